@@ -12,7 +12,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/generated/amdgpu"
-	"github.com/tdgen/tdgen/internal/testenv"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
 // A mode is a processor, with "true16" or "fake16" where it has the choice.

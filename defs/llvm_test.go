@@ -13,9 +13,9 @@ import (
 
 	"github.com/tdgen/tdgen/gen/catalog"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/source"
-	"github.com/tdgen/tdgen/internal/testenv"
+	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -40,9 +40,9 @@ func TestLLVMReadsTheSameRecords(t *testing.T) {
 	}
 }
 
-func load(t *testing.T, files ...string) *model.Model {
+func mustLoad(t *testing.T, files ...string) *model.Model {
 	t.Helper()
-	in, err := source.Load(t.Context(), source.Request{Files: files})
+	in, err := load.Load(t.Context(), load.Request{Files: files})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,7 +55,7 @@ func load(t *testing.T, files ...string) *model.Model {
 
 // The snippets are LLVM's own definitions of the scans, so they must change nothing but the prose.
 func TestSnippetsAgree(t *testing.T) {
-	want := summarize(load(t))
+	want := summarize(mustLoad(t))
 	dir := testenv.Shared(t, "snippets")
 	for _, names := range []string{
 		"BuiltinsAMDGPU.td", "BuiltinsAMDGPUDocs.td", "IntrinsicsAMDGPU.td", "VOP3Instructions.td", "first-draft/VOP3Instructions.td",
@@ -67,7 +67,7 @@ func TestSnippetsAgree(t *testing.T) {
 			for name := range strings.FieldsSeq(names) {
 				files = append(files, filepath.Join(dir, name))
 			}
-			if diff := cmp.Diff(want, summarize(load(t, files...)), cmpopts.IgnoreFields(catalog.Builtin{}, "Doc")); diff != "" {
+			if diff := cmp.Diff(want, summarize(mustLoad(t, files...)), cmpopts.IgnoreFields(catalog.Builtin{}, "Doc")); diff != "" {
 				t.Errorf("(-built-in +snippets):\n%s", diff)
 			}
 		})
@@ -89,7 +89,7 @@ func summarize(m *model.Model) []any {
 }
 
 func TestAgreesWithLLVM24(t *testing.T) {
-	ours, theirs := load(t), load(t, testenv.Shared(t, "llvm-24/llvm/lib/Target/AMDGPU/AMDGPU.td"))
+	ours, theirs := mustLoad(t), mustLoad(t, testenv.Shared(t, "llvm-24/llvm/lib/Target/AMDGPU/AMDGPU.td"))
 
 	t.Run("features", func(t *testing.T) {
 		known := theirs.Processors()

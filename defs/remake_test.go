@@ -16,7 +16,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tdgen/tdgen/internal/testenv"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
 var remake = flag.Bool("remake", false, "write testdata/encodings from llvm-mc")

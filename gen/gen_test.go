@@ -14,13 +14,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/gen"
-	"github.com/tdgen/tdgen/internal/source"
-	"github.com/tdgen/tdgen/internal/testenv"
+	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
 func generateFrom(t testing.TB, opts gen.Options, files ...string) *gen.Package {
 	t.Helper()
-	in, err := source.Load(t.Context(), source.Request{Files: files})
+	in, err := load.Load(t.Context(), load.Request{Files: files})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,10 +14,10 @@ import (
 	"github.com/tdgen/tdgen/defs"
 	"github.com/tdgen/tdgen/gen"
 	"github.com/tdgen/tdgen/gen/wave"
-	"github.com/tdgen/tdgen/internal/lanetest"
-	"github.com/tdgen/tdgen/internal/semantics"
-	"github.com/tdgen/tdgen/internal/source"
-	"github.com/tdgen/tdgen/internal/testenv"
+	"github.com/tdgen/tdgen/internal/extract/semantics"
+	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/internal/testkit/lanetest"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -103,7 +103,7 @@ func main() {
 
 func TestPackageFromLLVMExecutesAndLowers(t *testing.T) {
 	root := testenv.Shared(t, "llvm-22/llvm/lib/Target/AMDGPU/AMDGPU.td")
-	in, err := source.Load(t.Context(), source.Request{Files: []string{root}})
+	in, err := load.Load(t.Context(), load.Request{Files: []string{root}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgen/tdgen/internal/testenv"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/source"
+	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/internal/load"
 )
 
 // Each script asks "tdgen completion -- WORD..." and offers files if it gets nothing.
@@ -111,7 +111,7 @@ func (e *env) offers(earlier []string, current string) []string {
 
 // builtinNames returns the built-in processors, and if asked the other names too.
 func (e *env) builtinNames(all bool) []string {
-	recs, err := source.Builtin(e.ctx)
+	recs, err := load.Builtin(e.ctx)
 	if err != nil {
 		return nil
 	}

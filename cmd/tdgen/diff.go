@@ -4,9 +4,9 @@ import (
 	"flag"
 	"io"
 
-	"github.com/tdgen/tdgen/internal/diff"
-	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/source"
+	"github.com/tdgen/tdgen/internal/command/diff"
+	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/internal/load"
 )
 
 func init() {
@@ -20,7 +20,7 @@ that were added, removed, renamed, re-encoded or otherwise changed. Each file is
 read as -i would read it. Differences are no failure: the exit status is 0.`,
 		example: "tdgen diff -mcpu gfx942 {llvm-22,llvm-24}/llvm/lib/Target/AMDGPU/AMDGPU.td",
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
-			var input source.Request
+			var input load.Request
 			tablegenFlags(flags, &input.Options)
 			asJSON, verbose := jsonFlag(flags), verboseFlag(flags)
 			cpu := flags.String("mcpu", "", "compare only what `CPU` has")

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen"
-	"github.com/tdgen/tdgen/internal/output"
-	"github.com/tdgen/tdgen/internal/source"
+	"github.com/tdgen/tdgen/internal/emit/output"
+	"github.com/tdgen/tdgen/internal/load"
 )
 
 func init() {
@@ -46,7 +46,7 @@ tdgen -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942 -o gfx942`,
 
 type generation struct {
 	gen.Options
-	input   *source.Request
+	input   *load.Request
 	out     string
 	check   bool
 	verbose *bool

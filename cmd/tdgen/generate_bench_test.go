@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tdgen/tdgen/internal/testenv"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
 // BenchmarkGenerate times generating gfx942's package from LLVM's files, and

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/tdgen/tdgen/internal/source"
+	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -17,8 +17,8 @@ func tablegenFlags(flags *flag.FlagSet, opts *tdparse.Options) {
 }
 
 // inputFlags declares the flags that choose the definitions.
-func inputFlags(flags *flag.FlagSet) *source.Request {
-	req := new(source.Request)
+func inputFlags(flags *flag.FlagSet) *load.Request {
+	req := new(load.Request)
 	listFlag(flags, &req.Files, "i", "read the definitions in `FILE.td`, not the built-in ones (repeatable)")
 	flags.StringVar(&req.Root, "root", "", "read the -i files in the context of `FILE.td`")
 	tablegenFlags(flags, &req.Options)
@@ -27,7 +27,7 @@ func inputFlags(flags *flag.FlagSet) *source.Request {
 
 // load loads definitions and says which context it used. Notes, which a file
 // asks for with dump, are printed. Warnings go to the request's Report, if any.
-func (e *env) load(req source.Request) (*source.Input, error) {
+func (e *env) load(req load.Request) (*load.Input, error) {
 	progress := startProgress(e.stderr, "loading")
 	var mu sync.Mutex
 	report := req.Options.Report
@@ -40,7 +40,7 @@ func (e *env) load(req source.Request) (*source.Input, error) {
 			report(d)
 		}
 	}
-	in, err := source.Load(e.ctx, req)
+	in, err := load.Load(e.ctx, req)
 	progress.stop()
 	if err == nil && in.Notice != "" {
 		fmt.Fprintln(e.stderr, "tdgen:", in.Notice)

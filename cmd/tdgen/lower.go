@@ -11,9 +11,9 @@ import (
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/lower"
 	"github.com/tdgen/tdgen/generated/amdgpu"
-	"github.com/tdgen/tdgen/internal/instset"
-	"github.com/tdgen/tdgen/internal/patterns"
-	"github.com/tdgen/tdgen/internal/source"
+	"github.com/tdgen/tdgen/internal/extract/instset"
+	"github.com/tdgen/tdgen/internal/extract/patterns"
+	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -41,7 +41,7 @@ left from v0.`,
 	})
 }
 
-func (e *env) lower(req source.Request, choice targetChoice, call string, opts lower.Options) error {
+func (e *env) lower(req load.Request, choice targetChoice, call string, opts lower.Options) error {
 	target, declared, err := e.loadTargetAnd("Lowering", req, choice)
 	if err != nil {
 		return err
@@ -63,7 +63,7 @@ func (e *env) lower(req source.Request, choice targetChoice, call string, opts l
 }
 
 // loadTargetAnd is loadTarget that also returns the records that have a class, or nil if none do.
-func (e *env) loadTargetAnd(class string, req source.Request, choice targetChoice) (*isa.Target, *tdparse.Records, error) {
+func (e *env) loadTargetAnd(class string, req load.Request, choice targetChoice) (*isa.Target, *tdparse.Records, error) {
 	if choice.cpu == "" {
 		return nil, nil, errNoCPU
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tdgen/tdgen/internal/testenv"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
 // The README's example says what each of its statements prints, in a comment.

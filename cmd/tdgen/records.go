@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tdgen/tdgen/internal/output"
+	"github.com/tdgen/tdgen/internal/emit/output"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tdgen/tdgen/internal/testenv"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
 // A cost adds up the runs of one program.

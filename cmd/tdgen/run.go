@@ -9,9 +9,9 @@ import (
 
 	"github.com/tdgen/tdgen/gen/wave"
 	"github.com/tdgen/tdgen/generated/amdgpu"
-	"github.com/tdgen/tdgen/internal/semantics"
-	"github.com/tdgen/tdgen/internal/source"
-	"github.com/tdgen/tdgen/internal/waveio"
+	"github.com/tdgen/tdgen/internal/command/waveio"
+	"github.com/tdgen/tdgen/internal/extract/semantics"
+	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -47,7 +47,7 @@ the lanes from 0, and one value fills every lane.`,
 }
 
 type runner struct {
-	req      *source.Request
+	req      *load.Request
 	choice   *targetChoice
 	json     *bool
 	entry    string

@@ -4,8 +4,8 @@ import (
 	"flag"
 	"io"
 
-	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/show"
+	"github.com/tdgen/tdgen/internal/command/show"
+	"github.com/tdgen/tdgen/internal/extract/model"
 )
 
 func init() {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/instset"
-	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/source"
+	"github.com/tdgen/tdgen/internal/extract/instset"
+	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -32,7 +32,7 @@ func (c targetChoice) attrList() string { return strings.Join(c.attrs, ",") }
 var errNoCPU = usageError("-mcpu is required")
 
 // loadTarget loads definitions, and returns the chosen processor's target.
-func (e *env) loadTarget(req source.Request, choice targetChoice) (*isa.Target, error) {
+func (e *env) loadTarget(req load.Request, choice targetChoice) (*isa.Target, error) {
 	if choice.cpu == "" {
 		return nil, errNoCPU
 	}
@@ -44,7 +44,7 @@ func (e *env) loadTarget(req source.Request, choice targetChoice) (*isa.Target, 
 }
 
 // loadInstructions returns the records, among those that a request loads, that define instructions.
-func (e *env) loadInstructions(req source.Request) (*tdparse.Records, error) {
+func (e *env) loadInstructions(req load.Request) (*tdparse.Records, error) {
 	in, err := e.load(req)
 	if err != nil {
 		return nil, err

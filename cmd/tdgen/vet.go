@@ -4,8 +4,8 @@ import (
 	"flag"
 	"fmt"
 
-	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/vet"
+	"github.com/tdgen/tdgen/internal/command/vet"
+	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

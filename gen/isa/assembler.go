@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/spell"
+	"github.com/tdgen/tdgen/internal/support/spell"
 )
 
 // An assembler lists the forms that a name may stand for, the preferred first.

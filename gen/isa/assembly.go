@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa/internal/symbolic"
-	"github.com/tdgen/tdgen/internal/subtarget"
+	"github.com/tdgen/tdgen/internal/support/subtarget"
 )
 
 // An assembly is an attempt to put some operands into one form. Parse and

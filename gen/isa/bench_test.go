@@ -3,7 +3,7 @@ package isa_test
 import (
 	"testing"
 
-	"github.com/tdgen/tdgen/internal/testenv"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
 // BenchmarkGolden goes over LLVM's test rows, which unlike a kernel have every instruction of a processor.

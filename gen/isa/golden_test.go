@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/testenv"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
 func readRows(tb testing.TB, path string) []row {

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/instset"
-	"github.com/tdgen/tdgen/internal/source"
-	"github.com/tdgen/tdgen/internal/testenv"
+	"github.com/tdgen/tdgen/internal/extract/instset"
+	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -26,12 +26,12 @@ var loaded sync.Map // from a tree to the function that loads it once
 
 func (tr tree) records(tb testing.TB) *tdparse.Records {
 	tb.Helper()
-	var req source.Request
+	var req load.Request
 	if tr != builtin {
 		req.Files = []string{testenv.Shared(tb, string(tr)+"/llvm/lib/Target/AMDGPU/AMDGPU.td")}
 	}
-	load, _ := loaded.LoadOrStore(tr, sync.OnceValues(func() (*source.Input, error) { return source.Load(context.Background(), req) }))
-	in, err := load.(func() (*source.Input, error))()
+	once, _ := loaded.LoadOrStore(tr, sync.OnceValues(func() (*load.Input, error) { return load.Load(context.Background(), req) }))
+	in, err := once.(func() (*load.Input, error))()
 	if err != nil {
 		tb.Fatal(err)
 	}

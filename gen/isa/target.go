@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tdgen/tdgen/internal/spell"
-	"github.com/tdgen/tdgen/internal/subtarget"
+	"github.com/tdgen/tdgen/internal/support/spell"
+	"github.com/tdgen/tdgen/internal/support/subtarget"
 )
 
 // A Target is the instruction set of one processor with one set of features.

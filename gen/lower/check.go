@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/irtype"
-	"github.com/tdgen/tdgen/internal/spell"
+	"github.com/tdgen/tdgen/internal/support/irtype"
+	"github.com/tdgen/tdgen/internal/support/spell"
 )
 
 // A checker turns syntax into typed expressions.

@@ -11,7 +11,7 @@ import (
 	"github.com/tdgen/tdgen/gen/lower"
 	"github.com/tdgen/tdgen/gen/wave"
 	"github.com/tdgen/tdgen/generated/amdgpu"
-	"github.com/tdgen/tdgen/internal/lanetest"
+	"github.com/tdgen/tdgen/internal/testkit/lanetest"
 )
 
 // A trial is code that should compute an IR value.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/irtype"
+	"github.com/tdgen/tdgen/internal/support/irtype"
 )
 
 type kind uint8

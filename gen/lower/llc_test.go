@@ -14,8 +14,8 @@ import (
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/lower"
 	"github.com/tdgen/tdgen/generated/amdgpu"
-	"github.com/tdgen/tdgen/internal/lanetest"
-	"github.com/tdgen/tdgen/internal/testenv"
+	"github.com/tdgen/tdgen/internal/testkit/lanetest"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
 const proofRounds = 12

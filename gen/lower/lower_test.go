@@ -12,7 +12,7 @@ import (
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/lower"
 	"github.com/tdgen/tdgen/generated/amdgpu"
-	"github.com/tdgen/tdgen/internal/lanetest"
+	"github.com/tdgen/tdgen/internal/testkit/lanetest"
 )
 
 // The instructions are those of LLVM's tests, in the registers that Lower promises.

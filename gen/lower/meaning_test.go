@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/lanetest"
+	"github.com/tdgen/tdgen/internal/testkit/lanetest"
 )
 
 // This file says what LLVM IR means. It uses none of the code under test.

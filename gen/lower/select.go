@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/irtype"
+	"github.com/tdgen/tdgen/internal/support/irtype"
 )
 
 // Rules can call for more rules without end. These limits are far above what a call's text can need.

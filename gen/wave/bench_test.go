@@ -14,7 +14,7 @@ import (
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/wave"
 	"github.com/tdgen/tdgen/generated/amdgpu"
-	"github.com/tdgen/tdgen/internal/lanetest"
+	"github.com/tdgen/tdgen/internal/testkit/lanetest"
 )
 
 // compareSpeed times two functions in turns, and reports the best turn of each

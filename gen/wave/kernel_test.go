@@ -8,9 +8,9 @@ import (
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/wave"
 	"github.com/tdgen/tdgen/generated/amdgpu"
-	"github.com/tdgen/tdgen/internal/lanetest"
-	"github.com/tdgen/tdgen/internal/semantics"
-	"github.com/tdgen/tdgen/internal/source"
+	"github.com/tdgen/tdgen/internal/extract/semantics"
+	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/internal/testkit/lanetest"
 )
 
 func randomMode(r *rand.Rand, standard uint32) uint32 {
@@ -37,7 +37,7 @@ func pair(w *wave.Wave, register, lane int) uint64 {
 
 // interpreted returns the built-in operations without their generated code.
 func interpreted(t *testing.T) (ops []wave.Operation) {
-	recs, err := source.Builtin(t.Context())
+	recs, err := load.Builtin(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

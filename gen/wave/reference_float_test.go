@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/lanetest"
+	"github.com/tdgen/tdgen/internal/testkit/lanetest"
 )
 
 func (m machine) ieee() bool { return m.generation < 12 && m.mode>>9&1 == 1 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/wave"
 	"github.com/tdgen/tdgen/generated/amdgpu"
-	"github.com/tdgen/tdgen/internal/lanetest"
+	"github.com/tdgen/tdgen/internal/testkit/lanetest"
 )
 
 // partition returns masks that divide each half of the wave into groups.

@@ -11,7 +11,7 @@ import (
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/wave"
 	"github.com/tdgen/tdgen/generated/amdgpu"
-	"github.com/tdgen/tdgen/internal/lanetest"
+	"github.com/tdgen/tdgen/internal/testkit/lanetest"
 )
 
 func run(t *testing.T, w *wave.Wave, target *isa.Target, text string) {

@@ -1,6 +1,6 @@
 package symbolic
 
-import "github.com/tdgen/tdgen/internal/subtarget"
+import "github.com/tdgen/tdgen/internal/support/subtarget"
 
 // A dppControl is a run of values of dpp_ctrl that are written name:first to name:last.
 type dppControl struct {

@@ -1,0 +1,101 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/gen/catalog"
+	"github.com/tdgen/tdgen/internal/extract/model"
+)
+
+func processors(before, after *side) []Change {
+	features := func(s *side) map[string][]string {
+		all := map[string][]string{}
+		for _, p := range s.processors {
+			all[p.Name] = s.FeaturesOf(p)
+		}
+		return all
+	}
+	return matcher[[]string]{
+		before: features(before), after: features(after),
+		traits:  []trait[[]string]{{"the same features", join}},
+		compare: func(a, b []string) []Change { return changed(gainsAndLosses(a, b)) },
+	}.changes()
+}
+
+// A function is what is compared of a builtin or an intrinsic.
+type function struct {
+	signature  string // with no names in it
+	features   catalog.Features
+	attributes []string
+	links      string // what it becomes, or comes from
+}
+
+func builtins(before, after *side) []Change {
+	return compareFunctions(before, after, "intrinsic", func(s *side, add func(string, function)) {
+		for _, b := range s.Builtins {
+			unnamed := b.Builtin
+			unnamed.Name, unnamed.Params = "", slices.Clone(b.Params)
+			for n := range unnamed.Params {
+				unnamed.Params[n].Name = ""
+			}
+			f := function{signature: unnamed.String(), features: b.Features, attributes: spell(b.Attributes)}
+			if b.Intrinsic != nil {
+				f.links = b.Intrinsic.Name
+			}
+			add(b.Name, f)
+		}
+	})
+}
+
+func intrinsics(before, after *side) []Change {
+	return compareFunctions(before, after, "instructions", func(s *side, add func(string, function)) {
+		for _, i := range s.Intrinsics {
+			unnamed := i.Intrinsic
+			unnamed.Name, unnamed.Params = "", slices.Clone(i.Params)
+			for n := range unnamed.Params {
+				unnamed.Params[n].Name = ""
+			}
+			f := function{signature: strings.Replace(unnamed.String(), " @", "", 1), features: i.Features, attributes: spell(i.Properties)}
+			if len(i.Ops) > 0 {
+				f.links = fmt.Sprint(i.Ops)
+			}
+			// Few intrinsics state their features, so their instructions decide too.
+			if !s.narrowed || len(i.Instructions) == 0 || len(s.processors) > 0 && slices.ContainsFunc(i.Instructions, s.processors[0].HasInstruction) {
+				add(i.Name, f)
+			}
+		}
+	})
+}
+
+func compareFunctions(before, after *side, linked string, list func(*side, func(string, function))) []Change {
+	functions := func(s *side) map[string]function {
+		all := map[string]function{}
+		list(s, func(name string, f function) {
+			if !s.narrowed || slices.ContainsFunc(s.processors, func(p *model.Processor) bool { return p.Meets(f.features) }) {
+				all[name] = f
+			}
+		})
+		return all
+	}
+	return matcher[function]{
+		before: functions(before), after: functions(after),
+		traits: []trait[function]{
+			{"the same " + linked, func(f function) string { return f.links }},
+			{"the same signature, attributes and features", func(f function) string { return fmt.Sprint(f.signature, f.attributes, f.features) }},
+		},
+		compare: func(a, b function) []Change {
+			return changed(became("signature", a.signature, b.signature),
+				became("features", string(a.features), string(b.features)), gainsAndLosses(a.attributes, b.attributes))
+		},
+	}.changes()
+}
+
+func spell(attributes catalog.Attributes) []string {
+	var texts []string
+	for _, a := range attributes {
+		texts = append(texts, a.String())
+	}
+	return texts
+}

@@ -1,0 +1,117 @@
+// Package vet finds mistakes that TableGen accepts, above all where a builtin,
+// its intrinsic and their instruction disagree.
+package vet
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/tdparse"
+)
+
+// A Check is a kind of finding.
+type Check string
+
+// The checks.
+const (
+	RepeatedLet       Check = "repeated-let"
+	ImmArg            Check = "immarg"
+	ArgumentCount     Check = "argument-count"
+	Width             Check = "width"
+	Feature           Check = "feature"
+	ArgNames          Check = "arg-names"
+	MissingBuiltin    Check = "missing-builtin"
+	AmbiguousEncoding Check = "ambiguous-encoding"
+	DroppedOperand    Check = "dropped-operand"
+)
+
+// A Finding is one mistake.
+type Finding struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Col     int    `json:"col"`
+	Check   Check  `json:"check"`
+	Message string `json:"message"`
+}
+
+func (f Finding) String() string {
+	return fmt.Sprintf("%s:%d:%d: %s [%s]", f.File, f.Line, f.Col, f.Message, f.Check)
+}
+
+// Run checks a model of all the records, and the warnings that loading them
+// gave. It returns the findings that involve one of files, in source order.
+func Run(m *model.Model, files model.FileSet, warnings []*tdparse.Diagnostic) []Finding {
+	v := &vetter{Model: m, files: files, processors: m.Processors(), findings: FromWarnings(warnings, files)}
+	for _, f := range m.Set.Tables.Features {
+		v.features = append(v.features, f.Name)
+	}
+	for _, b := range m.Builtins {
+		v.checkFeatureNames(b.Name, b.Record, b.Features)
+		v.checkBuiltin(b)
+	}
+	for _, i := range m.Intrinsics {
+		v.checkClangBuiltin(i)
+		v.checkFeatureNames(i.Name, i.Record, i.Features)
+		v.checkFeatures(i)
+	}
+	for _, inst := range m.Instructions {
+		v.checkPatterns(inst)
+	}
+	v.checkAmbiguity()
+	v.checkDroppedOperands()
+	slices.SortFunc(v.findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Col-b.Col, cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(v.findings)
+}
+
+// FromWarnings returns the findings that need only the parser.
+func FromWarnings(warnings []*tdparse.Diagnostic, files model.FileSet) []Finding {
+	v := vetter{findings: []Finding{}}
+	for _, w := range warnings {
+		if Check(w.Code) == RepeatedLet && files.Has(w.Pos.File) {
+			v.add(w.Pos, RepeatedLet, w.Message)
+		}
+	}
+	return v.findings
+}
+
+type vetter struct {
+	*model.Model
+	files      model.FileSet
+	processors []*model.Processor
+	features   []string
+	findings   []Finding
+}
+
+func (v *vetter) add(at tdparse.Pos, check Check, message string) {
+	v.findings = append(v.findings, Finding{at.File, at.Line, at.Col, check, message})
+}
+
+// report locates a finding at the first of the records that the user asked
+// about. If there is none, it is someone else's mistake.
+func (v *vetter) report(check Check, records []*tdparse.Record, format string, args ...any) {
+	for _, r := range records {
+		if at := model.Position(r); v.files.Has(at.File) {
+			v.add(at, check, fmt.Sprintf(format, args...))
+			return
+		}
+	}
+	if at := slices.IndexFunc(records, v.files.Holds); at >= 0 {
+		v.add(model.Position(records[at]), check, fmt.Sprintf(format, args...))
+	}
+}
+
+func about(records ...*tdparse.Record) []*tdparse.Record { return records }
+
+// abridge joins the first few names of a list.
+func abridge(names []string) string {
+	const shown = 3
+	if len(names) <= shown+1 {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}

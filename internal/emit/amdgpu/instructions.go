@@ -1,0 +1,83 @@
+package amdgpu
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tdgen/tdgen/gen/catalog"
+	"github.com/tdgen/tdgen/internal/emit/gosrc"
+	"github.com/tdgen/tdgen/internal/extract/model"
+)
+
+func (g *generator) emitInstructions(f *jen.File) {
+	emitInstructionAPI(f)
+	w, operands := g.newWriter(), gosrc.NewPool("tdOperands")
+	gosrc.WriteAs(w, func(list []catalog.Operand) (gosrc.Literal, bool) {
+		return operands.Variable(fmt.Sprint(list), "", func() jen.Code { return w.Composite(reflect.ValueOf(list), true).Code }), true
+	})
+	var constants []jen.Code
+	var rows []gosrc.Literal
+	for _, inst := range g.Instructions {
+		name := opNaming.Identifier(string(inst.Op))
+		constants = append(constants, gosrc.Comment(opDoc(name, inst)).Line().Id(name).Qual(isaPath, "Op").Op("=").Lit(string(inst.Op)))
+		var intrinsics []string
+		for _, i := range inst.Intrinsics {
+			intrinsics = append(intrinsics, i.Name)
+		}
+		value := gosrc.Literal{Code: jen.Qual(catalogPath, "Instruction").Add(gosrc.Lines(w.Fields(reflect.ValueOf(inst.Instruction))))}
+		rows = append(rows, gosrc.Literal{Code: gosrc.Lines(append([]gosrc.Literal{gosrc.Keyed("Instruction", value)}, linkField(intrinsicNaming, intrinsics)...))})
+	}
+	if len(constants) > 0 {
+		f.Add(gosrc.Commentf("The operations. Each is the same in all encodings and on all processors, as [isa.Inst.Op] returns it."))
+		f.Const().Defs(constants...)
+	}
+	f.Line()
+	f.Var().Id("tdInstructions").Op("=").Index().Id("Instruction").Add(gosrc.Lines(rows))
+	operands.Emit(f, jen.Var, "The operand lists, which variants share.")
+}
+
+func opDoc(name string, inst *model.Instruction) string {
+	mnemonics := inst.Mnemonics()
+	doc := name + " is " + mnemonics[0]
+	if len(mnemonics) > 1 && len(mnemonics) <= 4 {
+		doc += ", also called " + strings.Join(mnemonics[1:], " or ")
+	}
+	return gosrc.Wrap(doc + ".")
+}
+
+func emitInstructionAPI(f *jen.File) {
+	pointer := func() *jen.Statement { return jen.Op("*").Id("Instruction") }
+
+	f.Add(gosrc.Commentf("Instruction is an operation, with all its variants and encodings."))
+	f.Type().Id("Instruction").Struct(jen.Qual(catalogPath, "Instruction"), jen.Line().Id("intrinsics").Index().Id("IntrinsicID"))
+
+	f.Add(gosrc.Commentf("Intrinsics returns the intrinsics that the instruction is selected for."))
+	f.Add(linkMethod("Instruction", "Intrinsic"))
+
+	f.Add(gosrc.Commentf("Instructions yields the instructions in the order of their operations."))
+	f.Add(iterator("Instructions", "Instruction", "tdInstructions", 0))
+
+	f.Add(gosrc.Commentf("InstructionOf returns the instruction of an operation, or nil if this package lacks it."))
+	f.Func().Id("InstructionOf").Params(jen.Id("op").Qual(isaPath, "Op")).Add(pointer()).Block(
+		jen.Id("name").Op(":=").String().Call(jen.Id("op")),
+		search(jen.Id("tdInstructions"), "Instruction", jen.String().Call(jen.Id("row").Dot("Op")), jen.Id("name")),
+		jen.If(jen.Op("!").Id("found")).Block(jen.Return(jen.Nil())),
+		jen.Return(jen.Op("&").Id("tdInstructions").Index(jen.Id("at"))),
+	)
+
+	f.Add(gosrc.Commentf("LookupInstruction returns the instruction that has a mnemonic on any processor."))
+	f.Func().Id("LookupInstruction").Params(jen.Id("mnemonic").String()).Params(pointer(), jen.Bool()).Block(
+		jen.If(jen.Id("inst").Op(":=").Id("InstructionOf").Call(jen.Qual(isaPath, "Op").Call(jen.Id("mnemonic"))), jen.Id("inst").Op("!=").Nil()).Block(
+			jen.Return(jen.Id("inst"), jen.True()),
+		),
+		jen.For(jen.Id("inst").Op(":=").Range().Id("Instructions").Call()).Block(
+			jen.If(jen.Qual("slices", "Contains").Call(jen.Id("inst").Dot("Mnemonics").Call(), jen.Id("mnemonic"))).Block(
+				jen.Return(jen.Id("inst"), jen.True()),
+			),
+		),
+		jen.Return(jen.Nil(), jen.False()),
+	)
+}

@@ -1,0 +1,56 @@
+package amdgpu
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tdgen/tdgen/gen/catalog"
+	"github.com/tdgen/tdgen/internal/emit/gosrc"
+)
+
+func (g *generator) emitIntrinsics(f *jen.File) {
+	w, types, properties := g.newWriter(), gosrc.NewPool("tdIR"), gosrc.NewPool("tdProperties")
+	shareTypes[catalog.IRType](w, types)
+	gosrc.WriteAs(w, func(list catalog.Attributes) (gosrc.Literal, bool) {
+		if len(list) < 3 {
+			return gosrc.Literal{}, false
+		}
+		return properties.Variable(fmt.Sprint(list), "", func() jen.Code { return w.Composite(reflect.ValueOf(list), true).Code }), true
+	})
+	l := listing{
+		Naming: intrinsicNaming,
+		about:  "an LLVM intrinsic function",
+		links:  []jen.Code{jen.Id("builtins").Index().Id("BuiltinID")},
+	}
+	for _, i := range g.Intrinsics {
+		var builtins []string
+		for _, b := range i.Builtins {
+			builtins = append(builtins, b.Name)
+		}
+		l.rows = append(l.rows, listed{
+			name:  i.Name,
+			doc:   declarationDoc(intrinsicNaming.Identifier(i.Name), i.String(), i.Features),
+			value: gosrc.Literal{Code: jen.Qual(catalogPath, "Intrinsic").Add(gosrc.Lines(w.Fields(reflect.ValueOf(i.Intrinsic))))},
+			links: linkField(builtinNaming, builtins),
+		})
+	}
+	l.emit(f, func() {
+		f.Add(gosrc.Commentf("Builtins returns the builtins that become a call of the intrinsic."))
+		f.Add(linkMethod("Intrinsic", "Builtin"))
+
+		f.Add(gosrc.Commentf("Instructions returns the instructions of those Ops that this package has."))
+		f.Func().Params(jen.Id("i").Op("*").Id("Intrinsic")).Id("Instructions").Params().Index().Op("*").Id("Instruction").Block(
+			jen.Var().Id("instructions").Index().Op("*").Id("Instruction"),
+			jen.For(jen.List(jen.Id("_"), jen.Id("op")).Op(":=").Range().Id("i").Dot("Ops")).Block(
+				jen.If(jen.Id("inst").Op(":=").Id("InstructionOf").Call(jen.Id("op")), jen.Id("inst").Op("!=").Nil()).Block(
+					jen.Id("instructions").Op("=").Append(jen.Id("instructions"), jen.Id("inst")),
+				),
+			),
+			jen.Return(jen.Id("instructions")),
+		)
+	})
+	types.Emit(f, jen.Var, "The types in the signatures.")
+	properties.Emit(f, jen.Var, "The lists of properties, which intrinsics share.")
+}

@@ -1,0 +1,58 @@
+package gosrc
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+)
+
+// A Pool gives one variable to each value that many table rows share. Names
+// come from the values, so that an edit to one row does not rename the rest.
+type Pool struct {
+	prefix string
+	names  map[string]string   // by key
+	values map[string]jen.Code // by name
+}
+
+func NewPool(prefix string) *Pool {
+	return &Pool{prefix: prefix, names: map[string]string{}, values: map[string]jen.Code{}}
+}
+
+// maxHint keeps the names of deeply nested types short.
+const maxHint = 40
+
+// Variable returns the variable for the value that key identifies. It is named
+// after hint if that is short and free, and otherwise also after a hash of key.
+func (p *Pool) Variable(key, hint string, value func() jen.Code) Literal {
+	name, known := p.names[key]
+	if !known {
+		words, _ := CamelCase(hint, ' ')
+		name = p.prefix + words[:min(len(words), maxHint)]
+		sum := sha256.Sum256([]byte(key))
+		if words == "" || len(words) > maxHint {
+			name += fmt.Sprintf("_%x", sum[:3])
+		}
+		for i := 0; p.values[name] != nil; i++ {
+			name += fmt.Sprintf("_%x", sum[i%len(sum)])
+		}
+		p.names[key], p.values[name] = name, jen.Null() // taken, while value adds the parts
+		p.values[name] = value()
+	}
+	return Identifier(name)
+}
+
+func (p *Pool) Emit(f *jen.File, keyword func() *jen.Statement, doc string) {
+	if len(p.values) == 0 {
+		return
+	}
+	f.Line()
+	f.Comment(doc)
+	f.Add(keyword().DefsFunc(func(group *jen.Group) {
+		for _, name := range slices.Sorted(maps.Keys(p.values)) {
+			group.Id(name).Op("=").Add(p.values[name])
+		}
+	}))
+}
