@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/gen/isa/internal/symbolic"
+	"github.com/tdgen/tdgen/internal/support/dpp"
 )
 
 // The rules here limit which operands go together. An encoding can hold what
@@ -122,8 +122,8 @@ func (a *assembly) checkDPP() {
 	wide := a.chip().GFX1250 && slices.Contains([]Op{"v_mul_lo_u32", "v_mul_hi_u32", "v_mul_hi_i32", "v_mad_u32"}, a.in.form.Op) ||
 		slices.ContainsFunc(a.layout.operands, func(s *slot) bool { return s.regs != nil && s.regs.class.VGPRs > 0 && s.regs.dwords == 2 })
 	control := a.layout.field(FieldDPPCtrl)
-	if wide && control != nil && a.chip().Has("dpp-64bit") && control.value(&a.in.bits)&^15 != symbolic.RowShare {
-		name, _, _ := strings.Cut(control.describe(symbolic.RowShare), ":")
+	if wide && control != nil && a.chip().Has("dpp-64bit") && !dpp.Broadcasts(int(control.value(&a.in.bits))) {
+		name, _, _ := strings.Cut(control.describe(dpp.RowShare), ":")
 		a.blame(control, "64-bit DPP has only %s", name)
 	}
 }
