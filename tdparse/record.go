@@ -2,6 +2,7 @@ package tdparse
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/tdgen/tdgen/tdparse/internal/ir"
 )
@@ -9,14 +10,15 @@ import (
 // Record is a def or a class. Each has one address, so pointers can be compared
 // and used as keys. A nil *Record has no name, classes, locations or fields.
 type Record struct {
-	rs *Records
-	r  *ir.Record
+	rs    *Records
+	r     *ir.Record
+	order int // of a def, how many were completed before it
 }
 
 // Field is one field of a record.
 type Field struct {
 	Name  string
-	Type  string // as it is written, such as "bits<8>" or "list<Register>"
+	Type  string // as it is written, such as "bits<8>" or "list<Register>"; see Record.FieldType
 	Value Value
 }
 
@@ -95,6 +97,25 @@ func (r *Record) Fields() iter.Seq[Field] {
 			}
 		}
 	}
+}
+
+// Parameters returns the template parameters of a class or multiclass. The
+// Value of each is its default, or Missing if it has none.
+func (r *Record) Parameters() []Field {
+	if r == nil || r.r.Class == nil {
+		return nil
+	}
+	s := r.rs.store
+	var parameters []Field
+	for _, p := range r.r.Class.Params {
+		qualified := s.Name(p.Name) // as in "Class:name"
+		f := Field{Name: qualified[strings.LastIndexByte(qualified, ':')+1:], Type: s.TypeName(p.Type)}
+		if s.Node(p.Default).Complete() {
+			f.Value = Value{r.rs, p.Default}
+		}
+		parameters = append(parameters, f)
+	}
+	return parameters
 }
 
 // Resolve returns what a field would be if the unset fields that it refers to

@@ -1,6 +1,7 @@
 package tdparse
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -17,7 +18,8 @@ type Records struct {
 	files *source.Set
 	byID  []Record
 
-	classes, defs func() []*Record // by name, sorted on first use
+	classes, multiclasses, defs func() []*Record // by name, sorted on first use
+	docs                        sync.Map         // the comments of each *source.File that has been asked about
 
 	mu        sync.Mutex
 	evaluator *eval.Evaluator    // for Resolve
@@ -27,9 +29,13 @@ type Records struct {
 func newRecords(e *eval.Evaluator, files *source.Set) *Records {
 	rs := &Records{store: e.Store, files: files, byID: make([]Record, e.RecordCount()), evaluator: e, later: map[uint32]*Record{}}
 	for id := range rs.byID {
-		rs.byID[id] = Record{rs, e.RecordAt(uint32(id))}
+		rs.byID[id] = Record{rs: rs, r: e.RecordAt(uint32(id))}
 	}
-	rs.classes, rs.defs = rs.sorter(e.Classes()), rs.sorter(e.Defs())
+	defs := e.Defs()
+	for i, def := range defs {
+		rs.byID[def.ID].order = i
+	}
+	rs.classes, rs.multiclasses, rs.defs = rs.sorter(e.Classes()), rs.sorter(e.Multiclasses()), rs.sorter(defs)
 	return rs
 }
 
@@ -60,7 +66,7 @@ func (rs *Records) wrap(r *ir.Record) *Record {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
 	if rs.later[r.ID] == nil {
-		rs.later[r.ID] = &Record{rs, r}
+		rs.later[r.ID] = &Record{rs: rs, r: r, order: int(r.ID)}
 	}
 	return rs.later[r.ID]
 }
@@ -92,6 +98,19 @@ func (rs *Records) Defs() []*Record { return slices.Clone(rs.defs()) }
 
 // Classes returns every class, sorted by name.
 func (rs *Records) Classes() []*Record { return slices.Clone(rs.classes()) }
+
+// Multiclasses returns every multiclass, sorted by name. Each has a name, a
+// location, a comment and parameters, but no fields.
+func (rs *Records) Multiclasses() []*Record { return slices.Clone(rs.multiclasses()) }
+
+// DeclarationOrder compares two defs, or two classes, of one load by which was
+// defined first. An anonymous def in another's fields comes before that def.
+//
+//	opcodes := records.DerivedFrom("Opcode")
+//	slices.SortFunc(opcodes, tdparse.DeclarationOrder)
+func DeclarationOrder(a, b *Record) int {
+	return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.r.ID, b.r.ID))
+}
 
 // DerivedFrom returns the defs that have the class among their ancestors, sorted by name.
 func (rs *Records) DerivedFrom(class string) []*Record {

@@ -39,6 +39,7 @@ type Evaluator struct {
 	globals      map[ir.Ref]global
 	aliases      map[string]*ir.Type
 	superseded   map[ir.Ref]ir.Ref
+	declarations map[declared]source.Pos
 	anonymous    int64 // the next anonymous record's number
 
 	// What encloses the statement being read.
@@ -73,6 +74,7 @@ func New(ctx context.Context, config Config) *Evaluator {
 		globals:      map[ir.Ref]global{},
 		aliases:      map[string]*ir.Type{},
 		superseded:   map[ir.Ref]ir.Ref{},
+		declarations: map[declared]source.Pos{},
 		regexps:      map[string]*regexp.Regexp{},
 		scope:        &scope{},
 	}
@@ -108,6 +110,26 @@ func (e *Evaluator) Classes() []*ir.Record {
 		classes = append(classes, class)
 	}
 	return classes
+}
+
+// Multiclasses returns the name and parameters of each multiclass, in no order.
+func (e *Evaluator) Multiclasses() []*ir.Record {
+	headers := make([]*ir.Record, 0, len(e.multiclasses))
+	for _, m := range e.multiclasses {
+		headers = append(headers, m.header)
+	}
+	return headers
+}
+
+// declared identifies a field of the class or def that is written at a place.
+type declared struct {
+	owner source.Pos
+	field ir.Ref
+}
+
+// Declaration returns where the body of r declares a field, or zero if it does not.
+func (e *Evaluator) Declaration(r *ir.Record, field ir.Ref) source.Pos {
+	return e.declarations[declared{r.Pos(), field}]
 }
 
 // Resolve evaluates field i of r as if other fields, by position, had the given values.

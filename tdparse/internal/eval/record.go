@@ -124,6 +124,7 @@ func (e *Evaluator) fieldDeclaration(r *ir.Record, d *syntax.Declaration) {
 		failAt(d.Name.Pos, "'%s' is already a variable", d.Name.Text)
 	}
 	e.declare(r, ir.Field{Name: name, Type: t, Loose: d.Field}, e.coerce(ir.Unset, t), d.Name.Pos)
+	e.declarations[declared{r.Site.Pos, name}] = d.Name.Pos
 	if d.Value != nil {
 		e.store(r, r.Find(name), e.value(d.Value, t), start(d.Value))
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 )
 
 // TypeKind classifies a Type.
@@ -31,6 +32,7 @@ type Type struct {
 	id    uint32
 	depth int64
 	list  *Type
+	name  atomic.Pointer[string] // set on first use
 }
 
 // Types is the part of a Store that holds types.
@@ -121,7 +123,17 @@ func (s *Store) recordType(classes []*Record) *Type {
 }
 
 // TypeName returns a type as it is written.
-func (s *Store) TypeName(t *Type) string { return string(s.appendType(nil, t)) }
+func (s *Store) TypeName(t *Type) string {
+	if t == nil {
+		return "?"
+	}
+	if name := t.name.Load(); name != nil {
+		return *name
+	}
+	name := string(s.appendType(nil, t))
+	t.name.Store(&name)
+	return name
+}
 
 func (s *Store) appendType(b []byte, t *Type) []byte {
 	switch {
