@@ -1,0 +1,204 @@
+package float
+
+import (
+	"math"
+	"math/bits"
+)
+
+func single(a uint64) float32 { return math.Float32frombits(uint32(a)) }
+func double(a uint64) float64 { return math.Float64frombits(a) }
+
+// accepts reports whether a result of the host's F32 or F64 arithmetic, on
+// flushed sources, is also f's.
+func (f *Arithmetic) accepts(result uint64) bool {
+	magnitude := f.magnitude(result)
+	mayFlush := f.FlushOut && magnitude-1 < f.smallestNormal()
+	return f.Rounding == NearestEven && magnitude <= f.largest && !mayFlush
+}
+
+// widens reports whether 16-bit a and b can be computed in a float64, which has
+// enough bits for a second rounding to nearest to change no sum or product.
+func (f *Arithmetic) widens(a, b uint64) bool {
+	return f.Rounding == NearestEven && f.isFinite(a) && f.isFinite(b)
+}
+
+// Add returns a+b.
+func (f *Arithmetic) Add(a, b uint64) uint64 {
+	a, b = f.Source(a), f.Source(b)
+	switch {
+	case f.format == F32:
+		if sum := uint64(math.Float32bits(single(a) + single(b))); f.accepts(sum) {
+			return sum
+		}
+	case f.format == F64:
+		if sum := math.Float64bits(double(a) + double(b)); f.accepts(sum) {
+			return sum
+		}
+	case f.widens(a, b):
+		if sum, ok := f.narrow(f.widen(a) + f.widen(b)); ok {
+			return sum
+		}
+	}
+	return f.ScaledFma(a, f.one(), b, 0)
+}
+
+// Sub returns a-b. A NaN keeps its sign.
+func (f *Arithmetic) Sub(a, b uint64) uint64 { return f.Add(a, choose(f.isNaN(b), b, b^f.sign)) }
+
+// Mul returns a×b.
+func (f *Arithmetic) Mul(a, b uint64) uint64 {
+	a, b = f.Source(a), f.Source(b)
+	switch {
+	case f.format == F32:
+		if product := uint64(math.Float32bits(single(a) * single(b))); f.accepts(product) {
+			return product
+		}
+	case f.format == F64:
+		if product := math.Float64bits(double(a) * double(b)); f.accepts(product) {
+			return product
+		}
+	case f.widens(a, b):
+		if product, ok := f.narrow(f.widen(a) * f.widen(b)); ok {
+			return product
+		}
+	}
+	zero := (a ^ b) & f.sign // of the product's sign, so that adding it changes nothing
+	return f.ScaledFma(a, b, zero, 0)
+}
+
+// Fma returns a×b + c, rounded once.
+func (f *Arithmetic) Fma(a, b, c uint64) uint64 {
+	a, b, c = f.Source(a), f.Source(b), f.Source(c)
+	// Below F64 the product is exact in a double, and a second rounding of the sum
+	// can go wrong only at a tie or in a denormal.
+	switch {
+	case f.format == F32:
+		exact := float64(single(a))*float64(single(b)) + float64(single(c))
+		sum := uint64(math.Float32bits(float32(exact)))
+		if f.accepts(sum) && !f.isHalfway(exact) && (f.magnitude(sum) > f.smallestNormal() || exact == 0) {
+			return sum
+		}
+	case f.format == F64:
+		// Without the instruction, the host's FMA can give a zero the wrong sign.
+		if sum := math.Float64bits(math.FMA(double(a), double(b), double(c))); f.accepts(sum) && f.magnitude(sum) != 0 {
+			return sum
+		}
+	case f.widens(a, b) && f.isFinite(c):
+		exact := f.widen(a)*f.widen(b) + f.widen(c)
+		if sum, ok := f.narrow(exact); ok && !f.isHalfway(exact) {
+			return sum
+		}
+	}
+	return f.ScaledFma(a, b, c, 0)
+}
+
+// ScaledFma returns (a×b + c) × 2^scale, rounded once. It never flushes its sources.
+func (f *Arithmetic) ScaledFma(a, b, c uint64, scale int) uint64 {
+	return f.fma(&f.layout, a, b, c, scale)
+}
+
+// MixedFma returns a×b + c, whose sources are from's, rounded once to f.
+func (f *Arithmetic) MixedFma(from *Arithmetic, a, b, c uint64) uint64 {
+	return f.fma(&from.layout, from.Source(a), from.Source(b), from.Source(c), 0)
+}
+
+func (f *Arithmetic) fma(from *layout, a, b, c uint64, scale int) uint64 {
+	if from.isFinite(a) && from.isFinite(b) && from.isFinite(c) {
+		sum := fuse(from.unpack(a), from.unpack(b), from.unpack(c), f.Rounding == TowardNegative)
+		sum.exponent += scale
+		return f.round(sum)
+	}
+	infiniteProduct := from.isInfinite(a) || from.isInfinite(b)
+	productSign := (a ^ b) & from.sign
+	switch {
+	case infiniteProduct && min(from.magnitude(a), from.magnitude(b)) == 0:
+		return f.invalid() // even if c is a NaN
+	case from.isNaN(a):
+		return f.convertNaN(from, a)
+	case from.isNaN(b):
+		return f.convertNaN(from, b)
+	case from.isNaN(c):
+		return f.convertNaN(from, c)
+	case !infiniteProduct:
+		return f.signOf(c&from.sign != 0) | f.infinity()
+	case from.isInfinite(c) && c&from.sign != productSign:
+		return f.invalid()
+	}
+	return f.signOf(productSign != 0) | f.infinity()
+}
+
+// Rcp returns 1/a. The hardware's is only approximate.
+func (f *Arithmetic) Rcp(a uint64) uint64 {
+	a = f.Source(a)
+	if f.format == F32 {
+		if quotient := uint64(math.Float32bits(1 / single(a))); f.accepts(quotient) {
+			return quotient
+		}
+	}
+	switch {
+	case f.isNaN(a):
+		return f.Quiet(a)
+	case f.magnitude(a) == 0 || f.isInfinite(a):
+		return a ^ f.infinity()
+	}
+	n := f.unpack(a)
+	quotient, remainder := bits.Div64(1<<62, 0, n.significand)
+	return f.round(newNumber(n.negative, quotient|min(remainder, 1), -63-n.exponent))
+}
+
+// Sqrt returns the square root of a. The hardware's is only approximate.
+func (f *Arithmetic) Sqrt(a uint64) uint64 {
+	a = f.Source(a)
+	if f.format != F64 || f.Rounding == NearestEven || a == 0 || a > f.largest {
+		return f.apply(math.Sqrt, a)
+	}
+	// The root of a number in [1, 4) has a residue that neither overflows nor
+	// underflows, and whose sign says on which side the exact root lies.
+	half := f.unpack(a).exponent >> 1
+	reduced := math.Ldexp(double(a), -2*half)
+	nearest := math.Sqrt(reduced)
+	root := f.unpack(math.Float64bits(nearest))
+	if residue := math.FMA(-nearest, nearest, reduced); residue != 0 {
+		nudged := choose(residue > 0, root.significand+1, root.significand-1)
+		root = newNumber(false, nudged, root.exponent-63)
+	}
+	root.exponent += half
+	return f.round(root)
+}
+
+// Ldexp returns a × 2^scale.
+func (f *Arithmetic) Ldexp(a uint64, scale int64) uint64 {
+	if !f.isFinite(a) {
+		return choose(f.isNaN(a), f.Quiet(a), a)
+	}
+	const beyondEveryRange = 1 << 12
+	n := f.unpack(f.Source(a))
+	n.exponent += int(max(-beyondEveryRange, min(scale, beyondEveryRange)))
+	return f.round(n)
+}
+
+// Frexp returns a as mantissa × 2^exponent, with the mantissa's magnitude in
+// [0.5, 1). A zero, an infinity or a NaN is its own mantissa, with exponent 0.
+func (f *Arithmetic) Frexp(a uint64) (mantissa uint64, exponent int) {
+	a = f.Source(a)
+	if !f.isFinite(a) || f.magnitude(a) == 0 {
+		return choose(f.isNaN(a), f.Quiet(a), a), 0
+	}
+	n := f.unpack(a)
+	exponent, n.exponent = n.exponent+1, -1
+	return f.round(n), exponent
+}
+
+// Integral rounds a to a whole number in the given direction.
+func (f *Arithmetic) Integral(a uint64, direction Rounding) uint64 {
+	switch direction {
+	case NearestEven:
+		return f.apply(math.RoundToEven, a)
+	case TowardPositive:
+		return f.apply(math.Ceil, a)
+	case TowardNegative:
+		return f.apply(math.Floor, a)
+	default:
+		return f.apply(math.Trunc, a)
+	}
+}
