@@ -94,37 +94,28 @@ func (f *Arithmetic) Fma(a, b, c uint64) uint64 {
 
 // ScaledFma returns (a×b + c) × 2^scale, rounded once. It never flushes its sources.
 func (f *Arithmetic) ScaledFma(a, b, c uint64, scale int) uint64 {
-	return f.fma(&f.layout, a, b, c, scale)
-}
-
-// MixedFma returns a×b + c, whose sources are from's, rounded once to f.
-func (f *Arithmetic) MixedFma(from *Arithmetic, a, b, c uint64) uint64 {
-	return f.fma(&from.layout, from.Source(a), from.Source(b), from.Source(c), 0)
-}
-
-func (f *Arithmetic) fma(from *layout, a, b, c uint64, scale int) uint64 {
-	if from.isFinite(a) && from.isFinite(b) && from.isFinite(c) {
-		sum := fuse(from.unpack(a), from.unpack(b), from.unpack(c), f.Rounding == TowardNegative)
+	if f.isFinite(a) && f.isFinite(b) && f.isFinite(c) {
+		sum := fuse(f.unpack(a), f.unpack(b), f.unpack(c), f.Rounding == TowardNegative)
 		sum.exponent += scale
 		return f.round(sum)
 	}
-	infiniteProduct := from.isInfinite(a) || from.isInfinite(b)
-	productSign := (a ^ b) & from.sign
+	infiniteProduct := f.isInfinite(a) || f.isInfinite(b)
+	productSign := (a ^ b) & f.sign
 	switch {
-	case infiniteProduct && min(from.magnitude(a), from.magnitude(b)) == 0:
+	case infiniteProduct && min(f.magnitude(a), f.magnitude(b)) == 0:
 		return f.invalid() // even if c is a NaN
-	case from.isNaN(a):
-		return f.convertNaN(from, a)
-	case from.isNaN(b):
-		return f.convertNaN(from, b)
-	case from.isNaN(c):
-		return f.convertNaN(from, c)
+	case f.isNaN(a):
+		return f.Quiet(a)
+	case f.isNaN(b):
+		return f.Quiet(b)
+	case f.isNaN(c):
+		return f.Quiet(c)
 	case !infiniteProduct:
-		return f.signOf(c&from.sign != 0) | f.infinity()
-	case from.isInfinite(c) && c&from.sign != productSign:
+		return c
+	case f.isInfinite(c) && c&f.sign != productSign:
 		return f.invalid()
 	}
-	return f.signOf(productSign != 0) | f.infinity()
+	return productSign | f.infinity()
 }
 
 // Rcp returns 1/a. The hardware's is only approximate.

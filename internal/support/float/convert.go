@@ -24,8 +24,7 @@ func (f *Arithmetic) FromFloat64(x float64) uint64 {
 	return f.convert(from, choose(math.IsNaN(x), from.invalid(), math.Float64bits(x)), 0)
 }
 
-// Convert returns a, which has the format of from, in the format of f. A NaN
-// keeps its sign and the leading bits of its payload.
+// Convert returns a, which has the format of from, in the format of f.
 func (f *Arithmetic) Convert(from *Arithmetic, a uint64) uint64 {
 	a = from.Source(a)
 	if from.format <= F64 && from.isFinite(a) {
@@ -45,7 +44,8 @@ func (f *Arithmetic) ConvertScaled(from *Arithmetic, a uint64, scale int) uint64
 }
 
 // ConvertStochastic converts a × 2^scale. It adds random/2^32 of the result's
-// last place to the magnitude, and truncates.
+// last place to the magnitude, and truncates. Of random it uses only as many
+// leading bits as the result's significand is shorter than a's.
 func (f *Arithmetic) ConvertStochastic(from *Arithmetic, a uint64, scale int, random uint32) uint64 {
 	a = from.Source(a)
 	n := from.unpack(a)
@@ -55,7 +55,7 @@ func (f *Arithmetic) ConvertStochastic(from *Arithmetic, a uint64, scale int, ra
 	n.exponent += scale
 	precision, _ := f.place(n)
 	kept, rest := n.split(precision)
-	_, carry := bits.Add64(rest, uint64(random)<<32, 0)
+	_, carry := bits.Add64(rest, uint64(random)<<32&^(math.MaxUint64>>(from.fraction-f.fraction)), 0)
 	return f.encode(newNumber(n.negative, kept+carry, n.exponent+1-precision))
 }
 
@@ -84,19 +84,23 @@ func (f *Arithmetic) encode(n number) uint64 {
 	return f.pack(false, uint64(max(n.exponent+carry+int(f.bias), 0)))
 }
 
+// convertNaN keeps a NaN's sign and leading payload bits, except to and from the
+// small formats, where every NaN is the negative one.
 func (f *Arithmetic) convertNaN(from *layout, a uint64) uint64 {
 	sign := f.signOf(a&from.sign != 0)
 	switch {
 	case f.specials == negativeZeroIsNaN:
 		return f.sign
-	case f.format > F64:
-		return sign | (1<<f.format.Bits()-1)&^f.sign // the largest number, where there is no NaN
-	case from.format > F64:
-		return sign | f.infinity() | f.quietBit()
+	case f.specials == allFinite:
+		return sign | f.largest
+	case f.specials == allOnesIsNaN:
+		return f.sign | (f.largest + 1)
+	case f.format > F64 || from.format > F64:
+		return f.invalid()
 	}
-	payload := a << (64 - from.fraction) >> (64 - f.fraction)
-	// With no payload left, only the quiet bit tells the NaN from an infinity.
-	return f.Quiet(sign | f.infinity() | choose(payload == 0, f.quietBit(), payload))
+	nan := sign | f.infinity() | a<<(64-from.fraction)>>(64-f.fraction)
+	// Narrowing always quiets, or the payload that is left might be an infinity's.
+	return choose(f.fraction < from.fraction, nan|f.quietBit(), f.Quiet(nan))
 }
 
 // FromInt rounds an integer.

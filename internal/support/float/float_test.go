@@ -233,8 +233,8 @@ func TestSmallFormats(t *testing.T) {
 		smallest, largest     float64
 		last, overflowed, nan uint64
 	}{
-		{float.FP8, 8, 0x1p-9, 448, 0x7e, 0x7f, 0x7f},
-		{float.BF8, 8, 0x1p-16, 57344, 0x7b, 0x7c, 0x7f},
+		{float.FP8, 8, 0x1p-9, 448, 0x7e, 0x7f, 0xff},
+		{float.BF8, 8, 0x1p-16, 57344, 0x7b, 0x7c, 0xfe},
 		{float.FP8FNUZ, 8, 0x1p-10, 240, 0x7f, 0x80, 0x80},
 		{float.BF8FNUZ, 8, 0x1p-17, 57344, 0x7f, 0x80, 0x80},
 		{float.FP6, 6, 0.125, 7.5, 0x1f, 0x1f, 0x1f},
@@ -280,6 +280,31 @@ func TestSmallFormats(t *testing.T) {
 	}
 	if got := plain.Of(float.FP8FNUZ).FromFloat64(-0x1p-20); got != 0 {
 		t.Errorf("a tiny negative fp8fnuz = %#x, want its only zero", got)
+	}
+}
+
+// The bits of 2/π are checked against Machin's formula.
+func TestTwoOverPi(t *testing.T) {
+	const known, working = 1201, 1300
+	arccot := func(n int64) *big.Int {
+		sum, power := new(big.Int), new(big.Int).Lsh(big.NewInt(n), working)
+		for k := int64(0); power.Sign() != 0; k++ {
+			power.Quo(power, big.NewInt(n*n))
+			sum.Add(sum, new(big.Int).Quo(power, big.NewInt((2*k+1)*(1-k%2*2))))
+		}
+		return sum
+	}
+	quarterPi := new(big.Int).Sub(new(big.Int).Lsh(arccot(5), 2), arccot(239))
+	digits := new(big.Int).Quo(new(big.Int).Lsh(big.NewInt(1), working+known-1), quarterPi)
+	f := &newEnv(gfx9, 0x3f0).F64
+	for skipped := range known + 100 {
+		var want float64
+		for place := skipped; place < min(skipped+53, known); place++ {
+			want += math.Ldexp(float64(digits.Bit(known-1-place)), skipped-place-1)
+		}
+		if got := f.Float64(f.TwoOverPi(uint(skipped), skipped)); got != want {
+			t.Fatalf("after %d bits: got %x, want %x", skipped, got, want)
+		}
 	}
 }
 

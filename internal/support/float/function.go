@@ -58,3 +58,23 @@ func sinTurns(x float64) float64 {
 func cosTurns(x float64) float64 {
 	return math.Sin(2 * math.Pi * (0.25 - math.Abs(x-math.RoundToEven(x))))
 }
+
+// twoOverPi is the first 1,201 bits of 2/π, which is all that the hardware has.
+var twoOverPi = [...]uint64{
+	0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0,
+	0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4,
+	0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
+	0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b0000,
+}
+
+// TwoOverPi returns the 53 bits of 2/π that follow its first skipped bits, in
+// their place, times 2^scale and truncated.
+func (f *Arithmetic) TwoOverPi(skipped uint, scale int) uint64 {
+	var window [2]uint64
+	copy(window[:], twoOverPi[min(skipped/64, uint(len(twoOverPi))):])
+	const width = doubleFraction + 1
+	segment := (window[0]<<(skipped%64) | window[1]>>(64-skipped%64)) >> (64 - width)
+	truncating := *f
+	truncating.Rounding = TowardZero
+	return truncating.round(newNumber(false, segment, scale-int(skipped)-width))
+}
