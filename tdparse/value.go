@@ -160,6 +160,15 @@ func (v Value) Dag() (op Value, args []DagArg) {
 	return Value{v.rs, refs[0]}, args
 }
 
+// OperatorName returns the name of a dag's operator: "sum" in (add:$sum 1, 2).
+func (v Value) OperatorName() string {
+	refs := v.operands(ir.OpDag)
+	if refs == nil {
+		return ""
+	}
+	return Value{v.rs, refs[1]}.Text()
+}
+
 // Bits returns the bits of a bits value, lowest first, or the one bit of a bit.
 func (v Value) Bits() []BitValue {
 	refs := v.operands(ir.OpBits)
