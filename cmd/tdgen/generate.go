@@ -99,7 +99,7 @@ func (g *generation) run(e *env, args []string) error {
 	case err != nil:
 		return err
 	case !g.check:
-		return output.Apply(changes)
+		return output.Apply(dir, changes)
 	case len(changes) == 0:
 		return nil
 	}

@@ -490,24 +490,22 @@ var tdBuiltins = [...]Builtin{
 }
 
 // The types in the prototypes.
-var (
-	tdCBool          = catalog.CType{Kind: catalog.CBool, Name: "bool", Bits: 8}
-	tdCInt           = catalog.CType{Kind: catalog.CSigned, Name: "int", Bits: 32}
-	tdCShort         = catalog.CType{Kind: catalog.CSigned, Name: "short", Bits: 16}
-	tdCUint32T       = catalog.CType{Kind: catalog.CUnsigned, Name: "uint32_t", Bits: 32}
-	tdCUint64T       = catalog.CType{Kind: catalog.CUnsigned, Name: "uint64_t", Bits: 64}
-	tdCUnsignedInt   = catalog.CType{Kind: catalog.CUnsigned, Name: "unsigned int", Bits: 32}
-	tdCUnsignedShort = catalog.CType{Kind: catalog.CUnsigned, Name: "unsigned short", Bits: 16}
-)
+
+var tdCBool = catalog.CType{Kind: catalog.CBool, Name: "bool", Bits: 8}
+var tdCInt = catalog.CType{Kind: catalog.CSigned, Name: "int", Bits: 32}
+var tdCShort = catalog.CType{Kind: catalog.CSigned, Name: "short", Bits: 16}
+var tdCUint32T = catalog.CType{Kind: catalog.CUnsigned, Name: "uint32_t", Bits: 32}
+var tdCUint64T = catalog.CType{Kind: catalog.CUnsigned, Name: "uint64_t", Bits: 64}
+var tdCUnsignedInt = catalog.CType{Kind: catalog.CUnsigned, Name: "unsigned int", Bits: 32}
+var tdCUnsignedShort = catalog.CType{Kind: catalog.CUnsigned, Name: "unsigned short", Bits: 16}
 
 // The documentation, which builtins share.
-const (
-	tdDoc_5fa13f = "Gives every lane the value that src has in the lowest active lane."
-	tdDoc_ac8f86 = "Gives each lane the fold of src0 over the lower lanes that its src1 selects.\n" +
-		"Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane\n" +
-		"that selects none gets the operation's identity."
-	tdDoc_bfa8f3 = "Gives each lane the value that src has in the lane chosen by dpp_ctrl. Lanes\n" +
-		"outside row_mask or bank_mask are not written. A lane with no source is not\n" +
-		"written either, unless bound_ctrl gives it zero."
-	tdDoc_fea89c = "Returns x with the order of its bits reversed."
-)
+
+const tdDoc_5fa13f = "Gives every lane the value that src has in the lowest active lane."
+const tdDoc_ac8f86 = "Gives each lane the fold of src0 over the lower lanes that its src1 selects.\n" +
+	"Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane\n" +
+	"that selects none gets the operation's identity."
+const tdDoc_bfa8f3 = "Gives each lane the value that src has in the lane chosen by dpp_ctrl. Lanes\n" +
+	"outside row_mask or bank_mask are not written. A lane with no source is not\n" +
+	"written either, unless bound_ctrl gives it zero."
+const tdDoc_fea89c = "Returns x with the order of its bits reversed."

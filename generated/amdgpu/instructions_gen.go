@@ -201,19 +201,15 @@ var tdInstructions = []Instruction{
 			Op:       OpSBrevB32,
 			Mnemonic: "s_brev_b32",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_BREV_B32",
-					Operands: tdOperands_af0042,
-					Encodings: []catalog.Encoding{
-						{Record: "S_BREV_B32_gfx10", Format: isa.FormatSOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "S_BREV_B32_gfx11", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "S_BREV_B32_gfx12", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_BREV_B32_gfx1250", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_BREV_B32_gfx13", Format: isa.FormatSOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "S_BREV_B32_gfx6", Format: isa.FormatSOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "S_BREV_B32_gfx8", Format: isa.FormatSOP1, Opcode: 0x8, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "S_BREV_B32", Operands: tdOperands_af0042, Encodings: []catalog.Encoding{
+					{Record: "S_BREV_B32_gfx10", Format: isa.FormatSOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "S_BREV_B32_gfx11", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "S_BREV_B32_gfx12", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_BREV_B32_gfx1250", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_BREV_B32_gfx13", Format: isa.FormatSOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "S_BREV_B32_gfx6", Format: isa.FormatSOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "S_BREV_B32_gfx8", Format: isa.FormatSOP1, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicBitreverse},
@@ -223,19 +219,15 @@ var tdInstructions = []Instruction{
 			Op:       OpSBrevB64,
 			Mnemonic: "s_brev_b64",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_BREV_B64",
-					Operands: tdOperands_148d12,
-					Encodings: []catalog.Encoding{
-						{Record: "S_BREV_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0xc, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "S_BREV_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "S_BREV_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_BREV_B64_gfx1250", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_BREV_B64_gfx13", Format: isa.FormatSOP1, Opcode: 0xc, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "S_BREV_B64_gfx6", Format: isa.FormatSOP1, Opcode: 0xc, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "S_BREV_B64_gfx8", Format: isa.FormatSOP1, Opcode: 0x9, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "S_BREV_B64", Operands: tdOperands_148d12, Encodings: []catalog.Encoding{
+					{Record: "S_BREV_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "S_BREV_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "S_BREV_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_BREV_B64_gfx1250", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_BREV_B64_gfx13", Format: isa.FormatSOP1, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "S_BREV_B64_gfx6", Format: isa.FormatSOP1, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "S_BREV_B64_gfx8", Format: isa.FormatSOP1, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicBitreverse},
@@ -245,16 +237,12 @@ var tdInstructions = []Instruction{
 			Op:       OpSDelayAlu,
 			Mnemonic: "s_delay_alu",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_DELAY_ALU",
-					Operands: tdOperands_b4c5c8,
-					Encodings: []catalog.Encoding{
-						{Record: "S_DELAY_ALU_gfx11", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "S_DELAY_ALU_gfx12", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_DELAY_ALU_gfx1250", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_DELAY_ALU_gfx13", Format: isa.FormatSOPP, Opcode: 0x2e, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "S_DELAY_ALU", Operands: tdOperands_b4c5c8, Encodings: []catalog.Encoding{
+					{Record: "S_DELAY_ALU_gfx11", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "S_DELAY_ALU_gfx12", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_DELAY_ALU_gfx1250", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_DELAY_ALU_gfx13", Format: isa.FormatSOPP, Opcode: 0x2e, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -263,19 +251,15 @@ var tdInstructions = []Instruction{
 			Op:       OpSEndpgm,
 			Mnemonic: "s_endpgm",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_ENDPGM",
-					Operands: tdOperands_09028d,
-					Encodings: []catalog.Encoding{
-						{Record: "S_ENDPGM_gfx10", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "S_ENDPGM_gfx11", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "S_ENDPGM_gfx12", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_ENDPGM_gfx1250", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_ENDPGM_gfx13", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "S_ENDPGM_gfx6", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "S_ENDPGM_gfx8", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "S_ENDPGM", Operands: tdOperands_09028d, Encodings: []catalog.Encoding{
+					{Record: "S_ENDPGM_gfx10", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "S_ENDPGM_gfx11", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "S_ENDPGM_gfx12", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_ENDPGM_gfx1250", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_ENDPGM_gfx13", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "S_ENDPGM_gfx6", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "S_ENDPGM_gfx8", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
@@ -284,19 +268,15 @@ var tdInstructions = []Instruction{
 			Op:       OpSMovB32,
 			Mnemonic: "s_mov_b32",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_MOV_B32",
-					Operands: tdOperands_af0042,
-					Encodings: []catalog.Encoding{
-						{Record: "S_MOV_B32_gfx10", Format: isa.FormatSOP1, Opcode: 0x3, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "S_MOV_B32_gfx11", Format: isa.FormatSOP1, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "S_MOV_B32_gfx12", Format: isa.FormatSOP1, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_MOV_B32_gfx1250", Format: isa.FormatSOP1, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_MOV_B32_gfx13", Format: isa.FormatSOP1, Opcode: 0x3, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "S_MOV_B32_gfx6", Format: isa.FormatSOP1, Opcode: 0x3, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "S_MOV_B32_gfx8", Format: isa.FormatSOP1, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "S_MOV_B32", Operands: tdOperands_af0042, Encodings: []catalog.Encoding{
+					{Record: "S_MOV_B32_gfx10", Format: isa.FormatSOP1, Opcode: 0x3, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "S_MOV_B32_gfx11", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "S_MOV_B32_gfx12", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_MOV_B32_gfx1250", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_MOV_B32_gfx13", Format: isa.FormatSOP1, Opcode: 0x3, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "S_MOV_B32_gfx6", Format: isa.FormatSOP1, Opcode: 0x3, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "S_MOV_B32_gfx8", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
@@ -305,19 +285,15 @@ var tdInstructions = []Instruction{
 			Op:       OpSMovB64,
 			Mnemonic: "s_mov_b64",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_MOV_B64",
-					Operands: tdOperands_148d12,
-					Encodings: []catalog.Encoding{
-						{Record: "S_MOV_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "S_MOV_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "S_MOV_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_MOV_B64_gfx1250", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_MOV_B64_gfx13", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "S_MOV_B64_gfx6", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "S_MOV_B64_gfx8", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "S_MOV_B64", Operands: tdOperands_148d12, Encodings: []catalog.Encoding{
+					{Record: "S_MOV_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "S_MOV_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "S_MOV_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_MOV_B64_gfx1250", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_MOV_B64_gfx13", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "S_MOV_B64_gfx6", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "S_MOV_B64_gfx8", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
@@ -326,19 +302,15 @@ var tdInstructions = []Instruction{
 			Op:       OpSNop,
 			Mnemonic: "s_nop",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_NOP",
-					Operands: tdOperands_13f3a3,
-					Encodings: []catalog.Encoding{
-						{Record: "S_NOP_gfx10", Format: isa.FormatSOPP, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "S_NOP_gfx11", Format: isa.FormatSOPP, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "S_NOP_gfx12", Format: isa.FormatSOPP, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_NOP_gfx1250", Format: isa.FormatSOPP, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_NOP_gfx13", Format: isa.FormatSOPP, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "S_NOP_gfx6", Format: isa.FormatSOPP, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "S_NOP_gfx8", Format: isa.FormatSOPP, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "S_NOP", Operands: tdOperands_13f3a3, Encodings: []catalog.Encoding{
+					{Record: "S_NOP_gfx10", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "S_NOP_gfx11", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "S_NOP_gfx12", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_NOP_gfx1250", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_NOP_gfx13", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "S_NOP_gfx6", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "S_NOP_gfx8", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
@@ -347,19 +319,15 @@ var tdInstructions = []Instruction{
 			Op:       OpSSetpcB64,
 			Mnemonic: "s_setpc_b64",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_SETPC_B64",
-					Operands: tdOperands_71c8cf,
-					Encodings: []catalog.Encoding{
-						{Record: "S_SETPC_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0x20, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "S_SETPC_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "S_SETPC_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_SETPC_B64_gfx1250", Mnemonic: "s_set_pc_i64", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_SETPC_B64_gfx13", Mnemonic: "s_set_pc_i64", Format: isa.FormatSOP1, Opcode: 0x20, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "S_SETPC_B64_gfx6", Format: isa.FormatSOP1, Opcode: 0x20, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "S_SETPC_B64_gfx8", Format: isa.FormatSOP1, Opcode: 0x1d, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "S_SETPC_B64", Operands: tdOperands_71c8cf, Encodings: []catalog.Encoding{
+					{Record: "S_SETPC_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0x20, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "S_SETPC_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "S_SETPC_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_SETPC_B64_gfx1250", Mnemonic: "s_set_pc_i64", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_SETPC_B64_gfx13", Mnemonic: "s_set_pc_i64", Format: isa.FormatSOP1, Opcode: 0x20, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "S_SETPC_B64_gfx6", Format: isa.FormatSOP1, Opcode: 0x20, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "S_SETPC_B64_gfx8", Format: isa.FormatSOP1, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
@@ -368,19 +336,15 @@ var tdInstructions = []Instruction{
 			Op:       OpSSetregImm32B32,
 			Mnemonic: "s_setreg_imm32_b32",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_SETREG_IMM32_B32",
-					Operands: tdOperands_b7bc9e,
-					Encodings: []catalog.Encoding{
-						{Record: "S_SETREG_IMM32_B32_gfx10", Format: isa.FormatSOPK, Opcode: 0x15, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "S_SETREG_IMM32_B32_gfx11", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "S_SETREG_IMM32_B32_gfx12", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_SETREG_IMM32_B32_gfx1250", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_SETREG_IMM32_B32_gfx13", Format: isa.FormatSOPK, Opcode: 0x15, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "S_SETREG_IMM32_B32_gfx6", Format: isa.FormatSOPK, Opcode: 0x15, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "S_SETREG_IMM32_B32_gfx8", Format: isa.FormatSOPK, Opcode: 0x14, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "S_SETREG_IMM32_B32", Operands: tdOperands_b7bc9e, Encodings: []catalog.Encoding{
+					{Record: "S_SETREG_IMM32_B32_gfx10", Format: isa.FormatSOPK, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "S_SETREG_IMM32_B32_gfx11", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "S_SETREG_IMM32_B32_gfx12", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_SETREG_IMM32_B32_gfx1250", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_SETREG_IMM32_B32_gfx13", Format: isa.FormatSOPK, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "S_SETREG_IMM32_B32_gfx6", Format: isa.FormatSOPK, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "S_SETREG_IMM32_B32_gfx8", Format: isa.FormatSOPK, Opcode: 0x14, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
@@ -389,13 +353,9 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitBvhcnt,
 			Mnemonic: "s_wait_bvhcnt",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_WAIT_BVHCNT",
-					Operands: tdOperands_f2760e,
-					Encodings: []catalog.Encoding{
-						{Record: "S_WAIT_BVHCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x43, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-					},
-				},
+				{Name: "S_WAIT_BVHCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_BVHCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x43, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+				}},
 			},
 		},
 	},
@@ -404,15 +364,11 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitDscnt,
 			Mnemonic: "s_wait_dscnt",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_WAIT_DSCNT",
-					Operands: tdOperands_f2760e,
-					Encodings: []catalog.Encoding{
-						{Record: "S_WAIT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_WAIT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_WAIT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "S_WAIT_DSCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_WAIT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_WAIT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -421,14 +377,10 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitExpcnt,
 			Mnemonic: "s_wait_expcnt",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_WAIT_EXPCNT",
-					Operands: tdOperands_f2760e,
-					Encodings: []catalog.Encoding{
-						{Record: "S_WAIT_EXPCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x44, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_WAIT_EXPCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x44, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "S_WAIT_EXPCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_EXPCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x44, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_WAIT_EXPCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x44, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -437,15 +389,11 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitKmcnt,
 			Mnemonic: "s_wait_kmcnt",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_WAIT_KMCNT",
-					Operands: tdOperands_f2760e,
-					Encodings: []catalog.Encoding{
-						{Record: "S_WAIT_KMCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_WAIT_KMCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_WAIT_KMCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "S_WAIT_KMCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_KMCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_WAIT_KMCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_WAIT_KMCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -454,15 +402,11 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitLoadcnt,
 			Mnemonic: "s_wait_loadcnt",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_WAIT_LOADCNT",
-					Operands: tdOperands_f2760e,
-					Encodings: []catalog.Encoding{
-						{Record: "S_WAIT_LOADCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_WAIT_LOADCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_WAIT_LOADCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "S_WAIT_LOADCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_LOADCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_WAIT_LOADCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_WAIT_LOADCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -471,15 +415,11 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitLoadcntDscnt,
 			Mnemonic: "s_wait_loadcnt_dscnt",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_WAIT_LOADCNT_DSCNT",
-					Operands: tdOperands_f2760e,
-					Encodings: []catalog.Encoding{
-						{Record: "S_WAIT_LOADCNT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_WAIT_LOADCNT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_WAIT_LOADCNT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "S_WAIT_LOADCNT_DSCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_LOADCNT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_WAIT_LOADCNT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_WAIT_LOADCNT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -488,14 +428,10 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitSamplecnt,
 			Mnemonic: "s_wait_samplecnt",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_WAIT_SAMPLECNT",
-					Operands: tdOperands_f2760e,
-					Encodings: []catalog.Encoding{
-						{Record: "S_WAIT_SAMPLECNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x42, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_WAIT_SAMPLECNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x42, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "S_WAIT_SAMPLECNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_SAMPLECNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x42, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_WAIT_SAMPLECNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x42, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -504,15 +440,11 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitStorecnt,
 			Mnemonic: "s_wait_storecnt",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_WAIT_STORECNT",
-					Operands: tdOperands_f2760e,
-					Encodings: []catalog.Encoding{
-						{Record: "S_WAIT_STORECNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_WAIT_STORECNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_WAIT_STORECNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "S_WAIT_STORECNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_STORECNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_WAIT_STORECNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_WAIT_STORECNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -521,15 +453,11 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitStorecntDscnt,
 			Mnemonic: "s_wait_storecnt_dscnt",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_WAIT_STORECNT_DSCNT",
-					Operands: tdOperands_f2760e,
-					Encodings: []catalog.Encoding{
-						{Record: "S_WAIT_STORECNT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_WAIT_STORECNT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_WAIT_STORECNT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "S_WAIT_STORECNT_DSCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_STORECNT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_WAIT_STORECNT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_WAIT_STORECNT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -538,13 +466,9 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitXcnt,
 			Mnemonic: "s_wait_xcnt",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_WAIT_XCNT",
-					Operands: tdOperands_f2760e,
-					Encodings: []catalog.Encoding{
-						{Record: "S_WAIT_XCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x45, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-					},
-				},
+				{Name: "S_WAIT_XCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_XCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x45, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+				}},
 			},
 		},
 	},
@@ -553,17 +477,13 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitcnt,
 			Mnemonic: "s_waitcnt",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_WAITCNT",
-					Operands: tdOperands_8f1afe,
-					Encodings: []catalog.Encoding{
-						{Record: "S_WAITCNT_gfx10", Format: isa.FormatSOPP, Opcode: 0xc, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "S_WAITCNT_gfx11", Format: isa.FormatSOPP, Opcode: 0x9, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "S_WAITCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x9, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_WAITCNT_gfx6", Format: isa.FormatSOPP, Opcode: 0xc, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "S_WAITCNT_gfx8", Format: isa.FormatSOPP, Opcode: 0xc, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "S_WAITCNT", Operands: tdOperands_8f1afe, Encodings: []catalog.Encoding{
+					{Record: "S_WAITCNT_gfx10", Format: isa.FormatSOPP, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "S_WAITCNT_gfx11", Format: isa.FormatSOPP, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "S_WAITCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_WAITCNT_gfx6", Format: isa.FormatSOPP, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "S_WAITCNT_gfx8", Format: isa.FormatSOPP, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
@@ -572,17 +492,13 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitcntDepctr,
 			Mnemonic: "s_waitcnt_depctr",
 			Variants: []catalog.Variant{
-				{
-					Name:     "S_WAITCNT_DEPCTR",
-					Operands: tdOperands_03a648,
-					Encodings: []catalog.Encoding{
-						{Record: "S_WAITCNT_DEPCTR_gfx10", Format: isa.FormatSOPP, Opcode: 0x23, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "S_WAITCNT_DEPCTR_gfx11", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "S_WAITCNT_DEPCTR_gfx12", Mnemonic: "s_wait_alu", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "S_WAITCNT_DEPCTR_gfx1250", Mnemonic: "s_wait_alu", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "S_WAITCNT_DEPCTR_gfx13", Mnemonic: "s_wait_alu", Format: isa.FormatSOPP, Opcode: 0x23, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "S_WAITCNT_DEPCTR", Operands: tdOperands_03a648, Encodings: []catalog.Encoding{
+					{Record: "S_WAITCNT_DEPCTR_gfx10", Format: isa.FormatSOPP, Opcode: 0x23, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "S_WAITCNT_DEPCTR_gfx11", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "S_WAITCNT_DEPCTR_gfx12", Mnemonic: "s_wait_alu", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "S_WAITCNT_DEPCTR_gfx1250", Mnemonic: "s_wait_alu", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "S_WAITCNT_DEPCTR_gfx13", Mnemonic: "s_wait_alu", Format: isa.FormatSOPP, Opcode: 0x23, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -591,50 +507,37 @@ var tdInstructions = []Instruction{
 			Op:       OpVAndB32,
 			Mnemonic: "v_and_b32",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_AND_B32_dpp",
-					Operands:   tdOperands_7f07c6,
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_AND_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_AND_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_AND_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_AND_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_AND_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_AND_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_AND_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_AND_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_AND_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_AND_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_AND_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x13, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_AND_B32_e32",
-					Operands: tdOperands_a3d631,
-					Encodings: []catalog.Encoding{
-						{Record: "V_AND_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_AND_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_AND_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_AND_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_AND_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_AND_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_AND_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x13, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_AND_B32_e64",
-					Operands: tdOperands_e18133,
-					Encodings: []catalog.Encoding{
-						{Record: "V_AND_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_AND_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_AND_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_AND_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_AND_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_AND_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_AND_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x113, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_AND_B32_dpp", Operands: tdOperands_7f07c6, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_AND_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_AND_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_AND_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_AND_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_AND_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_AND_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_AND_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_AND_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_AND_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_AND_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_AND_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_AND_B32_e32", Operands: tdOperands_a3d631, Encodings: []catalog.Encoding{
+					{Record: "V_AND_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_AND_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_AND_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_AND_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_AND_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_AND_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_AND_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x13, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_AND_B32_e64", Operands: tdOperands_e18133, Encodings: []catalog.Encoding{
+					{Record: "V_AND_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_AND_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_AND_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_AND_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_AND_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_AND_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_AND_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x113, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
@@ -643,50 +546,37 @@ var tdInstructions = []Instruction{
 			Op:       OpVBfrevB32,
 			Mnemonic: "v_bfrev_b32",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_BFREV_B32_dpp",
-					Operands:   tdOperands_54a25e,
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_BFREV_B32_dpp8_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_BFREV_B32_dpp8_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_BFREV_B32_dpp8_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_BFREV_B32_dpp8_gfx1250", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_BFREV_B32_dpp8_gfx13", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_BFREV_B32_dpp_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_BFREV_B32_dpp_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_BFREV_B32_dpp_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_BFREV_B32_dpp_gfx1250", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_BFREV_B32_dpp_gfx13", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_BFREV_B32_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x2c, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_BFREV_B32_e32",
-					Operands: tdOperands_472f8f,
-					Encodings: []catalog.Encoding{
-						{Record: "V_BFREV_B32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_BFREV_B32_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_BFREV_B32_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_BFREV_B32_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_BFREV_B32_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_BFREV_B32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_BFREV_B32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x2c, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_BFREV_B32_e64",
-					Operands: tdOperands_472f8f,
-					Encodings: []catalog.Encoding{
-						{Record: "V_BFREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_BFREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_BFREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_BFREV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_BFREV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_BFREV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_BFREV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x16c, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_BFREV_B32_dpp", Operands: tdOperands_54a25e, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_BFREV_B32_dpp8_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_BFREV_B32_dpp8_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_BFREV_B32_dpp8_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_BFREV_B32_dpp8_gfx1250", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_BFREV_B32_dpp8_gfx13", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_BFREV_B32_dpp_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_BFREV_B32_dpp_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_BFREV_B32_dpp_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_BFREV_B32_dpp_gfx1250", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_BFREV_B32_dpp_gfx13", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_BFREV_B32_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x2c, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_BFREV_B32_e32", Operands: tdOperands_472f8f, Encodings: []catalog.Encoding{
+					{Record: "V_BFREV_B32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_BFREV_B32_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_BFREV_B32_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_BFREV_B32_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_BFREV_B32_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_BFREV_B32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_BFREV_B32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x2c, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_BFREV_B32_e64", Operands: tdOperands_472f8f, Encodings: []catalog.Encoding{
+					{Record: "V_BFREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_BFREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_BFREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_BFREV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_BFREV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_BFREV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_BFREV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x16c, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicBitreverse},
@@ -696,70 +586,40 @@ var tdInstructions = []Instruction{
 			Op:       OpVCvtF16F32,
 			Mnemonic: "v_cvt_f16_f32",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_CVT_F16_F32_e32",
-					Operands:   tdOperands_d6dac2,
-					Predicates: []string{"NotHasTrue16BitInsts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_CVT_F16_F32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_CVT_F16_F32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_CVT_F16_F32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:       "V_CVT_F16_F32_e64",
-					Operands:   tdOperands_69718c,
-					Predicates: []string{"NotHasTrue16BitInsts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_CVT_F16_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_CVT_F16_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_CVT_F16_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x14a, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:       "V_CVT_F16_F32_fake16_e32",
-					Operands:   tdOperands_511451,
-					Predicates: []string{"UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_CVT_F16_F32_fake16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_CVT_F16_F32_fake16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_CVT_F16_F32_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_CVT_F16_F32_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_CVT_F16_F32_fake16_e64",
-					Operands:   tdOperands_69718c,
-					Predicates: []string{"UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_CVT_F16_F32_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_CVT_F16_F32_fake16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_CVT_F16_F32_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_CVT_F16_F32_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_CVT_F16_F32_t16_e32",
-					Operands:   tdOperands_38feeb,
-					Predicates: []string{"UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_CVT_F16_F32_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_CVT_F16_F32_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_CVT_F16_F32_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_CVT_F16_F32_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_CVT_F16_F32_t16_e64",
-					Operands:   tdOperands_3ce611,
-					Predicates: []string{"UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_CVT_F16_F32_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_CVT_F16_F32_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_CVT_F16_F32_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_CVT_F16_F32_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_CVT_F16_F32_e32", Operands: tdOperands_d6dac2, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F16_F32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_CVT_F16_F32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_CVT_F16_F32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_CVT_F16_F32_e64", Operands: tdOperands_69718c, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F16_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_CVT_F16_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_CVT_F16_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x14a, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_CVT_F16_F32_fake16_e32", Operands: tdOperands_511451, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F16_F32_fake16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_CVT_F16_F32_fake16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_CVT_F16_F32_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_CVT_F16_F32_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CVT_F16_F32_fake16_e64", Operands: tdOperands_69718c, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F16_F32_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_CVT_F16_F32_fake16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_CVT_F16_F32_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_CVT_F16_F32_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CVT_F16_F32_t16_e32", Operands: tdOperands_38feeb, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F16_F32_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_CVT_F16_F32_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_CVT_F16_F32_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_CVT_F16_F32_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CVT_F16_F32_t16_e64", Operands: tdOperands_3ce611, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F16_F32_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_CVT_F16_F32_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_CVT_F16_F32_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_CVT_F16_F32_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -768,70 +628,40 @@ var tdInstructions = []Instruction{
 			Op:       OpVCvtF32F16,
 			Mnemonic: "v_cvt_f32_f16",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_CVT_F32_F16_e32",
-					Operands:   tdOperands_4c4540,
-					Predicates: []string{"NotHasTrue16BitInsts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_CVT_F32_F16_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_CVT_F32_F16_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_CVT_F32_F16_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:       "V_CVT_F32_F16_e64",
-					Operands:   tdOperands_87bd04,
-					Predicates: []string{"NotHasTrue16BitInsts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_CVT_F32_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_CVT_F32_F16_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_CVT_F32_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x14b, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:       "V_CVT_F32_F16_fake16_e32",
-					Operands:   tdOperands_e1fa27,
-					Predicates: []string{"UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_CVT_F32_F16_fake16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_CVT_F32_F16_fake16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_CVT_F32_F16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_CVT_F32_F16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_CVT_F32_F16_fake16_e64",
-					Operands:   tdOperands_87bd04,
-					Predicates: []string{"UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_CVT_F32_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_CVT_F32_F16_fake16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_CVT_F32_F16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_CVT_F32_F16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_CVT_F32_F16_t16_e32",
-					Operands:   tdOperands_0720c2,
-					Predicates: []string{"UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_CVT_F32_F16_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_CVT_F32_F16_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_CVT_F32_F16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_CVT_F32_F16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_CVT_F32_F16_t16_e64",
-					Operands:   tdOperands_947495,
-					Predicates: []string{"UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_CVT_F32_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_CVT_F32_F16_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_CVT_F32_F16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_CVT_F32_F16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_CVT_F32_F16_e32", Operands: tdOperands_4c4540, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F32_F16_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_CVT_F32_F16_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_CVT_F32_F16_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_CVT_F32_F16_e64", Operands: tdOperands_87bd04, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F32_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_CVT_F32_F16_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_CVT_F32_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x14b, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_CVT_F32_F16_fake16_e32", Operands: tdOperands_e1fa27, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F32_F16_fake16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_CVT_F32_F16_fake16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_CVT_F32_F16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_CVT_F32_F16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CVT_F32_F16_fake16_e64", Operands: tdOperands_87bd04, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F32_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_CVT_F32_F16_fake16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_CVT_F32_F16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_CVT_F32_F16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CVT_F32_F16_t16_e32", Operands: tdOperands_0720c2, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F32_F16_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_CVT_F32_F16_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_CVT_F32_F16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_CVT_F32_F16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CVT_F32_F16_t16_e64", Operands: tdOperands_947495, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F32_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_CVT_F32_F16_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_CVT_F32_F16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_CVT_F32_F16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -841,15 +671,9 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_and_b32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXCLUSIVE_SCAN_AND_B32_e64",
-					Operands:   tdOperands_e18133,
-					Predicates: []string{"HasExclusiveScanInsts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_AND_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x246, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXCLUSIVE_SCAN_AND_B32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_AND_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x246, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnExclusiveScanAndB32},
@@ -860,24 +684,12 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_max_i16",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXCLUSIVE_SCAN_MAX_I16_fake16_e64",
-					Operands:   tdOperands_3a8db8,
-					Predicates: []string{"HasExclusiveScanInsts", "UseFakeTrue16Insts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_MAX_I16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24a, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_EXCLUSIVE_SCAN_MAX_I16_t16_e64",
-					Operands:   tdOperands_a7fa11,
-					Predicates: []string{"HasExclusiveScanInsts", "UseRealTrue16Insts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_MAX_I16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24a, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXCLUSIVE_SCAN_MAX_I16_fake16_e64", Operands: tdOperands_3a8db8, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MAX_I16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_EXCLUSIVE_SCAN_MAX_I16_t16_e64", Operands: tdOperands_a7fa11, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MAX_I16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnExclusiveScanMaxI16},
@@ -888,15 +700,9 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_max_i32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXCLUSIVE_SCAN_MAX_I32_e64",
-					Operands:   tdOperands_e18133,
-					Predicates: []string{"HasExclusiveScanInsts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_MAX_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x249, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXCLUSIVE_SCAN_MAX_I32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MAX_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x249, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnExclusiveScanMaxI32},
@@ -907,24 +713,12 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_max_u16",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXCLUSIVE_SCAN_MAX_U16_fake16_e64",
-					Operands:   tdOperands_3a8db8,
-					Predicates: []string{"HasExclusiveScanInsts", "UseFakeTrue16Insts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_MAX_U16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24e, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_EXCLUSIVE_SCAN_MAX_U16_t16_e64",
-					Operands:   tdOperands_a7fa11,
-					Predicates: []string{"HasExclusiveScanInsts", "UseRealTrue16Insts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_MAX_U16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24e, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXCLUSIVE_SCAN_MAX_U16_fake16_e64", Operands: tdOperands_3a8db8, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MAX_U16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24e, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_EXCLUSIVE_SCAN_MAX_U16_t16_e64", Operands: tdOperands_a7fa11, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MAX_U16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24e, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnExclusiveScanMaxU16},
@@ -935,15 +729,9 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_max_u32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXCLUSIVE_SCAN_MAX_U32_e64",
-					Operands:   tdOperands_e18133,
-					Predicates: []string{"HasExclusiveScanInsts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_MAX_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24d, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXCLUSIVE_SCAN_MAX_U32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MAX_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24d, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnExclusiveScanMaxU32},
@@ -954,24 +742,12 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_min_i16",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXCLUSIVE_SCAN_MIN_I16_fake16_e64",
-					Operands:   tdOperands_3a8db8,
-					Predicates: []string{"HasExclusiveScanInsts", "UseFakeTrue16Insts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_MIN_I16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x248, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_EXCLUSIVE_SCAN_MIN_I16_t16_e64",
-					Operands:   tdOperands_a7fa11,
-					Predicates: []string{"HasExclusiveScanInsts", "UseRealTrue16Insts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_MIN_I16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x248, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXCLUSIVE_SCAN_MIN_I16_fake16_e64", Operands: tdOperands_3a8db8, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MIN_I16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x248, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_EXCLUSIVE_SCAN_MIN_I16_t16_e64", Operands: tdOperands_a7fa11, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MIN_I16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x248, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnExclusiveScanMinI16},
@@ -982,15 +758,9 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_min_i32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXCLUSIVE_SCAN_MIN_I32_e64",
-					Operands:   tdOperands_e18133,
-					Predicates: []string{"HasExclusiveScanInsts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_MIN_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x247, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXCLUSIVE_SCAN_MIN_I32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MIN_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x247, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnExclusiveScanMinI32},
@@ -1001,24 +771,12 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_min_u16",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXCLUSIVE_SCAN_MIN_U16_fake16_e64",
-					Operands:   tdOperands_3a8db8,
-					Predicates: []string{"HasExclusiveScanInsts", "UseFakeTrue16Insts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_MIN_U16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_EXCLUSIVE_SCAN_MIN_U16_t16_e64",
-					Operands:   tdOperands_a7fa11,
-					Predicates: []string{"HasExclusiveScanInsts", "UseRealTrue16Insts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_MIN_U16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXCLUSIVE_SCAN_MIN_U16_fake16_e64", Operands: tdOperands_3a8db8, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MIN_U16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_EXCLUSIVE_SCAN_MIN_U16_t16_e64", Operands: tdOperands_a7fa11, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MIN_U16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnExclusiveScanMinU16},
@@ -1029,15 +787,9 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_min_u32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXCLUSIVE_SCAN_MIN_U32_e64",
-					Operands:   tdOperands_e18133,
-					Predicates: []string{"HasExclusiveScanInsts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_MIN_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24b, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXCLUSIVE_SCAN_MIN_U32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MIN_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnExclusiveScanMinU32},
@@ -1048,15 +800,9 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_or_b32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXCLUSIVE_SCAN_OR_B32_e64",
-					Operands:   tdOperands_e18133,
-					Predicates: []string{"HasExclusiveScanInsts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_OR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x245, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXCLUSIVE_SCAN_OR_B32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_OR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x245, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnExclusiveScanOrB32},
@@ -1067,15 +813,9 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_sum_i32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXCLUSIVE_SCAN_SUM_I32_e64",
-					Operands:   tdOperands_e21d8c,
-					Predicates: []string{"HasExclusiveScanInsts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_SUM_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x242, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXCLUSIVE_SCAN_SUM_I32_e64", Operands: tdOperands_e21d8c, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_SUM_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x242, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnExclusiveScanSumI32},
@@ -1086,15 +826,9 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_sum_u32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXCLUSIVE_SCAN_SUM_U32_e64",
-					Operands:   tdOperands_e21d8c,
-					Predicates: []string{"HasExclusiveScanInsts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_SUM_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x243, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXCLUSIVE_SCAN_SUM_U32_e64", Operands: tdOperands_e21d8c, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_SUM_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x243, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnExclusiveScanSumU32},
@@ -1105,15 +839,9 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_xor_b32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXCLUSIVE_SCAN_XOR_B32_e64",
-					Operands:   tdOperands_e18133,
-					Predicates: []string{"HasExclusiveScanInsts"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXCLUSIVE_SCAN_XOR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x244, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXCLUSIVE_SCAN_XOR_B32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_XOR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x244, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnExclusiveScanXorB32},
@@ -1123,42 +851,22 @@ var tdInstructions = []Instruction{
 			Op:       OpVExpBf16,
 			Mnemonic: "v_exp_bf16",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_EXP_BF16_fake16_e32",
-					Operands:   tdOperands_78be9e,
-					Predicates: []string{"HasBF16TransInsts", "UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXP_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_EXP_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_EXP_BF16_fake16_e64",
-					Operands:   tdOperands_61be7e,
-					Predicates: []string{"HasBF16TransInsts", "UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXP_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_EXP_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_EXP_BF16_t16_e32",
-					Operands:   tdOperands_dad91c,
-					Predicates: []string{"HasBF16TransInsts", "UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXP_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_EXP_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_EXP_BF16_t16_e64",
-					Operands:   tdOperands_7c711d,
-					Predicates: []string{"HasBF16TransInsts", "UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_EXP_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_EXP_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_EXP_BF16_fake16_e32", Operands: tdOperands_78be9e, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
+					{Record: "V_EXP_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_EXP_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_EXP_BF16_fake16_e64", Operands: tdOperands_61be7e, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
+					{Record: "V_EXP_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_EXP_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_EXP_BF16_t16_e32", Operands: tdOperands_dad91c, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
+					{Record: "V_EXP_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_EXP_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_EXP_BF16_t16_e64", Operands: tdOperands_7c711d, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
+					{Record: "V_EXP_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_EXP_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -1167,42 +875,22 @@ var tdInstructions = []Instruction{
 			Op:       OpVLogBf16,
 			Mnemonic: "v_log_bf16",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_LOG_BF16_fake16_e32",
-					Operands:   tdOperands_78be9e,
-					Predicates: []string{"HasBF16TransInsts", "UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_LOG_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_LOG_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_LOG_BF16_fake16_e64",
-					Operands:   tdOperands_61be7e,
-					Predicates: []string{"HasBF16TransInsts", "UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_LOG_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_LOG_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_LOG_BF16_t16_e32",
-					Operands:   tdOperands_dad91c,
-					Predicates: []string{"HasBF16TransInsts", "UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_LOG_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_LOG_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_LOG_BF16_t16_e64",
-					Operands:   tdOperands_7c711d,
-					Predicates: []string{"HasBF16TransInsts", "UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_LOG_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_LOG_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_LOG_BF16_fake16_e32", Operands: tdOperands_78be9e, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
+					{Record: "V_LOG_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_LOG_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_LOG_BF16_fake16_e64", Operands: tdOperands_61be7e, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
+					{Record: "V_LOG_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_LOG_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_LOG_BF16_t16_e32", Operands: tdOperands_dad91c, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
+					{Record: "V_LOG_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_LOG_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_LOG_BF16_t16_e64", Operands: tdOperands_7c711d, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
+					{Record: "V_LOG_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_LOG_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -1211,50 +899,37 @@ var tdInstructions = []Instruction{
 			Op:       OpVLshlrevB32,
 			Mnemonic: "v_lshlrev_b32",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_LSHLREV_B32_dpp",
-					Operands:   tdOperands_7f07c6,
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_LSHLREV_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_LSHLREV_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_LSHLREV_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_LSHLREV_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_LSHLREV_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_LSHLREV_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_LSHLREV_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_LSHLREV_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_LSHLREV_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_LSHLREV_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_LSHLREV_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x12, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_LSHLREV_B32_e32",
-					Operands: tdOperands_a3d631,
-					Encodings: []catalog.Encoding{
-						{Record: "V_LSHLREV_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_LSHLREV_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_LSHLREV_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_LSHLREV_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_LSHLREV_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_LSHLREV_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_LSHLREV_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x12, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_LSHLREV_B32_e64",
-					Operands: tdOperands_e18133,
-					Encodings: []catalog.Encoding{
-						{Record: "V_LSHLREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11a, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_LSHLREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_LSHLREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_LSHLREV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_LSHLREV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11a, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_LSHLREV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11a, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_LSHLREV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x112, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_LSHLREV_B32_dpp", Operands: tdOperands_7f07c6, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_LSHLREV_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_LSHLREV_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_LSHLREV_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_LSHLREV_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_LSHLREV_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_LSHLREV_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_LSHLREV_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_LSHLREV_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_LSHLREV_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_LSHLREV_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_LSHLREV_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_LSHLREV_B32_e32", Operands: tdOperands_a3d631, Encodings: []catalog.Encoding{
+					{Record: "V_LSHLREV_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_LSHLREV_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_LSHLREV_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_LSHLREV_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_LSHLREV_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_LSHLREV_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_LSHLREV_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x12, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_LSHLREV_B32_e64", Operands: tdOperands_e18133, Encodings: []catalog.Encoding{
+					{Record: "V_LSHLREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_LSHLREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_LSHLREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_LSHLREV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_LSHLREV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_LSHLREV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11a, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_LSHLREV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x112, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
@@ -1263,50 +938,37 @@ var tdInstructions = []Instruction{
 			Op:       OpVLshrrevB32,
 			Mnemonic: "v_lshrrev_b32",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_LSHRREV_B32_dpp",
-					Operands:   tdOperands_7f07c6,
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_LSHRREV_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_LSHRREV_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_LSHRREV_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_LSHRREV_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_LSHRREV_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_LSHRREV_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_LSHRREV_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_LSHRREV_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_LSHRREV_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_LSHRREV_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_LSHRREV_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_LSHRREV_B32_e32",
-					Operands: tdOperands_a3d631,
-					Encodings: []catalog.Encoding{
-						{Record: "V_LSHRREV_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_LSHRREV_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_LSHRREV_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_LSHRREV_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_LSHRREV_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_LSHRREV_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_LSHRREV_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_LSHRREV_B32_e64",
-					Operands: tdOperands_e18133,
-					Encodings: []catalog.Encoding{
-						{Record: "V_LSHRREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_LSHRREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_LSHRREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_LSHRREV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_LSHRREV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_LSHRREV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_LSHRREV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_LSHRREV_B32_dpp", Operands: tdOperands_7f07c6, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_LSHRREV_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_LSHRREV_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_LSHRREV_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_LSHRREV_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_LSHRREV_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_LSHRREV_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_LSHRREV_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_LSHRREV_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_LSHRREV_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_LSHRREV_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_LSHRREV_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_LSHRREV_B32_e32", Operands: tdOperands_a3d631, Encodings: []catalog.Encoding{
+					{Record: "V_LSHRREV_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_LSHRREV_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_LSHRREV_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_LSHRREV_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_LSHRREV_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_LSHRREV_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_LSHRREV_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_LSHRREV_B32_e64", Operands: tdOperands_e18133, Encodings: []catalog.Encoding{
+					{Record: "V_LSHRREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_LSHRREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_LSHRREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_LSHRREV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_LSHRREV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_LSHRREV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_LSHRREV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
@@ -1315,37 +977,22 @@ var tdInstructions = []Instruction{
 			Op:       OpVMax3F16,
 			Mnemonic: "v_max3_f16",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_MAX3_F16_e64",
-					Operands:   tdOperands_ef9282,
-					Predicates: []string{"isGFX9Plus", "NotHasTrue16BitInsts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX3_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MAX3_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x1f7, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:       "V_MAX3_F16_fake16_e64",
-					Operands:   tdOperands_ef9282,
-					Predicates: []string{"isGFX9Plus", "UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX3_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MAX3_F16_fake16_e64_gfx12", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MAX3_F16_fake16_e64_gfx1250", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MAX3_F16_fake16_e64_gfx13", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_MAX3_F16_t16_e64",
-					Operands:   tdOperands_7b87d1,
-					Predicates: []string{"isGFX9Plus", "UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX3_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MAX3_F16_t16_e64_gfx12", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MAX3_F16_t16_e64_gfx1250", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MAX3_F16_t16_e64_gfx13", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_MAX3_F16_e64", Operands: tdOperands_ef9282, Predicates: tdIfIsGFX9PlusNotHasTrue16BitInsts_b2baa2, Encodings: []catalog.Encoding{
+					{Record: "V_MAX3_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MAX3_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x1f7, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MAX3_F16_fake16_e64", Operands: tdOperands_ef9282, Predicates: tdIfIsGFX9PlusUseFakeTrue16Insts_b095bc, Encodings: []catalog.Encoding{
+					{Record: "V_MAX3_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MAX3_F16_fake16_e64_gfx12", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MAX3_F16_fake16_e64_gfx1250", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MAX3_F16_fake16_e64_gfx13", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_MAX3_F16_t16_e64", Operands: tdOperands_7b87d1, Predicates: tdIfIsGFX9PlusUseRealTrue16Insts_a2f3c9, Encodings: []catalog.Encoding{
+					{Record: "V_MAX3_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MAX3_F16_t16_e64_gfx12", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MAX3_F16_t16_e64_gfx1250", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MAX3_F16_t16_e64_gfx13", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicMaximumnum},
@@ -1355,19 +1002,15 @@ var tdInstructions = []Instruction{
 			Op:       OpVMax3F32,
 			Mnemonic: "v_max3_f32",
 			Variants: []catalog.Variant{
-				{
-					Name:     "V_MAX3_F32_e64",
-					Operands: tdOperands_56a9d2,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX3_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x154, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MAX3_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x21c, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MAX3_F32_e64_gfx12", Mnemonic: "v_max3_num_f32", Format: isa.FormatVOP3, Opcode: 0x22a, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MAX3_F32_e64_gfx1250", Mnemonic: "v_max3_num_f32", Format: isa.FormatVOP3, Opcode: 0x22a, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MAX3_F32_e64_gfx13", Mnemonic: "v_max3_num_f32", Format: isa.FormatVOP3, Opcode: 0x22a, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MAX3_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x154, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_MAX3_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x1d3, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_MAX3_F32_e64", Operands: tdOperands_56a9d2, Encodings: []catalog.Encoding{
+					{Record: "V_MAX3_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x154, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MAX3_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x21c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MAX3_F32_e64_gfx12", Mnemonic: "v_max3_num_f32", Format: isa.FormatVOP3, Opcode: 0x22a, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MAX3_F32_e64_gfx1250", Mnemonic: "v_max3_num_f32", Format: isa.FormatVOP3, Opcode: 0x22a, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MAX3_F32_e64_gfx13", Mnemonic: "v_max3_num_f32", Format: isa.FormatVOP3, Opcode: 0x22a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MAX3_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x154, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_MAX3_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x1d3, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicMaximumnum},
@@ -1377,68 +1020,38 @@ var tdInstructions = []Instruction{
 			Op:       OpVMaxF16,
 			Mnemonic: "v_max_f16",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_MAX_F16_e32",
-					Operands:   tdOperands_4888b4,
-					Predicates: []string{"NotHasTrue16BitInsts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX_F16_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MAX_F16_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x2d, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:       "V_MAX_F16_e64",
-					Operands:   tdOperands_27205a,
-					Predicates: []string{"NotHasTrue16BitInsts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MAX_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x12d, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:       "V_MAX_F16_fake16_e32",
-					Operands:   tdOperands_b2ee2f,
-					Predicates: []string{"UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX_F16_fake16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MAX_F16_fake16_e32_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MAX_F16_fake16_e32_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MAX_F16_fake16_e32_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_MAX_F16_fake16_e64",
-					Operands:   tdOperands_27205a,
-					Predicates: []string{"UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MAX_F16_fake16_e64_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MAX_F16_fake16_e64_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MAX_F16_fake16_e64_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_MAX_F16_t16_e32",
-					Operands:   tdOperands_f369ca,
-					Predicates: []string{"UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX_F16_t16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MAX_F16_t16_e32_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MAX_F16_t16_e32_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MAX_F16_t16_e32_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_MAX_F16_t16_e64",
-					Operands:   tdOperands_b952b0,
-					Predicates: []string{"UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MAX_F16_t16_e64_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MAX_F16_t16_e64_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MAX_F16_t16_e64_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_MAX_F16_e32", Operands: tdOperands_4888b4, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F16_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MAX_F16_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x2d, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MAX_F16_e64", Operands: tdOperands_27205a, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MAX_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x12d, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MAX_F16_fake16_e32", Operands: tdOperands_b2ee2f, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F16_fake16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MAX_F16_fake16_e32_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MAX_F16_fake16_e32_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MAX_F16_fake16_e32_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_MAX_F16_fake16_e64", Operands: tdOperands_27205a, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MAX_F16_fake16_e64_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MAX_F16_fake16_e64_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MAX_F16_fake16_e64_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_MAX_F16_t16_e32", Operands: tdOperands_f369ca, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F16_t16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MAX_F16_t16_e32_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MAX_F16_t16_e32_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MAX_F16_t16_e32_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_MAX_F16_t16_e64", Operands: tdOperands_b952b0, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MAX_F16_t16_e64_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MAX_F16_t16_e64_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MAX_F16_t16_e64_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicMaxnum},
@@ -1448,50 +1061,37 @@ var tdInstructions = []Instruction{
 			Op:       OpVMaxF32,
 			Mnemonic: "v_max_f32",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_MAX_F32_dpp",
-					Operands:   tdOperands_058aec,
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MAX_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MAX_F32_dpp8_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MAX_F32_dpp8_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MAX_F32_dpp8_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MAX_F32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MAX_F32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MAX_F32_dpp_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MAX_F32_dpp_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MAX_F32_dpp_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MAX_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0xb, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_MAX_F32_e32",
-					Operands: tdOperands_53881a,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MAX_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MAX_F32_e32_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MAX_F32_e32_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MAX_F32_e32_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MAX_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_MAX_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0xb, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_MAX_F32_e64",
-					Operands: tdOperands_03c394,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MAX_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MAX_F32_e64_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MAX_F32_e64_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MAX_F32_e64_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MAX_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_MAX_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x10b, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_MAX_F32_dpp", Operands: tdOperands_058aec, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MAX_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MAX_F32_dpp8_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MAX_F32_dpp8_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MAX_F32_dpp8_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MAX_F32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MAX_F32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MAX_F32_dpp_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MAX_F32_dpp_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MAX_F32_dpp_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MAX_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0xb, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MAX_F32_e32", Operands: tdOperands_53881a, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MAX_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MAX_F32_e32_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MAX_F32_e32_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MAX_F32_e32_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MAX_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_MAX_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MAX_F32_e64", Operands: tdOperands_03c394, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MAX_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MAX_F32_e64_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MAX_F32_e64_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MAX_F32_e64_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MAX_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_MAX_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x10b, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicMaxnum},
@@ -1501,16 +1101,12 @@ var tdInstructions = []Instruction{
 			Op:       OpVMaxF64,
 			Mnemonic: "v_max_f64",
 			Variants: []catalog.Variant{
-				{
-					Name:     "V_MAX_F64_e64",
-					Operands: tdOperands_c7ef2b,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX_F64_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x167, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MAX_F64_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x32a, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MAX_F64_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x167, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_MAX_F64_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x283, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_MAX_F64_e64", Operands: tdOperands_c7ef2b, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F64_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x167, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MAX_F64_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x32a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MAX_F64_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x167, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_MAX_F64_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x283, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicMaxnum},
@@ -1520,24 +1116,16 @@ var tdInstructions = []Instruction{
 			Op:       OpVMaxNumF64,
 			Mnemonic: "v_max_num_f64",
 			Variants: []catalog.Variant{
-				{
-					Name:     "V_MAX_NUM_F64_e32",
-					Operands: tdOperands_21d3fa,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX_NUM_F64_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MAX_NUM_F64_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MAX_NUM_F64_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:     "V_MAX_NUM_F64_e64",
-					Operands: tdOperands_c7ef2b,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MAX_NUM_F64_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MAX_NUM_F64_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MAX_NUM_F64_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_MAX_NUM_F64_e32", Operands: tdOperands_21d3fa, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_NUM_F64_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MAX_NUM_F64_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MAX_NUM_F64_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_MAX_NUM_F64_e64", Operands: tdOperands_c7ef2b, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_NUM_F64_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MAX_NUM_F64_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MAX_NUM_F64_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicMaxnum},
@@ -1547,68 +1135,38 @@ var tdInstructions = []Instruction{
 			Op:       OpVMinF16,
 			Mnemonic: "v_min_f16",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_MIN_F16_e32",
-					Operands:   tdOperands_4888b4,
-					Predicates: []string{"NotHasTrue16BitInsts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MIN_F16_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MIN_F16_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x2e, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:       "V_MIN_F16_e64",
-					Operands:   tdOperands_27205a,
-					Predicates: []string{"NotHasTrue16BitInsts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MIN_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MIN_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x12e, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:       "V_MIN_F16_fake16_e32",
-					Operands:   tdOperands_b2ee2f,
-					Predicates: []string{"UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MIN_F16_fake16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MIN_F16_fake16_e32_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MIN_F16_fake16_e32_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MIN_F16_fake16_e32_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_MIN_F16_fake16_e64",
-					Operands:   tdOperands_27205a,
-					Predicates: []string{"UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MIN_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MIN_F16_fake16_e64_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MIN_F16_fake16_e64_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MIN_F16_fake16_e64_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_MIN_F16_t16_e32",
-					Operands:   tdOperands_f369ca,
-					Predicates: []string{"UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MIN_F16_t16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MIN_F16_t16_e32_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MIN_F16_t16_e32_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MIN_F16_t16_e32_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_MIN_F16_t16_e64",
-					Operands:   tdOperands_b952b0,
-					Predicates: []string{"UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MIN_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MIN_F16_t16_e64_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MIN_F16_t16_e64_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MIN_F16_t16_e64_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_MIN_F16_e32", Operands: tdOperands_4888b4, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F16_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MIN_F16_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x2e, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MIN_F16_e64", Operands: tdOperands_27205a, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MIN_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x12e, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MIN_F16_fake16_e32", Operands: tdOperands_b2ee2f, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F16_fake16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MIN_F16_fake16_e32_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MIN_F16_fake16_e32_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MIN_F16_fake16_e32_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_MIN_F16_fake16_e64", Operands: tdOperands_27205a, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MIN_F16_fake16_e64_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MIN_F16_fake16_e64_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MIN_F16_fake16_e64_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_MIN_F16_t16_e32", Operands: tdOperands_f369ca, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F16_t16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MIN_F16_t16_e32_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MIN_F16_t16_e32_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MIN_F16_t16_e32_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_MIN_F16_t16_e64", Operands: tdOperands_b952b0, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MIN_F16_t16_e64_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MIN_F16_t16_e64_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MIN_F16_t16_e64_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicMinnum},
@@ -1618,50 +1176,37 @@ var tdInstructions = []Instruction{
 			Op:       OpVMinF32,
 			Mnemonic: "v_min_f32",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_MIN_F32_dpp",
-					Operands:   tdOperands_058aec,
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MIN_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MIN_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MIN_F32_dpp8_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MIN_F32_dpp8_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MIN_F32_dpp8_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MIN_F32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MIN_F32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MIN_F32_dpp_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MIN_F32_dpp_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MIN_F32_dpp_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MIN_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0xa, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_MIN_F32_e32",
-					Operands: tdOperands_53881a,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MIN_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MIN_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MIN_F32_e32_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MIN_F32_e32_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MIN_F32_e32_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MIN_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_MIN_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0xa, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_MIN_F32_e64",
-					Operands: tdOperands_03c394,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MIN_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MIN_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MIN_F32_e64_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP3, Opcode: 0x115, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MIN_F32_e64_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP3, Opcode: 0x115, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MIN_F32_e64_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MIN_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_MIN_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x10a, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_MIN_F32_dpp", Operands: tdOperands_058aec, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MIN_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MIN_F32_dpp8_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MIN_F32_dpp8_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MIN_F32_dpp8_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MIN_F32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MIN_F32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MIN_F32_dpp_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MIN_F32_dpp_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MIN_F32_dpp_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MIN_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0xa, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MIN_F32_e32", Operands: tdOperands_53881a, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MIN_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MIN_F32_e32_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MIN_F32_e32_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MIN_F32_e32_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MIN_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_MIN_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MIN_F32_e64", Operands: tdOperands_03c394, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MIN_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MIN_F32_e64_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP3, Opcode: 0x115, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MIN_F32_e64_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP3, Opcode: 0x115, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MIN_F32_e64_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MIN_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_MIN_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x10a, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicMinnum},
@@ -1671,16 +1216,12 @@ var tdInstructions = []Instruction{
 			Op:       OpVMinmaxF32,
 			Mnemonic: "v_minmax_f32",
 			Variants: []catalog.Variant{
-				{
-					Name:     "V_MINMAX_F32_e64",
-					Operands: tdOperands_56a9d2,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MINMAX_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x25f, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MINMAX_F32_e64_gfx12", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MINMAX_F32_e64_gfx1250", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MINMAX_F32_e64_gfx13", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_MINMAX_F32_e64", Operands: tdOperands_56a9d2, Encodings: []catalog.Encoding{
+					{Record: "V_MINMAX_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x25f, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MINMAX_F32_e64_gfx12", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MINMAX_F32_e64_gfx1250", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MINMAX_F32_e64_gfx13", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -1689,28 +1230,18 @@ var tdInstructions = []Instruction{
 			Op:       OpVMovB16,
 			Mnemonic: "v_mov_b16",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_MOV_B16_t16_e32",
-					Operands:   tdOperands_9b7e50,
-					Predicates: []string{"UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MOV_B16_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MOV_B16_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MOV_B16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MOV_B16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_MOV_B16_t16_e64",
-					Operands:   tdOperands_0b992c,
-					Predicates: []string{"UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MOV_B16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MOV_B16_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MOV_B16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MOV_B16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_MOV_B16_t16_e32", Operands: tdOperands_9b7e50, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B16_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MOV_B16_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MOV_B16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MOV_B16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_MOV_B16_t16_e64", Operands: tdOperands_0b992c, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MOV_B16_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MOV_B16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MOV_B16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -1719,50 +1250,37 @@ var tdInstructions = []Instruction{
 			Op:       OpVMovB32,
 			Mnemonic: "v_mov_b32",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_MOV_B32_dpp",
-					Operands:   tdOperands_54a25e,
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MOV_B32_dpp8_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MOV_B32_dpp8_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MOV_B32_dpp8_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MOV_B32_dpp8_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MOV_B32_dpp8_gfx13", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MOV_B32_dpp_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MOV_B32_dpp_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MOV_B32_dpp_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MOV_B32_dpp_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MOV_B32_dpp_gfx13", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MOV_B32_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_MOV_B32_e32",
-					Operands: tdOperands_472f8f,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MOV_B32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MOV_B32_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MOV_B32_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MOV_B32_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MOV_B32_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MOV_B32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_MOV_B32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_MOV_B32_e64",
-					Operands: tdOperands_472f8f,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MOV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MOV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MOV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MOV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MOV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MOV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_MOV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x141, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_MOV_B32_dpp", Operands: tdOperands_54a25e, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B32_dpp8_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MOV_B32_dpp8_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MOV_B32_dpp8_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MOV_B32_dpp8_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MOV_B32_dpp8_gfx13", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MOV_B32_dpp_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MOV_B32_dpp_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MOV_B32_dpp_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MOV_B32_dpp_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MOV_B32_dpp_gfx13", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MOV_B32_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MOV_B32_e32", Operands: tdOperands_472f8f, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MOV_B32_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MOV_B32_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MOV_B32_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MOV_B32_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MOV_B32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_MOV_B32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MOV_B32_e64", Operands: tdOperands_472f8f, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MOV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MOV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MOV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MOV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MOV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_MOV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x141, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnMovDpp, IntrinsicAmdgcnUpdateDpp},
@@ -1772,34 +1290,18 @@ var tdInstructions = []Instruction{
 			Op:       OpVMovB64,
 			Mnemonic: "v_mov_b64",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_MOV_B64_dpp",
-					Operands:   tdOperands_4a1c1c,
-					Predicates: []string{"HasMovB64", "HasDPALU_DPP"},
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MOV_B64_dpp_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1d, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MOV_B64_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:       "V_MOV_B64_e32",
-					Operands:   tdOperands_edb8b5,
-					Predicates: []string{"HasMovB64"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MOV_B64_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1d, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MOV_B64_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:       "V_MOV_B64_e64",
-					Operands:   tdOperands_edb8b5,
-					Predicates: []string{"HasMovB64"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_MOV_B64_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x19d, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MOV_B64_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x178, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_MOV_B64_dpp", Operands: tdOperands_4a1c1c, Predicates: tdIfHasMovB64HasDPALUDPP_220813, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B64_dpp_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MOV_B64_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MOV_B64_e32", Operands: tdOperands_edb8b5, Predicates: tdIfHasMovB64_b12b5d, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B64_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MOV_B64_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MOV_B64_e64", Operands: tdOperands_edb8b5, Predicates: tdIfHasMovB64_b12b5d, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B64_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x19d, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MOV_B64_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x178, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnUpdateDpp},
@@ -1809,50 +1311,37 @@ var tdInstructions = []Instruction{
 			Op:       OpVMulF32,
 			Mnemonic: "v_mul_f32",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_MUL_F32_dpp",
-					Operands:   tdOperands_058aec,
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MUL_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MUL_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MUL_F32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MUL_F32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MUL_F32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MUL_F32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MUL_F32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MUL_F32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MUL_F32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MUL_F32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MUL_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x5, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_MUL_F32_e32",
-					Operands: tdOperands_53881a,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MUL_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MUL_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MUL_F32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MUL_F32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MUL_F32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MUL_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_MUL_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x5, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_MUL_F32_e64",
-					Operands: tdOperands_03c394,
-					Encodings: []catalog.Encoding{
-						{Record: "V_MUL_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_MUL_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_MUL_F32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_MUL_F32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_MUL_F32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_MUL_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_MUL_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x105, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_MUL_F32_dpp", Operands: tdOperands_058aec, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_MUL_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MUL_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MUL_F32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MUL_F32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MUL_F32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MUL_F32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MUL_F32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MUL_F32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MUL_F32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MUL_F32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MUL_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x5, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MUL_F32_e32", Operands: tdOperands_53881a, Encodings: []catalog.Encoding{
+					{Record: "V_MUL_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MUL_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MUL_F32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MUL_F32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MUL_F32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MUL_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_MUL_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_MUL_F32_e64", Operands: tdOperands_03c394, Encodings: []catalog.Encoding{
+					{Record: "V_MUL_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_MUL_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_MUL_F32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_MUL_F32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_MUL_F32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_MUL_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_MUL_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x105, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
@@ -1861,30 +1350,24 @@ var tdInstructions = []Instruction{
 			Op:       OpVNop,
 			Mnemonic: "v_nop",
 			Variants: []catalog.Variant{
-				{
-					Name: "V_NOP_e32",
-					Encodings: []catalog.Encoding{
-						{Record: "V_NOP_e32_gfx10", Format: isa.FormatVOP1, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_NOP_e32_gfx11", Format: isa.FormatVOP1, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_NOP_e32_gfx12", Format: isa.FormatVOP1, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_NOP_e32_gfx1250", Format: isa.FormatVOP1, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_NOP_e32_gfx13", Format: isa.FormatVOP1, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_NOP_e32_gfx6", Format: isa.FormatVOP1, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_NOP_e32_gfx8", Format: isa.FormatVOP1, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name: "V_NOP_e64",
-					Encodings: []catalog.Encoding{
-						{Record: "V_NOP_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_NOP_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_NOP_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_NOP_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_NOP_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_NOP_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_NOP_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x140, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_NOP_e32", Encodings: []catalog.Encoding{
+					{Record: "V_NOP_e32_gfx10", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_NOP_e32_gfx11", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_NOP_e32_gfx12", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_NOP_e32_gfx1250", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_NOP_e32_gfx13", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_NOP_e32_gfx6", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_NOP_e32_gfx8", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_NOP_e64", Encodings: []catalog.Encoding{
+					{Record: "V_NOP_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_NOP_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_NOP_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_NOP_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_NOP_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_NOP_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_NOP_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x140, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
@@ -1893,50 +1376,37 @@ var tdInstructions = []Instruction{
 			Op:       OpVOrB32,
 			Mnemonic: "v_or_b32",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_OR_B32_dpp",
-					Operands:   tdOperands_7f07c6,
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_OR_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_OR_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_OR_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_OR_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_OR_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_OR_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_OR_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_OR_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_OR_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_OR_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_OR_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x14, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_OR_B32_e32",
-					Operands: tdOperands_a3d631,
-					Encodings: []catalog.Encoding{
-						{Record: "V_OR_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_OR_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_OR_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_OR_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_OR_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_OR_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_OR_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x14, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_OR_B32_e64",
-					Operands: tdOperands_e18133,
-					Encodings: []catalog.Encoding{
-						{Record: "V_OR_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_OR_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_OR_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_OR_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_OR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_OR_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_OR_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x114, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_OR_B32_dpp", Operands: tdOperands_7f07c6, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_OR_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_OR_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_OR_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_OR_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_OR_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_OR_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_OR_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_OR_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_OR_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_OR_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_OR_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x14, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_OR_B32_e32", Operands: tdOperands_a3d631, Encodings: []catalog.Encoding{
+					{Record: "V_OR_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_OR_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_OR_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_OR_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_OR_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_OR_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_OR_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x14, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_OR_B32_e64", Operands: tdOperands_e18133, Encodings: []catalog.Encoding{
+					{Record: "V_OR_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_OR_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_OR_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_OR_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_OR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_OR_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_OR_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x114, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
@@ -1945,14 +1415,9 @@ var tdInstructions = []Instruction{
 			Op:       OpVPkMax3NumF16,
 			Mnemonic: "v_pk_max3_num_f16",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_PK_MAX3_NUM_F16",
-					Operands:   tdOperands_993a8d,
-					Predicates: []string{"HasMin3Max3PKF16"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_PK_MAX3_NUM_F16_gfx1250", Format: isa.FormatVOP3P, Opcode: 0x39, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-					},
-				},
+				{Name: "V_PK_MAX3_NUM_F16", Operands: tdOperands_993a8d, Predicates: tdIfHasMin3Max3PKF16_5f5b5a, Encodings: []catalog.Encoding{
+					{Record: "V_PK_MAX3_NUM_F16_gfx1250", Format: isa.FormatVOP3P, Opcode: 0x39, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+				}},
 			},
 		},
 	},
@@ -1961,19 +1426,14 @@ var tdInstructions = []Instruction{
 			Op:       OpVPkMaxF16,
 			Mnemonic: "v_pk_max_f16",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_PK_MAX_F16",
-					Operands:   tdOperands_3dbe79,
-					Predicates: []string{"isGFX9Plus"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_PK_MAX_F16_gfx10", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_PK_MAX_F16_gfx11", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_PK_MAX_F16_gfx12", Mnemonic: "v_pk_max_num_f16", Format: isa.FormatVOP3P, Opcode: 0x1c, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_PK_MAX_F16_gfx1250", Mnemonic: "v_pk_max_num_f16", Format: isa.FormatVOP3P, Opcode: 0x1c, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_PK_MAX_F16_gfx13", Mnemonic: "v_pk_max_num_f16", Format: isa.FormatVOP3P, Opcode: 0x1c, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_PK_MAX_F16_gfx8", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_PK_MAX_F16", Operands: tdOperands_3dbe79, Predicates: tdIfIsGFX9Plus_a92bc9, Encodings: []catalog.Encoding{
+					{Record: "V_PK_MAX_F16_gfx10", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_PK_MAX_F16_gfx11", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_PK_MAX_F16_gfx12", Mnemonic: "v_pk_max_num_f16", Format: isa.FormatVOP3P, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_PK_MAX_F16_gfx1250", Mnemonic: "v_pk_max_num_f16", Format: isa.FormatVOP3P, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_PK_MAX_F16_gfx13", Mnemonic: "v_pk_max_num_f16", Format: isa.FormatVOP3P, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_PK_MAX_F16_gfx8", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicMaxnum},
@@ -1983,15 +1443,10 @@ var tdInstructions = []Instruction{
 			Op:       OpVPkMaxNumBf16,
 			Mnemonic: "v_pk_max_num_bf16",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_PK_MAX_NUM_BF16",
-					Operands:   tdOperands_0f0b43,
-					Predicates: []string{"HasBF16PackedInsts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_PK_MAX_NUM_BF16_gfx1250", Format: isa.FormatVOP3P, Opcode: 0x2c, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_PK_MAX_NUM_BF16_gfx13", Format: isa.FormatVOP3P, Opcode: 0x2c, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_PK_MAX_NUM_BF16", Operands: tdOperands_0f0b43, Predicates: tdIfHasBF16PackedInsts_d30a3f, Encodings: []catalog.Encoding{
+					{Record: "V_PK_MAX_NUM_BF16_gfx1250", Format: isa.FormatVOP3P, Opcode: 0x2c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_PK_MAX_NUM_BF16_gfx13", Format: isa.FormatVOP3P, Opcode: 0x2c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicMaxnum},
@@ -2002,20 +1457,15 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_readfirstlane_b32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_READFIRSTLANE_B32",
-					Operands:   tdOperands_a410a2,
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_READFIRSTLANE_B32_gfx10", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_READFIRSTLANE_B32_gfx11", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_READFIRSTLANE_B32_gfx12", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_READFIRSTLANE_B32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_READFIRSTLANE_B32_gfx13", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_READFIRSTLANE_B32_gfx6", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_READFIRSTLANE_B32_gfx8", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_READFIRSTLANE_B32", Operands: tdOperands_a410a2, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_READFIRSTLANE_B32_gfx10", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_READFIRSTLANE_B32_gfx11", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_READFIRSTLANE_B32_gfx12", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_READFIRSTLANE_B32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_READFIRSTLANE_B32_gfx13", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_READFIRSTLANE_B32_gfx6", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_READFIRSTLANE_B32_gfx8", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicAmdgcnReadfirstlane},
@@ -2025,42 +1475,22 @@ var tdInstructions = []Instruction{
 			Op:       OpVSqrtBf16,
 			Mnemonic: "v_sqrt_bf16",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_SQRT_BF16_fake16_e32",
-					Operands:   tdOperands_78be9e,
-					Predicates: []string{"HasBF16TransInsts", "UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_SQRT_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_SQRT_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_SQRT_BF16_fake16_e64",
-					Operands:   tdOperands_61be7e,
-					Predicates: []string{"HasBF16TransInsts", "UseFakeTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_SQRT_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_SQRT_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_SQRT_BF16_t16_e32",
-					Operands:   tdOperands_dad91c,
-					Predicates: []string{"HasBF16TransInsts", "UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_SQRT_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_SQRT_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: []string{"isGFX13Only"}},
-					},
-				},
-				{
-					Name:       "V_SQRT_BF16_t16_e64",
-					Operands:   tdOperands_7c711d,
-					Predicates: []string{"HasBF16TransInsts", "UseRealTrue16Insts"},
-					Encodings: []catalog.Encoding{
-						{Record: "V_SQRT_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_SQRT_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: []string{"isGFX13Only"}},
-					},
-				},
+				{Name: "V_SQRT_BF16_fake16_e32", Operands: tdOperands_78be9e, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
+					{Record: "V_SQRT_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_SQRT_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_SQRT_BF16_fake16_e64", Operands: tdOperands_61be7e, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
+					{Record: "V_SQRT_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_SQRT_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_SQRT_BF16_t16_e32", Operands: tdOperands_dad91c, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
+					{Record: "V_SQRT_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_SQRT_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_SQRT_BF16_t16_e64", Operands: tdOperands_7c711d, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
+					{Record: "V_SQRT_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_SQRT_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
 			},
 		},
 	},
@@ -2069,333 +1499,345 @@ var tdInstructions = []Instruction{
 			Op:       OpVXorB32,
 			Mnemonic: "v_xor_b32",
 			Variants: []catalog.Variant{
-				{
-					Name:       "V_XOR_B32_dpp",
-					Operands:   tdOperands_7f07c6,
-					Convergent: true,
-					Encodings: []catalog.Encoding{
-						{Record: "V_XOR_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_XOR_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_XOR_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_XOR_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_XOR_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_XOR_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_XOR_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_XOR_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_XOR_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_XOR_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_XOR_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_XOR_B32_e32",
-					Operands: tdOperands_a3d631,
-					Encodings: []catalog.Encoding{
-						{Record: "V_XOR_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_XOR_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_XOR_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_XOR_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_XOR_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_XOR_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_XOR_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
-				{
-					Name:     "V_XOR_B32_e64",
-					Operands: tdOperands_e18133,
-					Encodings: []catalog.Encoding{
-						{Record: "V_XOR_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: []string{"isGFX10Only"}},
-						{Record: "V_XOR_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: []string{"isGFX11Only"}},
-						{Record: "V_XOR_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: []string{"isGFX12Not12_50"}},
-						{Record: "V_XOR_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: []string{"isGFX125xOnly"}},
-						{Record: "V_XOR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: []string{"isGFX13Only"}},
-						{Record: "V_XOR_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: []string{"isGFX6GFX7"}},
-						{Record: "V_XOR_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x115, Size: 8, Predicates: []string{"isGFX8GFX9"}},
-					},
-				},
+				{Name: "V_XOR_B32_dpp", Operands: tdOperands_7f07c6, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_XOR_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_XOR_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_XOR_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_XOR_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_XOR_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_XOR_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_XOR_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_XOR_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_XOR_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_XOR_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_XOR_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_XOR_B32_e32", Operands: tdOperands_a3d631, Encodings: []catalog.Encoding{
+					{Record: "V_XOR_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_XOR_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_XOR_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_XOR_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_XOR_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_XOR_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_XOR_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+				{Name: "V_XOR_B32_e64", Operands: tdOperands_e18133, Encodings: []catalog.Encoding{
+					{Record: "V_XOR_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
+					{Record: "V_XOR_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
+					{Record: "V_XOR_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
+					{Record: "V_XOR_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+					{Record: "V_XOR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_XOR_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
+					{Record: "V_XOR_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x115, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
 			},
 		},
 	},
 }
 
 // The operand lists, which variants share.
-var (
-	tdOperands_03a648 = []catalog.Operand{{Name: "simm16", Class: "DepCtr"}}
-	tdOperands_03c394 = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrc_f32"},
-		{Name: "src1_modifiers", Class: "FPInputMods"},
-		{Name: "src1", Class: "VSrc_f32"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "omod", Class: "omod0"},
-	}
-	tdOperands_058aec = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "old", Class: "VGPR_32"},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VGPROp_32"},
-		{Name: "src1_modifiers", Class: "FPInputMods"},
-		{Name: "src1", Class: "VGPROp_32"},
-	}
-	tdOperands_0720c2 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrcT_f16_Lo128"}}
-	tdOperands_09028d = []catalog.Operand{{Name: "simm16", Class: "Endpgm"}}
-	tdOperands_0b992c = []catalog.Operand{
-		{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-		{Name: "src0_modifiers", Class: "IntInputMods"},
-		{Name: "src0", Class: "VSrcT_b16"},
-		{Name: "op_sel", Class: "op_sel0"},
-	}
-	tdOperands_0f0b43 = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrc_v2bf16"},
-		{Name: "src1_modifiers", Class: "FPInputMods"},
-		{Name: "src1", Class: "VSrc_v2bf16"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "op_sel", Class: "op_sel0"},
-		{Name: "op_sel_hi", Class: "op_sel_hi0"},
-		{Name: "neg_lo", Class: "neg_lo0"},
-		{Name: "neg_hi", Class: "neg_hi0"},
-	}
-	tdOperands_13f3a3 = []catalog.Operand{{Name: "simm16", Class: "i16imm"}}
-	tdOperands_148d12 = []catalog.Operand{{Name: "sdst", Class: "SReg_64", Result: true}, {Name: "src0", Class: "SSrc_b64"}}
-	tdOperands_21d3fa = []catalog.Operand{
-		{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
-		{Name: "src0", Class: "VSrc_f64"},
-		{Name: "src1", Class: "VGPROp_64"},
-	}
-	tdOperands_27205a = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrc_f16"},
-		{Name: "src1_modifiers", Class: "FPInputMods"},
-		{Name: "src1", Class: "VSrc_f16"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "omod", Class: "omod0"},
-	}
-	tdOperands_38feeb = []catalog.Operand{
-		{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
-		{Name: "src0", Class: "VSrc_f32"},
-	}
-	tdOperands_3a8db8 = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0_modifiers", Class: "IntInputMods"},
-		{Name: "src0", Class: "VSrc_b16"},
-		{Name: "src1_modifiers", Class: "IntInputMods"},
-		{Name: "src1", Class: "VSrc_b32"},
-		{Name: "op_sel", Class: "op_sel0"},
-	}
-	tdOperands_3ce611 = []catalog.Operand{
-		{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrc_f32"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "omod", Class: "omod0"},
-		{Name: "op_sel", Class: "op_sel0"},
-	}
-	tdOperands_3dbe79 = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrc_v2f16"},
-		{Name: "src1_modifiers", Class: "FPInputMods"},
-		{Name: "src1", Class: "VSrc_v2f16"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "op_sel", Class: "op_sel0"},
-		{Name: "op_sel_hi", Class: "op_sel_hi0"},
-		{Name: "neg_lo", Class: "neg_lo0"},
-		{Name: "neg_hi", Class: "neg_hi0"},
-	}
-	tdOperands_472f8f = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_b32"}}
-	tdOperands_4888b4 = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0", Class: "VSrc_f16"},
-		{Name: "src1", Class: "VGPROp_32"},
-	}
-	tdOperands_4a1c1c = []catalog.Operand{
-		{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
-		{Name: "old", Class: "VReg_64_AlignTarget"},
-		{Name: "src0", Class: "VGPROp_64"},
-	}
-	tdOperands_4c4540 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_f16"}}
-	tdOperands_511451 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32_Lo128", Result: true}, {Name: "src0", Class: "VSrc_f32"}}
-	tdOperands_53881a = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0", Class: "VSrc_f32"},
-		{Name: "src1", Class: "VGPROp_32"},
-	}
-	tdOperands_54a25e = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "old", Class: "VGPR_32"},
-		{Name: "src0", Class: "VGPROp_32"},
-	}
-	tdOperands_56a9d2 = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrc_f32"},
-		{Name: "src1_modifiers", Class: "FPInputMods"},
-		{Name: "src1", Class: "VSrc_f32"},
-		{Name: "src2_modifiers", Class: "FPInputMods"},
-		{Name: "src2", Class: "VSrc_f32"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "omod", Class: "omod0"},
-	}
-	tdOperands_61be7e = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrc_bf16"},
-	}
-	tdOperands_69718c = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrc_f32"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "omod", Class: "omod0"},
-	}
-	tdOperands_71c8cf = []catalog.Operand{{Name: "src0", Class: "SReg_64"}}
-	tdOperands_78be9e = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32_Lo128", Result: true},
-		{Name: "src0", Class: "VSrcFake16_bf16_Lo128"},
-	}
-	tdOperands_7b87d1 = []catalog.Operand{
-		{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrcT_f16"},
-		{Name: "src1_modifiers", Class: "FPInputMods"},
-		{Name: "src1", Class: "VSrcT_f16"},
-		{Name: "src2_modifiers", Class: "FPInputMods"},
-		{Name: "src2", Class: "VSrcT_f16"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "omod", Class: "omod0"},
-		{Name: "op_sel", Class: "op_sel0"},
-	}
-	tdOperands_7c711d = []catalog.Operand{
-		{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrcT_bf16"},
-		{Name: "op_sel", Class: "op_sel0"},
-	}
-	tdOperands_7f07c6 = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "old", Class: "VGPR_32"},
-		{Name: "src0", Class: "VGPROp_32"},
-		{Name: "src1", Class: "VGPROp_32"},
-	}
-	tdOperands_87bd04 = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrc_f16"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "omod", Class: "omod0"},
-	}
-	tdOperands_8f1afe = []catalog.Operand{{Name: "simm16", Class: "SWaitCnt"}}
-	tdOperands_947495 = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrcT_f16"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "omod", Class: "omod0"},
-		{Name: "op_sel", Class: "op_sel0"},
-	}
-	tdOperands_993a8d = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrc_v2f16"},
-		{Name: "src1_modifiers", Class: "FPInputMods"},
-		{Name: "src1", Class: "VSrc_v2f16"},
-		{Name: "src2_modifiers", Class: "FPInputMods"},
-		{Name: "src2", Class: "VSrc_v2f16"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "op_sel", Class: "op_sel0"},
-		{Name: "op_sel_hi", Class: "op_sel_hi0"},
-		{Name: "neg_lo", Class: "neg_lo0"},
-		{Name: "neg_hi", Class: "neg_hi0"},
-	}
-	tdOperands_9b7e50 = []catalog.Operand{
-		{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
-		{Name: "src0", Class: "VSrcT_b16_Lo128"},
-	}
-	tdOperands_a3d631 = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0", Class: "VSrc_b32"},
-		{Name: "src1", Class: "VGPROp_32"},
-	}
-	tdOperands_a410a2 = []catalog.Operand{{Name: "vdst", Class: "SReg_32_XM0", Result: true}, {Name: "src0", Class: "VRegOrLdsSrc_32"}}
-	tdOperands_a7fa11 = []catalog.Operand{
-		{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-		{Name: "src0_modifiers", Class: "IntInputMods"},
-		{Name: "src0", Class: "VSrcT_b16"},
-		{Name: "src1_modifiers", Class: "IntInputMods"},
-		{Name: "src1", Class: "VSrc_b32"},
-		{Name: "op_sel", Class: "op_sel0"},
-	}
-	tdOperands_af0042 = []catalog.Operand{{Name: "sdst", Class: "SReg_32", Result: true}, {Name: "src0", Class: "SSrc_b32"}}
-	tdOperands_b2ee2f = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32_Lo128", Result: true},
-		{Name: "src0", Class: "VSrcFake16_f16_Lo128"},
-		{Name: "src1", Class: "VGPROp_32_Lo128"},
-	}
-	tdOperands_b4c5c8 = []catalog.Operand{{Name: "simm16", Class: "SDelayALU"}}
-	tdOperands_b7bc9e = []catalog.Operand{{Name: "imm", Class: "i32imm"}, {Name: "simm16", Class: "hwreg"}}
-	tdOperands_b952b0 = []catalog.Operand{
-		{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrcT_f16"},
-		{Name: "src1_modifiers", Class: "FPInputMods"},
-		{Name: "src1", Class: "VSrcT_f16"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "omod", Class: "omod0"},
-		{Name: "op_sel", Class: "op_sel0"},
-	}
-	tdOperands_c7ef2b = []catalog.Operand{
-		{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrc_f64"},
-		{Name: "src1_modifiers", Class: "FPInputMods"},
-		{Name: "src1", Class: "VSrc_f64"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "omod", Class: "omod0"},
-	}
-	tdOperands_d6dac2 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_f32"}}
-	tdOperands_dad91c = []catalog.Operand{
-		{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
-		{Name: "src0", Class: "VSrcT_bf16_Lo128"},
-	}
-	tdOperands_e18133 = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0", Class: "VSrc_b32"},
-		{Name: "src1", Class: "VSrc_b32"},
-	}
-	tdOperands_e1fa27 = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0", Class: "VSrcFake16_f16_Lo128"},
-	}
-	tdOperands_e21d8c = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0", Class: "VSrc_b32"},
-		{Name: "src1", Class: "VSrc_b32"},
-		{Name: "clamp", Class: "Clamp0"},
-	}
-	tdOperands_edb8b5 = []catalog.Operand{
-		{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
-		{Name: "src0", Class: "VSrc_b64"},
-	}
-	tdOperands_ef9282 = []catalog.Operand{
-		{Name: "vdst", Class: "VGPR_32", Result: true},
-		{Name: "src0_modifiers", Class: "FPInputMods"},
-		{Name: "src0", Class: "VSrc_f16"},
-		{Name: "src1_modifiers", Class: "FPInputMods"},
-		{Name: "src1", Class: "VSrc_f16"},
-		{Name: "src2_modifiers", Class: "FPInputMods"},
-		{Name: "src2", Class: "VSrc_f16"},
-		{Name: "clamp", Class: "Clamp0"},
-		{Name: "omod", Class: "omod0"},
-		{Name: "op_sel", Class: "op_sel0"},
-	}
-	tdOperands_f2760e = []catalog.Operand{{Name: "simm16", Class: "s16imm"}}
-	tdOperands_f369ca = []catalog.Operand{
-		{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
-		{Name: "src0", Class: "VSrcT_f16_Lo128"},
-		{Name: "src1", Class: "VGPROp_16_Lo128"},
-	}
-)
+
+var tdOperands_03a648 = []catalog.Operand{{Name: "simm16", Class: "DepCtr"}}
+var tdOperands_03c394 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f32"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_f32"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+}
+var tdOperands_058aec = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "old", Class: "VGPR_32"},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VGPROp_32"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperands_0720c2 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrcT_f16_Lo128"}}
+var tdOperands_09028d = []catalog.Operand{{Name: "simm16", Class: "Endpgm"}}
+var tdOperands_0b992c = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "IntInputMods"},
+	{Name: "src0", Class: "VSrcT_b16"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_0f0b43 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_v2bf16"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_v2bf16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "op_sel", Class: "op_sel0"},
+	{Name: "op_sel_hi", Class: "op_sel_hi0"},
+	{Name: "neg_lo", Class: "neg_lo0"},
+	{Name: "neg_hi", Class: "neg_hi0"},
+}
+var tdOperands_13f3a3 = []catalog.Operand{{Name: "simm16", Class: "i16imm"}}
+var tdOperands_148d12 = []catalog.Operand{{Name: "sdst", Class: "SReg_64", Result: true}, {Name: "src0", Class: "SSrc_b64"}}
+var tdOperands_21d3fa = []catalog.Operand{
+	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
+	{Name: "src0", Class: "VSrc_f64"},
+	{Name: "src1", Class: "VGPROp_64"},
+}
+var tdOperands_27205a = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f16"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+}
+var tdOperands_38feeb = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
+	{Name: "src0", Class: "VSrc_f32"},
+}
+var tdOperands_3a8db8 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "IntInputMods"},
+	{Name: "src0", Class: "VSrc_b16"},
+	{Name: "src1_modifiers", Class: "IntInputMods"},
+	{Name: "src1", Class: "VSrc_b32"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_3ce611 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f32"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_3dbe79 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_v2f16"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_v2f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "op_sel", Class: "op_sel0"},
+	{Name: "op_sel_hi", Class: "op_sel_hi0"},
+	{Name: "neg_lo", Class: "neg_lo0"},
+	{Name: "neg_hi", Class: "neg_hi0"},
+}
+var tdOperands_472f8f = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_b32"}}
+var tdOperands_4888b4 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrc_f16"},
+	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperands_4a1c1c = []catalog.Operand{
+	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
+	{Name: "old", Class: "VReg_64_AlignTarget"},
+	{Name: "src0", Class: "VGPROp_64"},
+}
+var tdOperands_4c4540 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_f16"}}
+var tdOperands_511451 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32_Lo128", Result: true}, {Name: "src0", Class: "VSrc_f32"}}
+var tdOperands_53881a = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrc_f32"},
+	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperands_54a25e = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "old", Class: "VGPR_32"},
+	{Name: "src0", Class: "VGPROp_32"},
+}
+var tdOperands_56a9d2 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f32"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_f32"},
+	{Name: "src2_modifiers", Class: "FPInputMods"},
+	{Name: "src2", Class: "VSrc_f32"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+}
+var tdOperands_61be7e = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_bf16"},
+}
+var tdOperands_69718c = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f32"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+}
+var tdOperands_71c8cf = []catalog.Operand{{Name: "src0", Class: "SReg_64"}}
+var tdOperands_78be9e = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32_Lo128", Result: true},
+	{Name: "src0", Class: "VSrcFake16_bf16_Lo128"},
+}
+var tdOperands_7b87d1 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrcT_f16"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrcT_f16"},
+	{Name: "src2_modifiers", Class: "FPInputMods"},
+	{Name: "src2", Class: "VSrcT_f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_7c711d = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrcT_bf16"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_7f07c6 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "old", Class: "VGPR_32"},
+	{Name: "src0", Class: "VGPROp_32"},
+	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperands_87bd04 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+}
+var tdOperands_8f1afe = []catalog.Operand{{Name: "simm16", Class: "SWaitCnt"}}
+var tdOperands_947495 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrcT_f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_993a8d = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_v2f16"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_v2f16"},
+	{Name: "src2_modifiers", Class: "FPInputMods"},
+	{Name: "src2", Class: "VSrc_v2f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "op_sel", Class: "op_sel0"},
+	{Name: "op_sel_hi", Class: "op_sel_hi0"},
+	{Name: "neg_lo", Class: "neg_lo0"},
+	{Name: "neg_hi", Class: "neg_hi0"},
+}
+var tdOperands_9b7e50 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
+	{Name: "src0", Class: "VSrcT_b16_Lo128"},
+}
+var tdOperands_a3d631 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrc_b32"},
+	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperands_a410a2 = []catalog.Operand{{Name: "vdst", Class: "SReg_32_XM0", Result: true}, {Name: "src0", Class: "VRegOrLdsSrc_32"}}
+var tdOperands_a7fa11 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "IntInputMods"},
+	{Name: "src0", Class: "VSrcT_b16"},
+	{Name: "src1_modifiers", Class: "IntInputMods"},
+	{Name: "src1", Class: "VSrc_b32"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_af0042 = []catalog.Operand{{Name: "sdst", Class: "SReg_32", Result: true}, {Name: "src0", Class: "SSrc_b32"}}
+var tdOperands_b2ee2f = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32_Lo128", Result: true},
+	{Name: "src0", Class: "VSrcFake16_f16_Lo128"},
+	{Name: "src1", Class: "VGPROp_32_Lo128"},
+}
+var tdOperands_b4c5c8 = []catalog.Operand{{Name: "simm16", Class: "SDelayALU"}}
+var tdOperands_b7bc9e = []catalog.Operand{{Name: "imm", Class: "i32imm"}, {Name: "simm16", Class: "hwreg"}}
+var tdOperands_b952b0 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrcT_f16"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrcT_f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_c7ef2b = []catalog.Operand{
+	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f64"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_f64"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+}
+var tdOperands_d6dac2 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_f32"}}
+var tdOperands_dad91c = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
+	{Name: "src0", Class: "VSrcT_bf16_Lo128"},
+}
+var tdOperands_e18133 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrc_b32"},
+	{Name: "src1", Class: "VSrc_b32"},
+}
+var tdOperands_e1fa27 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrcFake16_f16_Lo128"},
+}
+var tdOperands_e21d8c = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrc_b32"},
+	{Name: "src1", Class: "VSrc_b32"},
+	{Name: "clamp", Class: "Clamp0"},
+}
+var tdOperands_edb8b5 = []catalog.Operand{
+	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
+	{Name: "src0", Class: "VSrc_b64"},
+}
+var tdOperands_ef9282 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f16"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_f16"},
+	{Name: "src2_modifiers", Class: "FPInputMods"},
+	{Name: "src2", Class: "VSrc_f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_f2760e = []catalog.Operand{{Name: "simm16", Class: "s16imm"}}
+var tdOperands_f369ca = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
+	{Name: "src0", Class: "VSrcT_f16_Lo128"},
+	{Name: "src1", Class: "VGPROp_16_Lo128"},
+}
+
+// The lists of predicates, which variants and encodings share.
+
+var tdIfHasBF16PackedInsts_d30a3f = []string{"HasBF16PackedInsts"}
+var tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea = []string{"HasBF16TransInsts", "UseFakeTrue16Insts"}
+var tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7 = []string{"HasBF16TransInsts", "UseRealTrue16Insts"}
+var tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b = []string{"HasExclusiveScanInsts", "UseFakeTrue16Insts"}
+var tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9 = []string{"HasExclusiveScanInsts", "UseRealTrue16Insts"}
+var tdIfHasExclusiveScanInsts_a04127 = []string{"HasExclusiveScanInsts"}
+var tdIfHasMin3Max3PKF16_5f5b5a = []string{"HasMin3Max3PKF16"}
+var tdIfHasMovB64HasDPALUDPP_220813 = []string{"HasMovB64", "HasDPALU_DPP"}
+var tdIfHasMovB64_b12b5d = []string{"HasMovB64"}
+var tdIfIsGFX10Only_593c40 = []string{"isGFX10Only"}
+var tdIfIsGFX11Only_0aa5c1 = []string{"isGFX11Only"}
+var tdIfIsGFX125xOnly_7481ed = []string{"isGFX125xOnly"}
+var tdIfIsGFX12Not12_50_112bac = []string{"isGFX12Not12_50"}
+var tdIfIsGFX13Only_f1cb8f = []string{"isGFX13Only"}
+var tdIfIsGFX6GFX7_0ebbd3 = []string{"isGFX6GFX7"}
+var tdIfIsGFX8GFX9_72178c = []string{"isGFX8GFX9"}
+var tdIfIsGFX9PlusNotHasTrue16BitInsts_b2baa2 = []string{"isGFX9Plus", "NotHasTrue16BitInsts"}
+var tdIfIsGFX9PlusUseFakeTrue16Insts_b095bc = []string{"isGFX9Plus", "UseFakeTrue16Insts"}
+var tdIfIsGFX9PlusUseRealTrue16Insts_a2f3c9 = []string{"isGFX9Plus", "UseRealTrue16Insts"}
+var tdIfIsGFX9Plus_a92bc9 = []string{"isGFX9Plus"}
+var tdIfNotHasTrue16BitInsts_4a8481 = []string{"NotHasTrue16BitInsts"}
+var tdIfUseFakeTrue16Insts_d40224 = []string{"UseFakeTrue16Insts"}
+var tdIfUseRealTrue16Insts_d0d04a = []string{"UseRealTrue16Insts"}

@@ -381,9 +381,9 @@ var tdIntrinsics = [...]Intrinsic{
 	IntrinsicAmdgcnMovDpp: {
 		Intrinsic: catalog.Intrinsic{
 			Name:    "llvm.amdgcn.mov.dpp",
-			Results: []catalog.IRValue{{Type: &tdIRT0Anyint}},
+			Results: []catalog.IRValue{{Type: &tdIRT0Anyint_f3a080}},
 			Params: []catalog.IRValue{
-				{Type: &tdIRT0},
+				{Type: &tdIRT0_c9c2be},
 				{Type: &tdIRI32, ImmArg: true},
 				{Type: &tdIRI32, ImmArg: true},
 				{Type: &tdIRI32, ImmArg: true},
@@ -398,8 +398,8 @@ var tdIntrinsics = [...]Intrinsic{
 	IntrinsicAmdgcnReadfirstlane: {
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.amdgcn.readfirstlane",
-			Results:    []catalog.IRValue{{Type: &tdIRT0Any}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0}},
+			Results:    []catalog.IRValue{{Type: &tdIRT0Any_3f9384}},
+			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}},
 			Properties: tdProperties_003d7c,
 			Ops:        []isa.Op{OpVReadfirstlaneB32},
 		},
@@ -409,10 +409,10 @@ var tdIntrinsics = [...]Intrinsic{
 	IntrinsicAmdgcnUpdateDpp: {
 		Intrinsic: catalog.Intrinsic{
 			Name:    "llvm.amdgcn.update.dpp",
-			Results: []catalog.IRValue{{Type: &tdIRT0Any}},
+			Results: []catalog.IRValue{{Type: &tdIRT0Any_3f9384}},
 			Params: []catalog.IRValue{
-				{Type: &tdIRT0},
-				{Type: &tdIRT0},
+				{Type: &tdIRT0_c9c2be},
+				{Type: &tdIRT0_c9c2be},
 				{Type: &tdIRI32, ImmArg: true},
 				{Type: &tdIRI32, ImmArg: true},
 				{Type: &tdIRI32, ImmArg: true},
@@ -427,8 +427,8 @@ var tdIntrinsics = [...]Intrinsic{
 	IntrinsicBitreverse: {
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.bitreverse",
-			Results:    []catalog.IRValue{{Type: &tdIRT0Anyint}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0}},
+			Results:    []catalog.IRValue{{Type: &tdIRT0Anyint_f3a080}},
+			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}},
 			Properties: tdProperties_fe3609,
 			Ops:        []isa.Op{OpSBrevB32, OpSBrevB64, OpVBfrevB32},
 		},
@@ -438,8 +438,8 @@ var tdIntrinsics = [...]Intrinsic{
 	IntrinsicFabs: {
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.fabs",
-			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0}},
+			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
+			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}},
 			Properties: tdProperties_fe3609,
 		},
 		ID: IntrinsicFabs,
@@ -447,8 +447,8 @@ var tdIntrinsics = [...]Intrinsic{
 	IntrinsicMaximumnum: {
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.maximumnum",
-			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0}, {Type: &tdIRT0}},
+			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
+			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}, {Type: &tdIRT0_c9c2be}},
 			Properties: tdProperties_90d43b,
 			Ops:        []isa.Op{OpVMax3F16, OpVMax3F32},
 		},
@@ -457,8 +457,8 @@ var tdIntrinsics = [...]Intrinsic{
 	IntrinsicMaxnum: {
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.maxnum",
-			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0}, {Type: &tdIRT0}},
+			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
+			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}, {Type: &tdIRT0_c9c2be}},
 			Properties: tdProperties_90d43b,
 			Ops:        []isa.Op{OpVMaxF16, OpVMaxF32, OpVMaxF64, OpVMaxNumF64, OpVPkMaxF16, OpVPkMaxNumBf16},
 		},
@@ -467,8 +467,8 @@ var tdIntrinsics = [...]Intrinsic{
 	IntrinsicMinimumnum: {
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.minimumnum",
-			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0}, {Type: &tdIRT0}},
+			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
+			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}, {Type: &tdIRT0_c9c2be}},
 			Properties: tdProperties_90d43b,
 		},
 		ID: IntrinsicMinimumnum,
@@ -476,8 +476,8 @@ var tdIntrinsics = [...]Intrinsic{
 	IntrinsicMinnum: {
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.minnum",
-			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0}, {Type: &tdIRT0}},
+			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
+			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}, {Type: &tdIRT0_c9c2be}},
 			Properties: tdProperties_90d43b,
 			Ops:        []isa.Op{OpVMinF16, OpVMinF32},
 		},
@@ -486,58 +486,56 @@ var tdIntrinsics = [...]Intrinsic{
 }
 
 // The types in the signatures.
-var (
-	tdIRI1         = catalog.IRType{Kind: catalog.IRInt, Name: "i1", Bits: 1}
-	tdIRI16        = catalog.IRType{Kind: catalog.IRInt, Name: "i16", Bits: 16}
-	tdIRI32        = catalog.IRType{Kind: catalog.IRInt, Name: "i32", Bits: 32}
-	tdIRT0         = catalog.IRType{Kind: catalog.IRMatch}
-	tdIRT0Any      = catalog.IRType{Kind: catalog.IRAny, Name: "any"}
-	tdIRT0Anyfloat = catalog.IRType{Kind: catalog.IRAny, Name: "anyfloat"}
-	tdIRT0Anyint   = catalog.IRType{Kind: catalog.IRAny, Name: "anyint"}
-)
+
+var tdIRI1 = catalog.IRType{Kind: catalog.IRInt, Name: "i1", Bits: 1}
+var tdIRI16 = catalog.IRType{Kind: catalog.IRInt, Name: "i16", Bits: 16}
+var tdIRI32 = catalog.IRType{Kind: catalog.IRInt, Name: "i32", Bits: 32}
+var tdIRT0Any_3f9384 = catalog.IRType{Kind: catalog.IRAny, Name: "any"}
+var tdIRT0Anyfloat_708c17 = catalog.IRType{Kind: catalog.IRAny, Name: "anyfloat"}
+var tdIRT0Anyint_f3a080 = catalog.IRType{Kind: catalog.IRAny, Name: "anyint"}
+var tdIRT0_c9c2be = catalog.IRType{Kind: catalog.IRMatch}
 
 // The lists of properties, which intrinsics share.
-var (
-	tdProperties_003d7c = catalog.Attributes{
-		{Kind: catalog.IntrConvergent},
-		{Kind: catalog.IntrNoCallback},
-		{Kind: catalog.IntrNoCreateUndefOrPoison},
-		{Kind: catalog.IntrNoFree},
-		{Kind: catalog.IntrNoMem},
-		{Kind: catalog.IntrWillReturn},
-	}
-	tdProperties_90d43b = catalog.Attributes{
-		{Kind: catalog.Commutative},
-		{Kind: catalog.IntrNoCallback},
-		{Kind: catalog.IntrNoCreateUndefOrPoison},
-		{Kind: catalog.IntrNoFree},
-		{Kind: catalog.IntrNoMem},
-		{Kind: catalog.IntrNoSync},
-		{Kind: catalog.IntrSpeculatable},
-		{Kind: catalog.IntrWillReturn},
-	}
-	tdProperties_ba8b24 = catalog.Attributes{
-		{Kind: catalog.IntrConvergent},
-		{Kind: catalog.IntrNoCallback},
-		{Kind: catalog.IntrNoFree},
-		{Kind: catalog.IntrNoMem},
-		{Kind: catalog.IntrWillReturn},
-	}
-	tdProperties_da143b = catalog.Attributes{
-		{Kind: catalog.IntrConvergent},
-		{Kind: catalog.IntrNoCallback},
-		{Kind: catalog.IntrNoFree},
-		{Kind: catalog.IntrNoMem},
-		{Kind: catalog.IntrNoSync},
-		{Kind: catalog.IntrWillReturn},
-	}
-	tdProperties_fe3609 = catalog.Attributes{
-		{Kind: catalog.IntrNoCallback},
-		{Kind: catalog.IntrNoCreateUndefOrPoison},
-		{Kind: catalog.IntrNoFree},
-		{Kind: catalog.IntrNoMem},
-		{Kind: catalog.IntrNoSync},
-		{Kind: catalog.IntrSpeculatable},
-		{Kind: catalog.IntrWillReturn},
-	}
-)
+
+var tdProperties_003d7c = catalog.Attributes{
+	{Kind: catalog.IntrConvergent},
+	{Kind: catalog.IntrNoCallback},
+	{Kind: catalog.IntrNoCreateUndefOrPoison},
+	{Kind: catalog.IntrNoFree},
+	{Kind: catalog.IntrNoMem},
+	{Kind: catalog.IntrWillReturn},
+}
+var tdProperties_90d43b = catalog.Attributes{
+	{Kind: catalog.Commutative},
+	{Kind: catalog.IntrNoCallback},
+	{Kind: catalog.IntrNoCreateUndefOrPoison},
+	{Kind: catalog.IntrNoFree},
+	{Kind: catalog.IntrNoMem},
+	{Kind: catalog.IntrNoSync},
+	{Kind: catalog.IntrSpeculatable},
+	{Kind: catalog.IntrWillReturn},
+}
+var tdProperties_ba8b24 = catalog.Attributes{
+	{Kind: catalog.IntrConvergent},
+	{Kind: catalog.IntrNoCallback},
+	{Kind: catalog.IntrNoFree},
+	{Kind: catalog.IntrNoMem},
+	{Kind: catalog.IntrWillReturn},
+}
+var tdProperties_da143b = catalog.Attributes{
+	{Kind: catalog.IntrConvergent},
+	{Kind: catalog.IntrNoCallback},
+	{Kind: catalog.IntrNoFree},
+	{Kind: catalog.IntrNoMem},
+	{Kind: catalog.IntrNoSync},
+	{Kind: catalog.IntrWillReturn},
+}
+var tdProperties_fe3609 = catalog.Attributes{
+	{Kind: catalog.IntrNoCallback},
+	{Kind: catalog.IntrNoCreateUndefOrPoison},
+	{Kind: catalog.IntrNoFree},
+	{Kind: catalog.IntrNoMem},
+	{Kind: catalog.IntrNoSync},
+	{Kind: catalog.IntrSpeculatable},
+	{Kind: catalog.IntrWillReturn},
+}

@@ -5,7 +5,7 @@ package amdgpu
 import "github.com/tdgen/tdgen/gen/isa"
 
 var tdTableRegClasses = []isa.RegClass{
-	{
+	tdRegs_db4e68 - 1: {
 		Name:   "SReg_32",
 		Dwords: 1,
 		SGPRs:  true,
@@ -18,7 +18,20 @@ var tdTableRegClasses = []isa.RegClass{
 			"tma_lo", "vcc_hi", "vcc_lo", "xnack_mask_hi", "xnack_mask_lo",
 		},
 	},
-	{
+	tdRegs_70ef89 - 1: {
+		Name:   "SReg_32_XM0",
+		Dwords: 1,
+		SGPRs:  true,
+		TTMPs:  true,
+		Specials: []string{
+			"exec_hi", "exec_lo", "flat_scratch_hi", "flat_scratch_lo", "null", "src_execz",
+			"src_flat_scratch_base_hi", "src_flat_scratch_base_lo",
+			"src_pops_exiting_wave_id", "src_private_base", "src_private_limit", "src_scc",
+			"src_shared_base", "src_shared_limit", "src_vccz", "tba_hi", "tba_lo", "tma_hi",
+			"tma_lo", "vcc_hi", "vcc_lo", "xnack_mask_hi", "xnack_mask_lo",
+		},
+	},
+	tdRegs_9c1e16 - 1: {
 		Name:   "SReg_64",
 		Dwords: 2,
 		SGPRs:  true,
@@ -30,57 +43,13 @@ var tdTableRegClasses = []isa.RegClass{
 			"tba", "tma", "vcc", "xnack_mask",
 		},
 	},
-	{Name: "VGPR_32", Dwords: 1, VGPRs: 256},
-	{
-		Name:   "VS_32",
-		Dwords: 1,
-		VGPRs:  256,
-		SGPRs:  true,
-		TTMPs:  true,
-		Specials: []string{
-			"exec_hi", "exec_lo", "flat_scratch_hi", "flat_scratch_lo", "m0", "null",
-			"src_execz", "src_flat_scratch_base_hi", "src_flat_scratch_base_lo",
-			"src_lds_direct", "src_pops_exiting_wave_id", "src_private_base",
-			"src_private_limit", "src_scc", "src_shared_base", "src_shared_limit", "src_vccz",
-			"tba_hi", "tba_lo", "tma_hi", "tma_lo", "vcc_hi", "vcc_lo", "xnack_mask_hi",
-			"xnack_mask_lo",
-		},
-	},
-	{Name: "VGPR_32_Lo128", Dwords: 1, VGPRs: 128},
-	{Name: "VGPR_16_Lo128", Dwords: 1, Half: true, VGPRs: 128},
-	{Name: "VGPR_16", Dwords: 1, Half: true, VGPRs: 256},
-	{
-		Name:   "VS_32_Lo128",
-		Dwords: 1,
-		VGPRs:  128,
-		SGPRs:  true,
-		TTMPs:  true,
-		Specials: []string{
-			"exec_hi", "exec_lo", "flat_scratch_hi", "flat_scratch_lo", "m0", "null",
-			"src_execz", "src_flat_scratch_base_hi", "src_flat_scratch_base_lo",
-			"src_lds_direct", "src_pops_exiting_wave_id", "src_private_base",
-			"src_private_limit", "src_scc", "src_shared_base", "src_shared_limit", "src_vccz",
-			"tba_hi", "tba_lo", "tma_hi", "tma_lo", "vcc_hi", "vcc_lo", "xnack_mask_hi",
-			"xnack_mask_lo",
-		},
-	},
-	{
-		Name:   "VS_16_Lo128",
-		Dwords: 1,
-		Half:   true,
-		VGPRs:  128,
-		SGPRs:  true,
-		TTMPs:  true,
-		Specials: []string{
-			"exec_hi", "exec_lo", "flat_scratch_hi", "flat_scratch_lo", "m0", "null",
-			"src_execz", "src_flat_scratch_base_hi", "src_flat_scratch_base_lo",
-			"src_lds_direct", "src_pops_exiting_wave_id", "src_private_base",
-			"src_private_limit", "src_scc", "src_shared_base", "src_shared_limit", "src_vccz",
-			"tba_hi", "tba_lo", "tma_hi", "tma_lo", "vcc_hi", "vcc_lo", "xnack_mask_hi",
-			"xnack_mask_lo",
-		},
-	},
-	{
+	tdRegs_ef4641 - 1: {Name: "VGPR_16", Dwords: 1, Half: true, VGPRs: 256},
+	tdRegs_a3c23a - 1: {Name: "VGPR_16_Lo128", Dwords: 1, Half: true, VGPRs: 128},
+	tdRegs_eeefb2 - 1: {Name: "VGPR_32", Dwords: 1, VGPRs: 256},
+	tdRegs_61941a - 1: {Name: "VGPR_32_Lo128", Dwords: 1, VGPRs: 128},
+	tdRegs_fcddb0 - 1: {Name: "VRegOrLds_32", Dwords: 1, VGPRs: 256, Specials: []string{"src_lds_direct"}},
+	tdRegs_a7f75d - 1: {Name: "VReg_64_AlignTarget", Dwords: 2, VGPRs: 256},
+	tdRegs_4e544b - 1: {
 		Name:   "VS_16",
 		Dwords: 1,
 		Half:   true,
@@ -96,8 +65,53 @@ var tdTableRegClasses = []isa.RegClass{
 			"xnack_mask_lo",
 		},
 	},
-	{Name: "VReg_64_AlignTarget", Dwords: 2, VGPRs: 256},
-	{
+	tdRegs_acfaab - 1: {
+		Name:   "VS_16_Lo128",
+		Dwords: 1,
+		Half:   true,
+		VGPRs:  128,
+		SGPRs:  true,
+		TTMPs:  true,
+		Specials: []string{
+			"exec_hi", "exec_lo", "flat_scratch_hi", "flat_scratch_lo", "m0", "null",
+			"src_execz", "src_flat_scratch_base_hi", "src_flat_scratch_base_lo",
+			"src_lds_direct", "src_pops_exiting_wave_id", "src_private_base",
+			"src_private_limit", "src_scc", "src_shared_base", "src_shared_limit", "src_vccz",
+			"tba_hi", "tba_lo", "tma_hi", "tma_lo", "vcc_hi", "vcc_lo", "xnack_mask_hi",
+			"xnack_mask_lo",
+		},
+	},
+	tdRegs_8ba10b - 1: {
+		Name:   "VS_32",
+		Dwords: 1,
+		VGPRs:  256,
+		SGPRs:  true,
+		TTMPs:  true,
+		Specials: []string{
+			"exec_hi", "exec_lo", "flat_scratch_hi", "flat_scratch_lo", "m0", "null",
+			"src_execz", "src_flat_scratch_base_hi", "src_flat_scratch_base_lo",
+			"src_lds_direct", "src_pops_exiting_wave_id", "src_private_base",
+			"src_private_limit", "src_scc", "src_shared_base", "src_shared_limit", "src_vccz",
+			"tba_hi", "tba_lo", "tma_hi", "tma_lo", "vcc_hi", "vcc_lo", "xnack_mask_hi",
+			"xnack_mask_lo",
+		},
+	},
+	tdRegs_1c1481 - 1: {
+		Name:   "VS_32_Lo128",
+		Dwords: 1,
+		VGPRs:  128,
+		SGPRs:  true,
+		TTMPs:  true,
+		Specials: []string{
+			"exec_hi", "exec_lo", "flat_scratch_hi", "flat_scratch_lo", "m0", "null",
+			"src_execz", "src_flat_scratch_base_hi", "src_flat_scratch_base_lo",
+			"src_lds_direct", "src_pops_exiting_wave_id", "src_private_base",
+			"src_private_limit", "src_scc", "src_shared_base", "src_shared_limit", "src_vccz",
+			"tba_hi", "tba_lo", "tma_hi", "tma_lo", "vcc_hi", "vcc_lo", "xnack_mask_hi",
+			"xnack_mask_lo",
+		},
+	},
+	tdRegs_78332a - 1: {
 		Name:   "VS_64",
 		Dwords: 2,
 		VGPRs:  256,
@@ -110,187 +124,362 @@ var tdTableRegClasses = []isa.RegClass{
 			"tba", "tma", "vcc", "xnack_mask",
 		},
 	},
-	{
-		Name:   "SReg_32_XM0",
-		Dwords: 1,
-		SGPRs:  true,
-		TTMPs:  true,
-		Specials: []string{
-			"exec_hi", "exec_lo", "flat_scratch_hi", "flat_scratch_lo", "null", "src_execz",
-			"src_flat_scratch_base_hi", "src_flat_scratch_base_lo",
-			"src_pops_exiting_wave_id", "src_private_base", "src_private_limit", "src_scc",
-			"src_shared_base", "src_shared_limit", "src_vccz", "tba_hi", "tba_lo", "tma_hi",
-			"tma_lo", "vcc_hi", "vcc_lo", "xnack_mask_hi", "xnack_mask_lo",
-		},
-	},
-	{Name: "VRegOrLds_32", Dwords: 1, VGPRs: 256, Specials: []string{"src_lds_direct"}},
 }
+
+// The positions in tdTableRegClasses, named after the rows' contents.
+const (
+	tdRegs_db4e68 = iota + 1
+	tdRegs_70ef89
+	tdRegs_9c1e16
+	tdRegs_ef4641
+	tdRegs_a3c23a
+	tdRegs_eeefb2
+	tdRegs_61941a
+	tdRegs_fcddb0
+	tdRegs_a7f75d
+	tdRegs_4e544b
+	tdRegs_acfaab
+	tdRegs_8ba10b
+	tdRegs_1c1481
+	tdRegs_78332a
+)
 
 var tdTableOperands = []isa.OperandSpec{
-	0:  {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Class: 1, Written: true},
-	1:  {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Class: 1, Type: isa.I32, Inline: true, Literal: true, Read: true},
-	2:  {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Class: 2, Written: true},
-	3:  {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Class: 2, Type: isa.I64, Inline: true, Literal: true, Read: true},
-	4:  {Name: "simm16", Kind: "delay", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	5:  {Name: "simm16", Kind: "endpgm", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	6:  {Name: "simm16", Kind: "imm", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	7:  {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Class: 2, Read: true},
-	8:  {Name: "simm16", Kind: "hwreg", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	9:  {Name: "imm", Kind: "literal", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 32}}, Type: isa.I32, Read: true},
-	10: {Name: "simm16", Kind: "depctr", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	11: {Name: "simm16", Kind: "waitcnt", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	12: {Name: "simm16", Kind: "signed", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	13: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Class: 3, Written: true},
-	14: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Class: 3, Read: true},
-	15: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Class: 3, Read: true},
-	16: {Name: "dpp8", Kind: "dpp8", Bits: []isa.BitRange{{At: 40, Width: 24}}},
-	17: {Name: "fi", Kind: "dpp8-fi", Bits: []isa.BitRange{{Width: 2}}},
-	18: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Class: 3, Read: true},
-	19: {Name: "dpp_ctrl", Kind: "dpp-ctrl", Bits: []isa.BitRange{{At: 40, Width: 9}}},
-	20: {Name: "row_mask", Kind: "hex-always", Bits: []isa.BitRange{{At: 60, Width: 4}}, Default: 15},
-	21: {Name: "bank_mask", Kind: "hex-always", Bits: []isa.BitRange{{At: 56, Width: 4}}, Default: 15},
-	22: {Name: "bound_ctrl", Kind: "bound-ctrl", Bits: []isa.BitRange{{At: 51, Width: 1}}},
-	23: {Name: "fi", Kind: "int", Bits: []isa.BitRange{{At: 50, Width: 1}}},
-	24: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Class: 4, Type: isa.I32, Inline: true, Literal: true, Read: true},
-	25: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Class: 3, Written: true},
-	26: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 4, Type: isa.I32, Inline: true, Literal: true, Read: true},
-	27: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Class: 4, Type: isa.I32, Inline: true, Literal: true, Read: true},
-	28: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Class: 4, Type: isa.F32, Inline: true, Literal: true, Read: true},
-	29: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 4, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true},
-	30: {Name: "clamp", Kind: "flag", Bits: []isa.BitRange{{At: 15, Width: 1}}},
-	31: {Name: "omod", Kind: "omod", Bits: []isa.BitRange{{At: 59, Width: 2}}},
-	32: {Name: "clamp", Kind: "flag", Bits: []isa.BitRange{{At: 11, Width: 1}}},
-	33: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Class: 5, Written: true},
-	34: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Class: 6, Written: true},
-	35: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Class: 7, Written: true, OpSel: 14},
-	36: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 4, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true},
-	37: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 1}, {At: 14, Width: 1, From: 1}}, Count: 2},
-	38: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Class: 4, Type: isa.F16, Inline: true, Literal: true, Read: true},
-	39: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 4, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true},
-	40: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Class: 8, Type: isa.F16, Inline: true, Literal: true, Read: true},
-	41: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Class: 9, Type: isa.F16, Inline: true, Literal: true, Read: true},
-	42: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Class: 3, Written: true, OpSel: 14},
-	43: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 10, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true},
-	44: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 4, Type: isa.I16, Inline: true, Literal: true, Read: true, OpSel: 11},
-	45: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Class: 4, Type: isa.I32, Inline: true, Literal: true, Read: true, OpSel: 12},
-	46: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 2}, {At: 14, Width: 1, From: 2}}, Count: 3},
-	47: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 10, Type: isa.I16, Inline: true, Literal: true, Read: true, OpSel: 11},
-	48: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Class: 8, Type: isa.BF16, Inline: true, Literal: true, Read: true},
-	49: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 4, Type: isa.BF16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true},
-	50: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Class: 9, Type: isa.BF16, Inline: true, Literal: true, Read: true},
-	51: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 10, Type: isa.BF16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true},
-	52: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 4, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true},
-	53: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Class: 4, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, OpSel: 12, Signs: true},
-	54: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Class: 4, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, OpSel: 13, Signs: true},
-	55: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 4}}, Count: 4},
-	56: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Class: 10, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, OpSel: 12, Signs: true},
-	57: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Class: 10, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, OpSel: 13, Signs: true},
-	58: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Class: 4, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true},
-	59: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Class: 4, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, Signs: true},
-	60: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Class: 4, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true},
-	61: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Class: 5, Read: true},
-	62: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Class: 6, Read: true},
-	63: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Class: 3, Read: true, Neg: 52, Abs: 53, Signs: true},
-	64: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Class: 3, Read: true, Neg: 54, Abs: 55, Signs: true},
-	65: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Class: 11, Written: true},
-	66: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 12, Type: isa.F64, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true},
-	67: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Class: 12, Type: isa.F64, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true},
-	68: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Class: 11, Written: true},
-	69: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Class: 12, Type: isa.F64, Inline: true, Literal: true, Read: true},
-	70: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Class: 11, Read: true},
-	71: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Class: 9, Type: isa.I16, Inline: true, Literal: true, Read: true},
-	72: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Class: 11, Read: true},
-	73: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Class: 11, Read: true},
-	74: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Class: 12, Type: isa.I64, Inline: true, Literal: true, Read: true},
-	75: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 12, Type: isa.I64, Inline: true, Literal: true, Read: true},
-	76: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 4, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 61, OpSel: 11, OpSelHi: 59, NegHi: 8},
-	77: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Class: 4, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 62, OpSel: 12, OpSelHi: 60, NegHi: 9},
-	78: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Class: 4, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 63, OpSel: 13, OpSelHi: 14, NegHi: 10},
-	79: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 3}}, Count: 3},
-	80: {Name: "op_sel_hi", Kind: "array", Bits: []isa.BitRange{{At: 59, Width: 2}, {At: 14, Width: 1, From: 2}}, Default: 7, Count: 3},
-	81: {Name: "neg_lo", Kind: "array", Bits: []isa.BitRange{{At: 61, Width: 3}}, Count: 3},
-	82: {Name: "neg_hi", Kind: "array", Bits: []isa.BitRange{{At: 8, Width: 3}}, Count: 3},
-	83: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 2}}, Count: 2},
-	84: {Name: "op_sel_hi", Kind: "array", Bits: []isa.BitRange{{At: 59, Width: 2}}, Default: 3, Count: 2},
-	85: {Name: "neg_lo", Kind: "array", Bits: []isa.BitRange{{At: 61, Width: 2}}, Count: 2},
-	86: {Name: "neg_hi", Kind: "array", Bits: []isa.BitRange{{At: 8, Width: 2}}, Count: 2},
-	87: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Class: 4, Type: isa.V2BF16, Inline: true, Literal: true, Read: true, Neg: 61, OpSel: 11, OpSelHi: 59, NegHi: 8},
-	88: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Class: 4, Type: isa.V2BF16, Inline: true, Literal: true, Read: true, Neg: 62, OpSel: 12, OpSelHi: 60, NegHi: 9},
-	89: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Class: 13, Written: true},
-	90: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Class: 14, Read: true},
+	tdSpec_ee5300: {Name: "bank_mask", Kind: "hex-always", Bits: []isa.BitRange{{At: 56, Width: 4}}, Default: 15},
+	tdSpec_05e3fb: {Name: "bound_ctrl", Kind: "bound-ctrl", Bits: []isa.BitRange{{At: 51, Width: 1}}},
+	tdSpec_0d2fe8: {Name: "clamp", Kind: "flag", Bits: []isa.BitRange{{At: 11, Width: 1}}},
+	tdSpec_db1586: {Name: "clamp", Kind: "flag", Bits: []isa.BitRange{{At: 15, Width: 1}}},
+	tdSpec_44c920: {Name: "dpp8", Kind: "dpp8", Bits: []isa.BitRange{{At: 40, Width: 24}}},
+	tdSpec_a16709: {Name: "dpp_ctrl", Kind: "dpp-ctrl", Bits: []isa.BitRange{{At: 40, Width: 9}}},
+	tdSpec_f58ed9: {Name: "fi", Kind: "dpp8-fi", Bits: []isa.BitRange{{Width: 2}}},
+	tdSpec_5e9a97: {Name: "fi", Kind: "int", Bits: []isa.BitRange{{At: 50, Width: 1}}},
+	tdSpec_c33a02: {Name: "imm", Kind: "literal", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 32}}, Type: isa.I32, Read: true},
+	tdSpec_82c08f: {Name: "neg_hi", Kind: "array", Bits: []isa.BitRange{{At: 8, Width: 2}}, Count: 2},
+	tdSpec_955822: {Name: "neg_hi", Kind: "array", Bits: []isa.BitRange{{At: 8, Width: 3}}, Count: 3},
+	tdSpec_8cd8b6: {Name: "neg_lo", Kind: "array", Bits: []isa.BitRange{{At: 61, Width: 2}}, Count: 2},
+	tdSpec_805e6c: {Name: "neg_lo", Kind: "array", Bits: []isa.BitRange{{At: 61, Width: 3}}, Count: 3},
+	tdSpec_e1d68b: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Read: true, Class: tdRegs_a7f75d},
+	tdSpec_981a26: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_391941: {Name: "omod", Kind: "omod", Bits: []isa.BitRange{{At: 59, Width: 2}}},
+	tdSpec_adf013: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 1}, {At: 14, Width: 1, From: 1}}, Count: 2},
+	tdSpec_d36c4c: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 2}, {At: 14, Width: 1, From: 2}}, Count: 3},
+	tdSpec_269f1a: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 2}}, Count: 2},
+	tdSpec_52d261: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 3}}, Count: 3},
+	tdSpec_141fe4: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 4}}, Count: 4},
+	tdSpec_e498de: {Name: "op_sel_hi", Kind: "array", Bits: []isa.BitRange{{At: 59, Width: 2}, {At: 14, Width: 1, From: 2}}, Default: 7, Count: 3},
+	tdSpec_e84da2: {Name: "op_sel_hi", Kind: "array", Bits: []isa.BitRange{{At: 59, Width: 2}}, Default: 3, Count: 2},
+	tdSpec_a798ab: {Name: "row_mask", Kind: "hex-always", Bits: []isa.BitRange{{At: 60, Width: 4}}, Default: 15},
+	tdSpec_b8ffa5: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Written: true, Class: tdRegs_9c1e16},
+	tdSpec_562596: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Written: true, Class: tdRegs_db4e68},
+	tdSpec_802192: {Name: "simm16", Kind: "delay", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpec_47320b: {Name: "simm16", Kind: "depctr", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpec_e859bc: {Name: "simm16", Kind: "endpgm", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpec_82b88a: {Name: "simm16", Kind: "hwreg", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpec_0e3ccf: {Name: "simm16", Kind: "imm", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpec_51a4c6: {Name: "simm16", Kind: "signed", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpec_4ffbc0: {Name: "simm16", Kind: "waitcnt", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpec_627ec6: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Read: true, Class: tdRegs_9c1e16},
+	tdSpec_a041c7: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I64, Inline: true, Literal: true, Read: true, Class: tdRegs_9c1e16},
+	tdSpec_ea24c5: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_db4e68},
+	tdSpec_827937: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Class: tdRegs_1c1481},
+	tdSpec_04565f: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Class: tdRegs_1c1481},
+	tdSpec_3ee38f: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F64, Inline: true, Literal: true, Read: true, Class: tdRegs_78332a},
+	tdSpec_b2e986: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.I64, Inline: true, Literal: true, Read: true, Class: tdRegs_78332a},
+	tdSpec_20f3b9: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Class: tdRegs_8ba10b},
+	tdSpec_a2e9a2: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Class: tdRegs_8ba10b},
+	tdSpec_4dfe87: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_8ba10b},
+	tdSpec_78a44b: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Class: tdRegs_acfaab},
+	tdSpec_7a1c4f: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Class: tdRegs_acfaab},
+	tdSpec_7966e8: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.I16, Inline: true, Literal: true, Read: true, Class: tdRegs_acfaab},
+	tdSpec_1cb82d: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Read: true, Class: tdRegs_fcddb0},
+	tdSpec_09214c: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Read: true, Class: tdRegs_a7f75d},
+	tdSpec_79062f: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_6cda51: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Read: true, Neg: 52, Abs: 53, Signs: true, Class: tdRegs_eeefb2},
+	tdSpec_edcc79: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegs_4e544b},
+	tdSpec_b6e973: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegs_4e544b},
+	tdSpec_898ac3: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I16, Inline: true, Literal: true, Read: true, OpSel: 11, Class: tdRegs_4e544b},
+	tdSpec_0b2a40: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F64, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegs_78332a},
+	tdSpec_25911a: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I64, Inline: true, Literal: true, Read: true, Class: tdRegs_78332a},
+	tdSpec_7f5dd2: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegs_8ba10b},
+	tdSpec_05cd2d: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegs_8ba10b},
+	tdSpec_6614fc: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegs_8ba10b},
+	tdSpec_169d88: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegs_8ba10b},
+	tdSpec_2cf03d: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegs_8ba10b},
+	tdSpec_d4feaf: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I16, Inline: true, Literal: true, Read: true, OpSel: 11, Class: tdRegs_8ba10b},
+	tdSpec_7b4897: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_8ba10b},
+	tdSpec_fc1019: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.V2BF16, Inline: true, Literal: true, Read: true, Neg: 61, OpSel: 11, OpSelHi: 59, NegHi: 8, Class: tdRegs_8ba10b},
+	tdSpec_85ac07: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 61, OpSel: 11, OpSelHi: 59, NegHi: 8, Class: tdRegs_8ba10b},
+	tdSpec_fa553f: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, OpSel: 12, Signs: true, Class: tdRegs_4e544b},
+	tdSpec_6e1075: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F64, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegs_78332a},
+	tdSpec_d6dbcd: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, OpSel: 12, Signs: true, Class: tdRegs_8ba10b},
+	tdSpec_61662d: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegs_8ba10b},
+	tdSpec_2aab32: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegs_8ba10b},
+	tdSpec_fe1955: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_8ba10b},
+	tdSpec_b56e3b: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, OpSel: 12, Class: tdRegs_8ba10b},
+	tdSpec_10fcba: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.V2BF16, Inline: true, Literal: true, Read: true, Neg: 62, OpSel: 12, OpSelHi: 60, NegHi: 9, Class: tdRegs_8ba10b},
+	tdSpec_c4af1e: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 62, OpSel: 12, OpSelHi: 60, NegHi: 9, Class: tdRegs_8ba10b},
+	tdSpec_d626eb: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Read: true, Class: tdRegs_61941a},
+	tdSpec_825001: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Read: true, Class: tdRegs_a3c23a},
+	tdSpec_871354: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Read: true, Class: tdRegs_a7f75d},
+	tdSpec_5fd122: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_1f2b2f: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Read: true, Neg: 54, Abs: 55, Signs: true, Class: tdRegs_eeefb2},
+	tdSpec_30fc9b: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, OpSel: 13, Signs: true, Class: tdRegs_4e544b},
+	tdSpec_9ee025: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, OpSel: 13, Signs: true, Class: tdRegs_8ba10b},
+	tdSpec_cbaa74: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, Signs: true, Class: tdRegs_8ba10b},
+	tdSpec_c0f0cf: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 63, OpSel: 13, OpSelHi: 14, NegHi: 10, Class: tdRegs_8ba10b},
+	tdSpec_81c698: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Written: true, Class: tdRegs_a7f75d},
+	tdSpec_ed1d8f: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Written: true, Class: tdRegs_eeefb2},
+	tdSpec_933ea3: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Written: true, OpSel: 14, Class: tdRegs_eeefb2},
+	tdSpec_460a8a: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Written: true, OpSel: 14, Class: tdRegs_ef4641},
+	tdSpec_7581a7: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Written: true, Class: tdRegs_70ef89},
+	tdSpec_9b69d2: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Written: true, Class: tdRegs_61941a},
+	tdSpec_f07a64: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Written: true, Class: tdRegs_a3c23a},
+	tdSpec_6d0b79: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Written: true, Class: tdRegs_a7f75d},
+	tdSpec_528ae6: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Written: true, Class: tdRegs_eeefb2},
 }
 
+// The positions in tdTableOperands, named after the rows' contents.
+const (
+	tdSpec_ee5300 = iota
+	tdSpec_05e3fb
+	tdSpec_0d2fe8
+	tdSpec_db1586
+	tdSpec_44c920
+	tdSpec_a16709
+	tdSpec_f58ed9
+	tdSpec_5e9a97
+	tdSpec_c33a02
+	tdSpec_82c08f
+	tdSpec_955822
+	tdSpec_8cd8b6
+	tdSpec_805e6c
+	tdSpec_e1d68b
+	tdSpec_981a26
+	tdSpec_391941
+	tdSpec_adf013
+	tdSpec_d36c4c
+	tdSpec_269f1a
+	tdSpec_52d261
+	tdSpec_141fe4
+	tdSpec_e498de
+	tdSpec_e84da2
+	tdSpec_a798ab
+	tdSpec_b8ffa5
+	tdSpec_562596
+	tdSpec_802192
+	tdSpec_47320b
+	tdSpec_e859bc
+	tdSpec_82b88a
+	tdSpec_0e3ccf
+	tdSpec_51a4c6
+	tdSpec_4ffbc0
+	tdSpec_627ec6
+	tdSpec_a041c7
+	tdSpec_ea24c5
+	tdSpec_827937
+	tdSpec_04565f
+	tdSpec_3ee38f
+	tdSpec_b2e986
+	tdSpec_20f3b9
+	tdSpec_a2e9a2
+	tdSpec_4dfe87
+	tdSpec_78a44b
+	tdSpec_7a1c4f
+	tdSpec_7966e8
+	tdSpec_1cb82d
+	tdSpec_09214c
+	tdSpec_79062f
+	tdSpec_6cda51
+	tdSpec_edcc79
+	tdSpec_b6e973
+	tdSpec_898ac3
+	tdSpec_0b2a40
+	tdSpec_25911a
+	tdSpec_7f5dd2
+	tdSpec_05cd2d
+	tdSpec_6614fc
+	tdSpec_169d88
+	tdSpec_2cf03d
+	tdSpec_d4feaf
+	tdSpec_7b4897
+	tdSpec_fc1019
+	tdSpec_85ac07
+	tdSpec_fa553f
+	tdSpec_6e1075
+	tdSpec_d6dbcd
+	tdSpec_61662d
+	tdSpec_2aab32
+	tdSpec_fe1955
+	tdSpec_b56e3b
+	tdSpec_10fcba
+	tdSpec_c4af1e
+	tdSpec_d626eb
+	tdSpec_825001
+	tdSpec_871354
+	tdSpec_5fd122
+	tdSpec_1f2b2f
+	tdSpec_30fc9b
+	tdSpec_9ee025
+	tdSpec_cbaa74
+	tdSpec_c0f0cf
+	tdSpec_81c698
+	tdSpec_ed1d8f
+	tdSpec_933ea3
+	tdSpec_460a8a
+	tdSpec_7581a7
+	tdSpec_9b69d2
+	tdSpec_f07a64
+	tdSpec_6d0b79
+	tdSpec_528ae6
+)
+
 var tdTableLayouts = []isa.Layout{
-	0:  {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{0, 1}},
-	1:  {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{2, 3}},
-	2:  {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{4}},
-	3:  {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: "$0", Operands: []int{5}},
-	4:  {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{6}},
-	5:  {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0", Operands: []int{7}},
-	6:  {Format: isa.FormatSOPK, Size: 8, Mask: [2]uint64{0xff800000}, Opcode: []isa.BitRange{{At: 23, Width: 5}}, Syntax: " $0, $1", Operands: []int{8, 9}},
-	7:  {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{10}},
-	8:  {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{11}},
-	9:  {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{12}},
-	10: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001fc}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4", Operands: []int{13, 14, 15, 16, 17, 18}},
-	11: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xf00000fe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{13, 14, 15, 19, 20, 21, 22, 23, 18}},
-	12: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xf00000fe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6", Operands: []int{13, 14, 15, 19, 20, 21, 22, 18}},
-	13: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{13, 24, 15}},
-	14: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2", Operands: []int{25, 26, 27}},
-	15: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2", Operands: []int{25, 26, 27}},
-	16: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xfe01fffc}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3", Operands: []int{13, 14, 16, 17, 18}},
-	17: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5$6", Operands: []int{13, 14, 19, 20, 21, 22, 23, 18}},
-	18: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5", Operands: []int{13, 14, 19, 20, 21, 22, 18}},
-	19: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{13, 24}},
-	20: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{25, 26}},
-	21: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1", Operands: []int{25, 26}},
-	22: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{13, 28}},
-	23: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{25, 29, 30, 31}},
-	24: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000fffe0600}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1$2$3", Operands: []int{25, 29, 32, 31}},
-	25: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{33, 28}},
-	26: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{34, 28}},
-	27: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff3600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3$4", Operands: []int{35, 36, 37, 30, 31}},
-	28: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{13, 38}},
-	29: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{25, 39, 30, 31}},
-	30: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000fffe0600}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1$2$3", Operands: []int{25, 39, 32, 31}},
-	31: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{13, 40}},
-	32: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{13, 41}},
-	33: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff3600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3$4", Operands: []int{42, 43, 37, 30, 31}},
-	34: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffa700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{42, 44, 45, 46}},
-	35: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffa700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{35, 47, 45, 46}},
-	36: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff0700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{25, 26, 27, 30}},
-	37: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{33, 48}},
-	38: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffff8600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{25, 49}},
-	39: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{34, 50}},
-	40: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffffb600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2", Operands: []int{35, 51, 37}},
-	41: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5$6", Operands: []int{42, 52, 53, 54, 55, 30, 31}},
-	42: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5$6", Operands: []int{35, 43, 56, 57, 55, 30, 31}},
-	43: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{25, 29, 58, 59, 30, 31}},
-	44: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xfffe0000}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{25, 29, 58, 59, 32, 31}},
-	45: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{13, 38, 15}},
-	46: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{25, 39, 60, 30, 31}},
-	47: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{33, 40, 61}},
-	48: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{34, 41, 62}},
-	49: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4$5", Operands: []int{35, 43, 56, 46, 30, 31}},
-	50: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{13, 63, 64, 19, 20, 21, 22, 23, 18}},
-	51: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6", Operands: []int{13, 63, 64, 19, 20, 21, 22, 18}},
-	52: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{13, 28, 15}},
-	53: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{25, 29, 58, 30, 31}},
-	54: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000fffe0400}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2$3$4", Operands: []int{25, 29, 58, 32, 31}},
-	55: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{65, 66, 67, 30, 31}},
-	56: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000fffe0400}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2$3$4", Operands: []int{65, 66, 67, 32, 31}},
-	57: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{68, 69, 70}},
-	58: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{34, 71}},
-	59: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffb700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2", Operands: []int{35, 47, 37}},
-	60: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5$6", Operands: []int{68, 72, 19, 20, 21, 22, 23, 73}},
-	61: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5", Operands: []int{68, 72, 19, 20, 21, 22, 73}},
-	62: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{68, 74}},
-	63: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{65, 75}},
-	64: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfffffe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}},
-	65: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff87ff}, Opcode: []isa.BitRange{{At: 16, Width: 10}}},
-	66: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0fff}, Opcode: []isa.BitRange{{At: 17, Width: 9}}},
-	67: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2, $3$4$5$6$7$8", Operands: []int{25, 76, 77, 78, 79, 80, 81, 82, 30}},
-	68: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{25, 76, 77, 83, 84, 85, 86, 30}},
-	69: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{25, 76, 77, 83, 84, 85, 86, 30}},
-	70: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{25, 87, 88, 83, 84, 85, 86, 30}},
-	71: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{89, 90}},
+	tdLayout_06e69b: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0", Operands: []int{tdSpec_627ec6}},
+	tdLayout_d770eb: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_562596, tdSpec_ea24c5}},
+	tdLayout_ea7efc: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_b8ffa5, tdSpec_a041c7}},
+	tdLayout_195302: {Format: isa.FormatSOPK, Size: 8, Mask: [2]uint64{0xff800000}, Opcode: []isa.BitRange{{At: 23, Width: 5}}, Syntax: " $0, $1", Operands: []int{tdSpec_82b88a, tdSpec_c33a02}},
+	tdLayout_3fc9a3: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_0e3ccf}},
+	tdLayout_cb636b: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_47320b}},
+	tdLayout_80a365: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_4ffbc0}},
+	tdLayout_cb98d2: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_51a4c6}},
+	tdLayout_b87c64: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_802192}},
+	tdLayout_94147d: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: "$0", Operands: []int{tdSpec_e859bc}},
+	tdLayout_53002e: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_528ae6, tdSpec_04565f}},
+	tdLayout_a5936c: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_528ae6, tdSpec_20f3b9}},
+	tdLayout_bb4bd2: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_528ae6, tdSpec_4dfe87}},
+	tdLayout_fc3ad9: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_528ae6, tdSpec_7a1c4f}},
+	tdLayout_032e38: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_528ae6, tdSpec_a2e9a2}},
+	tdLayout_75e781: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_6d0b79, tdSpec_b2e986}},
+	tdLayout_54c7c2: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_7581a7, tdSpec_1cb82d}},
+	tdLayout_b5632d: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_9b69d2, tdSpec_827937}},
+	tdLayout_e2f17e: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_9b69d2, tdSpec_a2e9a2}},
+	tdLayout_c97334: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_f07a64, tdSpec_78a44b}},
+	tdLayout_e28bfc: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_f07a64, tdSpec_7966e8}},
+	tdLayout_21a97b: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_f07a64, tdSpec_a2e9a2}},
+	tdLayout_e55d3c: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfffffe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}},
+	tdLayout_ce8e72: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xfe01fffc}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_528ae6, tdSpec_79062f, tdSpec_44c920, tdSpec_f58ed9, tdSpec_981a26}},
+	tdLayout_11a23b: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5", Operands: []int{tdSpec_528ae6, tdSpec_79062f, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_981a26}},
+	tdLayout_6839f2: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5", Operands: []int{tdSpec_6d0b79, tdSpec_09214c, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_e1d68b}},
+	tdLayout_b6c1f9: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5$6", Operands: []int{tdSpec_528ae6, tdSpec_79062f, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_981a26}},
+	tdLayout_b8b573: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5$6", Operands: []int{tdSpec_6d0b79, tdSpec_09214c, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_e1d68b}},
+	tdLayout_eabdd1: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_528ae6, tdSpec_20f3b9, tdSpec_5fd122}},
+	tdLayout_3fca37: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_528ae6, tdSpec_4dfe87, tdSpec_5fd122}},
+	tdLayout_e18e81: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_528ae6, tdSpec_a2e9a2, tdSpec_5fd122}},
+	tdLayout_47cc38: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_6d0b79, tdSpec_3ee38f, tdSpec_871354}},
+	tdLayout_dc51a9: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_9b69d2, tdSpec_04565f, tdSpec_d626eb}},
+	tdLayout_4a3cff: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_f07a64, tdSpec_7a1c4f, tdSpec_825001}},
+	tdLayout_bd07c0: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001fc}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_528ae6, tdSpec_79062f, tdSpec_5fd122, tdSpec_44c920, tdSpec_f58ed9, tdSpec_981a26}},
+	tdLayout_fca999: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6", Operands: []int{tdSpec_528ae6, tdSpec_6cda51, tdSpec_1f2b2f, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_981a26}},
+	tdLayout_dca7c0: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_528ae6, tdSpec_6cda51, tdSpec_1f2b2f, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_981a26}},
+	tdLayout_eacac0: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xf00000fe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6", Operands: []int{tdSpec_528ae6, tdSpec_79062f, tdSpec_5fd122, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_981a26}},
+	tdLayout_a76c0c: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xf00000fe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_528ae6, tdSpec_79062f, tdSpec_5fd122, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_981a26}},
+	tdLayout_25ba7c: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000fffe0600}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_ed1d8f, tdSpec_2cf03d, tdSpec_0d2fe8, tdSpec_391941}},
+	tdLayout_866744: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000fffe0600}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_ed1d8f, tdSpec_6614fc, tdSpec_0d2fe8, tdSpec_391941}},
+	tdLayout_657ebe: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_ed1d8f, tdSpec_2cf03d, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_fdda52: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_ed1d8f, tdSpec_6614fc, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_db40da: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff3600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3$4", Operands: []int{tdSpec_460a8a, tdSpec_169d88, tdSpec_adf013, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_16cc18: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff3600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3$4", Operands: []int{tdSpec_933ea3, tdSpec_b6e973, tdSpec_adf013, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_154ee8: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffff8600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_ed1d8f, tdSpec_7f5dd2}},
+	tdLayout_addd46: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffffb600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2", Operands: []int{tdSpec_460a8a, tdSpec_edcc79, tdSpec_adf013}},
+	tdLayout_a84e6c: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1", Operands: []int{tdSpec_ed1d8f, tdSpec_7b4897}},
+	tdLayout_0fffec: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_ed1d8f, tdSpec_7b4897, tdSpec_fe1955}},
+	tdLayout_feef45: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0fff}, Opcode: []isa.BitRange{{At: 17, Width: 9}}},
+	tdLayout_d6464c: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff0700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_ed1d8f, tdSpec_7b4897, tdSpec_fe1955, tdSpec_db1586}},
+	tdLayout_0b0c05: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_81c698, tdSpec_25911a}},
+	tdLayout_720390: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_ed1d8f, tdSpec_7b4897}},
+	tdLayout_52ea38: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_ed1d8f, tdSpec_7b4897, tdSpec_fe1955}},
+	tdLayout_ba69f9: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff87ff}, Opcode: []isa.BitRange{{At: 16, Width: 10}}},
+	tdLayout_acf609: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffa700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_460a8a, tdSpec_898ac3, tdSpec_b56e3b, tdSpec_d36c4c}},
+	tdLayout_e65e0f: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffa700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_933ea3, tdSpec_d4feaf, tdSpec_b56e3b, tdSpec_d36c4c}},
+	tdLayout_c96fb2: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffb700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2", Operands: []int{tdSpec_460a8a, tdSpec_898ac3, tdSpec_adf013}},
+	tdLayout_9df39f: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xfffe0000}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{tdSpec_ed1d8f, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_cbaa74, tdSpec_0d2fe8, tdSpec_391941}},
+	tdLayout_2278b5: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{tdSpec_ed1d8f, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_cbaa74, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_479950: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5$6", Operands: []int{tdSpec_460a8a, tdSpec_b6e973, tdSpec_fa553f, tdSpec_30fc9b, tdSpec_141fe4, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_07690f: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5$6", Operands: []int{tdSpec_933ea3, tdSpec_05cd2d, tdSpec_d6dbcd, tdSpec_9ee025, tdSpec_141fe4, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_7f6702: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000fffe0400}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_81c698, tdSpec_0b2a40, tdSpec_6e1075, tdSpec_0d2fe8, tdSpec_391941}},
+	tdLayout_07f9c8: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000fffe0400}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_ed1d8f, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_0d2fe8, tdSpec_391941}},
+	tdLayout_6d477e: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_81c698, tdSpec_0b2a40, tdSpec_6e1075, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_bcff87: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_ed1d8f, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_e39794: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_ed1d8f, tdSpec_6614fc, tdSpec_61662d, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_299d40: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4$5", Operands: []int{tdSpec_460a8a, tdSpec_b6e973, tdSpec_fa553f, tdSpec_d36c4c, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_318733: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2, $3$4$5$6$7$8", Operands: []int{tdSpec_ed1d8f, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_c0f0cf, tdSpec_52d261, tdSpec_e498de, tdSpec_805e6c, tdSpec_955822, tdSpec_db1586}},
+	tdLayout_fab916: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_ed1d8f, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
+	tdLayout_c8b09d: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_ed1d8f, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
+	tdLayout_826b1d: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_ed1d8f, tdSpec_fc1019, tdSpec_10fcba, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
 }
+
+// The positions in tdTableLayouts, named after the rows' contents.
+const (
+	tdLayout_06e69b = iota
+	tdLayout_d770eb
+	tdLayout_ea7efc
+	tdLayout_195302
+	tdLayout_3fc9a3
+	tdLayout_cb636b
+	tdLayout_80a365
+	tdLayout_cb98d2
+	tdLayout_b87c64
+	tdLayout_94147d
+	tdLayout_53002e
+	tdLayout_a5936c
+	tdLayout_bb4bd2
+	tdLayout_fc3ad9
+	tdLayout_032e38
+	tdLayout_75e781
+	tdLayout_54c7c2
+	tdLayout_b5632d
+	tdLayout_e2f17e
+	tdLayout_c97334
+	tdLayout_e28bfc
+	tdLayout_21a97b
+	tdLayout_e55d3c
+	tdLayout_ce8e72
+	tdLayout_11a23b
+	tdLayout_6839f2
+	tdLayout_b6c1f9
+	tdLayout_b8b573
+	tdLayout_eabdd1
+	tdLayout_3fca37
+	tdLayout_e18e81
+	tdLayout_47cc38
+	tdLayout_dc51a9
+	tdLayout_4a3cff
+	tdLayout_bd07c0
+	tdLayout_fca999
+	tdLayout_dca7c0
+	tdLayout_eacac0
+	tdLayout_a76c0c
+	tdLayout_25ba7c
+	tdLayout_866744
+	tdLayout_657ebe
+	tdLayout_fdda52
+	tdLayout_db40da
+	tdLayout_16cc18
+	tdLayout_154ee8
+	tdLayout_addd46
+	tdLayout_a84e6c
+	tdLayout_0fffec
+	tdLayout_feef45
+	tdLayout_d6464c
+	tdLayout_0b0c05
+	tdLayout_720390
+	tdLayout_52ea38
+	tdLayout_ba69f9
+	tdLayout_acf609
+	tdLayout_e65e0f
+	tdLayout_c96fb2
+	tdLayout_9df39f
+	tdLayout_2278b5
+	tdLayout_479950
+	tdLayout_07690f
+	tdLayout_7f6702
+	tdLayout_07f9c8
+	tdLayout_6d477e
+	tdLayout_bcff87
+	tdLayout_e39794
+	tdLayout_299d40
+	tdLayout_318733
+	tdLayout_fab916
+	tdLayout_c8b09d
+	tdLayout_826b1d
+)

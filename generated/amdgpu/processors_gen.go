@@ -283,74 +283,127 @@ var tdTableProcessors = []isa.Processor{
 }
 
 var tdTablePredicates = []isa.Predicate{
-	{Name: "isGFX10Only", AnyOf: []isa.Term{{With: []string{"gfx10-insts"}, Without: []string{"gfx11-insts"}}}},
-	{Name: "isGFX11Only", AnyOf: []isa.Term{{With: []string{"gfx11-insts"}, Without: []string{"gfx12-insts"}}}},
-	{Name: "isGFX12Not12_50", AnyOf: []isa.Term{{With: []string{"gfx12-insts"}, Without: []string{"gfx1250-insts"}}}},
-	{Name: "isGFX125xOnly", AnyOf: []isa.Term{{With: []string{"gfx1250-insts"}, Without: []string{"gfx13-insts"}}}},
-	{Name: "isGFX13Only", AnyOf: []isa.Term{{With: []string{"gfx13-insts"}}}},
-	{Name: "isGFX6GFX7", AnyOf: []isa.Term{{Without: []string{"gfx8-insts"}}}},
-	{Name: "isGFX8GFX9", AnyOf: []isa.Term{{With: []string{"gfx8-insts"}, Without: []string{"gfx10-insts"}}}},
+	{Name: "HasBF16PackedInsts", AnyOf: []isa.Term{{With: []string{"bf16-pk-insts"}}}},
+	{Name: "HasBF16TransInsts", AnyOf: []isa.Term{{With: []string{"bf16-trans-insts"}}}},
+	{Name: "HasDPALU_DPP", AnyOf: []isa.Term{{With: []string{"dpp-64bit"}}}},
+	{Name: "HasExclusiveScanInsts", AnyOf: []isa.Term{{With: []string{"exclusive-scan-insts"}}}},
+	{Name: "HasMin3Max3PKF16", AnyOf: []isa.Term{{With: []string{"min3-max3-pkf16"}}}},
+	{Name: "HasMovB64", AnyOf: []isa.Term{{With: []string{"v-mov-b64-inst"}}}},
 	{Name: "NotHasTrue16BitInsts", AnyOf: []isa.Term{{Without: []string{"true16"}}}},
 	{Name: "UseFakeTrue16Insts", AnyOf: []isa.Term{{With: []string{"true16"}, Without: []string{"real-true16"}}}},
 	{Name: "UseRealTrue16Insts", AnyOf: []isa.Term{{With: []string{"true16", "real-true16"}}}},
-	{Name: "HasExclusiveScanInsts", AnyOf: []isa.Term{{With: []string{"exclusive-scan-insts"}}}},
-	{Name: "HasBF16TransInsts", AnyOf: []isa.Term{{With: []string{"bf16-trans-insts"}}}},
-	{Name: "isGFX9Plus", AnyOf: []isa.Term{{With: []string{"gfx9-insts"}}}},
-	{Name: "HasDPALU_DPP", AnyOf: []isa.Term{{With: []string{"dpp-64bit"}}}},
-	{Name: "HasMovB64", AnyOf: []isa.Term{{With: []string{"v-mov-b64-inst"}}}},
-	{Name: "HasMin3Max3PKF16", AnyOf: []isa.Term{{With: []string{"min3-max3-pkf16"}}}},
-	{Name: "HasBF16PackedInsts", AnyOf: []isa.Term{{With: []string{"bf16-pk-insts"}}}},
+	{Name: "isGFX10Only", AnyOf: []isa.Term{{With: []string{"gfx10-insts"}, Without: []string{"gfx11-insts"}}}},
+	{Name: "isGFX11Only", AnyOf: []isa.Term{{With: []string{"gfx11-insts"}, Without: []string{"gfx12-insts"}}}},
+	{Name: "isGFX125xOnly", AnyOf: []isa.Term{{With: []string{"gfx1250-insts"}, Without: []string{"gfx13-insts"}}}},
+	{Name: "isGFX12Not12_50", AnyOf: []isa.Term{{With: []string{"gfx12-insts"}, Without: []string{"gfx1250-insts"}}}},
 	{Name: "isGFX12Plus", AnyOf: []isa.Term{{With: []string{"gfx12-insts"}}}},
+	{Name: "isGFX13Only", AnyOf: []isa.Term{{With: []string{"gfx13-insts"}}}},
+	{Name: "isGFX6GFX7", AnyOf: []isa.Term{{Without: []string{"gfx8-insts"}}}},
+	{Name: "isGFX8GFX9", AnyOf: []isa.Term{{With: []string{"gfx8-insts"}, Without: []string{"gfx10-insts"}}}},
+	{Name: "isGFX9Plus", AnyOf: []isa.Term{{With: []string{"gfx9-insts"}}}},
 }
 
 var tdTablePredicateSets = [][]string{
-	0:  {"isGFX10Only"},
-	1:  {"isGFX11Only"},
-	2:  {"isGFX12Not12_50"},
-	3:  {"isGFX125xOnly"},
-	4:  {"isGFX13Only"},
-	5:  {"isGFX6GFX7"},
-	6:  {"isGFX8GFX9"},
-	7:  {"NotHasTrue16BitInsts", "isGFX10Only"},
-	8:  {"NotHasTrue16BitInsts", "isGFX6GFX7"},
-	9:  {"NotHasTrue16BitInsts", "isGFX8GFX9"},
-	10: {"UseFakeTrue16Insts", "isGFX11Only"},
-	11: {"UseFakeTrue16Insts", "isGFX12Not12_50"},
-	12: {"UseFakeTrue16Insts", "isGFX125xOnly"},
-	13: {"UseFakeTrue16Insts", "isGFX13Only"},
-	14: {"UseRealTrue16Insts", "isGFX11Only"},
-	15: {"UseRealTrue16Insts", "isGFX12Not12_50"},
-	16: {"UseRealTrue16Insts", "isGFX125xOnly"},
-	17: {"UseRealTrue16Insts", "isGFX13Only"},
-	18: {"HasExclusiveScanInsts", "isGFX13Only"},
-	19: {"HasExclusiveScanInsts", "UseFakeTrue16Insts", "isGFX13Only"},
-	20: {"HasExclusiveScanInsts", "UseRealTrue16Insts", "isGFX13Only"},
-	21: {"HasBF16TransInsts", "UseFakeTrue16Insts", "isGFX125xOnly"},
-	22: {"HasBF16TransInsts", "UseFakeTrue16Insts", "isGFX13Only"},
-	23: {"HasBF16TransInsts", "UseRealTrue16Insts", "isGFX125xOnly"},
-	24: {"HasBF16TransInsts", "UseRealTrue16Insts", "isGFX13Only"},
-	25: {"NotHasTrue16BitInsts", "isGFX10Only", "isGFX9Plus"},
-	26: {"NotHasTrue16BitInsts", "isGFX8GFX9", "isGFX9Plus"},
-	27: {"UseFakeTrue16Insts", "isGFX11Only", "isGFX9Plus"},
-	28: {"UseFakeTrue16Insts", "isGFX12Not12_50", "isGFX9Plus"},
-	29: {"UseFakeTrue16Insts", "isGFX125xOnly", "isGFX9Plus"},
-	30: {"UseFakeTrue16Insts", "isGFX13Only", "isGFX9Plus"},
-	31: {"UseRealTrue16Insts", "isGFX11Only", "isGFX9Plus"},
-	32: {"UseRealTrue16Insts", "isGFX12Not12_50", "isGFX9Plus"},
-	33: {"UseRealTrue16Insts", "isGFX125xOnly", "isGFX9Plus"},
-	34: {"UseRealTrue16Insts", "isGFX13Only", "isGFX9Plus"},
-	35: {"HasDPALU_DPP", "HasMovB64", "isGFX125xOnly"},
-	36: {"HasDPALU_DPP", "HasMovB64", "isGFX8GFX9"},
-	37: {"HasMovB64", "isGFX125xOnly"},
-	38: {"HasMovB64", "isGFX8GFX9"},
-	39: {"HasMin3Max3PKF16", "isGFX125xOnly"},
-	40: {"isGFX10Only", "isGFX9Plus"},
-	41: {"isGFX11Only", "isGFX9Plus"},
-	42: {"isGFX12Not12_50", "isGFX9Plus"},
-	43: {"isGFX125xOnly", "isGFX9Plus"},
-	44: {"isGFX13Only", "isGFX9Plus"},
-	45: {"isGFX8GFX9", "isGFX9Plus"},
-	46: {"HasBF16PackedInsts", "isGFX125xOnly"},
-	47: {"HasBF16PackedInsts", "isGFX13Only"},
-	48: {"isGFX12Plus"},
+	tdNeeds_c5a35b: {"HasBF16PackedInsts", "isGFX125xOnly"},
+	tdNeeds_87fc36: {"HasBF16PackedInsts", "isGFX13Only"},
+	tdNeeds_0b4c7c: {"HasBF16TransInsts", "UseFakeTrue16Insts", "isGFX125xOnly"},
+	tdNeeds_5c9dd8: {"HasBF16TransInsts", "UseFakeTrue16Insts", "isGFX13Only"},
+	tdNeeds_ba673d: {"HasBF16TransInsts", "UseRealTrue16Insts", "isGFX125xOnly"},
+	tdNeeds_932998: {"HasBF16TransInsts", "UseRealTrue16Insts", "isGFX13Only"},
+	tdNeeds_45412d: {"HasDPALU_DPP", "HasMovB64", "isGFX125xOnly"},
+	tdNeeds_8197d5: {"HasDPALU_DPP", "HasMovB64", "isGFX8GFX9"},
+	tdNeeds_de26b1: {"HasExclusiveScanInsts", "UseFakeTrue16Insts", "isGFX13Only"},
+	tdNeeds_611b6a: {"HasExclusiveScanInsts", "UseRealTrue16Insts", "isGFX13Only"},
+	tdNeeds_4e7b6d: {"HasExclusiveScanInsts", "isGFX13Only"},
+	tdNeeds_109c60: {"HasMin3Max3PKF16", "isGFX125xOnly"},
+	tdNeeds_c6cdc9: {"HasMovB64", "isGFX125xOnly"},
+	tdNeeds_eb36db: {"HasMovB64", "isGFX8GFX9"},
+	tdNeeds_3e24c2: {"NotHasTrue16BitInsts", "isGFX10Only", "isGFX9Plus"},
+	tdNeeds_4d7e7e: {"NotHasTrue16BitInsts", "isGFX10Only"},
+	tdNeeds_9da291: {"NotHasTrue16BitInsts", "isGFX6GFX7"},
+	tdNeeds_f42f63: {"NotHasTrue16BitInsts", "isGFX8GFX9", "isGFX9Plus"},
+	tdNeeds_b9b64c: {"NotHasTrue16BitInsts", "isGFX8GFX9"},
+	tdNeeds_31b6b0: {"UseFakeTrue16Insts", "isGFX11Only", "isGFX9Plus"},
+	tdNeeds_be807f: {"UseFakeTrue16Insts", "isGFX11Only"},
+	tdNeeds_278c9e: {"UseFakeTrue16Insts", "isGFX125xOnly", "isGFX9Plus"},
+	tdNeeds_e1e10a: {"UseFakeTrue16Insts", "isGFX125xOnly"},
+	tdNeeds_77f132: {"UseFakeTrue16Insts", "isGFX12Not12_50", "isGFX9Plus"},
+	tdNeeds_ec4ab5: {"UseFakeTrue16Insts", "isGFX12Not12_50"},
+	tdNeeds_b83c75: {"UseFakeTrue16Insts", "isGFX13Only", "isGFX9Plus"},
+	tdNeeds_1e1873: {"UseFakeTrue16Insts", "isGFX13Only"},
+	tdNeeds_cb0682: {"UseRealTrue16Insts", "isGFX11Only", "isGFX9Plus"},
+	tdNeeds_7bec35: {"UseRealTrue16Insts", "isGFX11Only"},
+	tdNeeds_f303c6: {"UseRealTrue16Insts", "isGFX125xOnly", "isGFX9Plus"},
+	tdNeeds_7ed3c2: {"UseRealTrue16Insts", "isGFX125xOnly"},
+	tdNeeds_47531d: {"UseRealTrue16Insts", "isGFX12Not12_50", "isGFX9Plus"},
+	tdNeeds_237a6a: {"UseRealTrue16Insts", "isGFX12Not12_50"},
+	tdNeeds_c08a59: {"UseRealTrue16Insts", "isGFX13Only", "isGFX9Plus"},
+	tdNeeds_d26055: {"UseRealTrue16Insts", "isGFX13Only"},
+	tdNeeds_d4649e: {"isGFX10Only", "isGFX9Plus"},
+	tdNeeds_593c40: {"isGFX10Only"},
+	tdNeeds_dec201: {"isGFX11Only", "isGFX9Plus"},
+	tdNeeds_0aa5c1: {"isGFX11Only"},
+	tdNeeds_12ae99: {"isGFX125xOnly", "isGFX9Plus"},
+	tdNeeds_7481ed: {"isGFX125xOnly"},
+	tdNeeds_6bb1f1: {"isGFX12Not12_50", "isGFX9Plus"},
+	tdNeeds_112bac: {"isGFX12Not12_50"},
+	tdNeeds_79d80f: {"isGFX12Plus"},
+	tdNeeds_1b1378: {"isGFX13Only", "isGFX9Plus"},
+	tdNeeds_f1cb8f: {"isGFX13Only"},
+	tdNeeds_0ebbd3: {"isGFX6GFX7"},
+	tdNeeds_78ff1f: {"isGFX8GFX9", "isGFX9Plus"},
+	tdNeeds_72178c: {"isGFX8GFX9"},
 }
+
+// The positions in tdTablePredicateSets, named after the rows' contents.
+const (
+	tdNeeds_c5a35b = iota
+	tdNeeds_87fc36
+	tdNeeds_0b4c7c
+	tdNeeds_5c9dd8
+	tdNeeds_ba673d
+	tdNeeds_932998
+	tdNeeds_45412d
+	tdNeeds_8197d5
+	tdNeeds_de26b1
+	tdNeeds_611b6a
+	tdNeeds_4e7b6d
+	tdNeeds_109c60
+	tdNeeds_c6cdc9
+	tdNeeds_eb36db
+	tdNeeds_3e24c2
+	tdNeeds_4d7e7e
+	tdNeeds_9da291
+	tdNeeds_f42f63
+	tdNeeds_b9b64c
+	tdNeeds_31b6b0
+	tdNeeds_be807f
+	tdNeeds_278c9e
+	tdNeeds_e1e10a
+	tdNeeds_77f132
+	tdNeeds_ec4ab5
+	tdNeeds_b83c75
+	tdNeeds_1e1873
+	tdNeeds_cb0682
+	tdNeeds_7bec35
+	tdNeeds_f303c6
+	tdNeeds_7ed3c2
+	tdNeeds_47531d
+	tdNeeds_237a6a
+	tdNeeds_c08a59
+	tdNeeds_d26055
+	tdNeeds_d4649e
+	tdNeeds_593c40
+	tdNeeds_dec201
+	tdNeeds_0aa5c1
+	tdNeeds_12ae99
+	tdNeeds_7481ed
+	tdNeeds_6bb1f1
+	tdNeeds_112bac
+	tdNeeds_79d80f
+	tdNeeds_1b1378
+	tdNeeds_f1cb8f
+	tdNeeds_0ebbd3
+	tdNeeds_78ff1f
+	tdNeeds_72178c
+)

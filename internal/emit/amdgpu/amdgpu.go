@@ -3,16 +3,17 @@
 package amdgpu
 
 import (
-	"bytes"
-	"cmp"
-	"errors"
-	"fmt"
-	"sync"
-
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tdgen/tdgen/internal/emit/gosrc"
 	"github.com/tdgen/tdgen/internal/emit/output"
 	"github.com/tdgen/tdgen/internal/extract/model"
+)
+
+const (
+	runtimePath = "github.com/tdgen/tdgen/gen/"
+	catalogPath = runtimePath + "catalog"
+	isaPath     = runtimePath + "isa"
 )
 
 // Options says how the source is packaged.
@@ -23,87 +24,56 @@ type Options struct {
 
 // Files returns the source of a model's package, by base name.
 func Files(opts Options, m *model.Model, behaviour *model.Behaviour) (map[string][]byte, error) {
-	g := &generator{Model: m, behaviour: behaviour}
-	return render(opts, g.parts())
+	g := &generator{Model: m, positions: namePositions(&m.Set.Tables)}
+	parts := []output.Part{
+		{Name: "processors", Emit: g.emitProcessors},
+		{Name: "builtins", Emit: g.emitBuiltins},
+		{Name: "intrinsics", Emit: g.emitIntrinsics},
+		{Name: "instructions", Emit: g.emitInstructions},
+		{Name: "encodings", Emit: g.emitEncodings},
+		{Name: "layouts", Emit: g.emitLayouts},
+		{Name: "semantics", Emit: func(f *jen.File) { emitSemantics(f, behaviour.Semantics) }},
+	}
+	if set := behaviour.Patterns; set != nil {
+		parts = append(parts, output.Part{Name: "lowering", Emit: func(f *jen.File) { emitLowering(f, set) }})
+	}
+	return output.Package{
+		Name: opts.Package, FileName: opts.FileName, Doc: packageDoc(opts.Package, m), Parts: parts,
+		Imports: []string{catalogPath, isaPath, runtimePath + "lower", runtimePath + "wave"},
+	}.Render()
 }
+
+// FunctionParts returns the parts that list a model's builtins and intrinsics,
+// for a package whose instructions another back end writes. They import [CatalogPath].
+func FunctionParts(m *model.Model) []output.Part {
+	g := &generator{Model: m, functionsOnly: true}
+	return []output.Part{{Name: "builtins", Emit: g.emitBuiltins}, {Name: "intrinsics", Emit: g.emitIntrinsics}}
+}
+
+// CatalogPath is the import path of the descriptions' types.
+const CatalogPath = catalogPath
 
 // A generator emits the declarations for one model.
 type generator struct {
 	*model.Model
-	behaviour *model.Behaviour
+	positions     positions
+	functionsOnly bool // the package has no Instruction for an intrinsic to link to
 }
 
-// A part is one kind of table, with the code that reads it.
-type part struct {
-	name string
-	emit func(*jen.File)
-}
-
-func (g *generator) parts() []part {
-	parts := []part{
-		{"processors", g.emitProcessors},
-		{"builtins", g.emitBuiltins},
-		{"intrinsics", g.emitIntrinsics},
-		{"instructions", g.emitInstructions},
-		{"encodings", g.emitEncodings},
-		{"layouts", g.emitLayouts},
-		{"semantics", func(f *jen.File) { emitSemantics(f, g.behaviour.Semantics) }},
+// packageDoc says what a package holds, which may have nothing to do with GPUs.
+func packageDoc(pkg string, m *model.Model) string {
+	switch {
+	case len(m.Instructions) > 0:
+		return gosrc.Wrap("Package " + pkg + " describes AMD GPU builtins, intrinsics and instructions.\n\n" +
+			"[Builtins], [Intrinsics] and [Instructions] list them, and each links to the next and back. " +
+			"[NewTarget] gives a processor's parser, encoder and decoder.")
+	case len(m.Builtins) > 0 && len(m.Intrinsics) > 0:
+		return gosrc.Wrap("Package " + pkg + " describes clang builtins and LLVM intrinsics.\n\n" +
+			"[Builtins] and [Intrinsics] list them, and each links to the other.")
+	case len(m.Builtins) > 0:
+		return gosrc.Wrap("Package " + pkg + " describes clang builtins, which [Builtins] lists.")
+	case len(m.Intrinsics) > 0:
+		return gosrc.Wrap("Package " + pkg + " describes LLVM intrinsics, which [Intrinsics] lists.")
 	}
-	if set := g.behaviour.Patterns; set != nil {
-		parts = append(parts, part{"lowering", func(f *jen.File) { emitLowering(f, set) }})
-	}
-	return parts
-}
-
-func render(opts Options, parts []part) (map[string][]byte, error) {
-	groups := map[string][]part{}
-	for _, p := range parts {
-		name := cmp.Or(opts.FileName, p.name+"_gen.go")
-		groups[name] = append(groups[name], p)
-	}
-	var (
-		files   = map[string][]byte{}
-		errs    []error
-		mu      sync.Mutex
-		writers sync.WaitGroup
-	)
-	for name, group := range groups {
-		writers.Go(func() {
-			f := newFile(opts.Package, group[0].name == parts[0].name)
-			for _, p := range group {
-				p.emit(f)
-			}
-			var text bytes.Buffer
-			err := f.Render(&text)
-			mu.Lock()
-			defer mu.Unlock()
-			if files[name] = text.Bytes(); err != nil {
-				errs = append(errs, fmt.Errorf("generating %s: %.300w", name, err))
-			}
-		})
-	}
-	writers.Wait()
-	return files, errors.Join(errs...)
-}
-
-const (
-	runtimePath = "github.com/tdgen/tdgen/gen/"
-	catalogPath = runtimePath + "catalog"
-	isaPath     = runtimePath + "isa"
-)
-
-func newFile(pkg string, documentsPackage bool) *jen.File {
-	f := jen.NewFile(pkg)
-	f.HeaderComment(output.Header)
-	for _, name := range []string{"catalog", "isa", "lower", "wave"} {
-		f.ImportName(runtimePath+name, name)
-	}
-	// A command's package comment is its manual, which is not ours to write.
-	if documentsPackage && pkg != "main" {
-		f.PackageComment("// Package " + pkg + " describes AMD GPU builtins, intrinsics and instructions.")
-		f.PackageComment("//")
-		f.PackageComment("// [Builtins], [Intrinsics] and [Instructions] list them, and each links to the")
-		f.PackageComment("// next and back. [NewTarget] gives a processor's parser, encoder and decoder.")
-	}
-	return f
+	return gosrc.Wrap("Package " + pkg + " describes AMD GPU processors, which [NewTarget] takes.")
 }

@@ -2,6 +2,7 @@ package amdgpu
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"strings"
 
@@ -18,6 +19,11 @@ func (g *generator) emitInstructions(f *jen.File) {
 	gosrc.WriteAs(w, func(list []catalog.Operand) (gosrc.Literal, bool) {
 		return operands.Variable(fmt.Sprint(list), "", func() jen.Code { return w.Composite(reflect.ValueOf(list), true).Code }), true
 	})
+	predicates := gosrc.NewPool("tdIf")
+	gosrc.WriteAs(w, func(names []string) (gosrc.Literal, bool) {
+		return predicates.Variable(fmt.Sprintf("%q", names), strings.Join(names, " "), func() jen.Code { return w.Composite(reflect.ValueOf(names), true).Code }), true
+	})
+	gosrc.WriteAs(w, func(v catalog.Variant) (gosrc.Literal, bool) { return variantRow(w, v), true })
 	var constants []jen.Code
 	var rows []gosrc.Literal
 	for _, inst := range g.Instructions {
@@ -37,6 +43,21 @@ func (g *generator) emitInstructions(f *jen.File) {
 	f.Line()
 	f.Var().Id("tdInstructions").Op("=").Index().Id("Instruction").Add(gosrc.Lines(rows))
 	operands.Emit(f, jen.Var, "The operand lists, which variants share.")
+	predicates.Emit(f, jen.Var, "The lists of predicates, which variants and encodings share.")
+}
+
+// variantRow writes a variant on one line, and then each encoding on its own.
+func variantRow(w *gosrc.LiteralWriter, v catalog.Variant) gosrc.Literal {
+	var encodings []gosrc.Literal
+	for _, e := range v.Encodings {
+		encodings = append(encodings, w.Value(reflect.ValueOf(e), false))
+	}
+	v.Encodings = nil
+	fields := w.Fields(reflect.ValueOf(v))
+	if len(encodings) > 0 {
+		fields = append(fields, gosrc.Keyed("Encodings", gosrc.Literal{Code: jen.Index().Qual(catalogPath, "Encoding").Add(gosrc.Lines(encodings))}))
+	}
+	return gosrc.Literal{Code: jen.Values(gosrc.Codes(fields)...), Width: math.MaxInt16} // too wide to share a line
 }
 
 func opDoc(name string, inst *model.Instruction) string {

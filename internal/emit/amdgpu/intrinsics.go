@@ -39,6 +39,9 @@ func (g *generator) emitIntrinsics(f *jen.File) {
 	l.emit(f, func() {
 		f.Add(gosrc.Commentf("Builtins returns the builtins that become a call of the intrinsic."))
 		f.Add(linkMethod("Intrinsic", "Builtin"))
+		if g.functionsOnly {
+			return
+		}
 
 		f.Add(gosrc.Commentf("Instructions returns the instructions of those Ops that this package has."))
 		f.Func().Params(jen.Id("i").Op("*").Id("Intrinsic")).Id("Instructions").Params().Index().Op("*").Id("Instruction").Block(

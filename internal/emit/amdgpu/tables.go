@@ -48,8 +48,7 @@ func (g *generator) emitEncodings(f *jen.File) { g.emitTables(f, "encodings") }
 
 func (g *generator) emitLayouts(f *jen.File) { g.emitTables(f, "layouts") }
 
-// emitTables declares one part's fields of isa.Tables, a row to a line. Rows
-// that others refer to by position show it as their key.
+// emitTables declares one part's fields of isa.Tables, a row to a line.
 func (g *generator) emitTables(f *jen.File, part string) {
 	w := g.newWriter()
 	for field, table := range reflect.ValueOf(g.Set.Tables).Fields() {
@@ -61,13 +60,12 @@ func (g *generator) emitTables(f *jen.File, part string) {
 			f.Var().Id("tdTable" + field.Name).Add(gosrc.TypeOf(field.Type)).Op("=").Add(w.Value(table, true).Code)
 			continue
 		}
-		rows := make([]gosrc.Literal, table.Len())
-		for i := range rows {
-			rows[i] = w.Value(table.Index(i), false)
-			if field.Name == "Layouts" || field.Name == "Operands" || field.Name == "PredicateSets" {
-				rows[i].Code = jen.Lit(i).Op(":").Add(rows[i].Code)
-			}
+		f.Var().Id("tdTable" + field.Name).Op("=").Add(gosrc.TypeOf(field.Type)).Add(gosrc.Lines(g.positions.rows(w, field.Name, table)))
+		if n := g.positions.byTable[field.Name]; n != nil {
+			n.emit(f, "The positions in tdTable"+field.Name+", named after the rows' contents.")
 		}
-		f.Var().Id("tdTable" + field.Name).Op("=").Add(gosrc.TypeOf(field.Type)).Add(gosrc.Lines(rows))
+	}
+	if part == "encodings" {
+		g.positions.families.emit(f, "The families of instructions.")
 	}
 }

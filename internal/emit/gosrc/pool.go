@@ -25,14 +25,14 @@ func NewPool(prefix string) *Pool {
 const maxHint = 40
 
 // Variable returns the variable for the value that key identifies. It is named
-// after hint if that is short and free, and otherwise also after a hash of key.
+// after hint and, unless that name could be another value's, a hash of key.
 func (p *Pool) Variable(key, hint string, value func() jen.Code) Literal {
 	name, known := p.names[key]
 	if !known {
-		words, _ := CamelCase(hint, ' ')
+		words, exact := CamelCase(hint, ' ')
 		name = p.prefix + words[:min(len(words), maxHint)]
 		sum := sha256.Sum256([]byte(key))
-		if words == "" || len(words) > maxHint {
+		if !exact || len(words) > maxHint {
 			name += fmt.Sprintf("_%x", sum[:3])
 		}
 		for i := 0; p.values[name] != nil; i++ {
@@ -44,15 +44,14 @@ func (p *Pool) Variable(key, hint string, value func() jen.Code) Literal {
 	return Identifier(name)
 }
 
+// Emit declares the variables one by one. In a group, gofmt would realign them
+// all for a name that is longer than the rest.
 func (p *Pool) Emit(f *jen.File, keyword func() *jen.Statement, doc string) {
 	if len(p.values) == 0 {
 		return
 	}
-	f.Line()
-	f.Comment(doc)
-	f.Add(keyword().DefsFunc(func(group *jen.Group) {
-		for _, name := range slices.Sorted(maps.Keys(p.values)) {
-			group.Id(name).Op("=").Add(p.values[name])
-		}
-	}))
+	f.Line().Comment(doc).Line()
+	for _, name := range slices.Sorted(maps.Keys(p.values)) {
+		f.Add(keyword().Id(name).Op("=").Add(p.values[name]))
+	}
 }

@@ -1,5 +1,6 @@
-// Package output writes files atomically, and compares generated Go with what
-// is on disk. No plan overwrites or deletes a file that lacks tdgen's header.
+// Package output renders a generated package, compares it with what is on disk,
+// and writes files atomically. No plan overwrites or deletes a file that lacks
+// tdgen's header.
 package output
 
 import (
@@ -28,6 +29,7 @@ type Change struct {
 
 // Plan compares files, by their names, with the contents of dir. With
 // findOrphans, generated files in dir that are not among them count too.
+// Without it they stay, and must not declare the same names.
 func Plan(dir string, files map[string][]byte, findOrphans bool) ([]Change, error) {
 	var changes []Change
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -44,13 +46,23 @@ func Plan(dir string, files map[string][]byte, findOrphans bool) ([]Change, erro
 			changes = append(changes, Change{Path: path, Old: old, New: files[name]})
 		}
 	}
-	if !findOrphans {
-		return changes, nil
+	others, err := generatedBeside(dir, files)
+	switch {
+	case err != nil:
+		return nil, err
+	case findOrphans:
+		return append(changes, others...), nil
 	}
+	return changes, checkClashes(files, others)
+}
+
+// generatedBeside returns the deletion of each generated file in dir that is not among files.
+func generatedBeside(dir string, files map[string][]byte) ([]Change, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	var others []Change
 	for _, entry := range entries {
 		if _, wanted := files[entry.Name()]; wanted || !entry.Type().IsRegular() || filepath.Ext(entry.Name()) != ".go" {
 			continue
@@ -61,10 +73,10 @@ func Plan(dir string, files map[string][]byte, findOrphans bool) ([]Change, erro
 			return nil, err
 		}
 		if IsGenerated(old) {
-			changes = append(changes, Change{Path: path, Old: old})
+			others = append(others, Change{Path: path, Old: old})
 		}
 	}
-	return changes, nil
+	return others, nil
 }
 
 // read undoes what an editor or a checkout on Windows does to a file.
@@ -106,30 +118,23 @@ func (c Change) Diff() string {
 	return strings.Join(lines[:maxDiffLines], "") + fmt.Sprintf("... and %d more lines\n", strings.Count(lines[maxDiffLines], "\n"))
 }
 
-// Apply makes the changes. Orphans go last, once all else is in place.
-func Apply(changes []Change) error {
+// Apply makes all the changes of a plan for dir, or none.
+func Apply(dir string, changes []Change) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	defer claim(dir)() // also clears debris when there is nothing to write
 	var files []File
+	var orphans []string
 	for _, c := range changes {
 		if c.New == nil {
+			orphans = append(orphans, c.Path)
 			continue
-		}
-		if err := os.MkdirAll(filepath.Dir(c.Path), 0o777); err != nil {
-			return err
 		}
 		files = append(files, File{Path: c.Path, Write: func(w io.Writer) error {
 			_, err := w.Write(c.New)
 			return err
 		}})
 	}
-	if err := Write(files); err != nil {
-		return err
-	}
-	for _, c := range changes {
-		if c.New == nil {
-			if err := os.Remove(c.Path); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return replace(files, orphans)
 }

@@ -28,7 +28,7 @@ func TestAFailedWriteChangesNothing(t *testing.T) {
 	dir := t.TempDir()
 	first := filepath.Join(dir, "a.go")
 	write(t, first, text)
-	err := Apply([]Change{
+	err := Apply(dir, []Change{
 		{Path: first, New: []byte("changed")},
 		{Path: filepath.Join(first, "cannot-exist.go"), New: []byte(text)},
 	})
@@ -36,5 +36,33 @@ func TestAFailedWriteChangesNothing(t *testing.T) {
 	entries, _ := os.ReadDir(dir)
 	if err == nil || string(after) != text || len(entries) != 1 {
 		t.Errorf("got error %v, text %q and files %v", err, after, entries)
+	}
+}
+
+func TestFilesMayShareADirectoryButNoName(t *testing.T) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "a.go"), text+"type T int\nfunc (T) String() string\nconst (_ = iota; C)\n")
+	for declaration, clashes := range map[string]bool{
+		"func T()": true, "var A, C int": true,
+		"type U int\nfunc (U) String() string\nvar _ U": false,
+	} {
+		if _, err := Plan(dir, map[string][]byte{"b.go": []byte(text + declaration)}, false); (err != nil) != clashes {
+			t.Errorf("%q: got the error %v", declaration, err)
+		}
+	}
+}
+
+func TestAnInputIsProtectedByAnyName(t *testing.T) {
+	dir := t.TempDir()
+	input, link := filepath.Join(dir, "a.td"), filepath.Join(dir, "link")
+	write(t, input, "def A;")
+	if err := os.Link(input, link); err != nil {
+		t.Skip(err)
+	}
+	if Protect([]string{"<built-in>/x.td", input}, filepath.Join(dir, "new"), link) == nil {
+		t.Error("a link to the input may be overwritten")
+	}
+	if err := Protect([]string{input, os.DevNull}, filepath.Join(dir, "new"), os.DevNull); err != nil {
+		t.Error(err)
 	}
 }

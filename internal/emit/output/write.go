@@ -18,55 +18,62 @@ type File struct {
 	IfChanged bool // leave the file alone if it would not change
 }
 
-// Write replaces no file until all of them are complete, so a failure such as
-// a full disk changes nothing.
-func Write(files []File) error {
-	staged := make([]string, len(files))
-	defer func() {
-		for _, temp := range staged {
-			if temp != "" {
-				os.Remove(temp)
-			}
+// Protect fails if one of the outputs is one of the inputs, by any name.
+func Protect(inputs []string, outputs ...string) error {
+	for _, output := range outputs {
+		written, err := os.Stat(output)
+		if err != nil || !written.Mode().IsRegular() {
+			continue
 		}
-	}()
-	for i := range files {
-		var err error
-		if staged[i], err = files[i].stage(); err != nil {
-			return err
-		}
-	}
-	for i, temp := range staged {
-		if temp != "" {
-			if err := os.Rename(temp, files[i].Path); err != nil {
-				return err
+		for _, input := range inputs {
+			if read, err := os.Stat(input); err == nil && os.SameFile(read, written) {
+				return fmt.Errorf("writing %s would overwrite the input %s", output, input)
 			}
 		}
 	}
 	return nil
 }
 
-// stage returns the temporary file that is to replace f.Path, if there is one.
-func (f *File) stage() (string, error) {
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(f.Path); err == nil {
-		if !info.Mode().IsRegular() {
-			return "", f.writeInPlace()
+// Write replaces no file until all of them are complete, so a failure such as
+// a full disk, or an interrupt, changes nothing.
+func Write(files []File) error { return replace(files, nil) }
+
+// replace writes files and deletes others, as one step.
+func replace(files []File, deleted []string) error {
+	var regular []File
+	for _, f := range files {
+		switch info, err := os.Stat(f.Path); {
+		case err != nil:
+			regular = append(regular, f)
+		case !info.Mode().IsRegular():
+			// A pipe may block, so this comes before interrupts are held back.
+			if err := f.writeInPlace(); err != nil {
+				return err
+			}
+		case !f.IfChanged || !f.unchanged():
+			// Renaming would otherwise replace a link.
+			if f.Path, err = filepath.EvalSymlinks(f.Path); err != nil {
+				return err
+			}
+			regular = append(regular, f)
 		}
-		if f.IfChanged && f.unchanged() {
-			return "", nil
-		}
-		// Renaming would otherwise replace a link.
-		if f.Path, err = filepath.EvalSymlinks(f.Path); err != nil {
-			return "", err
-		}
-		mode = info.Mode().Perm()
 	}
-	// The go command ignores a name that starts with a dot.
-	temp, err := os.CreateTemp(filepath.Dir(f.Path), ".tdgen-*")
-	if err != nil {
-		return "", fmt.Errorf("cannot write %s: %w", f.Path, errors.Unwrap(err))
+	s := beginStaging()
+	defer s.end()
+	for _, f := range regular {
+		if err := s.stage(f); err != nil {
+			return fmt.Errorf("cannot write %s: %w", f.Path, withoutPath(err))
+		}
 	}
-	return temp.Name(), errors.Join(f.Write(temp), temp.Chmod(mode), temp.Close())
+	return s.commit(deleted)
+}
+
+// withoutPath drops the name of a temporary file from an error.
+func withoutPath(err error) error {
+	if onPath, ok := errors.AsType[*fs.PathError](err); ok {
+		return onPath.Err
+	}
+	return err
 }
 
 // writeInPlace writes to a device or a pipe.
