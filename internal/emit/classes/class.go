@@ -30,7 +30,7 @@ func (g *generator) emitStruct(f *jen.File, c *model.Class) {
 		}
 		about += " Subclasses add fields, which are in their own structs if tdgen's -class names them: " + list + "."
 	}
-	f.Line().Add(documented(c.Doc, about, jen.Type().Id(n.typ).StructFunc(func(s *jen.Group) {
+	declareAs(f, c.Doc, about, jen.Type().Id(n.typ).StructFunc(func(s *jen.Group) {
 		g.structFields(s, c.Fields)
 		if len(c.Fields) > 0 {
 			s.Line()
@@ -42,7 +42,7 @@ func (g *generator) emitStruct(f *jen.File, c *model.Class) {
 				s.Id(member.unset()).Bool()
 			}
 		}
-	})))
+	}))
 }
 
 func (g *generator) structFields(s *jen.Group, fields []*model.Field) {

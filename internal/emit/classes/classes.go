@@ -3,9 +3,8 @@
 package classes
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -34,14 +33,14 @@ type generator struct {
 // Files returns the source of a set's package, by base name.
 func Files(opts Options, set *model.Set) (map[string][]byte, error) {
 	g := &generator{Set: set, names: newNames(set), graph: newGraph(set), literals: map[literalKey]gosrc.Literal{}, needs: map[helper]bool{}}
-	files := map[string]*jen.File{}
+	// The parts share state, so they are built in turn and only formatted side by side.
+	pkg, parts := output.Package{Name: opts.Package, FileName: opts.FileName}, map[string]*jen.File{}
 	file := func(name string) *jen.File {
-		name = cmp.Or(opts.FileName, name+"_gen.go")
-		if files[name] == nil {
-			files[name] = jen.NewFile(opts.Package)
-			files[name].HeaderComment(output.Header)
+		if parts[name] == nil {
+			part := jen.NewFile(opts.Package)
+			parts[name], pkg.Parts = part, append(pkg.Parts, output.Part{Name: name, Emit: func(f *jen.File) { f.Add(part.Group) }})
 		}
-		return files[name]
+		return parts[name]
 	}
 	for _, c := range set.Classes {
 		g.emitClass(file("classes"), c)
@@ -62,35 +61,33 @@ func Files(opts Options, set *model.Set) (map[string][]byte, error) {
 	if len(g.needs) > 0 {
 		g.emitHelpers(file("support"))
 	}
-
-	sources := map[string][]byte{}
-	for name, f := range files {
-		var text bytes.Buffer
-		if err := f.Render(&text); err != nil {
-			return nil, fmt.Errorf("generating %s: %.300w", name, err)
-		}
-		sources[name] = text.Bytes()
-	}
-	return sources, nil
+	return pkg.Render()
 }
 
-// documented puts a comment above code: the author's, line for line, and then ours, wrapped.
-func documented(author, ours string, code jen.Code) *jen.Statement {
-	text := gosrc.Wrap(ours)
-	switch {
-	case author != "" && ours != "":
-		text = author + "\n\n" + text
-	case author != "":
-		text = author
-	case ours == "":
-		return jen.Add(code)
-	}
-	return gosrc.Comment(text).Line().Add(code)
+// comment returns the author's text, line for line, and then ours, wrapped.
+func comment(author, ours string) *jen.Statement {
+	return gosrc.Comment(strings.Trim(author+"\n\n"+gosrc.Wrap(ours), "\n"))
 }
 
-// declare adds a declaration after a blank line, with a comment of ours.
+// documented puts a comment, if there is one, above a field or a constant.
+func documented(author, ours string, code jen.Code) jen.Code {
+	if author == "" && ours == "" {
+		return code
+	}
+	return comment(author, ours).Line().Add(code)
+}
+
+// declareAs adds a declaration with its comment. They are added apart, so that
+// both start a line: only then does one run of gofmt settle the comment's layout.
+func declareAs(f *jen.File, author, ours string, code jen.Code) {
+	f.Line()
+	f.Add(comment(author, ours))
+	f.Add(code)
+}
+
+// declare is declareAs for what has no author.
 func declare(f *jen.File, code jen.Code, format string, args ...any) {
-	f.Line().Add(documented("", fmt.Sprintf(format, args...), code))
+	declareAs(f, "", fmt.Sprintf(format, args...), code)
 }
 
 // iterator is the type iter.Seq[elem].

@@ -3,8 +3,10 @@ package classes
 import (
 	"fmt"
 	"go/format"
+	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,6 +70,15 @@ func run(t *testing.T, m *testenv.Module, args ...string) string {
 	return regexp.MustCompile(`(?m)^init \S+ @.*\n`).ReplaceAllString(out, "")
 }
 
+func checkFormatted(t *testing.T, files map[string][]byte, names ...string) {
+	t.Helper()
+	for _, name := range names {
+		if formatted, err := format.Source(files[name]); err != nil || string(formatted) != string(files[name]) {
+			t.Errorf("gofmt would change %s: %v\n%.1000s", name, err, cmp.Diff(string(files[name]), string(formatted)))
+		}
+	}
+}
+
 // runTestdata generates from testdata/NAME.td, and returns what testdata/NAME.go prints.
 func runTestdata(t *testing.T, name string, classes ...string) (printed string, files map[string][]byte) {
 	t.Helper()
@@ -75,11 +86,7 @@ func runTestdata(t *testing.T, name string, classes ...string) (printed string, 
 	if len(set.Warnings) > 0 {
 		t.Error(set.Warnings)
 	}
-	for file, text := range files {
-		if formatted, err := format.Source(text); err != nil || string(formatted) != string(text) {
-			t.Errorf("gofmt would change %s: %v", file, err)
-		}
-	}
+	checkFormatted(t, files, slices.Collect(maps.Keys(files))...)
 	m := newModule(t)
 	m.Write("p0", files)
 	m.Write(".", map[string][]byte{"main.go": readFile(t, "testdata/"+name+".go")})
@@ -163,7 +170,7 @@ def A : K;`), "K", "Wide")
 		got = append(got, w.Message)
 	}
 	want := []string{
-		"left all or part of A.Sum unset: it depends on a field that is unset",
+		"left all or part of A.Sum unset: TableGen leaves it as an expression",
 		"left all or part of A.Rows unset: a list or dag holds bits that are known only in part",
 	}
 	if diff := cmp.Diff(want, got); diff != "" || set.Classes[1].Defs[0].Values[0].Int != 2 {

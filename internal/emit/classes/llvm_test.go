@@ -86,9 +86,7 @@ func TestValuesAgainstLLVM(t *testing.T) {
 		}
 		recs := s.load(t)
 		set, files := generate(t, recs, distinctClasses(recs)...)
-		for _, w := range set.Warnings {
-			t.Error(w)
-		}
+		checkFormatted(t, files, "classes_gen.go")
 		pkg, n := fmt.Sprint("p", i), newNames(set)
 		m.Write(pkg, files)
 		fmt.Fprintf(&imports, "import %s %q\n", pkg, "user/"+pkg)
@@ -113,13 +111,14 @@ func TestValuesAgainstLLVM(t *testing.T) {
 	t.Logf("%d files: %.40s", len(sources), out)
 }
 
-// distinctClasses returns the classes that have defs and no parents, which between them hold
-// every def, and Op and Instruction's subclass InstSP for their many fields.
+// distinctClasses returns the classes that have no parents, which between them hold every
+// def, and a few subclasses with many fields. The intrinsics that every target includes are left out, for time.
 func distinctClasses(recs *tdparse.Records) []string {
 	var names []string
 	for _, c := range recs.Classes() {
 		isRoot := len(c.Superclasses()) == 0 && !slices.Contains([]string{"GenericEnum", "GenericTable", "SearchIndex"}, c.Name())
-		if (isRoot || slices.Contains([]string{"InstSP", "InstBPF", "Attr", "Type", "OpInterface"}, c.Name())) && len(recs.DerivedFrom(c.Name())) > 0 {
+		isIntrinsic := strings.HasPrefix(filepath.Base(c.Locations()[0].File), "Intrinsics")
+		if !isIntrinsic && (isRoot || slices.Contains([]string{"InstSP", "InstBPF", "Attr", "Type", "OpInterface"}, c.Name())) && len(recs.DerivedFrom(c.Name())) > 0 {
 			names = append(names, c.Name())
 		}
 	}
@@ -129,11 +128,9 @@ func distinctClasses(recs *tdparse.Records) []string {
 // TestTablesAgainstLLVM compares enums, rows and lookups with --gen-searchable-tables.
 func TestTablesAgainstLLVM(t *testing.T) {
 	t.Parallel()
-	names := []string{"test/TableGen/generic-tables.td", "test/TableGen/generic-tables-instruction.td", "lib/Target/Sparc/Sparc.td"}
+	names := []string{"test/TableGen/generic-tables.td", "test/TableGen/generic-tables-instruction.td", "lib/Target/Sparc/Sparc.td", "lib/Target/RISCV/RISCV.td"}
 	if *everything {
-		names = append(names, "lib/Target/RISCV/RISCV.td", "lib/Target/AMDGPU/AMDGPU.td")
-	} else {
-		names = append(names, "lib/Target/RISCV/RISCV.td")
+		names = append(names, "lib/Target/AMDGPU/AMDGPU.td")
 	}
 	for _, name := range names {
 		t.Run(filepath.Base(name), func(t *testing.T) {

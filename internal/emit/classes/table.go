@@ -16,7 +16,7 @@ import (
 func (g *generator) emitEnum(f *jen.File, e *model.Enum) {
 	n := g.enums[e]
 	about := fmt.Sprintf("%s is the GenericEnum %s, which has an entry for each def of the class %s.", n.typ, e.Name, e.Class)
-	f.Line().Add(documented(e.Doc, about, jen.Type().Id(n.typ).Int64()))
+	declareAs(f, e.Doc, about, jen.Type().Id(n.typ).Int64())
 
 	var constants, cases []jen.Code
 	var distinct []gosrc.Literal
@@ -46,7 +46,7 @@ func (g *generator) emitTable(f *jen.File, t *model.Table) {
 	n := g.tables[t]
 	rows := g.private(gosrc.Capitalised(t.Name) + "_rows")
 	about := fmt.Sprintf("%s is a row of the GenericTable %s, which is made from the defs of the class %s. It is shared, so do not change it.", n.typ, t.Name, t.Class)
-	f.Line().Add(documented(t.Doc, about, jen.Type().Id(n.typ).StructFunc(func(s *jen.Group) { g.structFields(s, t.Columns) })))
+	declareAs(f, t.Doc, about, jen.Type().Id(n.typ).StructFunc(func(s *jen.Group) { g.structFields(s, t.Columns) }))
 
 	pointer := jen.Op("*").Id(n.typ)
 	declare(f, jen.Func().Id(n.all).Params().Add(iterator(pointer)).Block(
@@ -114,11 +114,11 @@ func (g *generator) emitLookup(f *jen.File, t *model.Table, index *model.Index, 
 	if index.Range {
 		search, results, about = findAll, jen.Index().Add(pointer), "%s returns every [%s] that has a key.%s"
 	}
-	f.Line().Add(documented(index.Doc, fmt.Sprintf(about, name, row, note), jen.Func().Id(name).Params(parameters...).Add(results).Block(
+	declareAs(f, index.Doc, fmt.Sprintf(about, name, row, note), jen.Func().Id(name).Params(parameters...).Add(results).Block(
 		g.linkCall(),
 		jen.Return(g.use(search).Call(jen.Id(rows).Index(jen.Op(":")), jen.Id(order).Index(jen.Op(":")),
 			jen.Func().Params(jen.Id("row").Add(pointer)).Int().Block(jen.Return(comparison)))),
-	)))
+	))
 }
 
 // parameterName lowers the first word of a field's name: CPUName gives cpuName.

@@ -116,7 +116,7 @@ func (x *extractor) bestClass(r *tdparse.Record) *Class {
 
 // The reasons that a value is lost.
 const (
-	unresolved  = "it depends on a field that is unset"
+	unresolved  = "TableGen leaves it as an expression"
 	partialBits = "a list or dag holds bits that are known only in part"
 	oddOperator = "the operator of a dag is not a def"
 	// A def with two parents that declare one field has the type of the first.

@@ -73,7 +73,8 @@ func (s *scanner) restOfLine() string {
 func (s *scanner) lineComment() { s.above([]string{withoutSlashes(s.restOfLine())}) }
 
 func withoutSlashes(comment string) string {
-	return strings.TrimPrefix(strings.TrimLeft(comment, "/"), "<") // Doxygen's ///<
+	text := strings.TrimPrefix(strings.TrimLeft(comment, "/"), "<") // Doxygen's ///<
+	return strings.TrimPrefix(text, " ")
 }
 
 func (s *scanner) blockComment() { s.above(s.blockLines()) }

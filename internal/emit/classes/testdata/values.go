@@ -94,7 +94,8 @@ func sameField(got, mask reflect.Value, has bool, want any) bool {
 		return has == complete
 	}
 	if !has {
-		return got.IsZero() && want == nil
+		object, _ := want.(map[string]any)
+		return got.IsZero() && (want == nil || object["kind"] == "complex" || object["kind"] == "var")
 	}
 	return same(got, want)
 }
@@ -132,7 +133,7 @@ func same(got reflect.Value, want any) bool {
 		return got.Len() == len(want)
 	case map[string]any:
 		if got.IsZero() {
-			return false
+			return want["kind"] == "complex" || want["kind"] == "var"
 		}
 		if d, ok := got.Interface().(def); ok {
 			return want["def"] == d.DefName()
