@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/command/asmfile"
+	"github.com/tdgen/tdgen/internal/support/asmfile"
 )
 
 func init() {

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/command/asmfile"
 	"github.com/tdgen/tdgen/internal/command/codeobject"
+	"github.com/tdgen/tdgen/internal/support/asmfile"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

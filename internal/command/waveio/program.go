@@ -11,7 +11,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/wave"
-	"github.com/tdgen/tdgen/internal/command/asmfile"
+	"github.com/tdgen/tdgen/internal/support/asmfile"
 )
 
 // A Program is the part of an assembly file from an entry to where execution ends.

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/generated/amdgpu"
-	"github.com/tdgen/tdgen/internal/command/asmfile"
+	"github.com/tdgen/tdgen/internal/support/asmfile"
 )
 
 func statements(text string) (got []string) {
