@@ -9,18 +9,26 @@ package gen
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"go/token"
+	"slices"
 
 	"github.com/tdgen/tdgen/internal/emit/amdgpu"
+	"github.com/tdgen/tdgen/internal/extract/classes"
+	"github.com/tdgen/tdgen/internal/extract/instset"
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
 // Options says what to generate.
 type Options struct {
-	Package string   // the package's name; "amdgpu" if empty
-	CPUs    []string // the processors to generate encodings for; all if empty
+	Package string   // the package's name; if empty, "amdgpu", or "defs" for classes and tables
+	CPUs    []string // the processors, or their target IDs, to generate encodings for; all if empty
+
+	// Classes, if set, asks for the defs of these classes as plain Go data, in place of
+	// builtins, intrinsics and instructions. A name may also be that of a GenericEnum or GenericTable.
+	Classes []string
 
 	// Files keeps the records that have a location in one of these files, and
 	// what they need. Spell them as [tdparse.Records.Files] does. Nil keeps all.
@@ -38,18 +46,28 @@ type Package struct {
 	// Skipped has a warning for each record that was left out in whole or in part.
 	Skipped []*tdparse.Diagnostic
 
-	// Empty says that the package has no builtin, intrinsic, instruction or semantics.
+	// Collisions has a warning for each two records that want one opcode, one
+	// spelling or one builtin. Both are in the package, and one of them loses.
+	Collisions []*tdparse.Diagnostic
+
+	// Empty says that the package has no builtin, intrinsic, instruction or
+	// semantics, and no processor or pattern from the chosen files.
 	Empty bool
 }
 
 // Generate generates one package from sets of records, such as those of LLVM's
 // AMDGPU target and of clang's builtins, which it joins by name.
 func Generate(ctx context.Context, opts Options, records ...*tdparse.Records) (*Package, error) {
-	opts.Package = cmp.Or(opts.Package, "amdgpu")
-	if !token.IsIdentifier(opts.Package) || opts.Package == "_" {
+	switch {
+	case len(records) == 0 || slices.Contains(records, nil):
+		return nil, errors.New("there are no records to generate from")
+	case opts.Package != "" && (!token.IsIdentifier(opts.Package) || opts.Package == "_"):
 		return nil, fmt.Errorf("%q cannot name a Go package", opts.Package)
+	case len(opts.Classes) > 0:
+		return generateClasses(opts.named("defs"), opts.Classes, records)
 	}
-	m, err := model.Build(model.Options{CPUs: opts.CPUs, Files: model.NewFileSet(opts.Files)}, records...)
+	files := model.NewFileSet(opts.Files)
+	m, err := model.Build(model.Options{CPUs: opts.CPUs, Files: files}, records...)
 	if err != nil {
 		return nil, err
 	}
@@ -57,13 +75,27 @@ func Generate(ctx context.Context, opts Options, records ...*tdparse.Records) (*
 	if err != nil {
 		return nil, err
 	}
-	pkg := &Package{
-		Skipped: m.SkippedIn(nil),
-		Empty:   len(m.Builtins)+len(m.Intrinsics)+len(m.Instructions)+len(behaviour.Semantics) == 0,
+	pkg := &Package{Skipped: m.SkippedIn(nil), Empty: isEmpty(m, behaviour, files)}
+	if pkg.Empty && classes.HasTables(files.Holds, records...) {
+		return generateClasses(opts.named("defs"), nil, records)
 	}
-	pkg.Files, err = amdgpu.Files(amdgpu.Options{Package: opts.Package, FileName: opts.FileName}, m, behaviour)
+	if pkg.Collisions, err = m.Collisions(files); err != nil {
+		return nil, err
+	}
+	pkg.Files, err = amdgpu.Files(amdgpu.Options{Package: cmp.Or(opts.Package, "amdgpu"), FileName: opts.FileName}, m, behaviour)
 	if err != nil {
 		return nil, err
 	}
 	return pkg, nil
+}
+
+// named gives the package a name, unless it has one.
+func (o Options) named(name string) Options {
+	o.Package = cmp.Or(o.Package, name)
+	return o
+}
+
+func isEmpty(m *model.Model, behaviour *model.Behaviour, files model.FileSet) bool {
+	ownProcessor := slices.ContainsFunc(m.Set.Processors, func(p instset.Processor) bool { return files.Holds(p.Record) })
+	return len(m.Builtins)+len(m.Intrinsics)+len(m.Instructions)+len(behaviour.Semantics) == 0 && behaviour.Patterns == nil && !ownProcessor
 }

@@ -14,7 +14,10 @@ import (
 
 	"github.com/tdgen/tdgen/gen"
 	"github.com/tdgen/tdgen/internal/emit/output"
+	"github.com/tdgen/tdgen/internal/extract/classes"
+	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/internal/support/spell"
 )
 
 func init() {
@@ -25,20 +28,24 @@ func init() {
 		about: `
 Generate writes Go for the builtins, intrinsics and instructions that the files
 define, and for what those need. It finds the context of a file that is not
-self-contained, and says which it used.
+self-contained, and says which it used. With -class it writes a struct,
+constants and a lookup for the defs of any class.
 
 An -o that ends in .go is one file. Any other is a directory, where generated
 files that are no longer needed are deleted. A file that lacks tdgen's header is
 never overwritten or deleted.`,
 		example: `
 tdgen -i VOP3Instructions.td
-tdgen -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942 -o gfx942`,
+tdgen -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942 -o gfx942
+tdgen -i ops.td -class Opcode -o .`,
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			g := generation{input: inputFlags(flags), verbose: verboseFlag(flags)}
 			commaFlag(flags, &g.CPUs, "mcpu", "keep only the encodings of the processors in `LIST`")
+			commaFlag(flags, &g.Classes, "class", "generate the defs of the classes in `LIST`, from any TableGen")
 			flags.StringVar(&g.Package, "pkg", "", "call the package `NAME` (default: that of the directory, or amdgpu)")
 			flags.StringVar(&g.out, "o", "", "write to `OUT`, not to standard output")
 			flags.BoolVar(&g.check, "check", false, "write nothing; print a diff and fail if OUT is not up to date")
+			flags.BoolVar(&g.strict, "strict", false, "write nothing and fail if a record is skipped or two collide")
 			return g.run
 		},
 	})
@@ -49,6 +56,7 @@ type generation struct {
 	input   *load.Request
 	out     string
 	check   bool
+	strict  bool
 	verbose *bool
 }
 
@@ -59,6 +67,8 @@ func (g *generation) run(e *env, args []string) error {
 		return usagef("%s needs an action: -i %[1]s generates Go, and --print-records prints its records", args[0])
 	case len(g.input.Files) == 0:
 		return usagef("name the definitions with -i; -i AMDGPU.td is all the built-in ones")
+	case len(g.Classes) > 0 && len(g.CPUs) > 0:
+		return usagef("-class and -mcpu do not go together")
 	case g.check && toStdout:
 		return usagef("-check needs -o")
 	case g.Package != "" && !isPackageName(g.Package):
@@ -75,20 +85,9 @@ func (g *generation) run(e *env, args []string) error {
 		g.Package = cmp.Or(g.Package, packageIn(dir))
 	}
 
-	in, err := e.load(*g.input)
+	pkg, err := g.generate(e)
 	if err != nil {
 		return err
-	}
-	g.Files = in.Files
-	progress := startProgress(e.stderr, "generating")
-	pkg, err := gen.Generate(e.ctx, g.Options, in.Records...)
-	progress.stop()
-	if err != nil {
-		return err
-	}
-	e.reportSkipped(pkg.Skipped, *g.verbose)
-	if pkg.Empty {
-		fmt.Fprintf(e.stderr, "tdgen: warning: found no builtin, intrinsic or instruction in %s\n", strings.Join(g.input.Files, ", "))
 	}
 	if toStdout {
 		_, err := e.stdout.Write(pkg.Files[g.FileName])
@@ -108,6 +107,30 @@ func (g *generation) run(e *env, args []string) error {
 		fmt.Fprint(e.stdout, c.Diff())
 	}
 	return errReported
+}
+
+// generate returns the package, once it has said what is wrong with it.
+func (g *generation) generate(e *env) (*gen.Package, error) {
+	in, err := e.load(*g.input)
+	if err != nil {
+		return nil, err
+	}
+	g.Files = in.Files
+	progress := startProgress(e.stderr, "generating")
+	pkg, err := gen.Generate(e.ctx, g.Options, in.Records...)
+	progress.stop()
+	if err != nil {
+		return nil, err
+	}
+	e.reportSkipped(pkg.Skipped, *g.verbose)
+	e.reportWarnings(pkg.Collisions, *g.verbose, "found "+spell.Count(len(pkg.Collisions), "collision"))
+	switch warnings := len(pkg.Skipped) + len(pkg.Collisions); {
+	case pkg.Empty:
+		return nil, classes.NothingToGenerate(model.NewFileSet(in.Files).Holds, in.Records...)
+	case g.strict && warnings > 0:
+		return nil, fmt.Errorf("-strict refuses the %s above, so nothing was written", spell.Count(warnings, "warning"))
+	}
+	return pkg, nil
 }
 
 func isPackageName(name string) bool { return token.IsIdentifier(name) && name != "_" }

@@ -43,7 +43,11 @@ that an encoding drops. It exits with 1 if there is a finding.`,
 				}
 				files := model.NewFileSet(in.Files)
 				e.reportSkipped(m.SkippedIn(files), *verbose)
-				return e.printFindings(vet.Run(m, files, warnings), *asJSON)
+				findings, err := vet.Run(m, files, warnings)
+				if err != nil {
+					return err
+				}
+				return e.printFindings(findings, *asJSON)
 			}
 		},
 	})

@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,9 +15,11 @@ func (v *vetter) checkBuiltin(b *model.Builtin) {
 	if names := len(b.Record.Value("ArgNames").List()); names > 0 && names != len(b.Params) {
 		v.report(ArgNames, about(b.Record), "%s has %d ArgNames for %s", b.Name, names, spell.Count(len(b.Params), "parameter"))
 	}
-	// Without a ClangBuiltin, clang's C++ builds the call and may rearrange it.
 	i := b.Intrinsic
-	if i == nil || i.Record.Value("ClangBuiltinName").Text() != b.Name {
+	if name := b.Record.Value("IntrinsicName").Text(); name != "" && v.Intrinsic(name) == nil && len(v.Intrinsics) > 0 {
+		v.report(MissingIntrinsic, about(b.Record), "the IntrinsicName of %s is %s, which is not defined", b.Name, name)
+	}
+	if !b.PassesArguments() {
 		return
 	}
 	both := about(b.Record, i.Record)
@@ -34,16 +37,31 @@ func (v *vetter) checkBuiltin(b *model.Builtin) {
 		if i.Params[n].ImmArg && !p.Constant {
 			v.report(ImmArg, both, "%s of %s is not _Constant, but it is an ImmArg of %s", place, b.Name, i.Name)
 		}
-		if !fits(p.Type, i.Params[n].Type) {
-			v.report(Width, both, "%s of %s is %v, but of %s it is %v", place, b.Name, p.Type, i.Name, i.Params[n].Type)
+		if check := mismatch(p.Type, i.Params[n].Type); check != "" {
+			v.report(check, both, "%s of %s is %v, but of %s it is %v", place, b.Name, p.Type, i.Name, i.Params[n].Type)
 		}
 	}
 	switch {
 	case len(i.Results) == 0 && b.Result.Kind != catalog.CVoid:
 		v.report(Width, both, "%s returns %v, but %s returns nothing", b.Name, b.Result, i.Name)
-	case len(i.Results) == 1 && !fits(b.Result, i.Results[0].Type):
-		v.report(Width, both, "%s returns %v, but %s returns %v", b.Name, b.Result, i.Name, i.Results[0].Type)
+	case len(i.Results) == 1:
+		if check := mismatch(b.Result, i.Results[0].Type); check != "" {
+			v.report(check, both, "%s returns %v, but %s returns %v", b.Name, b.Result, i.Name, i.Results[0].Type)
+		}
 	}
+}
+
+// mismatch returns the check that two types fail, if any. Clang would pass a
+// float as an integer of its size, but the caller's value would not be converted.
+func mismatch(c *catalog.CType, ir *catalog.IRType) Check {
+	if !fits(c, ir) {
+		return Width
+	}
+	isInteger := c.Kind == catalog.CSigned || c.Kind == catalog.CUnsigned
+	if c.Kind == catalog.CFloat && ir.Kind == catalog.IRInt || isInteger && ir.Kind == catalog.IRFloat {
+		return Type
+	}
+	return ""
 }
 
 // fits reports whether clang can pass one type as the other, which it does by
@@ -58,6 +76,8 @@ func fits(c *catalog.CType, ir *catalog.IRType) bool {
 		return true
 	case c.Kind == catalog.CBool:
 		return ir.Bits == 1
+	case c.Lanes > 0 && c.Elem.Kind != catalog.CBool:
+		return c.Lanes*c.Elem.Bits == ir.Bits // without the padding
 	}
 	return c.Bits == ir.Bits
 }
@@ -105,23 +125,35 @@ func (v *vetter) checkCall(inst *model.Instruction, r *tdparse.Record, i *model.
 		return
 	}
 	for n, arg := range args {
-		if bits, want := patternBits(arg.Value), i.Params[n].Type; bits != 0 && want.Bits != 0 && bits != want.Bits {
-			v.report(Width, both, "argument %d of %s is %v, but of %s it has %d bits", n+1, i.Name, want, inst.Mnemonic, bits)
+		want := i.Params[n].Type
+		if check, got := patternMismatch(arg.Value, want); check != "" {
+			v.report(check, both, "argument %d of %s is %v, but of %s it %s", n+1, i.Name, want, inst.Mnemonic, got)
 		}
 	}
-	if bits := patternBits(result); len(i.Results) == 1 && bits != 0 && i.Results[0].Type.Bits != 0 && bits != i.Results[0].Type.Bits {
-		v.report(Width, both, "%s returns %v, but the result of %s has %d bits", i.Name, i.Results[0].Type, inst.Mnemonic, bits)
+	if len(i.Results) == 1 {
+		want := i.Results[0].Type
+		if check, got := patternMismatch(result, want); check != "" {
+			v.report(check, both, "%s returns %v, but the result of %s %s", i.Name, want, inst.Mnemonic, got)
+		}
 	}
 }
 
-// patternBits returns the size of a pattern's operand, or 0 if it states no type.
-func patternBits(operand tdparse.Value) int {
+// patternMismatch compares the type that a pattern's operand states, if any,
+// with an intrinsic's. It returns the check that fails, and what the operand is.
+func patternMismatch(operand tdparse.Value, want *catalog.IRType) (Check, string) {
 	if operand.Kind() == tdparse.Dag {
 		operand, _ = operand.Dag()
 	}
-	if r := operand.Record(); r != nil && r.IsA("ValueType") {
-		bits, _ := r.Value("Size").Int()
-		return int(bits)
+	vt := operand.Record()
+	bits, _ := vt.Value("Size").Int()
+	element := cmp.Or(want.Elem, want)
+	switch {
+	case !vt.IsA("ValueType") || bits == 0 || want.Bits == 0:
+		return "", ""
+	case int(bits) != want.Bits:
+		return Width, fmt.Sprintf("has %d bits", bits)
+	case vt.Value("isFP").Bool() != (element.Kind == catalog.IRFloat):
+		return Type, "is " + vt.Name()
 	}
-	return 0
+	return "", ""
 }

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/tdparse"
@@ -15,17 +14,18 @@ import (
 // A Check is a kind of finding.
 type Check string
 
-// The checks.
+// The checks, beside the kinds of [model.Collision].
 const (
-	RepeatedLet       Check = "repeated-let"
-	ImmArg            Check = "immarg"
-	ArgumentCount     Check = "argument-count"
-	Width             Check = "width"
-	Feature           Check = "feature"
-	ArgNames          Check = "arg-names"
-	MissingBuiltin    Check = "missing-builtin"
-	AmbiguousEncoding Check = "ambiguous-encoding"
-	DroppedOperand    Check = "dropped-operand"
+	RepeatedLet      Check = "repeated-let"
+	ImmArg           Check = "immarg"
+	ArgumentCount    Check = "argument-count"
+	Width            Check = "width"
+	Type             Check = "type"
+	Feature          Check = "feature"
+	ArgNames         Check = "arg-names"
+	MissingBuiltin   Check = "missing-builtin"
+	MissingIntrinsic Check = "missing-intrinsic"
+	DroppedOperand   Check = "dropped-operand"
 )
 
 // A Finding is one mistake.
@@ -43,7 +43,7 @@ func (f Finding) String() string {
 
 // Run checks a model of all the records, and the warnings that loading them
 // gave. It returns the findings that involve one of files, in source order.
-func Run(m *model.Model, files model.FileSet, warnings []*tdparse.Diagnostic) []Finding {
+func Run(m *model.Model, files model.FileSet, warnings []*tdparse.Diagnostic) ([]Finding, error) {
 	v := &vetter{Model: m, files: files, processors: m.Processors(), findings: FromWarnings(warnings, files)}
 	for _, f := range m.Set.Tables.Features {
 		v.features = append(v.features, f.Name)
@@ -60,12 +60,18 @@ func Run(m *model.Model, files model.FileSet, warnings []*tdparse.Diagnostic) []
 	for _, inst := range m.Instructions {
 		v.checkPatterns(inst)
 	}
-	v.checkAmbiguity()
+	collisions, err := m.Collisions(files)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range collisions {
+		v.add(c.Pos, Check(c.Code), c.Message)
+	}
 	v.checkDroppedOperands()
 	slices.SortFunc(v.findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Col-b.Col, cmp.Compare(a.Message, b.Message))
 	})
-	return slices.Compact(v.findings)
+	return slices.Compact(v.findings), nil
 }
 
 // FromWarnings returns the findings that need only the parser.
@@ -94,24 +100,9 @@ func (v *vetter) add(at tdparse.Pos, check Check, message string) {
 // report locates a finding at the first of the records that the user asked
 // about. If there is none, it is someone else's mistake.
 func (v *vetter) report(check Check, records []*tdparse.Record, format string, args ...any) {
-	for _, r := range records {
-		if at := model.Position(r); v.files.Has(at.File) {
-			v.add(at, check, fmt.Sprintf(format, args...))
-			return
-		}
-	}
-	if at := slices.IndexFunc(records, v.files.Holds); at >= 0 {
-		v.add(model.Position(records[at]), check, fmt.Sprintf(format, args...))
+	if at, involved := v.files.Locate(records...); involved {
+		v.add(at, check, fmt.Sprintf(format, args...))
 	}
 }
 
 func about(records ...*tdparse.Record) []*tdparse.Record { return records }
-
-// abridge joins the first few names of a list.
-func abridge(names []string) string {
-	const shown = 3
-	if len(names) <= shown+1 {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-}

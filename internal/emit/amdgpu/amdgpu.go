@@ -24,7 +24,7 @@ type Options struct {
 
 // Files returns the source of a model's package, by base name.
 func Files(opts Options, m *model.Model, behaviour *model.Behaviour) (map[string][]byte, error) {
-	g := &generator{Model: m, positions: namePositions(&m.Set.Tables)}
+	g := newGenerator(m)
 	parts := []output.Part{
 		{Name: "processors", Emit: g.emitProcessors},
 		{Name: "builtins", Emit: g.emitBuiltins},
@@ -46,7 +46,8 @@ func Files(opts Options, m *model.Model, behaviour *model.Behaviour) (map[string
 // FunctionParts returns the parts that list a model's builtins and intrinsics,
 // for a package whose instructions another back end writes. They import [CatalogPath].
 func FunctionParts(m *model.Model) []output.Part {
-	g := &generator{Model: m, functionsOnly: true}
+	g := newGenerator(m)
+	g.functionsOnly = true
 	return []output.Part{{Name: "builtins", Emit: g.emitBuiltins}, {Name: "intrinsics", Emit: g.emitIntrinsics}}
 }
 
@@ -58,6 +59,22 @@ type generator struct {
 	*model.Model
 	positions     positions
 	functionsOnly bool // the package has no Instruction for an intrinsic to link to
+
+	builtinIDs, intrinsicIDs map[string]string // the constants, by the names that they stand for
+}
+
+func newGenerator(m *model.Model) *generator {
+	var builtins, intrinsics []string
+	for _, b := range m.Builtins {
+		builtins = append(builtins, b.Name)
+	}
+	for _, i := range m.Intrinsics {
+		intrinsics = append(intrinsics, i.Name)
+	}
+	return &generator{
+		Model: m, positions: namePositions(&m.Set.Tables),
+		builtinIDs: readableNames(builtinNaming, builtins), intrinsicIDs: readableNames(intrinsicNaming, intrinsics),
+	}
 }
 
 // packageDoc says what a package holds, which may have nothing to do with GPUs.

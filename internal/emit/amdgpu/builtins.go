@@ -17,6 +17,7 @@ func (g *generator) emitBuiltins(f *jen.File) {
 	shareTypes[catalog.CType](w, types)
 	l := listing{
 		Naming: builtinNaming,
+		names:  g.builtinIDs,
 		about:  "a clang builtin function",
 		links:  []jen.Code{jen.Id("intrinsic").Id("IntrinsicID")},
 	}
@@ -27,9 +28,9 @@ func (g *generator) emitBuiltins(f *jen.File) {
 		if b.Doc != "" {
 			fields = append(fields, gosrc.Keyed("Doc", docs.Variable(b.Doc, "", func() jen.Code { return paragraphs(b.Doc) })))
 		}
-		row := listed{name: b.Name, doc: builtinDoc(b), value: gosrc.Literal{Code: jen.Qual(catalogPath, "Builtin").Add(gosrc.Lines(fields))}}
+		row := listed{name: b.Name, doc: builtinDoc(g.builtinIDs[b.Name], b), value: gosrc.Literal{Code: jen.Qual(catalogPath, "Builtin").Add(gosrc.Lines(fields))}}
 		if b.Intrinsic != nil {
-			row.links = []gosrc.Literal{gosrc.Keyed("intrinsic", gosrc.Identifier(intrinsicNaming.Identifier(b.Intrinsic.Name)))}
+			row.links = []gosrc.Literal{gosrc.Keyed("intrinsic", gosrc.Identifier(g.intrinsicIDs[b.Intrinsic.Name]))}
 		}
 		l.rows = append(l.rows, row)
 	}
@@ -43,8 +44,8 @@ func (g *generator) emitBuiltins(f *jen.File) {
 	docs.Emit(f, jen.Const, "The documentation, which builtins share.")
 }
 
-func builtinDoc(b *model.Builtin) string {
-	doc := declarationDoc(builtinNaming.Identifier(b.Name), b.String(), b.Features)
+func builtinDoc(id string, b *model.Builtin) string {
+	doc := declarationDoc(id, b.String(), b.Features)
 	if b.Doc != "" {
 		doc += "\n\n" + b.Doc
 	}

@@ -31,10 +31,10 @@ func (g *generator) emitInstructions(f *jen.File) {
 		constants = append(constants, gosrc.Comment(opDoc(name, inst)).Line().Id(name).Qual(isaPath, "Op").Op("=").Lit(string(inst.Op)))
 		var intrinsics []string
 		for _, i := range inst.Intrinsics {
-			intrinsics = append(intrinsics, i.Name)
+			intrinsics = append(intrinsics, g.intrinsicIDs[i.Name])
 		}
 		value := gosrc.Literal{Code: jen.Qual(catalogPath, "Instruction").Add(gosrc.Lines(w.Fields(reflect.ValueOf(inst.Instruction))))}
-		rows = append(rows, gosrc.Literal{Code: gosrc.Lines(append([]gosrc.Literal{gosrc.Keyed("Instruction", value)}, linkField(intrinsicNaming, intrinsics)...))})
+		rows = append(rows, gosrc.Literal{Code: gosrc.Lines(append([]gosrc.Literal{gosrc.Keyed("Instruction", value)}, linkField("Intrinsic", intrinsics)...))})
 	}
 	if len(constants) > 0 {
 		f.Add(gosrc.Commentf("The operations. Each is the same in all encodings and on all processors, as [isa.Inst.Op] returns it."))

@@ -21,19 +21,20 @@ func (g *generator) emitIntrinsics(f *jen.File) {
 	})
 	l := listing{
 		Naming: intrinsicNaming,
+		names:  g.intrinsicIDs,
 		about:  "an LLVM intrinsic function",
 		links:  []jen.Code{jen.Id("builtins").Index().Id("BuiltinID")},
 	}
 	for _, i := range g.Intrinsics {
 		var builtins []string
 		for _, b := range i.Builtins {
-			builtins = append(builtins, b.Name)
+			builtins = append(builtins, g.builtinIDs[b.Name])
 		}
 		l.rows = append(l.rows, listed{
 			name:  i.Name,
-			doc:   declarationDoc(intrinsicNaming.Identifier(i.Name), i.String(), i.Features),
+			doc:   declarationDoc(g.intrinsicIDs[i.Name], i.String(), i.Features),
 			value: gosrc.Literal{Code: jen.Qual(catalogPath, "Intrinsic").Add(gosrc.Lines(w.Fields(reflect.ValueOf(i.Intrinsic))))},
-			links: linkField(builtinNaming, builtins),
+			links: linkField("Builtin", builtins),
 		})
 	}
 	l.emit(f, func() {

@@ -12,8 +12,9 @@ import (
 // constant for each, a table in the order of their names, and ways to read it.
 type listing struct {
 	gosrc.Naming
-	about string     // completes "A Builtin is"
-	links []jen.Code // the type's unexported fields
+	names map[string]string // each row's constant
+	about string            // completes "A Builtin is"
+	links []jen.Code        // the type's unexported fields
 	rows  []listed
 }
 
@@ -59,10 +60,13 @@ func (l listing) emit(f *jen.File, methods func()) {
 }
 
 func (l listing) emitTable(f *jen.File, table string) {
-	var constants []jen.Code
+	var constants, lasting []jen.Code
 	rows := []gosrc.Literal{{Code: jen.Lit(0).Op(":").Values()}}
 	for i, row := range l.rows {
-		name := l.Identifier(row.name)
+		name := l.names[row.name]
+		if id := l.Identifier(row.name); id != name {
+			lasting = append(lasting, gosrc.Commentf("%s is [%s].", id, name).Line().Id(id).Op("=").Id(name))
+		}
 		constant := gosrc.Comment(row.doc).Line().Id(name)
 		if i == 0 {
 			constant.Id(l.Kind + "ID").Op("=").Iota().Op("+").Lit(1)
@@ -76,6 +80,10 @@ func (l listing) emitTable(f *jen.File, table string) {
 	if len(constants) > 0 {
 		f.Add(gosrc.Commentf("The %ss.", strings.ToLower(l.Kind)))
 		f.Const().Defs(constants...)
+	}
+	if len(lasting) > 0 {
+		f.Add(gosrc.Commentf("These names with a hash stay the same, whatever other %ss are added.", strings.ToLower(l.Kind)))
+		f.Const().Defs(lasting...)
 	}
 	f.Line()
 	f.Var().Id(table).Op("=").Index(jen.Op("...")).Id(l.Kind).Add(gosrc.Lines(rows))
@@ -115,15 +123,15 @@ func linkMethod(receiver, kind string) *jen.Statement {
 }
 
 // linkField writes the field that linkMethod reads, unless it is empty.
-func linkField(n gosrc.Naming, names []string) []gosrc.Literal {
-	if len(names) == 0 {
+func linkField(kind string, constants []string) []gosrc.Literal {
+	if len(constants) == 0 {
 		return nil
 	}
 	var ids []gosrc.Literal
-	for _, name := range names {
-		ids = append(ids, gosrc.Identifier(n.Identifier(name)))
+	for _, name := range constants {
+		ids = append(ids, gosrc.Identifier(name))
 	}
 	list := gosrc.ListOf(ids, true)
-	list.Code = jen.Index().Id(n.Kind + "ID").Add(list.Code)
-	return []gosrc.Literal{gosrc.Keyed(strings.ToLower(n.Kind)+"s", list)}
+	list.Code = jen.Index().Id(kind + "ID").Add(list.Code)
+	return []gosrc.Literal{gosrc.Keyed(strings.ToLower(kind)+"s", list)}
 }

@@ -2,8 +2,12 @@ package amdgpu
 
 import (
 	"go/token"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/internal/emit/gosrc"
 )
@@ -40,5 +44,21 @@ func TestNamesAreIdentifiersAndNeverCollide(t *testing.T) {
 			t.Fatalf("%q is %s, which is malformed or also %q", name, id, owner)
 		}
 		owners[id] = name
+	}
+}
+
+func TestReadableNames(t *testing.T) {
+	want := map[string]string{
+		"__builtin_abs":            "BuiltinAbs",
+		"abs":                      "Builtin_abs",
+		"__nvvm_rcp_rn_f":          "BuiltinNvvmRcpRnF",
+		"__builtin_HEXAGON_A2_add": "BuiltinHEXAGONA2Add",
+		"_rotl":                    "Builtin__rotl",
+		"__rotl":                   "Builtin___rotl",
+		"ID":                       "Builtin_ID",
+		"__builtin_i_d":            "Builtin_i_d",
+	}
+	if diff := cmp.Diff(want, readableNames(builtinNaming, slices.Collect(maps.Keys(want)))); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

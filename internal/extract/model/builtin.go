@@ -3,9 +3,11 @@ package model
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/catalog"
+	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/internal/support/featureexpr"
 	"github.com/tdgen/tdgen/tdparse"
 )
@@ -17,6 +19,18 @@ type Builtin struct {
 	Intrinsic *Intrinsic // nil if there is none, or only clang's C++ knows it
 }
 
+// PassesArguments reports whether a call of the builtin is one of its intrinsic
+// with the same arguments. Where clang's C++ builds the call, it may rearrange them.
+func (b *Builtin) PassesArguments() bool {
+	switch {
+	case b.Intrinsic == nil:
+		return false
+	case b.Intrinsic.Record.Value("ClangBuiltinName").Text() == b.Name:
+		return true
+	}
+	return !definedIn(b.Record, "clang/Basic") && !b.Attributes.Has(catalog.CustomTypeChecking)
+}
+
 // readBuiltins returns the builtins that one record stands for: each of its
 // spellings, at each type of its template. If it left any out, it says why.
 func readBuiltins(r *tdparse.Record) (builtins []*Builtin, skipped string, err error) {
@@ -24,9 +38,12 @@ func readBuiltins(r *tdparse.Record) (builtins []*Builtin, skipped string, err e
 	if err != nil {
 		return nil, "", err
 	}
-	spellings := texts(r.Value("Spellings"))
+	spellings := record.Texts(r.Value("Spellings"))
 	if len(spellings) == 0 {
-		return nil, "", errorAt(r, "builtin %s has no Spellings", r.Name())
+		return nil, "", record.Errorf(r, "builtin %s has no Spellings", r.Name())
+	}
+	if slices.Contains(spellings, "") {
+		return nil, "", record.Errorf(r, "one of the Spellings of builtin %s is empty or unset", r.Name())
 	}
 	instances, err := templateInstances(r)
 	if err != nil {
@@ -42,10 +59,10 @@ func readBuiltins(r *tdparse.Record) (builtins []*Builtin, skipped string, err e
 			skipped = "its prototype has the " + unknown.Error()
 			continue
 		} else if err != nil {
-			return nil, "", errorAt(r, "prototype %.200q of %s: %v", instance.prototype, r.Name(), err)
+			return nil, "", record.Errorf(r, "prototype %.200q of %s: %v", instance.prototype, r.Name(), err)
 		}
 		// Names of another length cannot be matched to parameters; vet reports them.
-		if names := texts(r.Value("ArgNames")); len(names) == len(b.Params) {
+		if names := record.Texts(r.Value("ArgNames")); len(names) == len(b.Params) {
 			for i, name := range names {
 				b.Params[i].Name = name
 			}
@@ -72,9 +89,9 @@ func templateInstances(r *tdparse.Record) ([]templateInstance, error) {
 	if !r.IsA("Template") {
 		return []templateInstance{{prototype: prototype}}, nil
 	}
-	types, affixes := texts(r.Value("Substitutions")), texts(r.Value("Affixes"))
+	types, affixes := record.Texts(r.Value("Substitutions")), record.Texts(r.Value("Affixes"))
 	if len(types) != len(affixes) {
-		return nil, errorAt(r, "%s has %d Substitutions but %d Affixes", r.Name(), len(types), len(affixes))
+		return nil, record.Errorf(r, "%s has %d Substitutions but %d Affixes", r.Name(), len(types), len(affixes))
 	}
 	instances := make([]templateInstance, len(types))
 	for i, t := range types {
@@ -90,7 +107,7 @@ func templateInstances(r *tdparse.Record) ([]templateInstance, error) {
 
 func builtinAttributes(r *tdparse.Record) catalog.Attributes {
 	var list catalog.Attributes
-	for _, a := range records(r.Value("Attributes")) {
+	for _, a := range record.Defs(r.Value("Attributes")) {
 		list = append(list, readAttribute(a))
 	}
 	return list
@@ -101,7 +118,7 @@ var lineEnd = regexp.MustCompile(`[ \t]*(\r\n?|\n)`)
 
 func builtinDoc(r *tdparse.Record) string {
 	var parts []string
-	for _, doc := range records(r.Value("Documentation")) {
+	for _, doc := range record.Defs(r.Value("Documentation")) {
 		if text := strings.TrimSpace(doc.Value("Content").Text()); text != "" && doc.Name() != "Undocumented" {
 			parts = append(parts, lineEnd.ReplaceAllString(text, "\n"))
 		}
@@ -131,7 +148,7 @@ func readAttribute(r *tdparse.Record) catalog.Attribute {
 func readFeatures(r *tdparse.Record, field string) (catalog.Features, error) {
 	expr := r.Value(field).Text()
 	if _, err := featureexpr.Names(expr); err != nil {
-		return "", errorAt(r, "%s %.200q of %s: %v", field, expr, r.Name(), err)
+		return "", record.Errorf(r, "%s %.200q of %s: %v", field, expr, r.Name(), err)
 	}
 	return catalog.Features(expr), nil
 }

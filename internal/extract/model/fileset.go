@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -27,6 +28,19 @@ func (s FileSet) Has(file string) bool { return s == nil || s[file] }
 // Holds reports whether any of a record's locations is in the set.
 func (s FileSet) Holds(r *tdparse.Record) bool {
 	return s == nil || slices.ContainsFunc(r.Locations(), func(p tdparse.Pos) bool { return s[p.File] })
+}
+
+// Locate returns the position of the first of some records that is in the set,
+// or failing that of the first that it holds.
+func (s FileSet) Locate(records ...*tdparse.Record) (at tdparse.Pos, found bool) {
+	first := slices.IndexFunc(records, func(r *tdparse.Record) bool { return s.Has(record.Position(r).File) })
+	if first < 0 {
+		first = slices.IndexFunc(records, s.Holds)
+	}
+	if first < 0 {
+		return tdparse.Pos{}, false
+	}
+	return record.Position(records[first]), true
 }
 
 // Covers reports whether the set has every file that recs were read from.

@@ -10,6 +10,7 @@ import (
 	"github.com/tdgen/tdgen/gen/catalog"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/extract/instset"
+	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -22,7 +23,7 @@ type Instruction struct {
 }
 
 // addTarget adds the processors and instructions of recs, if it has any.
-func (m *Model) addTarget(recs *tdparse.Records, cpus []string) error {
+func (m *Model) addTarget(recs *tdparse.Records) error {
 	if !instset.Defines(recs) {
 		for _, r := range recs.DerivedFrom("Instruction") {
 			if !r.Value("isPseudo").Bool() && m.files.Holds(r) {
@@ -44,7 +45,7 @@ func (m *Model) addTarget(recs *tdparse.Records, cpus []string) error {
 		encodable = encodableOps(recs)
 		m.selected = selectedOps(recs, encodable)
 	})
-	set, err := instset.Extract(recs, instset.Options{CPUs: cpus, Keep: keep})
+	set, err := instset.Extract(recs, instset.Options{CPUs: m.opts.CPUs, Attrs: m.opts.Attrs, Keep: keep})
 	patterns.Wait()
 	if err != nil {
 		return err
@@ -59,7 +60,7 @@ func (m *Model) addTarget(recs *tdparse.Records, cpus []string) error {
 	for _, r := range recs.DerivedFrom("InstSI") {
 		if awaitsEncoding(r) && m.files.Holds(r) && !encodable[instset.OpOf(r)] {
 			m.skip(r, "no generation gives it an encoding")
-			if len(cpus) == 0 {
+			if len(m.opts.CPUs) == 0 {
 				b.variant(instset.OpOf(r), r)
 			}
 		}
@@ -162,7 +163,7 @@ func operands(list tdparse.Value, results bool) []catalog.Operand {
 
 func predicates(r *tdparse.Record) []string {
 	var names []string
-	for _, p := range records(r.Value("Predicates")) {
+	for _, p := range record.Defs(r.Value("Predicates")) {
 		if name := displayName(p); !slices.Contains(names, name) {
 			names = append(names, name)
 		}

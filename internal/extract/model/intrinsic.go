@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/catalog"
+	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -40,7 +41,7 @@ func intrinsicName(r *tdparse.Record) string {
 
 func (in *intrinsicReader) read(r *tdparse.Record) (*Intrinsic, error) {
 	if !strings.HasPrefix(r.Name(), "int_") {
-		return nil, errorAt(r, "the name of intrinsic %s does not start with int_", r.Name())
+		return nil, record.Errorf(r, "the name of intrinsic %s does not start with int_", r.Name())
 	}
 	features, err := readFeatures(r, "TargetFeatures")
 	if err != nil {
@@ -50,7 +51,7 @@ func (in *intrinsicReader) read(r *tdparse.Record) (*Intrinsic, error) {
 	if err := in.readSignature(i); err != nil {
 		return nil, err
 	}
-	properties := records(r.Value("IntrProperties"))
+	properties := record.Defs(r.Value("IntrProperties"))
 	if !r.Value("DisableDefaultAttributes").Bool() {
 		properties = append(properties, in.defaults...)
 	}
@@ -67,7 +68,7 @@ func (in *intrinsicReader) read(r *tdparse.Record) (*Intrinsic, error) {
 func (in *intrinsicReader) readSignature(i *Intrinsic) error {
 	var all []*catalog.IRType
 	read := func(field string) (values []catalog.IRValue) {
-		for _, t := range records(i.Record.Value(field)) {
+		for _, t := range record.Defs(i.Record.Value(field)) {
 			if t.Value("VT").Record().Name() == "isVoid" {
 				i.Variadic = i.Variadic || t.Name() == "llvm_vararg_ty"
 				continue
@@ -80,7 +81,7 @@ func (in *intrinsicReader) readSignature(i *Intrinsic) error {
 	for _, field := range []string{"RetTypes", "ParamTypes"} {
 		for _, t := range i.Record.Value(field).List() {
 			if t.Record().Value("VT").Record() == nil {
-				return errorAt(i.Record, "%s of %s holds %v, which is not a type", field, i.Record.Name(), t)
+				return record.Errorf(i.Record, "%s of %s holds %v, which is not a type", field, i.Record.Name(), t)
 			}
 		}
 	}
@@ -95,7 +96,7 @@ func (in *intrinsicReader) readSignature(i *Intrinsic) error {
 	}
 	for _, t := range all {
 		if (t.Kind == catalog.IRMatch || t.Kind == catalog.IRDerived) && (t.Overload < 0 || t.Overload >= overloads) {
-			return errorAt(i.Record, "%s refers to overloaded type %d, but has %d", i.Record.Name(), t.Overload, overloads)
+			return record.Errorf(i.Record, "%s refers to overloaded type %d, but has %d", i.Record.Name(), t.Overload, overloads)
 		}
 	}
 	return nil
@@ -114,16 +115,16 @@ func (i *Intrinsic) addProperty(p *tdparse.Record) error {
 	case position > 0 && position <= int64(len(i.Params)):
 		value = &i.Params[position-1]
 	case position == 0:
-		return errorAt(i.Record, "%s has %s on its result, but returns nothing", i.Record.Name(), displayName(p))
+		return record.Errorf(i.Record, "%s has %s on its result, but returns nothing", i.Record.Name(), displayName(p))
 	default:
-		return errorAt(i.Record, "%s has %s on parameter %d, but only %d parameters, counted from 0",
+		return record.Errorf(i.Record, "%s has %s on parameter %d, but only %d parameters, counted from 0",
 			i.Record.Name(), displayName(p), position-1, len(i.Params))
 	}
 	switch {
 	case p.IsA("ImmArg"):
 		value.ImmArg = true
 	case p.IsA("ArgInfo"):
-		for _, info := range records(p.Value("Properties")) {
+		for _, info := range record.Defs(p.Value("Properties")) {
 			value.Name = cmp.Or(info.Value("Name").Text(), value.Name)
 		}
 	default:

@@ -2,11 +2,14 @@ package model
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -69,7 +72,7 @@ func (l *linker) indexIntrinsics() (map[string]bool, error) {
 	hasInstruction := func(op isa.Op) bool { return l.Instruction(op) != nil }
 	for _, recs := range l.sets {
 		reader := newIntrinsicReader(recs)
-		wholeTarget := recs == l.Target && l.files.Covers(recs)
+		incidental := l.incidentalIn(recs)
 		for _, r := range recs.DerivedFrom("Intrinsic") {
 			name := intrinsicName(r)
 			// Two roots may include the same file.
@@ -77,24 +80,35 @@ func (l *linker) indexIntrinsics() (map[string]bool, error) {
 				wanted[name] = wanted[name] || l.files.Holds(r)
 				continue
 			} else if first != nil {
-				return nil, errorAt(r, "intrinsic %s is already defined at %v", name, Position(first))
+				return nil, record.Errorf(r, "intrinsic %s is already defined at %v", name, record.Position(first))
 			}
 			l.intrinsics[name] = intrinsicSource{r, reader}
-			if builtin := r.Value("ClangBuiltinName").Text(); builtin != "" && l.claims[builtin] == "" {
-				l.claims[builtin] = name
-			}
-			incidental := wholeTarget && isForeign(r)
-			wanted[name] = l.files.Holds(r) && !incidental || slices.ContainsFunc(l.selected[r], hasInstruction)
+			wanted[name] = l.files.Holds(r) && !incidental(r) || slices.ContainsFunc(l.selected[r], hasInstruction)
+			l.claim(recs, r, wanted[name])
 		}
 	}
 	maps.DeleteFunc(wanted, func(_ string, is bool) bool { return !is })
 	return wanted, nil
 }
 
-// isForeign reports whether an intrinsic is among the thousands that LLVM's
-// AMDGPU target includes only because all targets share one file.
-func isForeign(r *tdparse.Record) bool {
-	return definedIn(r, "llvm/IR") && !strings.HasPrefix(intrinsicName(r), "llvm.amdgcn.")
+// claim notes the builtins that an intrinsic says it stands for. Two targets may
+// claim one name, and then the intrinsic that is wanted gets it.
+func (l *linker) claim(recs *tdparse.Records, r *tdparse.Record, wanted bool) {
+	for _, field := range []string{"ClangBuiltinName", "MSBuiltinName"} {
+		builtin := r.Value(field).Text()
+		rival := l.intrinsics[l.claims[builtin]].record
+		switch {
+		case builtin == "" || rival == r:
+		case rival != nil && targetPrefix(rival) == targetPrefix(r):
+			earlier, later := record.InOrder(recs, rival, r)
+			l.contested = append(l.contested, Collision{
+				Kind: SameBuiltin, Records: []*tdparse.Record{later, earlier},
+				Message: fmt.Sprintf("%s and %s both stand for %s", intrinsicName(later), intrinsicName(earlier), builtin),
+			})
+		case rival == nil || wanted:
+			l.claims[builtin] = intrinsicName(r)
+		}
+	}
 }
 
 // chooseBuiltins adds the builtins that the chosen files define, or that call
@@ -120,21 +134,38 @@ func (l *linker) chooseBuiltins(intrinsics map[string]bool) error {
 	slices.SortStableFunc(l.Builtins, func(a, b *Builtin) int { return cmp.Compare(a.Name, b.Name) })
 	for i := 1; i < len(l.Builtins); i++ {
 		if first, b := l.Builtins[i-1], l.Builtins[i]; first.Name == b.Name {
-			return errorAt(b.Record, "builtin %s is already defined at %v", b.Name, Position(first.Record))
+			return record.Errorf(b.Record, "builtin %s is already defined at %v", b.Name, record.Position(first.Record))
 		}
 	}
 	return nil
 }
 
 // intrinsicOf returns the name of the intrinsic that a builtin calls, or "".
-// Clang links many in C++, so failing a declared link the same name counts.
 func (l *linker) intrinsicOf(b *Builtin) string {
-	namesake := ""
-	if rest, ok := strings.CutPrefix(b.Name, "__builtin_amdgcn_"); ok {
-		namesake = "llvm.amdgcn." + strings.ReplaceAll(rest, "_", ".")
-	}
-	for _, name := range []string{l.claims[b.Name], b.Record.Value("IntrinsicName").Text(), namesake} {
+	for _, name := range []string{l.claims[b.Name], b.Record.Value("IntrinsicName").Text(), l.namesake(b.Name)} {
 		if l.intrinsics[name].record != nil {
+			return name
+		}
+	}
+	return ""
+}
+
+var (
+	builtinPrefix = regexp.MustCompile(`^__(builtin_)?`)
+	widthSuffix   = regexp.MustCompile(`\.(32|64)$`)
+)
+
+// namesake returns the intrinsic of a target that is named as a builtin is,
+// since clang links many in C++. The builtins for the widths of one overloaded
+// intrinsic end in them: __builtin_riscv_clmul_32 is llvm.riscv.clmul.
+func (l *linker) namesake(builtin string) string {
+	name := "llvm." + strings.ReplaceAll(builtinPrefix.ReplaceAllString(builtin, ""), "_", ".")
+	if r := l.intrinsics[name].record; r != nil && (targetPrefix(r) != "" || strings.HasPrefix(name, "llvm.amdgcn.")) {
+		return name
+	}
+	name = widthSuffix.ReplaceAllString(name, "")
+	if source := l.intrinsics[name]; source.record != nil && targetPrefix(source.record) != "" {
+		if i, err := source.reader.read(source.record); err == nil && i.Overloaded() {
 			return name
 		}
 	}

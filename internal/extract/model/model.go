@@ -9,12 +9,14 @@ import (
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/extract/instset"
+	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
 // Options chooses a part of the records.
 type Options struct {
 	CPUs  []string // keep the encodings of these processors; none for all
+	Attrs string   // as for -mattr: also keep what the CPUs have with these features
 	Files FileSet  // keep the records from these files, and what they need
 }
 
@@ -27,9 +29,11 @@ type Model struct {
 	Target *tdparse.Records // the records that define the processors; nil if none do
 	Set    *instset.Set     // the processors and the encodings
 
-	skipped  []instset.Skip
-	files    FileSet
-	selected map[*tdparse.Record][]isa.Op // for each intrinsic
+	skipped   []instset.Skip
+	contested []Collision // the builtins that two intrinsics claim
+	opts      Options
+	files     FileSet
+	selected  map[*tdparse.Record][]isa.Op // for each intrinsic
 }
 
 // SkippedIn returns a warning for each skipped record from some files.
@@ -42,7 +46,7 @@ func Warnings(skips []instset.Skip) []*tdparse.Diagnostic {
 	var warnings []*tdparse.Diagnostic
 	for _, s := range skips {
 		warnings = append(warnings, &tdparse.Diagnostic{
-			Pos: Position(s.Record), Severity: tdparse.Warning, Code: s.Reason,
+			Pos: record.Position(s.Record), Severity: tdparse.Warning, Code: s.Reason,
 			Message: "skipped " + s.Record.Name() + ": " + s.Reason,
 		})
 	}
@@ -51,9 +55,9 @@ func Warnings(skips []instset.Skip) []*tdparse.Diagnostic {
 
 // Build reads sets of records, such as a target's and clang's, as one model.
 func Build(opts Options, sets ...*tdparse.Records) (*Model, error) {
-	m := &Model{Set: new(instset.Set), files: opts.Files}
+	m := &Model{Set: new(instset.Set), opts: opts, files: opts.Files}
 	for _, recs := range sets {
-		if err := m.addTarget(recs, opts.CPUs); err != nil {
+		if err := m.addTarget(recs); err != nil {
 			return nil, err
 		}
 	}

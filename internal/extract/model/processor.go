@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/catalog"
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/extract/instset"
 	"github.com/tdgen/tdgen/internal/support/spell"
 	"github.com/tdgen/tdgen/internal/support/subtarget"
 	"github.com/tdgen/tdgen/tdparse"
@@ -26,10 +27,12 @@ type Mode struct {
 
 // Processors returns the processors in the order of the tables. It is far
 // cheaper than an isa.Target for each.
-func (m *Model) Processors() []*Processor {
-	tables := &m.Set.Tables
+func (m *Model) Processors() []*Processor { return processorsOf(m.Set) }
+
+func processorsOf(set *instset.Set) []*Processor {
+	tables := &set.Tables
 	var processors []*Processor
-	for i, p := range m.Set.Processors {
+	for i, p := range set.Processors {
 		processor := &Processor{Name: tables.Processors[i].Name, Record: p.Record}
 		for _, chip := range p.Modes {
 			processor.Modes = append(processor.Modes, newMode(tables, chip))

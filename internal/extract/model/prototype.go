@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/bits"
 	"regexp"
 	"slices"
 	"strconv"
@@ -34,16 +35,16 @@ var namedCTypes = map[string]catalog.CType{
 	"msuint32_t": {Kind: catalog.CUnsigned, Bits: 32},
 }
 
-// integerBits are the sizes on amdgcn of the types that "unsigned" may precede.
+// integerBits are the sizes on amdgcn of the types that take a sign. The names leave
+// out the sign, and the "int" that goes with "short" or "long".
 var integerBits = map[string]int{
-	"char": 8, "short": 16, "short int": 16, "int": 32, "": 32,
-	"long": 64, "long int": 64, "long long": 64, "long long int": 64,
+	"char": 8, "short": 16, "int": 32, "": 32, "long": 64, "long long": 64,
 	"int8_t": 8, "int16_t": 16, "int32_t": 32, "int64_t": 64, "__int128_t": 128,
 	"msint32_t": 32, "ptrdiff_t": 64, "wchar_t": 32, "pid_t": 32,
 }
 
 var opaqueCTypes = []string{
-	"FILE", "SEL", "id", "constant_CFString", "jmp_buf", "sigjmp_buf", "ucontext_t",
+	"FILE", "SEL", "id", "objc_super", "constant_CFString", "jmp_buf", "sigjmp_buf", "ucontext_t",
 	"__builtin_va_list", "__builtin_va_list_ref", "__hlsl_resource_t", "__mfp8",
 	"__amdgpu_buffer_rsrc_t", "__amdgpu_feature_predicate_t",
 	"__amdgpu_named_workgroup_barrier_t", "__amdgpu_texture_t",
@@ -67,8 +68,9 @@ func parsePrototype(text string, b *catalog.Builtin) error {
 		if b.Variadic = p.accept("..."); b.Variadic {
 			break
 		}
-		constant := p.accept("_Constant")
-		b.Params = append(b.Params, catalog.BuiltinParam{Type: p.cType(), Constant: constant})
+		p.constant = p.accept("_Constant")
+		t := p.cType()
+		b.Params = append(b.Params, catalog.BuiltinParam{Type: t, Constant: p.constant})
 	}
 	p.expect(")")
 	if len(p.tokens) > 0 {
@@ -85,6 +87,7 @@ func parsePrototype(text string, b *catalog.Builtin) error {
 
 type prototypeParser struct {
 	tokens       []string
+	constant     bool // the current parameter has had a _Constant
 	err, unknown error
 }
 
@@ -181,19 +184,36 @@ func (p *prototypeParser) vector(kind catalog.CKind) *catalog.CType {
 	p.expect(",")
 	elem := p.named()
 	// To clang, _Vector<2, char const *> is a pointer to a constant vector.
-	t := p.suffixes(&catalog.CType{Kind: kind, Bits: lanes * elem.Bits, Lanes: lanes, Elem: elem})
+	t := p.suffixes(&catalog.CType{Kind: kind, Bits: vectorBits(kind, lanes, elem), Lanes: lanes, Elem: elem})
 	p.expect(">")
 	return t
 }
 
+// vectorBits is what sizeof gives: clang pads a vector to a power of two, and
+// packs an OpenCL vector of bool.
+func vectorBits(kind catalog.CKind, lanes int, elem *catalog.CType) int {
+	size := lanes * elem.Bits
+	if kind == catalog.CExtVector && elem.Kind == catalog.CBool {
+		size = max(lanes, 8)
+	}
+	if size == 0 {
+		return 0
+	}
+	return 1 << bits.Len(uint(size-1))
+}
+
 var typeWord = regexp.MustCompile(`^[A-Za-z_]`)
 
+// named reads a type that is only words. As in C, they come in any order.
 func (p *prototypeParser) named() *catalog.CType {
 	var words []string
 	qualifiers := []string{"const", "volatile", "restrict", "address_space"}
 	for word := p.peek(); typeWord.MatchString(word) && !slices.Contains(qualifiers, word); word = p.peek() {
-		words = append(words, word)
-		p.accept(word)
+		if p.accept(word); word == "_Constant" {
+			p.constant = true
+		} else {
+			words = append(words, word)
+		}
 	}
 	if len(words) == 0 {
 		p.fail("a type")
@@ -202,21 +222,35 @@ func (p *prototypeParser) named() *catalog.CType {
 	name := strings.Join(words, " ")
 	t, ok := namedCTypes[name]
 	if !ok {
-		t.Kind = catalog.CSigned
-		if words[0] == "unsigned" {
-			t.Kind = catalog.CUnsigned
-		}
-		if words[0] == "unsigned" || words[0] == "signed" {
-			words = words[1:]
-		}
-		t.Bits, ok = integerBits[strings.Join(words, " ")]
+		t, ok = integerType(words)
 	}
 	if !ok {
-		t.Kind = catalog.COpaque
+		t = catalog.CType{Kind: catalog.COpaque}
 		if !slices.Contains(opaqueCTypes, name) {
 			p.unknown = unknownTypeError(name)
 		}
 	}
 	t.Name = name
 	return &t
+}
+
+func integerType(words []string) (t catalog.CType, ok bool) {
+	t.Kind = catalog.CSigned
+	if slices.Contains(words, "unsigned") {
+		t.Kind = catalog.CUnsigned
+	}
+	size := without(slices.Clone(words), "signed", "unsigned")
+	if slices.Contains(size, "long") || slices.Contains(size, "short") {
+		size = without(size, "int")
+	}
+	t.Bits, ok = integerBits[strings.Join(size, " ")]
+	return t, ok
+}
+
+// without removes the first of the words that is one of some choices.
+func without(words []string, choices ...string) []string {
+	if at := slices.IndexFunc(words, func(word string) bool { return slices.Contains(choices, word) }); at >= 0 {
+		return slices.Delete(words, at, at+1)
+	}
+	return words
 }

@@ -1,31 +1,20 @@
 package model
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
 
+	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
-// Position returns where a user would look for a record: its def, or the
-// outermost defm that made it.
-func Position(r *tdparse.Record) tdparse.Pos {
-	locations := r.Locations()
-	if len(locations) == 0 {
-		return tdparse.Pos{}
-	}
-	return locations[len(locations)-1]
-}
+// Position is [record.Position].
+func Position(r *tdparse.Record) tdparse.Pos { return record.Position(r) }
 
 // definedIn reports whether a record is from one of the directories of an LLVM tree.
 func definedIn(r *tdparse.Record, dir string) bool {
-	abs, _ := filepath.Abs(filepath.Dir(Position(r).File)) // the file has been read, so there is a working directory
+	abs, _ := filepath.Abs(filepath.Dir(record.Position(r).File)) // the file has been read, so there is a working directory
 	return strings.HasSuffix(filepath.ToSlash(abs), "/"+dir)
-}
-
-func errorAt(r *tdparse.Record, format string, args ...any) error {
-	return &tdparse.Diagnostic{Pos: Position(r), Severity: tdparse.Error, Message: fmt.Sprintf(format, args...)}
 }
 
 // displayName is a record's name or, as anonymous_N means nothing and shifts
@@ -35,24 +24,6 @@ func displayName(r *tdparse.Record) string {
 		return classes[len(classes)-1].Name()
 	}
 	return r.Name()
-}
-
-func texts(list tdparse.Value) []string {
-	var texts []string
-	for _, v := range list.List() {
-		texts = append(texts, v.Text())
-	}
-	return texts
-}
-
-func records(list tdparse.Value) []*tdparse.Record {
-	var records []*tdparse.Record
-	for _, v := range list.List() {
-		if r := v.Record(); r != nil {
-			records = append(records, r)
-		}
-	}
-	return records
 }
 
 func integer(v tdparse.Value) int {

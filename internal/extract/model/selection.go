@@ -12,7 +12,7 @@ import (
 // selectedOps returns, for each intrinsic, the operations of the patterns that
 // it heads. One that heads none gets those of the patterns that hold it deeper.
 func selectedOps(recs *tdparse.Records, encodable map[isa.Op]bool) map[*tdparse.Record][]isa.Op {
-	s := selection{recs: recs, encodable: encodable, uses: map[tdparse.Value]uses{}, results: map[tdparse.Value][]isa.Op{}}
+	s := newSelection(recs, encodable)
 	headed, nested := map[*tdparse.Record][]isa.Op{}, map[*tdparse.Record][]isa.Op{}
 	link := func(pattern tdparse.Value, ops func() []isa.Op) {
 		u := s.usesIn(pattern)
@@ -60,6 +60,10 @@ type selection struct {
 	encodable map[isa.Op]bool
 	uses      map[tdparse.Value]uses
 	results   map[tdparse.Value][]isa.Op
+}
+
+func newSelection(recs *tdparse.Records, encodable map[isa.Op]bool) *selection {
+	return &selection{recs: recs, encodable: encodable, uses: map[tdparse.Value]uses{}, results: map[tdparse.Value][]isa.Op{}}
 }
 
 // uses are the intrinsics at the head of a pattern, and anywhere in it.

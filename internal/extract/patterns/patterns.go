@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/lower"
-	"github.com/tdgen/tdgen/internal/extract/semantics"
+	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/internal/support/irtype"
 	"github.com/tdgen/tdgen/tdparse"
 )
@@ -56,7 +56,7 @@ func Extract(recs *tdparse.Records) (*Set, error) {
 	each := func(class string, add func(*tdparse.Record) error) {
 		for _, rec := range recs.DerivedFrom(class) {
 			if err := add(rec); err != nil {
-				errs = append(errs, semantics.RecordError(rec, err))
+				errs = append(errs, record.Errorf(rec, "%s: %v", rec.Name(), err))
 			}
 		}
 	}
@@ -76,14 +76,6 @@ func Extract(recs *tdparse.Records) (*Set, error) {
 		)
 	})
 	return set, nil
-}
-
-func texts(list tdparse.Value) []string {
-	var all []string
-	for _, v := range list.List() {
-		all = append(all, v.Text())
-	}
-	return all
 }
 
 func oneOf[T ~string](rec *tdparse.Record, field string, allowed ...T) (T, error) {
@@ -130,7 +122,7 @@ func (c *Callee) readParams() error {
 	if _, err := irtype.Parse(c.Result); err != nil && !isOverloaded {
 		return err
 	}
-	for _, text := range texts(c.Record.Value("Params")) {
+	for _, text := range record.Texts(c.Record.Value("Params")) {
 		t, immediate := strings.CutPrefix(text, "imm ")
 		if _, err := irtype.Parse(t); err != nil && (t != irtype.Overloaded || !isOverloaded) {
 			return err
@@ -156,7 +148,7 @@ func (c *Callee) readParams() error {
 
 func (c *Callee) readBuiltins() error {
 	for _, entry := range c.Record.Value("Builtins").List() {
-		switch fields := texts(entry); {
+		switch fields := record.Texts(entry); {
 		case c.Result != irtype.Overloaded && len(fields) == 1:
 			c.Builtins = append(c.Builtins, lower.Builtin{Name: fields[0]})
 		case c.Result == irtype.Overloaded && len(fields) == 2:
@@ -176,7 +168,7 @@ func (s *Set) addInstruction(rec *tdparse.Record) error {
 	if !strings.HasPrefix(inst.Op, "v_") && !strings.HasPrefix(inst.Op, "s_") {
 		return fmt.Errorf("%q is not a vector or scalar ALU operation", inst.Op)
 	}
-	for _, name := range append(texts(rec.Value("Operands")), rec.Value("Result").Text()) {
+	for _, name := range append(record.Texts(rec.Value("Operands")), rec.Value("Result").Text()) {
 		t, err := irtype.Parse(name)
 		if err != nil {
 			return err

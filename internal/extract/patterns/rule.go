@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/lower"
+	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/internal/support/irtype"
 	"github.com/tdgen/tdgen/tdparse"
 )
@@ -117,7 +118,7 @@ func (s *Set) addRule(rec *tdparse.Record) error {
 		return fmt.Errorf("there is no generation from %d to %d", first, last)
 	}
 	rule := &Rule{Rule: lower.Rule{
-		Record: rec.Name(), Uniform: rec.Value("Uniform").Bool(), Features: texts(rec.Value("Features")),
+		Record: rec.Name(), Uniform: rec.Value("Uniform").Bool(), Features: record.Texts(rec.Value("Features")),
 		MinGeneration: int(first), MaxGeneration: int(last), Caveat: rec.Value("Caveat").Text(),
 	}}
 	nodes := 0
