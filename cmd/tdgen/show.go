@@ -6,19 +6,22 @@ import (
 
 	"github.com/tdgen/tdgen/internal/command/show"
 	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/internal/load"
 )
 
 func init() {
 	register(&command{
 		name:    "show",
-		summary: "describe an instruction, intrinsic, builtin, processor or record",
-		usage:   "show [flags] NAME",
+		summary: "describe an instruction, intrinsic, builtin, processor, feature, class or def",
+		usage:   "show [flags] NAME|OPCODE",
 		about: `
 Show prints one card: the chain from builtin to intrinsic to instruction, the
 processors that have it, the bits of each encoding, the semantics, and where
-each part is defined. It uses colour on a terminal, unless NO_COLOR is set.`,
+each part is defined. It also takes a processor, a feature, any class, multiclass
+or def, and an opcode. It uses colour on a terminal, unless NO_COLOR is set.`,
 		example: `
 tdgen show v_exclusive_scan_sum_i32
+tdgen show -mcpu gfx1310 0x242
 tdgen show -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942 llvm.amdgcn.ds.swizzle`,
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			input, asJSON := inputFlags(flags), jsonFlag(flags)
@@ -27,18 +30,11 @@ tdgen show -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942 llvm.amdgcn.ds
 				if len(args) != 1 {
 					return usagef("show takes one name")
 				}
-				in, err := e.load(*input)
+				index, err := e.index(*input)
 				if err != nil {
 					return err
 				}
-				shelf := show.Shelf{Records: in.Records}
-				if shelf.Model, err = model.Build(model.Options{}, in.Records...); err != nil {
-					return err
-				}
-				if shelf.Behaviour, err = shelf.Model.Behaviour(e.ctx); err != nil {
-					return err
-				}
-				card, err := shelf.Find(args[0], *cpu)
+				card, err := index.Find(args[0], *cpu)
 				if err != nil {
 					return err
 				}
@@ -50,4 +46,25 @@ tdgen show -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942 llvm.amdgcn.ds
 			}
 		},
 	})
+}
+
+// index returns what show and list know of some definitions.
+func (e *env) index(req load.Request) (*show.Index, error) {
+	in, err := e.load(req)
+	if err != nil {
+		return nil, err
+	}
+	return newIndex(e, in)
+}
+
+func newIndex(e *env, in *load.Input) (*show.Index, error) {
+	m, err := model.Build(model.Options{}, in.Records...)
+	if err != nil {
+		return nil, err
+	}
+	behaviour, err := m.Behaviour(e.ctx)
+	if err != nil {
+		return nil, err
+	}
+	return show.NewIndex(in.Records, m, behaviour)
 }

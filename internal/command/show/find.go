@@ -1,68 +1,41 @@
 package show
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/support/spell"
-	"github.com/tdgen/tdgen/tdparse"
 )
 
-// A Shelf is the definitions that cards are made from.
-type Shelf struct {
-	Model     *model.Model
-	Behaviour *model.Behaviour
-	Records   []*tdparse.Records
-
-	chosen []*model.Processor
-}
-
-// A chain is the builtins, intrinsics and instructions that belong together.
-type chain struct {
-	builtins     []*model.Builtin
-	intrinsics   []*model.Intrinsic
-	instructions []*model.Instruction
-}
-
-// Find returns the card of a name. If cpu is not empty, the card speaks of that processor alone.
-func (s *Shelf) Find(name, cpu string) (*Card, error) {
-	all := s.Model.Processors()
-	if s.chosen = all; cpu != "" {
-		p, err := model.FindProcessor(all, cpu)
-		if err != nil {
-			return nil, err
-		}
-		s.chosen = []*model.Processor{p}
+// Find returns the card of a name or an opcode. If cpu is not empty, the card speaks of that processor alone.
+func (x *Index) Find(name, cpu string) (*Card, error) {
+	v, err := x.view(cpu)
+	if err != nil {
+		return nil, err
 	}
-	card := &Card{Name: name}
-	if p, err := model.FindProcessor(all, name); err == nil {
-		card.Processor = s.processor(p)
+	card := &Card{Name: name, Processor: x.processor(name), Feature: v.feature(name)}
+	if v.fill(card, name) || card.Processor != nil {
 		return card, nil
 	}
-	chains := s.chains()
-	if c, ok := chains[name]; ok {
-		s.fill(card, c)
-		return card, nil
+	if records := x.Records.find(name); len(records) > 0 {
+		card.Record, card.Namesakes = records[0], records[1:]
 	}
-	for _, recs := range s.Records {
-		if r := cmp.Or(recs.Def(name), recs.Class(name)); r != nil {
-			card.Record = record(r)
-			return card, nil
-		}
+	if card.Record != nil || card.Feature != nil {
+		return card, nil
 	}
 	for _, spelling := range respellings(name) {
-		if c, ok := chains[spelling]; ok {
+		if v.fill(card, spelling) {
 			card.Name = spelling
-			s.fill(card, c)
 			return card, nil
 		}
 	}
-	return nil, s.notFound(name, slices.Concat(slices.Sorted(maps.Keys(chains)), model.Names(all, nil)))
+	if opcode, err := strconv.ParseUint(name, 0, 31); err == nil {
+		return v.findOpcode(name, int(opcode))
+	}
+	return nil, x.notFound(name)
 }
 
 var overloadSuffix = regexp.MustCompile(`\.(v\d+)?(i|f|bf|p)\d+$`)
@@ -81,76 +54,80 @@ func respellings(name string) []string {
 	}
 }
 
-// chains returns the chain for each name of a builtin, intrinsic or instruction.
-func (s *Shelf) chains() map[string]chain {
-	m, chains := s.Model, map[string]chain{}
-	for _, inst := range m.Instructions {
-		c := chain{intrinsics: inst.Intrinsics, instructions: []*model.Instruction{inst}}
-		for _, i := range inst.Intrinsics {
-			c.builtins = append(c.builtins, i.Builtins...)
-		}
-		names := inst.Mnemonics()
-		for _, r := range inst.Records {
-			names = append(names, r.Name())
-		}
-		for _, entry := range inst.Entries {
-			names = append(names, entry.Record, entry.Mnemonic+entry.Suffix)
-		}
-		for _, name := range append(names, strings.ToUpper(inst.Mnemonic)) {
-			// Generations may give one mnemonic to different operations.
-			if other, taken := chains[name]; !taken {
-				chains[name] = c
-			} else if !slices.Contains(other.instructions, inst) {
-				other.instructions = append(slices.Clip(other.instructions), inst)
-				chains[name] = other
-			}
+// chain returns what belongs with the builtin, intrinsic or instructions of a name.
+func (x *Index) chain(name string) (chain Chain, found bool) {
+	for _, e := range slices.Concat(x.Builtins, x.Intrinsics) {
+		if slices.Contains(e.Names, name) {
+			return e.Chain, true
 		}
 	}
-	for _, i := range m.Intrinsics {
-		c := chain{i.Builtins, []*model.Intrinsic{i}, i.Instructions}
-		chains[i.Name], chains[i.Record.Name()] = c, c
-	}
-	for _, b := range m.Builtins {
-		c := chain{builtins: []*model.Builtin{b}}
-		if i := b.Intrinsic; i != nil {
-			c.intrinsics, c.instructions = []*model.Intrinsic{i}, i.Instructions
+	for at, e := range x.Instructions {
+		switch {
+		case !slices.Contains(e.Names, name):
+		case found: // generations may give one mnemonic to different operations
+			chain.Instructions = append(slices.Clip(chain.Instructions), at)
+		default:
+			chain, found = e.Chain, true
 		}
-		chains[b.Name] = c
 	}
-	return chains
+	return chain, found
 }
 
-func (s *Shelf) fill(card *Card, c chain) {
-	for _, b := range c.builtins {
-		f := s.function(b.Record, b.Name, b.String(), b.Attributes, b.Features)
-		f.Doc = b.Doc
-		card.Builtins = append(card.Builtins, f)
+// fill gives a card the chain of a name, and reports whether there is one.
+func (v view) fill(card *Card, name string) bool {
+	chain, found := v.chain(name)
+	for _, at := range chain.Builtins {
+		card.Builtins = append(card.Builtins, v.function(v.Builtins[at]))
 	}
-	for _, i := range c.intrinsics {
-		card.Intrinsics = append(card.Intrinsics, s.function(i.Record, i.Name, i.String(), i.Properties, i.Features))
+	for _, at := range chain.Intrinsics {
+		card.Intrinsics = append(card.Intrinsics, v.function(v.Intrinsics[at]))
 	}
-	for _, inst := range c.instructions {
-		card.Instructions = append(card.Instructions, s.instruction(inst))
+	for _, at := range chain.Instructions {
+		card.Instructions = append(card.Instructions, v.instruction(v.Instructions[at], func(Encoding) bool { return true }))
 	}
+	return found
+}
+
+// findOpcode returns the encodings that have an opcode, in any format.
+func (v view) findOpcode(name string, opcode int) (*Card, error) {
+	card := &Card{Name: name}
+	for _, e := range v.Instructions {
+		if !slices.Contains(e.Opcodes, opcode) {
+			continue
+		}
+		if inst := v.instruction(e, func(e Encoding) bool { return e.Opcode == opcode }); len(inst.Encodings) > 0 {
+			card.Instructions = append(card.Instructions, inst)
+		}
+	}
+	switch {
+	case len(card.Instructions) == 0 && v.cpu != "":
+		return nil, fmt.Errorf("no instruction of %s has the opcode %#x", v.cpu, opcode)
+	case len(card.Instructions) == 0:
+		return nil, fmt.Errorf("no instruction has the opcode %#x", opcode)
+	}
+	card.brief = len(card.Instructions) > 1
+	return card, nil
 }
 
 // notFound suggests names that are a few edits away, or else that hold the name.
-func (s *Shelf) notFound(name string, names []string) error {
+func (x *Index) notFound(name string) error {
 	const limit = 5
+	names := x.processorNames()
+	for _, e := range slices.Concat(x.Builtins, x.Intrinsics, x.Instructions) {
+		names = append(names, e.Names...)
+	}
+	for _, f := range x.Features {
+		names = append(names, f.Name)
+	}
 	// A record's name would only repeat a mnemonic, unless the user wrote one.
-	if name == strings.ToLower(name) {
+	if name == strings.ToLower(name) && len(x.Instructions) > 0 {
 		names = slices.DeleteFunc(names, func(n string) bool { return n != strings.ToLower(n) })
 	} else {
-		for _, recs := range s.Records {
-			for _, r := range slices.Concat(recs.Classes(), recs.Defs()) {
-				if !r.Anonymous() {
-					names = append(names, r.Name())
-				}
-			}
-		}
-		slices.Sort(names)
-		names = slices.Compact(names)
+		names = append(names, x.Records.Names...)
+		names = slices.DeleteFunc(names, func(n string) bool { return strings.HasPrefix(n, "anonymous_") })
 	}
+	slices.Sort(names)
+	names = slices.Compact(names)
 	near := spell.Nearest(name, slices.Values(names), limit)
 	for _, n := range names {
 		if len(near) < limit && name != "" && strings.Contains(n, name) && !slices.Contains(near, n) {

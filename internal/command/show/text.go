@@ -2,7 +2,9 @@ package show
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"text/tabwriter"
 	"unicode"
 )
 
@@ -18,6 +20,9 @@ const (
 
 // Text returns the card for people to read.
 func (c *Card) Text(colour bool) string {
+	if c.brief {
+		return briefText(c.Instructions)
+	}
 	p := &page{colour: colour}
 	for _, f := range c.Builtins {
 		p.function("builtin", f)
@@ -30,19 +35,62 @@ func (c *Card) Text(colour bool) string {
 	}
 	if cpu := c.Processor; cpu != nil {
 		p.heading("processor", cpu.Name, cpu.Location)
-		p.row("generation", fmt.Sprint("gfx", cpu.Generation))
-		p.row("wave size", strings.Trim(fmt.Sprint(cpu.WaveSizes), "[]"))
+		if len(cpu.WaveSizes) > 0 {
+			p.row("generation", fmt.Sprint("gfx", cpu.Generation))
+			p.row("wave size", strings.Trim(fmt.Sprint(cpu.WaveSizes), "[]"))
+		}
 		p.row("instructions", fmt.Sprint(cpu.Instructions))
 		p.row("features", strings.Join(cpu.Features, " "))
 	}
-	if r := c.Record; r != nil {
-		p.heading("record", r.Name, r.Location)
-		p.row("classes", strings.Join(r.Classes, " "))
-		for _, f := range r.Fields {
-			p.line(plain(fmt.Sprintf("%s %s = %.2000s", f.Type, f.Name, f.Value)))
-		}
+	if f := c.Feature; f != nil {
+		p.heading("feature", f.Name, f.Location)
+		p.row("about", f.Doc)
+		p.row("record", f.Record)
+		p.row("implies", strings.Join(f.Implies, " "))
+		p.processors(f.Processors)
+	}
+	if c.Record != nil {
+		p.record(c.Record)
+	}
+	for _, r := range c.Namesakes {
+		p.record(r)
 	}
 	return p.text.String()
+}
+
+// briefText gives a line to each way that the instructions are encoded.
+func briefText(instructions []Instruction) string {
+	var rows [][]string
+	for _, inst := range instructions {
+		for _, e := range inst.Encodings {
+			rows = append(rows, []string{e.Format, strings.Fields(e.Syntax + " ?")[0], summarise(e.Processors)})
+		}
+	}
+	slices.SortStableFunc(rows, slices.Compare)
+	return columns(slices.CompactFunc(rows, slices.Equal))
+}
+
+// summarise shortens a list of processors to fit in a column.
+func summarise(names []string) string {
+	const shown = 6
+	return strings.Join(names[:min(len(names), shown)], " ") + more(len(names)-shown)
+}
+
+// columns lines up rows of cells.
+func columns(rows [][]string) string {
+	var text, trimmed strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for _, cell := range row {
+			fmt.Fprint(table, plain(cell), "\t")
+		}
+		fmt.Fprintln(table)
+	}
+	table.Flush()
+	for line := range strings.Lines(text.String()) {
+		trimmed.WriteString(strings.TrimRight(line, " \n") + "\n")
+	}
+	return trimmed.String()
 }
 
 type page struct {
@@ -67,10 +115,14 @@ func (p *page) instruction(inst Instruction) {
 		p.row("attributes", "convergent")
 	}
 	p.processors(inst.Processors)
-	if s := inst.Semantics; s == nil {
+	if inst.Semantics == nil {
 		p.row("semantics", "none declared")
-	} else {
-		p.row("semantics", s.Formula)
+	}
+	for _, s := range inst.allSemantics() {
+		p.verbatim("semantics", s.Formula)
+		if !slices.Equal(s.Processors, inst.Processors) {
+			p.row("holds on", strings.Join(s.Processors, " "))
+		}
 		p.row("documented", s.Source)
 		p.styledRow(yellow, "assumed", strings.Join(s.Assumed, "; "))
 		if !s.BitExact {
@@ -87,6 +139,34 @@ func (p *page) instruction(inst Instruction) {
 			p.line(plain(line))
 		}
 	}
+}
+
+func (p *page) record(r *Record) {
+	label := r.Kind
+	if r.Kind == "def" {
+		label = "record"
+	}
+	p.heading(label, r.Name, r.Location)
+	p.verbatim("about", r.Doc)
+	var parameters []string
+	for _, f := range r.Parameters {
+		parameters = append(parameters, f.text())
+	}
+	p.verbatim("parameters", strings.Join(parameters, "\n"))
+	p.row("classes", strings.Join(r.Classes, " "))
+	if r.Kind == "class" {
+		p.row("defs", fmt.Sprint(r.Defs))
+	}
+	for _, f := range r.Fields {
+		p.line(plain(f.text()))
+	}
+}
+
+func (f RecordField) text() string {
+	if f.Value == "" {
+		return f.Type + " " + f.Name
+	}
+	return fmt.Sprintf("%s %s = %.2000s", f.Type, f.Name, f.Value)
 }
 
 func more(n int) string {
@@ -125,6 +205,14 @@ func (p *page) styledRow(style, label, text string) {
 	}
 	for _, line := range lines {
 		p.line(fmt.Sprintf("%-*s", labelWidth, label) + p.styled(style, line))
+		label = ""
+	}
+}
+
+// verbatim is row for text whose lines and indents matter.
+func (p *page) verbatim(label, text string) {
+	for line := range strings.Lines(text) {
+		p.line(strings.TrimRight(fmt.Sprintf("%-*s", labelWidth, label)+plain(line), " "))
 		label = ""
 	}
 }
