@@ -43,7 +43,7 @@ func (x *Index) addFeatures(sets []*tdparse.Records) {
 	for _, recs := range sets {
 		for _, r := range recs.DerivedFrom("SubtargetFeature") {
 			name := r.Value("Name").Text()
-			f := Feature{Name: name, Record: r.Name(), Doc: cmp.Or(r.Value("Desc").Text(), r.Doc()), Processors: having[name], Location: Location(r)}
+			f := Feature{Name: name, Record: r.Name(), Doc: r.Value("Desc").Text(), Processors: having[name], Location: Location(r)}
 			for _, implied := range record.Defs(r.Value("Implies")) {
 				f.Implies = append(f.Implies, implied.Value("Name").Text())
 			}

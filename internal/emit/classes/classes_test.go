@@ -130,6 +130,7 @@ func TestTables(t *testing.T) {
 {time 3073 User true}
 [Kernel User] 1 time 7 Numbers(1)
 2 0
+<nil> false
 &{status 768 Kernel false} true
 <nil> false
 &{clock 3073 User true} true

@@ -217,10 +217,11 @@ func readSearchable(cpp string, set *model.Set) map[string][]string {
 	// A primary key has no index in C++, as the table is sorted by it.
 	for _, table := range set.Tables {
 		for _, index := range table.Indexes {
-			if lines[index.Name] != nil {
+			if !index.Primary {
 				continue
 			}
-			first := map[string]string{}
+			first, overload := map[string]string{}, lines[index.Name]
+			lines[index.Name] = nil
 			for i, row := range lines[table.Name] {
 				cells, key := strings.Split(row, ", "), ""
 				for _, column := range index.Key {
@@ -231,6 +232,7 @@ func readSearchable(cpp string, set *model.Set) map[string][]string {
 				}
 				lines[index.Name] = append(lines[index.Name], first[key])
 			}
+			lines[index.Name] = append(lines[index.Name], overload...)
 		}
 	}
 	return lines

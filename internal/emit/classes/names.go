@@ -103,11 +103,20 @@ func (n *names) nameFunctions(set *model.Set) {
 		n.enums[e].all = n.scope.Claim("All" + n.enums[e].typ)
 	}
 	var wishes []gosrc.Wish
+	overloaded := map[string]bool{}
 	for _, t := range set.Tables {
 		wishes = append(wishes, prefixed("All", t.Name, &n.tables[t].all))
 		for _, index := range t.Indexes {
-			n.indexes[index] = new(string)
-			wishes = append(wishes, exported(index.Name, n.indexes[index]))
+			// C++ lets lookups share a name if their keys differ.
+			name := index.Name
+			if overloaded[name] {
+				name += "By"
+				for _, column := range index.Key {
+					name += gosrc.Capitalised(t.Columns[column].Name)
+				}
+			}
+			overloaded[index.Name], n.indexes[index] = true, new(string)
+			wishes = append(wishes, exported(name, n.indexes[index]))
 		}
 	}
 	n.scope.Grant(wishes)

@@ -109,12 +109,15 @@ func (g *generator) emitLookup(f *jen.File, t *model.Table, index *model.Index, 
 	if len(comparisons) > 1 {
 		comparison = jen.Qual("cmp", "Or").Call(comparisons...)
 	}
-	pointer := jen.Op("*").Id(row)
-	search, results, about := findFirst, jen.Params(pointer, jen.Bool()), "%s returns the first [%s] that has a key.%s"
-	if index.Range {
-		search, results, about = findAll, jen.Index().Add(pointer), "%s returns every [%s] that has a key.%s"
+	pointer, key := jen.Op("*").Id(row), "key"
+	if index.Primary {
+		key = "primary key"
 	}
-	declareAs(f, index.Doc, fmt.Sprintf(about, name, row, note), jen.Func().Id(name).Params(parameters...).Add(results).Block(
+	search, results, about := findFirst, jen.Params(pointer, jen.Bool()), "%s returns the first [%s] that has a %s.%s"
+	if index.Range {
+		search, results, about = findAll, jen.Index().Add(pointer), "%s returns every [%s] that has a %s.%s"
+	}
+	declareAs(f, index.Doc, fmt.Sprintf(about, name, row, key, note), jen.Func().Id(name).Params(parameters...).Add(results).Block(
 		g.linkCall(),
 		jen.Return(g.use(search).Call(jen.Id(rows).Index(jen.Op(":")), jen.Id(order).Index(jen.Op(":")),
 			jen.Func().Params(jen.Id("row").Add(pointer)).Int().Block(jen.Return(comparison)))),

@@ -29,7 +29,8 @@ type Row struct {
 type Index struct {
 	Name, Doc string
 	Key       []int // columns
-	Range     bool  // a lookup gives every row with the key, not just the first
+	Primary   bool
+	Range     bool // a lookup gives every row with the key, not just the first
 
 	// Order is the positions of the rows, sorted by key: false before true,
 	// numbers and names as Go orders them, and strings as if in ASCII upper case.
@@ -64,7 +65,7 @@ func (x *extractor) addTable(r *tdparse.Record, indexes []*tdparse.Record) error
 	t.sortRows(all)
 
 	if key := r.Value("PrimaryKey"); key.Kind() == tdparse.List {
-		primary := &Index{Name: cmp.Or(r.Value("PrimaryKeyName").Text(), "lookup"+t.Name), Range: r.Value("PrimaryKeyReturnRange").Bool()}
+		primary := &Index{Name: cmp.Or(r.Value("PrimaryKeyName").Text(), "lookup"+t.Name), Primary: true, Range: r.Value("PrimaryKeyReturnRange").Bool()}
 		if err := t.addIndex(primary, r, key); err != nil {
 			return err
 		}

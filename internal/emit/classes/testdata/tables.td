@@ -30,4 +30,5 @@ def Regs : GenericTable {
   let PrimaryKeyReturnRange = 1;
 }
 def regByName : SearchIndex { let Table = Regs; let Key = ["Name"]; }
+def regsByNumber : SearchIndex { let Table = Regs; let Key = ["Number", "type"]; }
 def regByAccess : SearchIndex { let Table = Regs; let Key = ["ReadOnly", "type"]; }
