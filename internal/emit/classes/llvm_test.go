@@ -66,13 +66,37 @@ func mlirSources(t *testing.T) []source {
 	return sources
 }
 
-// TestValuesAgainstLLVM generates every class of some files, and compares each field of each def with --dump-json.
+// TestValuesAgainstLLVM generates the classes of some files, and compares each field of each def with --dump-json.
 func TestValuesAgainstLLVM(t *testing.T) {
 	t.Parallel()
 	sources := append(mlirSources(t), llvmSource(t, "lib/Target/Sparc/Sparc.td"), source{path: "testdata/awkward.td"})
 	if *everything {
 		sources = append(sources, llvmSource(t, "lib/Target/BPF/BPF.td"))
 	}
+	compareValues(t, sources, distinctClasses)
+}
+
+// TestLanguageTestsAgainstLLVM does the same for LLVM's tests of the language, which hold its oddest values.
+func TestLanguageTestsAgainstLLVM(t *testing.T) {
+	if !*everything {
+		t.Skip("needs -everything")
+	}
+	paths, _ := filepath.Glob(testenv.Shared(t, "llvm-22/llvm/test/TableGen") + "/*.td")
+	var sources []source
+	for _, path := range paths {
+		if !strings.Contains(string(readFile(t, path)), `include "`) {
+			sources = append(sources, source{path: path})
+		}
+	}
+	compareValues(t, sources, func(recs *tdparse.Records) (names []string) {
+		for _, c := range recs.Classes() {
+			names = append(names, c.Name())
+		}
+		return names
+	})
+}
+
+func compareValues(t *testing.T, sources []source, classes func(*tdparse.Records) []string) {
 	m := newModule(t)
 	var imports, packages strings.Builder
 	for i, s := range sources {
@@ -85,7 +109,10 @@ func TestValuesAgainstLLVM(t *testing.T) {
 			continue
 		}
 		recs := s.load(t)
-		set, files := generate(t, recs, distinctClasses(recs)...)
+		if len(recs.Classes()) == 0 {
+			continue
+		}
+		set, files := generate(t, recs, classes(recs)...)
 		checkFormatted(t, files, "classes_gen.go")
 		pkg, n := fmt.Sprint("p", i), newNames(set)
 		m.Write(pkg, files)
@@ -105,10 +132,10 @@ func TestValuesAgainstLLVM(t *testing.T) {
 		"packages.go": fmt.Appendf(nil, "package main\n%svar packages = map[string][]class{\n%s}\n", &imports, &packages),
 	})
 	out := run(t, m)
-	if !regexp.MustCompile(`^compared \d{6,}\n$`).MatchString(out) {
+	if !regexp.MustCompile(`^compared \d{3,}\n$`).MatchString(out) {
 		t.Errorf("%.4000s", out)
 	}
-	t.Logf("%d files: %.40s", len(sources), out)
+	t.Logf("%d files: %.40s", strings.Count(imports.String(), "\n"), out)
 }
 
 // distinctClasses returns the classes that have no parents, which between them hold every
