@@ -1,0 +1,76 @@
+package mc
+
+import (
+	"maps"
+	"slices"
+)
+
+// Decode returns the instruction that code starts with. It allocates nothing.
+// Its errors wrap [ErrTruncated], [ErrUnsupported] or [ErrUnknown].
+func (m *Machine) Decode(code []byte) (Inst, error) {
+	w := load(code)
+	if f := m.decoder.find(w); f != nil && f.size <= len(code) {
+		return Inst{f, w.and(f.extent)}, nil
+	}
+	return m.decodeRest(w, len(code))
+}
+
+// decodeRest handles a word of which n bytes are real, where the tree found
+// nothing or something longer.
+func (m *Machine) decodeRest(w word, n int) (Inst, error) {
+	if n < maxSize {
+		have := firstBytes(n)
+		for _, f := range m.decoder.forms {
+			if f.size > n && w.and(f.mask) == f.fixed.and(have) {
+				return Inst{}, ErrTruncated
+			}
+		}
+	}
+	if f := m.absent().find(w); f != nil && f.size <= n {
+		return Inst{}, f.missing
+	}
+	return Inst{}, ErrUnknown
+}
+
+// Skip returns how many bytes to pass over when code cannot be decoded. That is
+// the size which its first bytes stand for, or else the target's smallest. It
+// is never more than len(code).
+func (m *Machine) Skip(code []byte) int {
+	marks, w := m.sizeMarks(), load(code)
+	if len(marks) == 0 {
+		return len(code)
+	}
+	best := sizeMark{size: marks[0].size}
+	for _, mark := range marks {
+		if w.and(mark.mask) == mark.fixed && mark.mask.count() > best.mask.count() {
+			best = mark
+		}
+	}
+	return min(best.size, len(code))
+}
+
+// A sizeMark is the bits that all instructions of one size start with.
+type sizeMark struct {
+	size        int
+	mask, fixed word
+}
+
+// findSizeMarks returns a mark for each size, the smallest first.
+func (m *Machine) findSizeMarks() []sizeMark {
+	bySize := map[int]sizeMark{}
+	for _, f := range m.forms {
+		mark, known := bySize[f.size]
+		if !known {
+			mark = sizeMark{f.size, f.mask, f.fixed}
+		}
+		agreeing := word{^(mark.fixed.lo ^ f.fixed.lo), ^(mark.fixed.hi ^ f.fixed.hi)}
+		mark.mask = mark.mask.and(f.mask).and(agreeing)
+		bySize[f.size] = mark
+	}
+	marks := slices.SortedFunc(maps.Values(bySize), func(a, b sizeMark) int { return a.size - b.size })
+	for i := range marks {
+		marks[i].mask = marks[i].mask.and(firstBytes(marks[0].size))
+		marks[i].fixed = marks[i].fixed.and(marks[i].mask)
+	}
+	return marks
+}

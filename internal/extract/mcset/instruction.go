@@ -1,0 +1,144 @@
+package mcset
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tdgen/tdgen/gen/mc"
+	"github.com/tdgen/tdgen/internal/extract/record"
+	"github.com/tdgen/tdgen/tdparse"
+)
+
+const maxSize = 16 // of an instruction, in bytes
+
+// isMachineCode tells instructions from what only the compiler uses.
+func isMachineCode(r *tdparse.Record) bool {
+	return !r.Value("isPseudo").Bool() && !r.Value("isCodeGenOnly").Bool() && r.Value("Namespace").Text() != "TargetOpcode"
+}
+
+func hasEncoding(r *tdparse.Record) bool {
+	return r.Value("Inst").Kind() == tdparse.Bits && r.Value("Size").Bool()
+}
+
+// A skip is a reason to leave out an instruction. Its kind is the same for all that share the reason.
+type skip struct{ kind, detail string }
+
+func (s skip) Error() string { return s.detail }
+
+func (x *extractor) addInstructions() {
+	records := slices.DeleteFunc(x.recs.DerivedFrom("Instruction"), func(r *tdparse.Record) bool { return !isMachineCode(r) })
+	if !slices.ContainsFunc(records, hasEncoding) {
+		return
+	}
+	encodings, namespaces := make([]encoding, len(records)), map[string]int{}
+	for i, r := range records {
+		encodings[i] = x.encodingOf(r)
+		namespaces[r.Value("DecoderNamespace").Text()]++
+	}
+	x.findCuts(records, encodings)
+	main := slices.MaxFunc(slices.Sorted(maps.Keys(namespaces)), func(a, b string) int { return namespaces[a] - namespaces[b] })
+
+	for i, r := range records {
+		in, err := x.instruction(r, encodings[i])
+		if err != nil {
+			reason := skip{kind: "malformed"}
+			errors.As(err, &reason)
+			x.Skipped = append(x.Skipped, warning(r, reason.kind, fmt.Sprintf("skipped %s: %v", r.Name(), err)))
+			continue
+		}
+		// A namespace of its own is how an extension takes over other instructions' bits.
+		if r.Value("DecoderNamespace").Text() != main && in.Requires+in.Prefers != "" {
+			in.Rank = 1
+		}
+		if x.dialect.instruction != nil {
+			x.dialect.instruction(x, r, in)
+		}
+		for _, field := range []string{"DecoderMethod", "PostEncoderMethod"} {
+			if name := r.Value(field).Text(); name != "" {
+				x.Inexact = append(x.Inexact, warning(r, "instruction",
+					fmt.Sprintf("C++ (%s) has a say in the bits of %s; tdgen takes them as the record has them", name, r.Name())))
+			}
+		}
+		x.described[r], x.Locations[in.Op] = in, record.Position(r).String()
+		x.Tables.Instructions = append(x.Tables.Instructions, *in)
+	}
+}
+
+func (x *extractor) instruction(r *tdparse.Record, e encoding) (*mc.Instruction, error) {
+	if e.err != nil {
+		return nil, e.err
+	}
+	in := &mc.Instruction{Op: mc.Op(r.Name()), Pattern: e.pattern, NeverDecoded: r.Value("isAsmParserOnly").Bool()}
+	var err error
+	if in.Requires, in.Prefers, err = x.conditions(r); err != nil {
+		return nil, err
+	}
+	operands, err := x.operandsOf(r, e)
+	if err != nil {
+		return nil, err
+	}
+	if in.Syntax, err = rewriteSyntax(r.Value("AsmString").Text(), operands.text); err != nil {
+		return nil, err
+	}
+	in.Fields = operands.fields()
+	return in, nil
+}
+
+// An encoding is a record's Inst: the fixed bits, and where each variable's bits are.
+type encoding struct {
+	pattern string
+	slices  map[string][]mc.Slice
+	err     error
+}
+
+func (x *extractor) encodingOf(r *tdparse.Record) encoding {
+	bits := r.Value("Inst").Bits()
+	size, _ := r.Value("Size").Int()
+	switch {
+	case !hasEncoding(r):
+		return encoding{err: skip{"no encoding", "it has no Inst bits, or no Size"}}
+	case size < 0 || size > maxSize || 8*int(size) > len(bits):
+		return encoding{err: skip{"size", fmt.Sprintf("its Size is %d, but Inst has %d bits and the limit is %d", size, len(bits), 8*maxSize)}}
+	}
+	if x.target.Value("InstructionSet").Record().Value("isLittleEndianEncoding").Bool() {
+		slices.Reverse(bits) // the target's manual numbers the highest bit 0
+	}
+	bits = bits[:8*size]
+	e, pattern := encoding{slices: map[string][]mc.Slice{}}, make([]byte, len(bits))
+	for at, bit := range bits {
+		symbol := byte('-')
+		switch {
+		case bit.Kind == tdparse.Zero:
+			symbol = '0'
+		case bit.Kind == tdparse.One:
+			symbol = '1'
+		case bit.Kind == tdparse.Ref && bit.Index < 64:
+			e.slices[bit.Field] = appendBit(e.slices[bit.Field], at, bit.Index)
+		case bit.Kind != tdparse.Unknown:
+			return encoding{err: skip{"computed bit", fmt.Sprintf("bit %d of Inst is neither fixed nor one of an operand's first 64", at)}}
+		}
+		pattern[len(bits)-1-at] = symbol
+	}
+	if e.pattern = string(pattern); !slices.ContainsFunc(pattern, func(c byte) bool { return c != '-' }) {
+		e.err = skip{"no encoding", "no bit of its Inst is fixed"}
+	}
+	return e
+}
+
+func appendBit(runs []mc.Slice, at, from int) []mc.Slice {
+	if n := len(runs) - 1; n >= 0 && runs[n].At+runs[n].Width == at && runs[n].From+runs[n].Width == from {
+		runs[n].Width++
+		return runs
+	}
+	return append(runs, mc.Slice{At: at, From: from, Width: 1})
+}
+
+// maskOf returns the bits of a field that its slices hold.
+func maskOf(runs []mc.Slice) (mask uint64) {
+	for _, s := range runs {
+		mask |= (1<<s.Width - 1) << s.From
+	}
+	return mask
+}
