@@ -98,10 +98,11 @@ func (s *scanner) takeOperand(f *field, w word) (code uint64, ok bool) {
 
 // takeNumber reads an integer as C writes it. An offset may start with a dot, as in ".+8".
 func (s *scanner) takeNumber() (int64, bool) {
-	negative := s.take("-") || s.take(".-")
-	if negative || s.take("+") || s.take(".+") {
+	if s.take("+") || s.take(".+") {
 		s.skipSpace()
 	}
+	negative := s.take("-") || s.take(".-")
+	s.skipSpace()
 	start := s.at
 	for s.at < len(s.text) && isWordByte(s.text[s.at]) && s.text[s.at] != '.' {
 		s.at++

@@ -12,7 +12,8 @@ import (
 	"github.com/tdgen/tdgen/tdparse"
 )
 
-func featureName(r *tdparse.Record) string { return r.Value("Name").Text() }
+// featureName falls back on the record's name, since some features that only processors set have none.
+func featureName(r *tdparse.Record) string { return cmp.Or(r.Value("Name").Text(), r.Name()) }
 
 func featureNames(list tdparse.Value) []string {
 	var names []string
@@ -103,7 +104,7 @@ const (
 func conjunction(v tdparse.Value, negated bool, depth int) ([]string, error) {
 	if feature := v.Record(); feature.IsA("SubtargetFeature") {
 		name := featureName(feature)
-		if name == "" || name[0] == '-' || strings.ContainsAny(name, ",|() ") {
+		if name[0] == '-' || strings.ContainsAny(name, ",|() ") {
 			return nil, fmt.Errorf("names the feature %q, which -mattr cannot spell", name)
 		}
 		if negated {

@@ -32,14 +32,12 @@ func (x *extractor) addInstructions() {
 	if !slices.ContainsFunc(records, hasEncoding) {
 		return
 	}
-	encodings, namespaces := make([]encoding, len(records)), map[string]int{}
+	encodings := make([]encoding, len(records))
 	for i, r := range records {
 		encodings[i] = x.encodingOf(r)
-		namespaces[r.Value("DecoderNamespace").Text()]++
 	}
 	x.findCuts(records, encodings)
-	main := slices.MaxFunc(slices.Sorted(maps.Keys(namespaces)), func(a, b string) int { return namespaces[a] - namespaces[b] })
-
+	namespaces := map[string][]*mc.Instruction{}
 	for i, r := range records {
 		in, err := x.instruction(r, encodings[i])
 		if err != nil {
@@ -48,10 +46,8 @@ func (x *extractor) addInstructions() {
 			x.Skipped = append(x.Skipped, warning(r, reason.kind, fmt.Sprintf("skipped %s: %v", r.Name(), err)))
 			continue
 		}
-		// A namespace of its own is how an extension takes over other instructions' bits.
-		if r.Value("DecoderNamespace").Text() != main && in.Requires+in.Prefers != "" {
-			in.Rank = 1
-		}
+		namespace := r.Value("DecoderNamespace").Text()
+		namespaces[namespace] = append(namespaces[namespace], in)
 		if x.dialect.instruction != nil {
 			x.dialect.instruction(x, r, in)
 		}
@@ -62,7 +58,36 @@ func (x *extractor) addInstructions() {
 			}
 		}
 		x.described[r], x.Locations[in.Op] = in, record.Position(r).String()
-		x.Tables.Instructions = append(x.Tables.Instructions, *in)
+	}
+	rank(namespaces)
+	for _, r := range records {
+		if in := x.described[r]; in != nil {
+			x.Tables.Instructions = append(x.Tables.Instructions, *in)
+		}
+	}
+}
+
+// rank orders the decoder namespaces, which LLVM does in C++. A namespace other
+// than the largest is how an extension takes over some bits, so it comes first
+// wherever its features are on.
+func rank(namespaces map[string][]*mc.Instruction) {
+	names := slices.Sorted(maps.Keys(namespaces))
+	slices.SortStableFunc(names, func(a, b string) int { return len(namespaces[b]) - len(namespaces[a]) })
+	for _, name := range names[min(1, len(names)):] {
+		preferences := map[string]bool{}
+		for _, in := range namespaces[name] {
+			if in.Prefers != "" {
+				preferences[in.Prefers] = true
+			}
+		}
+		for _, in := range namespaces[name] {
+			if in.Requires+in.Prefers == "" && len(preferences) == 1 {
+				in.Prefers = slices.Collect(maps.Keys(preferences))[0]
+			}
+			if in.Requires+in.Prefers != "" {
+				in.Rank = 1
+			}
+		}
 	}
 }
 

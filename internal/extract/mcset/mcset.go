@@ -76,13 +76,13 @@ func Extract(recs *tdparse.Records) (*Set, error) {
 	if err := x.addFeatures(); err != nil {
 		return nil, err
 	}
+	x.addRegisters()
 	if x.addInstructions(); len(x.Tables.Instructions) == 0 && len(x.Skipped) == 0 {
 		return nil, &NoEncodingsError{target}
 	}
 	x.addAliases()
 	x.addCompressions()
 	x.addTypes()
-	x.addRegisters()
 	x.chooseByteOrder()
 	return x.Set, nil
 }

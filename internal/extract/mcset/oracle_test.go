@@ -159,6 +159,11 @@ func (c *tally) require(t *testing.T, what string, percent float64) {
 		strings.Join(c.examples[:min(len(c.examples), 8)], "\n"))
 }
 
+// sameText overlooks the spaces and tabs of a target whose printer has no way to turn off its aliases.
+func (o oracle) sameText(a, b string) bool {
+	return a == b || o.flags == nil && slices.Equal(strings.Fields(a), strings.Fields(b))
+}
+
 // A comparison has a tally for each way of comparing.
 type comparison struct{ ops, texts, refusals, codes tally }
 
@@ -179,7 +184,7 @@ func compare(t *testing.T, tables *mc.Tables, o oracle, attrs string, times int)
 			continue
 		}
 		c.ops.check(got.Op() == want.op, want.op, "%x is %s %q (%v), want %q", words[i], got.Op(), got, err, want.text)
-		c.texts.check(got.String() == want.text, want.op, "%x is %q (%v), want %q", words[i], got, err, want.text)
+		c.texts.check(o.sameText(got.String(), want.text), want.op, "%x is %q (%v), want %q", words[i], got, err, want.text)
 		texts = append(texts, want.text)
 	}
 	if !o.assembles {

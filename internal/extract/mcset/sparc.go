@@ -11,15 +11,17 @@ import (
 )
 
 // Sparc decodes without any of this but its byte order. The rest names its
-// conditions, which are part of the mnemonic, and scales its offsets.
+// conditions, which are part of the mnemonic, scales its offsets and
+// shortens its addresses.
 var sparc = dialect{
 	bigEndian: true,
 	comment:   "!",
 	machines:  []elf.Machine{elf.EM_SPARC, elf.EM_SPARC32PLUS, elf.EM_SPARCV9},
 	methods: map[string]func(*extractor, *meaning, method){
-		"printCTILabel": typed(mc.OperandType{Kind: mc.KindOffset, Signed: true, Scale: 4, Plus: ".+", Minus: ".-"}),
-		"DecodeDisp":    typed(mc.OperandType{}),
-		"DecodeCall":    typed(mc.OperandType{}),
+		"printCTILabel":   typed(mc.OperandType{Kind: mc.KindOffset, Signed: true, Scale: 4, Plus: ".+", Minus: ".-"}),
+		"DecodeDisp":      typed(mc.OperandType{}),
+		"DecodeCall":      typed(mc.OperandType{}),
+		"printMemOperand": func(_ *extractor, m *meaning, _ method) { m.format = "%s%s" },
 	},
 	instruction: func(x *extractor, r *tdparse.Record, in *mc.Instruction) {
 		for i, f := range in.Fields {
@@ -27,6 +29,9 @@ var sparc = dialect{
 			switch {
 			case f.Type == "RegCCOp":
 				tested, names = "register", "- z lez lz - nz gz gez"
+			case strings.Contains(in.Syntax, "${rs1}${"+f.Name+"}"):
+				in.Fields[i].Type = x.sparcAddend(x.types[f.Type])
+				continue
 			case f.Type != "CCOp":
 				continue
 			case strings.HasPrefix(in.Syntax, "cb"):
@@ -37,6 +42,20 @@ var sparc = dialect{
 			in.Fields[i].Type = x.define(tested+" condition", mc.OperandType{Names: numbered("", names), OnlyNames: true}).name
 		}
 	},
+}
+
+// sparcAddend returns the type of an address's second part, which is left out if it is zero.
+func (x *extractor) sparcAddend(m *meaning) string {
+	name, t := m.name+" addend", *m.usual()
+	if x.types[name] == nil {
+		t.Names, t.OnlyNames, t.Plus, t.Minus = []mc.ValueName{{Bits: 0}}, t.Kind == mc.KindRegister, "+", "+-"
+		for _, r := range x.Tables.Registers {
+			if slices.Contains(t.Regs, r.Reg) {
+				t.Names = append(t.Names, mc.ValueName{Bits: uint64(r.Encoding), Text: "+" + r.Names[0]})
+			}
+		}
+	}
+	return x.define(name, t).name
 }
 
 func testsFloatFlags(r *tdparse.Record, in *mc.Instruction) bool {
