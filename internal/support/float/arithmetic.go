@@ -96,8 +96,7 @@ func (f *Arithmetic) Fma(a, b, c uint64) uint64 {
 func (f *Arithmetic) ScaledFma(a, b, c uint64, scale int) uint64 {
 	if f.isFinite(a) && f.isFinite(b) && f.isFinite(c) {
 		sum := fuse(f.unpack(a), f.unpack(b), f.unpack(c), f.Rounding == TowardNegative)
-		sum.exponent += scale
-		return f.round(sum)
+		return f.round(sum.scaled(scale))
 	}
 	infiniteProduct := f.isInfinite(a) || f.isInfinite(b)
 	productSign := (a ^ b) & f.sign
@@ -158,26 +157,11 @@ func (f *Arithmetic) Sqrt(a uint64) uint64 {
 }
 
 // Ldexp returns a × 2^scale.
-func (f *Arithmetic) Ldexp(a uint64, scale int64) uint64 {
+func (f *Arithmetic) Ldexp(a uint64, scale int) uint64 {
 	if !f.isFinite(a) {
 		return choose(f.isNaN(a), f.Quiet(a), a)
 	}
-	const beyondEveryRange = 1 << 12
-	n := f.unpack(f.Source(a))
-	n.exponent += int(max(-beyondEveryRange, min(scale, beyondEveryRange)))
-	return f.round(n)
-}
-
-// Frexp returns a as mantissa × 2^exponent, with the mantissa's magnitude in
-// [0.5, 1). A zero, an infinity or a NaN is its own mantissa, with exponent 0.
-func (f *Arithmetic) Frexp(a uint64) (mantissa uint64, exponent int) {
-	a = f.Source(a)
-	if !f.isFinite(a) || f.magnitude(a) == 0 {
-		return choose(f.isNaN(a), f.Quiet(a), a), 0
-	}
-	n := f.unpack(a)
-	exponent, n.exponent = n.exponent+1, -1
-	return f.round(n), exponent
+	return f.round(f.unpack(f.Source(a)).scaled(scale))
 }
 
 // Integral rounds a to a whole number in the given direction.

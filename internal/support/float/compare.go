@@ -49,7 +49,7 @@ func (f *Arithmetic) MinMaxFlushes() bool { return f.minMaxFlushes && f.FlushIn 
 
 // flushChoice flushes the result of Min or Max, which is the same as flushing
 // their sources, because flushing keeps the order.
-func (f *Arithmetic) flushChoice(a uint64) uint64 { return choose(f.MinMaxFlushes(), f.Flush(a), a) }
+func (f *Arithmetic) flushChoice(a uint64) uint64 { return choose(f.MinMaxFlushes(), f.flush(a), a) }
 
 func (f *Arithmetic) chooseNaN(a, b uint64) uint64 {
 	switch {
@@ -67,22 +67,4 @@ func (f *Arithmetic) chooseNaN(a, b uint64) uint64 {
 		return a
 	}
 	return b
-}
-
-// Class returns the number of the bit that selects a in v_cmp_class: 0 for a
-// signalling NaN, 1 for a quiet one, and 2 to 9 for the kinds from -∞ up to +∞.
-func (f *Arithmetic) Class(a uint64) int {
-	var fromZero int
-	switch magnitude := f.magnitude(a); {
-	case f.isNaN(a):
-		return choose(f.isSignaling(a), 0, 1)
-	case magnitude > f.largest:
-		fromZero = 3
-	case magnitude >= f.smallestNormal():
-		fromZero = 2
-	case magnitude > 0:
-		fromZero = 1
-	}
-	const negativeZero, positiveZero = 5, 6
-	return choose(a&f.sign != 0, negativeZero-fromZero, positiveZero+fromZero)
 }

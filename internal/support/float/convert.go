@@ -48,11 +48,10 @@ func (f *Arithmetic) ConvertScaled(from *Arithmetic, a uint64, scale int) uint64
 // leading bits as the result's significand is shorter than a's.
 func (f *Arithmetic) ConvertStochastic(from *Arithmetic, a uint64, scale int, random uint32) uint64 {
 	a = from.Source(a)
-	n := from.unpack(a)
+	n := from.unpack(a).scaled(scale)
 	if !from.isFinite(a) || from.encodesNaN(a) || n.significand == 0 {
 		return f.convert(&from.layout, a, 0)
 	}
-	n.exponent += scale
 	precision, _ := f.place(n)
 	kept, rest := n.split(precision)
 	_, carry := bits.Add64(rest, uint64(random)<<32&^(math.MaxUint64>>(from.fraction-f.fraction)), 0)
@@ -65,9 +64,7 @@ func (f *Arithmetic) convert(from *layout, a uint64, scale int) uint64 {
 	case from.encodesNaN(a):
 		return f.convertNaN(from, a)
 	case from.isFinite(a):
-		n := from.unpack(a)
-		n.exponent += scale
-		return f.encode(n)
+		return f.encode(from.unpack(a).scaled(scale))
 	case f.format > F64:
 		return f.overflow(negative) // the small formats saturate even an infinity
 	}

@@ -128,7 +128,7 @@ func TestAgainstBig(t *testing.T) {
 			check("Fma", f.Fma(a, b, c), fused)
 			scale := random.IntN(4*r.bias()) - 2*r.bias()
 			check("ScaledFma", f.ScaledFma(f.Source(a), f.Source(b), f.Source(c), scale), r.exact().SetMantExp(fused, scale))
-			check("Ldexp", f.Ldexp(a, int64(scale)), r.exact().SetMantExp(x, scale))
+			check("Ldexp", f.Ldexp(a, scale), r.exact().SetMantExp(x, scale))
 			if x.Sign() != 0 {
 				check("Rcp", f.Rcp(a), r.exact().Quo(big.NewFloat(1), x))
 			}

@@ -169,14 +169,16 @@ func (f *Arithmetic) Clamp(a uint64) uint64 {
 }
 
 // Flush returns a, or a zero of its sign if it is denormal, whatever MODE says.
-func (l *layout) Flush(a uint64) uint64 {
+func (f Format) Flush(a uint64) uint64 { return layouts[f].flush(a) }
+
+func (l *layout) flush(a uint64) uint64 {
 	return choose(l.magnitude(a) < l.smallestNormal(), a&l.sign, a)
 }
 
 // Source returns a as arithmetic reads it: flushed if MODE says so.
 func (f *Arithmetic) Source(a uint64) uint64 {
 	if f.FlushIn {
-		return f.Flush(a)
+		return f.flush(a)
 	}
 	return a
 }

@@ -20,6 +20,13 @@ func newNumber(negative bool, integer uint64, scale int) number {
 	return number{integer << (zeros & 63), scale + 63 - zeros, negative}
 }
 
+// scaled returns n × 2^scale.
+func (n number) scaled(scale int) number {
+	const beyondEveryRange = 1 << 13
+	n.exponent += max(-beyondEveryRange, min(scale, beyondEveryRange))
+	return n
+}
+
 // unpack returns the value of a finite number.
 func (l *layout) unpack(a uint64) number {
 	exponent := int(l.magnitude(a) >> (l.fraction & 63))
@@ -97,9 +104,7 @@ func (f *Arithmetic) pack(negative bool, magnitude uint64) uint64 {
 	return f.signOf(negative) | magnitude
 }
 
-// Overflow returns the result for a finite number, with the sign of a, that is too large.
-func (f *Arithmetic) Overflow(a uint64) uint64 { return f.overflow(a&f.sign != 0) }
-
+// overflow returns the result for a finite number that is too large.
 func (f *Arithmetic) overflow(negative bool) uint64 {
 	switch {
 	case f.Saturate || f.specials == allFinite || f.Rounding.increment(negative, 0) == 0:
