@@ -36,6 +36,7 @@ func (set slotSet) has(s *slot) bool { return set>>s.index&1 != 0 }
 // An argument is an operand as it was given. One without a File is an export's source that is off.
 type argument struct {
 	Operand
+	typ     Type // at which a constant is given
 	forced  use  // by lit() or lit64()
 	stray   bool // marked as a register that the operand should not have
 	exact   bool // the value must read back as it is, where text may write a 32-bit literal as negative

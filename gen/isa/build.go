@@ -104,7 +104,10 @@ func (b *builder) setValue(s *slot, at *symbolic.Token, o Operand) {
 		b.setNumber(s, at, int64(o.Value))
 		return
 	}
-	arg := argument{Operand: o, exact: true}
+	arg := argument{Operand: o, exact: true, typ: s.typeWith(o.OpSelHi)}
+	if s.Mixed && (o.Literal || o.Value > arg.typ.mask()) {
+		arg.typ = F32 // which keeps all the bits
+	}
 	if !s.Signs && s.Neg != 0 {
 		b.negLo.addIf(s, o.Neg)
 		arg.Neg = false
@@ -113,13 +116,13 @@ func (b *builder) setValue(s *slot, at *symbolic.Token, o Operand) {
 	b.negHi.addIf(s, o.NegHi)
 	switch {
 	case o.File != Constant:
-	case s.Type == F64:
+	case arg.typ == F64:
 		arg.isFloat, arg.float = true, math.Float64frombits(o.Value) // all 64 bits are given
-	case s.Type == I16 && o.Value <= math.MaxUint16 && int16(o.Value) >= -16 && !o.Literal:
+	case arg.typ == I16 && o.Value <= math.MaxUint16 && int16(o.Value) >= -16 && !o.Literal:
 		arg.Value = uint64(int16(o.Value))
 	}
 	if o.File == Constant && o.Literal {
-		if arg.forced = useLiteral; s.Type == F64 && uint32(o.Value) != 0 || s.Type == I64 && o.Value>>32 != 0 {
+		if arg.forced = useLiteral; arg.typ == F64 && uint32(o.Value) != 0 || arg.typ == I64 && o.Value>>32 != 0 {
 			arg.forced = useLiteral64
 		}
 	}

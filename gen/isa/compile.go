@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -40,7 +41,7 @@ func (c *compiler) layoutOf(inst *Instruction) (*layout, error) {
 	if l := c.layouts[key]; l != nil {
 		return l, nil
 	}
-	l := &layout{Layout: src, target: c.target, literalAt: src.Size / 4}
+	l := &layout{Layout: src, target: c.target, literalAt: src.Size / 4, flagsVary: src.Format == FormatDS}
 	var ok1, ok2 bool
 	l.opcode, ok1 = newBitField(src.Opcode)
 	l.secondOpcode, ok2 = newBitField(src.SecondOpcode)
@@ -96,10 +97,14 @@ func traitsOf(inst *Instruction, format Format) symbolic.Traits {
 func (c *compiler) compileSlot(l *layout, s *slot, traits symbolic.Traits) error {
 	var ok bool
 	modifiers := max(s.Neg, s.Abs, s.Sext, s.OpSel, s.OpSelHi, s.NegHi)
-	if s.bits, ok = newBitField(s.Bits); !ok || modifiers >= maxSize*8 || s.Role > Other {
+	if s.bits, ok = newBitField(s.Bits); !ok || modifiers >= maxSize*8 || s.Role >= roleCount {
 		return errors.New("its bits or role are out of range")
 	}
-	s.modified, s.constant = modifiers != 0, uint64(s.Const)
+	s.modified, s.constant, s.holds = modifiers != 0, uint64(s.Const), cmp.Or(s.Holds, s.Type)
+	if s.present = presence(s.When); s.present == nil && s.When != "" {
+		return fmt.Errorf("unknown condition %q", s.When)
+	}
+	l.flagsVary = l.flagsVary || s.When == whenReturning
 	for _, at := range [...]uint8{s.Neg, s.Abs, s.Sext} {
 		if at != 0 {
 			s.decorations.setFlag(at)
@@ -167,6 +172,9 @@ func (c *compiler) compileRegister(l *layout, s *slot) error {
 	if s.regs = c.regSets[key]; s.regs == nil {
 		s.regs = c.target.newRegSet(key)
 		c.regSets[key] = s.regs
+	}
+	if key.class.Dwords == 0 && s.holds == 0 { // a lane mask
+		s.holds = [...]Type{1: I32, 2: I64}[s.regs.dwords]
 	}
 	if s.coding == codedFixed {
 		code, _ := s.regs.codeOf(&Operand{File: Special, Index: int(s.Const)})

@@ -144,12 +144,29 @@ func (in *Inst) appendLiteral(b []byte, s *slot, wide bool) []byte {
 		return appendHex(b, literal&t.mask())
 	case wide && (inline && s.Inline || literal>>32 == 0):
 		return append(appendHex(append(b, "lit64("...), literal), ')')
+	case inline && !wide && t == F64 && s.regs.literal64:
+		return appendNarrowDouble(b, literal)
 	case inline && !wide:
 		return append(appendHex(append(b, "lit("...), literal), ')')
 	case wide && t == F64 && uint32(literal) == 0:
 		return appendHex(b, literal>>32)
 	}
 	return appendHex(b, literal&t.mask())
+}
+
+// appendNarrowDouble prints a 32-bit literal of an F64 that looks like an inline
+// constant, where lit() around the number would ask for a 64-bit literal.
+func appendNarrowDouble(b []byte, literal uint64) []byte {
+	value := literal << 32
+	if literal == 0 {
+		return append(b, "lit(0.0)"...)
+	}
+	for _, f := range inlineFloats {
+		if f.f64 == value {
+			return append(append(append(b, "lit("...), f.text...), ')')
+		}
+	}
+	return appendHex(b, value)
 }
 
 func appendHex(b []byte, v uint64) []byte {

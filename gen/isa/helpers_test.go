@@ -41,7 +41,7 @@ func (tr tree) records(tb testing.TB) *tdparse.Records {
 // tables extracts the tables of some processors, or of all.
 func (tr tree) tables(tb testing.TB, cpus ...string) *isa.Tables {
 	tb.Helper()
-	set, err := instset.Extract(tr.records(tb), instset.Options{CPUs: cpus})
+	set, err := instset.Extract(tr.records(tb), instset.Options{CPUs: cpus, Facts: load.Facts()})
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -68,7 +68,13 @@ func (in Inst) Opcode() int {
 }
 
 // Flags returns what is known of the instruction's effects and encoding.
-func (in Inst) Flags() Flags { return in.shape().Flags }
+func (in Inst) Flags() Flags {
+	f := in.shape()
+	if f.layout.flagsVary {
+		return in.settleFlags()
+	}
+	return f.Flags
+}
 
 // Target returns the target that the instruction is for.
 func (in Inst) Target() *Target { return in.shape().layout.target }
@@ -87,7 +93,7 @@ func (in Inst) Dual() (x, y Inst, ok bool) {
 
 // Operand returns the first operand that has the role, and whether there is one.
 func (in Inst) Operand(role Role) (o Operand, ok bool) {
-	if role > Other {
+	if role >= roleCount {
 		return o, false
 	}
 	s := in.shape().layout.byRole[in.part/secondHalf][role]
@@ -135,11 +141,15 @@ func (in *Inst) setting(f Field) int64 {
 	return v
 }
 
-// resolve fills in the zero Operand o. It reports false for an export's source that is off.
+// resolve fills in the zero Operand o. It reports false for one that the
+// modifiers switch off, such as a source of an export.
 func (in *Inst) resolve(s *slot, o *Operand) bool {
+	if s.present != nil && !s.present(*in) {
+		return false
+	}
 	w := &in.bits
-	o.Role, o.Type = s.Role, s.Type
-	o.Read, o.Written, o.Implicit = s.Read, s.Written, s.implicit
+	o.Role, o.Type = s.Role, s.typeWith(w.flag(s.OpSelHi))
+	o.Read, o.Written, o.Implicit, o.Relative = s.Read, s.Written, s.implicit, s.Relative
 	switch s.coding {
 	case codedNumber:
 		o.File, o.Value = Constant, uint64(s.value(w))
@@ -164,11 +174,13 @@ func (in *Inst) resolve(s *slot, o *Operand) bool {
 func (in *Inst) resolveSource(s *slot, code uint, o *Operand) {
 	switch use := s.regs.uses[code]; use {
 	case useInline:
-		o.File, o.Value = Constant, inlineValue(s.Type, code)
+		o.File, o.Value = Constant, inlineValue(o.Type, code)
 	case useLiteral, useLiteral64:
 		wide := use == useLiteral64
 		o.File, o.Literal = Constant, true
-		o.Value = literalValue(s.Type, in.literal(wide), wide)
+		if o.Value = in.literal(wide); !s.Mixed {
+			o.Value = literalValue(o.Type, o.Value, wide)
+		}
 	default:
 		s.regs.describe(code, o)
 	}

@@ -31,12 +31,13 @@ type layout struct {
 	fields   []*slot // the modifiers
 	checked  []*slot // those that some bit patterns are wrong for
 	exports  []*slot
-	byRole   [2][Other + 1]*slot // for each half of a VOPD pair
+	byRole   [2][roleCount]*slot // for each half of a VOPD pair
 
 	literalAt    int // the literal's position in dwords
 	fixedLiteral use // useLiteral or useLiteral64 if the literal is always there, within Size
 	addrDwords   int
 	mayOmitVCC   bool // its text has a lane mask that can only be vcc
+	flagsVary    bool // its flags depend on the processor or on modifiers
 }
 
 // An item is some text, and the operand that follows it, if any.
@@ -75,8 +76,10 @@ type slot struct {
 	regs        *regSet
 	kind        *symbolic.Kind
 	params      *symbolic.Params
-	partner     *slot // for codedDualDst, the first destination
-	channel     int   // for codedExport
+	partner     *slot           // for codedDualDst, the first destination
+	channel     int             // for codedExport
+	holds       Type            // the Type of its Operand
+	present     func(Inst) bool // nil if it is always there
 	implicit    bool
 	modified    bool  // has some source modifier
 	decorations words // the bits that change how a register is printed

@@ -11,36 +11,36 @@ func fitsIn(v uint64, width int) bool { return v>>width == 0 || int64(v)>>(width
 
 // setConstant encodes a constant inline if it can, and else as the literal.
 func (a *assembly) setConstant(s *slot, at *symbolic.Token, arg *argument) {
-	if s.Type == 0 || s.regs != nil && !s.regs.inline && !s.regs.literal {
+	if arg.typ == 0 || s.regs != nil && !s.regs.inline && !s.regs.literal {
 		a.mismatch(at, "%s must be %v", s.Name, wanted{s})
 		return
 	}
 	a.foldSigns(s, arg)
-	pattern, ok := constantBits(s.Type, arg)
+	pattern, ok := constantBits(arg.typ, arg)
 	if !ok {
-		a.Fail(at, "the constant does not fit %s, which is %v", s.Name, s.Type)
+		a.Fail(at, "the constant does not fit %s, which is %v", s.Name, arg.typ)
 		return
 	}
 	if s.regs != nil && s.regs.inline && arg.forced == useNone {
-		if code, inline := inlineCode(s.Type, pattern, a.chip()); inline {
+		if code, inline := inlineCode(arg.typ, pattern, a.chip()); inline {
 			a.putCode(s, code)
 			return
 		}
 	}
 	narrow, wide := s.regs != nil && s.regs.literal, s.regs != nil && s.regs.literal64
 	if s.coding == codedLiteral {
-		narrow, wide = s.Type != F64, s.Type == F64
+		narrow, wide = arg.typ != F64, arg.typ == F64
 	}
-	half, fitsHalf := pattern, s.Type != I64 || pattern>>32 == 0 || fitsIn(pattern, 32) && !arg.exact
-	if s.Type == F64 {
+	half, fitsHalf := pattern, arg.typ != I64 || pattern>>32 == 0 || fitsIn(pattern, 32) && !arg.exact
+	if arg.typ == F64 {
 		half, fitsHalf = pattern>>32, uint32(pattern) == 0
 	}
 	// With both to choose from, LLVM keeps 32 bits for integers that need no extension.
-	prefersWide := arg.forced == useLiteral64 || arg.forced == useNone && wide && s.Type == I64 && pattern > math.MaxInt32
+	prefersWide := arg.forced == useLiteral64 || arg.forced == useNone && wide && arg.typ == I64 && pattern > math.MaxInt32
 	switch {
 	case !narrow && !wide:
 		a.Fail(at, "%s cannot be a literal in this encoding on %s", s.Name, a.layout.target.name)
-	case s.Type == I64 && arg.isFloat:
+	case arg.typ == I64 && arg.isFloat:
 		a.Fail(at, "%s is an integer", s.Name)
 	case narrow && fitsHalf && !prefersWide:
 		a.setLiteral(s, at, useLiteral, uint64(uint32(half)))
@@ -61,12 +61,12 @@ func (a *assembly) isShortVector() bool {
 // foldSigns applies neg and abs to a floating-point constant in a short
 // encoding, which has no bits for them.
 func (a *assembly) foldSigns(s *slot, arg *argument) {
-	if !arg.Neg && !arg.Abs || s.modified || !s.Type.isFloat() || !a.isShortVector() ||
-		!arg.isFloat && (s.Type == F64 || !fitsIn(arg.Value, s.Type.width())) {
+	if !arg.Neg && !arg.Abs || s.modified || !arg.typ.isFloat() || !a.isShortVector() ||
+		!arg.isFloat && (arg.typ == F64 || !fitsIn(arg.Value, arg.typ.width())) {
 		return
 	}
-	sign := uint64(1) << (s.Type.width() - 1)
-	if arg.Value &= s.Type.mask(); arg.Abs {
+	sign := uint64(1) << (arg.typ.width() - 1)
+	if arg.Value &= arg.typ.mask(); arg.Abs {
 		arg.Value, arg.float = arg.Value&^sign, math.Abs(arg.float)
 	}
 	if arg.Neg {

@@ -100,29 +100,32 @@ const (
 	ReadsMode
 	WritesMode
 	ReadsFlatScratch
+	Conditional // a Branch that may go on to the next instruction
+	KeepsHalf   // its 16-bit result leaves the other half of the VGPR as it was
 )
 
 var flagNames = [...]string{
 	"MayLoad", "MayStore", "Atomic", "AtomicReturn", "Branch", "Call", "Return", "Convergent",
 	"DPP16", "DPP8", "SDWA", "Packed", "True16", "Fake16",
 	"ReadsExec", "WritesExec", "ReadsVCC", "WritesVCC", "ReadsSCC", "WritesSCC",
-	"ReadsM0", "WritesM0", "ReadsMode", "WritesMode", "ReadsFlatScratch",
+	"ReadsM0", "WritesM0", "ReadsMode", "WritesMode", "ReadsFlatScratch", "Conditional", "KeepsHalf",
 }
 
 // String returns the flags' names, as in "MayLoad|ReadsExec".
-func (f Flags) String() string { return f.join("") }
+func (f Flags) String() string { return joinBits("", flagNames[:], uint64(f)) }
 
 // GoString returns the flags as a Go expression.
-func (f Flags) GoString() string { return f.join("isa.") }
+func (f Flags) GoString() string { return joinBits("isa.", flagNames[:], uint64(f)) }
 
-func (f Flags) join(prefix string) string {
+// joinBits names the bits of a set.
+func joinBits(prefix string, bitNames []string, set uint64) string {
 	var names []string
-	for i, name := range flagNames {
-		if f&(1<<i) != 0 {
+	for i, name := range bitNames {
+		if set&(1<<i) != 0 {
 			names = append(names, prefix+name)
 		}
 	}
-	if rest := uint64(f >> len(flagNames) << len(flagNames)); rest != 0 || f == 0 {
+	if rest := set >> len(bitNames) << len(bitNames); rest != 0 || set == 0 {
 		names = append(names, fmt.Sprintf("%#x", rest))
 	}
 	return strings.Join(names, "|")
@@ -149,11 +152,18 @@ const (
 	Resource                 // a buffer or image descriptor
 	Sampler                  // a sampler descriptor
 	Other                    // any other operand
+	Dst1                     // a second result: of a swap, the register of Src0
+	Scale0                   // the scales of a matrix product's Src0
+	Scale1                   // the scales of its Src1
+	Index                    // where the elements of a sparse matrix are
+	LDSAddr                  // where in LDS an asynchronous copy puts or finds its data
+
+	roleCount
 )
 
 var roleNames = [...]string{
 	"", "Dst", "SDst", "Src0", "Src1", "Src2", "Old", "Imm", "Data", "Data1",
-	"Addr", "SAddr", "SOffset", "Resource", "Sampler", "Other",
+	"Addr", "SAddr", "SOffset", "Resource", "Sampler", "Other", "Dst1", "Scale0", "Scale1", "Index", "LDSAddr",
 }
 
 // String returns the role's name.
@@ -162,7 +172,9 @@ func (r Role) String() string { return enumName("", "Role", roleNames[:], uint8(
 // GoString returns the role as a Go expression.
 func (r Role) GoString() string { return enumName("isa.", "Role", roleNames[:], uint8(r)) }
 
-// A Type says how an operand reads constants. It is zero for one that takes none.
+// A Type is what an operand holds. Of a wider one, such as a matrix, it is what
+// each register holds, or each pair. Bits that have no meaning as a number, and
+// floats of 8 bits or fewer, count as integers. An Imm has no type.
 type Type uint8
 
 // The types.

@@ -12,6 +12,7 @@ type Operand struct {
 	// Value is a constant's bits at the operand's Type, without Neg or Abs:
 	// -1 is 0xffff as an I16, and 1.0 is 0x3c00 as an F16 or a V2F16. A 32-bit
 	// literal is the high half of an F64 and the low half of an I64.
+	// A source of v_fma_mix keeps all 32 bits of a literal, for OpSel to choose from.
 	// An Imm that is signed is sign-extended to 64 bits.
 	Value   uint64
 	Literal bool // the constant follows the instruction and is not inline
@@ -23,6 +24,7 @@ type Operand struct {
 
 	Read, Written bool
 	Implicit      bool // does not appear in the instruction's text
+	Relative      bool // M0, or a part of it, is added to Index
 }
 
 // The indexes of [Special] registers. They are the same on every processor,
@@ -53,6 +55,7 @@ const (
 	ExecZ             = 252
 	SCC               = 253
 	LDSDirect         = 254
+	Mode              = 255 // never an operand, but in a [RegisterSet]
 )
 
 // Reg returns the operand for dwords registers of a file, starting at index.

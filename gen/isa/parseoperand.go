@@ -12,6 +12,7 @@ func (p *parser) parseArgument(s *slot) (arg argument) {
 	if s.coding == codedExport && p.Accept("off") {
 		return arg
 	}
+	arg.typ = s.Type
 	var closers [4]string
 	open := 0
 	enter := func(closer string, opener ...string) bool {
@@ -43,6 +44,10 @@ func (p *parser) parseArgument(s *slot) (arg argument) {
 		p.parseRegisterOrList(s, &arg.Operand)
 	} else {
 		p.parseConstant(&arg, inBars)
+	}
+	// Where it can, llvm-mc makes lit() of an integer the low half of a 64-bit literal.
+	if arg.forced == useLiteral && !arg.isFloat && s.regs != nil && s.regs.literal && s.regs.literal64 && fitsIn(arg.Value, 32) {
+		arg.forced, arg.Value = useLiteral64, uint64(uint32(arg.Value))
 	}
 	for open > 0 {
 		open--

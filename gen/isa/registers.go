@@ -110,6 +110,9 @@ func newScalarMap(chip *subtarget.Chip) *scalarMap {
 	if chip.Gen >= 11 {
 		m.regs[M0], m.regs[Null] = m.regs[Null], m.regs[M0]
 	}
+	if chip.Literals64 {
+		m.regs[codeLiteral64] = scalarReg{} // and not lds_direct, even where there can be no such literal
+	}
 	for i := range m.sgprs {
 		m.regs[i] = scalarReg{SGPR, uint8(i)}
 	}

@@ -13,6 +13,12 @@ type Tables struct {
 	Instructions  []Instruction
 	Aliases       []Alias
 	Absent        []Absent
+
+	// Analyzable says that the operands and flags have been corrected, and that
+	// the rest is filled in. Early versions of tdgen wrote tables without it.
+	Analyzable bool
+	Transfers  []Transfer
+	Schedules  []Schedule
 }
 
 // A Feature is a capability that processors have and that -mattr can switch.
@@ -25,6 +31,7 @@ type Feature struct {
 type Processor struct {
 	Name     string
 	Features []string
+	Model    string // its scheduling model, if it has one
 }
 
 // A Predicate holds if any of its terms does.
@@ -61,6 +68,27 @@ type Instruction struct {
 
 	AssembleOnly bool // never tried by the decoder, except through its Family
 	DecodeOnly   bool // never chosen by the assembler
+
+	Counters Counters // those that it raises on every processor that has it
+	Schedule string   // with the processor's Model, a key of Tables.Schedules
+}
+
+// A Transfer is what a load, store or atomic moves. [Access] explains the fields.
+type Transfer struct {
+	Op         Op
+	Bytes      int
+	Signed     bool
+	Atomic     AtomicFunction
+	Element    Type
+	PairStride int // if there are two addresses, the unit of their offsets in bytes
+	LDS        bool
+}
+
+// A Schedule is the timing of a class of instructions in one scheduling model.
+type Schedule struct {
+	Model, Name string
+	Unit        Unit
+	Latency     int
 }
 
 // ImageAddress says what the address of an image instruction is made of.
@@ -106,12 +134,16 @@ type OperandSpec struct {
 	Default int64 // the value of a modifier that is left out
 	Count   int   // the length of an array such as op_sel
 
-	Class   int // index in Tables.RegClasses plus one, or zero
-	Type    Type
+	Class   int  // index in Tables.RegClasses plus one, or zero
+	Type    Type // how the text has its constants
+	Holds   Type // its value's type, if that is another
+	Mixed   bool // it Holds an F32 unless OpSelHi is set
 	Inline  bool // takes inline constants
 	Literal bool // takes a literal constant
 
 	Read, Written bool
+	Relative      bool   // M0 is added to its register's number
+	When          string // if set, the modifiers decide whether it is there: "preserve", "return" or "fault"
 
 	// The positions of the source modifiers' bits, or zero.
 	Neg, Abs, Sext, OpSel, OpSelHi, NegHi uint8

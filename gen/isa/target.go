@@ -2,6 +2,7 @@ package isa
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"iter"
 	"math/bits"
@@ -28,17 +29,23 @@ type Target struct {
 	// Only some programs need these.
 	assembler func() *assembler
 	foreign   func() *foreignIndex
+	transfers func() map[Op]*Transfer
+	timings   func() map[string]Timing // by Instruction.Schedule
 }
 
-// NewTarget returns the target for a processor such as "gfx942". attrs is a
-// comma-separated list of features to switch on or off, as in
-// "+wavefrontsize64,-real-true16". From gfx10 the wave size defaults to 32.
+// NewTarget returns the target for a processor such as "gfx942", or for a target
+// ID such as "gfx942:xnack-". attrs is a comma-separated list of features to
+// switch on or off, as in "+wavefrontsize64,-real-true16". From gfx10 the wave
+// size defaults to 32.
 func NewTarget(tables *Tables, cpu, attrs string) (*Target, error) {
+	if tables == nil {
+		return nil, errors.New("the tables are nil")
+	}
 	chip, err := newChip(tables, cpu, attrs)
 	if err != nil {
 		return nil, err
 	}
-	t := &Target{tables: tables, name: cpu, chip: chip, scalars: newScalarMap(chip)}
+	t := &Target{tables: tables, name: subtarget.ProcessorOf(cpu), chip: chip, scalars: newScalarMap(chip)}
 	t.evaluatePredicates()
 	if err := t.compileForms(); err != nil {
 		return nil, err
@@ -46,10 +53,13 @@ func NewTarget(tables *Tables, cpu, attrs string) (*Target, error) {
 	t.decoder = newDecoder(t.forms)
 	t.assembler = sync.OnceValue(t.newAssembler)
 	t.foreign = sync.OnceValue(t.newForeignIndex)
+	t.transfers = sync.OnceValue(t.indexTransfers)
+	t.timings = sync.OnceValue(t.indexTimings)
 	return t, nil
 }
 
-func newChip(tables *Tables, cpu, attrs string) (*subtarget.Chip, error) {
+func newChip(tables *Tables, id, attrs string) (*subtarget.Chip, error) {
+	cpu := subtarget.ProcessorOf(id)
 	var names []string
 	for _, p := range tables.Processors {
 		if p.Name != cpu {
@@ -60,7 +70,7 @@ func newChip(tables *Tables, cpu, attrs string) (*subtarget.Chip, error) {
 		for _, f := range tables.Features {
 			implies[f.Name] = f.Implies
 		}
-		return subtarget.New(implies, cpu, p.Features, attrs)
+		return subtarget.New(implies, id, p.Features, attrs)
 	}
 	if len(names) <= 8 {
 		return nil, fmt.Errorf("unknown processor %q: the tables have [%s]", cpu, strings.Join(names, " "))

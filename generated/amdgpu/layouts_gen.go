@@ -158,8 +158,15 @@ var tdTableOperands = []isa.OperandSpec{
 	tdSpec_955822: {Name: "neg_hi", Kind: "array", Bits: []isa.BitRange{{At: 8, Width: 3}}, Count: 3},
 	tdSpec_8cd8b6: {Name: "neg_lo", Kind: "array", Bits: []isa.BitRange{{At: 61, Width: 2}}, Count: 2},
 	tdSpec_805e6c: {Name: "neg_lo", Kind: "array", Bits: []isa.BitRange{{At: 61, Width: 3}}, Count: 3},
-	tdSpec_e1d68b: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Read: true, Class: tdRegs_a7f75d},
-	tdSpec_981a26: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_f37fbe: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.BF16, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_6923da: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_923f66: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I16, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_522fde: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.BF16, Read: true, Class: tdRegs_61941a},
+	tdSpec_dfbf07: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_61941a},
+	tdSpec_713975: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I64, Read: true, Class: tdRegs_a7f75d},
+	tdSpec_92af9e: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_1cd026: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_e14811: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
 	tdSpec_391941: {Name: "omod", Kind: "omod", Bits: []isa.BitRange{{At: 59, Width: 2}}},
 	tdSpec_adf013: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 1}, {At: 14, Width: 1, From: 1}}, Count: 2},
 	tdSpec_d36c4c: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 2}, {At: 14, Width: 1, From: 2}}, Count: 3},
@@ -169,8 +176,8 @@ var tdTableOperands = []isa.OperandSpec{
 	tdSpec_e498de: {Name: "op_sel_hi", Kind: "array", Bits: []isa.BitRange{{At: 59, Width: 2}, {At: 14, Width: 1, From: 2}}, Default: 7, Count: 3},
 	tdSpec_e84da2: {Name: "op_sel_hi", Kind: "array", Bits: []isa.BitRange{{At: 59, Width: 2}}, Default: 3, Count: 2},
 	tdSpec_a798ab: {Name: "row_mask", Kind: "hex-always", Bits: []isa.BitRange{{At: 60, Width: 4}}, Default: 15},
-	tdSpec_b8ffa5: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Written: true, Class: tdRegs_9c1e16},
-	tdSpec_562596: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Written: true, Class: tdRegs_db4e68},
+	tdSpec_3c9eb1: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Type: isa.I64, Written: true, Class: tdRegs_9c1e16},
+	tdSpec_e81951: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Type: isa.I32, Written: true, Class: tdRegs_db4e68},
 	tdSpec_802192: {Name: "simm16", Kind: "delay", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
 	tdSpec_47320b: {Name: "simm16", Kind: "depctr", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
 	tdSpec_e859bc: {Name: "simm16", Kind: "endpgm", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
@@ -178,8 +185,8 @@ var tdTableOperands = []isa.OperandSpec{
 	tdSpec_0e3ccf: {Name: "simm16", Kind: "imm", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
 	tdSpec_51a4c6: {Name: "simm16", Kind: "signed", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
 	tdSpec_4ffbc0: {Name: "simm16", Kind: "waitcnt", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	tdSpec_627ec6: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Read: true, Class: tdRegs_9c1e16},
 	tdSpec_a041c7: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I64, Inline: true, Literal: true, Read: true, Class: tdRegs_9c1e16},
+	tdSpec_a939e8: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I64, Read: true, Class: tdRegs_9c1e16},
 	tdSpec_ea24c5: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_db4e68},
 	tdSpec_827937: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Class: tdRegs_1c1481},
 	tdSpec_04565f: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Class: tdRegs_1c1481},
@@ -191,10 +198,11 @@ var tdTableOperands = []isa.OperandSpec{
 	tdSpec_78a44b: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Class: tdRegs_acfaab},
 	tdSpec_7a1c4f: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Class: tdRegs_acfaab},
 	tdSpec_7966e8: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.I16, Inline: true, Literal: true, Read: true, Class: tdRegs_acfaab},
-	tdSpec_1cb82d: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Read: true, Class: tdRegs_fcddb0},
-	tdSpec_09214c: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Read: true, Class: tdRegs_a7f75d},
-	tdSpec_79062f: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_6cda51: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Read: true, Neg: 52, Abs: 53, Signs: true, Class: tdRegs_eeefb2},
+	tdSpec_4f0821: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.I32, Read: true, Class: tdRegs_fcddb0},
+	tdSpec_c12db9: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.I64, Read: true, Class: tdRegs_a7f75d},
+	tdSpec_9e95f4: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_04adea: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Neg: 52, Abs: 53, Signs: true, Class: tdRegs_eeefb2},
+	tdSpec_a8378e: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
 	tdSpec_edcc79: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegs_4e544b},
 	tdSpec_b6e973: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegs_4e544b},
 	tdSpec_898ac3: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I16, Inline: true, Literal: true, Read: true, OpSel: 11, Class: tdRegs_4e544b},
@@ -218,24 +226,42 @@ var tdTableOperands = []isa.OperandSpec{
 	tdSpec_b56e3b: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, OpSel: 12, Class: tdRegs_8ba10b},
 	tdSpec_10fcba: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.V2BF16, Inline: true, Literal: true, Read: true, Neg: 62, OpSel: 12, OpSelHi: 60, NegHi: 9, Class: tdRegs_8ba10b},
 	tdSpec_c4af1e: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 62, OpSel: 12, OpSelHi: 60, NegHi: 9, Class: tdRegs_8ba10b},
-	tdSpec_d626eb: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Read: true, Class: tdRegs_61941a},
-	tdSpec_825001: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Read: true, Class: tdRegs_a3c23a},
-	tdSpec_871354: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Read: true, Class: tdRegs_a7f75d},
-	tdSpec_5fd122: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_1f2b2f: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Read: true, Neg: 54, Abs: 55, Signs: true, Class: tdRegs_eeefb2},
+	tdSpec_510863: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_61941a},
+	tdSpec_63cf82: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_a3c23a},
+	tdSpec_aebd33: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F64, Read: true, Class: tdRegs_a7f75d},
+	tdSpec_6ec594: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_8503d7: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_d9b43f: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Neg: 54, Abs: 55, Signs: true, Class: tdRegs_eeefb2},
+	tdSpec_b1d38a: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
 	tdSpec_30fc9b: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, OpSel: 13, Signs: true, Class: tdRegs_4e544b},
 	tdSpec_9ee025: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, OpSel: 13, Signs: true, Class: tdRegs_8ba10b},
 	tdSpec_cbaa74: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, Signs: true, Class: tdRegs_8ba10b},
 	tdSpec_c0f0cf: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 63, OpSel: 13, OpSelHi: 14, NegHi: 10, Class: tdRegs_8ba10b},
-	tdSpec_81c698: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Written: true, Class: tdRegs_a7f75d},
-	tdSpec_ed1d8f: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Written: true, Class: tdRegs_eeefb2},
-	tdSpec_933ea3: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Written: true, OpSel: 14, Class: tdRegs_eeefb2},
-	tdSpec_460a8a: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Written: true, OpSel: 14, Class: tdRegs_ef4641},
-	tdSpec_7581a7: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Written: true, Class: tdRegs_70ef89},
-	tdSpec_9b69d2: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Written: true, Class: tdRegs_61941a},
-	tdSpec_f07a64: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Written: true, Class: tdRegs_a3c23a},
-	tdSpec_6d0b79: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Written: true, Class: tdRegs_a7f75d},
-	tdSpec_528ae6: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Written: true, Class: tdRegs_eeefb2},
+	tdSpec_2a2edc: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F64, Written: true, Class: tdRegs_a7f75d},
+	tdSpec_a1acc8: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I64, Written: true, Class: tdRegs_a7f75d},
+	tdSpec_7d0f47: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.BF16, Written: true, Class: tdRegs_eeefb2},
+	tdSpec_560a73: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F16, Written: true, Class: tdRegs_eeefb2},
+	tdSpec_2bd792: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F16, Written: true, OpSel: 14, Class: tdRegs_eeefb2},
+	tdSpec_4ec3fb: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F32, Written: true, Class: tdRegs_eeefb2},
+	tdSpec_37169a: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F32, Written: true, OpSel: 14, Class: tdRegs_eeefb2},
+	tdSpec_57b4b1: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I16, Written: true, OpSel: 14, Class: tdRegs_eeefb2},
+	tdSpec_f33834: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I32, Written: true, Class: tdRegs_eeefb2},
+	tdSpec_6de328: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.V2BF16, Written: true, Class: tdRegs_eeefb2},
+	tdSpec_e79610: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.V2F16, Written: true, Class: tdRegs_eeefb2},
+	tdSpec_740049: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.BF16, Written: true, OpSel: 14, Class: tdRegs_ef4641},
+	tdSpec_e067bd: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F16, Written: true, OpSel: 14, Class: tdRegs_ef4641},
+	tdSpec_2cb2f8: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I16, Written: true, OpSel: 14, Class: tdRegs_ef4641},
+	tdSpec_49b076: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Type: isa.I32, Written: true, Class: tdRegs_70ef89},
+	tdSpec_4047d6: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.BF16, Written: true, Class: tdRegs_61941a},
+	tdSpec_ed32db: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Written: true, Class: tdRegs_61941a},
+	tdSpec_3e31a9: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.BF16, Written: true, Class: tdRegs_a3c23a},
+	tdSpec_0e028c: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Written: true, Class: tdRegs_a3c23a},
+	tdSpec_6701bc: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I16, Written: true, Class: tdRegs_a3c23a},
+	tdSpec_a74fd6: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F64, Written: true, Class: tdRegs_a7f75d},
+	tdSpec_35ac50: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I64, Written: true, Class: tdRegs_a7f75d},
+	tdSpec_ad558c: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Written: true, Class: tdRegs_eeefb2},
+	tdSpec_e85bd3: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F32, Written: true, Class: tdRegs_eeefb2},
+	tdSpec_6f667d: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I32, Written: true, Class: tdRegs_eeefb2},
 }
 
 // The positions in tdTableOperands, named after the rows' contents.
@@ -253,8 +279,15 @@ const (
 	tdSpec_955822
 	tdSpec_8cd8b6
 	tdSpec_805e6c
-	tdSpec_e1d68b
-	tdSpec_981a26
+	tdSpec_f37fbe
+	tdSpec_6923da
+	tdSpec_923f66
+	tdSpec_522fde
+	tdSpec_dfbf07
+	tdSpec_713975
+	tdSpec_92af9e
+	tdSpec_1cd026
+	tdSpec_e14811
 	tdSpec_391941
 	tdSpec_adf013
 	tdSpec_d36c4c
@@ -264,8 +297,8 @@ const (
 	tdSpec_e498de
 	tdSpec_e84da2
 	tdSpec_a798ab
-	tdSpec_b8ffa5
-	tdSpec_562596
+	tdSpec_3c9eb1
+	tdSpec_e81951
 	tdSpec_802192
 	tdSpec_47320b
 	tdSpec_e859bc
@@ -273,8 +306,8 @@ const (
 	tdSpec_0e3ccf
 	tdSpec_51a4c6
 	tdSpec_4ffbc0
-	tdSpec_627ec6
 	tdSpec_a041c7
+	tdSpec_a939e8
 	tdSpec_ea24c5
 	tdSpec_827937
 	tdSpec_04565f
@@ -286,10 +319,11 @@ const (
 	tdSpec_78a44b
 	tdSpec_7a1c4f
 	tdSpec_7966e8
-	tdSpec_1cb82d
-	tdSpec_09214c
-	tdSpec_79062f
-	tdSpec_6cda51
+	tdSpec_4f0821
+	tdSpec_c12db9
+	tdSpec_9e95f4
+	tdSpec_04adea
+	tdSpec_a8378e
 	tdSpec_edcc79
 	tdSpec_b6e973
 	tdSpec_898ac3
@@ -313,30 +347,48 @@ const (
 	tdSpec_b56e3b
 	tdSpec_10fcba
 	tdSpec_c4af1e
-	tdSpec_d626eb
-	tdSpec_825001
-	tdSpec_871354
-	tdSpec_5fd122
-	tdSpec_1f2b2f
+	tdSpec_510863
+	tdSpec_63cf82
+	tdSpec_aebd33
+	tdSpec_6ec594
+	tdSpec_8503d7
+	tdSpec_d9b43f
+	tdSpec_b1d38a
 	tdSpec_30fc9b
 	tdSpec_9ee025
 	tdSpec_cbaa74
 	tdSpec_c0f0cf
-	tdSpec_81c698
-	tdSpec_ed1d8f
-	tdSpec_933ea3
-	tdSpec_460a8a
-	tdSpec_7581a7
-	tdSpec_9b69d2
-	tdSpec_f07a64
-	tdSpec_6d0b79
-	tdSpec_528ae6
+	tdSpec_2a2edc
+	tdSpec_a1acc8
+	tdSpec_7d0f47
+	tdSpec_560a73
+	tdSpec_2bd792
+	tdSpec_4ec3fb
+	tdSpec_37169a
+	tdSpec_57b4b1
+	tdSpec_f33834
+	tdSpec_6de328
+	tdSpec_e79610
+	tdSpec_740049
+	tdSpec_e067bd
+	tdSpec_2cb2f8
+	tdSpec_49b076
+	tdSpec_4047d6
+	tdSpec_ed32db
+	tdSpec_3e31a9
+	tdSpec_0e028c
+	tdSpec_6701bc
+	tdSpec_a74fd6
+	tdSpec_35ac50
+	tdSpec_ad558c
+	tdSpec_e85bd3
+	tdSpec_6f667d
 )
 
 var tdTableLayouts = []isa.Layout{
-	tdLayout_06e69b: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0", Operands: []int{tdSpec_627ec6}},
-	tdLayout_d770eb: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_562596, tdSpec_ea24c5}},
-	tdLayout_ea7efc: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_b8ffa5, tdSpec_a041c7}},
+	tdLayout_4e6d5c: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0", Operands: []int{tdSpec_a939e8}},
+	tdLayout_3970a2: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_3c9eb1, tdSpec_a041c7}},
+	tdLayout_c8b07c: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_e81951, tdSpec_ea24c5}},
 	tdLayout_195302: {Format: isa.FormatSOPK, Size: 8, Mask: [2]uint64{0xff800000}, Opcode: []isa.BitRange{{At: 23, Width: 5}}, Syntax: " $0, $1", Operands: []int{tdSpec_82b88a, tdSpec_c33a02}},
 	tdLayout_3fc9a3: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_0e3ccf}},
 	tdLayout_cb636b: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_47320b}},
@@ -344,75 +396,80 @@ var tdTableLayouts = []isa.Layout{
 	tdLayout_cb98d2: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_51a4c6}},
 	tdLayout_b87c64: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_802192}},
 	tdLayout_94147d: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: "$0", Operands: []int{tdSpec_e859bc}},
-	tdLayout_53002e: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_528ae6, tdSpec_04565f}},
-	tdLayout_a5936c: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_528ae6, tdSpec_20f3b9}},
-	tdLayout_bb4bd2: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_528ae6, tdSpec_4dfe87}},
-	tdLayout_fc3ad9: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_528ae6, tdSpec_7a1c4f}},
-	tdLayout_032e38: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_528ae6, tdSpec_a2e9a2}},
-	tdLayout_75e781: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_6d0b79, tdSpec_b2e986}},
-	tdLayout_54c7c2: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_7581a7, tdSpec_1cb82d}},
-	tdLayout_b5632d: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_9b69d2, tdSpec_827937}},
-	tdLayout_e2f17e: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_9b69d2, tdSpec_a2e9a2}},
-	tdLayout_c97334: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_f07a64, tdSpec_78a44b}},
-	tdLayout_e28bfc: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_f07a64, tdSpec_7966e8}},
-	tdLayout_21a97b: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_f07a64, tdSpec_a2e9a2}},
+	tdLayout_ac3302: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_0e028c, tdSpec_a2e9a2}},
+	tdLayout_02424b: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_35ac50, tdSpec_b2e986}},
+	tdLayout_8ffff5: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_3e31a9, tdSpec_78a44b}},
+	tdLayout_e4649f: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_4047d6, tdSpec_827937, tdSpec_522fde}},
+	tdLayout_be8415: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_49b076, tdSpec_4f0821}},
+	tdLayout_4262bc: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_6701bc, tdSpec_7966e8}},
+	tdLayout_302ca6: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_6f667d, tdSpec_4dfe87}},
+	tdLayout_902967: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_ad558c, tdSpec_a2e9a2, tdSpec_92af9e}},
+	tdLayout_102b0a: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_ad558c, tdSpec_a2e9a2}},
+	tdLayout_81a243: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_e85bd3, tdSpec_04565f}},
+	tdLayout_a07e49: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_e85bd3, tdSpec_20f3b9}},
+	tdLayout_d9d938: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_e85bd3, tdSpec_7a1c4f}},
+	tdLayout_eb74d7: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_ed32db, tdSpec_a2e9a2, tdSpec_dfbf07}},
 	tdLayout_e55d3c: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfffffe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}},
-	tdLayout_ce8e72: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xfe01fffc}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_528ae6, tdSpec_79062f, tdSpec_44c920, tdSpec_f58ed9, tdSpec_981a26}},
-	tdLayout_11a23b: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5", Operands: []int{tdSpec_528ae6, tdSpec_79062f, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_981a26}},
-	tdLayout_6839f2: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5", Operands: []int{tdSpec_6d0b79, tdSpec_09214c, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_e1d68b}},
-	tdLayout_b6c1f9: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5$6", Operands: []int{tdSpec_528ae6, tdSpec_79062f, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_981a26}},
-	tdLayout_b8b573: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5$6", Operands: []int{tdSpec_6d0b79, tdSpec_09214c, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_e1d68b}},
-	tdLayout_eabdd1: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_528ae6, tdSpec_20f3b9, tdSpec_5fd122}},
-	tdLayout_3fca37: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_528ae6, tdSpec_4dfe87, tdSpec_5fd122}},
-	tdLayout_e18e81: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_528ae6, tdSpec_a2e9a2, tdSpec_5fd122}},
-	tdLayout_47cc38: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_6d0b79, tdSpec_3ee38f, tdSpec_871354}},
-	tdLayout_dc51a9: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_9b69d2, tdSpec_04565f, tdSpec_d626eb}},
-	tdLayout_4a3cff: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_f07a64, tdSpec_7a1c4f, tdSpec_825001}},
-	tdLayout_bd07c0: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001fc}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_528ae6, tdSpec_79062f, tdSpec_5fd122, tdSpec_44c920, tdSpec_f58ed9, tdSpec_981a26}},
-	tdLayout_fca999: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6", Operands: []int{tdSpec_528ae6, tdSpec_6cda51, tdSpec_1f2b2f, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_981a26}},
-	tdLayout_dca7c0: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_528ae6, tdSpec_6cda51, tdSpec_1f2b2f, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_981a26}},
-	tdLayout_eacac0: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xf00000fe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6", Operands: []int{tdSpec_528ae6, tdSpec_79062f, tdSpec_5fd122, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_981a26}},
-	tdLayout_a76c0c: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xf00000fe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_528ae6, tdSpec_79062f, tdSpec_5fd122, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_981a26}},
-	tdLayout_25ba7c: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000fffe0600}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_ed1d8f, tdSpec_2cf03d, tdSpec_0d2fe8, tdSpec_391941}},
-	tdLayout_866744: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000fffe0600}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_ed1d8f, tdSpec_6614fc, tdSpec_0d2fe8, tdSpec_391941}},
-	tdLayout_657ebe: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_ed1d8f, tdSpec_2cf03d, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_fdda52: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_ed1d8f, tdSpec_6614fc, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_db40da: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff3600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3$4", Operands: []int{tdSpec_460a8a, tdSpec_169d88, tdSpec_adf013, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_16cc18: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff3600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3$4", Operands: []int{tdSpec_933ea3, tdSpec_b6e973, tdSpec_adf013, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_154ee8: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffff8600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_ed1d8f, tdSpec_7f5dd2}},
-	tdLayout_addd46: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffffb600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2", Operands: []int{tdSpec_460a8a, tdSpec_edcc79, tdSpec_adf013}},
-	tdLayout_a84e6c: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1", Operands: []int{tdSpec_ed1d8f, tdSpec_7b4897}},
-	tdLayout_0fffec: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_ed1d8f, tdSpec_7b4897, tdSpec_fe1955}},
+	tdLayout_a0bb62: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xfe01fffc}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_6f667d, tdSpec_a8378e, tdSpec_44c920, tdSpec_f58ed9, tdSpec_e14811}},
+	tdLayout_64440f: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5", Operands: []int{tdSpec_35ac50, tdSpec_c12db9, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_713975}},
+	tdLayout_3b1c13: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5", Operands: []int{tdSpec_6f667d, tdSpec_a8378e, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_e14811}},
+	tdLayout_43bfee: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5$6", Operands: []int{tdSpec_35ac50, tdSpec_c12db9, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_713975}},
+	tdLayout_f53099: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5$6", Operands: []int{tdSpec_6f667d, tdSpec_a8378e, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_e14811}},
+	tdLayout_3a82a1: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_0e028c, tdSpec_7a1c4f, tdSpec_63cf82}},
+	tdLayout_2bd336: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_6f667d, tdSpec_4dfe87, tdSpec_b1d38a}},
+	tdLayout_c7ac3c: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_a74fd6, tdSpec_3ee38f, tdSpec_aebd33}},
+	tdLayout_570184: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_ad558c, tdSpec_20f3b9, tdSpec_6ec594, tdSpec_92af9e}},
+	tdLayout_820596: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_ad558c, tdSpec_20f3b9, tdSpec_6ec594}},
+	tdLayout_99246c: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_e85bd3, tdSpec_a2e9a2, tdSpec_8503d7}},
+	tdLayout_e438a5: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_ed32db, tdSpec_04565f, tdSpec_510863, tdSpec_dfbf07}},
+	tdLayout_9c6b9b: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001fc}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_6f667d, tdSpec_a8378e, tdSpec_b1d38a, tdSpec_44c920, tdSpec_f58ed9, tdSpec_e14811}},
+	tdLayout_1db553: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001fc}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_e85bd3, tdSpec_9e95f4, tdSpec_8503d7, tdSpec_44c920, tdSpec_f58ed9, tdSpec_1cd026}},
+	tdLayout_b7fa07: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6", Operands: []int{tdSpec_e85bd3, tdSpec_04adea, tdSpec_d9b43f, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_1cd026}},
+	tdLayout_aa13ac: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_e85bd3, tdSpec_04adea, tdSpec_d9b43f, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_1cd026}},
+	tdLayout_b31d89: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xf00000fe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6", Operands: []int{tdSpec_6f667d, tdSpec_a8378e, tdSpec_b1d38a, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_e14811}},
+	tdLayout_58c038: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xf00000fe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_6f667d, tdSpec_a8378e, tdSpec_b1d38a, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_e14811}},
+	tdLayout_300043: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000fffe0600}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_4ec3fb, tdSpec_6614fc, tdSpec_0d2fe8, tdSpec_391941}},
+	tdLayout_6c6dc4: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000fffe0600}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_560a73, tdSpec_2cf03d, tdSpec_0d2fe8, tdSpec_391941}},
+	tdLayout_6dcc4a: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_4ec3fb, tdSpec_6614fc, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_2bcb97: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_560a73, tdSpec_2cf03d, tdSpec_db1586, tdSpec_391941, tdSpec_6923da}},
+	tdLayout_6e4fc2: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_560a73, tdSpec_2cf03d, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_1f6876: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff3600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3$4", Operands: []int{tdSpec_37169a, tdSpec_b6e973, tdSpec_adf013, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_af888e: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff3600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3$4", Operands: []int{tdSpec_e067bd, tdSpec_169d88, tdSpec_adf013, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_ad597e: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffff8600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_7d0f47, tdSpec_7f5dd2, tdSpec_f37fbe}},
+	tdLayout_667c31: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffffb600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2", Operands: []int{tdSpec_740049, tdSpec_edcc79, tdSpec_adf013}},
+	tdLayout_e34f1e: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1", Operands: []int{tdSpec_f33834, tdSpec_7b4897}},
+	tdLayout_26500f: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_f33834, tdSpec_7b4897, tdSpec_fe1955}},
 	tdLayout_feef45: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0fff}, Opcode: []isa.BitRange{{At: 17, Width: 9}}},
-	tdLayout_d6464c: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff0700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_ed1d8f, tdSpec_7b4897, tdSpec_fe1955, tdSpec_db1586}},
-	tdLayout_0b0c05: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_81c698, tdSpec_25911a}},
-	tdLayout_720390: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_ed1d8f, tdSpec_7b4897}},
-	tdLayout_52ea38: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_ed1d8f, tdSpec_7b4897, tdSpec_fe1955}},
+	tdLayout_77f150: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff0700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_f33834, tdSpec_7b4897, tdSpec_fe1955, tdSpec_db1586}},
+	tdLayout_ab6563: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_a1acc8, tdSpec_25911a}},
+	tdLayout_84d461: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_f33834, tdSpec_7b4897}},
+	tdLayout_9f8d83: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_f33834, tdSpec_7b4897, tdSpec_fe1955}},
 	tdLayout_ba69f9: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff87ff}, Opcode: []isa.BitRange{{At: 16, Width: 10}}},
-	tdLayout_acf609: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffa700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_460a8a, tdSpec_898ac3, tdSpec_b56e3b, tdSpec_d36c4c}},
-	tdLayout_e65e0f: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffa700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_933ea3, tdSpec_d4feaf, tdSpec_b56e3b, tdSpec_d36c4c}},
-	tdLayout_c96fb2: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffb700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2", Operands: []int{tdSpec_460a8a, tdSpec_898ac3, tdSpec_adf013}},
-	tdLayout_9df39f: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xfffe0000}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{tdSpec_ed1d8f, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_cbaa74, tdSpec_0d2fe8, tdSpec_391941}},
-	tdLayout_2278b5: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{tdSpec_ed1d8f, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_cbaa74, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_479950: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5$6", Operands: []int{tdSpec_460a8a, tdSpec_b6e973, tdSpec_fa553f, tdSpec_30fc9b, tdSpec_141fe4, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_07690f: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5$6", Operands: []int{tdSpec_933ea3, tdSpec_05cd2d, tdSpec_d6dbcd, tdSpec_9ee025, tdSpec_141fe4, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_7f6702: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000fffe0400}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_81c698, tdSpec_0b2a40, tdSpec_6e1075, tdSpec_0d2fe8, tdSpec_391941}},
-	tdLayout_07f9c8: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000fffe0400}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_ed1d8f, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_0d2fe8, tdSpec_391941}},
-	tdLayout_6d477e: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_81c698, tdSpec_0b2a40, tdSpec_6e1075, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_bcff87: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_ed1d8f, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_e39794: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_ed1d8f, tdSpec_6614fc, tdSpec_61662d, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_299d40: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4$5", Operands: []int{tdSpec_460a8a, tdSpec_b6e973, tdSpec_fa553f, tdSpec_d36c4c, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_318733: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2, $3$4$5$6$7$8", Operands: []int{tdSpec_ed1d8f, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_c0f0cf, tdSpec_52d261, tdSpec_e498de, tdSpec_805e6c, tdSpec_955822, tdSpec_db1586}},
-	tdLayout_fab916: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_ed1d8f, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
-	tdLayout_c8b09d: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_ed1d8f, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
-	tdLayout_826b1d: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_ed1d8f, tdSpec_fc1019, tdSpec_10fcba, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
+	tdLayout_5dcd91: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffa700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_2cb2f8, tdSpec_898ac3, tdSpec_b56e3b, tdSpec_d36c4c}},
+	tdLayout_80d268: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffa700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_57b4b1, tdSpec_d4feaf, tdSpec_b56e3b, tdSpec_d36c4c, tdSpec_923f66}},
+	tdLayout_2aa316: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffb700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2", Operands: []int{tdSpec_2cb2f8, tdSpec_898ac3, tdSpec_adf013}},
+	tdLayout_f0a0db: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xfffe0000}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{tdSpec_4ec3fb, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_cbaa74, tdSpec_0d2fe8, tdSpec_391941}},
+	tdLayout_a1851a: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{tdSpec_4ec3fb, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_cbaa74, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_d0e791: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5$6", Operands: []int{tdSpec_2bd792, tdSpec_05cd2d, tdSpec_d6dbcd, tdSpec_9ee025, tdSpec_141fe4, tdSpec_db1586, tdSpec_391941, tdSpec_6923da}},
+	tdLayout_f8fa5b: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5$6", Operands: []int{tdSpec_e067bd, tdSpec_b6e973, tdSpec_fa553f, tdSpec_30fc9b, tdSpec_141fe4, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_61d473: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000fffe0400}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_2a2edc, tdSpec_0b2a40, tdSpec_6e1075, tdSpec_0d2fe8, tdSpec_391941}},
+	tdLayout_eb895d: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000fffe0400}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_4ec3fb, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_0d2fe8, tdSpec_391941}},
+	tdLayout_0618f0: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_2a2edc, tdSpec_0b2a40, tdSpec_6e1075, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_32565b: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_4ec3fb, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_70bf62: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_560a73, tdSpec_6614fc, tdSpec_61662d, tdSpec_db1586, tdSpec_391941, tdSpec_6923da}},
+	tdLayout_20f461: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_560a73, tdSpec_6614fc, tdSpec_61662d, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_e61fca: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4$5", Operands: []int{tdSpec_e067bd, tdSpec_b6e973, tdSpec_fa553f, tdSpec_d36c4c, tdSpec_db1586, tdSpec_391941}},
+	tdLayout_bf1cb5: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2, $3$4$5$6$7$8", Operands: []int{tdSpec_e79610, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_c0f0cf, tdSpec_52d261, tdSpec_e498de, tdSpec_805e6c, tdSpec_955822, tdSpec_db1586}},
+	tdLayout_87f883: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_e79610, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
+	tdLayout_e7c42d: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_6de328, tdSpec_fc1019, tdSpec_10fcba, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
+	tdLayout_86da77: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_e79610, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
 }
 
 // The positions in tdTableLayouts, named after the rows' contents.
 const (
-	tdLayout_06e69b = iota
-	tdLayout_d770eb
-	tdLayout_ea7efc
+	tdLayout_4e6d5c = iota
+	tdLayout_3970a2
+	tdLayout_c8b07c
 	tdLayout_195302
 	tdLayout_3fc9a3
 	tdLayout_cb636b
@@ -420,66 +477,71 @@ const (
 	tdLayout_cb98d2
 	tdLayout_b87c64
 	tdLayout_94147d
-	tdLayout_53002e
-	tdLayout_a5936c
-	tdLayout_bb4bd2
-	tdLayout_fc3ad9
-	tdLayout_032e38
-	tdLayout_75e781
-	tdLayout_54c7c2
-	tdLayout_b5632d
-	tdLayout_e2f17e
-	tdLayout_c97334
-	tdLayout_e28bfc
-	tdLayout_21a97b
+	tdLayout_ac3302
+	tdLayout_02424b
+	tdLayout_8ffff5
+	tdLayout_e4649f
+	tdLayout_be8415
+	tdLayout_4262bc
+	tdLayout_302ca6
+	tdLayout_902967
+	tdLayout_102b0a
+	tdLayout_81a243
+	tdLayout_a07e49
+	tdLayout_d9d938
+	tdLayout_eb74d7
 	tdLayout_e55d3c
-	tdLayout_ce8e72
-	tdLayout_11a23b
-	tdLayout_6839f2
-	tdLayout_b6c1f9
-	tdLayout_b8b573
-	tdLayout_eabdd1
-	tdLayout_3fca37
-	tdLayout_e18e81
-	tdLayout_47cc38
-	tdLayout_dc51a9
-	tdLayout_4a3cff
-	tdLayout_bd07c0
-	tdLayout_fca999
-	tdLayout_dca7c0
-	tdLayout_eacac0
-	tdLayout_a76c0c
-	tdLayout_25ba7c
-	tdLayout_866744
-	tdLayout_657ebe
-	tdLayout_fdda52
-	tdLayout_db40da
-	tdLayout_16cc18
-	tdLayout_154ee8
-	tdLayout_addd46
-	tdLayout_a84e6c
-	tdLayout_0fffec
+	tdLayout_a0bb62
+	tdLayout_64440f
+	tdLayout_3b1c13
+	tdLayout_43bfee
+	tdLayout_f53099
+	tdLayout_3a82a1
+	tdLayout_2bd336
+	tdLayout_c7ac3c
+	tdLayout_570184
+	tdLayout_820596
+	tdLayout_99246c
+	tdLayout_e438a5
+	tdLayout_9c6b9b
+	tdLayout_1db553
+	tdLayout_b7fa07
+	tdLayout_aa13ac
+	tdLayout_b31d89
+	tdLayout_58c038
+	tdLayout_300043
+	tdLayout_6c6dc4
+	tdLayout_6dcc4a
+	tdLayout_2bcb97
+	tdLayout_6e4fc2
+	tdLayout_1f6876
+	tdLayout_af888e
+	tdLayout_ad597e
+	tdLayout_667c31
+	tdLayout_e34f1e
+	tdLayout_26500f
 	tdLayout_feef45
-	tdLayout_d6464c
-	tdLayout_0b0c05
-	tdLayout_720390
-	tdLayout_52ea38
+	tdLayout_77f150
+	tdLayout_ab6563
+	tdLayout_84d461
+	tdLayout_9f8d83
 	tdLayout_ba69f9
-	tdLayout_acf609
-	tdLayout_e65e0f
-	tdLayout_c96fb2
-	tdLayout_9df39f
-	tdLayout_2278b5
-	tdLayout_479950
-	tdLayout_07690f
-	tdLayout_7f6702
-	tdLayout_07f9c8
-	tdLayout_6d477e
-	tdLayout_bcff87
-	tdLayout_e39794
-	tdLayout_299d40
-	tdLayout_318733
-	tdLayout_fab916
-	tdLayout_c8b09d
-	tdLayout_826b1d
+	tdLayout_5dcd91
+	tdLayout_80d268
+	tdLayout_2aa316
+	tdLayout_f0a0db
+	tdLayout_a1851a
+	tdLayout_d0e791
+	tdLayout_f8fa5b
+	tdLayout_61d473
+	tdLayout_eb895d
+	tdLayout_0618f0
+	tdLayout_32565b
+	tdLayout_70bf62
+	tdLayout_20f461
+	tdLayout_e61fca
+	tdLayout_bf1cb5
+	tdLayout_87f883
+	tdLayout_e7c42d
+	tdLayout_86da77
 )

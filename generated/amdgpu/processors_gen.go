@@ -92,6 +92,7 @@ var tdTables = isa.Tables{
 	Layouts:       tdTableLayouts,
 	Instructions:  tdTableInstructions,
 	Aliases:       tdTableAliases,
+	Analyzable:    tdTableAnalyzable,
 }
 
 var tdTableFeatures = []isa.Feature{
@@ -407,3 +408,5 @@ const (
 	tdNeeds_78ff1f
 	tdNeeds_72178c
 )
+
+var tdTableAnalyzable bool = true

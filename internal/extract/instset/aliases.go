@@ -15,13 +15,18 @@ func (x *extractor) mnemonics() map[string]bool {
 	return set
 }
 
+// namesVariant reports whether one of a name's words is t16 or fake16.
+func namesVariant(name string) bool {
+	return strings.Contains(name+"_", "_t16_") || strings.Contains(name+"_", "_fake16_")
+}
+
 // addAliases adds the other names of the tables' instructions. An InstAlias
 // that keeps the mnemonic only leaves out vcc, which the parser always allows.
 func (x *extractor) addAliases() {
 	have, seen := x.mnemonics(), map[isa.Alias]bool{}
 	add := func(r *tdparse.Record, from, to string) {
 		from, _ = cutSuffix(from)
-		if from == to || !have[to] || strings.Contains(from, "_t16") || strings.Contains(from, "_fake16") {
+		if from == to || !have[to] || namesVariant(from) {
 			return
 		}
 		if cond, err := x.conditionOf(r); err == nil && len(cond.chips) > 0 {

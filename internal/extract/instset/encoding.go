@@ -33,7 +33,9 @@ func encodingOf(r *tdparse.Record) (encoding, error) {
 		switch {
 		case b.Kind == tdparse.Zero || b.Kind == tdparse.One:
 			e.fix(at, b.Kind == tdparse.One)
-		case b.Kind == tdparse.Ref && b.Index < 64:
+		case b.Kind == tdparse.Ref && b.Index >= 64:
+			return encoding{}, fmt.Errorf("its operand $%s has more than 64 bits", b.Field)
+		case b.Kind == tdparse.Ref:
 			e.fields[b.Field] = e.fields[b.Field].with(uint8(at), uint8(b.Index))
 		}
 	}
@@ -68,6 +70,8 @@ func (e *encoding) fix(at int, one bool) {
 		e.bits[at/64] |= 1 << (at % 64)
 	}
 }
+
+func (e *encoding) isFixed(at uint8) bool { return e.mask[at/64]>>(at%64)&1 != 0 }
 
 // preset makes 1 the default of a bit that is neither fixed nor one of the operands'.
 func (d *draft) preset(at uint8) {

@@ -1,6 +1,8 @@
 package instset
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
@@ -72,7 +74,7 @@ var opcodeFields = map[isa.Format][]struct {
 
 func span(at, width uint8) ranges { return ranges{{At: at, Width: width}} }
 
-func (d *draft) placeOpcode() {
+func (d *draft) placeOpcode() error {
 	l := &d.layout
 	switch {
 	case l.Format == isa.FormatVOPD && d.is("VOPD3"):
@@ -88,6 +90,14 @@ func (d *draft) placeOpcode() {
 			}
 		}
 	}
+	for _, r := range slices.Concat(l.Opcode, l.SecondOpcode) {
+		for at := r.At; at < r.At+r.Width; at++ {
+			if d.reachable && !d.isFixed(at) {
+				return unresolvedError(fmt.Sprintf("bit %d of its Inst is part of the opcode, but has no value", at))
+			}
+		}
+	}
+	return nil
 }
 
 // fillUnusedSources starts the name of a PostEncoderMethod. Its three template

@@ -45,6 +45,9 @@ func (x *extractor) pseudoOf(real *tdparse.Record) *tdparse.Record {
 
 // OpOf returns the operation of a pseudo, or of an instruction that has none.
 func OpOf(r *tdparse.Record) isa.Op {
+	if isBuiltinPseudo(r) {
+		return isa.Op(strings.ToLower(text(r, "Mnemonic")))
+	}
 	if base := r.Value("BaseOpcode").Record(); base != nil && base.IsA("MIMGBaseOpcode") {
 		return opNamed(base.Name())
 	}
@@ -54,6 +57,14 @@ func OpOf(r *tdparse.Record) isa.Op {
 		}
 	}
 	return opNamed(r.Name())
+}
+
+// isBuiltinPseudo reports whether a record is of the class in defs/, whose Mnemonic never names a variant.
+func isBuiltinPseudo(r *tdparse.Record) bool { return r.IsA("Pseudo") && text(r, "Mnemonic") != "" }
+
+func endsLikeAnEncoding(pseudo *tdparse.Record) bool {
+	_, suffix := cutSuffix(text(pseudo, "Mnemonic"))
+	return suffix != "" && isBuiltinPseudo(pseudo)
 }
 
 // variantWords are what LLVM adds to a name to tell the variants of one operation apart.

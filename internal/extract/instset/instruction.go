@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -15,6 +16,8 @@ type draft struct {
 	Source
 	encoding
 	generation int
+	reachable  bool // some processor has it, so that its generation is no guess
+	corrected  []*correction
 	operands   []*operand // the record's, outputs first
 
 	inst   isa.Instruction
@@ -33,17 +36,32 @@ func (x *extractor) skip(r *tdparse.Record, err error) {
 	x.Skipped = append(x.Skipped, Skip{r, err.Error(), string(dropped)})
 }
 
-func (x *extractor) addInstruction(real *tdparse.Record, cond *condition) {
+// An unresolvedError is a mistake in the record, and not something that tdgen cannot describe.
+type unresolvedError string
+
+func (e unresolvedError) Error() string { return string(e) }
+
+func (x *extractor) addInstruction(real *tdparse.Record, cond *condition) error {
 	d := &draft{extractor: x, Source: Source{Real: real, Pseudo: x.pseudoOf(real)}, generation: x.generationOf(real, cond)}
-	if err := d.describe(); err != nil {
+	d.reachable = len(cond.chips) > 0
+	switch err := d.describe(); {
+	case errors.As(err, new(unresolvedError)):
+		return record.Errorf(real, "%s: %v", real.Name(), err)
+	case err != nil:
 		x.skip(real, err)
-		return
+		return nil
 	}
+	x.addTransfer(d.inst.Op)
+	d.inst.Schedule = d.schedule()
 	d.inst.Predicates = x.predicateSet(cond)
 	d.inst.Layout = x.internLayout(d.layout, d.slots)
 	x.Tables.Instructions = append(x.Tables.Instructions, d.inst)
 	x.Sources = append(x.Sources, d.Source)
+	return nil
 }
+
+// maxSlots is the most operands and modifiers that the run time takes.
+const maxSlots = 32
 
 func (d *draft) describe() (err error) {
 	if d.encoding, err = encodingOf(d.Real); err != nil {
@@ -64,11 +82,19 @@ func (d *draft) describe() (err error) {
 	switch {
 	case d.inst.Mnemonic == "":
 		return errors.New("its AsmString has no mnemonic")
+	case endsLikeAnEncoding(d.Pseudo):
+		return errors.New("its mnemonic ends in a suffix that names an encoding, such as _e64")
 	case d.layout.Format == "":
 		return errors.New("no field such as VOP3 or SOP1 names its format")
 	}
 	d.inst.Op, d.inst.SecondOp = d.operations()
-	d.placeOpcode()
+	if d.inst.SecondOp == "" {
+		d.corrected = d.correctionsOf(d.inst.Op, d.generation)
+	}
+	d.correctOperands()
+	if err := d.placeOpcode(); err != nil {
+		return err
+	}
 	d.joinFamily()
 	if err := d.placeExtraAddresses(); err != nil {
 		return err
@@ -78,6 +104,9 @@ func (d *draft) describe() (err error) {
 	}
 	if err := d.addImplicitOperands(); err != nil {
 		return err
+	}
+	if d.completeEffects(); len(d.slots) > maxSlots {
+		return fmt.Errorf("it has more than %d operands", maxSlots)
 	}
 	d.presetUnusedBits()
 	d.layout.Mask, d.inst.Bits = d.mask, d.bits
@@ -111,6 +140,9 @@ func (d *draft) flags() (flags isa.Flags) {
 		if d.is(f.field) {
 			flags |= f.flags
 		}
+	}
+	if flags&isa.Branch != 0 && !d.is("isBarrier") {
+		flags |= isa.Conditional
 	}
 	for _, r := range [...]*tdparse.Record{d.Real, d.Pseudo} {
 		for _, reg := range records(r, "Uses") {

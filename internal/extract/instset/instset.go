@@ -6,7 +6,11 @@
 package instset
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/internal/support/subtarget"
 	"github.com/tdgen/tdgen/tdparse"
 )
@@ -14,12 +18,15 @@ import (
 // Options choose what to extract.
 type Options struct {
 	// CPUs keeps the instructions that these processors have, in either wave
-	// size and with or without true16. Without any, everything is kept.
+	// size and with or without true16. Each may be a target ID. Without any, everything is kept.
 	CPUs []string
 	// Attrs, as for -mattr, also keeps what the CPUs have with these features.
 	Attrs string
 	// Keep, if set, is asked about each instruction. Pseudo may be nil.
 	Keep func(real, pseudo *tdparse.Record) bool
+	// Facts is defs/InstructionFacts.td, for records that do not include it, as
+	// LLVM's do not. Without it their tables are not Analyzable.
+	Facts *tdparse.Records
 }
 
 // A Set is an instruction set and the records that it came from.
@@ -60,6 +67,8 @@ type extractor struct {
 
 	processors
 	predicates
+	facts
+	schedules
 	pseudos  map[string]*tdparse.Record // by PseudoInstr
 	types    map[*tdparse.Record]*operandType
 	members  map[*tdparse.Record]members
@@ -76,7 +85,8 @@ type extractor struct {
 // Defines reports whether the records are those of the AMDGPU target.
 func Defines(recs *tdparse.Records) bool { return recs.Class("InstSI") != nil }
 
-// Extract builds the tables, which are empty for another target's records. It fails for an unknown processor or feature.
+// Extract builds the tables, which are empty for another target's records. It fails
+// for an unknown processor or feature, and for an instruction with bits that have no value.
 func Extract(recs *tdparse.Records, opts Options) (*Set, error) {
 	x := &extractor{
 		recs: recs, opts: opts,
@@ -87,12 +97,17 @@ func Extract(recs *tdparse.Records, opts Options) (*Set, error) {
 		specs:    map[specKey]int{},
 		layouts:  map[layoutKey]int{},
 		families: map[familyKey]int{},
+
+		schedules: schedules{scheduled: map[string]bool{}},
 	}
 	if err := x.readProcessors(); err != nil {
 		return nil, err
 	}
 	if !Defines(recs) {
 		return new(Set), nil
+	}
+	if err := x.readFacts(); err != nil {
+		return nil, err
 	}
 	var absent []*tdparse.Record
 	for _, real := range x.findReals() {
@@ -105,9 +120,13 @@ func Extract(recs *tdparse.Records, opts Options) (*Set, error) {
 		case x.generationOf(real, cond) == 0:
 			absent = append(absent, real)
 		default:
-			x.addInstruction(real, cond)
+			if err := x.addInstruction(real, cond); err != nil {
+				return nil, err
+			}
 		}
 	}
+	slices.SortFunc(x.Tables.Transfers, func(a, b isa.Transfer) int { return cmp.Compare(a.Op, b.Op) })
+	slices.SortFunc(x.Tables.Schedules, func(a, b isa.Schedule) int { return cmp.Or(cmp.Compare(a.Model, b.Model), cmp.Compare(a.Name, b.Name)) })
 	x.addAbsent(absent)
 	x.addAliases()
 	return &x.Set, nil
@@ -123,12 +142,4 @@ func number(r *tdparse.Record, field string) int {
 }
 
 // records returns the defs in a list.
-func records(r *tdparse.Record, field string) []*tdparse.Record {
-	var defs []*tdparse.Record
-	for _, v := range r.Value(field).List() {
-		if def := v.Record(); def != nil {
-			defs = append(defs, def)
-		}
-	}
-	return defs
-}
+func records(r *tdparse.Record, field string) []*tdparse.Record { return record.Defs(r.Value(field)) }

@@ -8,12 +8,12 @@ import (
 
 // A specKey is an OperandSpec in comparable form.
 type specKey struct {
-	name, kind, bits string
-	role             isa.Role
-	typ              isa.Type
-	numbers          [4]int64
-	modifiers        [6]uint8
-	switches         [6]bool
+	name, kind, when, bits string
+	role                   isa.Role
+	typ, holds             isa.Type
+	numbers                [4]int64
+	modifiers              [6]uint8
+	switches               [8]bool
 }
 
 // A layoutKey is a Layout in comparable form.
@@ -46,14 +46,14 @@ func (x *extractor) internLayout(l isa.Layout, specs []isa.OperandSpec) int {
 	var operands []byte
 	for _, s := range specs {
 		i := intern(&x.Tables.Operands, x.specs, specKey{
-			s.Name, s.Kind, ranges(s.Bits).key(), s.Role, s.Type,
+			s.Name, s.Kind, s.When, ranges(s.Bits).key(), s.Role, s.Type, s.Holds,
 			[...]int64{s.Const, s.Default, int64(s.Count), int64(s.Class)},
 			[...]uint8{s.Neg, s.Abs, s.Sext, s.OpSel, s.OpSelHi, s.NegHi},
-			[...]bool{s.Second, s.Inline, s.Literal, s.Read, s.Written, s.Signs},
+			[...]bool{s.Second, s.Inline, s.Literal, s.Read, s.Written, s.Signs, s.Mixed, s.Relative},
 		}, s)
 		l.Operands = append(l.Operands, i)
 		operands = binary.AppendUvarint(operands, uint64(i))
 	}
-	key := layoutKey{l.Format, l.Size, l.Mask, l.Syntax, ranges(l.Opcode).key(), string(operands)}
+	key := layoutKey{l.Format, l.Size, l.Mask, l.Syntax, ranges(l.Opcode).key() + ranges(l.SecondOpcode).key(), string(operands)}
 	return intern(&x.Tables.Layouts, x.layouts, key, l)
 }

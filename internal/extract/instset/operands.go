@@ -13,6 +13,7 @@ type operand struct {
 	*operandType
 	name   string
 	output bool
+	role   isa.Role // if a correction gives it one
 	bits   ranges
 	placed bool // it has a slot, or is part of another's
 }
@@ -48,16 +49,24 @@ func (d *draft) operand(name string) *operand {
 
 // tiedTo returns the operand that Constraints makes the same register as o, or nil.
 func (d *draft) tiedTo(o *operand) *operand {
-	for tie := range strings.SplitSeq(text(d.Real, "Constraints"), ",") {
-		a, b, _ := strings.Cut(tie, "=")
-		switch a, b = strings.Trim(a, " $"), strings.Trim(b, " $"); o.name {
-		case a:
-			return d.operand(b)
-		case b:
-			return d.operand(a)
-		}
+	if name := tiedName(text(d.Real, "Constraints"), o.name); name != "" {
+		return d.operand(name)
 	}
 	return nil
+}
+
+// tiedName returns the other side of a constraint such as "$vdst = $old", or "".
+func tiedName(constraints, name string) string {
+	for tie := range strings.SplitSeq(constraints, ",") {
+		a, b, _ := strings.Cut(tie, "=")
+		switch a, b = strings.Trim(a, " $"), strings.Trim(b, " $"); name {
+		case a:
+			return b
+		case b:
+			return a
+		}
+	}
+	return ""
 }
 
 // inSecondHalf reports whether an operand belongs to the second half of a VOPD pair.
@@ -76,17 +85,26 @@ var inputRoles = map[string]isa.Role{
 	"vdata": isa.Data, "sdata": isa.Data, "data0": isa.Data, "data1": isa.Data1,
 	"addr": isa.Addr, "addr_in": isa.Addr, "saddr": isa.SAddr, "sbase": isa.SAddr, "soffset": isa.SOffset,
 	"srsrc": isa.Resource, "rsrc": isa.Resource, "ssamp": isa.Sampler, "samp": isa.Sampler,
+	"scale_src0": isa.Scale0, "scale_src1": isa.Scale1, "idx": isa.Index,
 }
 
 func (d *draft) roleOf(o *operand) isa.Role {
 	name := strings.TrimRight(o.name, "XY")
 	switch role := inputRoles[name]; {
+	case o.role != 0:
+		return o.role
 	case o.output && o.class.Name == laneMask.Name:
 		return isa.SDst
 	case o.output && (o == d.operands[0] || name == "vdst"):
 		return isa.Dst
+	case o.output && o == d.operands[1]:
+		return isa.Dst1
 	case o.output:
 		return isa.Other
+	case o.category == immediate && role != 0 && (d.operand("attr") != nil || d.layout.Format == isa.FormatSMEM && role == isa.Data):
+		return role // the attribute or the offset is Imm
+	case role == isa.Src0 && o.bits == nil && d.operand("vsrc") != nil:
+		return isa.Src2 // an interpolation's sum
 	case o.category == immediate && name != "imm":
 		return isa.Imm
 	case o.kind == "exp-src", name == "vdata_in" && d.inst.Flags&isa.Atomic != 0:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/internal/support/spell"
 	"github.com/tdgen/tdgen/internal/support/subtarget"
 	"github.com/tdgen/tdgen/tdparse"
@@ -23,28 +24,56 @@ func featureNames(r *tdparse.Record, field string) []string {
 	return names
 }
 
-func (x *extractor) readProcessors() error {
+func (x *extractor) readFeatures() error {
 	x.implies = map[string][]string{}
+	features := map[string]*tdparse.Record{}
 	for _, r := range x.recs.DerivedFrom("SubtargetFeature") {
 		f := isa.Feature{Name: text(r, "Name"), Implies: featureNames(r, "Implies")}
+		if other := features[f.Name]; other != nil && !slices.Equal(x.implies[f.Name], f.Implies) {
+			return record.Redefined(x.recs, fmt.Sprintf("feature %q", f.Name), other, r)
+		}
+		features[f.Name] = r
 		x.implies[f.Name] = f.Implies
 		x.Tables.Features = append(x.Tables.Features, f)
 	}
-	var known []string
+	return nil
+}
+
+func (x *extractor) readProcessors() error {
+	if err := x.readFeatures(); err != nil {
+		return err
+	}
+	first := map[string]*tdparse.Record{}
+	var known, cpus []string
+	for _, id := range x.opts.CPUs {
+		cpus = append(cpus, subtarget.ProcessorOf(id))
+	}
 	for _, r := range x.recs.DerivedFrom("Processor") {
 		p := isa.Processor{Name: text(r, "Name"), Features: featureNames(r, "Features")}
+		if other := first[p.Name]; other != nil {
+			return record.Redefined(x.recs, fmt.Sprintf("processor %q", p.Name), other, r)
+		}
+		first[p.Name] = r
 		// One without a generation, such as "generic", has no encodings.
 		if _, err := subtarget.New(x.implies, p.Name, p.Features, ""); err != nil {
 			continue
 		}
 		known = append(known, p.Name)
-		if len(x.opts.CPUs) == 0 || slices.Contains(x.opts.CPUs, p.Name) {
+		for _, id := range x.opts.CPUs {
+			if subtarget.ProcessorOf(id) != p.Name {
+				continue
+			}
+			if _, err := subtarget.New(x.implies, id, p.Features, ""); err != nil {
+				return err
+			}
+		}
+		if len(cpus) == 0 || slices.Contains(cpus, p.Name) {
 			if err := x.addProcessor(r, p); err != nil {
 				return err
 			}
 		}
 	}
-	for _, cpu := range x.opts.CPUs {
+	for _, cpu := range cpus {
 		if !slices.Contains(known, cpu) {
 			return fmt.Errorf("unknown processor %q%s", cpu, spell.Hint(cpu, slices.Values(known)))
 		}
@@ -53,7 +82,10 @@ func (x *extractor) readProcessors() error {
 	return nil
 }
 
-func (x *extractor) addProcessor(r *tdparse.Record, p isa.Processor) error {
+func (x *extractor) addProcessor(r *tdparse.Record, p isa.Processor) (err error) {
+	if p.Model, err = x.addModel(r); err != nil {
+		return err
+	}
 	x.Tables.Processors = append(x.Tables.Processors, p)
 	modes := subtarget.Modes(x.implies, p.Name, p.Features)
 	x.Processors = append(x.Processors, Processor{r, modes})

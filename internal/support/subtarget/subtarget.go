@@ -38,9 +38,10 @@ const firstGeneration = 6
 // LastGeneration is the newest generation that is known.
 const LastGeneration = firstGeneration + len(generations) - 1
 
-// New applies attrs, such as "+a,-b", to a processor's features. implies has
-// an entry for every feature there is.
-func New(implies map[string][]string, cpu string, features []string, attrs string) (*Chip, error) {
+// New applies attrs, such as "+a,-b", to a processor's features. id is its
+// name or a target ID. implies has an entry for every feature there is.
+func New(implies map[string][]string, id string, features []string, attrs string) (*Chip, error) {
+	cpu := ProcessorOf(id)
 	c := &Chip{features: map[string]bool{}}
 	for _, f := range features {
 		c.enable(implies, f)
@@ -56,6 +57,9 @@ func New(implies map[string][]string, cpu string, features []string, attrs strin
 	// Before gfx12, a wave size that a processor declares is only its default.
 	only32, only64 := c.Has(Wave32) && c.Gen >= 12, c.Gen < 10
 	delete(c.features, Wave32)
+	if err := c.applyID(implies, id); err != nil {
+		return nil, err
+	}
 	if err := c.apply(implies, attrs); err != nil {
 		return nil, err
 	}

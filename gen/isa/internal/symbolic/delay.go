@@ -15,11 +15,19 @@ var (
 	}{{0, 15, &dependencies}, {4, 7, &skips}, {7, 15, &dependencies}}
 )
 
+// Delay returns the fields instid0, instskip and instid1 of s_delay_alu.
+func Delay(v int64) (fields [len(delayFields)]int64) {
+	for i, f := range delayFields {
+		fields[i] = v >> f.shift & f.mask
+	}
+	return fields
+}
+
 // printDelay falls back to a number where LLVM would print a comment and lose the value.
 func printDelay(b []byte, p *Params, v int64) []byte {
 	start := len(b)
-	for i, f := range delayFields {
-		switch n := v >> f.shift & f.mask; {
+	for i, n := range Delay(v) {
+		switch f := &delayFields[i]; {
 		case n >= int64(len(*f.values)):
 			return printHex(b[:start], p, v)
 		case n != 0:

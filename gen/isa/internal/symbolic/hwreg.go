@@ -1,5 +1,7 @@
 package symbolic
 
+import "github.com/tdgen/tdgen/internal/support/subtarget"
+
 // A hwreg operand packs a register, the offset of a field in it, and the field's size less one.
 const (
 	hwregOffsetShift = 6
@@ -72,10 +74,16 @@ var hardwareRegisters = []symbol{
 	{"HW_REG_XNACK_MASK", 34, 12, latest, onGFX1250},
 }
 
+// Hwreg returns the parts of a hwreg operand. name is empty for a register without one.
+func Hwreg(c *subtarget.Chip, v int64) (name string, id, offset, size int64) {
+	id = v & hwregLastID
+	return nameOf(hardwareRegisters, c, id), id, v >> hwregOffsetShift & 31, v>>hwregSizeShift&31 + 1
+}
+
 func printHwreg(b []byte, p *Params, v int64) []byte {
-	id, offset, size := v&hwregLastID, v>>hwregOffsetShift&31, v>>hwregSizeShift&31+1
+	name, id, offset, size := Hwreg(p.Chip, v)
 	b = append(b, "hwreg("...)
-	if name := nameOf(hardwareRegisters, p.Chip, id); name != "" {
+	if name != "" {
 		b = append(b, name...)
 	} else {
 		b = appendInt(b, id)

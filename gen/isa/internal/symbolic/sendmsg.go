@@ -89,13 +89,20 @@ func (m message) wellFormed(c *subtarget.Chip) bool {
 	return nameOf(ops, c, m.op) != "" && (m.id != msgGS || m.op != 0) && (m.stream == 0 || m.hasStream(c))
 }
 
+// Message returns the parts of a sendmsg operand. name is empty for a message without one.
+func Message(c *subtarget.Chip, v int64) (name string, id, op, stream int64) {
+	id = v & lastMessage(c)
+	if c.Gen < 11 {
+		op, stream = v>>msgOpShift&7, v>>msgStreamShift&3
+	}
+	return nameOf(messages, c, id), id, op, stream
+}
+
 func printSendMsg(b []byte, p *Params, v int64) []byte {
 	c := p.Chip
-	m := message{id: v & lastMessage(c)}
-	if c.Gen < 11 {
-		m.op, m.stream = v>>msgOpShift&7, v>>msgStreamShift&3
-	}
-	switch name := nameOf(messages, c, m.id); {
+	name, id, op, stream := Message(c, v)
+	m := message{id, op, stream}
+	switch {
 	case name != "" && m.wellFormed(c):
 		b = append(append(b, "sendmsg("...), name...)
 		if ops := m.ops(c); ops != nil {

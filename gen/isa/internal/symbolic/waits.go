@@ -57,6 +57,21 @@ func dependencyCounters(c *subtarget.Chip) []counter {
 	return depctrs[1:]
 }
 
+// Limit returns how far an operand of the kind "waitcnt" or "depctr" lets the
+// counter with a name such as "vmcnt" fall, and false if it does not wait for it.
+func Limit(chip *subtarget.Chip, kind, name string, v int64) (int64, bool) {
+	counters := waitCounters(chip)
+	if kind == "depctr" {
+		counters = dependencyCounters(chip)
+	}
+	for i := range counters {
+		if c := &counters[i]; c.name == name {
+			return c.get(v), c.get(v) != c.most()
+		}
+	}
+	return 0, false
+}
+
 // idle returns the wait for nothing, which has every bit of every counter set.
 func idle(counters []counter) (v int64) {
 	for i := range counters {
