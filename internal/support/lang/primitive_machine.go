@@ -18,6 +18,9 @@ var machinePrimitives = []*Primitive{
 	{Name: "has_neg_hi", Params: []Param{tOperand}, Result: tBool},
 	{Name: "has_abs", Params: []Param{tOperand}, Result: tBool},
 
+	// What DPP makes of a value, and without DPP the value. Statements that ask for it apply it themselves, and not to a.
+	{Name: "dpp", Over: Numbers, Params: one, Result: tT},
+
 	// Other lanes. Lane numbers are taken modulo the wave's size.
 	{Name: "from_lane", Over: Singles, Params: []Param{tT, tU32}, Result: tT}, // active or not
 	{Name: "to_lane", Params: []Param{tU32, tU32}, Result: tU32},              // the highest active sender wins; zero if none
