@@ -66,6 +66,7 @@ func newDiagnostic(files *source.Set, p *source.Problem) *Diagnostic {
 	if p.Pos == 0 {
 		return d
 	}
+	p = blameOverride(files, p)
 	d.Pos = position(files, p.Pos)
 	var context strings.Builder
 	context.WriteString(excerpt(files, p.Pos))
@@ -81,6 +82,21 @@ func newDiagnostic(files *source.Set, p *source.Problem) *Diagnostic {
 	}
 	d.context = context.String()
 	return d
+}
+
+// blameOverride moves an error to the overriding file that led to it. That is
+// the file being written, and the other is one that loads without it.
+func blameOverride(files *source.Set, p *source.Problem) *source.Problem {
+	overrides := func(pos source.Pos) bool { return pos != 0 && files.File(pos).Overrides }
+	cause := slices.IndexFunc(p.Related, func(r source.Related) bool { return overrides(r.Pos) })
+	if p.Severity != source.Error || overrides(p.Pos) || cause < 0 {
+		return p
+	}
+	moved := *p
+	moved.Pos = p.Related[cause].Pos
+	origin := []source.Related{{Pos: p.Pos, Message: "the error arises here"}}
+	moved.Related = slices.Concat(origin, p.Related[:cause], p.Related[cause+1:])
+	return &moved
 }
 
 // excerptReach is how many bytes of a long line are shown on each side of the caret.

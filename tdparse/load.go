@@ -11,9 +11,8 @@ package tdparse
 import (
 	"context"
 	"errors"
-	"io"
-	"os"
 
+	"github.com/tdgen/tdgen/internal/support/bounded"
 	"github.com/tdgen/tdgen/tdparse/internal/eval"
 	"github.com/tdgen/tdgen/tdparse/internal/lexer"
 	"github.com/tdgen/tdgen/tdparse/internal/source"
@@ -38,7 +37,14 @@ type Options struct {
 	// multiclass, def, defvar or defset in one of them, or in what it includes,
 	// takes the place of one of the same name in another file, whichever comes
 	// first. Values that were already read from the replaced one stay as they are.
+	// An earlier def that shares no class with the new one is something else of
+	// the same name: it stays among the records, and the name means the new one.
 	Overrides []string
+
+	// Libraries lists files, as Overrides does, that are read as if nothing came
+	// before them. Later files see what they define, except where a name was
+	// already taken: that keeps its earlier meaning.
+	Libraries []string
 
 	// Limits bounds the work of the load.
 	Limits Limits
@@ -54,7 +60,7 @@ type Options struct {
 // It also returns the error of ctx, and that of reading path itself.
 func Load(ctx context.Context, path string, opts Options) (*Records, error) {
 	if opts.ReadFile == nil {
-		opts.ReadFile = func(path string) ([]byte, error) { return readAtMost(path, opts.Limits.resolve().Source.Max) }
+		opts.ReadFile = func(path string) ([]byte, error) { return bounded.ReadFile(path, opts.Limits.resolve().Source.Max) }
 	}
 	// If the input fails by the rules of one version of LLVM, it may be for
 	// another. The attempt that gets furthest is the one reported.
@@ -97,6 +103,7 @@ func try(ctx context.Context, path string, opts *Options, rules eval.Rules) *att
 		IncludeDirs: opts.IncludeDirs,
 		Defines:     opts.Defines,
 		Overrides:   opts.Overrides,
+		Libraries:   opts.Libraries,
 		Limits:      &limits,
 	})
 	if a.err = err; err != nil {
@@ -111,16 +118,6 @@ func try(ctx context.Context, path string, opts *Options, rules eval.Rules) *att
 	a.progress = e.Progress()
 	a.next, a.retry = e.OtherRules()
 	return a
-}
-
-// readAtMost stops where the lexer will refuse the file, which may have no end.
-func readAtMost(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit))
 }
 
 // diagnose makes a Diagnostic of a problem in the input, and leaves other errors alone.

@@ -49,7 +49,10 @@ func (rs *Records) sorter(records []*ir.Record) func() []*Record {
 		for i, r := range records {
 			byName[i] = named{rs.store.Name(r.Name), rs.wrap(r)}
 		}
-		slices.SortFunc(byName, func(a, b named) int { return strings.Compare(a.name, b.name) })
+		slices.SortFunc(byName, func(a, b named) int {
+			// Overrides and Libraries can leave two defs with one name. Def finds the earlier.
+			return cmp.Or(strings.Compare(a.name, b.name), cmp.Compare(a.record.r.ID, b.record.r.ID))
+		})
 		sorted := make([]*Record, len(records))
 		for i, n := range byName {
 			sorted[i] = n.record

@@ -4,12 +4,12 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tdgen/tdgen/internal/emit/output"
+	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -20,13 +20,13 @@ func init() {
 		usage:   "[FILE.td] --print-records | --dump-json | --null-backend [flags]",
 		about: `
 Records evaluates one file, or standard input, and prints what llvm-tblgen
-prints for it. It never looks for a root and never leaves a record out.`,
+prints for it. It never looks for a root and never leaves a record out. With
+-llvm, the file and its includes are also looked for in that tree.`,
 		example: `
-tdgen $LLVM/llvm/lib/Target/X86/X86.td -I $LLVM/llvm/include -I $LLVM/llvm/lib/Target/X86 --print-records
+tdgen -llvm 22.1.3 X86.td --print-records
 echo 'def A { int x = !add(1, 2); }' | tdgen --dump-json`,
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
-			r := new(recordsJob)
-			tablegenFlags(flags, &r.options)
+			r := &recordsJob{input: treeFlags(flags)}
 			flags.BoolVar(&r.text, "print-records", false, "print every class and def as text (the default)")
 			flags.BoolVar(&r.json, "dump-json", false, "print every def as JSON")
 			flags.BoolVar(&r.null, "null-backend", false, "evaluate the file and print nothing")
@@ -43,7 +43,7 @@ echo 'def A { int x = !add(1, 2); }' | tdgen --dump-json`,
 const standardStream = "-"
 
 type recordsJob struct {
-	options                tdparse.Options
+	input                  *load.Request
 	text, json, null       bool
 	output, depfile        string
 	ifChanged, allowUnused bool
@@ -57,6 +57,8 @@ func (r *recordsJob) run(e *env, args []string) error {
 		return usagef("give only one of --print-records, --dump-json and --null-backend")
 	case r.depfile != "" && r.output == standardStream:
 		return usagef("-d needs -o")
+	case filepath.Clean(r.depfile) == filepath.Clean(r.output):
+		return usagef("-d and -o name the same file")
 	}
 	records, err := r.load(e, append(args, standardStream)[0])
 	if err != nil {
@@ -71,6 +73,9 @@ func (r *recordsJob) run(e *env, args []string) error {
 	if r.output == standardStream {
 		return write(e.stdout)
 	}
+	if err := output.Protect(records.Files(), r.output, r.depfile); err != nil {
+		return err
+	}
 	files := []output.File{{Path: r.output, Write: write, IfChanged: r.ifChanged}}
 	if r.depfile != "" {
 		included := slices.Sorted(slices.Values(records.Files()[1:]))
@@ -83,28 +88,18 @@ func (r *recordsJob) run(e *env, args []string) error {
 }
 
 func (r *recordsJob) load(e *env, path string) (*tdparse.Records, error) {
-	if path == standardStream {
-		path = "<stdin>"
-		stdin := sync.OnceValues(func() ([]byte, error) {
-			return io.ReadAll(io.LimitReader(e.stdin, r.options.Limits.Source))
-		})
-		r.options.ReadFile = func(name string) ([]byte, error) {
-			if name == path {
-				return stdin()
-			}
-			return os.ReadFile(name)
-		}
-	}
 	progress := startProgress(e.stderr, "loading")
 	defer progress.stop()
-	if path == "<stdin>" {
+	if load.IsStdin(path) {
 		progress.stop() // the wait may be for the user
 	}
-	r.options.Report = func(d *tdparse.Diagnostic) {
+	req := e.connect(*r.input)
+	req.Fetching = progress.step
+	req.Options.Report = func(d *tdparse.Diagnostic) {
 		// A repeated let is legal, and is for vet to report.
 		if d.Code != "repeated-let" && (!r.allowUnused || d.Code != "unused-template-argument") {
 			progress.println(d.Error())
 		}
 	}
-	return tdparse.Load(e.ctx, path, r.options)
+	return load.Alone(e.ctx, path, req)
 }

@@ -12,15 +12,16 @@ import (
 	"github.com/tdgen/tdgen/tdparse"
 )
 
-// limitFlag declares the flag that changes one of the limits on a load.
+// limitFlag declares the flag that changes one of the limits on a load, or that on other input.
 func limitFlag(flags *flag.FlagSet, l *tdparse.Limits) {
 	*l = tdparse.DefaultLimits()
 	byName := map[string]*int64{
 		"source": &l.Source, "tokens": &l.Tokens, "nesting": &l.Nesting, "depth": &l.Depth,
 		"elements": &l.Elements, "bits": &l.Bits, "string": &l.String, "value": &l.Value,
 		"records": &l.Records, "steps": &l.Steps, "memory": &l.Memory, "output": &l.Output,
+		"input": &inputLimit,
 	}
-	flags.Func("limit", "change a limit on reading TableGen, as `NAME=N` (repeatable)", func(setting string) error {
+	flags.Func("limit", "change a limit on what is read, as `NAME=N` (repeatable)", func(setting string) error {
 		name, text, _ := strings.Cut(setting, "=")
 		limit := byName[name]
 		if limit == nil {

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"testing"
 
@@ -24,16 +25,23 @@ func TestScripts(t *testing.T) {
 func TestScriptsOnLLVM(t *testing.T) {
 	shared := testenv.Shared(t, ".")
 	params := scriptParams("testdata/llvm")
+	setup := params.Setup
 	params.Setup = func(env *testscript.Env) error {
 		env.Setenv("SHARED", shared)
-		return nil
+		return setup(env)
 	}
 	testscript.Run(t, params)
 }
 
 func scriptParams(dir string) testscript.Params {
 	return testscript.Params{
-		Dir:  dir,
+		Dir: dir,
+		Setup: func(env *testscript.Env) error {
+			for name, value := range testenv.Isolation(filepath.Join(env.WorkDir, ".tmp")) {
+				env.Setenv(name, value)
+			}
+			return nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 	}
 }

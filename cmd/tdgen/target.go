@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -31,37 +32,60 @@ func (c targetChoice) attrList() string { return strings.Join(c.attrs, ",") }
 
 var errNoCPU = usageError("-mcpu is required")
 
-// loadTarget loads definitions, and returns the chosen processor's target.
+var errNoInstructions = errors.New("the definitions have no AMDGPU instructions")
+
+// loadTarget returns the chosen processor's target. Its tables are those that
+// generated code would hold, and come from the cache if they can.
 func (e *env) loadTarget(req load.Request, choice targetChoice) (*isa.Target, error) {
 	if choice.cpu == "" {
 		return nil, errNoCPU
 	}
-	recs, err := e.loadInstructions(req)
+	req.Instructions = true
+	// Having no tables is cached too, for the commands that go on to try another kind of target.
+	name := fmt.Sprintf("tables %q %q", choice.cpu, choice.attrs)
+	tables, err := cached(e, req, name, func(e *env, in *load.Input) (*isa.Tables, error) {
+		if i := slices.IndexFunc(in.Records, instset.Defines); i >= 0 {
+			return e.extractTables(in.Records[i], choice)
+		}
+		return nil, nil
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case tables == nil:
+		return nil, errNoInstructions
+	}
+	return isa.NewTarget(tables, choice.cpu, choice.attrList())
+}
+
+func (e *env) extractTables(recs *tdparse.Records, choice targetChoice) (*isa.Tables, error) {
+	set, err := instset.Extract(recs, instset.Options{CPUs: []string{choice.cpu}, Attrs: choice.attrList()})
 	if err != nil {
 		return nil, err
 	}
-	return e.newTarget(recs, choice)
+	e.reportSkipped(model.Warnings(set.Skipped), true)
+	return &set.Tables, nil
 }
 
 // loadInstructions returns the records, among those that a request loads, that define instructions.
 func (e *env) loadInstructions(req load.Request) (*tdparse.Records, error) {
+	req.Instructions = true
 	in, err := e.load(req)
 	if err != nil {
 		return nil, err
 	}
 	i := slices.IndexFunc(in.Records, instset.Defines)
 	if i < 0 {
-		return nil, errors.New("the definitions have no AMDGPU instructions")
+		return nil, errNoInstructions
 	}
 	return in.Records[i], nil
 }
 
-// newTarget builds in memory the tables that generated code would hold.
+// newTarget builds a target from records that are already loaded.
 func (e *env) newTarget(recs *tdparse.Records, choice targetChoice) (*isa.Target, error) {
-	set, err := instset.Extract(recs, instset.Options{CPUs: []string{choice.cpu}, Attrs: choice.attrList()})
+	tables, err := e.extractTables(recs, choice)
 	if err != nil {
 		return nil, err
 	}
-	e.reportSkipped(model.Warnings(set.Skipped), true)
-	return isa.NewTarget(&set.Tables, choice.cpu, choice.attrList())
+	return isa.NewTarget(tables, choice.cpu, choice.attrList())
 }

@@ -20,16 +20,20 @@ func wantsColour(w io.Writer) bool { return isTerminal(w) && os.Getenv("NO_COLOR
 
 // A progress line shows on a terminal how long some work has been running.
 type progress struct {
-	w     io.Writer
-	mu    sync.Mutex
-	width int // of the line on the screen
-	timer *time.Timer
+	w      io.Writer
+	screen io.Writer // w without any transcript, for what a later run should not repeat
+	mu     sync.Mutex
+	width  int // of the line on the screen
+	timer  *time.Timer
 }
 
 // startProgress stays silent for work that ends within a moment.
 func startProgress(w io.Writer, work string) *progress {
-	p := &progress{w: w}
-	if !isTerminal(w) {
+	p := &progress{w: w, screen: w}
+	if t, ok := w.(*transcript); ok {
+		p.screen = t.screen
+	}
+	if !isTerminal(p.screen) {
 		return p
 	}
 	start := time.Now()
@@ -39,7 +43,7 @@ func startProgress(w io.Writer, work string) *progress {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if p.timer != nil {
-			p.width, _ = fmt.Fprintf(w, "\rtdgen: %s... %.1fs", work, time.Since(start).Seconds())
+			p.width, _ = fmt.Fprintf(p.screen, "\rtdgen: %s... %.1fs", work, time.Since(start).Seconds())
 			p.timer.Reset(100 * time.Millisecond)
 		}
 	})
@@ -54,6 +58,9 @@ func (p *progress) println(line string) {
 	fmt.Fprintln(p.w, strings.TrimSuffix(line, "\n"))
 }
 
+// step says that a slow step has begun, on a terminal or not.
+func (p *progress) step(what string) { p.println("tdgen: " + what) }
+
 func (p *progress) stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -63,7 +70,7 @@ func (p *progress) stop() {
 
 func (p *progress) erase() {
 	if p.width > 0 {
-		fmt.Fprintf(p.w, "\r%*s\r", p.width, "")
+		fmt.Fprintf(p.screen, "\r%*s\r", p.width, "")
 		p.width = 0
 	}
 }

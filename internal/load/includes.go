@@ -2,32 +2,33 @@ package load
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 )
-
-// An includeGraph holds the names that each file includes, by its identity. It
-// comes from a scan of the text, which is far cheaper than a load and also sees
-// the includes that the preprocessor would skip.
-type includeGraph map[string][]string
 
 var includeDirective = regexp.MustCompile(`include\s*"([^"\n]+)"`)
 
-// maxScan is the size of the largest file that is scanned. The load reports larger ones.
-const maxScan = 64 << 20
-
-// reach returns the identities of a file and of all that it includes.
-func (g includeGraph) reach(file string, dirs []string) map[string]bool {
+// reach returns the identities of a file and of all that it includes in a job.
+// It scans the text, which is far cheaper than a load and also sees the includes
+// that the preprocessor would skip.
+func (p *planner) reach(j *job, file string) map[string]bool {
+	dirs := p.searchPath(j)
 	seen := map[string]bool{}
 	for queue := []string{file}; len(queue) > 0; queue = queue[1:] {
-		id := identity(queue[0])
+		id := p.identity(queue[0])
 		if seen[id] {
 			continue
 		}
 		seen[id] = true
-		for _, name := range g.namesIn(id) {
-			if found, ok := resolve(name, dirs); ok {
+		names, scanned := p.includes[id]
+		if !scanned && !p.isFull() {
+			text, _ := p.read(queue[0]) // the load reports a file that cannot be read
+			names = includedNames(text)
+			p.includes[id] = names
+		}
+		for _, name := range names {
+			if found, ok := p.resolve(name, dirs); ok {
 				queue = append(queue, found)
 			}
 		}
@@ -35,15 +36,7 @@ func (g includeGraph) reach(file string, dirs []string) map[string]bool {
 	return seen
 }
 
-func (g includeGraph) namesIn(id string) []string {
-	names, scanned := g[id]
-	if scanned {
-		return names
-	}
-	if info, err := os.Stat(id); !isBuiltin(id) && (err != nil || !info.Mode().IsRegular() || info.Size() > maxScan) {
-		return nil
-	}
-	text, _ := readFile(id) // the load reports a file that cannot be read
+func includedNames(text []byte) (names []string) {
 	previous, commented := 0, false
 	for _, at := range includeDirective.FindAllSubmatchIndex(text, -1) {
 		before := text[previous:at[0]]
@@ -53,22 +46,26 @@ func (g includeGraph) namesIn(id string) []string {
 			names = append(names, string(text[at[2]:at[3]]))
 		}
 	}
-	g[id] = names
 	return names
 }
 
-func resolve(name string, dirs []string) (string, bool) {
-	if isBuiltin(name) || filepath.IsAbs(name) {
+// resolve finds an included file. It spells the path as the load will, so that the file is read once.
+func (p *planner) resolve(name string, dirs []string) (string, bool) {
+	if isBuiltin(name) {
 		return name, true
+	}
+	if filepath.IsAbs(name) {
+		dirs = nil
 	}
 	for _, dir := range dirs {
 		if dir == builtinDir {
-			if _, err := readFile(builtinPath(name)); err == nil && !exists(name) {
-				return builtinPath(name), true
+			if builtin, ok := findBuiltin(name); ok && !p.exists(name) {
+				return builtin, true
 			}
-		} else if path := filepath.Join(dir, name); exists(path) {
-			return path, true
+		} else if path := strings.TrimSuffix(dir, "/") + "/" + name; p.exists(path) {
+			return path, p.kind(path) == regular
 		}
 	}
-	return name, exists(name)
+	// A pipe that is included in a comment or a dead branch must stay unread.
+	return name, p.kind(name) == regular
 }

@@ -1,115 +1,129 @@
+// Package load finds the context that a .td file needs, and loads it.
+//
+// Most files, such as VOP3Instructions.td, are not self-contained. A file is
+// read, in this order of preference, under the root that the user gives, under
+// the root that includes it in its own tree, by itself, or as a snippet: over
+// LLVM's AMDGPU target if the request has one, or else the built-in definitions.
 package load
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/tdgen/tdgen/defs"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
-const (
-	builtinDir  = "<built-in>"     // stands for defs.FS in paths
-	commandLine = "<command line>" // the file that strings a root and its snippets together
+// A Request names the files that a user asked for.
+type Request struct {
+	Files []string // none: the root, LLVM's AMDGPU target, or all the built-in definitions
+	Root  string   // if set, the context of every file
+	LLVM  string   // if set, the release, commit or directory of the tree to use
 
-	targetRoot = "AMDGPU.td"
-	// definitions is the part of the built-in root that snippets build on. The
-	// rest follows them, so that it encodes the instructions as they left them.
-	definitions = "Definitions.td"
-)
+	// Instructions says that only an instruction set is wanted. Clang's builtins
+	// are then left out, and a file that defines none is read as a snippet.
+	Instructions bool
 
-func builtinPath(name string) string { return builtinDir + "/" + name }
+	// Options holds the user's include directories, defines, limits and Report.
+	// Report may be called from several goroutines.
+	Options tdparse.Options
 
-func isBuiltin(path string) bool { return strings.HasPrefix(filepath.ToSlash(path), builtinDir+"/") }
-
-func builtinNames() []string {
-	names, _ := fs.Glob(defs.FS, "*.td") // fails only for a bad pattern
-	return names
+	Streams  *Streams          // shared by requests that may name the same pipe; may be nil
+	Fetching func(step string) // told of each step of fetching LLVM; may be nil
 }
 
-// readFile reads a file on disk or a built-in one.
-func readFile(path string) ([]byte, error) {
-	if !isBuiltin(path) {
-		return os.ReadFile(path)
-	}
-	text, err := defs.FS.ReadFile(filepath.ToSlash(path)[len(builtinDir)+1:])
-	// A built-in file's includes must not find a user's files of the same names.
-	return bytes.ReplaceAll(text, []byte("\ninclude \""), []byte("\ninclude \""+builtinDir+"/")), err
+// Builtin reports whether the request names nothing, and so is for the built-in definitions.
+func (r Request) Builtin() bool { return len(r.Files) == 0 && r.Root == "" && r.LLVM == "" }
+
+// An Input is what a Request loaded.
+type Input struct {
+	Records []*tdparse.Records // one for each root
+	Files   []string           // the named files and their includes, as Records spells them; nil for all
+	Notice  string             // one line on the context that was used; empty if no file was named
+
+	evidence []fact // what the result depends on, apart from the request
 }
 
-func (j job) searchPath(opts tdparse.Options) []string {
-	dirs := slices.Concat(opts.IncludeDirs, j.dirs)
-	for _, snippet := range j.snippets {
-		dirs = append(dirs, filepath.Dir(snippet))
+// Read returns every file on disk that the records came from, which no output may replace.
+func (in *Input) Read() []string {
+	var files []string
+	for _, recs := range in.Records {
+		files = append(files, slices.DeleteFunc(recs.Files(), isImaginary)...)
 	}
-	if _, inTree := findTree(j.root); !inTree {
-		dirs = append(dirs, builtinDir)
-	}
-	return dirs
+	return files
 }
 
-func (j job) load(ctx context.Context, opts tdparse.Options) (*tdparse.Records, error) {
-	files := slices.Concat([]string{j.root}, j.snippets)
-	if j.root == "" {
-		files[0] = builtinPath(definitions)
-		files = append(files, builtinPath(targetRoot))
-	}
-	opts.IncludeDirs = j.searchPath(opts)
-	opts.Overrides = j.snippets
-	opts.ReadFile = func(path string) ([]byte, error) {
-		switch {
-		case path == commandLine:
-			return includeAll(files), nil
-		case !slices.Contains(files, path) && j.shadows(path):
-			return nil, fs.ErrNotExist
-		}
-		return readFile(path)
-	}
-	switch {
-	case len(j.snippets) > 0:
-		recs, err := tdparse.Load(ctx, commandLine, opts)
+// Builtin loads the built-in definitions.
+func Builtin(ctx context.Context) (*tdparse.Records, error) {
+	p := newPlanner(Request{})
+	return p.load(ctx, new(job), p.req.Options)
+}
+
+// Load loads the files of a request, each with its context.
+func Load(ctx context.Context, req Request) (*Input, error) {
+	p := newPlanner(req)
+	if req.Builtin() {
+		recs, err := p.load(ctx, new(job), req.Options)
 		if err != nil {
-			return nil, snippetError{err}
+			return nil, err
 		}
-		return recs, nil
-	case j.root == "":
-		return tdparse.Load(ctx, builtinPath(targetRoot), opts)
+		return &Input{Records: []*tdparse.Records{recs}, evidence: p.facts}, nil
 	}
-	return tdparse.Load(ctx, j.root, opts)
+	release, err := p.useLLVM(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if len(req.Files) == 0 {
+		req.Files = []string{cmp.Or(req.Root, p.llvm.target())}
+	}
+	if err := p.plan(ctx, req.Files); err != nil {
+		return nil, err
+	}
+	return p.loadJobs(ctx)
 }
 
-// A snippetError leaves out of an include chain the file that the user never wrote.
-type snippetError struct{ error }
-
-func (e snippetError) Unwrap() error { return e.error }
-
-func (e snippetError) Error() string {
-	lines := strings.Split(e.error.Error(), "\n")
-	return strings.Join(slices.DeleteFunc(lines, func(line string) bool {
-		return strings.HasPrefix(line, commandLine) && strings.HasSuffix(line, "included from here")
-	}), "\n")
+// Alone loads one file as llvm-tblgen does, without looking for its context. If
+// the request has a tree, the file and its includes are also looked for there.
+func Alone(ctx context.Context, file string, req Request) (*tdparse.Records, error) {
+	p := newPlanner(req)
+	release, err := p.useLLVM(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	opts := req.Options
+	if file == "-" {
+		file = stdinName
+	}
+	if req.LLVM != "" {
+		if file, err = p.locate(file); err != nil {
+			return nil, err
+		}
+		opts.IncludeDirs = slices.Concat(opts.IncludeDirs, p.includeDirs(file))
+	}
+	opts.ReadFile = p.read
+	return tdparse.Load(ctx, file, opts)
 }
 
-// shadows reports whether a file in the working directory, which TableGen
-// searches first, would hide the root's own file of that name.
-func (j job) shadows(path string) bool {
-	if j.root == "" || filepath.Base(path) != path {
-		return false
+func (p *planner) loadJobs(ctx context.Context) (*Input, error) {
+	in := &Input{Records: make([]*tdparse.Records, len(p.jobs)), Files: []string{}}
+	errs := make([]error, len(p.jobs))
+	var loads sync.WaitGroup
+	for i, j := range p.jobs {
+		loads.Go(func() { in.Records[i], errs[i] = p.finish(ctx, j) })
 	}
-	own := filepath.Join(filepath.Dir(j.root), path)
-	return identity(own) != identity(path) && exists(own)
-}
-
-func includeAll(files []string) []byte {
-	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
-	var text []byte
-	for _, file := range files {
-		text = append(text, `include "`+escape.Replace(file)+"\"\n"...)
+	loads.Wait()
+	var notices []string
+	for i, j := range p.jobs {
+		if errs[i] != nil {
+			return nil, errs[i]
+		}
+		in.Files = append(in.Files, p.wanted(j, in.Records[i])...)
+		notices = append(notices, j.notice())
 	}
-	return text
+	in.Notice, in.evidence = strings.Join(notices, "; "), p.facts
+	return in, nil
 }

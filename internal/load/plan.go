@@ -1,138 +1,147 @@
-// Package load finds the context that a .td file needs, and loads it.
-//
-// Most files, such as VOP3Instructions.td, are not self-contained. A file is
-// read, in this order of preference, under the root that the user gives, under
-// the root that includes it in its own tree, by itself, or over the built-in
-// definitions.
 package load
 
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 
-	"github.com/tdgen/tdgen/internal/support/spell"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
-// A Request names the files that a user asked for.
-type Request struct {
-	Files []string // none: all the built-in definitions
-	Root  string   // if set, the context of every file
-
-	// Options holds the user's include directories, defines, limits and Report.
-	// Report may be called from several goroutines.
-	Options tdparse.Options
-}
-
-// An Input is what a Request loaded.
-type Input struct {
-	Records []*tdparse.Records // one for each root
-	Files   []string           // the named files and their includes, as Records spells them; nil for all
-	Notice  string             // one line on the context that was used; empty if no file was named
-}
-
-// A job is one load.
-type job struct {
-	root     string   // empty for the built-in definitions
-	dirs     []string // the include directories inferred for root
-	named    []string // files whose records the user wants
-	snippets []string // files to read after the root, in place of what they repeat
-	others   []string // other roots that would have fitted
-}
-
-// Load loads the files of a request, each with its context.
-func Load(ctx context.Context, req Request) (*Input, error) {
-	if len(req.Files) == 0 && req.Root == "" {
-		recs, err := job{}.load(ctx, req.Options)
-		if err != nil {
-			return nil, err
-		}
-		return &Input{Records: []*tdparse.Records{recs}}, nil
-	}
-	if len(req.Files) == 0 {
-		req.Files = []string{req.Root}
-	}
-	p := planner{req: req, includes: includeGraph{}}
-	for _, name := range req.Files {
-		if err := p.place(ctx, name); err != nil {
-			return nil, err
-		}
-	}
-	p.joinClang()
-
-	in := &Input{Records: make([]*tdparse.Records, len(p.jobs)), Files: []string{}}
-	errs := make([]error, len(p.jobs))
-	var loads sync.WaitGroup
-	for i, j := range p.jobs {
-		loads.Go(func() { in.Records[i], errs[i] = j.load(ctx, req.Options) })
-	}
-	loads.Wait()
-	var notices []string
-	for i, j := range p.jobs {
-		if errs[i] != nil {
-			return nil, errs[i]
-		}
-		in.Files = append(in.Files, p.wanted(j, in.Records[i])...)
-		notices = append(notices, j.notice())
-	}
-	in.Notice = strings.Join(notices, "; ")
-	return in, nil
-}
-
-// Builtin loads the built-in definitions.
-func Builtin(ctx context.Context) (*tdparse.Records, error) {
-	return job{}.load(ctx, tdparse.Options{})
-}
-
+// A planner sorts the files of a request into jobs.
 type planner struct {
+	*disk
 	req      Request
-	includes includeGraph
+	llvm     tree                // the request's; zero if it has none
+	includes map[string][]string // the names that each file includes, by its identity
 	jobs     []*job
 }
 
-// place adds a named file to the job that can read it.
-func (p *planner) place(ctx context.Context, name string) error {
-	file, err := p.locate(name)
-	if err != nil {
-		return err
+func newPlanner(req Request) *planner {
+	return &planner{disk: newDisk(req), req: req, includes: map[string][]string{}}
+}
+
+// A stray is a file that no root includes, and that is not a root of AMDGPU's layers itself.
+type stray struct {
+	file  string
+	trial *trial // nil unless it is self-contained
+}
+
+func (p *planner) plan(ctx context.Context, names []string) error {
+	var strays []stray
+	for _, name := range names {
+		file, err := p.locate(name)
+		if err != nil {
+			return err
+		}
+		placed, err := p.placeUnderRoot(file)
+		if err != nil {
+			return err
+		} else if placed {
+			continue
+		}
+		switch t, isRoot, err := p.tryAlone(ctx, file); {
+		case err != nil:
+			return err
+		case isRoot:
+			p.name(p.job(file), file).trial = t
+		default:
+			strays = append(strays, stray{file, t})
+		}
 	}
-	var j *job
+	p.placeStrays(strays)
+	p.joinClang()
+	return p.checkVersions()
+}
+
+// placeUnderRoot adds a file to the job of the root that is given for it, or that includes it.
+func (p *planner) placeUnderRoot(file string) (placed bool, err error) {
 	switch {
 	case p.req.Root != "":
 		root, err := p.locate(p.req.Root)
 		if err != nil {
-			return err
+			return false, err
 		}
-		j = p.job(root)
-		if !p.reach(j, root)[identity(file)] {
-			j.snippets = appendFile(j.snippets, file)
+		if j := p.name(p.job(root), file); !p.reach(j, root)[p.identity(file)] {
+			j.snippets = p.appendFile(j.snippets, file)
 		}
 	case isBuiltin(file):
-		j = p.job("")
+		p.name(p.job(""), file)
 	default:
-		if roots := p.rootsOf(file); len(roots) > 0 {
-			j = p.job(roots[0])
-			j.others = roots[1:]
-		} else if p.standsAlone(ctx, file) {
-			j = p.job(file)
-		} else {
-			j = p.job("")
-			j.snippets = appendFile(j.snippets, file)
+		roots := p.rootsOf(file)
+		if len(roots) == 0 {
+			return false, nil
 		}
+		p.name(p.job(roots[0]), file).others = roots[1:]
 	}
-	j.named = appendFile(j.named, file)
-	return nil
+	return true, nil
 }
 
-func appendFile(files []string, file string) []string {
-	if slices.ContainsFunc(files, func(f string) bool { return identity(f) == identity(file) }) {
+// tryAlone finds out whether a file outside any tree brings its own classes. It
+// is a root if it includes a tree's files, or has builtins, intrinsics or instructions.
+func (p *planner) tryAlone(ctx context.Context, file string) (t *trial, isRoot bool, err error) {
+	j := p.newJob(file)
+	includesTree := false
+	for included := range p.reach(j, file) {
+		if isBuiltin(included) {
+			return nil, false, nil
+		}
+		_, inTree := p.findTree(included)
+		includesTree = includesTree || inTree
+	}
+	if includesTree {
+		return nil, true, nil
+	}
+	t = new(trial)
+	opts := p.req.Options
+	opts.Report = func(d *tdparse.Diagnostic) { t.reports = append(t.reports, d) }
+	t.records, err = p.load(ctx, j, opts)
+	if d, located := errors.AsType[*tdparse.Diagnostic](err); located && d.Code != "limit" {
+		return nil, false, nil
+	} else if err != nil {
+		return nil, false, err // no context would help
+	}
+	defines := func(class string) bool { return len(t.records.DerivedFrom(class)) > 0 }
+	return t, slices.ContainsFunc([]string{"Builtin", "Intrinsic", "Instruction"}, defines), nil
+}
+
+// placeStrays reads self-contained files alone. But a file of helper classes
+// loads alone too, so if any file is a snippet, all of them are.
+func (p *planner) placeStrays(strays []stray) {
+	areSnippets := p.req.Instructions && len(p.jobs) == 0 ||
+		slices.ContainsFunc(p.jobs, func(j *job) bool { return j.root == "" }) ||
+		slices.ContainsFunc(strays, func(s stray) bool { return s.trial == nil })
+	for _, s := range strays {
+		if areSnippets {
+			j := p.name(p.snippetJob(), s.file)
+			j.snippets = p.appendFile(j.snippets, s.file)
+		} else {
+			p.name(p.job(s.file), s.file).trial = s.trial
+		}
+	}
+}
+
+// snippetJob returns the job that snippets go over.
+func (p *planner) snippetJob() *job {
+	for _, j := range p.jobs {
+		if j.root == "" || p.isLLVMTarget(j.root) {
+			return j
+		}
+	}
+	if p.req.LLVM != "" {
+		return p.job(p.llvm.target())
+	}
+	return p.job("")
+}
+
+// name notes that the user wants the records of one of a job's files.
+func (p *planner) name(j *job, file string) *job {
+	j.named = p.appendFile(j.named, file)
+	return j
+}
+
+func (p *planner) appendFile(files []string, file string) []string {
+	if slices.ContainsFunc(files, func(f string) bool { return p.same(f, file) }) {
 		return files
 	}
 	return append(files, file)
@@ -140,121 +149,22 @@ func appendFile(files []string, file string) []string {
 
 // job returns the job of a root, which it starts if there is none.
 func (p *planner) job(root string) *job {
-	if identity(root) == builtinPath(targetRoot) {
+	if p.identity(root) == builtinPath(targetRoot) {
 		root = ""
 	}
 	for _, j := range p.jobs {
-		if identity(j.root) == identity(root) {
+		if p.same(j.root, root) {
 			return j
 		}
 	}
-	j := &job{root: root}
-	if root != "" {
-		j.dirs = includeDirs(root)
-	}
+	j := p.newJob(root)
 	p.jobs = append(p.jobs, j)
 	return j
 }
 
-// locate looks for a file where it is named, in the include directories and
-// among the built-in ones.
-func (p *planner) locate(name string) (string, error) {
-	places := []string{name}
-	if !filepath.IsAbs(name) {
-		for _, dir := range p.req.Options.IncludeDirs {
-			places = append(places, filepath.Join(dir, name))
-		}
+func (p *planner) newJob(root string) *job {
+	if root == "" {
+		return new(job)
 	}
-	for _, place := range places {
-		switch info, err := os.Stat(place); {
-		case err == nil && info.IsDir():
-			return "", fmt.Errorf("%s is a directory; name a .td file", place)
-		case err == nil:
-			return place, nil
-		case !errors.Is(err, fs.ErrNotExist):
-			return "", err
-		}
-	}
-	builtins := builtinNames()
-	if slices.Contains(builtins, name) {
-		return builtinPath(name), nil
-	}
-	if filepath.Base(name) != name {
-		return "", fmt.Errorf("no file %s", strings.Join(places, " or "))
-	}
-	return "", fmt.Errorf("no file %s, and no built-in one of that name%s",
-		strings.Join(places, " or "), spell.Hint(name, slices.Values(builtins)))
-}
-
-// standsAlone reports whether a file outside any tree brings its own classes.
-func (p *planner) standsAlone(ctx context.Context, file string) bool {
-	j := &job{root: file, dirs: includeDirs(file)}
-	for included := range p.reach(j, file) {
-		if isBuiltin(included) {
-			return false
-		}
-		if _, inTree := findTree(included); inTree {
-			return true
-		}
-	}
-	quiet := p.req.Options
-	quiet.Report = nil
-	recs, err := j.load(ctx, quiet)
-	if err != nil {
-		return false
-	}
-	// A file of helper classes loads alone too, but belongs with the snippets that use them.
-	return slices.ContainsFunc([]string{"Builtin", "Intrinsic", "Instruction"},
-		func(class string) bool { return len(recs.DerivedFrom(class)) > 0 })
-}
-
-// joinClang pairs a tree's AMDGPU target with its builtins, which clang keeps
-// under a root of their own.
-func (p *planner) joinClang() {
-	for _, j := range p.jobs {
-		t, ok := findTree(j.root)
-		if !ok || !exists(t.target()) || !exists(t.builtins()) {
-			continue
-		}
-		switch identity(j.root) {
-		case identity(t.builtins()):
-			p.job(t.target())
-		case identity(t.target()):
-			builtins := p.job(t.builtins())
-			if slices.Contains(j.named, j.root) {
-				builtins.named = appendFile(builtins.named, builtins.root)
-			}
-		}
-	}
-}
-
-// reach returns the identities of a file and of all that it includes.
-func (p *planner) reach(j *job, file string) map[string]bool {
-	return p.includes.reach(file, j.searchPath(p.req.Options))
-}
-
-// wanted returns the files of a finished job whose records belong in the output.
-func (p *planner) wanted(j *job, recs *tdparse.Records) []string {
-	var files []string
-	for _, named := range j.named {
-		reach := p.reach(j, named)
-		for _, file := range recs.Files() {
-			if reach[identity(file)] {
-				files = append(files, file)
-			}
-		}
-	}
-	return files
-}
-
-func (j job) notice() string {
-	switch {
-	case j.root == "" && len(j.snippets) > 0:
-		return "reading " + strings.Join(j.snippets, ", ") + " over the built-in definitions"
-	case j.root == "":
-		return "using the built-in definitions"
-	case len(j.others) > 0:
-		return fmt.Sprintf("using the root %s (%s also fits: choose with -root)", j.root, strings.Join(j.others, " or "))
-	}
-	return "using the root " + j.root
+	return &job{root: root, dirs: p.includeDirs(root)}
 }

@@ -72,6 +72,9 @@ func (m *Module) Run(program string, args ...string) string {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = m.Dir
 	cmd.Env = append(cmd.Environ(), "GOWORK=off")
+	for name, value := range Isolation(m.tb.TempDir()) {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		m.tb.Fatalf("%s %v: %v\n%.4000s", program, args, err, out)

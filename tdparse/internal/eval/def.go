@@ -63,6 +63,8 @@ func (e *Evaluator) complete(r *ir.Record) ir.Ref {
 		case r.Anonymous: // a loop or a multiclass is making it again
 			renamed = e.numberedName(e.anonymous)
 			e.anonymous++
+		case e.outranks(r.Site.Pos, e.DefOf(previous).Site.Pos) && !e.sameKind(r, e.DefOf(previous)):
+			e.hideDef(name)
 		case e.keepsPlace(e.DefOf(previous).Site.Pos, r.Site.Pos, "def", name, r.Pos()):
 			return previous
 		default:

@@ -33,16 +33,15 @@ type Evaluator struct {
 	operators map[string]ir.Op
 
 	// What has been defined. The def that has a name is in that string's note.
-	defs         []ir.Ref
-	classes      map[ir.Ref]*ir.Record
-	multiclasses map[ir.Ref]*multiclass
-	globals      map[ir.Ref]global
-	aliases      map[string]*ir.Type
+	defs []ir.Ref
+	names
+	outside      *outside // set while a library is being read
 	superseded   map[ir.Ref]ir.Ref
 	declarations map[declared]source.Pos
 	anonymous    int64 // the next anonymous record's number
 
 	// What encloses the statement being read.
+	within     source.Pos // the start of the innermost statement
 	scope      *scope
 	lets       []assignment
 	loops      []*loop
@@ -69,10 +68,7 @@ func New(ctx context.Context, config Config) *Evaluator {
 		Store:        ir.NewStore(ctx, config.Limits),
 		config:       config,
 		operators:    ir.Operators(),
-		classes:      map[ir.Ref]*ir.Record{},
-		multiclasses: map[ir.Ref]*multiclass{},
-		globals:      map[ir.Ref]global{},
-		aliases:      map[string]*ir.Type{},
+		names:        newNames(),
 		superseded:   map[ir.Ref]ir.Ref{},
 		declarations: map[declared]source.Pos{},
 		regexps:      map[string]*regexp.Regexp{},
@@ -86,8 +82,10 @@ func New(ctx context.Context, config Config) *Evaluator {
 func (e *Evaluator) Run(statements iter.Seq[syntax.Statement]) error {
 	return e.explain(source.Catch(func() {
 		for s := range statements {
+			e.crossLibrary(s.Start())
 			e.statement(s)
 		}
+		e.leaveLibrary()
 	}))
 }
 

@@ -79,8 +79,8 @@ func (e *Evaluator) typeOf(t *syntax.Type) *ir.Type {
 		}
 		return e.BitsType(t.Width)
 	}
-	if alias := e.aliases[t.Name]; alias != nil {
-		return alias
+	if alias, ok := e.aliases[t.Name]; ok {
+		return alias.typ
 	}
 	return e.findClass(t.Name, t.First).Class.Type
 }

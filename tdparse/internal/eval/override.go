@@ -9,6 +9,30 @@ import (
 
 func (e *Evaluator) overrides(pos source.Pos) bool { return e.config.Files.File(pos).Overrides }
 
+// outranks reports whether the definition at pos wins over the one at other.
+func (e *Evaluator) outranks(pos, other source.Pos) bool {
+	return e.overrides(pos) && !e.overrides(other)
+}
+
+// sameKind reports whether one def could stand for another: they share a class, or neither has any.
+func (e *Evaluator) sameKind(a, b *ir.Record) bool {
+	if len(a.Lineage.Parents)+len(b.Lineage.Parents) == 0 {
+		return true
+	}
+	ancestors := map[ir.Ref]bool{}
+	e.Reaches(a.Lineage.Parents, func(class *ir.Record) bool {
+		ancestors[class.Name] = true
+		return false
+	})
+	return e.Reaches(b.Lineage.Parents, func(class *ir.Record) bool { return ancestors[class.Name] })
+}
+
+// hideDef frees the name of a def. What already refers to the def still does.
+func (e *Evaluator) hideDef(name ir.Ref) {
+	*e.Note(name) = ir.None
+	delete(e.superseded, name)
+}
+
 // keepsPlace settles a clash between the definitions at two positions, and
 // reports whether the earlier one wins. Unless just one of them is in a file
 // that overrides, the clash is an error at blame.
@@ -26,7 +50,7 @@ func (e *Evaluator) supersede(r *ir.Record) {
 	if e.Op(r.Name) != ir.OpString || *e.Note(r.Name) == ir.None {
 		return
 	}
-	if old := e.Note(r.Name); e.overrides(r.Site.Pos) && !e.overrides(e.DefOf(*old).Site.Pos) {
+	if old := e.Note(r.Name); e.outranks(r.Site.Pos, e.DefOf(*old).Site.Pos) {
 		e.superseded[r.Name], *old = *old, ir.None
 	}
 }

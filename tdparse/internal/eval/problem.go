@@ -71,7 +71,21 @@ func (e *Evaluator) explain(err error) error {
 		p.Relate(caller.record.Pos(), fmt.Sprintf("while evaluating '%s' of '%s'", e.Name(caller.field), e.title(caller.record)))
 		e.noteSites(p, caller.record)
 	}
+	e.noteStatement(p)
 	return p
+}
+
+// noteStatement adds the statement being read, unless its file is mentioned. An
+// assert in another file's multiclass belongs to no record, and would not mention it.
+func (e *Evaluator) noteStatement(p *source.Problem) {
+	if e.within == 0 {
+		return
+	}
+	file := e.config.Files.File(e.within)
+	inFile := func(pos source.Pos) bool { return pos != 0 && e.config.Files.File(pos) == file }
+	if !inFile(p.Pos) && !slices.ContainsFunc(p.Related, func(r source.Related) bool { return inFile(r.Pos) }) {
+		p.Relate(e.within, "while evaluating this")
+	}
 }
 
 func (e *Evaluator) locate(p *source.Problem) {

@@ -25,13 +25,15 @@ func (e *Evaluator) class(s *syntax.Class) {
 	name := e.String(s.Name.Text)
 	r := e.classes[name]
 	declared := r != nil && len(r.Values) == 0 && len(r.Lineage.Parents) == 0 && len(r.Class.Params) == 0
+	if old, isAlias := e.aliases[s.Name.Text]; isAlias && !e.outranks(s.Name.Pos, old.pos) {
+		failAt(s.Name.Pos, "'%s' is already the name of a deftype", s.Name.Text)
+	}
+	delete(e.aliases, s.Name.Text)
 	switch {
 	case declared:
 		r.Site.Pos = s.Name.Pos
 	case r != nil && e.keepsPlace(r.Pos(), s.Name.Pos, "class", name, s.Name.Pos):
 		return
-	case e.aliases[s.Name.Text] != nil:
-		failAt(s.Name.Pos, "'%s' is already the name of a deftype", s.Name.Text)
 	default:
 		r = e.NewClass(name, ":", s.Name.Pos)
 		e.classes[name] = r

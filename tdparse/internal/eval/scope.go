@@ -174,7 +174,10 @@ func (e *Evaluator) defvar(s *syntax.Defvar) {
 func (e *Evaluator) claimGlobal(n syntax.Name) bool {
 	name := e.String(n.Text)
 	if def := e.DefOf(*e.Note(name)); def != nil {
-		source.Abort(source.Errorf(n.Pos, "'%s' is already a def", n.Text).With(def.Pos(), "the def is here"))
+		if !e.outranks(n.Pos, def.Site.Pos) {
+			source.Abort(source.Errorf(n.Pos, "'%s' is already a def", n.Text).With(def.Pos(), "the def is here"))
+		}
+		e.hideDef(name)
 	}
 	old, taken := e.globals[name]
 	return !taken || !e.keepsPlace(old.pos, n.Pos, "variable", name, n.Pos)

@@ -13,7 +13,8 @@ type defset struct {
 }
 
 func (e *Evaluator) statement(s syntax.Statement) {
-	e.at = s.Start()
+	outer := e.within
+	e.at, e.within = s.Start(), s.Start()
 	e.begun++
 	switch s := s.(type) {
 	case *syntax.Def:
@@ -50,6 +51,7 @@ func (e *Evaluator) statement(s syntax.Statement) {
 	case *syntax.Bad:
 		source.Abort(s.Err)
 	}
+	e.within = outer
 }
 
 func (e *Evaluator) statements(body []syntax.Statement) {
@@ -128,14 +130,16 @@ func (e *Evaluator) defset(s *syntax.Defset) {
 }
 
 func (e *Evaluator) deftype(s *syntax.Deftype) {
-	if e.aliases[s.Name.Text] != nil || e.classes[e.String(s.Name.Text)] != nil {
+	old, isAlias := e.aliases[s.Name.Text]
+	class := e.classes[e.String(s.Name.Text)]
+	if isAlias && !e.outranks(s.Name.Pos, old.pos) || class != nil && !e.outranks(s.Name.Pos, class.Pos()) {
 		failAt(s.Name.Pos, "type '%s' is already defined", s.Name.Text)
 	}
 	t := e.typeOf(s.Type.(*syntax.Type))
 	if t.Kind == ir.KindRecord {
 		failAt(start(s.Type), "deftype cannot rename the class '%s'", e.TypeName(t))
 	}
-	e.aliases[s.Name.Text] = t
+	e.aliases[s.Name.Text] = alias{t, s.Name.Pos}
 }
 
 func (e *Evaluator) assert(s *syntax.Assert) ir.Check {

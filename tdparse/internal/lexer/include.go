@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdgen/tdgen/internal/support/bounded"
 	"github.com/tdgen/tdgen/tdparse/internal/source"
 )
 
@@ -48,6 +49,9 @@ func (l *Lexer) find(name Token) (path string, data []byte) {
 		if err == nil {
 			return dir + name.Text, data
 		}
+		if isTooLarge(err) {
+			source.Abort(l.tooMuchSource(name.Text, name.Pos))
+		}
 		if unreadable == nil && !errors.Is(err, fs.ErrNotExist) {
 			unreadable = err
 		}
@@ -81,24 +85,36 @@ func (l *Lexer) checkCycle(path string, pos source.Pos) {
 
 func (l *Lexer) open(path, spelling string, data []byte, includedAt source.Pos) {
 	if l.bytesRead += int64(len(data)) + openCost; l.bytesRead > l.config.Limits.Source.Max {
-		if includedAt == 0 {
-			start := &source.File{Path: path}
-			l.config.Files.Add(start)
-			includedAt = start.Base
-		}
-		source.Abort(l.config.Limits.Source.Exceeded(includedAt, "the number of bytes of source read"))
+		source.Abort(l.tooMuchSource(path, includedAt))
+	}
+	isThis := func(listed string) bool {
+		listed = filepath.Clean(listed)
+		return listed == filepath.Clean(path) || listed == filepath.Clean(spelling)
 	}
 	file := &source.File{
 		Path:       path,
 		Text:       strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n"),
 		IncludedAt: includedAt,
-		Overrides: l.file != nil && l.file.Overrides || slices.ContainsFunc(l.config.Overrides, func(override string) bool {
-			override = filepath.Clean(override)
-			return override == filepath.Clean(path) || override == filepath.Clean(spelling)
-		}),
+		Overrides:  l.file != nil && l.file.Overrides || slices.ContainsFunc(l.config.Overrides, isThis),
+		Library:    l.file != nil && l.file.Library || slices.ContainsFunc(l.config.Libraries, isThis),
 	}
 	l.config.Files.Add(file)
 	l.input = input{file: file, text: file.Text, lineStart: true, macroCount: len(l.macros)}
+}
+
+func isTooLarge(err error) bool {
+	_, is := errors.AsType[*bounded.LimitError](err)
+	return is
+}
+
+// tooMuchSource blames the include of a file, or the start of the root.
+func (l *Lexer) tooMuchSource(path string, includedAt source.Pos) error {
+	if includedAt == 0 {
+		root := &source.File{Path: path}
+		l.config.Files.Add(root)
+		includedAt = root.Base
+	}
+	return l.config.Limits.Source.Exceeded(includedAt, "the number of bytes of source read")
 }
 
 // closeFile returns to the including file and reports whether there was one.

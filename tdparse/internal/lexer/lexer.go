@@ -18,6 +18,7 @@ type Config struct {
 	IncludeDirs []string
 	Defines     []string
 	Overrides   []string
+	Libraries   []string
 	Limits      *limit.Set
 }
 
@@ -53,7 +54,9 @@ func New(ctx context.Context, path string, config Config) (*Lexer, error) {
 		l.macros[name] = true
 	}
 	data, err := config.ReadFile(path)
-	if err != nil {
+	if isTooLarge(err) {
+		return nil, l.tooMuchSource(path, 0)
+	} else if err != nil {
 		return nil, err
 	}
 	return l, source.Catch(func() { l.open(path, path, data, 0) })

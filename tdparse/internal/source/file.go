@@ -19,6 +19,7 @@ type File struct {
 	Base       Pos  // position of the first byte
 	IncludedAt Pos  // zero for the root
 	Overrides  bool // its definitions win over those of other files
+	Library    bool // it sees no names but those of libraries
 
 	index      sync.Once
 	lineStarts []uint32

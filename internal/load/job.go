@@ -1,0 +1,157 @@
+package load
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/tdparse"
+)
+
+// commandLine is the file that strings a root and its snippets together.
+const commandLine = "<command line>"
+
+// isImaginary reports whether a path is one of ours, and names nothing on disk.
+func isImaginary(path string) bool {
+	return path == commandLine || path == stdinName || isBuiltin(path)
+}
+
+// A job is one load.
+type job struct {
+	root     string   // empty for the built-in definitions
+	dirs     []string // the include directories inferred for root
+	named    []string // files whose records the user wants
+	snippets []string // files to read after the root, in place of what they repeat
+	others   []string // other roots that would have fitted
+	trial    *trial   // the root's load, if planning has done it
+}
+
+// A trial is a file that was loaded to see whether it is self-contained.
+type trial struct {
+	records *tdparse.Records
+	reports []*tdparse.Diagnostic
+}
+
+// finish loads a job, unless its trial has.
+func (p *planner) finish(ctx context.Context, j *job) (*tdparse.Records, error) {
+	if j.trial == nil {
+		return p.load(ctx, j, p.req.Options)
+	}
+	if report := p.req.Options.Report; report != nil {
+		for _, d := range j.trial.reports {
+			report(d)
+		}
+	}
+	return j.trial.records, nil
+}
+
+// needsLibrary reports whether a job has snippets over LLVM's AMDGPU target.
+func (p *planner) needsLibrary(j *job) bool { return len(j.snippets) > 0 && p.isLLVMTarget(j.root) }
+
+func (p *planner) searchPath(j *job) []string {
+	dirs := slices.Concat(p.req.Options.IncludeDirs, j.dirs)
+	for _, snippet := range j.snippets {
+		dirs = append(dirs, p.homes(snippet)...)
+	}
+	if _, inTree := p.findTree(j.root); !inTree || p.needsLibrary(j) {
+		dirs = append(dirs, builtinDir)
+	}
+	return dirs
+}
+
+func (p *planner) load(ctx context.Context, j *job, opts tdparse.Options) (*tdparse.Records, error) {
+	files := slices.Concat([]string{j.root}, j.snippets)
+	switch {
+	case j.root == "":
+		files[0] = builtinPath(definitions)
+		files = append(files, builtinPath(targetRoot))
+	case p.needsLibrary(j):
+		files = slices.Insert(files, 1, library...)
+		opts.Libraries = library
+	}
+	opts.IncludeDirs = p.searchPath(j)
+	opts.Overrides = j.snippets
+	opts.ReadFile = func(path string) ([]byte, error) {
+		switch {
+		case path == commandLine:
+			return includeAll(files), nil
+		case !slices.Contains(files, path) && p.shadows(j, path):
+			return nil, fs.ErrNotExist
+		}
+		return p.read(path)
+	}
+	switch {
+	case len(j.snippets) > 0:
+		recs, err := tdparse.Load(ctx, commandLine, opts)
+		if err != nil {
+			return nil, snippetError{err}
+		}
+		return recs, nil
+	case j.root == "":
+		return tdparse.Load(ctx, builtinPath(targetRoot), opts)
+	}
+	return tdparse.Load(ctx, j.root, opts)
+}
+
+// A snippetError leaves out of an include chain the file that the user never wrote.
+type snippetError struct{ error }
+
+func (e snippetError) Unwrap() error { return e.error }
+
+func (e snippetError) Error() string {
+	lines := strings.Split(e.error.Error(), "\n")
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool {
+		return strings.HasPrefix(line, commandLine) && strings.HasSuffix(line, "included from here")
+	}), "\n")
+}
+
+// shadows reports whether a file in the working directory, which TableGen
+// searches first, would hide the root's own file of that name.
+func (p *planner) shadows(j *job, path string) bool {
+	if j.root == "" || filepath.Base(path) != path || !p.exists(path) {
+		return false
+	}
+	own := filepath.Join(filepath.Dir(j.root), path)
+	return !p.same(own, path) && p.exists(own)
+}
+
+func includeAll(files []string) []byte {
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+	var text []byte
+	for _, file := range files {
+		text = append(text, `include "`+escape.Replace(file)+"\"\n"...)
+	}
+	return text
+}
+
+// wanted returns the files of a finished job whose records belong in the output.
+func (p *planner) wanted(j *job, recs *tdparse.Records) []string {
+	if p.needsLibrary(j) && slices.Contains(j.named, j.root) {
+		return recs.Files() // the whole target, with its semantics and lowerings
+	}
+	var files []string
+	for _, named := range j.named {
+		reach := p.reach(j, named)
+		for _, file := range recs.Files() {
+			if reach[p.identity(file)] {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+func (j *job) notice() string {
+	switch {
+	case j.root == "" && len(j.snippets) > 0:
+		return "reading " + strings.Join(j.snippets, ", ") + " over the built-in definitions"
+	case j.root == "":
+		return "using the built-in definitions"
+	case len(j.others) > 0:
+		return fmt.Sprintf("using the root %s (%s also fits: choose with -root)", j.root, strings.Join(j.others, " or "))
+	}
+	return "using the root " + j.root
+}

@@ -1,0 +1,44 @@
+package load
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/tdgen/tdgen/internal/support/bounded"
+)
+
+// stdinName is what messages call the file "-".
+const stdinName = "<stdin>"
+
+// IsStdin reports whether a file name means standard input.
+func IsStdin(name string) bool {
+	return name == "-" || name == stdinName || name == "/dev/stdin" || name == "/dev/fd/0"
+}
+
+// Streams keeps what pipes and devices gave, as they cannot be read again.
+// The zero value is ready for use.
+type Streams struct {
+	// Stdin is called at most once, for standard input. If it is nil, that is os.Stdin.
+	Stdin func() io.Reader
+
+	contents sync.Map // a func() ([]byte, error) for each stream
+}
+
+func (s *Streams) read(path string, limit int64) ([]byte, error) {
+	key, _ := filepath.Abs(path)
+	read := func() ([]byte, error) { return bounded.ReadFile(path, limit) }
+	if IsStdin(path) {
+		key, read = stdinName, func() ([]byte, error) { return bounded.ReadAll(s.stdin(), limit) }
+	}
+	once, _ := s.contents.LoadOrStore(key, sync.OnceValues(read))
+	return once.(func() ([]byte, error))()
+}
+
+func (s *Streams) stdin() io.Reader {
+	if s.Stdin == nil {
+		return os.Stdin
+	}
+	return s.Stdin()
+}
