@@ -103,6 +103,10 @@ func (e *env) offers(earlier []string, current string) []string {
 		return commandNames()
 	case name == "completion":
 		return slices.Sorted(maps.Keys(completionScripts))
+	case name == "cache":
+		return []string{"clear"}
+	case name == "list":
+		return listTopics
 	case name == "show":
 		return e.builtinNames(true)
 	}

@@ -59,7 +59,7 @@ func (e *env) loadTarget(req load.Request, choice targetChoice) (*isa.Target, er
 }
 
 func (e *env) extractTables(recs *tdparse.Records, choice targetChoice) (*isa.Tables, error) {
-	set, err := instset.Extract(recs, instset.Options{CPUs: []string{choice.cpu}, Attrs: choice.attrList()})
+	set, err := instset.Extract(recs, instset.Options{CPUs: []string{choice.cpu}, Attrs: choice.attrList(), Facts: load.Facts()})
 	if err != nil {
 		return nil, err
 	}

@@ -22,7 +22,9 @@ const (
 
 // library is what a snippet over LLVM's target gets from the built-in files: the
 // layers that the target has no classes for. Each of these loads by itself.
-var library = []string{builtinPath("BuiltinsBase.td"), builtinPath("Semantics.td"), builtinPath("Lowering.td")}
+var library = []string{
+	builtinPath("BuiltinsBase.td"), builtinPath("InstructionFacts.td"), builtinPath("Semantics.td"), builtinPath("Lowering.td"),
+}
 
 // builtinFiles maps each name of a built-in file to its place in defs.FS. A file
 // in a folder also goes by its bare name, unless one at the top has that.
