@@ -11,7 +11,8 @@ import (
 
 // BPF's instruction is a C struct, not one number, and a 64-bit constant takes a second one.
 var bpf = dialect{
-	machines: []elf.Machine{elf.EM_BPF},
+	machines:   []elf.Machine{elf.EM_BPF},
+	objectCPUs: map[elf.Class]string{elf.ELFCLASS64: "v4"},
 	storage: []mc.Storage{
 		{Size: 8, Units: bpfStruct},
 		{Size: 16, Units: slices.Concat(bpfStruct, []mc.Slice{{At: 64, Width: 32}, {At: 96, Width: 32}})},

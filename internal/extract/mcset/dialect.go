@@ -18,6 +18,7 @@ type dialect struct {
 	registerPrefix *string // if the printer's is not the parser's
 	comment        string  // what starts one in assembly, if not "#"
 	machines       []elf.Machine
+	objectCPUs     map[elf.Class]string // the processors to list ELF files for
 
 	methods     map[string]func(*extractor, *meaning, method) // by the name of a decoder or a printer
 	registers   func(*meaning)
@@ -35,7 +36,7 @@ var dialects = map[string]dialect{
 	"CSKY":      {storage: highFirst(4, "")},
 	"Hexagon":   {comment: "//", machines: []elf.Machine{elf.EM_QDSP6}},
 	"Lanai":     {comment: "!", machines: []elf.Machine{elf.EM_LANAI}, bigEndian: true, registerPrefix: new("%")},
-	"LoongArch": {machines: []elf.Machine{elf.EM_LOONGARCH}},
+	"LoongArch": {objectCPUs: map[elf.Class]string{elf.ELFCLASS32: "generic-la32", elf.ELFCLASS64: "la664"}, machines: []elf.Machine{elf.EM_LOONGARCH}},
 	"MSP430":    {comment: ";", machines: []elf.Machine{elf.EM_MSP430}},
 	"Mips":      {machines: []elf.Machine{elf.EM_MIPS}, bigEndian: true, storage: highFirst(4, "micromips")},
 	"PPC":       {machines: []elf.Machine{elf.EM_PPC, elf.EM_PPC64}, bigEndian: true, storage: highFirst(8, ""), registerPrefix: new("")},
@@ -73,7 +74,7 @@ func (s *Set) ForObject(f *elf.File, data []byte) (cpu string, attrs []string, e
 	if _, has := s.Descriptions["64bit"]; has && f.Class == elf.ELFCLASS64 {
 		attrs = append(attrs, "+64bit")
 	}
-	return "", attrs, nil
+	return d.objectCPUs[f.Class], attrs, nil
 }
 
 // typed stands for a method that gives an operand a type.

@@ -27,11 +27,8 @@ type skip struct{ kind, detail string }
 
 func (s skip) Error() string { return s.detail }
 
-func (x *extractor) addInstructions() {
+func (x *extractor) addInstructions(keep func(*tdparse.Record) bool) {
 	records := slices.DeleteFunc(x.recs.DerivedFrom("Instruction"), func(r *tdparse.Record) bool { return !isMachineCode(r) })
-	if !slices.ContainsFunc(records, hasEncoding) {
-		return
-	}
 	encodings := make([]encoding, len(records))
 	for i, r := range records {
 		encodings[i] = x.encodingOf(r)
@@ -39,6 +36,9 @@ func (x *extractor) addInstructions() {
 	x.findCuts(records, encodings)
 	namespaces := map[string][]*mc.Instruction{}
 	for i, r := range records {
+		if keep != nil && !keep(r) {
+			continue
+		}
 		in, err := x.instruction(r, encodings[i])
 		if err != nil {
 			reason := skip{kind: "malformed"}
@@ -60,9 +60,22 @@ func (x *extractor) addInstructions() {
 		x.described[r], x.Locations[in.Op] = in, record.Position(r).String()
 	}
 	rank(namespaces)
+	owners := map[string]mc.Op{}
 	for _, r := range records {
-		if in := x.described[r]; in != nil {
-			x.Tables.Instructions = append(x.Tables.Instructions, *in)
+		in := x.described[r]
+		if in == nil {
+			continue
+		}
+		x.Tables.Instructions = append(x.Tables.Instructions, *in)
+		if in.NeverDecoded || r.Value("DecoderMethod").Text() != "" {
+			continue
+		}
+		key := fmt.Sprint(in.Pattern, in.Requires, in.Prefers, r.Value("DecoderNamespace").Text())
+		if owner, taken := owners[key]; taken {
+			x.Collisions = append(x.Collisions, warning(r, "same bits",
+				fmt.Sprintf("%s and %s have the same fixed bits and features, so the decoder cannot always tell them apart", owner, in.Op)))
+		} else {
+			owners[key] = in.Op
 		}
 	}
 }

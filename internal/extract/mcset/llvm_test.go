@@ -18,7 +18,7 @@ func extractFile(root, include string) (*mcset.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mcset.Extract(recs)
+	return mcset.Extract(recs, nil)
 }
 
 var extracted sync.Map

@@ -24,15 +24,21 @@ type Set struct {
 	Descriptions map[string]string // of the features
 	Locations    map[mc.Op]string
 
-	Skipped []*tdparse.Diagnostic // the instructions that are left out
-	Inexact []*tdparse.Diagnostic // what is kept, though C++ has a say in it
+	Skipped    []*tdparse.Diagnostic // the instructions that are left out
+	Inexact    []*tdparse.Diagnostic // what is kept, though C++ has a say in it
+	Collisions []*tdparse.Diagnostic // the instructions that another always hides from the decoder
 }
 
 // A NoEncodingsError says that a target, such as X86, encodes its instructions in some other way.
 type NoEncodingsError struct{ Target *tdparse.Record }
 
 func (e *NoEncodingsError) Error() string {
-	return fmt.Sprintf("tdgen cannot decode or encode %s: its records do not give its instructions as Inst bits with a Size", e.Target.Name())
+	return fmt.Sprintf("there is no decoder or encoder for %s: its records do not give instructions as Inst bits with a Size", e.Target.Name())
+}
+
+// Set returns the target without instructions, and with the error as its one warning.
+func (e *NoEncodingsError) Set() *Set {
+	return &Set{Tables: mc.Tables{Name: e.Target.Name()}, Skipped: []*tdparse.Diagnostic{warning(e.Target, "no encodings", e.Error())}}
 }
 
 // Defines reports whether records are those of a target other than AMDGPU.
@@ -61,8 +67,20 @@ type extractor struct {
 	cuts           map[*tdparse.Record]uint64
 }
 
-// Extract reads the target that [Defines] finds.
-func Extract(recs *tdparse.Records) (*Set, error) {
+// Find returns the set of records that [Defines] accepts, or nil if there is none or one is AMDGPU's.
+func Find(sets []*tdparse.Records) (*tdparse.Records, error) {
+	found := slices.DeleteFunc(slices.Clone(sets), func(recs *tdparse.Records) bool { return !Defines(recs) })
+	switch {
+	case len(found) == 0 || slices.ContainsFunc(sets, instset.Defines):
+		return nil, nil
+	case len(found) > 1:
+		return nil, fmt.Errorf("both %s and %s define an instruction set; read them one at a time", found[0].Files()[0], found[1].Files()[0])
+	}
+	return found[0], nil
+}
+
+// Extract reads the target that [Defines] finds, with the instructions that keep accepts, or all if it is nil.
+func Extract(recs *tdparse.Records, keep func(*tdparse.Record) bool) (*Set, error) {
 	target := targetOf(recs)
 	x := &extractor{
 		Set:  &Set{Descriptions: map[string]string{}, Locations: map[mc.Op]string{}},
@@ -77,9 +95,10 @@ func Extract(recs *tdparse.Records) (*Set, error) {
 		return nil, err
 	}
 	x.addRegisters()
-	if x.addInstructions(); len(x.Tables.Instructions) == 0 && len(x.Skipped) == 0 {
+	if !slices.ContainsFunc(recs.DerivedFrom("Instruction"), func(r *tdparse.Record) bool { return isMachineCode(r) && hasEncoding(r) }) {
 		return nil, &NoEncodingsError{target}
 	}
+	x.addInstructions(keep)
 	x.addAliases()
 	x.addCompressions()
 	x.addTypes()

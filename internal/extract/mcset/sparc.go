@@ -14,9 +14,10 @@ import (
 // conditions, which are part of the mnemonic, scales its offsets and
 // shortens its addresses.
 var sparc = dialect{
-	bigEndian: true,
-	comment:   "!",
-	machines:  []elf.Machine{elf.EM_SPARC, elf.EM_SPARC32PLUS, elf.EM_SPARCV9},
+	bigEndian:  true,
+	comment:    "!",
+	machines:   []elf.Machine{elf.EM_SPARC, elf.EM_SPARC32PLUS, elf.EM_SPARCV9},
+	objectCPUs: map[elf.Class]string{elf.ELFCLASS64: "v9"},
 	methods: map[string]func(*extractor, *meaning, method){
 		"printCTILabel":   typed(mc.OperandType{Kind: mc.KindOffset, Signed: true, Scale: 4, Plus: ".+", Minus: ".-"}),
 		"DecodeDisp":      typed(mc.OperandType{}),
