@@ -16,6 +16,7 @@ import (
 	"github.com/tdgen/tdgen/gen"
 	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/internal/testkit/testenv"
+	"github.com/tdgen/tdgen/tdparse"
 )
 
 func generateFrom(t testing.TB, opts gen.Options, files ...string) *gen.Package {
@@ -148,5 +149,13 @@ true false false
 `
 	if diff := cmp.Diff(want, module.Go("run", ".")); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestNoRecordsIsAnError(t *testing.T) {
+	for _, records := range [][]*tdparse.Records{nil, {nil}} {
+		if _, err := gen.Generate(t.Context(), gen.Options{}, records...); err == nil {
+			t.Errorf("%v is accepted", records)
+		}
 	}
 }

@@ -10,9 +10,8 @@ import (
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/lower"
-	"github.com/tdgen/tdgen/generated/amdgpu"
 	"github.com/tdgen/tdgen/internal/extract/instset"
-	"github.com/tdgen/tdgen/internal/extract/patterns"
+	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/tdparse"
 )
@@ -42,19 +41,33 @@ left from v0.`,
 }
 
 func (e *env) lower(req load.Request, choice targetChoice, call string, opts lower.Options) error {
-	target, declared, err := e.loadTargetAnd("Lowering", req, choice)
+	if choice.cpu == "" {
+		return errNoCPU
+	}
+	in, err := e.load(req)
 	if err != nil {
 		return err
 	}
-	selector := amdgpu.Lower
-	if declared != nil {
-		set, err := patterns.Extract(declared)
-		if err != nil {
+	m, err := model.Build(model.Options{CPUs: []string{choice.cpu}, Attrs: choice.attrList()}, in.Records...)
+	if err != nil {
+		return err
+	}
+	e.reportSkipped(m.SkippedIn(model.NewFileSet(in.Files)), false)
+	target, err := isa.NewTarget(&m.Set.Tables, choice.cpu, choice.attrList())
+	if err != nil {
+		return err
+	}
+	declared := m.Target
+	if declared.Class("Lowering") == nil {
+		if declared, err = load.Builtin(e.ctx); err != nil {
 			return err
 		}
-		selector = set.Tables().Lower
 	}
-	code, err := selector(target, call, opts)
+	set, err := m.Lowerings(declared)
+	if err != nil {
+		return err
+	}
+	code, err := set.Tables().Lower(target, call, opts)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdgen/tdgen/gen/catalog"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/support/irtype"
 	"github.com/tdgen/tdgen/internal/support/spell"
@@ -23,7 +24,7 @@ var (
 	nameSyntax = regexp.MustCompile(`^(%[\w.]+|[A-Za-z_][\w.]*)$`)
 
 	// constantWords look like names.
-	constantWords = []string{"true", "false", "inf", "nan", "zeroinitializer"}
+	constantWords = []string{"true", "false", "inf", "nan", "zeroinitializer", "null"}
 )
 
 func (c *checker) root(s *syntax) (*expr, error) {
@@ -92,7 +93,7 @@ func (c *checker) call(s *syntax, want irtype.Type) (*expr, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case callee.Feature != "" && !c.target.HasFeature(callee.Feature):
+	case !catalog.Features(callee.Feature).HoldOn(c.target):
 		return nil, s.errorf("'%s' needs target feature %s", s.word, callee.Feature)
 	case t != untyped && t != want:
 		return nil, s.errorf("'%s' returns %s, but %s is needed", s.word, t, want)

@@ -104,8 +104,9 @@ func (m *emitter) emit(inst *instruction) ([]word, error) {
 		}
 	}
 	for {
-		built, err := m.encode(inst, trialPlaces(inst))
-		if err == nil && m.withinBus(inst, built) {
+		// Build also refuses operands that break a rule, such as the constant bus's.
+		_, err := m.encode(inst, trialPlaces(inst))
+		if err == nil {
 			break
 		}
 		if !m.relieve(inst) {
@@ -121,17 +122,6 @@ func trialPlaces(inst *instruction) func(word) int {
 	return func(w word) int {
 		return 2 + 2*slices.IndexFunc(inst.sources, func(src source) bool { return src.words[0] == w })
 	}
-}
-
-// withinBus reports whether a vector instruction reads no more scalar values than the hardware can.
-func (m *emitter) withinBus(inst *instruction, built isa.Inst) bool {
-	scalars := map[isa.Operand]bool{}
-	for o := range built.Operands() {
-		if o.Read && (o.File == isa.SGPR || o.Literal) {
-			scalars[isa.Operand{File: o.File, Index: o.Index, Value: o.Value}] = true
-		}
-	}
-	return inst.dst.file == isa.SGPR || len(scalars) <= 1 || len(scalars) == 2 && m.target.Generation() >= 10
 }
 
 // relieve moves one source to where more encodings can read it: a literal to

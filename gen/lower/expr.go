@@ -40,12 +40,12 @@ func (e *expr) scalar() (v uint64) {
 	return v
 }
 
-// quiet reports whether e is never a signalling NaN. No constant that can be written is one.
+// quiet reports whether e is never a signalling NaN.
 func (e *expr) quiet() bool {
 	if e.has(Negates) || e.has(Absolute) {
 		return e.args[0].quiet()
 	}
-	return e.kind == constant || e.kind == poison || e.has(Quiets) || e.has(Canonicalizes)
+	return e.kind == constant && !e.typ.Signalling(e.scalar()) || e.kind == poison || e.has(Quiets) || e.has(Canonicalizes)
 }
 
 // A graph keeps one copy of each expression, so that what repeats is computed once.

@@ -62,6 +62,9 @@ func (c *Code) String() string {
 // Lower lowers a call such as "llvm.maximumnum.f32(fneg(a), 1.0)". Its
 // arguments are names, constants, poison or other calls.
 func (t *Tables) Lower(target *isa.Target, call string, opts Options) (*Code, error) {
+	if t == nil || target == nil {
+		return nil, errors.New("lowering needs tables and a target, and one is nil")
+	}
 	tree, err := parse(call)
 	if err != nil {
 		return nil, err

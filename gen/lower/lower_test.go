@@ -75,10 +75,14 @@ func TestInstructions(t *testing.T) {
 func TestSpellings(t *testing.T) {
 	target := lanetest.Target(t, "gfx942")
 	for written, plain := range map[string]string{
-		" %max = tail call nnan nsz float @llvm.maximumnum.f32(float %a, float 8.000000e+00)": "llvm.maximumnum.f32(%a, 8)",
-		"llvm.maximumnum(<2 x half> %a, <2 x half> zeroinitializer)":                          "llvm.maximumnum.v2f16(%a, 0)",
-		"llvm.maximumnum.f32(1.5f, llvm.maximumnum.f32(-1e+1f, -inf));":                       "llvm.maximumnum.f32(1.5, llvm.maximumnum.f32(-10, -inf))",
-		"llvm.maximumnum.f16(half , half call)":                                               "llvm.maximumnum.f16(half, call)",
+		" %max = tail call nnan nsz float @llvm.maximumnum.f32(float %a, float 8.000000e+00)":                             "llvm.maximumnum.f32(%a, 8)",
+		"%2 = tail call noundef float @llvm.maximumnum.f32(float noundef %0, float 0x3FB99999A0000000) #2, !dbg !7 ; max": "llvm.maximumnum.f32(%0, 0.1)",
+		"call range(i32 0, 9) i32 @llvm.bitreverse.i32(i32 range(i32 0, -1) %x)":                                          "llvm.bitreverse.i32(%x)",
+		"call nofpclass(nan) <2 x half> @llvm.maximumnum.v2f16(<2 x half> %0, <2 x half> splat (half 0xH4000))":           "llvm.maximumnum.v2f16(%0, 2)",
+		"call <2 x half> @llvm.maximumnum.v2f16(<2 x half> <half 0xH4000, half 0xH4000>, <2 x half> %0)":                  "llvm.maximumnum.v2f16(2, %0)",
+		"llvm.maximumnum(<2 x half> %a, <2 x half> zeroinitializer)":                                                      "llvm.maximumnum.v2f16(%a, 0)",
+		"llvm.maximumnum.f32(1.5f, llvm.maximumnum.f32(-1e+1f, -inf));":                                                   "llvm.maximumnum.f32(1.5, llvm.maximumnum.f32(-10, -inf))",
+		"llvm.maximumnum.f16(half , half call)":                                                                           "llvm.maximumnum.f16(half, call)",
 
 		"call ptr addrspace(3) @llvm.amdgcn.update.dpp.p3(ptr addrspace(3) poison, ptr addrspace(3) %in, i32 337, i32 1, i32 1, i1 0)": "llvm.amdgcn.update.dpp.p3(poison, %in, 337, 1, 1, 0)",
 		"llvm.amdgcn.update.dpp.v2p0(<2 x ptr> a, <2 x ptr> b, i32 337, i32 1, i32 2, i1 false)":                                       "llvm.amdgcn.update.dpp.v2p0(a, b, 337, 1, 2, 0)",
@@ -113,6 +117,7 @@ func TestErrors(t *testing.T) {
 		{"gfx942", "llvm.bitreverse.i16(a)", "no pattern for 'llvm.bitreverse.i16'"},
 		{"gfx942", "llvm.bitrevers.i32(a)", "llvm.bitreverse.i32"},
 		{"gfx942", "llvm.bitreverse.i32(i64 %a)", "%a is written as i64, but i32 is needed"},
+		{"gfx942", "llvm.maximumnum.v2f16(a, <2 x half> <half 1.0, half 2.0>)", "must all be one constant"},
 		{"gfx942", "call i33 @llvm.bitreverse.i32(a)", "is written as i33, but i32 is needed"},
 		{"gfx942", "call i64 @llvm.bitreverse.i32(a)", "returns i32, but i64 is needed"},
 		{"gfx942", "llvm.bitreverse.i32(1.5)", "not a constant of type i32"},
@@ -256,4 +261,14 @@ func FuzzLower(f *testing.F) {
 			t.Errorf("%s: %v", call, err)
 		}
 	})
+}
+
+func TestNilIsAnError(t *testing.T) {
+	target, _ := amdgpu.NewTarget("gfx942", "")
+	if _, err := amdgpu.Lower(nil, "llvm.bitreverse.i32(a)", lower.Options{}); err == nil {
+		t.Error("a nil target is accepted")
+	}
+	if _, err := (*lower.Tables)(nil).Lower(target, "llvm.bitreverse.i32(a)", lower.Options{}); err == nil {
+		t.Error("nil tables are accepted")
+	}
 }

@@ -23,15 +23,23 @@ func (s *syntax) errorf(format string, args ...any) error {
 	return fmt.Errorf("column %d: %w", s.column, fmt.Errorf(format, args...))
 }
 
-const irScalar = `(half|bfloat|float|double|i\d+|ptr)(?:\s+addrspace\((\d+)\))?`
+const (
+	irScalar     = `(half|bfloat|float|double|i\d+|ptr)(?:\s+addrspace\((\d+)\))?`
+	irAttributes = `((noundef|signext|zeroext|inreg|immarg|nonnull|noalias|nocapture|readonly|readnone|writeonly|align \d+|` +
+		`(range|nofpclass|captures|dereferenceable|dereferenceable_or_null)\([^()]*\))\s+)*`
+)
 
 var (
 	// A word may start with one of IR's sigils, which means nothing here.
 	wordSyntax = regexp.MustCompile(`^[@%]?[-+]?[\w.]+([-+]\d+f?)?`)
 
-	// What IR puts before a call only allows more results, so it can be ignored.
-	callPrefix = regexp.MustCompile(`^(%[\w.]+\s*=\s*)?(tail\s+)?call\s+((nnan|ninf|nsz|arcp|contract|afn|reassoc|fast)\s+)*`)
-	typePrefix = regexp.MustCompile(`^(?:` + irScalar + `|<(\d+) x ` + irScalar + `>)\s+[-+@%\w]`)
+	// What IR puts around a call and its values only allows more results, so it can be ignored.
+	callPrefix = regexp.MustCompile(`^(%[\w.]+\s*=\s*)?((tail|musttail|notail)\s+)?call\s+` +
+		`((nnan|ninf|nsz|arcp|contract|afn|reassoc|fast|fastcc|ccc|amdgpu_gfx)\s+)*` + irAttributes + `(addrspace\(\d+\)\s+)?`)
+	callSuffix      = regexp.MustCompile(`^(#\d+\s*)*(,\s*![\w.]+\s+!\d+\s*)*(;.*)?\s*$`)
+	valueAttributes = regexp.MustCompile(`^` + irAttributes)
+
+	typePrefix = regexp.MustCompile(`^(?:` + irScalar + `|<(\d+) x ` + irScalar + `>)\s+[-+@%<\w]`)
 	irFloats   = map[string]string{"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64"}
 )
 
@@ -53,7 +61,7 @@ func parse(text string) (*syntax, error) {
 		return nil, err
 	case !tree.isCall:
 		return nil, p.expected("'('")
-	case strings.TrimSpace(strings.TrimPrefix(p.rest(), ";")) != "":
+	case !callSuffix.MatchString(p.rest()):
 		return nil, p.expected("the end of the call")
 	}
 	return tree, nil
@@ -99,6 +107,13 @@ func (p *parser) irType() string {
 
 func (p *parser) value() (*syntax, error) {
 	typ := p.irType()
+	if typ != "" {
+		attributes := valueAttributes.FindString(p.rest())
+		p.at += len(attributes)
+	}
+	if strings.HasPrefix(typ, "v") && (strings.HasPrefix(p.rest(), "<") || strings.HasPrefix(p.rest(), "splat ")) {
+		return p.vectorConstant(typ)
+	}
 	word := wordSyntax.FindString(p.rest())
 	if word == "" {
 		return nil, p.expected("a name or a number")
@@ -121,4 +136,31 @@ func (p *parser) value() (*syntax, error) {
 			return nil, p.expected("',' or ')'")
 		}
 	}
+}
+
+// vectorConstant reads splat (half 1.0) or <half 1.0, half 1.0>, as one element of a vector's type.
+func (p *parser) vectorConstant(typ string) (*syntax, error) {
+	closing := ">"
+	if p.take("splat") {
+		closing = ")"
+	}
+	if !p.take("(") && !p.take("<") {
+		return nil, p.expected("'('")
+	}
+	var first *syntax
+	for more := true; more; more = p.take(",") {
+		element, err := p.value()
+		if err != nil {
+			return nil, err
+		}
+		first = cmp.Or(first, element)
+		if element.isCall || element.word != first.word || strings.HasPrefix(element.word, "%") {
+			return nil, element.errorf("a vector's elements must all be one constant")
+		}
+	}
+	if !p.take(closing) {
+		return nil, p.expected("'" + closing + "'")
+	}
+	first.typ = typ
+	return first, nil
 }

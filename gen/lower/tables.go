@@ -13,7 +13,7 @@ type Callee struct {
 	Result   string
 	Params   []Param
 	Overload string // what T may be: "any", "integer" or "float"
-	Feature  string // that a call needs, if any
+	Feature  string // that a call needs, if any; it may be an expression, as [catalog.Features] is
 	Builtins []Builtin
 	Split    Split
 	Trait    Trait

@@ -14,7 +14,7 @@ import (
 // A Verb is what happened to something.
 type Verb string
 
-// The verbs. Changed covers the rest: signatures, features and availability.
+// The verbs. Changed covers the rest: signatures, operands, flags, meaning, features and availability.
 const (
 	Added     Verb = "added"
 	Removed   Verb = "removed"

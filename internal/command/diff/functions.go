@@ -58,6 +58,15 @@ func intrinsics(before, after *side) []Change {
 				unnamed.Params[n].Name = ""
 			}
 			f := function{signature: strings.Replace(unnamed.String(), " @", "", 1), features: i.Features, attributes: spell(i.Properties)}
+			for n, value := range slices.Concat(i.Results, i.Params) {
+				place := "the result"
+				if n >= len(i.Results) {
+					place = fmt.Sprint("argument ", n-len(i.Results)+1)
+				}
+				for _, attribute := range spell(value.Attributes) {
+					f.attributes = append(f.attributes, attribute+" of "+place)
+				}
+			}
 			if len(i.Ops) > 0 {
 				f.links = fmt.Sprint(i.Ops)
 			}
@@ -87,7 +96,8 @@ func compareFunctions(before, after *side, linked string, list func(*side, func(
 		},
 		compare: func(a, b function) []Change {
 			return changed(became("signature", a.signature, b.signature),
-				became("features", string(a.features), string(b.features)), gainsAndLosses(a.attributes, b.attributes))
+				became("features", string(a.features), string(b.features)), gainsAndLosses(a.attributes, b.attributes),
+				became(linked, a.links, b.links))
 		},
 	}.changes()
 }

@@ -4,20 +4,26 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/extract/model"
 )
 
-// An instruction is an operation's encodings on each processor that has it.
-type instruction map[string][]*encoding
+// An instruction is what is compared of an operation.
+type instruction struct {
+	on         map[string][]*encoding // for each processor that has it
+	convergent bool
+}
 
 type encoding struct {
 	mnemonic string
 	form     string // such as "VOP3 DPP16"
 	opcode   string // with the form
 	bits     string // the opcode, the other fixed bits, and where the operands go
+
+	operands, modifiers, flags []string
 }
 
 func instructions(before, after *side) []Change {
@@ -31,7 +37,7 @@ func instructions(before, after *side) []Change {
 		traits: []trait[instruction]{{"the same opcodes", func(inst instruction) string {
 			var key strings.Builder
 			for _, cpu := range shared {
-				if opcodes := distinct(inst[cpu], opcodeOf); len(opcodes) > 0 {
+				if opcodes := distinct(inst.on[cpu], opcodeOf); len(opcodes) > 0 {
 					fmt.Fprint(&key, cpu, opcodes)
 				}
 			}
@@ -39,7 +45,7 @@ func instructions(before, after *side) []Change {
 		}}},
 		compare: func(a, b instruction) []Change { return compareInstruction(a, b, shared) },
 		describe: func(inst instruction) []string {
-			if on := slices.DeleteFunc(slices.Clone(everywhere), func(cpu string) bool { return inst[cpu] == nil }); len(on) > 0 {
+			if on := slices.DeleteFunc(slices.Clone(everywhere), func(cpu string) bool { return inst.on[cpu] == nil }); len(on) > 0 {
 				return []string{"on " + join(on)}
 			}
 			return nil
@@ -50,7 +56,7 @@ func instructions(before, after *side) []Change {
 func (s *side) instructions() map[string]instruction {
 	all := map[string]instruction{}
 	for _, inst := range s.Instructions {
-		placed := instruction{}
+		placed := map[string][]*encoding{}
 		for _, entry := range inst.Entries {
 			e := describeEntry(entry)
 			for _, p := range s.processors {
@@ -60,7 +66,7 @@ func (s *side) instructions() map[string]instruction {
 			}
 		}
 		if !s.narrowed || len(placed) > 0 {
-			all[string(inst.Op)] = placed
+			all[string(inst.Op)] = instruction{on: placed, convergent: inst.Convergent}
 		}
 	}
 	return all
@@ -74,13 +80,14 @@ func describeEntry(entry *model.Entry) *encoding {
 	}
 	e.opcode = fmt.Sprintf("%s opcode %#x", e.form, entry.Opcode())
 	var fields []string
-	for _, o := range entry.Operands() {
-		if len(o.Bits) > 0 && o.Role != 0 {
+	for _, o := range entry.Registers() {
+		if len(o.Bits) > 0 {
 			fields = append(fields, fmt.Sprint(o.Role, o.Bits))
 		}
 	}
 	slices.Sort(fields)
 	e.bits = fmt.Sprint(e.opcode, l.Size, entry.Bits[0]&l.Mask[0], entry.Bits[1]&l.Mask[1], slices.Compact(fields))
+	e.operands, e.modifiers, e.flags = describeOperands(entry), describeModifiers(entry), describeFlags(entry)
 	return e
 }
 
@@ -121,7 +128,7 @@ func compareInstruction(before, after instruction, processors []string) []Change
 			}
 			where[d] = append(where[d], cpu)
 		}
-		a, b := before[cpu], after[cpu]
+		a, b := before.on[cpu], after.on[cpu]
 		if (a == nil) != (b == nil) {
 			note(difference{verb: Changed, text: map[bool]string{true: "now ", false: "no longer "}[a == nil]})
 			continue
@@ -138,8 +145,11 @@ func compareInstruction(before, after instruction, processors []string) []Change
 		case len(lostBits) > 0 && len(gainedBits) > 0:
 			note(difference{verb: Reencoded, text: "the same opcode with other fixed bits or fields "})
 		}
+		for _, text := range compareShapes(a, b) {
+			note(difference{verb: Changed, text: text + " "})
+		}
 	}
-	var changes []Change
+	changes := changed(became("convergent", strconv.FormatBool(before.convergent), strconv.FormatBool(after.convergent)))
 	for _, d := range order {
 		at := slices.IndexFunc(changes, func(c Change) bool { return c.Verb == d.verb && c.OldName == d.oldName && c.Name == d.name })
 		if at < 0 {

@@ -41,7 +41,7 @@ func (m *Model) Collisions(files FileSet) ([]*tdparse.Diagnostic, error) {
 		}
 	}
 	var warnings []*tdparse.Diagnostic
-	for _, c := range slices.Concat(m.contested, instructionCollisions(m.Target, set)) {
+	for _, c := range slices.Concat(m.contested, pseudoCollisions(m.Target), instructionCollisions(m.Target, set)) {
 		if at, involved := files.Locate(c.Records...); involved {
 			warnings = append(warnings, &tdparse.Diagnostic{Pos: at, Severity: tdparse.Warning, Code: string(c.Kind), Message: c.Message})
 		}
@@ -54,6 +54,29 @@ func (m *Model) Collisions(files FileSet) ([]*tdparse.Diagnostic, error) {
 		seen[key] = true
 		return repeated
 	}), nil
+}
+
+// pseudoCollisions finds instructions that were given one name. An encoding
+// refers to its pseudo by that name, and so would describe the wrong one.
+func pseudoCollisions(recs *tdparse.Records) []Collision {
+	if recs == nil {
+		return nil
+	}
+	var found []Collision
+	byName := map[string]*tdparse.Record{}
+	for _, r := range recs.DerivedFrom("InstSI") {
+		name := r.Value("PseudoInstr").Text()
+		if name == "" || !r.Value("isPseudo").Bool() {
+			continue
+		}
+		if other := byName[name]; other != nil && (awaitsEncoding(r) || awaitsEncoding(other)) {
+			earlier, later := record.InOrder(recs, other, r)
+			message := fmt.Sprintf("%s and %s are both called %s", later.Name(), earlier.Name(), name)
+			found = append(found, Collision{SameText, []*tdparse.Record{later, earlier}, message})
+		}
+		byName[name] = r
+	}
+	return found
 }
 
 // instructionCollisions finds the instructions that the decoder or the assembler
@@ -97,7 +120,10 @@ type collisionFinder struct {
 // compare notes the first of some similar entries that e collides with, and adds e to them.
 func (f *collisionFinder) compare(kind CollisionKind, similar []*Entry, e *Entry) []*Entry {
 	for _, other := range similar {
-		if kind == SameBits && (other.Op == e.Op || !overlap(other, e)) || kind == SameText && other.Opcode() == e.Opcode() {
+		switch {
+		case kind == SameText && other.Opcode() == e.Opcode():
+			continue
+		case kind == SameBits && (other.Op == e.Op || !overlap(other, e) || specialises(other, e) || specialises(e, other)):
 			continue
 		}
 		on := Names(f.processors, func(p *Processor) bool {
@@ -116,8 +142,21 @@ func overlap(a, b *Entry) bool {
 	return !differ(0) && !differ(1)
 }
 
+// specialises reports whether LLVM gives one setting of general's modifiers a
+// name of its own: v_dot4_i32_i8 is v_dot4_i32_iu8 with both sources signed.
+func specialises(special, general *Entry) bool {
+	setsModifier := special.Bits[0]&special.Layout.Mask[0]&^general.Layout.Mask[0] != 0
+	return setsModifier && len(special.Registers()) == len(general.Registers()) &&
+		definedIn(special.Real, "lib/Target/AMDGPU") && definedIn(general.Real, "lib/Target/AMDGPU")
+}
+
 func (f *collisionFinder) note(kind CollisionKind, a, b *Entry, on []string) {
-	source := func(e *Entry) *tdparse.Record { return cmp.Or(e.Pseudo, e.Real) }
+	source := func(e *Entry) *tdparse.Record {
+		if a.Pseudo == b.Pseudo {
+			return e.Real
+		}
+		return cmp.Or(e.Pseudo, e.Real)
+	}
 	if earlier, _ := record.InOrder(f.recs, source(a), source(b)); earlier != source(a) {
 		a, b = b, a
 	}

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/extract/instset"
 )
@@ -25,4 +27,17 @@ func (e *Entry) Operands() []*isa.OperandSpec {
 		operands[i] = &e.tables.Operands[index]
 	}
 	return operands
+}
+
+// Registers returns the operands that are registers or constants, and not modifiers.
+func (e *Entry) Registers() []*isa.OperandSpec {
+	return slices.DeleteFunc(e.Operands(), func(o *isa.OperandSpec) bool { return o.Role == 0 })
+}
+
+// RegClass returns the registers that one of the entry's operands takes, or nil.
+func (e *Entry) RegClass(o *isa.OperandSpec) *isa.RegClass {
+	if o.Class == 0 {
+		return nil
+	}
+	return &e.tables.RegClasses[o.Class-1]
 }

@@ -109,3 +109,29 @@ func TestDocumentationIgnoresLineEnds(t *testing.T) {
 		}
 	}
 }
+
+// The sizes are clang's sizeof for amdgcn.
+func TestPrototypesAreReadAsClangReadsThem(t *testing.T) {
+	type param struct {
+		Kind     catalog.CKind
+		Bits     int
+		Constant bool
+	}
+	m, err := buildSnippet(t, `def __builtin_f : AMDGPUBuiltin<"void(unsigned _Constant int, long unsigned int, int long long, " #
+		"short unsigned, unsigned__int128_t, objc_super, _ExtVector<3, float>, _Vector<6, char>, _ExtVector<16, bool>, int)">;`)
+	if err != nil || len(m.Builtins) != 1 {
+		t.Fatal(err, m.SkippedIn(nil))
+	}
+	var got []param
+	for _, p := range m.Builtins[0].Params {
+		got = append(got, param{p.Type.Kind, p.Type.Bits, p.Constant})
+	}
+	want := []param{
+		{catalog.CUnsigned, 32, true}, {catalog.CUnsigned, 64, false}, {catalog.CSigned, 64, false},
+		{catalog.CUnsigned, 16, false}, {catalog.CUnsigned, 128, false}, {catalog.COpaque, 0, false},
+		{catalog.CExtVector, 128, false}, {catalog.CVector, 64, false}, {catalog.CExtVector, 16, false}, {catalog.CSigned, 32, false},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}

@@ -18,7 +18,7 @@ const (
 	maxPointers  = 8    // in a row
 )
 
-var prototypeToken = regexp.MustCompile(`\w+|\.\.\.|\S`)
+var prototypeToken = regexp.MustCompile(`unsigned|\w+|\.\.\.|\S`) // clang has an unsigned__int128_t
 
 // namedCTypes are the types that are one word which takes no sign, with their sizes on amdgcn.
 var namedCTypes = map[string]catalog.CType{

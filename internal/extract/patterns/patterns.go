@@ -98,14 +98,22 @@ func (s *Set) addCallee(rec *tdparse.Record) error {
 	if err := cmp.Or(overloadErr, splitErr, traitErr, c.readParams(), c.readBuiltins()); err != nil {
 		return err
 	}
-	for _, other := range s.Callees {
-		for _, name := range c.names() {
-			if slices.Contains(other.names(), name) {
-				return fmt.Errorf("%s is already the name of %s", name, other.Record.Name())
-			}
+	for _, name := range c.names() {
+		if other := s.calleeNamed(name); other != nil {
+			return fmt.Errorf("%s is already the name of %s", name, other.Record.Name())
 		}
 	}
 	s.Callees = append(s.Callees, c)
+	return nil
+}
+
+// calleeNamed returns the callee that a call of a name would reach, or nil.
+func (s *Set) calleeNamed(name string) *Callee {
+	for _, c := range s.Callees {
+		if slices.Contains(c.names(), name) {
+			return c
+		}
+	}
 	return nil
 }
 

@@ -40,3 +40,32 @@ func TestFloatConstantsRoundToNearest(t *testing.T) {
 		}
 	}
 }
+
+// The spellings are those that llvm-dis prints for these bits.
+func TestConstantsAsIRWritesThem(t *testing.T) {
+	for _, c := range []struct {
+		typ, word  string
+		bits       uint64
+		signalling bool
+	}{
+		{"f32", "0x3FB99999A0000000", 0x3dcccccd, false},
+		{"f32", "0x36A0000000000000", 1, false},
+		{"f32", "0xFFF0000000000000", 0xff800000, false},
+		{"f32", "0x7FF8000000000000", 0x7fc00000, false},
+		{"f32", "0xFFF4000020000000", 0xffa00001, true},
+		{"f64", "0x3FB999999999999A", 0x3fb999999999999a, false},
+		{"f64", "0x1", 1, false},
+		{"f16", "0xH7C01", 0x7c01, true},
+		{"bf16", "0xR3F80", 0x3f80, false},
+	} {
+		typ := irtype.Resolve(c.typ, irtype.I1)
+		if got, err := typ.ParseConstant(c.word); got != c.bits || err != nil || typ.Signalling(got) != c.signalling {
+			t.Errorf("%s %s: got %#x, %v, want %#x", c.typ, c.word, got, err, c.bits)
+		}
+	}
+	for _, word := range []string{"0x3FB999999999999A", "0x3f800000", "0x3690000000000000", "0x47F0000000000000", "0xH3C00"} {
+		if got, err := irtype.Resolve("f32", irtype.I1).ParseConstant(word); err == nil {
+			t.Errorf("%s: got %#x, want an error", word, got)
+		}
+	}
+}
