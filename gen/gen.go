@@ -18,6 +18,7 @@ import (
 	"github.com/tdgen/tdgen/internal/extract/classes"
 	"github.com/tdgen/tdgen/internal/extract/instset"
 	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -67,7 +68,7 @@ func Generate(ctx context.Context, opts Options, records ...*tdparse.Records) (*
 		return generateClasses(opts.named("defs"), opts.Classes, records)
 	}
 	files := model.NewFileSet(opts.Files)
-	m, err := model.Build(model.Options{CPUs: opts.CPUs, Files: files}, records...)
+	m, err := model.Build(model.Options{CPUs: opts.CPUs, Files: files, Facts: load.Facts()}, records...)
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ read as -i would read it. Differences are no failure: the exit status is 0.`,
 					if err != nil {
 						return err
 					}
-					if models[n], err = model.Build(model.Options{Files: model.NewFileSet(in.Files)}, in.Records...); err != nil {
+					if models[n], err = model.Build(model.Options{Files: model.NewFileSet(in.Files), Facts: load.Facts()}, in.Records...); err != nil {
 						return err
 					}
 					e.reportSkipped(models[n].SkippedIn(nil), *verbose)

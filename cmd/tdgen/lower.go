@@ -48,7 +48,7 @@ func (e *env) lower(req load.Request, choice targetChoice, call string, opts low
 	if err != nil {
 		return err
 	}
-	m, err := model.Build(model.Options{CPUs: []string{choice.cpu}, Attrs: choice.attrList()}, in.Records...)
+	m, err := model.Build(model.Options{CPUs: []string{choice.cpu}, Attrs: choice.attrList(), Facts: load.Facts()}, in.Records...)
 	if err != nil {
 		return err
 	}

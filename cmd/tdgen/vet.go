@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/command/vet"
 	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -34,7 +35,7 @@ that an encoding drops. It exits with 1 if there is a finding.`,
 					}
 					return err
 				}
-				m, err := model.Build(model.Options{}, in.Records...)
+				m, err := model.Build(model.Options{Facts: load.Facts()}, in.Records...)
 				if err != nil {
 					return err
 				}

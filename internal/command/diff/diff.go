@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/internal/support/subtarget"
 )
 
 // A Verb is what happened to something.
@@ -53,7 +54,7 @@ type side struct {
 // Compare compares two models, on one processor if cpu is not empty.
 func Compare(older, newer *model.Model, cpu string) (*Report, error) {
 	before, after := &side{Model: older, processors: older.Processors()}, &side{Model: newer, processors: newer.Processors()}
-	if cpu != "" {
+	if cpu = subtarget.ProcessorOf(cpu); cpu != "" {
 		if _, err := model.FindProcessor(slices.Concat(after.processors, before.processors), cpu); err != nil {
 			return nil, err
 		}

@@ -42,13 +42,13 @@ func (r *Report) Text() string {
 	return text.String()
 }
 
-// shorten cuts a long list. A signature's commas are not a list's.
+// shorten cuts a long list. The commas of a signature, or of what something became, are not a list's.
 func shorten(detail string) string {
 	if len(detail) <= maxDetail || strings.HasSuffix(detail, ")") {
 		return detail
 	}
 	cut := strings.LastIndex(detail[:maxDetail], ", ")
-	if cut < 0 {
+	if cut < 0 || strings.Contains(detail, " -> ") && cut < strings.LastIndex(detail, " on ") {
 		return detail
 	}
 	return fmt.Sprintf("%s and %d more", detail[:cut], strings.Count(detail[cut:], ", "))

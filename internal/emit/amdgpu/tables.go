@@ -10,7 +10,7 @@ import (
 
 // tableParts says which part holds a field of isa.Tables, if not "processors".
 var tableParts = map[string]string{
-	"Instructions": "encodings", "Aliases": "encodings", "Absent": "encodings",
+	"Instructions": "encodings", "Aliases": "encodings", "Absent": "encodings", "Transfers": "encodings", "Schedules": "encodings",
 	"Layouts": "layouts", "Operands": "layouts", "RegClasses": "layouts",
 }
 

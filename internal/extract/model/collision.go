@@ -36,7 +36,7 @@ func (m *Model) Collisions(files FileSet) ([]*tdparse.Diagnostic, error) {
 	set := m.Set
 	if len(set.Sources) > 0 && !m.files.Covers(m.Target) {
 		var err error
-		if set, err = instset.Extract(m.Target, instset.Options{CPUs: m.opts.CPUs}); err != nil {
+		if set, err = instset.Extract(m.Target, instset.Options{CPUs: m.opts.CPUs, Facts: m.opts.Facts}); err != nil {
 			return nil, err
 		}
 	}

@@ -45,7 +45,7 @@ func (m *Model) addTarget(recs *tdparse.Records) error {
 		encodable = encodableOps(recs)
 		m.selected = selectedOps(recs, encodable)
 	})
-	set, err := instset.Extract(recs, instset.Options{CPUs: m.opts.CPUs, Attrs: m.opts.Attrs, Keep: keep})
+	set, err := instset.Extract(recs, instset.Options{CPUs: m.opts.CPUs, Attrs: m.opts.Attrs, Keep: keep, Facts: m.opts.Facts})
 	patterns.Wait()
 	if err != nil {
 		return err

@@ -18,6 +18,9 @@ type Options struct {
 	CPUs  []string // keep the encodings of these processors; none for all
 	Attrs string   // as for -mattr: also keep what the CPUs have with these features
 	Files FileSet  // keep the records from these files, and what they need
+
+	// Facts is as for [instset.Options], and comes from load.Facts.
+	Facts *tdparse.Records
 }
 
 // A Model is what some records define. Each list is sorted by name.
