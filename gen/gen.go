@@ -51,6 +51,10 @@ type Package struct {
 	// spelling or one builtin. Both are in the package, and one of them loses.
 	Collisions []*tdparse.Diagnostic
 
+	// Inexact has a warning for each record of a target other than AMDGPU that is
+	// in the package, although LLVM gives it part of its meaning in C++.
+	Inexact []*tdparse.Diagnostic
+
 	// Empty says that the package has no builtin, intrinsic, instruction or
 	// semantics, and no processor or pattern from the chosen files.
 	Empty bool
@@ -66,6 +70,9 @@ func Generate(ctx context.Context, opts Options, records ...*tdparse.Records) (*
 		return nil, fmt.Errorf("%q cannot name a Go package", opts.Package)
 	case len(opts.Classes) > 0:
 		return generateClasses(opts.named("defs"), opts.Classes, records)
+	}
+	if pkg, err := generateMachine(opts, records); pkg != nil || err != nil {
+		return pkg, err
 	}
 	files := model.NewFileSet(opts.Files)
 	m, err := model.Build(model.Options{CPUs: opts.CPUs, Files: files, Facts: load.Facts()}, records...)

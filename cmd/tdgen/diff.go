@@ -16,40 +16,61 @@ func init() {
 		usage:   "diff [flags] OLD.td NEW.td",
 		about: `
 Diff counts, then lists, the processors, builtins, intrinsics and instructions
-that were added, removed, renamed, re-encoded or otherwise changed. Each file is
-read as -i would read it. Differences are no failure: the exit status is 0.`,
+that were added, removed, renamed, re-encoded or otherwise changed: in their
+operands, flags or meaning, for example. Each file is read as -i would read it.
+Differences are no failure: the exit status is 0.`,
 		example: "tdgen diff -mcpu gfx942 {llvm-22,llvm-24}/llvm/lib/Target/AMDGPU/AMDGPU.td",
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
-			var input load.Request
-			tablegenFlags(flags, &input.Options)
-			asJSON, verbose := jsonFlag(flags), verboseFlag(flags)
-			cpu := flags.String("mcpu", "", "compare only what `CPU` has")
-			return func(e *env, args []string) error {
-				if len(args) != 2 {
-					return usagef("diff takes two files")
-				}
-				var models [2]*model.Model
-				for n, file := range args {
-					input.Files = []string{file}
-					in, err := e.load(input)
-					if err != nil {
-						return err
-					}
-					if models[n], err = model.Build(model.Options{Files: model.NewFileSet(in.Files), Facts: load.Facts()}, in.Records...); err != nil {
-						return err
-					}
-					e.reportSkipped(models[n].SkippedIn(nil), *verbose)
-				}
-				report, err := diff.Compare(models[0], models[1], *cpu)
-				if err != nil {
-					return err
-				}
-				if *asJSON {
-					return e.printJSON(report)
-				}
-				_, err = io.WriteString(e.stdout, report.Text())
-				return err
-			}
+			c := comparison{input: sourceFlags(flags), choice: targetFlags(flags), asJSON: jsonFlag(flags), verbose: verboseFlag(flags)}
+			flags.Lookup("mcpu").Usage = "compare only what `CPU` has"
+			return c.run
 		},
 	})
+}
+
+type comparison struct {
+	input           *load.Request
+	choice          *targetChoice
+	asJSON, verbose *bool
+}
+
+func (c comparison) run(e *env, args []string) error {
+	if len(args) != 2 {
+		return usagef("diff takes two files")
+	}
+	var inputs [2]*load.Input
+	for n, file := range args {
+		var err error
+		c.input.Files = []string{file}
+		if inputs[n], err = e.load(*c.input); err != nil {
+			return err
+		}
+	}
+	report, err := e.diffMachines(inputs, *c.choice, *c.verbose)
+	if report == nil && err == nil {
+		report, err = c.compareGPUs(e, inputs)
+	}
+	switch {
+	case err != nil:
+		return err
+	case *c.asJSON:
+		return e.printJSON(report)
+	}
+	_, err = io.WriteString(e.stdout, report.Text())
+	return err
+}
+
+func (c comparison) compareGPUs(e *env, inputs [2]*load.Input) (*diff.Report, error) {
+	if len(c.choice.attrs) > 0 {
+		return nil, usagef("-mattr is for other targets: an AMD GPU is compared in all its modes")
+	}
+	var models [2]*model.Model
+	for n, in := range inputs {
+		var err error
+		if models[n], err = model.Build(model.Options{Files: model.NewFileSet(in.Files), Facts: load.Facts()}, in.Records...); err != nil {
+			return nil, err
+		}
+		e.reportSkipped(models[n].SkippedIn(nil), *c.verbose)
+	}
+	return diff.Compare(models[0], models[1], c.choice.cpu)
 }

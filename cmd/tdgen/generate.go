@@ -65,7 +65,7 @@ func (g *generation) run(e *env, args []string) error {
 	switch {
 	case len(args) > 0:
 		return usagef("%s needs an action: -i %[1]s generates Go, and --print-records prints its records", args[0])
-	case len(g.input.Files) == 0:
+	case g.input.Builtin():
 		return usagef("name the definitions with -i; -i AMDGPU.td is all the built-in ones")
 	case len(g.Classes) > 0 && len(g.CPUs) > 0:
 		return usagef("-class and -mcpu do not go together")
@@ -123,6 +123,7 @@ func (g *generation) generate(e *env) (*gen.Package, error) {
 		return nil, err
 	}
 	e.reportSkipped(pkg.Skipped, *g.verbose)
+	e.reportWarnings(pkg.Inexact, *g.verbose, "kept "+spell.Count(len(pkg.Inexact), "record")+" that the definitions describe only in part")
 	e.reportWarnings(pkg.Collisions, *g.verbose, "found "+spell.Count(len(pkg.Collisions), "collision"))
 	switch warnings := len(pkg.Skipped) + len(pkg.Collisions); {
 	case pkg.Empty:

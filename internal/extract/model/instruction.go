@@ -10,6 +10,7 @@ import (
 	"github.com/tdgen/tdgen/gen/catalog"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/extract/instset"
+	"github.com/tdgen/tdgen/internal/extract/mcset"
 	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/tdparse"
 )
@@ -24,6 +25,9 @@ type Instruction struct {
 
 // addTarget adds the processors and instructions of recs, if it has any.
 func (m *Model) addTarget(recs *tdparse.Records) error {
+	if mcset.Defines(recs) {
+		return nil // package mcset reads its instructions
+	}
 	if !instset.Defines(recs) {
 		for _, r := range recs.DerivedFrom("Instruction") {
 			if !r.Value("isPseudo").Bool() && m.files.Holds(r) {

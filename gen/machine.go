@@ -1,0 +1,58 @@
+package gen
+
+import (
+	"errors"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/emit/amdgpu"
+	"github.com/tdgen/tdgen/internal/emit/mctables"
+	"github.com/tdgen/tdgen/internal/extract/mcset"
+	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/tdparse"
+)
+
+// generateMachine generates the package of a target other than AMDGPU. It
+// returns nil and no error if the records are not of such a target.
+func generateMachine(opts Options, records []*tdparse.Records) (*Package, error) {
+	recs, err := mcset.Find(records)
+	if recs == nil {
+		return nil, err
+	}
+	files := model.NewFileSet(opts.Files)
+	set, err := mcset.Extract(recs, files.Holds)
+	if none, ok := errors.AsType[*mcset.NoEncodingsError](err); ok && len(opts.CPUs) == 0 {
+		set, err = none.Set(), nil // its intrinsics are still of use
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := set.KeepProcessors(opts.CPUs); err != nil {
+		return nil, err
+	}
+	m, err := model.Build(model.Options{Files: files}, records...)
+	if err != nil {
+		return nil, err
+	}
+	pkg := &Package{
+		Skipped: slices.Concat(set.Skipped, m.SkippedIn(nil)), Inexact: set.Inexact,
+		Empty: len(set.Tables.Instructions)+len(m.Builtins)+len(m.Intrinsics) == 0,
+	}
+	if pkg.Empty && len(pkg.Skipped) == 0 && len(opts.CPUs) == 0 {
+		return nil, nil // the chosen files may have tables instead
+	}
+	if pkg.Collisions, err = m.Collisions(files); err != nil {
+		return nil, err
+	}
+	pkg.Collisions = append(pkg.Collisions, set.Collisions...)
+	name := strings.ToLower(set.Tables.Name)
+	if !token.IsIdentifier(name) || name == "_" {
+		name = "target"
+	}
+	pkg.Files, err = mctables.Files(mctables.Options{Package: opts.named(name).Package, FileName: opts.FileName}, set, amdgpu.FunctionParts(m))
+	if err != nil {
+		return nil, err
+	}
+	return pkg, nil
+}
