@@ -8,7 +8,7 @@ package defs
 import "embed"
 
 // The build tag leaves out the commands that import what this line writes.
-//go:generate go run -tags bootstrap ../cmd/tdgen -i AMDGPU.td -o ../generated/amdgpu
+//go:generate go run -tags bootstrap ../cmd/tdgen -llvm= -i AMDGPU.td -o ../generated/amdgpu
 
 // FS holds the .td files.
 //

@@ -1,10 +1,14 @@
 package semantics
 
 import (
+	"fmt"
 	"math/bits"
+	"slices"
+	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/wave"
+	"github.com/tdgen/tdgen/tdparse"
 )
 
 var (
@@ -223,4 +227,52 @@ func (l *lane) float(e *Expr, a, b, c uint64) uint64 {
 	default:
 		return compare(e.Operator, f.Lt(a, b), f.Eq(a, b), f.Lt(b, a))
 	}
+}
+
+// Formula says in one line all that the operation does. Two operations with
+// the same formula behave alike.
+func (o *Operation) Formula() string {
+	switch o.Kind {
+	case NoEffect:
+		return "no effect"
+	case EndsProgram:
+		return "ends the program"
+	case SetsModeField:
+		return "writes a field of MODE"
+	case SetsRounding:
+		return "sets MODE's rounding"
+	case SetsDenormals:
+		return "sets MODE's denormal handling"
+	}
+	var text strings.Builder
+	if o.Kind == Scan {
+		fmt.Fprintf(&text, "exclusive %s scan by %s from %s", o.Result, o.Value, o.Identity)
+	} else {
+		params := make([]string, len(o.Sources))
+		for i, t := range o.Sources {
+			params[i] = fmt.Sprintf("%s %s", SourceNames[i], t)
+		}
+		prefix := map[Kind]string{Packed: "packed ", Scalar: "scalar "}[o.Kind]
+		fmt.Fprintf(&text, "%s(%s) %s = %s", prefix, strings.Join(params, ", "), o.Result, o.Value)
+	}
+	if o.Clamped != nil {
+		fmt.Fprintf(&text, "; with clamp %s", o.Clamped)
+	}
+	if o.Flag != nil {
+		fmt.Fprintf(&text, "; flag = %s", o.Flag)
+	}
+	if o.IgnoresClamp {
+		text.WriteString("; ignores clamp")
+	}
+	return text.String()
+}
+
+
+// Extract returns the operations that are dags.
+func Extract(recs *tdparse.Records) ([]*Operation, error) {
+	set, err := Read(recs)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(set.Operations, func(o *Operation) bool { return o.Kind == "" }), nil
 }

@@ -1,96 +1,55 @@
-// Package semantics reads and type-checks the records that say what operations
-// do. The classes are those of defs/SemanticsBase.td.
+// Package semantics reads the records that say what operations do. The classes
+// are those of defs/SemanticsBase.td.
+//
+// Reading is cheap, and parses no statements. An operation is checked when its
+// Definition is asked for, and its ID tells whether that is needed at all.
 package semantics
 
 import (
-	"fmt"
+	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
+	"github.com/tdgen/tdgen/internal/extract/semantics/check"
+	"github.com/tdgen/tdgen/internal/support/lang"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
-// Kind is the TableGen class that says how an operation executes.
-type Kind string
+// A Set is the semantics of one load.
+type Set struct {
+	Operations []*Operation // sorted by Op
+	functions  []*check.Function
+}
 
-// The kinds of Operation.
-const (
-	Lanewise      Kind = "Lanewise"
-	Packed        Kind = "Packed"
-	Scalar        Kind = "Scalar"
-	Scan          Kind = "ExclusiveScan"
-	NoEffect      Kind = "NoEffect"
-	EndsProgram   Kind = "EndsProgram"
-	SetsModeField Kind = "SetsModeField"
-	SetsRounding  Kind = "SetsRounding"
-	SetsDenormals Kind = "SetsDenormals"
-)
-
-var kinds = []Kind{Lanewise, Packed, Scalar, Scan, NoEffect, EndsProgram, SetsModeField, SetsRounding, SetsDenormals}
-
-// Operation is the checked meaning of one operation.
+// An Operation is the meaning of one operation.
 type Operation struct {
 	Op      string // the isa.Op that it describes
 	Record  *tdparse.Record
-	Kind    Kind
+	Builtin bool     // the record is in tdgen's own copy of its definitions
 	Source  string   // the document that states the behaviour, if one does
 	Assumed []string // what no document states
 
-	Result  Type
-	Sources []Type
-	// Value is the result. In a scan it is one step of the fold, of the
-	// running value $a and a lane's value $b.
-	Value        *Expr
-	Clamped      *Expr // replaces Value under clamp; may be nil
-	Flag         *Expr // the carry or SCC; may be nil
-	Identity     *Expr // a scan's first value
-	IgnoresClamp bool
+	// Statements is its scope and signature on one line, and then its statements.
+	Statements string
+
+	// ID is a digest of the record and of the functions that it can call.
+	// Operations with the same ID have the same Definition, Source and Assumed.
+	ID string
+
+	Dag // without a Kind for a record that has statements
+
+	definition func() (*lang.Definition, error)
 }
+
+// Definition checks the operation, once. The result must not be changed.
+func (o *Operation) Definition() (*lang.Definition, error) { return o.definition() }
 
 // Inexact reports whether the hardware only approximates the operation, so
 // that its last bits may differ from ours.
 func (o *Operation) Inexact() bool {
-	return slices.ContainsFunc([]*Expr{o.Value, o.Flag}, func(e *Expr) bool {
-		return e.Contains(func(n *Expr) bool { return n.Operator == Sqrt || n.Operator == Exp2 || n.Operator == Log2 })
-	})
-}
-
-// Formula says in one line all that the operation does. Two operations with
-// the same formula behave alike.
-func (o *Operation) Formula() string {
-	switch o.Kind {
-	case NoEffect:
-		return "no effect"
-	case EndsProgram:
-		return "ends the program"
-	case SetsModeField:
-		return "writes a field of MODE"
-	case SetsRounding:
-		return "sets MODE's rounding"
-	case SetsDenormals:
-		return "sets MODE's denormal handling"
-	}
-	var text strings.Builder
-	if o.Kind == Scan {
-		fmt.Fprintf(&text, "exclusive %s scan by %s from %s", o.Result, o.Value, o.Identity)
-	} else {
-		params := make([]string, len(o.Sources))
-		for i, t := range o.Sources {
-			params[i] = fmt.Sprintf("%s %s", SourceNames[i], t)
-		}
-		prefix := map[Kind]string{Packed: "packed ", Scalar: "scalar "}[o.Kind]
-		fmt.Fprintf(&text, "%s(%s) %s = %s", prefix, strings.Join(params, ", "), o.Result, o.Value)
-	}
-	if o.Clamped != nil {
-		fmt.Fprintf(&text, "; with clamp %s", o.Clamped)
-	}
-	if o.Flag != nil {
-		fmt.Fprintf(&text, "; flag = %s", o.Flag)
-	}
-	if o.IgnoresClamp {
-		text.WriteString("; ignores clamp")
-	}
-	return text.String()
+	def, err := o.Definition()
+	return o.Record.Value("Inexact").Bool() || err == nil && EffectsOf(def).Inexact
 }
 
 // Provenance says in one line what is documented and what is assumed.
@@ -106,4 +65,37 @@ func (o *Operation) Provenance() string {
 		parts = append(parts, "Not bit-exact.")
 	}
 	return strings.Join(parts, " ")
+}
+
+// Find returns the semantics of an operation, or nil.
+func (s *Set) Find(op string) *Operation {
+	at, found := slices.BinarySearchFunc(s.Operations, op, func(o *Operation, op string) int { return cmp.Compare(o.Op, op) })
+	if !found {
+		return nil
+	}
+	return s.Operations[at]
+}
+
+// Check checks some operations, and the syntax of the functions that are not
+// built in. Its error locates each one that is wrong.
+func (s *Set) Check(ops []*Operation) error {
+	var errs []error
+	seen := map[string]bool{}
+	note := func(err error) {
+		// A mistake in a family or a function would be reported for each of its operations.
+		if err == nil {
+			return
+		}
+		if first, _, _ := strings.Cut(err.Error(), "\n"); !seen[first] {
+			seen[first], errs = true, append(errs, err)
+		}
+	}
+	for _, f := range s.functions {
+		note(f.Parse())
+	}
+	for _, op := range ops {
+		_, err := op.Definition()
+		note(err)
+	}
+	return errors.Join(errs...)
 }

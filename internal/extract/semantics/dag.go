@@ -1,87 +1,58 @@
 package semantics
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
-	"slices"
 
 	"github.com/tdgen/tdgen/tdparse"
 )
 
-var opSyntax = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+// Kind is the TableGen class of a Dag.
+type Kind string
 
-// Extract returns the operations that recs describe, sorted by Op. Its error
-// locates every record that is wrong.
-func Extract(recs *tdparse.Records) ([]*Operation, error) {
-	var (
-		ops  []*Operation
-		errs []error
-		seen = map[string]*tdparse.Record{}
-	)
-	for _, rec := range recs.DerivedFrom("Semantics") {
-		op, err := extract(rec)
-		if err == nil && seen[op.Op] != nil {
-			err = fmt.Errorf("%s already has the semantics at %s", op.Op, Location(seen[op.Op]))
-		}
-		if err != nil {
-			errs = append(errs, RecordError(rec, err))
-			continue
-		}
-		seen[op.Op] = rec
-		ops = append(ops, op)
-	}
-	if len(errs) > 0 {
-		return nil, errors.Join(errs...)
-	}
-	slices.SortFunc(ops, func(a, b *Operation) int { return cmp.Compare(a.Op, b.Op) })
-	return ops, nil
+// The kinds.
+const (
+	Lanewise      Kind = "Lanewise"
+	Packed        Kind = "Packed"
+	Scalar        Kind = "Scalar"
+	Scan          Kind = "ExclusiveScan"
+	NoEffect      Kind = "NoEffect"
+	EndsProgram   Kind = "EndsProgram"
+	SetsModeField Kind = "SetsModeField"
+	SetsRounding  Kind = "SetsRounding"
+	SetsDenormals Kind = "SetsDenormals"
+)
+
+var kinds = []Kind{Lanewise, Packed, Scalar, Scan, NoEffect, EndsProgram, SetsModeField, SetsRounding, SetsDenormals}
+
+// A Dag is a checked record of the classes that hold expressions in place of statements.
+type Dag struct {
+	Kind    Kind
+	Result  Type
+	Sources []Type
+	// Value is the result. In a scan it is one step of the fold, of the
+	// running value $a and a lane's value $b.
+	Value        *Expr
+	Clamped      *Expr // replaces Value under clamp; may be nil
+	Flag         *Expr // the carry or SCC; may be nil
+	Identity     *Expr // a scan's first value
+	IgnoresClamp bool
 }
 
-// Location returns where rec is defined.
-func Location(rec *tdparse.Record) tdparse.Pos { return rec.Locations()[0] }
-
-// RecordError locates err at the definition of rec.
-func RecordError(rec *tdparse.Record, err error) error {
-	return &tdparse.Diagnostic{Pos: Location(rec), Severity: tdparse.Error, Message: rec.Name() + ": " + err.Error()}
-}
-
-func extract(rec *tdparse.Record) (*Operation, error) {
-	op := &Operation{Op: rec.Value("Op").Text(), Record: rec, Source: rec.Value("Source").Text()}
-	if rec.Anonymous() && op.Op == rec.Name() || !opSyntax.MatchString(op.Op) {
-		return nil, fmt.Errorf("%q is not an operation: name the record after its lower-case mnemonic, or set Op", op.Op)
-	}
-	for _, text := range rec.Value("Assumed").List() {
-		op.Assumed = append(op.Assumed, text.Text())
-	}
-	if op.Source == "" && len(op.Assumed) == 0 {
-		op.Assumed = []string{"all of it, since the record names no Source"}
-	}
-	for _, kind := range kinds {
-		if !rec.IsA(string(kind)) {
-			continue
-		}
-		if op.Kind != "" {
-			return nil, fmt.Errorf("it is both %s and %s", op.Kind, kind)
-		}
-		op.Kind = kind
-	}
-	switch op.Kind {
-	case "":
-		return nil, fmt.Errorf("it must derive from one of %v", kinds)
+func (o *Dag) read(rec *tdparse.Record) error {
+	switch o.Kind {
 	case Scan:
-		return op, op.readScan(rec)
+		return o.readScan(rec)
 	case Lanewise, Packed, Scalar:
-		if err := op.readSignature(rec); err != nil {
-			return nil, err
+		if err := o.readSignature(rec); err != nil {
+			return err
 		}
-		return op, op.readValues(rec)
+		return o.readValues(rec)
 	}
-	return op, nil
+	return nil
 }
 
-func (o *Operation) readSignature(rec *tdparse.Record) (err error) {
+func (o *Dag) readSignature(rec *tdparse.Record) (err error) {
 	if o.Result, err = typeOf(rec.Value("Result").Record()); err != nil {
 		return err
 	}
@@ -105,7 +76,7 @@ func (o *Operation) readSignature(rec *tdparse.Record) (err error) {
 	return nil
 }
 
-func (o *Operation) readValues(rec *tdparse.Record) (err error) {
+func (o *Dag) readValues(rec *tdparse.Record) (err error) {
 	variables := map[string]Type{}
 	for i, t := range o.Sources {
 		variables[SourceNames[i]] = t
@@ -133,7 +104,7 @@ func (o *Operation) readValues(rec *tdparse.Record) (err error) {
 	return nil
 }
 
-func (o *Operation) readScan(rec *tdparse.Record) (err error) {
+func (o *Dag) readScan(rec *tdparse.Record) (err error) {
 	t, err := typeOf(rec.Value("Type").Record())
 	if err != nil {
 		return err
@@ -159,7 +130,7 @@ func foldStep(operator tdparse.Value, t Type) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return check(&Expr{Operator: op, Args: []*Expr{
+	return checkDag(&Expr{Operator: op, Args: []*Expr{
 		{Operator: Variable, Type: t, Name: SourceNames[0]},
 		{Operator: Variable, Type: t, Name: SourceNames[1]},
 	}}, t)

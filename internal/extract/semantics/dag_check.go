@@ -142,7 +142,7 @@ func compile(dag tdparse.Value, variables map[string]Type, want Type) (*Expr, er
 	if err != nil {
 		return nil, err
 	}
-	return check(e, want)
+	return checkDag(e, want)
 }
 
 // natural returns the type that e has whatever surrounds it, or "" if it takes
@@ -170,8 +170,8 @@ func operandType(e *Expr) Type {
 	return ""
 }
 
-// check types e, and returns it without the conversions that change nothing.
-func check(e *Expr, want Type) (*Expr, error) {
+// checkDag types e, and returns it without the conversions that change nothing.
+func checkDag(e *Expr, want Type) (*Expr, error) {
 	if t := natural(e); t != "" && t != want {
 		return nil, fmt.Errorf("%s is %s, but %s is needed", e, t, want)
 	}
@@ -205,12 +205,12 @@ func checkConversion(e *Expr) (*Expr, error) {
 	if from == "" {
 		from = e.Type
 	}
-	arg, err := check(e.Args[0], from)
+	arg, err := checkDag(e.Args[0], from)
 	switch {
 	case err != nil || from == e.Type:
 		return arg, err
 	case arg.Operator == Literal:
-		return check(&Expr{Operator: Literal, Value: arg.Value}, e.Type)
+		return checkDag(&Expr{Operator: Literal, Value: arg.Value}, e.Type)
 	case e.Type == Bool || from.Float() != e.Type.Float():
 		return nil, fmt.Errorf("there is no conversion from %s to %s", from, e.Type)
 	}
@@ -243,7 +243,7 @@ func checkOperator(e *Expr, want Type) (*Expr, error) {
 				argType = U32
 			}
 		}
-		checked, err := check(arg, argType)
+		checked, err := checkDag(arg, argType)
 		if err != nil {
 			return nil, err
 		}
