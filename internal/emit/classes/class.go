@@ -79,11 +79,23 @@ func (g *generator) emitIDs(f *jen.File, c *model.Class) {
 			constant.Id(n.id).Op("=").Iota().Op("+").Lit(offset)
 			previousOffset = offset
 		}
-		constants = append(constants, documented(d.Doc, renamed(name, n.typ, d.Name), constant))
+		constants = append(constants, documented(g.unlessRepeated(d.Doc), renamed(name, n.typ, d.Name), constant))
 	}
 	if len(constants) > 0 {
 		declare(f, jen.Const().Defs(constants...), "The defs of [%s].", n.typ)
 	}
+}
+
+// longComment is the size from which a comment is written only once.
+const longComment = 1000
+
+// unlessRepeated keeps a long comment above a loop from being copied to each def that the loop makes.
+func (g *generator) unlessRepeated(doc string) string {
+	if g.written[doc] {
+		return ""
+	}
+	g.written[doc] = len(doc) >= longComment
+	return doc
 }
 
 // renamed returns a note for a constant that does not spell its name in TableGen.

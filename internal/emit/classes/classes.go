@@ -28,11 +28,15 @@ type generator struct {
 	literals map[literalKey]gosrc.Literal // of the values that several places hold
 	shared   []jen.Code                   // the declarations of those that have a name
 	needs    map[helper]bool
+	written  map[string]bool // the long comments
 }
 
 // Files returns the source of a set's package, by base name.
 func Files(opts Options, set *model.Set) (map[string][]byte, error) {
-	g := &generator{Set: set, names: newNames(set), graph: newGraph(set), literals: map[literalKey]gosrc.Literal{}, needs: map[helper]bool{}}
+	g := &generator{
+		Set: set, names: newNames(set), graph: newGraph(set),
+		literals: map[literalKey]gosrc.Literal{}, needs: map[helper]bool{}, written: map[string]bool{},
+	}
 	// The parts share state, so they are built in turn and only formatted side by side.
 	pkg, parts := output.Package{Name: opts.Package, FileName: opts.FileName}, map[string]*jen.File{}
 	file := func(name string) *jen.File {

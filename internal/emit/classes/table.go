@@ -23,7 +23,7 @@ func (g *generator) emitEnum(f *jen.File, e *model.Enum) {
 	seen := map[int64]bool{}
 	for _, entry := range e.Entries {
 		name := *g.entries[entry]
-		constants = append(constants, documented(entry.Doc, renamed(name, n.typ, entry.Name), jen.Id(name).Id(n.typ).Op("=").Id(strconv.FormatInt(entry.Value, 10))))
+		constants = append(constants, documented(g.unlessRepeated(entry.Doc), renamed(name, n.typ, entry.Name), jen.Id(name).Id(n.typ).Op("=").Id(strconv.FormatInt(entry.Value, 10))))
 		if !seen[entry.Value] {
 			seen[entry.Value] = true
 			cases = append(cases, jen.Case(jen.Id(name)).Block(jen.Return(jen.Lit(entry.Name))))
