@@ -50,11 +50,7 @@ tdgen show -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942 llvm.amdgcn.ds
 
 // index returns what show and list know of some definitions.
 func (e *env) index(req load.Request) (*show.Index, error) {
-	in, err := e.load(req)
-	if err != nil {
-		return nil, err
-	}
-	return newIndex(e, in)
+	return cached(e, req, "show index", newIndex)
 }
 
 func newIndex(e *env, in *load.Input) (*show.Index, error) {
