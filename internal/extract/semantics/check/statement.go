@@ -180,8 +180,10 @@ func flatten(n *lang.Node) {
 	case lang.Block:
 		n.Args = appendStatements(nil, n)
 	case lang.If:
-		flatten(n.Args[1])
-		if flatten(n.Args[2]); len(n.Args[2].Args) == 0 {
+		for _, branch := range n.Args[1:] {
+			flatten(branch)
+		}
+		if len(n.Args) == 3 && len(n.Args[2].Args) == 0 {
 			n.Args = n.Args[:2]
 		}
 	case lang.For:
