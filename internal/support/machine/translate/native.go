@@ -1,0 +1,59 @@
+package translate
+
+import (
+	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/support/lang"
+	"github.com/tdgen/tdgen/internal/support/machine/micro"
+)
+
+// A Native is Go code for an operation with the operands d, flag, a, b and c.
+//
+// It finds the sources in the operation's Args, after their modifiers and in every
+// lane, with a bool as a mask. It writes d to Dst, whose old value is in Detail.In,
+// and flag to Detail.Out[0]. Dst may be a source. The lanes to compute are in Mask.
+type Native struct {
+	Run     func(*micro.Frame, *micro.Op)
+	Clamped func(*micro.Frame, *micro.Op) // if not nil, replaces Run under clamp
+}
+
+// callNative records the call that stands in for the statements. A scalar operation is lane 0's.
+func (t *run) callNative(operands []variable) {
+	native, scalar := t.meaning.Native, t.meaning.Scope == lang.Scalar
+	s := step{Detail: &micro.Detail{Form: micro.Native, Native: native.Run}, mask: t.active.words}
+	if native.Clamped != nil && t.inst.setting(isa.FieldClamp) != 0 {
+		s.Native = native.Clamped
+	}
+	if scalar {
+		s.mask = t.laneMask(t.u32(1)).words
+	}
+	var d, flag *variable
+	for i := range operands {
+		v := &operands[i]
+		switch role, _ := lang.RoleOf(v.name); {
+		case role == isa.Dst:
+			d, s.lists = v, t.inEveryLane(t.pack(v.value))
+		case role == isa.SDst:
+			flag = v
+		case v.value.Type == lang.Bool:
+			s.in[role-isa.Src0] = v.value.words
+		default:
+			s.in[role-isa.Src0] = t.inEveryLane(t.pack(v.value))
+		}
+	}
+	result := t.newTemporary(micro.VectorTemporaries, max(len(s.lists), 1))
+	mask := t.newTemporary(micro.ScalarTemporaries, t.lanes/32)
+	s.out = append(append(take(&t.wordPool, len(result)+len(mask))[:0], result...), mask...)
+	t.add(s, 0, 0)
+	if d != nil {
+		d.value, d.assigned = t.unpack(d.value.Type, result, 0, false), true
+		if scalar {
+			d.value = t.fromLane(d.value, t.u32(0))
+		}
+	}
+	if flag != nil {
+		flag.value, flag.assigned = value{Type: lang.Bool, words: mask, perLane: true}, true
+		if scalar {
+			flag.value = t.not(t.isZero(flag.value.as(t.maskType())))
+		}
+	}
+}
