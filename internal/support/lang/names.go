@@ -6,6 +6,7 @@ var roles = map[string]isa.Role{
 	"d": isa.Dst, "flag": isa.SDst, "a": isa.Src0, "b": isa.Src1, "c": isa.Src2, "imm": isa.Imm,
 	"data": isa.Data, "data1": isa.Data1, "addr": isa.Addr, "saddr": isa.SAddr, "soffset": isa.SOffset,
 	"resource": isa.Resource, "other": isa.Other,
+	"d1": isa.Dst1, "scale0": isa.Scale0, "scale1": isa.Scale1, "index": isa.Index, "lds_addr": isa.LDSAddr,
 }
 
 // RoleOf returns the role of the operand that a name stands for.

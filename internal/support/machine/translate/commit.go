@@ -30,7 +30,7 @@ func (t *run) commit() {
 		t.writes[i].step = len(t.steps)
 		t.copyWord(w.to, w.from, w.mask)
 	}
-	if t.setsMode {
+	if t.result.SetsMode {
 		t.add(step{Detail: &micro.Detail{Form: micro.Effect, Effect: micro.ModeChanged}}, 0, 0)
 	}
 	if exit.Detail != nil {
@@ -59,7 +59,7 @@ func (t *run) exit() step {
 	t.result.Continues = !t.alwaysStops
 	next := t.constant(lang.U64, t.next)
 	target, taken := t.jump, t.truth(true)
-	leaves := (t.needsLeave || t.setsMode) && !t.RegistersOnly
+	leaves := (t.needsLeave || t.result.SetsMode) && !t.RegistersOnly
 	switch {
 	case target.words == nil && !leaves:
 		return step{}

@@ -93,3 +93,15 @@ func (t *run) checkFits() {
 		}
 	}
 }
+
+// Meanings returns a function that finds each operation's meaning only once.
+func Meanings(find func(isa.Op) (*Meaning, error)) func(isa.Op) (*Meaning, error) {
+	found := map[isa.Op]*Meaning{}
+	return func(op isa.Op) (m *Meaning, err error) {
+		if m = found[op]; m == nil {
+			m, err = find(op)
+			found[op] = m
+		}
+		return m, err
+	}
+}

@@ -57,3 +57,24 @@ func (t *run) callNative(operands []variable) {
 		}
 	}
 }
+
+// A Scan is an exclusive scan that was compiled to Go.
+type Scan = func(dst, src, masks []uint32, exec uint64, clamp bool)
+
+// Decode returns the meaning of an operation in generated code. Its scan may be nil.
+func Decode(code []string, scan Scan) (*Meaning, error) {
+	d, err := lang.Decode(code)
+	switch {
+	case err != nil:
+		return nil, err
+	case scan == nil:
+		return NewMeaning(d, nil), nil
+	}
+	call := func(clamp bool) func(*micro.Frame, *micro.Op) {
+		return func(f *micro.Frame, op *micro.Op) {
+			dst, src, masks := f.Vector(op.Dst.Lo), f.Vector(op.Args[0].Lo), f.Vector(op.Args[1].Lo)
+			scan(dst[:f.Lanes], src[:f.Lanes], masks[:f.Lanes], f.Mask(op.Mask), clamp)
+		}
+	}
+	return NewMeaning(d, &Native{Run: call(false), Clamped: call(true)}), nil
+}

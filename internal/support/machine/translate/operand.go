@@ -38,8 +38,10 @@ func (t *run) view(o *isa.Operand) micro.Bank {
 	tied := o.Implicit && dst != nil && dst.File == o.File && dst.Index == o.Index
 	isBuffer := t.inst.Format == isa.FormatMUBUF || t.inst.Format == isa.FormatMTBUF
 	switch {
-	case o.Role == isa.Dst || tied || isBuffer && o.Role == isa.Data:
+	case o.Role == isa.Dst || o.Role == isa.LDSAddr && t.inst.Flags&isa.MayLoad != 0 || tied || isBuffer && o.Role == isa.Data:
 		return micro.DstVGPRs
+	case o.Role == isa.Src1 && t.inst.operand(isa.Dst1) != nil:
+		return micro.DstVGPRs // a swap reads its destination
 	case o.Role == isa.Src1 || o.Role == isa.Data:
 		return micro.Src1VGPRs
 	case o.Role == isa.Src2 || o.Role == isa.Data1:

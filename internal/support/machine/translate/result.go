@@ -96,10 +96,7 @@ func (t *run) placePart(name string, o *isa.Operand, typ lang.Type, result, old 
 	if o.OpSel && !t.meaning.appliesOpSel(name) {
 		offset = 16
 	}
-	// Before gfx10 the other half is cleared, except by gfx9's instructions with op_sel.
-	_, hasOpSel := t.inst.field(isa.FieldOpSel)
-	keeps := (t.Processor.Generation() >= 10 || hasOpSel) && t.inst.Flags&isa.SDWA == 0 && !t.meaning.ClearsHalf
-	return t.insert(old, result, offset, 16, keeps)
+	return t.insert(old, result, offset, 16, t.inst.Flags&isa.KeepsHalf != 0 && !t.meaning.ClearsHalf)
 }
 
 // insert moves part up to an offset, among the other bits of old if it keeps them.

@@ -85,7 +85,7 @@ func (t *run) writeState() {
 	for _, r := range stateRegisters {
 		if i := t.find(r.name); i >= 0 && t.variables[i].assigned {
 			t.writeScalars(r.name, t.stateWords(r), t.variables[i].value)
-			t.setsMode = t.setsMode || r.index == micro.Mode
+			t.result.SetsMode = t.result.SetsMode || r.index == micro.Mode
 		}
 	}
 	if i := t.find("pc"); i >= 0 && t.variables[i].assigned {

@@ -39,6 +39,13 @@ type Field struct {
 
 func (in *Instruction) set(inst isa.Inst) {
 	*in = Instruction{inst.Op(), inst.Mnemonic(), inst.Format(), inst.Flags(), inst.Len(), in.Operands[:0], in.Fields[:0]}
+	if _, hasFacts := inst.Flow(); !hasFacts {
+		// Tables from the first release do not say. Before gfx10 the other half is cleared, except with op_sel.
+		_, hasOpSel := inst.Field(isa.FieldOpSel)
+		if (inst.Target().Generation() >= 10 || hasOpSel) && in.Flags&isa.SDWA == 0 {
+			in.Flags |= isa.KeepsHalf
+		}
+	}
 	for o := range inst.Operands() {
 		in.Operands = append(in.Operands, o)
 	}
@@ -97,6 +104,7 @@ type Result struct {
 	// Target is where the last operation, a Jump, leads, if HasTarget. The caller may give it a Distance.
 	Target    uint64
 	HasTarget bool
+	SetsMode  bool
 	Continues bool // the next instruction may be executed after it
 
 	// Reach is the VGPRs that it uses through each view, as [first, end).
@@ -180,8 +188,7 @@ type run struct {
 	shuffle shuffle
 
 	jump        value // the new pc, if the statements set it
-	setsMode    bool
-	needsLeave  bool // the machine must look at the wave after this instruction
+	needsLeave  bool  // the machine must look at the wave after this instruction
 	alwaysStops bool
 }
 

@@ -1,0 +1,166 @@
+package engine
+
+import (
+	"encoding/binary"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/tdgen/tdgen/internal/support/machine/micro"
+)
+
+// Buffers is a [Memory] made of the caller's byte slices. They lie gigabytes
+// apart, so an access that misses its buffer is an error, which names the nearest.
+// The zero value has none.
+type Buffers struct {
+	// Each buffer starts at a multiple of 4 GB, so an address's high half is an index.
+	windows []micro.Window
+	buffers []buffer
+
+	unaligned sync.Mutex // for atomics on a slice whose words the host does not find aligned
+}
+
+type buffer struct {
+	name    string
+	address uint64
+	size    uint64
+}
+
+const (
+	windowSize = 1 << 32
+	maxWindows = 1 << 16 // the apertures start there
+)
+
+// Map makes data a buffer, and returns its address. Kernels read and write data
+// itself. Map must not be called while a workgroup is running. It returns 0 if
+// there is no address left, which is after some 30,000 buffers.
+func (m *Buffers) Map(name string, data []byte) (address uint64) {
+	first := len(m.windows) + 1
+	if first+len(data)>>16>>16 >= maxWindows {
+		return 0
+	}
+	address = uint64(first) * windowSize
+	m.buffers = append(m.buffers, buffer{name, address, uint64(len(data))})
+	m.windows = append(m.windows, micro.Window{}) // the gap before it
+	for offset := uint64(0); offset == 0 || offset < uint64(len(data)); offset += windowSize {
+		rest := data[offset:]
+		m.windows = append(m.windows, micro.Window{Data: unsafe.Pointer(unsafe.SliceData(rest)), Size: uint64(len(rest))})
+	}
+	return address
+}
+
+// Slice returns the bytes at an address, which must all be in one buffer.
+func (m *Buffers) Slice(address uint64, size int) ([]byte, error) {
+	if index, offset := address/windowSize, address%windowSize; index < uint64(len(m.windows)) && size >= 0 {
+		if w := m.windows[index]; offset+uint64(size) <= w.Size {
+			return unsafe.Slice((*byte)(w.Data), w.Size)[offset:][:size:size], nil
+		}
+	}
+	return nil, &accessError{m, address, size}
+}
+
+type accessError struct {
+	memory  *Buffers
+	address uint64
+	size    int
+}
+
+func (e *accessError) Unwrap() error { return ErrAccess }
+
+func (e *accessError) Error() string {
+	text := fmt.Sprintf("%v: %d bytes at %#x", ErrAccess, e.size, e.address)
+	var nearest *buffer
+	for i := range e.memory.buffers {
+		if b := &e.memory.buffers[i]; nearest == nil || b.distance(e.address) < nearest.distance(e.address) {
+			nearest = b
+		}
+	}
+	switch {
+	case nearest == nil:
+		return text + ", and there are no buffers"
+	case nearest.distance(e.address) >= windowSize/2:
+		return fmt.Sprintf("%s, far from any buffer (the nearest is %s, at %#x)", text, nearest.name, nearest.address)
+	}
+	return fmt.Sprintf("%s, which is offset %d of %s, which has %d bytes", text, int64(e.address-nearest.address), nearest.name, nearest.size)
+}
+
+func (b *buffer) distance(address uint64) uint64 {
+	if address < b.address {
+		return b.address - address
+	}
+	return address - min(address, b.address+b.size)
+}
+
+// Aligned words are loaded and stored atomically, because kernels use plain
+// instructions to signal between workgroups.
+
+// Load implements [Memory].
+func (m *Buffers) Load(address uint64, into []byte) error {
+	from, err := m.Slice(address, len(into))
+	for len(from) > 0 {
+		n := wordAt(from)
+		switch p := unsafe.Pointer(&from[0]); n {
+		case 8:
+			binary.NativeEndian.PutUint64(into, atomic.LoadUint64((*uint64)(p)))
+		case 4:
+			binary.NativeEndian.PutUint32(into, atomic.LoadUint32((*uint32)(p)))
+		default:
+			into[0] = from[0]
+		}
+		from, into = from[n:], into[n:]
+	}
+	return err
+}
+
+// Store implements [Memory].
+func (m *Buffers) Store(address uint64, from []byte) error {
+	to, err := m.Slice(address, len(from))
+	for len(to) > 0 {
+		n := wordAt(to)
+		switch p := unsafe.Pointer(&to[0]); n {
+		case 8:
+			atomic.StoreUint64((*uint64)(p), binary.NativeEndian.Uint64(from))
+		case 4:
+			atomic.StoreUint32((*uint32)(p), binary.NativeEndian.Uint32(from))
+		default:
+			to[0] = from[0]
+		}
+		from, to = from[n:], to[n:]
+	}
+	return err
+}
+
+// wordAt returns the size of the largest aligned word that bytes start with: 8, 4 or 1.
+func wordAt(bytes []byte) int {
+	for size := 8; size >= 4; size /= 2 {
+		if len(bytes) >= size && uintptr(unsafe.Pointer(&bytes[0]))&uintptr(size-1) == 0 {
+			return size
+		}
+	}
+	return 1
+}
+
+// CompareAndSwap implements [Memory].
+func (m *Buffers) CompareAndSwap(address uint64, size int, old, updated uint64) (bool, error) {
+	bytes, err := m.Slice(address, size)
+	if err != nil {
+		return false, err
+	}
+	var expected, replacement [8]byte
+	binary.LittleEndian.PutUint64(expected[:], old)
+	binary.LittleEndian.PutUint64(replacement[:], updated)
+	switch host, word := binary.NativeEndian, wordAt(bytes); {
+	case word == 8:
+		return atomic.CompareAndSwapUint64((*uint64)(unsafe.Pointer(&bytes[0])), host.Uint64(expected[:]), host.Uint64(replacement[:])), nil
+	case word == 4 && size == 4:
+		return atomic.CompareAndSwapUint32((*uint32)(unsafe.Pointer(&bytes[0])), host.Uint32(expected[:]), host.Uint32(replacement[:])), nil
+	}
+	m.unaligned.Lock()
+	defer m.unaligned.Unlock()
+	if string(bytes) != string(expected[:size]) {
+		return false, nil
+	}
+	copy(bytes, replacement[:])
+	return true, nil
+}
