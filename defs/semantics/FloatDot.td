@@ -1,0 +1,48 @@
+// Dot products of floats. They ignore MODE's rounding and denormal controls.
+// Each generation drops low bits of the products in its own way, which no manual
+// states. Here the sum is taken in double precision and rounded once.
+
+defvar DotRounding = ["the sum is rounded once, to nearest even"];
+
+def : Functions<[{
+  func dot_flushed(x, flushes: bool) { return flushes ? flush(x) : x }
+  func dot_widened(x, flushes: bool) { return convert_ieee(f64, dot_flushed(x, flushes)) }
+
+  func dot_of_pairs(flushes_factors: bool, flushes_sum: bool) {
+    sum = dot_widened(c, flushes_sum)
+    for i in 0..2 {
+      sum = fma(dot_widened(a[i], flushes_factors), dot_widened(b[i], flushes_factors), sum)
+    }
+    return dot_flushed(convert_ieee(T, sum), flushes_sum)
+  }
+}]>;
+
+// Denormal factors are flushed before the generation keptFrom.
+class DotIntoF32<string factor, int keptFrom>
+    : VectorOf<"f32", "d c: T, a b: [2]" # factor,
+               "d = dot_of_pairs(generation < " # keptFrom # ", generation < 12)\n" #
+               "if clamp && generation < 11 { d = clamp_unit(d) }"> {
+  let Source = CDNA4Manual # ", " # RDNA4AndCaptures;
+  let Assumed = DotRounding;
+  let Inexact = true;
+}
+
+// In dot2c, c is the destination.
+foreach form = ["dot2", "dot2c"] in {
+  def "v_" # form # "_f32_f16" : DotIntoF32<"f16", 11>;
+  def "v_" # form # "_f32_bf16" : DotIntoF32<"bf16", 12>;
+}
+
+let Source = RDNA4Manual, Assumed = DotRounding, Inexact = true, IgnoresClamp = true, IgnoresOmod = true in {
+  def v_dot2_f16_f16 : VectorOf<"f16", "d c: T, a b: [2]f16", [{ d = dot_of_pairs(false, false) }]>;
+  def v_dot2_bf16_bf16 : VectorOf<"bf16", "d c: T, a b: [2]bf16", [{ d = dot_of_pairs(true, true) }]>;
+
+  foreach first = ["fp8", "bf8"] in
+    foreach second = ["fp8", "bf8"] in
+      def "v_dot4_f32_" # first # "_" # second : VectorOp<"d c: f32, a: [4]" # first # ", b: [4]" # second, [{
+        addend = has_neg_hi(c) ? abs(c) : c
+        sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
+        for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
+        d = convert_ieee(f32, sum)
+      }]>;
+}
