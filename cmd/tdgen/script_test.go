@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"log"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -9,11 +11,32 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/tdgen/tdgen/internal/load/cache"
 	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"tdgen": main})
+	testscript.Main(isolated{m}, map[string]func(){"tdgen": func() {
+		if os.Getenv(cache.EnvVar) == "" { // a script that has a Setup of its own
+			os.Setenv(cache.EnvVar, "off")
+		}
+		main()
+	}})
+}
+
+// isolated keeps the tests, and the programs that they start, away from the user's cache.
+type isolated struct{ *testing.M }
+
+func (m isolated) Run() int {
+	dir, err := os.MkdirTemp("", "tdgen-test-*")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	for name, value := range testenv.Isolation(dir) {
+		os.Setenv(name, value)
+	}
+	return m.M.Run()
 }
 
 // TestScripts runs the command as a user would, on files of its own.

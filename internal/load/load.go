@@ -82,7 +82,13 @@ func Load(ctx context.Context, req Request) (*Input, error) {
 	if err := p.plan(ctx, req.Files); err != nil {
 		return nil, err
 	}
-	return p.loadJobs(ctx)
+	in, err := p.loadJobs(ctx)
+	if err != nil && p.moveSnippetsToBuiltins() {
+		if in, otherErr := p.loadJobs(ctx); otherErr == nil {
+			return in, nil
+		}
+	}
+	return in, err
 }
 
 // Alone loads one file as llvm-tblgen does, without looking for its context. If

@@ -108,8 +108,7 @@ func (p *planner) tryAlone(ctx context.Context, file string) (t *trial, isRoot b
 // placeStrays reads self-contained files alone. But a file of helper classes
 // loads alone too, so if any file is a snippet, all of them are.
 func (p *planner) placeStrays(strays []stray) {
-	areSnippets := p.req.Instructions && len(p.jobs) == 0 ||
-		slices.ContainsFunc(p.jobs, func(j *job) bool { return j.root == "" }) ||
+	areSnippets := p.req.Instructions && len(p.jobs) == 0 || p.usesBuiltins() ||
 		slices.ContainsFunc(strays, func(s stray) bool { return s.trial == nil })
 	for _, s := range strays {
 		if areSnippets {
@@ -123,15 +122,34 @@ func (p *planner) placeStrays(strays []stray) {
 
 // snippetJob returns the job that snippets go over.
 func (p *planner) snippetJob() *job {
-	for _, j := range p.jobs {
-		if j.root == "" || p.isLLVMTarget(j.root) {
-			return j
-		}
-	}
-	if p.req.LLVM != "" {
+	target := slices.IndexFunc(p.jobs, func(j *job) bool { return p.isLLVMTarget(j.root) })
+	switch {
+	case p.usesBuiltins():
+	case target >= 0:
+		return p.jobs[target]
+	case p.req.LLVM != "":
 		return p.job(p.llvm.target())
 	}
 	return p.job("")
+}
+
+func (p *planner) usesBuiltins() bool {
+	return slices.ContainsFunc(p.jobs, func(j *job) bool { return j.root == "" })
+}
+
+// moveSnippetsToBuiltins gives snippets that do not load over LLVM's target the
+// built-in definitions instead, and reports whether it did. That suits a command
+// that takes its instructions from the one and its semantics from the other, if
+// the user only named the files side by side.
+func (p *planner) moveSnippetsToBuiltins() bool {
+	at := slices.IndexFunc(p.jobs, p.needsLibrary)
+	if at < 0 || !p.req.Instructions || p.req.Root != "" || p.req.LLVM != "" {
+		return false
+	}
+	target, builtin := p.jobs[at], p.job("")
+	builtin.snippets, target.snippets = target.snippets, nil
+	builtin.named = append(builtin.named, builtin.snippets...)
+	return true
 }
 
 // name notes that the user wants the records of one of a job's files.
