@@ -38,7 +38,7 @@ type Options struct {
 	// takes the place of one of the same name in another file, whichever comes
 	// first. Values that were already read from the replaced one stay as they are.
 	// An earlier def that shares no class with the new one is something else of
-	// the same name: it stays among the records, and the name means the new one.
+	// the same name: it stays among the records, and only these files mean the new one.
 	Overrides []string
 
 	// Libraries lists files, as Overrides does, that are read as if nothing came

@@ -119,7 +119,7 @@ func (e *env) builtinNames(all bool) []string {
 	if err != nil {
 		return nil
 	}
-	m, err := model.Build(model.Options{}, recs)
+	m, err := model.Build(model.Options{Facts: load.Facts()}, recs)
 	if err != nil {
 		return nil
 	}

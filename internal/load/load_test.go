@@ -82,7 +82,7 @@ func TestContexts(t *testing.T) {
 		"uses.td":                     `def v_mine : Helper, NoEffect;`,
 		"part.td":                     `def Q : Part;`,
 		"own.td":                      `include "llvm/IR/Intrinsics.td" def Own;`,
-		"encodes.td":                  `defm V_ADD_F32 : Encode<gfx13 = 3>;`,
+		"encodes.td":                  `defm S_BREV_B32 : Encode<gfx13 = 3>;`,
 		"proj/include/proj/a/Ops.td":  `include "proj/b/Base.td" def Op : Base;`,
 		"proj/include/proj/b/Base.td": `class Base;`,
 	})
@@ -189,7 +189,7 @@ func TestErrorsAreInTheUsersFile(t *testing.T) {
 	for text, line := range map[string]int{
 		"\ndefm V_NOTHING : Encode<gfx13 = 1>;":                          2,
 		"\n\nforeach i = [1] in defm V_NOTHING#i : Encode<gfx13 = i>;":   3,
-		"let isGFX = 1 in {}\ndefm V_ADD_F32 : EncodeIn<GFX13, 1, [1]>;": 2,
+		"\ndefm S_BREV_B32 : EncodeIn<GFX13, 1, [1]>;": 2,
 	} {
 		inDirWith(t, map[string]string{"mine.td": text})
 		_, err := load.Load(t.Context(), files("mine.td"))

@@ -2,6 +2,7 @@ package load_test
 
 import (
 	"fmt"
+	"go/token"
 	"maps"
 	"os"
 	"slices"
@@ -56,7 +57,7 @@ func namesIn(recs *tdparse.Records, except ...string) []string {
 	}
 	families := map[*tdparse.Record]bool{}
 	for _, r := range recs.Defs() {
-		if classes := r.Superclasses(); !r.Anonymous() && len(classes) > 0 && !families[classes[0]] {
+		if classes := r.Superclasses(); token.IsIdentifier(r.Name()) && !r.Anonymous() && len(classes) > 0 && !families[classes[0]] {
 			families[classes[0]], names[r.Name()] = true, true
 		}
 	}

@@ -37,6 +37,8 @@ type Evaluator struct {
 	names
 	outside      *outside // set while a library is being read
 	superseded   map[ir.Ref]ir.Ref
+	hidden       map[ir.Ref]ir.Ref // by name, the def that it means in the other kind of file; see hideDef
+	inOverride   bool
 	declarations map[declared]source.Pos
 	anonymous    int64 // the next anonymous record's number
 
@@ -70,6 +72,7 @@ func New(ctx context.Context, config Config) *Evaluator {
 		operators:    ir.Operators(),
 		names:        newNames(),
 		superseded:   map[ir.Ref]ir.Ref{},
+		hidden:       map[ir.Ref]ir.Ref{},
 		declarations: map[declared]source.Pos{},
 		regexps:      map[string]*regexp.Regexp{},
 		scope:        &scope{},
@@ -83,6 +86,7 @@ func (e *Evaluator) Run(statements iter.Seq[syntax.Statement]) error {
 	return e.explain(source.Catch(func() {
 		for s := range statements {
 			e.crossLibrary(s.Start())
+			e.crossOverride(s.Start())
 			e.statement(s)
 		}
 		e.leaveLibrary()

@@ -27,10 +27,26 @@ func (e *Evaluator) sameKind(a, b *ir.Record) bool {
 	return e.Reaches(b.Lineage.Parents, func(class *ir.Record) bool { return ancestors[class.Name] })
 }
 
-// hideDef frees the name of a def. What already refers to the def still does.
+// hideDef frees the name of a def for the overriding files. In the others it still means that def.
 func (e *Evaluator) hideDef(name ir.Ref) {
+	if _, isHidden := e.hidden[name]; !isHidden {
+		e.hidden[name] = e.previousDef(name)
+	}
 	*e.Note(name) = ir.None
 	delete(e.superseded, name)
+}
+
+// crossOverride swaps the two meanings of each such name, if the statement at
+// pos is the first in an overriding file or after one.
+func (e *Evaluator) crossOverride(pos source.Pos) {
+	if pos == 0 || e.overrides(pos) == e.inOverride {
+		return
+	}
+	e.inOverride = !e.inOverride
+	e.Spend(len(e.hidden))
+	for name, other := range e.hidden {
+		e.hidden[name], *e.Note(name) = *e.Note(name), other
+	}
 }
 
 // keepsPlace settles a clash between the definitions at two positions, and

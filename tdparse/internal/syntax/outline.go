@@ -15,31 +15,7 @@ const maxOutline = 1 << 19
 // An outline is what participle sees of one statement. It leaves out what is
 // read through hooks: the insides of brackets, and the arguments of parents. A
 // token's Offset is its index in parser.tokens, and its Line is its source.Pos.
-//
-// Its PeekingLexer is refilled for each statement, since making a new one was
-// a third of all that a load allocated.
-type outline struct {
-	peeker *plexer.PeekingLexer
-	start  plexer.Checkpoint
-	slots  []plexer.Token // the peeker's own
-}
-
-// blanks is a participle Lexer that gives a PeekingLexer its size.
-type blanks int
-
-func (b *blanks) Next() (plexer.Token, error) {
-	if *b--; *b == 0 {
-		return plexer.Token{Type: plexer.EOF}, nil
-	}
-	return plexer.Token{}, nil
-}
-
-func (o *outline) grow() {
-	old, size := o.slots, max(2*len(o.slots), 16)
-	o.peeker, _ = plexer.Upgrade(new(blanks(size))) // blanks never fails
-	o.start, o.slots = o.peeker.MakeCheckpoint(), o.peeker.Range(0, plexer.RawCursor(size))
-	copy(o.slots, old)
-}
+type outline struct{ reusableLexer }
 
 // outline returns the outline of the statement ahead, for use at the present depth.
 func (p *parser) outline() *plexer.PeekingLexer {
@@ -61,8 +37,7 @@ func (p *parser) outline() *plexer.PeekingLexer {
 		p.truncated = p.truncated || n == maxOutline-1
 		if at == last || n == maxOutline-1 || p.endsStatement(previous, t) {
 			out.Type = plexer.EOF
-			o.peeker.LoadCheckpoint(o.start)
-			return o.peeker
+			return o.rewound()
 		}
 		if t.Kind == lexer.Ident || t.Kind == lexer.Keyword || t.Kind > lexer.Ellipsis {
 			out.Value = t.Text // the grammar matches on text alone, so literals must have none

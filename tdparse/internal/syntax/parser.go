@@ -6,7 +6,6 @@ import (
 	"errors"
 	"iter"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
@@ -244,25 +243,14 @@ func (p *parser) failStart(inBlock bool) {
 	p.expected("a statement such as def, class, let or defm")
 }
 
-// explain rewords participle's error, which quotes the rest of the production
-// in EBNF with the names of Go types.
+// explain rewords participle's error.
 func (p *parser) explain(err error) error {
-	var located participle.Error
-	if !errors.As(err, &located) {
+	located, ok := errors.AsType[participle.Error](err)
+	if !ok {
 		return err
 	}
-	p.at = located.Position().Offset
-	_, rest, ok := strings.Cut(located.Message(), "(expected ")
-	switch {
-	case p.truncated:
+	if p.at = located.Position().Offset; p.truncated {
 		return source.Errorf(p.peek().Pos, "this statement has more than %d tokens outside brackets", maxOutline)
-	case !ok:
-		return p.mismatch("a statement")
-	case strings.HasPrefix(rest, `(";"`):
-		return p.mismatch("'{' or ';'")
-	case strings.HasPrefix(rest, `"`):
-		literal, _, _ := strings.Cut(rest[1:], `"`)
-		return p.mismatch("'" + literal + "'")
 	}
-	return p.mismatch("a name")
+	return p.mismatch(expectation(located))
 }
