@@ -1,6 +1,9 @@
 package codeobject
 
-import "github.com/tdgen/tdgen/gen/isa"
+import (
+	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/support/asmfile"
+)
 
 // A Descriptor tells the hardware how to start a kernel's waves.
 type Descriptor struct {
@@ -59,13 +62,7 @@ func readHeader(raw []byte, address uint64) (d Descriptor, entry uint64) {
 // VGPRs returns how many vector registers each wave is given. Where AGPRs share
 // their file, as on gfx90a, it counts those too.
 func (d *Descriptor) VGPRs(target *isa.Target) int {
-	granule := 4
-	switch {
-	case target.HasFeature("1024-addressable-vgprs") && d.WaveSize == 32:
-		granule = 16
-	case target.HasFeature("1024-addressable-vgprs"), target.HasFeature("gfx90a-insts"), d.WaveSize == 32:
-		granule = 8
-	}
+	granule, _ := asmfile.VGPRFile(target, d.WaveSize)
 	return (field(d.Rsrc1, 0, 6) + 1) * granule
 }
 

@@ -33,6 +33,7 @@ type Object struct {
 	size        uint64 // of the image
 	relocations func() ([]relocation, error)
 	metadata    func() (map[string]*Metadata, error) // by the name of the kernel
+	lines       []sourceLine                         // by address, if it was assembled
 }
 
 // A Section is a named part of the image.

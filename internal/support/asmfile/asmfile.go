@@ -1,4 +1,5 @@
-// Package asmfile reads the text files of llvm-mc: assembly, and lists of bytes.
+// Package asmfile reads the text files of llvm-mc: assembly, which it also
+// assembles, and lists of bytes.
 package asmfile
 
 import (
@@ -21,6 +22,7 @@ type Error struct {
 	Line    Line
 	Column  int // in bytes, from 1
 	Message string
+	Cause   error // the kind of fault in an instruction, such as isa.ErrUnknown
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line.Number, e.Column, e.Message) }

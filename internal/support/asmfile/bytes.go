@@ -50,7 +50,7 @@ type decoder struct {
 func (d *decoder) emit(in isa.Inst, err *Error) { d.stopped = d.stopped || !d.yield(in, err) }
 
 func (d *decoder) fail(at place, message string) {
-	d.emit(isa.Inst{}, &Error{at.line, at.column, message})
+	d.emit(isa.Inst{}, &Error{Line: at.line, Column: at.column, Message: message})
 }
 
 func (d *decoder) drop(n int) { d.code, d.places = d.code[n:], d.places[n:] }

@@ -1,14 +1,10 @@
 package asmfile
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"regexp"
-	"slices"
 	"strings"
-
-	"github.com/tdgen/tdgen/gen/isa"
 )
 
 // A Statement is an instruction, or else a label or a directive.
@@ -18,24 +14,29 @@ type Statement struct {
 	Text   string // without comments; a label ends with a colon, and a directive starts with a dot
 
 	IsInstruction bool
+	Block         []Line // what follows a directive such as .amdhsa_kernel, with the line that ends it
 }
 
-// Parse assembles an instruction, and places any fault in its file.
-func (s Statement) Parse(target *isa.Target) (isa.Inst, *Error) {
-	in, err := target.Parse(s.Text)
-	var fault *isa.Error
-	if errors.As(err, &fault) {
-		return in, &Error{s.Line, s.Column + fault.Column - 1, fault.Message}
+// Label returns the name that a label defines.
+func (s Statement) Label() (name string, ok bool) {
+	name, ok = strings.CutSuffix(s.Text, ":")
+	return strings.Trim(name, `"`), ok && !s.IsInstruction
+}
+
+// directive returns a directive's name, and the position in Text of what follows it.
+func (s Statement) directive() (name string, rest int) {
+	if assignment.MatchString(s.Text) {
+		return ".set", 0
 	}
-	return in, nil
+	if rest = strings.IndexAny(s.Text, " \t\""); rest < 0 {
+		rest = len(s.Text)
+	}
+	return s.Text[:rest], rest
 }
 
-// inertDirectives have no bearing on how instructions read. Any other could, so it is refused.
-var inertDirectives = strings.Fields(`.addrsig .addrsig_sym .align .ascii .asciz .balign .bss .byte .comm .data .file .fill
-	.global .globl .hidden .ident .loc .local .long .p2align .p2alignl .prefalign .protected .quad .rodata .section .set .short .size
-	.sleb128 .space .text .type .uleb128 .weak .zero`)
-
-var inertPrefixes = []string{".cfi_", ".amdgcn_", ".amdgpu_", ".amdhsa_", ".amd_", ".hsa_"}
+func (s Statement) errorf(at int, format string, args ...any) *Error {
+	return &Error{Line: s.Line, Column: s.Column + at, Message: fmt.Sprintf(format, args...)}
+}
 
 // blocks holds the directives that start lines of other languages, each with the one that ends them.
 var blocks = map[string]string{
@@ -43,22 +44,27 @@ var blocks = map[string]string{
 	".amdhsa_kernel": ".end_amdhsa_kernel", ".amd_kernel_code_t": ".end_amd_kernel_code_t",
 }
 
-var label = regexp.MustCompile(`^(?:[\w.$@]+|"[^"]*"):`)
+var (
+	label      = regexp.MustCompile(`^(?:[\w.$@]+|"[^"]*"):`)
+	assignment = regexp.MustCompile(`^[\w.$]+\s*=`)
+)
 
 // Statements yields the statements of an assembly file, or in place of one, an error.
-// Blocks of metadata are skipped.
 func Statements(data []byte) iter.Seq2[Statement, *Error] {
 	return func(yield func(Statement, *Error) bool) {
 		var r reader
 		for line := range lines(data) {
 			if r.blockEnd != "" {
+				r.open.Block = append(r.open.Block, line)
 				if strings.HasPrefix(strings.TrimSpace(line.Text), r.blockEnd) {
-					r.blockEnd, r.unclosed = "", nil
+					if r.blockEnd, r.unclosed = "", nil; !yield(r.open, nil) {
+						return
+					}
 				}
 				continue
 			}
 			for s := range split(line, r.withoutComments(line)) {
-				if !yield(s, r.check(s)) {
+				if err := r.check(s); r.blockEnd == "" && !yield(s, err) {
 					return
 				}
 			}
@@ -71,6 +77,7 @@ func Statements(data []byte) iter.Seq2[Statement, *Error] {
 
 // A reader remembers what spans lines.
 type reader struct {
+	open      Statement // the directive whose block is being read
 	blockEnd  string
 	inComment bool
 	unclosed  *Error // to report if the file ends here
@@ -93,7 +100,7 @@ func (r *reader) withoutComments(line Line) string {
 		case strings.HasPrefix(rest, "/*Invalid register") && !blank && strings.Contains(rest, "*/"):
 			i += strings.Index(rest, "*/") + 1 // it is a mark that Parse reads
 		case strings.HasPrefix(rest, "/*"):
-			r.inComment, r.unclosed = true, &Error{line, i + 1, "this comment does not end"}
+			r.inComment, r.unclosed = true, &Error{Line: line, Column: i + 1, Message: "this comment does not end"}
 			i += copy(text[i:], "  ") - 1
 		case rest[0] == ';' || strings.HasPrefix(rest, "//") || rest[0] == '#' && blank:
 			return string(text[:i])
@@ -114,7 +121,7 @@ func split(line Line, text string) iter.Seq[Statement] {
 			}
 			s := Statement{Line: line, Column: len(text) - len(rest) + 1, Text: label.FindString(rest)}
 			if s.Text == "" {
-				s.Text, s.IsInstruction = rest, rest[0] != '.'
+				s.Text, s.IsInstruction = rest, rest[0] != '.' && !assignment.MatchString(rest)
 			}
 			if rest = rest[len(s.Text):]; !yield(s) {
 				return
@@ -127,14 +134,11 @@ func (r *reader) check(s Statement) *Error {
 	if s.IsInstruction || strings.HasSuffix(s.Text, ":") {
 		return nil
 	}
-	name := strings.Fields(s.Text)[0]
-	switch {
+	switch name, _ := s.directive(); {
 	case blocks[name] != "":
-		r.blockEnd, r.unclosed = blocks[name], &Error{s.Line, s.Column, name + " has no " + blocks[name]}
-	case slices.Contains(inertDirectives, name):
-	case slices.ContainsFunc(inertPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
-	default:
-		return &Error{s.Line, s.Column, fmt.Sprintf("the directive %.40q is not supported", name)}
+		r.open, r.blockEnd, r.unclosed = s, blocks[name], s.errorf(0, "%s has no %s", name, blocks[name])
+	case directives[name] == nil && !isInert(name):
+		return s.errorf(0, "the directive %.40q is not supported", name)
 	}
 	return nil
 }
