@@ -1,14 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
-	"sync"
 
+	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/command/codeobject"
+	"github.com/tdgen/tdgen/internal/command/listing"
+	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/internal/support/asmfile"
 	"github.com/tdgen/tdgen/tdparse"
 )
@@ -16,46 +16,54 @@ import (
 func init() {
 	register(&command{
 		name:    "disasm",
-		summary: "disassemble bytes or ELF code objects",
-		usage:   "disasm [-mcpu CPU] [-mattr LIST] [-i FILE.td] [-show-encoding] [FILE...]",
-		about: `Reads each FILE, or standard input. An ELF code object is listed as llvm-objdump
-does, for the processor in its header unless -mcpu names one. Anything else is
-a list of bytes such as 0x01,0x71,..., with [...] around exactly one instruction.
+		summary: "disassemble bytes, code objects, bundles or libraries",
+		usage:   "disasm [-mcpu CPU] [-mattr LIST] [-i FILE.td] [-show-encoding] [-labels] [-raw] [FILE...]",
+		about: `Reads each FILE, or standard input. A code object is listed as llvm-objdump does,
+for the processor in its header unless -mcpu names one. In an offload bundle, a
+HIP program or library, or an archive, -mcpu chooses among the code objects.
+Text is a list of bytes such as 0x01,0x71,..., with [...] around exactly one
+instruction, or of words such as 7E000301, or a listing by llvm-objdump.
 
 The built-in definitions have few instructions. For real kernels, give LLVM's
 AMDGPU.td with -i.`,
 		example: "tdgen disasm -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td kernel.hsaco",
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
-			req, choice, showEncoding := inputFlags(flags), targetFlags(flags), encodingFlag(flags)
-			return func(e *env, args []string) error {
-				d := disassembler{
-					env: e, choice: *choice, showEncoding: *showEncoding,
-					builtin: len(req.Files) == 0 && req.Root == "",
-					records: sync.OnceValues(func() (*tdparse.Records, error) { return e.loadInstructions(*req) }),
-					targets: map[string]*isa.Target{},
-				}
-				if len(args) == 0 {
-					args = []string{"-"}
-				}
-				return d.run(args)
-			}
+			d := &disassembler{req: inputFlags(flags), choice: targetFlags(flags), showEncoding: encodingFlag(flags)}
+			flags.BoolVar(&d.labels, "labels", false, "print assembly that gives the same bytes again, with branch targets as labels")
+			flags.BoolVar(&d.raw, "raw", false, "read each file as raw machine code")
+			return d.run
 		},
 	})
 }
 
 type disassembler struct {
 	*env
-	choice       targetChoice
-	showEncoding bool
-	builtin      bool
-	records      func() (*tdparse.Records, error)
-	targets      map[string]*isa.Target
+	req          *load.Request
+	choice       *targetChoice
+	showEncoding *bool
+	labels, raw  bool
+
+	lister  *listing.Lister
+	targets map[string]*isa.Target
 }
 
 // A fileError is a fault of one file, which does not keep the next from being read.
 type fileError struct{ error }
 
-func (d *disassembler) run(paths []string) (result error) {
+func (d *disassembler) run(e *env, paths []string) (result error) {
+	style := listing.Objdump
+	if d.labels {
+		style = listing.Labelled
+	} else if d.raw {
+		style = listing.Source
+	}
+	d.env, d.lister, d.targets = e, listing.New(e.stdout, style), map[string]*isa.Target{}
+	if d.raw && d.choice.cpu == "" {
+		return errNoCPU
+	}
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
 	for _, path := range paths {
 		var local fileError
 		switch err := d.disassemble(path); {
@@ -73,52 +81,87 @@ func (d *disassembler) run(paths []string) (result error) {
 
 func (d *disassembler) disassemble(path string) error {
 	name, data, err := d.readInput(path)
+	if err != nil {
+		return fileError{err}
+	}
+	defer d.reportUndecoded(name)
+	if !d.raw {
+		switch objects, err := codeobject.ReadAll(data, d.choice.cpu); {
+		case err == nil:
+			return d.listObjects(name, objects)
+		case !errors.Is(err, codeobject.ErrFormat):
+			return fileError{fmt.Errorf("%s: %w", name, err)}
+		case asmfile.IsBinary(data):
+			return fileError{fmt.Errorf("%s: it is binary, but %w; read raw machine code with -raw", name, err)}
+		case d.choice.cpu == "":
+			return usagef("%s is not an ELF file, so -mcpu is required", name)
+		}
+	}
+	target, err := d.target(*d.choice)
 	switch {
 	case err != nil:
-		return fileError{err}
-	case codeobject.IsELF(data):
-		return d.listObject(name, data)
-	case d.choice.cpu == "":
-		return usagef("%s is not an ELF file, so -mcpu is required", name)
-	}
-	target, err := d.target(d.choice.cpu)
-	if err != nil {
 		return err
+	case d.raw:
+		return d.lister.Raw(data, target)
 	}
-	p := d.newInstPrinter(name, d.showEncoding)
-	for in, err := range asmfile.Decode(target, data) {
-		p.print(in, err)
-	}
-	return p.finish()
+	return d.listText(name, data, target)
 }
 
-func (d *disassembler) listObject(name string, data []byte) error {
-	object, err := codeobject.Read(data)
-	if err != nil {
-		return fileError{fmt.Errorf("%s: %w", name, err)}
+func (d *disassembler) listText(name string, text []byte, target *isa.Target) error {
+	p := d.newInstPrinter(name, *d.showEncoding)
+	var code []byte
+	for in, fault := range asmfile.Decode(target, text) {
+		if fault != nil {
+			p.report(fault)
+			continue
+		}
+		code, _ = target.Encode(code, in) // its own target can always encode it
+		if !d.labels {
+			p.printLine(in.Append(append(p.line[:0], '\t')), code)
+			code = code[:0]
+		}
 	}
-	cpu := cmp.Or(d.choice.cpu, object.Processor())
-	if cpu == "" {
-		return fileError{fmt.Errorf("%s: its header has the unknown processor %#x: name one with -mcpu", name, object.Machine)}
-	}
-	if _, err := d.records(); err != nil {
+	// With bytes missing, labels would be in the wrong places.
+	if err := p.finish(); err != nil || !d.labels {
 		return err
 	}
-	target, err := d.target(cpu)
-	if err != nil {
-		return fileError{fmt.Errorf("%s: %w", name, err)}
-	}
-	undecoded, err := object.List(d.stdout, name, target)
-	if undecoded > 0 && d.builtin {
-		fmt.Fprintf(d.stderr, "tdgen: %s: %d words are not among the built-in instructions: give LLVM's AMDGPU.td with -i\n", name, undecoded)
-	}
-	return err
+	return d.lister.Raw(code, target)
 }
 
-func (d *disassembler) target(cpu string) (*isa.Target, error) {
-	recs, err := d.records()
-	if err == nil && d.targets[cpu] == nil {
-		d.targets[cpu], err = d.newTarget(recs, targetChoice{cpu, d.choice.attrs})
+func (d *disassembler) listObjects(file string, objects []*codeobject.Object) error {
+	for _, o := range objects {
+		name, choice := file, *d.choice
+		if o.Name != "" { // -mcpu has chosen it, and it may be for a generic processor
+			name, choice.cpu = fmt.Sprintf("%s(%s)", file, o.Name), o.Processor
+		}
+		if choice.cpu == "" && o.Processor == "" {
+			return fileError{fmt.Errorf("%s: its header has an unknown processor: name one with -mcpu", name)}
+		}
+		err := d.lister.Object(name, o, func(waveSize int) (*isa.Target, error) {
+			target, err := d.target(choice.forCode(o.Processor, waveSize))
+			if _, inDefinitions := errors.AsType[*tdparse.Diagnostic](err); err != nil && !inDefinitions {
+				err = fileError{fmt.Errorf("%s: %w", name, err)}
+			}
+			return target, err
+		})
+		if err != nil {
+			return err
+		}
 	}
-	return d.targets[cpu], err
+	return nil
+}
+
+func (d *disassembler) reportUndecoded(name string) {
+	if d.lister.Undecoded > 0 && len(d.req.Files) == 0 && d.req.Root == "" {
+		fmt.Fprintf(d.stderr, "tdgen: %s: %d words are not among the built-in instructions: give LLVM's AMDGPU.td with -i\n", name, d.lister.Undecoded)
+	}
+	d.lister.Undecoded = 0
+}
+
+func (d *disassembler) target(choice targetChoice) (target *isa.Target, err error) {
+	key := choice.cpu + " " + choice.attrList()
+	if d.targets[key] == nil {
+		d.targets[key], err = d.loadTarget(*d.req, choice)
+	}
+	return d.targets[key], err
 }

@@ -67,10 +67,11 @@ func ReadProgram(text []byte, entry string, target *isa.Target, operations []wav
 }
 
 func (p *Program) add(s asmfile.Statement, target *isa.Target, w *wave.Wave) isa.Op {
-	inst, fault := s.Parse(target)
-	if fault != nil {
-		_, err := target.Parse(s.Text)
-		p.Faults, p.HasUnknown = append(p.Faults, fault), p.HasUnknown || errors.Is(err, isa.ErrUnknown)
+	inst, err := target.Parse(s.Text)
+	if fault, ok := errors.AsType[*isa.Error](err); ok {
+		s.Column += fault.Column - 1
+		p.fail(s, fault.Message)
+		p.HasUnknown = p.HasUnknown || errors.Is(err, isa.ErrUnknown)
 	} else if err := w.Check(inst); err != nil {
 		p.fail(s, err.Error())
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -23,6 +24,7 @@ type Error struct {
 	Column  int // in bytes, from 1
 	Message string
 	Cause   error // the kind of fault in an instruction, such as isa.ErrUnknown
+	Warning bool  // the input may not mean what its author thinks, but it is read
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line.Number, e.Column, e.Message) }
@@ -44,7 +46,11 @@ func (e *Error) Format(file string) string {
 		}
 		return r
 	}
-	return fmt.Sprintf("%s:%d:%d: error: %s\n%s\n%s^", file, e.Line.Number, e.Column, e.Message,
+	severity := "error"
+	if e.Warning {
+		severity = "warning"
+	}
+	return fmt.Sprintf("%s:%d:%d: %s: %s\n%s\n%s^", file, e.Line.Number, e.Column, severity, e.Message,
 		strings.Map(printable, before+after), strings.Map(blank, before))
 }
 
@@ -61,4 +67,18 @@ func lines(data []byte) iter.Seq[Line] {
 			}
 		}
 	}
+}
+
+// IsBinary reports whether a file is not text: it has a control character, or
+// starts with what is not UTF-8. A comment may be in any encoding.
+func IsBinary(data []byte) bool {
+	const enough = 4096
+	for line := range lines(data[:min(len(data), enough)]) {
+		isControl := func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\v\f\x1a\x1b", r) }
+		hasComment := strings.ContainsAny(line.Text, "#;/")
+		if strings.ContainsFunc(line.Text, isControl) || line.Number == 1 && !hasComment && !utf8.ValidString(line.Text) {
+			return true
+		}
+	}
+	return false
 }

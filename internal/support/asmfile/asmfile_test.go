@@ -77,7 +77,10 @@ func TestDecode(t *testing.T) {
 		nop + "\n0x01 0x100 0 0\n" + nop:   {"s_nop 1", `2:6: expected a byte such as 0x7e, found "0x100"`, "s_nop 1"},
 		nop + " 0x01":                      {"s_nop 1", "1:21: truncated instruction: need 4 bytes, have 1"},
 		"[" + nop + "\n[" + nop + "]":      {`1:1: this "[" has no "]"`, "s_nop 1"},
-		nop + "]":                          {"s_nop 1", `1:20: this "]" has no "["`},
+		"BF800001 0xbf800002":              {"s_nop 1", "s_nop 2"},
+		"\nk.o:\tfile format elf64-amdgpu\n\nDisassembly of section .text:\n\n0000000000000000 <k>:\n\ts_mov_b32 s0, 0x1234 // 000000000000: BE8000FF 00001234\n\t\t...\n\ts_nop 1// 000000000018: BF800001 <k+0x4>": {"s_mov_b32 s0, 0x1234", "s_nop 1"},
+		"01 00 80 bf": {`1:10: expected a byte such as 0x7e, found "bf"; if these bytes are hexadecimal, write 0x before each`},
+		nop + "]":     {"s_nop 1", `1:20: this "]" has no "["`},
 	} {
 		var got []string
 		for in, err := range asmfile.Decode(target, []byte(text)) {

@@ -4,15 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"strconv"
-	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
 )
 
 // Decode yields the instructions in a list of bytes such as "0x01,0x71,...", or
 // in place of one, an error. Bytes run on from line to line, but those between
-// brackets must be exactly one instruction.
+// brackets must be exactly one instruction. It also reads words such as 7E000301,
+// alone or in the comments of llvm-objdump's listing.
 func Decode(target *isa.Target, data []byte) iter.Seq2[isa.Inst, *Error] {
 	return func(yield func(isa.Inst, *Error) bool) {
 		d := decoder{target: target, yield: yield}
@@ -45,6 +44,7 @@ type decoder struct {
 	code    []byte  // what has been read, but not decoded
 	places  []place // one for each byte of code
 	bracket *place  // the one that is open
+	warned  bool
 }
 
 func (d *decoder) emit(in isa.Inst, err *Error) { d.stopped = d.stopped || !d.yield(in, err) }
@@ -55,52 +55,37 @@ func (d *decoder) fail(at place, message string) {
 
 func (d *decoder) drop(n int) { d.code, d.places = d.code[n:], d.places[n:] }
 
-// tokens yields the column and text of each bracket and number.
-func tokens(text string) iter.Seq2[int, string] {
-	const separators = " \t,"
-	return func(yield func(int, string) bool) {
-		for rest := text; ; {
-			if rest = strings.TrimLeft(rest, separators); rest == "" || rest[0] == '#' {
-				return
-			}
-			n := strings.IndexAny(rest, separators+"[]#")
-			if n < 0 {
-				n = len(rest)
-			}
-			if n = max(n, 1); !yield(len(text)-len(rest)+1, rest[:n]) {
-				return
-			}
-			rest = rest[n:]
-		}
-	}
-}
-
 func (d *decoder) readLine(line Line) {
 	// A line with a fault gives no bytes, since the rest of it would be out of step.
-	for column, token := range tokens(line.Text) {
-		if _, err := strconv.ParseUint(token, 0, 8); err != nil && token != "[" && token != "]" {
-			d.flush()
-			d.fail(place{line, column}, fmt.Sprintf("expected a byte such as 0x7e, found %.40q", token))
-			return
-		}
+	fields, fault := fieldsOf(line)
+	if fault != nil {
+		d.flush()
+		d.emit(isa.Inst{}, fault)
+		return
 	}
-	for column, token := range tokens(line.Text) {
-		switch at := (place{line, column}); {
-		case token == "[":
+	if !d.warned && looksHexadecimal(fields) {
+		d.warned = true
+		d.emit(isa.Inst{}, &Error{Line: line, Column: fields[0].column, Warning: true,
+			Message: "numbers without 0x are read as decimal, or after a 0 as octal; if these bytes are hexadecimal, write 0x before each"})
+	}
+	for _, f := range fields {
+		switch at := (place{line, f.column}); {
+		case f.text == "[":
 			if d.bracket != nil {
 				d.fail(*d.bracket, `this "[" has no "]"`)
 			}
 			d.flush()
 			d.bracket = &at
-		case token == "]" && d.bracket == nil:
+		case f.text == "]" && d.bracket == nil:
 			d.flush()
 			d.fail(at, `this "]" has no "["`)
-		case token == "]":
+		case f.text == "]":
 			d.decodeBracketed()
 			d.flush()
 		default:
-			b, _ := strconv.ParseUint(token, 0, 8) // checked above
-			d.code, d.places = append(d.code, byte(b)), append(d.places, at)
+			for i := range f.size {
+				d.code, d.places = append(d.code, byte(f.value>>(8*i))), append(d.places, at)
+			}
 			if d.bracket == nil {
 				d.drain(lookahead)
 			}

@@ -94,7 +94,7 @@ func (a *assembler) parseWithSymbols(it *Item, plain *Error) (fault *Error) {
 		placeholder, size = placeholder[:10], 4
 		it.inst, fault = with(placeholder)
 	}
-	if errors.Is(causeOf(fault), isa.ErrOperand) && fault.Column == it.Column+start {
+	if fault != nil && errors.Is(fault.Cause, isa.ErrOperand) && fault.Column == it.Column+start {
 		return it.errorf(start, "this operand cannot be a literal, so it must be a number that is known by this line")
 	}
 	if fault == nil {
@@ -102,13 +102,6 @@ func (a *assembler) parseWithSymbols(it *Item, plain *Error) (fault *Error) {
 		a.fixUp(it.Statement, start, it.Offset+it.inst.Len()-size, literalFields[size], operand)
 	}
 	return fault
-}
-
-func causeOf(e *Error) error {
-	if e == nil {
-		return nil
-	}
-	return e.Cause
 }
 
 func isRelativeBranch(in isa.Inst) bool {

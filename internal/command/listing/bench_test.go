@@ -1,6 +1,6 @@
 //go:build unix
 
-package codeobject_test
+package listing_test
 
 import (
 	"fmt"
@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/command/listing"
+	"github.com/tdgen/tdgen/internal/testkit/llvmtest"
 	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
@@ -22,7 +24,9 @@ func largeObject(b *testing.B, cpu string) string {
 	code, dir := readObject(b, compileKernels(b, cpu, "-O2", "-c", "-ffunction-sections")).Sections, b.TempDir()
 	var all []byte
 	for _, s := range code { // a section for each function leaves out the padding between them
-		all = append(all, s.Code...)
+		if s.Executable {
+			all = append(all, s.Data...)
+		}
 	}
 	raw, asm, path := filepath.Join(dir, "code"), filepath.Join(dir, "large.s"), filepath.Join(dir, "large.o")
 	for name, data := range map[string][]byte{raw: all, asm: fmt.Appendf(nil, ".rept %d\n.incbin %q\n.endr\n", size/len(all), raw)} {
@@ -30,7 +34,7 @@ func largeObject(b *testing.B, cpu string) string {
 			b.Fatal(err)
 		}
 	}
-	runTool(b, "llvm-mc", "-triple=amdgcn-amd-amdhsa", "-mcpu="+cpu, "-filetype=obj", asm, "-o", path)
+	llvmtest.Run(b, "llvm-mc", "-triple=amdgcn-amd-amdhsa", "-mcpu="+cpu, "-filetype=obj", asm, "-o", path)
 	return path
 }
 
@@ -74,9 +78,9 @@ func decodeAll(b *testing.B, target *isa.Target, code, text []byte) (count int) 
 func BenchmarkBesideObjdump(b *testing.B) {
 	for _, cpu := range []string{"gfx942", "gfx1201"} {
 		b.Run(cpu, func(b *testing.B) {
-			path, target := largeObject(b, cpu), targetOf(b, cpu)
+			path, target := largeObject(b, cpu), llvmtest.Target(b, cpu, "")
 			object := readObject(b, path)
-			code, text := object.Sections[0].Code, make([]byte, 0, 256)
+			code, text := object.Sections[0].Data, make([]byte, 0, 256)
 			count, peer := float64(decodeAll(b, target, code, nil)), objdumpTime(b, path)
 			measure := func(name string, step func(*testing.B)) {
 				b.Run(name, func(b *testing.B) {
@@ -95,9 +99,7 @@ func BenchmarkBesideObjdump(b *testing.B) {
 			measure("decode", func(b *testing.B) { decodeAll(b, target, code, nil) })
 			measure("decode+print", func(b *testing.B) { decodeAll(b, target, code, text) })
 			measure("listing", func(b *testing.B) {
-				if _, err := object.List(io.Discard, path, target); err != nil {
-					b.Fatal(err)
-				}
+				list(b, io.Discard, path, object, target, listing.Objdump)
 			})
 		})
 	}

@@ -1,4 +1,4 @@
-package codeobject_test
+package listing_test
 
 import (
 	"bytes"
@@ -10,8 +10,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tdgen/tdgen/gen/codeobject"
+	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/generated/amdgpu"
-	"github.com/tdgen/tdgen/internal/command/codeobject"
+	"github.com/tdgen/tdgen/internal/command/listing"
 )
 
 // smallObject returns an ELF file for gfx900 that has some words of code at address 0x100.
@@ -39,15 +41,21 @@ func smallObject(t *testing.T, machine elf.Machine, words ...uint32) []byte {
 	return file.Bytes()
 }
 
-func list(t *testing.T, w io.Writer, object *codeobject.Object) (undecoded int) {
-	target, err := amdgpu.NewTarget("gfx900", "")
-	if err == nil {
-		undecoded, err = object.List(w, "small", target)
+func list(tb testing.TB, w io.Writer, name string, object *codeobject.Object, target *isa.Target, style listing.Style) (undecoded int) {
+	tb.Helper()
+	l := listing.New(w, style)
+	if err := l.Object(name, object, func(int) (*isa.Target, error) { return target, nil }); err != nil {
+		tb.Fatal(err)
 	}
+	return l.Undecoded
+}
+
+func gfx900(t *testing.T) *isa.Target {
+	target, err := amdgpu.NewTarget("gfx900", "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return undecoded
+	return target
 }
 
 func TestListGoesOnPastData(t *testing.T) {
@@ -56,8 +64,8 @@ func TestListGoesOnPastData(t *testing.T) {
 		t.Fatal(err)
 	}
 	var got strings.Builder
-	if undecoded := list(t, &got, object); undecoded != 2 || object.Processor() != "gfx900" {
-		t.Errorf("got %d words of data for %q, want 2 for gfx900", undecoded, object.Processor())
+	if undecoded := list(t, &got, "small", object, gfx900(t), listing.Objdump); undecoded != 2 || object.Processor != "gfx900" {
+		t.Errorf("got %d words of data for %q, want 2 for gfx900", undecoded, object.Processor)
 	}
 	want := `
 small:	file format elf64-amdgpu
@@ -79,7 +87,7 @@ func TestReadRefusesBadFiles(t *testing.T) {
 	if _, err := codeobject.Read(smallObject(t, elf.EM_X86_64, 0)); err == nil || !strings.Contains(err.Error(), "EM_X86_64") {
 		t.Errorf("got %v, want the machine named", err)
 	}
-	file := smallObject(t, elf.EM_AMDGPU, 0xbf810000)
+	file, target := smallObject(t, elf.EM_AMDGPU, 0xbf810000), gfx900(t)
 	for n := range file {
 		if _, err := codeobject.Read(file[:n]); err == nil {
 			t.Errorf("the first %d of %d bytes are accepted", n, len(file))
@@ -87,7 +95,8 @@ func TestReadRefusesBadFiles(t *testing.T) {
 		damaged := bytes.Clone(file)
 		damaged[n] = 0xff
 		if object, err := codeobject.Read(damaged); err == nil {
-			list(t, io.Discard, object)
+			list(t, io.Discard, "", object, target, listing.Objdump)
+			list(t, io.Discard, "", object, target, listing.Labelled)
 		}
 	}
 }
