@@ -117,12 +117,13 @@ type instPrinter struct {
 	out          *bufio.Writer
 	file         string
 	showEncoding bool
+	comment      string // what starts one
 	failed       bool
 	line         []byte
 }
 
 func (e *env) newInstPrinter(file string, showEncoding bool) *instPrinter {
-	return &instPrinter{e: e, out: bufio.NewWriter(e.stdout), file: file, showEncoding: showEncoding}
+	return &instPrinter{e: e, out: bufio.NewWriter(e.stdout), file: file, showEncoding: showEncoding, comment: ";"}
 }
 
 // printFile reports a file's faults, and if asked prints the rest.
@@ -158,7 +159,7 @@ func (p *instPrinter) printLine(b, code []byte) {
 		for len(b) < width {
 			b = append(b, ' ')
 		}
-		b = append(b, " ; encoding: ["...)
+		b = append(append(append(b, ' '), p.comment...), " encoding: ["...)
 		for _, c := range code {
 			const digits = "0123456789abcdef"
 			b = append(b, '0', 'x', digits[c>>4], digits[c&15], ',')

@@ -56,7 +56,8 @@ func (e *Error) Format(file string) string {
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-func lines(data []byte) iter.Seq[Line] {
+// Lines yields the lines of a text file, whatever its byte order mark and line ends.
+func Lines(data []byte) iter.Seq[Line] {
 	// Bytes that are not text are replaced, so this cannot fail.
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return func(yield func(Line) bool) {
@@ -73,7 +74,7 @@ func lines(data []byte) iter.Seq[Line] {
 // starts with what is not UTF-8. A comment may be in any encoding.
 func IsBinary(data []byte) bool {
 	const enough = 4096
-	for line := range lines(data[:min(len(data), enough)]) {
+	for line := range Lines(data[:min(len(data), enough)]) {
 		isControl := func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\v\f\x1a\x1b", r) }
 		hasComment := strings.ContainsAny(line.Text, "#;/")
 		if strings.ContainsFunc(line.Text, isControl) || line.Number == 1 && !hasComment && !utf8.ValidString(line.Text) {

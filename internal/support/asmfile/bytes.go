@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"math/bits"
 
 	"github.com/tdgen/tdgen/gen/isa"
 )
@@ -13,9 +14,30 @@ import (
 // brackets must be exactly one instruction. It also reads words such as 7E000301,
 // alone or in the comments of llvm-objdump's listing.
 func Decode(target *isa.Target, data []byte) iter.Seq2[isa.Inst, *Error] {
-	return func(yield func(isa.Inst, *Error) bool) {
-		d := decoder{target: target, yield: yield}
-		for line := range lines(data) {
+	skip := func(code []byte, err error) int {
+		if errors.Is(err, isa.ErrTruncated) {
+			return len(code)
+		}
+		return 4
+	}
+	return DecodeWith(Codec[isa.Inst]{Decode: target.Decode, Skip: skip}, data)
+}
+
+// An Instruction is one of any target.
+type Instruction interface{ Len() int }
+
+// A Codec decodes a target's instructions.
+type Codec[I Instruction] struct {
+	Decode    func(code []byte) (I, error)
+	Skip      func(code []byte, err error) int // how many bytes to pass over after an error
+	BigEndian bool                             // of words such as 7E000301
+}
+
+// DecodeWith is [Decode] for any target.
+func DecodeWith[I Instruction](codec Codec[I], data []byte) iter.Seq2[I, *Error] {
+	return func(yield func(I, *Error) bool) {
+		d := decoder[I]{Codec: codec, yield: yield}
+		for line := range Lines(data) {
 			if d.readLine(line); d.stopped {
 				return
 			}
@@ -36,9 +58,9 @@ type place struct {
 // lookahead is more than the longest instruction has.
 const lookahead = 32
 
-type decoder struct {
-	target  *isa.Target
-	yield   func(isa.Inst, *Error) bool
+type decoder[I Instruction] struct {
+	Codec[I]
+	yield   func(I, *Error) bool
 	stopped bool
 
 	code    []byte  // what has been read, but not decoded
@@ -47,25 +69,30 @@ type decoder struct {
 	warned  bool
 }
 
-func (d *decoder) emit(in isa.Inst, err *Error) { d.stopped = d.stopped || !d.yield(in, err) }
+func (d *decoder[I]) emit(in I, err *Error) { d.stopped = d.stopped || !d.yield(in, err) }
 
-func (d *decoder) fail(at place, message string) {
-	d.emit(isa.Inst{}, &Error{Line: at.line, Column: at.column, Message: message})
+func (d *decoder[I]) report(err *Error) {
+	var none I
+	d.emit(none, err)
 }
 
-func (d *decoder) drop(n int) { d.code, d.places = d.code[n:], d.places[n:] }
+func (d *decoder[I]) fail(at place, message string) {
+	d.report(&Error{Line: at.line, Column: at.column, Message: message})
+}
 
-func (d *decoder) readLine(line Line) {
+func (d *decoder[I]) drop(n int) { d.code, d.places = d.code[n:], d.places[n:] }
+
+func (d *decoder[I]) readLine(line Line) {
 	// A line with a fault gives no bytes, since the rest of it would be out of step.
 	fields, fault := fieldsOf(line)
 	if fault != nil {
 		d.flush()
-		d.emit(isa.Inst{}, fault)
+		d.report(fault)
 		return
 	}
 	if !d.warned && looksHexadecimal(fields) {
 		d.warned = true
-		d.emit(isa.Inst{}, &Error{Line: line, Column: fields[0].column, Warning: true,
+		d.report(&Error{Line: line, Column: fields[0].column, Warning: true,
 			Message: "numbers without 0x are read as decimal, or after a 0 as octal; if these bytes are hexadecimal, write 0x before each"})
 	}
 	for _, f := range fields {
@@ -83,6 +110,9 @@ func (d *decoder) readLine(line Line) {
 			d.decodeBracketed()
 			d.flush()
 		default:
+			if f.size == 4 && d.BigEndian {
+				f.value = uint64(bits.ReverseBytes32(uint32(f.value)))
+			}
 			for i := range f.size {
 				d.code, d.places = append(d.code, byte(f.value>>(8*i))), append(d.places, at)
 			}
@@ -94,7 +124,7 @@ func (d *decoder) readLine(line Line) {
 }
 
 // flush ends the current run of bytes. Those in a bracket are dropped.
-func (d *decoder) flush() {
+func (d *decoder[I]) flush() {
 	if d.bracket != nil {
 		d.drop(len(d.code))
 		d.bracket = nil
@@ -102,21 +132,25 @@ func (d *decoder) flush() {
 	d.drain(0)
 }
 
-func (d *decoder) decodeBracketed() {
-	switch in, err := d.target.Decode(d.code); {
+func (d *decoder[I]) decodeBracketed() {
+	switch in, err := d.Decode(d.code); {
 	case err != nil:
 		d.fail(*d.bracket, err.Error())
 	case in.Len() < len(d.code):
-		d.fail(d.places[in.Len()], fmt.Sprintf("%s has %d bytes, but the brackets hold %d", in.Mnemonic(), in.Len(), len(d.code)))
+		name := "the instruction"
+		if named, ok := any(in).(interface{ Mnemonic() string }); ok {
+			name = named.Mnemonic()
+		}
+		d.fail(d.places[in.Len()], fmt.Sprintf("%s has %d bytes, but the brackets hold %d", name, in.Len(), len(d.code)))
 	default:
 		d.emit(in, nil)
 	}
 }
 
 // drain decodes until at most keep bytes remain.
-func (d *decoder) drain(keep int) {
+func (d *decoder[I]) drain(keep int) {
 	for len(d.code) > keep {
-		in, err := d.target.Decode(d.code)
+		in, err := d.Decode(d.code)
 		if err == nil {
 			d.emit(in, nil)
 			d.drop(in.Len())
@@ -124,8 +158,8 @@ func (d *decoder) drain(keep int) {
 		}
 		d.fail(d.places[0], err.Error())
 		// Go on at the next word or the next line, whichever comes first.
-		n := 1
-		for n < len(d.code) && (n < 4 || errors.Is(err, isa.ErrTruncated)) && d.places[n].line.Number == d.places[0].line.Number {
+		n, most := 1, min(d.Skip(d.code, err), len(d.code))
+		for n < most && d.places[n].line.Number == d.places[0].line.Number {
 			n++
 		}
 		d.drop(n)

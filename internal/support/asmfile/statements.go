@@ -53,7 +53,7 @@ var (
 func Statements(data []byte) iter.Seq2[Statement, *Error] {
 	return func(yield func(Statement, *Error) bool) {
 		var r reader
-		for line := range lines(data) {
+		for line := range Lines(data) {
 			if r.blockEnd != "" {
 				r.open.Block = append(r.open.Block, line)
 				if strings.HasPrefix(strings.TrimSpace(line.Text), r.blockEnd) {

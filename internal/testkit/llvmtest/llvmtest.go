@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/extract/instset"
@@ -35,7 +36,7 @@ func Target(tb testing.TB, cpu, attrs string) *isa.Target {
 		cache.input, cache.tables, cache.targets = input, map[string]*isa.Tables{}, map[[2]string]*isa.Target{}
 	}
 	if cache.tables[cpu] == nil {
-		set, err := instset.Extract(cache.input.Records[0], instset.Options{CPUs: []string{cpu}})
+		set, err := instset.Extract(cache.input.Records[0], instset.Options{CPUs: []string{cpu}, Facts: load.Facts()})
 		check(tb, err)
 		cache.tables[cpu] = &set.Tables
 	}
@@ -51,7 +52,9 @@ func Target(tb testing.TB, cpu, attrs string) *isa.Target {
 // Run runs one of LLVM's tools, and returns its standard output.
 func Run(tb testing.TB, tool string, args ...string) []byte {
 	tb.Helper()
-	cmd := exec.Command(testenv.Tool(tb, tool), args...)
+	ctx, cancel := context.WithTimeout(tb.Context(), 2*time.Minute) // llvm-mc loops on some inputs
+	defer cancel()
+	cmd := exec.CommandContext(ctx, testenv.Tool(tb, tool), args...)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
