@@ -202,11 +202,11 @@ func decode(target *isa.Target, code []byte) (isa.Inst, bool) {
 }
 
 func (l *Lister) destination(in isa.Inst, at int) (uint64, bool) {
-	if in.Flags()&(isa.Branch|isa.Call) == 0 {
-		return 0, false
+	destination, direct := in.BranchTarget(l.origin + uint64(at))
+	if direct { // s_add_pc_i64 takes a number of bytes, and not a label
+		_, direct = in.Operand(isa.Imm)
 	}
-	offset, ok := in.Operand(isa.Imm)
-	return l.origin + uint64(at+in.Len()) + 4*offset.Value, ok
+	return destination, direct
 }
 
 // withLabel puts a label, if there is one, in place of a branch's offset.

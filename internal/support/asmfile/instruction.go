@@ -105,8 +105,9 @@ func (a *assembler) parseWithSymbols(it *Item, plain *Error) (fault *Error) {
 }
 
 func isRelativeBranch(in isa.Inst) bool {
+	_, direct := in.BranchTarget(0)
 	_, hasOffset := in.Operand(isa.Imm)
-	return hasOffset && in.Flags()&(isa.Branch|isa.Call) != 0
+	return direct && hasOffset
 }
 
 // findSymbols returns an edit for each constant, and where the operand with any
