@@ -20,7 +20,7 @@ kernel: s_load_dwordx2 s[base:base+1], s[0:1], count - 1
         s_add_u32 s0, s0, data+4
         s_mov_b32 s0, data@abs32@lo
         s_mov_b32 s1, data@abs32@hi
-        .byte 1
+        .byte 1, 2, 3, 4
         .p2align 4
         .long 0xbf810000
         .set late, 0x1234
