@@ -19,11 +19,11 @@ type operandType struct {
 }
 
 // registersBy returns the register for each value of a field that holds some
-// bits of an encoding. Where two share a value, the later has it.
+// bits of an encoding. Where two share a value, the earlier has it.
 func (t *operandType) registersBy(mask uint64) []*Register {
 	table, known := t.byMask[mask]
 	if !known {
-		for _, r := range t.registers {
+		for _, r := range slices.Backward(t.registers) {
 			code := r.Encoding & int(mask&0xffff)
 			for len(table) <= code {
 				table = append(table, nil)

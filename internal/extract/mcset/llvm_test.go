@@ -109,10 +109,10 @@ func TestOtherTargetsAgreeWithLLVM(t *testing.T) {
 		{"BPF", oracle{triple: "bpfel", cpu: "v4", assembles: true}, "", 100, 99.5},
 		{"BPF", oracle{triple: "bpfeb", cpu: "v4", assembles: true}, "+big-endian", 100, 99.5},
 		{"BPF", oracle{triple: "bpfel", cpu: "v1", assembles: true}, "", 100, 99.5},
-		// LLVM prints aliases, and cannot be told not to.
-		{"Sparc", oracle{triple: "sparc", cpu: "v8", fragile: true}, "", 100, 100},
-		{"Sparc", oracle{triple: "sparcel", cpu: "leon3", fragile: true}, "+little-endian", 100, 100},
-		{"Sparc", oracle{triple: "sparcv9", cpu: "niagara4", attrs: "+64bit", fragile: true}, "", 100, 100},
+		// LLVM prints aliases, and leaves %g0 out of addresses.
+		{"Sparc", oracle{triple: "sparc", cpu: "v8", fragile: true}, "", 100, 90},
+		{"Sparc", oracle{triple: "sparcel", cpu: "leon3", fragile: true}, "+little-endian", 100, 90},
+		{"Sparc", oracle{triple: "sparcv9", cpu: "niagara4", attrs: "+64bit", fragile: true}, "", 100, 90},
 	} {
 		t.Run(test.triple+"/"+test.cpu, func(t *testing.T) {
 			c := compare(t, &mustLLVMTarget(t, test.target).Tables, test.oracle, test.order, 12)

@@ -35,7 +35,8 @@ func (x *extractor) unpack(o *operand, declared []tdparse.DagArg) []*operand {
 		highest = max(highest, encodingOf(x.recs.Def(string(reg))))
 	}
 	total, width := bits.Len64(maskOf(o.Slices)), bits.Len(uint(highest))
-	if width == 0 || width >= total {
+	// C++ numbers a small class afresh, so its encodings do not give its width.
+	if width == 0 || width >= total || 2*len(register.usual().Regs) <= 1<<width {
 		return nil
 	}
 	cuts := x.cuts[o.meaning.record]

@@ -54,9 +54,12 @@ func (x *extractor) classVariants(class *tdparse.Record) ([]mc.OperandType, erro
 		members, err := x.evaluateSet(class.Value("MemberList"))
 		t := mc.OperandType{Kind: mc.KindRegister}
 		for _, r := range members {
-			t.Regs = append(t.Regs, mc.Reg(r.Name()))
+			// A name with a space is that of a stand-in which only the compiler knows.
+			if !strings.Contains(r.Value("AsmName").Text(), " ") {
+				t.Regs = append(t.Regs, mc.Reg(r.Name()))
+			}
 		}
-		if err == nil && len(members) == 0 {
+		if err == nil && len(t.Regs) == 0 {
 			err = fmt.Errorf("%s has no list of registers", class.Name())
 		}
 		return []mc.OperandType{t}, err
