@@ -69,7 +69,7 @@ var toyRows = []struct {
 	{"9073fffc", "LD", "ld r3, -4(sp)"},
 	{"a0010203", "BR", "br 132102"},
 	{"b0450000", "MUL", "mul r4, r5"},
-	{"c0ff0000", "PAINT", "paint $16711680"},
+	{"c0ff0000", "PAINT", "paint $<16711680>"},
 	{"f0060123456789abcdef", "LI", "li r6, 81985529216486895"},
 	{"f000ffffffffffffffff", "LI", "li r0, -1"},
 }

@@ -45,7 +45,7 @@ func (x *extractor) addAliases() {
 func (x *extractor) readsAs(aliasType, fieldType string) bool {
 	a, b := x.types[aliasType], x.types[fieldType]
 	if a == nil || a == b {
-		return b.format == ""
+		return b.format == "" && b.usual().Kind != mc.KindRaw
 	}
 	return a.usual().Kind == mc.KindRegister && b.usual().Kind == mc.KindRegister && a.unknown == "" && a.format == ""
 }

@@ -61,8 +61,8 @@ func TestWhatCannotBeDescribedIsReported(t *testing.T) {
 		"skipped E: it fixes some bits of $x to 1",
 		"skipped H: its predicate Odd is not made of features, all_of, any_of and not",
 		"skipped HIDDEN: Inst has no bits of its operand $rd",
-		"the operand Same is given as a number, since HWEncoding does not tell its registers apart",
-		"the operand colour gets its meaning from C++ (decodeColour), so tdgen gives its bits as they are",
+		"the operand Same is written as <N>, since its registers have no distinct encodings",
+		"the operand colour gets its meaning from C++ (decodeColour), so tdgen writes its bits as <N>",
 		"F and NOP have the same fixed bits and features, so the decoder cannot always tell them apart",
 	}
 	if diff := cmp.Diff(want, messages(set.Skipped, set.Inexact, set.Collisions)); diff != "" {

@@ -120,7 +120,7 @@ func (x *extractor) meaningOf(r *tdparse.Record) *meaning {
 	switch {
 	case m.unknown != "":
 	case m.usual().Kind == mc.KindRaw:
-		m.unknown = fmt.Sprintf("gets its meaning from C++ (%s), so tdgen gives its bits as they are", cmp.Or(decoder.name, printer.name, "a fixup"))
+		m.unknown = fmt.Sprintf("gets its meaning from C++ (%s), so tdgen writes its bits as <N>", cmp.Or(decoder.name, printer.name, "a fixup"))
 	case print == nil && !plainPrinter.MatchString(printer.name) && m.usual().Kind != mc.KindOffset:
 		m.unknown = fmt.Sprintf("is printed by C++ (%s), so its text may differ from LLVM's", printer.name)
 	}
@@ -131,7 +131,7 @@ func (x *extractor) meaningOf(r *tdparse.Record) *meaning {
 func (x *extractor) readRegisters(m *meaning, class *tdparse.Record) {
 	variants, err := x.classVariants(class)
 	if err != nil {
-		m.usual().Kind, m.unknown = mc.KindRaw, fmt.Sprintf("is given as a number, since %v", err)
+		m.usual().Kind, m.unknown = mc.KindRaw, fmt.Sprintf("is written as <N>, since %v", err)
 		return
 	}
 	m.variants = variants
@@ -193,7 +193,7 @@ func (x *extractor) fitted(m *meaning, mask uint64) *meaning {
 		return m
 	}
 	raw := x.define(m.name+" bits", mc.OperandType{Kind: mc.KindRaw})
-	raw.record, raw.unknown = m.record, "is given as a number, since HWEncoding does not tell its registers apart"
+	raw.record, raw.unknown = m.record, "is written as <N>, since its registers have no distinct encodings"
 	return raw
 }
 

@@ -166,6 +166,9 @@ func (l *operandList) text(before, name string) (string, error) {
 			return "", skip{"operand without bits", fmt.Sprintf("Inst has no bits of its operand $%s", part.Name)}
 		}
 		text := "${" + part.Name + "}"
+		if part.meaning.usual().Kind == mc.KindRaw {
+			text = "<" + text + ">" // so that nobody takes it for what LLVM would print, or the other way round
+		}
 		if texts = append(texts, text); part.meaning.usual().Kind == mc.KindRegister {
 			registers = append(registers, text)
 		} else {
@@ -177,7 +180,13 @@ func (l *operandList) text(before, name string) (string, error) {
 	}
 	if len(o.parts) > 0 && o.meaning.unknown != "" && !o.meaning.reported {
 		o.meaning.unknown = "is printed by C++, so its text may differ from LLVM's"
+	}
+	if len(o.parts) > 0 {
 		l.x.reportUnknown(o.meaning)
+	}
+	// A lone register with a printer of its own is an addressing mode, and must not read as the register.
+	if len(o.parts) == 1 && !plainPrinter.MatchString(methodOf(o.meaning.record, "PrintMethod").name) {
+		return fmt.Sprintf("%s<%s>", o.meaning.name, texts[0]), nil
 	}
 	return addressText(before, numbers, registers), nil
 }

@@ -44,6 +44,9 @@ func (x *extractor) unpack(o *operand, declared []tdparse.DagArg) []*operand {
 	if isLow == isHigh {
 		return nil
 	}
+	if o.meaning.record.Value("DecoderMethod").Text() != "" && !number.usual().Signed {
+		number = x.define("other bits", mc.OperandType{Kind: mc.KindRaw}) // nothing says whether C++ extends or scales it
+	}
 	base := &operand{Field: mc.Field{Name: o.Name + "_base"}, meaning: register}
 	offset := &operand{Field: mc.Field{Name: o.Name + "_offset"}, meaning: number}
 	if isLow {

@@ -12,11 +12,16 @@ import (
 	"github.com/tdgen/tdgen/tdparse"
 )
 
-func encodingOf(register *tdparse.Record) int {
-	encoding := 0
-	for i, bit := range register.Value("HWEncoding").Bits() {
-		if bit.Kind == tdparse.One && i < 16 {
-			encoding |= 1 << i
+// encodingOf returns a register's number. Targets that are older than HWEncoding call it Num.
+func encodingOf(register *tdparse.Record) (encoding int) {
+	for _, field := range []string{"HWEncoding", "Num"} {
+		for i, bit := range register.Value(field).Bits() {
+			if bit.Kind == tdparse.One && i < 16 {
+				encoding |= 1 << i
+			}
+		}
+		if encoding != 0 {
+			break
 		}
 	}
 	return encoding

@@ -19,10 +19,13 @@ var sparc = dialect{
 	machines:   []elf.Machine{elf.EM_SPARC, elf.EM_SPARC32PLUS, elf.EM_SPARCV9},
 	objectCPUs: map[elf.Class]string{elf.ELFCLASS64: "v9"},
 	methods: map[string]func(*extractor, *meaning, method){
-		"printCTILabel":   typed(mc.OperandType{Kind: mc.KindOffset, Signed: true, Scale: 4, Plus: ".+", Minus: ".-"}),
-		"DecodeDisp":      typed(mc.OperandType{}),
-		"DecodeCall":      typed(mc.OperandType{}),
-		"printMemOperand": func(_ *extractor, m *meaning, _ method) { m.format = "%s%s" },
+		"printCTILabel":    typed(mc.OperandType{Kind: mc.KindOffset, Signed: true, Scale: 4, Plus: ".+", Minus: ".-"}),
+		"printASITag":      typed(mc.OperandType{}),
+		"printMembarTag":   typed(mc.OperandType{}),
+		"printPrefetchTag": typed(mc.OperandType{}),
+		"DecodeDisp":       typed(mc.OperandType{}),
+		"DecodeCall":       typed(mc.OperandType{}),
+		"printMemOperand":  func(_ *extractor, m *meaning, _ method) { m.format = "%s%s" },
 	},
 	instruction: func(x *extractor, r *tdparse.Record, in *mc.Instruction) {
 		for i, f := range in.Fields {
