@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/internal/support/spell"
 	"github.com/tdgen/tdgen/tdparse"
 )
@@ -122,19 +123,25 @@ func NothingToGenerate(wanted func(*tdparse.Record) bool, sets ...*tdparse.Recor
 // maxListed is about what fits on a screen.
 const maxListed = 30
 
-// classList ends an error with the classes that have the most wanted defs.
+// classList ends an error with the classes that have the most wanted defs. Those
+// of the root's own defs come first, as what it includes is mostly a library.
 func classList(wanted func(*tdparse.Record) bool, sets []*tdparse.Records) string {
-	counts := map[string]int{}
+	counts, own := map[string]int{}, map[string]int{}
 	for _, recs := range sets {
+		root := recs.Files()[0]
 		for _, class := range recs.Classes() {
 			if wanted(class) {
 				counts[class.Name()] += 0
 			}
 		}
 		for _, def := range recs.Defs() {
-			if wanted(def) {
-				for _, class := range def.Superclasses() {
-					counts[class.Name()]++
+			if !wanted(def) {
+				continue
+			}
+			isOwn := !def.Anonymous() && record.Position(def).File == root
+			for _, class := range def.Superclasses() {
+				if counts[class.Name()]++; isOwn {
+					own[class.Name()]++
 				}
 			}
 		}
@@ -142,7 +149,9 @@ func classList(wanted func(*tdparse.Record) bool, sets []*tdparse.Records) strin
 	if len(counts) == 0 {
 		return "; the files have no classes"
 	}
-	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(own[b]-own[a], counts[b]-counts[a], cmp.Compare(a, b))
+	})
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, name := range names[:min(len(names), maxListed)] {
