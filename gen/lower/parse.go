@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/tdgen/tdgen/internal/support/irtype"
 )
 
 // maxCallBytes bounds a call's text, and so its depth and the work on it.
@@ -40,7 +42,6 @@ var (
 	valueAttributes = regexp.MustCompile(`^` + irAttributes)
 
 	typePrefix = regexp.MustCompile(`^(?:` + irScalar + `|<(\d+) x ` + irScalar + `>)\s+[-+@%<\w]`)
-	irFloats   = map[string]string{"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64"}
 )
 
 type parser struct {
@@ -99,7 +100,7 @@ func (p *parser) irType() string {
 	if element == "ptr" {
 		element = "p" + cmp.Or(space, "0")
 	}
-	if element = cmp.Or(irFloats[element], element); count == "" {
+	if element = irtype.FromWord(element); count == "" {
 		return element
 	}
 	return "v" + count + element

@@ -262,7 +262,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_and_b32",
 			Result:     &tdCInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Attributes: tdAttributes_b8effb,
 			Features:   "exclusive-scan-insts",
 			Doc:        tdDoc_ac8f86,
 		},
@@ -274,7 +274,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_max_i16",
 			Result:     &tdCShort,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCShort}, {Name: "src1", Type: &tdCInt}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Attributes: tdAttributes_b8effb,
 			Features:   "exclusive-scan-insts",
 			Doc:        tdDoc_ac8f86,
 		},
@@ -286,7 +286,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_max_i32",
 			Result:     &tdCInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Attributes: tdAttributes_b8effb,
 			Features:   "exclusive-scan-insts",
 			Doc:        tdDoc_ac8f86,
 		},
@@ -298,7 +298,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_max_u16",
 			Result:     &tdCUnsignedShort,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCUnsignedShort}, {Name: "src1", Type: &tdCInt}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Attributes: tdAttributes_b8effb,
 			Features:   "exclusive-scan-insts",
 			Doc:        tdDoc_ac8f86,
 		},
@@ -310,7 +310,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_max_u32",
 			Result:     &tdCUnsignedInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCUnsignedInt}, {Name: "src1", Type: &tdCUnsignedInt}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Attributes: tdAttributes_b8effb,
 			Features:   "exclusive-scan-insts",
 			Doc:        tdDoc_ac8f86,
 		},
@@ -322,7 +322,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_min_i16",
 			Result:     &tdCShort,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCShort}, {Name: "src1", Type: &tdCInt}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Attributes: tdAttributes_b8effb,
 			Features:   "exclusive-scan-insts",
 			Doc:        tdDoc_ac8f86,
 		},
@@ -334,7 +334,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_min_i32",
 			Result:     &tdCInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Attributes: tdAttributes_b8effb,
 			Features:   "exclusive-scan-insts",
 			Doc:        tdDoc_ac8f86,
 		},
@@ -346,7 +346,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_min_u16",
 			Result:     &tdCUnsignedShort,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCUnsignedShort}, {Name: "src1", Type: &tdCInt}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Attributes: tdAttributes_b8effb,
 			Features:   "exclusive-scan-insts",
 			Doc:        tdDoc_ac8f86,
 		},
@@ -358,7 +358,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_min_u32",
 			Result:     &tdCUnsignedInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCUnsignedInt}, {Name: "src1", Type: &tdCUnsignedInt}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Attributes: tdAttributes_b8effb,
 			Features:   "exclusive-scan-insts",
 			Doc:        tdDoc_ac8f86,
 		},
@@ -370,7 +370,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_or_b32",
 			Result:     &tdCInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Attributes: tdAttributes_b8effb,
 			Features:   "exclusive-scan-insts",
 			Doc:        tdDoc_ac8f86,
 		},
@@ -381,8 +381,8 @@ var tdBuiltins = [...]Builtin{
 		Builtin: catalog.Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_sum_i32",
 			Result:     &tdCInt,
-			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}, {Name: "clamp", Type: &tdCBool}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Params:     tdParams_e5606a,
+			Attributes: tdAttributes_b8effb,
 			Features:   "exclusive-scan-insts",
 			Doc:        tdDoc_ac8f86,
 		},
@@ -391,14 +391,10 @@ var tdBuiltins = [...]Builtin{
 	},
 	BuiltinAmdgcnExclusiveScanSumU32: {
 		Builtin: catalog.Builtin{
-			Name:   "__builtin_amdgcn_exclusive_scan_sum_u32",
-			Result: &tdCUnsignedInt,
-			Params: []catalog.BuiltinParam{
-				{Name: "src0", Type: &tdCUnsignedInt},
-				{Name: "src1", Type: &tdCUnsignedInt},
-				{Name: "clamp", Type: &tdCBool},
-			},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Name:       "__builtin_amdgcn_exclusive_scan_sum_u32",
+			Result:     &tdCUnsignedInt,
+			Params:     tdParams_e9c27b,
+			Attributes: tdAttributes_b8effb,
 			Features:   "exclusive-scan-insts",
 			Doc:        tdDoc_ac8f86,
 		},
@@ -410,7 +406,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_xor_b32",
 			Result:     &tdCInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Attributes: tdAttributes_b8effb,
 			Features:   "exclusive-scan-insts",
 			Doc:        tdDoc_ac8f86,
 		},
@@ -419,16 +415,10 @@ var tdBuiltins = [...]Builtin{
 	},
 	BuiltinAmdgcnMovDpp: {
 		Builtin: catalog.Builtin{
-			Name:   "__builtin_amdgcn_mov_dpp",
-			Result: &tdCInt,
-			Params: []catalog.BuiltinParam{
-				{Name: "src", Type: &tdCInt},
-				{Name: "dpp_ctrl", Type: &tdCInt, Constant: true},
-				{Name: "row_mask", Type: &tdCInt, Constant: true},
-				{Name: "bank_mask", Type: &tdCInt, Constant: true},
-				{Name: "bound_ctrl", Type: &tdCBool, Constant: true},
-			},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}, {Kind: catalog.CustomTypeChecking}},
+			Name:       "__builtin_amdgcn_mov_dpp",
+			Result:     &tdCInt,
+			Params:     tdParams_391f31,
+			Attributes: tdAttributes_a733af,
 			Features:   "dpp",
 			Doc:        tdDoc_bfa8f3,
 		},
@@ -440,7 +430,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_readfirstlane",
 			Result:     &tdCInt,
 			Params:     []catalog.BuiltinParam{{Name: "src", Type: &tdCInt}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}},
+			Attributes: tdAttributes_b8effb,
 			Doc:        tdDoc_5fa13f,
 		},
 		ID:        BuiltinAmdgcnReadfirstlane,
@@ -448,17 +438,10 @@ var tdBuiltins = [...]Builtin{
 	},
 	BuiltinAmdgcnUpdateDpp: {
 		Builtin: catalog.Builtin{
-			Name:   "__builtin_amdgcn_update_dpp",
-			Result: &tdCInt,
-			Params: []catalog.BuiltinParam{
-				{Name: "old", Type: &tdCInt},
-				{Name: "src", Type: &tdCInt},
-				{Name: "dpp_ctrl", Type: &tdCInt, Constant: true},
-				{Name: "row_mask", Type: &tdCInt, Constant: true},
-				{Name: "bank_mask", Type: &tdCInt, Constant: true},
-				{Name: "bound_ctrl", Type: &tdCBool, Constant: true},
-			},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}, {Kind: catalog.CustomTypeChecking}},
+			Name:       "__builtin_amdgcn_update_dpp",
+			Result:     &tdCInt,
+			Params:     tdParams_4e07d8,
+			Attributes: tdAttributes_a733af,
 			Features:   "dpp",
 			Doc:        tdDoc_bfa8f3,
 		},
@@ -470,7 +453,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_bitreverse32",
 			Result:     &tdCUint32T,
 			Params:     []catalog.BuiltinParam{{Name: "x", Type: &tdCUint32T}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}, {Kind: catalog.Constexpr}},
+			Attributes: tdAttributes_4876bc,
 			Doc:        tdDoc_fea89c,
 		},
 		ID:        BuiltinBitreverse32,
@@ -481,7 +464,7 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_bitreverse64",
 			Result:     &tdCUint64T,
 			Params:     []catalog.BuiltinParam{{Name: "x", Type: &tdCUint64T}},
-			Attributes: catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}, {Kind: catalog.Constexpr}},
+			Attributes: tdAttributes_4876bc,
 			Doc:        tdDoc_fea89c,
 		},
 		ID:        BuiltinBitreverse64,
@@ -498,6 +481,36 @@ var tdCUint32T = catalog.CType{Kind: catalog.CUnsigned, Name: "uint32_t", Bits: 
 var tdCUint64T = catalog.CType{Kind: catalog.CUnsigned, Name: "uint64_t", Bits: 64}
 var tdCUnsignedInt = catalog.CType{Kind: catalog.CUnsigned, Name: "unsigned int", Bits: 32}
 var tdCUnsignedShort = catalog.CType{Kind: catalog.CUnsigned, Name: "unsigned short", Bits: 16}
+
+// The longer lists of parameters, which builtins share.
+
+var tdParams_391f31 = []catalog.BuiltinParam{
+	{Name: "src", Type: &tdCInt},
+	{Name: "dpp_ctrl", Type: &tdCInt, Constant: true},
+	{Name: "row_mask", Type: &tdCInt, Constant: true},
+	{Name: "bank_mask", Type: &tdCInt, Constant: true},
+	{Name: "bound_ctrl", Type: &tdCBool, Constant: true},
+}
+var tdParams_4e07d8 = []catalog.BuiltinParam{
+	{Name: "old", Type: &tdCInt},
+	{Name: "src", Type: &tdCInt},
+	{Name: "dpp_ctrl", Type: &tdCInt, Constant: true},
+	{Name: "row_mask", Type: &tdCInt, Constant: true},
+	{Name: "bank_mask", Type: &tdCInt, Constant: true},
+	{Name: "bound_ctrl", Type: &tdCBool, Constant: true},
+}
+var tdParams_e5606a = []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}, {Name: "clamp", Type: &tdCBool}}
+var tdParams_e9c27b = []catalog.BuiltinParam{
+	{Name: "src0", Type: &tdCUnsignedInt},
+	{Name: "src1", Type: &tdCUnsignedInt},
+	{Name: "clamp", Type: &tdCBool},
+}
+
+// The lists of attributes, which builtins share.
+
+var tdAttributes_4876bc = catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}, {Kind: catalog.Constexpr}}
+var tdAttributes_a733af = catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}, {Kind: catalog.CustomTypeChecking}}
+var tdAttributes_b8effb = catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}}
 
 // The documentation, which builtins share.
 

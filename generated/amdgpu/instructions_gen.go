@@ -201,7 +201,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSBrevB32,
 			Mnemonic: "s_brev_b32",
 			Variants: []catalog.Variant{
-				{Name: "S_BREV_B32", Operands: tdOperands_af0042, Encodings: []catalog.Encoding{
+				{Name: "S_BREV_B32", Operands: tdOperands_c38cd4, Encodings: []catalog.Encoding{
 					{Record: "S_BREV_B32_gfx10", Format: isa.FormatSOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "S_BREV_B32_gfx11", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "S_BREV_B32_gfx12", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -219,7 +219,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSBrevB64,
 			Mnemonic: "s_brev_b64",
 			Variants: []catalog.Variant{
-				{Name: "S_BREV_B64", Operands: tdOperands_148d12, Encodings: []catalog.Encoding{
+				{Name: "S_BREV_B64", Operands: tdOperands_ef53f7, Encodings: []catalog.Encoding{
 					{Record: "S_BREV_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "S_BREV_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "S_BREV_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -237,7 +237,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSDelayAlu,
 			Mnemonic: "s_delay_alu",
 			Variants: []catalog.Variant{
-				{Name: "S_DELAY_ALU", Operands: tdOperands_b4c5c8, Encodings: []catalog.Encoding{
+				{Name: "S_DELAY_ALU", Operands: tdOperands_3dbdbf, Encodings: []catalog.Encoding{
 					{Record: "S_DELAY_ALU_gfx11", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "S_DELAY_ALU_gfx12", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "S_DELAY_ALU_gfx1250", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
@@ -251,7 +251,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSEndpgm,
 			Mnemonic: "s_endpgm",
 			Variants: []catalog.Variant{
-				{Name: "S_ENDPGM", Operands: tdOperands_09028d, Encodings: []catalog.Encoding{
+				{Name: "S_ENDPGM", Operands: tdOperands_05a44c, Encodings: []catalog.Encoding{
 					{Record: "S_ENDPGM_gfx10", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "S_ENDPGM_gfx11", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "S_ENDPGM_gfx12", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -268,7 +268,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSMovB32,
 			Mnemonic: "s_mov_b32",
 			Variants: []catalog.Variant{
-				{Name: "S_MOV_B32", Operands: tdOperands_af0042, Encodings: []catalog.Encoding{
+				{Name: "S_MOV_B32", Operands: tdOperands_c38cd4, Encodings: []catalog.Encoding{
 					{Record: "S_MOV_B32_gfx10", Format: isa.FormatSOP1, Opcode: 0x3, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "S_MOV_B32_gfx11", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "S_MOV_B32_gfx12", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -285,7 +285,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSMovB64,
 			Mnemonic: "s_mov_b64",
 			Variants: []catalog.Variant{
-				{Name: "S_MOV_B64", Operands: tdOperands_148d12, Encodings: []catalog.Encoding{
+				{Name: "S_MOV_B64", Operands: tdOperands_ef53f7, Encodings: []catalog.Encoding{
 					{Record: "S_MOV_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "S_MOV_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "S_MOV_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -302,7 +302,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSNop,
 			Mnemonic: "s_nop",
 			Variants: []catalog.Variant{
-				{Name: "S_NOP", Operands: tdOperands_13f3a3, Encodings: []catalog.Encoding{
+				{Name: "S_NOP", Operands: tdOperands_a35493, Encodings: []catalog.Encoding{
 					{Record: "S_NOP_gfx10", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "S_NOP_gfx11", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "S_NOP_gfx12", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -319,7 +319,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSSetpcB64,
 			Mnemonic: "s_setpc_b64",
 			Variants: []catalog.Variant{
-				{Name: "S_SETPC_B64", Operands: tdOperands_71c8cf, Encodings: []catalog.Encoding{
+				{Name: "S_SETPC_B64", Operands: tdOperands_9b4a8a, Encodings: []catalog.Encoding{
 					{Record: "S_SETPC_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0x20, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "S_SETPC_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "S_SETPC_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -336,7 +336,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSSetregImm32B32,
 			Mnemonic: "s_setreg_imm32_b32",
 			Variants: []catalog.Variant{
-				{Name: "S_SETREG_IMM32_B32", Operands: tdOperands_b7bc9e, Encodings: []catalog.Encoding{
+				{Name: "S_SETREG_IMM32_B32", Operands: tdOperands_c2b661, Encodings: []catalog.Encoding{
 					{Record: "S_SETREG_IMM32_B32_gfx10", Format: isa.FormatSOPK, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "S_SETREG_IMM32_B32_gfx11", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "S_SETREG_IMM32_B32_gfx12", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -353,7 +353,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitBvhcnt,
 			Mnemonic: "s_wait_bvhcnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_BVHCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+				{Name: "S_WAIT_BVHCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
 					{Record: "S_WAIT_BVHCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x43, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 				}},
 			},
@@ -364,7 +364,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitDscnt,
 			Mnemonic: "s_wait_dscnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_DSCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+				{Name: "S_WAIT_DSCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
 					{Record: "S_WAIT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "S_WAIT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "S_WAIT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
@@ -377,7 +377,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitExpcnt,
 			Mnemonic: "s_wait_expcnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_EXPCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+				{Name: "S_WAIT_EXPCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
 					{Record: "S_WAIT_EXPCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x44, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "S_WAIT_EXPCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x44, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
@@ -389,7 +389,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitKmcnt,
 			Mnemonic: "s_wait_kmcnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_KMCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+				{Name: "S_WAIT_KMCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
 					{Record: "S_WAIT_KMCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "S_WAIT_KMCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "S_WAIT_KMCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
@@ -402,7 +402,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitLoadcnt,
 			Mnemonic: "s_wait_loadcnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_LOADCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+				{Name: "S_WAIT_LOADCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
 					{Record: "S_WAIT_LOADCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "S_WAIT_LOADCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "S_WAIT_LOADCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
@@ -415,7 +415,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitLoadcntDscnt,
 			Mnemonic: "s_wait_loadcnt_dscnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_LOADCNT_DSCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+				{Name: "S_WAIT_LOADCNT_DSCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
 					{Record: "S_WAIT_LOADCNT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "S_WAIT_LOADCNT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "S_WAIT_LOADCNT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
@@ -428,7 +428,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitSamplecnt,
 			Mnemonic: "s_wait_samplecnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_SAMPLECNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+				{Name: "S_WAIT_SAMPLECNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
 					{Record: "S_WAIT_SAMPLECNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x42, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "S_WAIT_SAMPLECNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x42, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
@@ -440,7 +440,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitStorecnt,
 			Mnemonic: "s_wait_storecnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_STORECNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+				{Name: "S_WAIT_STORECNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
 					{Record: "S_WAIT_STORECNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "S_WAIT_STORECNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "S_WAIT_STORECNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
@@ -453,7 +453,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitStorecntDscnt,
 			Mnemonic: "s_wait_storecnt_dscnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_STORECNT_DSCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+				{Name: "S_WAIT_STORECNT_DSCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
 					{Record: "S_WAIT_STORECNT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "S_WAIT_STORECNT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "S_WAIT_STORECNT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
@@ -466,7 +466,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitXcnt,
 			Mnemonic: "s_wait_xcnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_XCNT", Operands: tdOperands_f2760e, Encodings: []catalog.Encoding{
+				{Name: "S_WAIT_XCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
 					{Record: "S_WAIT_XCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x45, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 				}},
 			},
@@ -477,7 +477,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitcnt,
 			Mnemonic: "s_waitcnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAITCNT", Operands: tdOperands_8f1afe, Encodings: []catalog.Encoding{
+				{Name: "S_WAITCNT", Operands: tdOperands_fcca59, Encodings: []catalog.Encoding{
 					{Record: "S_WAITCNT_gfx10", Format: isa.FormatSOPP, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "S_WAITCNT_gfx11", Format: isa.FormatSOPP, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "S_WAITCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -492,7 +492,7 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitcntDepctr,
 			Mnemonic: "s_waitcnt_depctr",
 			Variants: []catalog.Variant{
-				{Name: "S_WAITCNT_DEPCTR", Operands: tdOperands_03a648, Encodings: []catalog.Encoding{
+				{Name: "S_WAITCNT_DEPCTR", Operands: tdOperands_67cc50, Encodings: []catalog.Encoding{
 					{Record: "S_WAITCNT_DEPCTR_gfx10", Format: isa.FormatSOPP, Opcode: 0x23, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "S_WAITCNT_DEPCTR_gfx11", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "S_WAITCNT_DEPCTR_gfx12", Mnemonic: "s_wait_alu", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -507,7 +507,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVAndB32,
 			Mnemonic: "v_and_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_AND_B32_dpp", Operands: tdOperands_7f07c6, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_AND_B32_dpp", Operands: tdOperands_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_AND_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_AND_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_AND_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -520,7 +520,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_AND_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 					{Record: "V_AND_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_AND_B32_e32", Operands: tdOperands_a3d631, Encodings: []catalog.Encoding{
+				{Name: "V_AND_B32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
 					{Record: "V_AND_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_AND_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_AND_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -529,7 +529,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_AND_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_AND_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x13, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_AND_B32_e64", Operands: tdOperands_e18133, Encodings: []catalog.Encoding{
+				{Name: "V_AND_B32_e64", Operands: tdOperands_d7ea26, Encodings: []catalog.Encoding{
 					{Record: "V_AND_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_AND_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_AND_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -546,7 +546,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVBfrevB32,
 			Mnemonic: "v_bfrev_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_BFREV_B32_dpp", Operands: tdOperands_54a25e, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_BFREV_B32_dpp", Operands: tdOperands_fee2e9, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_BFREV_B32_dpp8_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_BFREV_B32_dpp8_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_BFREV_B32_dpp8_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -559,7 +559,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_BFREV_B32_dpp_gfx13", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 					{Record: "V_BFREV_B32_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x2c, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_BFREV_B32_e32", Operands: tdOperands_472f8f, Encodings: []catalog.Encoding{
+				{Name: "V_BFREV_B32_e32", Operands: tdOperands_27455d, Encodings: []catalog.Encoding{
 					{Record: "V_BFREV_B32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_BFREV_B32_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_BFREV_B32_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -568,7 +568,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_BFREV_B32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_BFREV_B32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x2c, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_BFREV_B32_e64", Operands: tdOperands_472f8f, Encodings: []catalog.Encoding{
+				{Name: "V_BFREV_B32_e64", Operands: tdOperands_27455d, Encodings: []catalog.Encoding{
 					{Record: "V_BFREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_BFREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_BFREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -586,35 +586,35 @@ var tdInstructions = []Instruction{
 			Op:       OpVCvtF16F32,
 			Mnemonic: "v_cvt_f16_f32",
 			Variants: []catalog.Variant{
-				{Name: "V_CVT_F16_F32_e32", Operands: tdOperands_d6dac2, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+				{Name: "V_CVT_F16_F32_e32", Operands: tdOperands_d41a8c, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
 					{Record: "V_CVT_F16_F32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_CVT_F16_F32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_CVT_F16_F32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_CVT_F16_F32_e64", Operands: tdOperands_69718c, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+				{Name: "V_CVT_F16_F32_e64", Operands: tdOperands_cb590b, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
 					{Record: "V_CVT_F16_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_CVT_F16_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_CVT_F16_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x14a, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_CVT_F16_F32_fake16_e32", Operands: tdOperands_511451, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+				{Name: "V_CVT_F16_F32_fake16_e32", Operands: tdOperands_a8a8aa, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
 					{Record: "V_CVT_F16_F32_fake16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_CVT_F16_F32_fake16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_CVT_F16_F32_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_CVT_F16_F32_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_CVT_F16_F32_fake16_e64", Operands: tdOperands_69718c, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+				{Name: "V_CVT_F16_F32_fake16_e64", Operands: tdOperands_cb590b, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
 					{Record: "V_CVT_F16_F32_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_CVT_F16_F32_fake16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_CVT_F16_F32_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_CVT_F16_F32_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_CVT_F16_F32_t16_e32", Operands: tdOperands_38feeb, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+				{Name: "V_CVT_F16_F32_t16_e32", Operands: tdOperands_678173, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
 					{Record: "V_CVT_F16_F32_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_CVT_F16_F32_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_CVT_F16_F32_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_CVT_F16_F32_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_CVT_F16_F32_t16_e64", Operands: tdOperands_3ce611, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+				{Name: "V_CVT_F16_F32_t16_e64", Operands: tdOperands_8bd66f, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
 					{Record: "V_CVT_F16_F32_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_CVT_F16_F32_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_CVT_F16_F32_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
@@ -628,35 +628,35 @@ var tdInstructions = []Instruction{
 			Op:       OpVCvtF32F16,
 			Mnemonic: "v_cvt_f32_f16",
 			Variants: []catalog.Variant{
-				{Name: "V_CVT_F32_F16_e32", Operands: tdOperands_4c4540, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+				{Name: "V_CVT_F32_F16_e32", Operands: tdOperands_a450a5, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
 					{Record: "V_CVT_F32_F16_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_CVT_F32_F16_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_CVT_F32_F16_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_CVT_F32_F16_e64", Operands: tdOperands_87bd04, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+				{Name: "V_CVT_F32_F16_e64", Operands: tdOperands_73ecda, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
 					{Record: "V_CVT_F32_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_CVT_F32_F16_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_CVT_F32_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x14b, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_CVT_F32_F16_fake16_e32", Operands: tdOperands_e1fa27, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+				{Name: "V_CVT_F32_F16_fake16_e32", Operands: tdOperands_897c6c, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
 					{Record: "V_CVT_F32_F16_fake16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_CVT_F32_F16_fake16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_CVT_F32_F16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_CVT_F32_F16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_CVT_F32_F16_fake16_e64", Operands: tdOperands_87bd04, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+				{Name: "V_CVT_F32_F16_fake16_e64", Operands: tdOperands_73ecda, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
 					{Record: "V_CVT_F32_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_CVT_F32_F16_fake16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_CVT_F32_F16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_CVT_F32_F16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_CVT_F32_F16_t16_e32", Operands: tdOperands_0720c2, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+				{Name: "V_CVT_F32_F16_t16_e32", Operands: tdOperands_23f00e, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
 					{Record: "V_CVT_F32_F16_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_CVT_F32_F16_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_CVT_F32_F16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_CVT_F32_F16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_CVT_F32_F16_t16_e64", Operands: tdOperands_947495, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+				{Name: "V_CVT_F32_F16_t16_e64", Operands: tdOperands_c6d64e, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
 					{Record: "V_CVT_F32_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_CVT_F32_F16_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_CVT_F32_F16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
@@ -671,7 +671,7 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_and_b32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_AND_B32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_AND_B32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_AND_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x246, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
@@ -684,10 +684,10 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_max_i16",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MAX_I16_fake16_e64", Operands: tdOperands_3a8db8, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_MAX_I16_fake16_e64", Operands: tdOperands_541a30, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_MAX_I16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_EXCLUSIVE_SCAN_MAX_I16_t16_e64", Operands: tdOperands_a7fa11, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_MAX_I16_t16_e64", Operands: tdOperands_51b0b2, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_MAX_I16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
@@ -700,7 +700,7 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_max_i32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MAX_I32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_MAX_I32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_MAX_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x249, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
@@ -713,10 +713,10 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_max_u16",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MAX_U16_fake16_e64", Operands: tdOperands_3a8db8, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_MAX_U16_fake16_e64", Operands: tdOperands_541a30, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_MAX_U16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24e, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_EXCLUSIVE_SCAN_MAX_U16_t16_e64", Operands: tdOperands_a7fa11, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_MAX_U16_t16_e64", Operands: tdOperands_51b0b2, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_MAX_U16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24e, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
@@ -729,7 +729,7 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_max_u32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MAX_U32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_MAX_U32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_MAX_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24d, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
@@ -742,10 +742,10 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_min_i16",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MIN_I16_fake16_e64", Operands: tdOperands_3a8db8, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_MIN_I16_fake16_e64", Operands: tdOperands_541a30, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_MIN_I16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x248, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_EXCLUSIVE_SCAN_MIN_I16_t16_e64", Operands: tdOperands_a7fa11, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_MIN_I16_t16_e64", Operands: tdOperands_51b0b2, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_MIN_I16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x248, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
@@ -758,7 +758,7 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_min_i32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MIN_I32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_MIN_I32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_MIN_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x247, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
@@ -771,10 +771,10 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_min_u16",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MIN_U16_fake16_e64", Operands: tdOperands_3a8db8, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_MIN_U16_fake16_e64", Operands: tdOperands_541a30, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_MIN_U16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_EXCLUSIVE_SCAN_MIN_U16_t16_e64", Operands: tdOperands_a7fa11, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_MIN_U16_t16_e64", Operands: tdOperands_51b0b2, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_MIN_U16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
@@ -787,7 +787,7 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_min_u32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MIN_U32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_MIN_U32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_MIN_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
@@ -800,7 +800,7 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_or_b32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_OR_B32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_OR_B32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_OR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x245, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
@@ -813,7 +813,7 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_sum_i32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_SUM_I32_e64", Operands: tdOperands_e21d8c, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_SUM_I32_e64", Operands: tdOperands_1f7b50, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_SUM_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x242, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
@@ -826,7 +826,7 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_sum_u32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_SUM_U32_e64", Operands: tdOperands_e21d8c, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_SUM_U32_e64", Operands: tdOperands_1f7b50, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_SUM_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x243, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
@@ -839,7 +839,7 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_xor_b32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_XOR_B32_e64", Operands: tdOperands_e18133, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_EXCLUSIVE_SCAN_XOR_B32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_EXCLUSIVE_SCAN_XOR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x244, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
@@ -851,19 +851,19 @@ var tdInstructions = []Instruction{
 			Op:       OpVExpBf16,
 			Mnemonic: "v_exp_bf16",
 			Variants: []catalog.Variant{
-				{Name: "V_EXP_BF16_fake16_e32", Operands: tdOperands_78be9e, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
+				{Name: "V_EXP_BF16_fake16_e32", Operands: tdOperands_420954, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
 					{Record: "V_EXP_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_EXP_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_EXP_BF16_fake16_e64", Operands: tdOperands_61be7e, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
+				{Name: "V_EXP_BF16_fake16_e64", Operands: tdOperands_3ce370, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
 					{Record: "V_EXP_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_EXP_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_EXP_BF16_t16_e32", Operands: tdOperands_dad91c, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
+				{Name: "V_EXP_BF16_t16_e32", Operands: tdOperands_b0aec5, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
 					{Record: "V_EXP_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_EXP_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_EXP_BF16_t16_e64", Operands: tdOperands_7c711d, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
+				{Name: "V_EXP_BF16_t16_e64", Operands: tdOperands_9d6402, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
 					{Record: "V_EXP_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_EXP_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
@@ -875,19 +875,19 @@ var tdInstructions = []Instruction{
 			Op:       OpVLogBf16,
 			Mnemonic: "v_log_bf16",
 			Variants: []catalog.Variant{
-				{Name: "V_LOG_BF16_fake16_e32", Operands: tdOperands_78be9e, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
+				{Name: "V_LOG_BF16_fake16_e32", Operands: tdOperands_420954, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
 					{Record: "V_LOG_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_LOG_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_LOG_BF16_fake16_e64", Operands: tdOperands_61be7e, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
+				{Name: "V_LOG_BF16_fake16_e64", Operands: tdOperands_3ce370, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
 					{Record: "V_LOG_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_LOG_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_LOG_BF16_t16_e32", Operands: tdOperands_dad91c, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
+				{Name: "V_LOG_BF16_t16_e32", Operands: tdOperands_b0aec5, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
 					{Record: "V_LOG_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_LOG_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_LOG_BF16_t16_e64", Operands: tdOperands_7c711d, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
+				{Name: "V_LOG_BF16_t16_e64", Operands: tdOperands_9d6402, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
 					{Record: "V_LOG_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_LOG_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
@@ -899,7 +899,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVLshlrevB32,
 			Mnemonic: "v_lshlrev_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_LSHLREV_B32_dpp", Operands: tdOperands_7f07c6, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_LSHLREV_B32_dpp", Operands: tdOperands_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_LSHLREV_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_LSHLREV_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_LSHLREV_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -912,7 +912,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_LSHLREV_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 					{Record: "V_LSHLREV_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_LSHLREV_B32_e32", Operands: tdOperands_a3d631, Encodings: []catalog.Encoding{
+				{Name: "V_LSHLREV_B32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
 					{Record: "V_LSHLREV_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_LSHLREV_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_LSHLREV_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -921,7 +921,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_LSHLREV_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_LSHLREV_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x12, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_LSHLREV_B32_e64", Operands: tdOperands_e18133, Encodings: []catalog.Encoding{
+				{Name: "V_LSHLREV_B32_e64", Operands: tdOperands_d7ea26, Encodings: []catalog.Encoding{
 					{Record: "V_LSHLREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_LSHLREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_LSHLREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -938,7 +938,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVLshrrevB32,
 			Mnemonic: "v_lshrrev_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_LSHRREV_B32_dpp", Operands: tdOperands_7f07c6, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_LSHRREV_B32_dpp", Operands: tdOperands_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_LSHRREV_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_LSHRREV_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_LSHRREV_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -951,7 +951,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_LSHRREV_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 					{Record: "V_LSHRREV_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_LSHRREV_B32_e32", Operands: tdOperands_a3d631, Encodings: []catalog.Encoding{
+				{Name: "V_LSHRREV_B32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
 					{Record: "V_LSHRREV_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_LSHRREV_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_LSHRREV_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -960,7 +960,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_LSHRREV_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_LSHRREV_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_LSHRREV_B32_e64", Operands: tdOperands_e18133, Encodings: []catalog.Encoding{
+				{Name: "V_LSHRREV_B32_e64", Operands: tdOperands_d7ea26, Encodings: []catalog.Encoding{
 					{Record: "V_LSHRREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_LSHRREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_LSHRREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -977,17 +977,17 @@ var tdInstructions = []Instruction{
 			Op:       OpVMax3F16,
 			Mnemonic: "v_max3_f16",
 			Variants: []catalog.Variant{
-				{Name: "V_MAX3_F16_e64", Operands: tdOperands_ef9282, Predicates: tdIfIsGFX9PlusNotHasTrue16BitInsts_b2baa2, Encodings: []catalog.Encoding{
+				{Name: "V_MAX3_F16_e64", Operands: tdOperands_644b21, Predicates: tdIfIsGFX9PlusNotHasTrue16BitInsts_b2baa2, Encodings: []catalog.Encoding{
 					{Record: "V_MAX3_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MAX3_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x1f7, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MAX3_F16_fake16_e64", Operands: tdOperands_ef9282, Predicates: tdIfIsGFX9PlusUseFakeTrue16Insts_b095bc, Encodings: []catalog.Encoding{
+				{Name: "V_MAX3_F16_fake16_e64", Operands: tdOperands_644b21, Predicates: tdIfIsGFX9PlusUseFakeTrue16Insts_b095bc, Encodings: []catalog.Encoding{
 					{Record: "V_MAX3_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MAX3_F16_fake16_e64_gfx12", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MAX3_F16_fake16_e64_gfx1250", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_MAX3_F16_fake16_e64_gfx13", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_MAX3_F16_t16_e64", Operands: tdOperands_7b87d1, Predicates: tdIfIsGFX9PlusUseRealTrue16Insts_a2f3c9, Encodings: []catalog.Encoding{
+				{Name: "V_MAX3_F16_t16_e64", Operands: tdOperands_ccc8b6, Predicates: tdIfIsGFX9PlusUseRealTrue16Insts_a2f3c9, Encodings: []catalog.Encoding{
 					{Record: "V_MAX3_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MAX3_F16_t16_e64_gfx12", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MAX3_F16_t16_e64_gfx1250", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
@@ -1002,7 +1002,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVMax3F32,
 			Mnemonic: "v_max3_f32",
 			Variants: []catalog.Variant{
-				{Name: "V_MAX3_F32_e64", Operands: tdOperands_56a9d2, Encodings: []catalog.Encoding{
+				{Name: "V_MAX3_F32_e64", Operands: tdOperands_eb6409, Encodings: []catalog.Encoding{
 					{Record: "V_MAX3_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x154, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MAX3_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x21c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MAX3_F32_e64_gfx12", Mnemonic: "v_max3_num_f32", Format: isa.FormatVOP3, Opcode: 0x22a, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1020,33 +1020,33 @@ var tdInstructions = []Instruction{
 			Op:       OpVMaxF16,
 			Mnemonic: "v_max_f16",
 			Variants: []catalog.Variant{
-				{Name: "V_MAX_F16_e32", Operands: tdOperands_4888b4, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+				{Name: "V_MAX_F16_e32", Operands: tdOperands_b8b99f, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
 					{Record: "V_MAX_F16_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MAX_F16_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x2d, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MAX_F16_e64", Operands: tdOperands_27205a, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+				{Name: "V_MAX_F16_e64", Operands: tdOperands_ae45cb, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
 					{Record: "V_MAX_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MAX_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x12d, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MAX_F16_fake16_e32", Operands: tdOperands_b2ee2f, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+				{Name: "V_MAX_F16_fake16_e32", Operands: tdOperands_ccf64f, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
 					{Record: "V_MAX_F16_fake16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MAX_F16_fake16_e32_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MAX_F16_fake16_e32_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_MAX_F16_fake16_e32_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_MAX_F16_fake16_e64", Operands: tdOperands_27205a, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+				{Name: "V_MAX_F16_fake16_e64", Operands: tdOperands_ae45cb, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
 					{Record: "V_MAX_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MAX_F16_fake16_e64_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MAX_F16_fake16_e64_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_MAX_F16_fake16_e64_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_MAX_F16_t16_e32", Operands: tdOperands_f369ca, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+				{Name: "V_MAX_F16_t16_e32", Operands: tdOperands_a9104c, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
 					{Record: "V_MAX_F16_t16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MAX_F16_t16_e32_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MAX_F16_t16_e32_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_MAX_F16_t16_e32_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_MAX_F16_t16_e64", Operands: tdOperands_b952b0, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+				{Name: "V_MAX_F16_t16_e64", Operands: tdOperands_9ee06c, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
 					{Record: "V_MAX_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MAX_F16_t16_e64_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MAX_F16_t16_e64_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
@@ -1061,7 +1061,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVMaxF32,
 			Mnemonic: "v_max_f32",
 			Variants: []catalog.Variant{
-				{Name: "V_MAX_F32_dpp", Operands: tdOperands_058aec, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_MAX_F32_dpp", Operands: tdOperands_68e929, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_MAX_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MAX_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MAX_F32_dpp8_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1074,7 +1074,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_MAX_F32_dpp_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 					{Record: "V_MAX_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0xb, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MAX_F32_e32", Operands: tdOperands_53881a, Encodings: []catalog.Encoding{
+				{Name: "V_MAX_F32_e32", Operands: tdOperands_f58bde, Encodings: []catalog.Encoding{
 					{Record: "V_MAX_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MAX_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MAX_F32_e32_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1083,7 +1083,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_MAX_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_MAX_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MAX_F32_e64", Operands: tdOperands_03c394, Encodings: []catalog.Encoding{
+				{Name: "V_MAX_F32_e64", Operands: tdOperands_77c8e6, Encodings: []catalog.Encoding{
 					{Record: "V_MAX_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MAX_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MAX_F32_e64_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1101,7 +1101,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVMaxF64,
 			Mnemonic: "v_max_f64",
 			Variants: []catalog.Variant{
-				{Name: "V_MAX_F64_e64", Operands: tdOperands_c7ef2b, Encodings: []catalog.Encoding{
+				{Name: "V_MAX_F64_e64", Operands: tdOperands_17fffe, Encodings: []catalog.Encoding{
 					{Record: "V_MAX_F64_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x167, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MAX_F64_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x32a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MAX_F64_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x167, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
@@ -1116,12 +1116,12 @@ var tdInstructions = []Instruction{
 			Op:       OpVMaxNumF64,
 			Mnemonic: "v_max_num_f64",
 			Variants: []catalog.Variant{
-				{Name: "V_MAX_NUM_F64_e32", Operands: tdOperands_21d3fa, Encodings: []catalog.Encoding{
+				{Name: "V_MAX_NUM_F64_e32", Operands: tdOperands_da1be9, Encodings: []catalog.Encoding{
 					{Record: "V_MAX_NUM_F64_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MAX_NUM_F64_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_MAX_NUM_F64_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_MAX_NUM_F64_e64", Operands: tdOperands_c7ef2b, Encodings: []catalog.Encoding{
+				{Name: "V_MAX_NUM_F64_e64", Operands: tdOperands_17fffe, Encodings: []catalog.Encoding{
 					{Record: "V_MAX_NUM_F64_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MAX_NUM_F64_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_MAX_NUM_F64_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
@@ -1135,33 +1135,33 @@ var tdInstructions = []Instruction{
 			Op:       OpVMinF16,
 			Mnemonic: "v_min_f16",
 			Variants: []catalog.Variant{
-				{Name: "V_MIN_F16_e32", Operands: tdOperands_4888b4, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+				{Name: "V_MIN_F16_e32", Operands: tdOperands_b8b99f, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
 					{Record: "V_MIN_F16_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MIN_F16_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x2e, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MIN_F16_e64", Operands: tdOperands_27205a, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
+				{Name: "V_MIN_F16_e64", Operands: tdOperands_ae45cb, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
 					{Record: "V_MIN_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MIN_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x12e, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MIN_F16_fake16_e32", Operands: tdOperands_b2ee2f, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+				{Name: "V_MIN_F16_fake16_e32", Operands: tdOperands_ccf64f, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
 					{Record: "V_MIN_F16_fake16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MIN_F16_fake16_e32_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MIN_F16_fake16_e32_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_MIN_F16_fake16_e32_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_MIN_F16_fake16_e64", Operands: tdOperands_27205a, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
+				{Name: "V_MIN_F16_fake16_e64", Operands: tdOperands_ae45cb, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
 					{Record: "V_MIN_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MIN_F16_fake16_e64_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MIN_F16_fake16_e64_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_MIN_F16_fake16_e64_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_MIN_F16_t16_e32", Operands: tdOperands_f369ca, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+				{Name: "V_MIN_F16_t16_e32", Operands: tdOperands_a9104c, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
 					{Record: "V_MIN_F16_t16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MIN_F16_t16_e32_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MIN_F16_t16_e32_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_MIN_F16_t16_e32_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_MIN_F16_t16_e64", Operands: tdOperands_b952b0, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+				{Name: "V_MIN_F16_t16_e64", Operands: tdOperands_9ee06c, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
 					{Record: "V_MIN_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MIN_F16_t16_e64_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MIN_F16_t16_e64_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
@@ -1176,7 +1176,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVMinF32,
 			Mnemonic: "v_min_f32",
 			Variants: []catalog.Variant{
-				{Name: "V_MIN_F32_dpp", Operands: tdOperands_058aec, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_MIN_F32_dpp", Operands: tdOperands_68e929, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_MIN_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MIN_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MIN_F32_dpp8_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1189,7 +1189,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_MIN_F32_dpp_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 					{Record: "V_MIN_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0xa, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MIN_F32_e32", Operands: tdOperands_53881a, Encodings: []catalog.Encoding{
+				{Name: "V_MIN_F32_e32", Operands: tdOperands_f58bde, Encodings: []catalog.Encoding{
 					{Record: "V_MIN_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MIN_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MIN_F32_e32_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1198,7 +1198,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_MIN_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_MIN_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MIN_F32_e64", Operands: tdOperands_03c394, Encodings: []catalog.Encoding{
+				{Name: "V_MIN_F32_e64", Operands: tdOperands_77c8e6, Encodings: []catalog.Encoding{
 					{Record: "V_MIN_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MIN_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MIN_F32_e64_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP3, Opcode: 0x115, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1216,7 +1216,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVMinmaxF32,
 			Mnemonic: "v_minmax_f32",
 			Variants: []catalog.Variant{
-				{Name: "V_MINMAX_F32_e64", Operands: tdOperands_56a9d2, Encodings: []catalog.Encoding{
+				{Name: "V_MINMAX_F32_e64", Operands: tdOperands_eb6409, Encodings: []catalog.Encoding{
 					{Record: "V_MINMAX_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x25f, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MINMAX_F32_e64_gfx12", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MINMAX_F32_e64_gfx1250", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
@@ -1230,13 +1230,13 @@ var tdInstructions = []Instruction{
 			Op:       OpVMovB16,
 			Mnemonic: "v_mov_b16",
 			Variants: []catalog.Variant{
-				{Name: "V_MOV_B16_t16_e32", Operands: tdOperands_9b7e50, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+				{Name: "V_MOV_B16_t16_e32", Operands: tdOperands_5c1a05, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
 					{Record: "V_MOV_B16_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MOV_B16_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MOV_B16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_MOV_B16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_MOV_B16_t16_e64", Operands: tdOperands_0b992c, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
+				{Name: "V_MOV_B16_t16_e64", Operands: tdOperands_57a678, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
 					{Record: "V_MOV_B16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MOV_B16_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
 					{Record: "V_MOV_B16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
@@ -1250,7 +1250,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVMovB32,
 			Mnemonic: "v_mov_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_MOV_B32_dpp", Operands: tdOperands_54a25e, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_MOV_B32_dpp", Operands: tdOperands_fee2e9, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_MOV_B32_dpp8_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MOV_B32_dpp8_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MOV_B32_dpp8_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1263,7 +1263,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_MOV_B32_dpp_gfx13", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 					{Record: "V_MOV_B32_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MOV_B32_e32", Operands: tdOperands_472f8f, Encodings: []catalog.Encoding{
+				{Name: "V_MOV_B32_e32", Operands: tdOperands_27455d, Encodings: []catalog.Encoding{
 					{Record: "V_MOV_B32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MOV_B32_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MOV_B32_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1272,7 +1272,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_MOV_B32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_MOV_B32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MOV_B32_e64", Operands: tdOperands_472f8f, Encodings: []catalog.Encoding{
+				{Name: "V_MOV_B32_e64", Operands: tdOperands_27455d, Encodings: []catalog.Encoding{
 					{Record: "V_MOV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MOV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MOV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1290,15 +1290,15 @@ var tdInstructions = []Instruction{
 			Op:       OpVMovB64,
 			Mnemonic: "v_mov_b64",
 			Variants: []catalog.Variant{
-				{Name: "V_MOV_B64_dpp", Operands: tdOperands_4a1c1c, Predicates: tdIfHasMovB64HasDPALUDPP_220813, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_MOV_B64_dpp", Operands: tdOperands_21cdb1, Predicates: tdIfHasMovB64HasDPALUDPP_220813, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_MOV_B64_dpp_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_MOV_B64_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MOV_B64_e32", Operands: tdOperands_edb8b5, Predicates: tdIfHasMovB64_b12b5d, Encodings: []catalog.Encoding{
+				{Name: "V_MOV_B64_e32", Operands: tdOperands_57afeb, Predicates: tdIfHasMovB64_b12b5d, Encodings: []catalog.Encoding{
 					{Record: "V_MOV_B64_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_MOV_B64_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MOV_B64_e64", Operands: tdOperands_edb8b5, Predicates: tdIfHasMovB64_b12b5d, Encodings: []catalog.Encoding{
+				{Name: "V_MOV_B64_e64", Operands: tdOperands_57afeb, Predicates: tdIfHasMovB64_b12b5d, Encodings: []catalog.Encoding{
 					{Record: "V_MOV_B64_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x19d, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_MOV_B64_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x178, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
@@ -1311,7 +1311,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVMulF32,
 			Mnemonic: "v_mul_f32",
 			Variants: []catalog.Variant{
-				{Name: "V_MUL_F32_dpp", Operands: tdOperands_058aec, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_MUL_F32_dpp", Operands: tdOperands_68e929, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_MUL_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MUL_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MUL_F32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1324,7 +1324,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_MUL_F32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 					{Record: "V_MUL_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x5, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MUL_F32_e32", Operands: tdOperands_53881a, Encodings: []catalog.Encoding{
+				{Name: "V_MUL_F32_e32", Operands: tdOperands_f58bde, Encodings: []catalog.Encoding{
 					{Record: "V_MUL_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MUL_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MUL_F32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1333,7 +1333,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_MUL_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_MUL_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_MUL_F32_e64", Operands: tdOperands_03c394, Encodings: []catalog.Encoding{
+				{Name: "V_MUL_F32_e64", Operands: tdOperands_77c8e6, Encodings: []catalog.Encoding{
 					{Record: "V_MUL_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_MUL_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_MUL_F32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1376,7 +1376,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVOrB32,
 			Mnemonic: "v_or_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_OR_B32_dpp", Operands: tdOperands_7f07c6, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_OR_B32_dpp", Operands: tdOperands_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_OR_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_OR_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_OR_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1389,7 +1389,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_OR_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 					{Record: "V_OR_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x14, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_OR_B32_e32", Operands: tdOperands_a3d631, Encodings: []catalog.Encoding{
+				{Name: "V_OR_B32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
 					{Record: "V_OR_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_OR_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_OR_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1398,7 +1398,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_OR_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_OR_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x14, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_OR_B32_e64", Operands: tdOperands_e18133, Encodings: []catalog.Encoding{
+				{Name: "V_OR_B32_e64", Operands: tdOperands_d7ea26, Encodings: []catalog.Encoding{
 					{Record: "V_OR_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_OR_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_OR_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1415,7 +1415,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVPkMax3NumF16,
 			Mnemonic: "v_pk_max3_num_f16",
 			Variants: []catalog.Variant{
-				{Name: "V_PK_MAX3_NUM_F16", Operands: tdOperands_993a8d, Predicates: tdIfHasMin3Max3PKF16_5f5b5a, Encodings: []catalog.Encoding{
+				{Name: "V_PK_MAX3_NUM_F16", Operands: tdOperands_1ea29b, Predicates: tdIfHasMin3Max3PKF16_5f5b5a, Encodings: []catalog.Encoding{
 					{Record: "V_PK_MAX3_NUM_F16_gfx1250", Format: isa.FormatVOP3P, Opcode: 0x39, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 				}},
 			},
@@ -1426,7 +1426,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVPkMaxF16,
 			Mnemonic: "v_pk_max_f16",
 			Variants: []catalog.Variant{
-				{Name: "V_PK_MAX_F16", Operands: tdOperands_3dbe79, Predicates: tdIfIsGFX9Plus_a92bc9, Encodings: []catalog.Encoding{
+				{Name: "V_PK_MAX_F16", Operands: tdOperands_db69ee, Predicates: tdIfIsGFX9Plus_a92bc9, Encodings: []catalog.Encoding{
 					{Record: "V_PK_MAX_F16_gfx10", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_PK_MAX_F16_gfx11", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_PK_MAX_F16_gfx12", Mnemonic: "v_pk_max_num_f16", Format: isa.FormatVOP3P, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1443,7 +1443,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVPkMaxNumBf16,
 			Mnemonic: "v_pk_max_num_bf16",
 			Variants: []catalog.Variant{
-				{Name: "V_PK_MAX_NUM_BF16", Operands: tdOperands_0f0b43, Predicates: tdIfHasBF16PackedInsts_d30a3f, Encodings: []catalog.Encoding{
+				{Name: "V_PK_MAX_NUM_BF16", Operands: tdOperands_6529de, Predicates: tdIfHasBF16PackedInsts_d30a3f, Encodings: []catalog.Encoding{
 					{Record: "V_PK_MAX_NUM_BF16_gfx1250", Format: isa.FormatVOP3P, Opcode: 0x2c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_PK_MAX_NUM_BF16_gfx13", Format: isa.FormatVOP3P, Opcode: 0x2c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
@@ -1457,7 +1457,7 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_readfirstlane_b32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_READFIRSTLANE_B32", Operands: tdOperands_a410a2, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_READFIRSTLANE_B32", Operands: tdOperands_145fb9, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_READFIRSTLANE_B32_gfx10", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_READFIRSTLANE_B32_gfx11", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_READFIRSTLANE_B32_gfx12", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1475,19 +1475,19 @@ var tdInstructions = []Instruction{
 			Op:       OpVSqrtBf16,
 			Mnemonic: "v_sqrt_bf16",
 			Variants: []catalog.Variant{
-				{Name: "V_SQRT_BF16_fake16_e32", Operands: tdOperands_78be9e, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
+				{Name: "V_SQRT_BF16_fake16_e32", Operands: tdOperands_420954, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
 					{Record: "V_SQRT_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_SQRT_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_SQRT_BF16_fake16_e64", Operands: tdOperands_61be7e, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
+				{Name: "V_SQRT_BF16_fake16_e64", Operands: tdOperands_3ce370, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
 					{Record: "V_SQRT_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_SQRT_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_SQRT_BF16_t16_e32", Operands: tdOperands_dad91c, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
+				{Name: "V_SQRT_BF16_t16_e32", Operands: tdOperands_b0aec5, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
 					{Record: "V_SQRT_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_SQRT_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
-				{Name: "V_SQRT_BF16_t16_e64", Operands: tdOperands_7c711d, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
+				{Name: "V_SQRT_BF16_t16_e64", Operands: tdOperands_9d6402, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
 					{Record: "V_SQRT_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
 					{Record: "V_SQRT_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
@@ -1499,7 +1499,7 @@ var tdInstructions = []Instruction{
 			Op:       OpVXorB32,
 			Mnemonic: "v_xor_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_XOR_B32_dpp", Operands: tdOperands_7f07c6, Convergent: true, Encodings: []catalog.Encoding{
+				{Name: "V_XOR_B32_dpp", Operands: tdOperands_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
 					{Record: "V_XOR_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_XOR_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_XOR_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1512,7 +1512,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_XOR_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 					{Record: "V_XOR_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_XOR_B32_e32", Operands: tdOperands_a3d631, Encodings: []catalog.Encoding{
+				{Name: "V_XOR_B32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
 					{Record: "V_XOR_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_XOR_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_XOR_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1521,7 +1521,7 @@ var tdInstructions = []Instruction{
 					{Record: "V_XOR_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "V_XOR_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
 				}},
-				{Name: "V_XOR_B32_e64", Operands: tdOperands_e18133, Encodings: []catalog.Encoding{
+				{Name: "V_XOR_B32_e64", Operands: tdOperands_d7ea26, Encodings: []catalog.Encoding{
 					{Record: "V_XOR_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
 					{Record: "V_XOR_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
 					{Record: "V_XOR_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
@@ -1537,184 +1537,18 @@ var tdInstructions = []Instruction{
 
 // The operand lists, which variants share.
 
-var tdOperands_03a648 = []catalog.Operand{{Name: "simm16", Class: "DepCtr"}}
-var tdOperands_03c394 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_f32"},
-	{Name: "src1_modifiers", Class: "FPInputMods"},
-	{Name: "src1", Class: "VSrc_f32"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "omod", Class: "omod0"},
-}
-var tdOperands_058aec = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "old", Class: "VGPR_32"},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VGPROp_32"},
-	{Name: "src1_modifiers", Class: "FPInputMods"},
-	{Name: "src1", Class: "VGPROp_32"},
-}
-var tdOperands_0720c2 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrcT_f16_Lo128"}}
-var tdOperands_09028d = []catalog.Operand{{Name: "simm16", Class: "Endpgm"}}
-var tdOperands_0b992c = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-	{Name: "src0_modifiers", Class: "IntInputMods"},
-	{Name: "src0", Class: "VSrcT_b16"},
-	{Name: "op_sel", Class: "op_sel0"},
-}
-var tdOperands_0f0b43 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_v2bf16"},
-	{Name: "src1_modifiers", Class: "FPInputMods"},
-	{Name: "src1", Class: "VSrc_v2bf16"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "op_sel", Class: "op_sel0"},
-	{Name: "op_sel_hi", Class: "op_sel_hi0"},
-	{Name: "neg_lo", Class: "neg_lo0"},
-	{Name: "neg_hi", Class: "neg_hi0"},
-}
-var tdOperands_13f3a3 = []catalog.Operand{{Name: "simm16", Class: "i16imm"}}
-var tdOperands_148d12 = []catalog.Operand{{Name: "sdst", Class: "SReg_64", Result: true}, {Name: "src0", Class: "SSrc_b64"}}
-var tdOperands_21d3fa = []catalog.Operand{
+var tdOperands_05a44c = []catalog.Operand{{Name: "simm16", Class: "Endpgm"}}
+var tdOperands_145fb9 = []catalog.Operand{{Name: "vdst", Class: "SReg_32_XM0", Result: true}, {Name: "src0", Class: "VRegOrLdsSrc_32"}}
+var tdOperands_17fffe = []catalog.Operand{
 	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrc_f64"},
-	{Name: "src1", Class: "VGPROp_64"},
-}
-var tdOperands_27205a = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_f16"},
 	{Name: "src1_modifiers", Class: "FPInputMods"},
-	{Name: "src1", Class: "VSrc_f16"},
+	{Name: "src1", Class: "VSrc_f64"},
 	{Name: "clamp", Class: "Clamp0"},
 	{Name: "omod", Class: "omod0"},
 }
-var tdOperands_38feeb = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
-	{Name: "src0", Class: "VSrc_f32"},
-}
-var tdOperands_3a8db8 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "IntInputMods"},
-	{Name: "src0", Class: "VSrc_b16"},
-	{Name: "src1_modifiers", Class: "IntInputMods"},
-	{Name: "src1", Class: "VSrc_b32"},
-	{Name: "op_sel", Class: "op_sel0"},
-}
-var tdOperands_3ce611 = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_f32"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "omod", Class: "omod0"},
-	{Name: "op_sel", Class: "op_sel0"},
-}
-var tdOperands_3dbe79 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_v2f16"},
-	{Name: "src1_modifiers", Class: "FPInputMods"},
-	{Name: "src1", Class: "VSrc_v2f16"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "op_sel", Class: "op_sel0"},
-	{Name: "op_sel_hi", Class: "op_sel_hi0"},
-	{Name: "neg_lo", Class: "neg_lo0"},
-	{Name: "neg_hi", Class: "neg_hi0"},
-}
-var tdOperands_472f8f = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_b32"}}
-var tdOperands_4888b4 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0", Class: "VSrc_f16"},
-	{Name: "src1", Class: "VGPROp_32"},
-}
-var tdOperands_4a1c1c = []catalog.Operand{
-	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
-	{Name: "old", Class: "VReg_64_AlignTarget"},
-	{Name: "src0", Class: "VGPROp_64"},
-}
-var tdOperands_4c4540 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_f16"}}
-var tdOperands_511451 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32_Lo128", Result: true}, {Name: "src0", Class: "VSrc_f32"}}
-var tdOperands_53881a = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0", Class: "VSrc_f32"},
-	{Name: "src1", Class: "VGPROp_32"},
-}
-var tdOperands_54a25e = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "old", Class: "VGPR_32"},
-	{Name: "src0", Class: "VGPROp_32"},
-}
-var tdOperands_56a9d2 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_f32"},
-	{Name: "src1_modifiers", Class: "FPInputMods"},
-	{Name: "src1", Class: "VSrc_f32"},
-	{Name: "src2_modifiers", Class: "FPInputMods"},
-	{Name: "src2", Class: "VSrc_f32"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "omod", Class: "omod0"},
-}
-var tdOperands_61be7e = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_bf16"},
-}
-var tdOperands_69718c = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_f32"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "omod", Class: "omod0"},
-}
-var tdOperands_71c8cf = []catalog.Operand{{Name: "src0", Class: "SReg_64"}}
-var tdOperands_78be9e = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32_Lo128", Result: true},
-	{Name: "src0", Class: "VSrcFake16_bf16_Lo128"},
-}
-var tdOperands_7b87d1 = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrcT_f16"},
-	{Name: "src1_modifiers", Class: "FPInputMods"},
-	{Name: "src1", Class: "VSrcT_f16"},
-	{Name: "src2_modifiers", Class: "FPInputMods"},
-	{Name: "src2", Class: "VSrcT_f16"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "omod", Class: "omod0"},
-	{Name: "op_sel", Class: "op_sel0"},
-}
-var tdOperands_7c711d = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrcT_bf16"},
-	{Name: "op_sel", Class: "op_sel0"},
-}
-var tdOperands_7f07c6 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "old", Class: "VGPR_32"},
-	{Name: "src0", Class: "VGPROp_32"},
-	{Name: "src1", Class: "VGPROp_32"},
-}
-var tdOperands_87bd04 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_f16"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "omod", Class: "omod0"},
-}
-var tdOperands_8f1afe = []catalog.Operand{{Name: "simm16", Class: "SWaitCnt"}}
-var tdOperands_947495 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrcT_f16"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "omod", Class: "omod0"},
-	{Name: "op_sel", Class: "op_sel0"},
-}
-var tdOperands_993a8d = []catalog.Operand{
+var tdOperands_1ea29b = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrc_v2f16"},
@@ -1728,17 +1562,35 @@ var tdOperands_993a8d = []catalog.Operand{
 	{Name: "neg_lo", Class: "neg_lo0"},
 	{Name: "neg_hi", Class: "neg_hi0"},
 }
-var tdOperands_9b7e50 = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
-	{Name: "src0", Class: "VSrcT_b16_Lo128"},
+var tdOperands_1f7b50 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrc_b32"},
+	{Name: "src1", Class: "VSrc_b32"},
+	{Name: "clamp", Class: "Clamp0"},
 }
-var tdOperands_a3d631 = []catalog.Operand{
+var tdOperands_218e9b = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0", Class: "VSrc_b32"},
 	{Name: "src1", Class: "VGPROp_32"},
 }
-var tdOperands_a410a2 = []catalog.Operand{{Name: "vdst", Class: "SReg_32_XM0", Result: true}, {Name: "src0", Class: "VRegOrLdsSrc_32"}}
-var tdOperands_a7fa11 = []catalog.Operand{
+var tdOperands_21cdb1 = []catalog.Operand{
+	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
+	{Name: "old", Class: "VReg_64_AlignTarget"},
+	{Name: "src0", Class: "VGPROp_64"},
+}
+var tdOperands_23f00e = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrcT_f16_Lo128"}}
+var tdOperands_27455d = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_b32"}}
+var tdOperands_3ce370 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_bf16"},
+}
+var tdOperands_3dbdbf = []catalog.Operand{{Name: "simm16", Class: "SDelayALU"}}
+var tdOperands_420954 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32_Lo128", Result: true},
+	{Name: "src0", Class: "VSrcFake16_bf16_Lo128"},
+}
+var tdOperands_51b0b2 = []catalog.Operand{
 	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
 	{Name: "src0_modifiers", Class: "IntInputMods"},
 	{Name: "src0", Class: "VSrcT_b16"},
@@ -1746,58 +1598,29 @@ var tdOperands_a7fa11 = []catalog.Operand{
 	{Name: "src1", Class: "VSrc_b32"},
 	{Name: "op_sel", Class: "op_sel0"},
 }
-var tdOperands_af0042 = []catalog.Operand{{Name: "sdst", Class: "SReg_32", Result: true}, {Name: "src0", Class: "SSrc_b32"}}
-var tdOperands_b2ee2f = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32_Lo128", Result: true},
-	{Name: "src0", Class: "VSrcFake16_f16_Lo128"},
-	{Name: "src1", Class: "VGPROp_32_Lo128"},
-}
-var tdOperands_b4c5c8 = []catalog.Operand{{Name: "simm16", Class: "SDelayALU"}}
-var tdOperands_b7bc9e = []catalog.Operand{{Name: "imm", Class: "i32imm"}, {Name: "simm16", Class: "hwreg"}}
-var tdOperands_b952b0 = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrcT_f16"},
-	{Name: "src1_modifiers", Class: "FPInputMods"},
-	{Name: "src1", Class: "VSrcT_f16"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "omod", Class: "omod0"},
+var tdOperands_541a30 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "IntInputMods"},
+	{Name: "src0", Class: "VSrc_b16"},
+	{Name: "src1_modifiers", Class: "IntInputMods"},
+	{Name: "src1", Class: "VSrc_b32"},
 	{Name: "op_sel", Class: "op_sel0"},
 }
-var tdOperands_c7ef2b = []catalog.Operand{
-	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_f64"},
-	{Name: "src1_modifiers", Class: "FPInputMods"},
-	{Name: "src1", Class: "VSrc_f64"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "omod", Class: "omod0"},
+var tdOperands_57a678 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "IntInputMods"},
+	{Name: "src0", Class: "VSrcT_b16"},
+	{Name: "op_sel", Class: "op_sel0"},
 }
-var tdOperands_d6dac2 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_f32"}}
-var tdOperands_dad91c = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
-	{Name: "src0", Class: "VSrcT_bf16_Lo128"},
-}
-var tdOperands_e18133 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0", Class: "VSrc_b32"},
-	{Name: "src1", Class: "VSrc_b32"},
-}
-var tdOperands_e1fa27 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0", Class: "VSrcFake16_f16_Lo128"},
-}
-var tdOperands_e21d8c = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0", Class: "VSrc_b32"},
-	{Name: "src1", Class: "VSrc_b32"},
-	{Name: "clamp", Class: "Clamp0"},
-}
-var tdOperands_edb8b5 = []catalog.Operand{
+var tdOperands_57afeb = []catalog.Operand{
 	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
 	{Name: "src0", Class: "VSrc_b64"},
 }
-var tdOperands_ef9282 = []catalog.Operand{
+var tdOperands_5c1a05 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
+	{Name: "src0", Class: "VSrcT_b16_Lo128"},
+}
+var tdOperands_644b21 = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrc_f16"},
@@ -1809,11 +1632,188 @@ var tdOperands_ef9282 = []catalog.Operand{
 	{Name: "omod", Class: "omod0"},
 	{Name: "op_sel", Class: "op_sel0"},
 }
-var tdOperands_f2760e = []catalog.Operand{{Name: "simm16", Class: "s16imm"}}
-var tdOperands_f369ca = []catalog.Operand{
+var tdOperands_6529de = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_v2bf16"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_v2bf16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "op_sel", Class: "op_sel0"},
+	{Name: "op_sel_hi", Class: "op_sel_hi0"},
+	{Name: "neg_lo", Class: "neg_lo0"},
+	{Name: "neg_hi", Class: "neg_hi0"},
+}
+var tdOperands_678173 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
+	{Name: "src0", Class: "VSrc_f32"},
+}
+var tdOperands_67cc50 = []catalog.Operand{{Name: "simm16", Class: "DepCtr"}}
+var tdOperands_68e929 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "old", Class: "VGPR_32"},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VGPROp_32"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperands_73ecda = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+}
+var tdOperands_77c8e6 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f32"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_f32"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+}
+var tdOperands_897c6c = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrcFake16_f16_Lo128"},
+}
+var tdOperands_8bd66f = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f32"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_9b4a8a = []catalog.Operand{{Name: "src0", Class: "SReg_64"}}
+var tdOperands_9d6402 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrcT_bf16"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_9ee06c = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrcT_f16"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrcT_f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_a35493 = []catalog.Operand{{Name: "simm16", Class: "i16imm"}}
+var tdOperands_a450a5 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_f16"}}
+var tdOperands_a8a8aa = []catalog.Operand{{Name: "vdst", Class: "VGPR_32_Lo128", Result: true}, {Name: "src0", Class: "VSrc_f32"}}
+var tdOperands_a9104c = []catalog.Operand{
 	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
 	{Name: "src0", Class: "VSrcT_f16_Lo128"},
 	{Name: "src1", Class: "VGPROp_16_Lo128"},
+}
+var tdOperands_ae45cb = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f16"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+}
+var tdOperands_b0aec5 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
+	{Name: "src0", Class: "VSrcT_bf16_Lo128"},
+}
+var tdOperands_b4edc9 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "old", Class: "VGPR_32"},
+	{Name: "src0", Class: "VGPROp_32"},
+	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperands_b5cdbf = []catalog.Operand{{Name: "simm16", Class: "s16imm"}}
+var tdOperands_b8b99f = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrc_f16"},
+	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperands_c2b661 = []catalog.Operand{{Name: "imm", Class: "i32imm"}, {Name: "simm16", Class: "hwreg"}}
+var tdOperands_c38cd4 = []catalog.Operand{{Name: "sdst", Class: "SReg_32", Result: true}, {Name: "src0", Class: "SSrc_b32"}}
+var tdOperands_c6d64e = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrcT_f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_cb590b = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f32"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+}
+var tdOperands_ccc8b6 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrcT_f16"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrcT_f16"},
+	{Name: "src2_modifiers", Class: "FPInputMods"},
+	{Name: "src2", Class: "VSrcT_f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_ccf64f = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32_Lo128", Result: true},
+	{Name: "src0", Class: "VSrcFake16_f16_Lo128"},
+	{Name: "src1", Class: "VGPROp_32_Lo128"},
+}
+var tdOperands_d41a8c = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_f32"}}
+var tdOperands_d7ea26 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrc_b32"},
+	{Name: "src1", Class: "VSrc_b32"},
+}
+var tdOperands_da1be9 = []catalog.Operand{
+	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
+	{Name: "src0", Class: "VSrc_f64"},
+	{Name: "src1", Class: "VGPROp_64"},
+}
+var tdOperands_db69ee = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_v2f16"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_v2f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "op_sel", Class: "op_sel0"},
+	{Name: "op_sel_hi", Class: "op_sel_hi0"},
+	{Name: "neg_lo", Class: "neg_lo0"},
+	{Name: "neg_hi", Class: "neg_hi0"},
+}
+var tdOperands_eb6409 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f32"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_f32"},
+	{Name: "src2_modifiers", Class: "FPInputMods"},
+	{Name: "src2", Class: "VSrc_f32"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+}
+var tdOperands_ef53f7 = []catalog.Operand{{Name: "sdst", Class: "SReg_64", Result: true}, {Name: "src0", Class: "SSrc_b64"}}
+var tdOperands_f58bde = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrc_f32"},
+	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperands_fcca59 = []catalog.Operand{{Name: "simm16", Class: "SWaitCnt"}}
+var tdOperands_fee2e9 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "old", Class: "VGPR_32"},
+	{Name: "src0", Class: "VGPROp_32"},
 }
 
 // The lists of predicates, which variants and encodings share.

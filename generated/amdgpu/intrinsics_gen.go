@@ -227,7 +227,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.and.b32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_da143b,
+			Properties: tdProperties_09f727,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanAndB32},
 		},
@@ -239,7 +239,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.max.i16",
 			Results:    []catalog.IRValue{{Type: &tdIRI16}},
 			Params:     []catalog.IRValue{{Type: &tdIRI16}, {Type: &tdIRI32}},
-			Properties: tdProperties_da143b,
+			Properties: tdProperties_09f727,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMaxI16},
 		},
@@ -251,7 +251,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.max.i32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_da143b,
+			Properties: tdProperties_09f727,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMaxI32},
 		},
@@ -263,7 +263,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.max.u16",
 			Results:    []catalog.IRValue{{Type: &tdIRI16}},
 			Params:     []catalog.IRValue{{Type: &tdIRI16}, {Type: &tdIRI32}},
-			Properties: tdProperties_da143b,
+			Properties: tdProperties_09f727,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMaxU16},
 		},
@@ -275,7 +275,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.max.u32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_da143b,
+			Properties: tdProperties_09f727,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMaxU32},
 		},
@@ -287,7 +287,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.min.i16",
 			Results:    []catalog.IRValue{{Type: &tdIRI16}},
 			Params:     []catalog.IRValue{{Type: &tdIRI16}, {Type: &tdIRI32}},
-			Properties: tdProperties_da143b,
+			Properties: tdProperties_09f727,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMinI16},
 		},
@@ -299,7 +299,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.min.i32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_da143b,
+			Properties: tdProperties_09f727,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMinI32},
 		},
@@ -311,7 +311,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.min.u16",
 			Results:    []catalog.IRValue{{Type: &tdIRI16}},
 			Params:     []catalog.IRValue{{Type: &tdIRI16}, {Type: &tdIRI32}},
-			Properties: tdProperties_da143b,
+			Properties: tdProperties_09f727,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMinU16},
 		},
@@ -323,7 +323,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.min.u32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_da143b,
+			Properties: tdProperties_09f727,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMinU32},
 		},
@@ -335,7 +335,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.or.b32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_da143b,
+			Properties: tdProperties_09f727,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanOrB32},
 		},
@@ -346,8 +346,8 @@ var tdIntrinsics = [...]Intrinsic{
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.sum.i32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
-			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}, {Type: &tdIRI1, ImmArg: true}},
-			Properties: tdProperties_da143b,
+			Params:     tdValues_24439c,
+			Properties: tdProperties_09f727,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanSumI32},
 		},
@@ -358,8 +358,8 @@ var tdIntrinsics = [...]Intrinsic{
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.sum.u32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
-			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}, {Type: &tdIRI1, ImmArg: true}},
-			Properties: tdProperties_da143b,
+			Params:     tdValues_24439c,
+			Properties: tdProperties_09f727,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanSumU32},
 		},
@@ -371,7 +371,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.xor.b32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_da143b,
+			Properties: tdProperties_09f727,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanXorB32},
 		},
@@ -380,16 +380,10 @@ var tdIntrinsics = [...]Intrinsic{
 	},
 	IntrinsicAmdgcnMovDpp: {
 		Intrinsic: catalog.Intrinsic{
-			Name:    "llvm.amdgcn.mov.dpp",
-			Results: []catalog.IRValue{{Type: &tdIRT0Anyint_f3a080}},
-			Params: []catalog.IRValue{
-				{Type: &tdIRT0_c9c2be},
-				{Type: &tdIRI32, ImmArg: true},
-				{Type: &tdIRI32, ImmArg: true},
-				{Type: &tdIRI32, ImmArg: true},
-				{Type: &tdIRI1, ImmArg: true},
-			},
-			Properties: tdProperties_ba8b24,
+			Name:       "llvm.amdgcn.mov.dpp",
+			Results:    []catalog.IRValue{{Type: &tdIRT0Anyint_f3a080}},
+			Params:     tdValues_7e2eb9,
+			Properties: tdProperties_86f55b,
 			Ops:        []isa.Op{OpVMovB32},
 		},
 		ID:       IntrinsicAmdgcnMovDpp,
@@ -400,7 +394,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.readfirstlane",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Any_3f9384}},
 			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_003d7c,
+			Properties: tdProperties_681790,
 			Ops:        []isa.Op{OpVReadfirstlaneB32},
 		},
 		ID:       IntrinsicAmdgcnReadfirstlane,
@@ -408,17 +402,10 @@ var tdIntrinsics = [...]Intrinsic{
 	},
 	IntrinsicAmdgcnUpdateDpp: {
 		Intrinsic: catalog.Intrinsic{
-			Name:    "llvm.amdgcn.update.dpp",
-			Results: []catalog.IRValue{{Type: &tdIRT0Any_3f9384}},
-			Params: []catalog.IRValue{
-				{Type: &tdIRT0_c9c2be},
-				{Type: &tdIRT0_c9c2be},
-				{Type: &tdIRI32, ImmArg: true},
-				{Type: &tdIRI32, ImmArg: true},
-				{Type: &tdIRI32, ImmArg: true},
-				{Type: &tdIRI1, ImmArg: true},
-			},
-			Properties: tdProperties_ba8b24,
+			Name:       "llvm.amdgcn.update.dpp",
+			Results:    []catalog.IRValue{{Type: &tdIRT0Any_3f9384}},
+			Params:     tdValues_4c9f45,
+			Properties: tdProperties_86f55b,
 			Ops:        []isa.Op{OpVMovB32, OpVMovB64},
 		},
 		ID:       IntrinsicAmdgcnUpdateDpp,
@@ -429,7 +416,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.bitreverse",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Anyint_f3a080}},
 			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_fe3609,
+			Properties: tdProperties_155901,
 			Ops:        []isa.Op{OpSBrevB32, OpSBrevB64, OpVBfrevB32},
 		},
 		ID:       IntrinsicBitreverse,
@@ -440,7 +427,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.fabs",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
 			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_fe3609,
+			Properties: tdProperties_155901,
 		},
 		ID: IntrinsicFabs,
 	},
@@ -449,7 +436,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.maximumnum",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
 			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}, {Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_90d43b,
+			Properties: tdProperties_8f2422,
 			Ops:        []isa.Op{OpVMax3F16, OpVMax3F32},
 		},
 		ID: IntrinsicMaximumnum,
@@ -459,7 +446,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.maxnum",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
 			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}, {Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_90d43b,
+			Properties: tdProperties_8f2422,
 			Ops:        []isa.Op{OpVMaxF16, OpVMaxF32, OpVMaxF64, OpVMaxNumF64, OpVPkMaxF16, OpVPkMaxNumBf16},
 		},
 		ID: IntrinsicMaxnum,
@@ -469,7 +456,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.minimumnum",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
 			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}, {Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_90d43b,
+			Properties: tdProperties_8f2422,
 		},
 		ID: IntrinsicMinimumnum,
 	},
@@ -478,7 +465,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.minnum",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
 			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}, {Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_90d43b,
+			Properties: tdProperties_8f2422,
 			Ops:        []isa.Op{OpVMinF16, OpVMinF32},
 		},
 		ID: IntrinsicMinnum,
@@ -495,18 +482,36 @@ var tdIRT0Anyfloat_708c17 = catalog.IRType{Kind: catalog.IRAny, Name: "anyfloat"
 var tdIRT0Anyint_f3a080 = catalog.IRType{Kind: catalog.IRAny, Name: "anyint"}
 var tdIRT0_c9c2be = catalog.IRType{Kind: catalog.IRMatch}
 
+// The longer lists of parameters, which intrinsics share.
+
+var tdValues_24439c = []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}, {Type: &tdIRI1, ImmArg: true}}
+var tdValues_4c9f45 = []catalog.IRValue{
+	{Type: &tdIRT0_c9c2be},
+	{Type: &tdIRT0_c9c2be},
+	{Type: &tdIRI32, ImmArg: true},
+	{Type: &tdIRI32, ImmArg: true},
+	{Type: &tdIRI32, ImmArg: true},
+	{Type: &tdIRI1, ImmArg: true},
+}
+var tdValues_7e2eb9 = []catalog.IRValue{
+	{Type: &tdIRT0_c9c2be},
+	{Type: &tdIRI32, ImmArg: true},
+	{Type: &tdIRI32, ImmArg: true},
+	{Type: &tdIRI32, ImmArg: true},
+	{Type: &tdIRI1, ImmArg: true},
+}
+
 // The lists of properties, which intrinsics share.
 
-var tdProperties_003d7c = catalog.Attributes{
+var tdProperties_09f727 = catalog.Attributes{
 	{Kind: catalog.IntrConvergent},
 	{Kind: catalog.IntrNoCallback},
-	{Kind: catalog.IntrNoCreateUndefOrPoison},
 	{Kind: catalog.IntrNoFree},
 	{Kind: catalog.IntrNoMem},
+	{Kind: catalog.IntrNoSync},
 	{Kind: catalog.IntrWillReturn},
 }
-var tdProperties_90d43b = catalog.Attributes{
-	{Kind: catalog.Commutative},
+var tdProperties_155901 = catalog.Attributes{
 	{Kind: catalog.IntrNoCallback},
 	{Kind: catalog.IntrNoCreateUndefOrPoison},
 	{Kind: catalog.IntrNoFree},
@@ -515,22 +520,23 @@ var tdProperties_90d43b = catalog.Attributes{
 	{Kind: catalog.IntrSpeculatable},
 	{Kind: catalog.IntrWillReturn},
 }
-var tdProperties_ba8b24 = catalog.Attributes{
+var tdProperties_681790 = catalog.Attributes{
+	{Kind: catalog.IntrConvergent},
+	{Kind: catalog.IntrNoCallback},
+	{Kind: catalog.IntrNoCreateUndefOrPoison},
+	{Kind: catalog.IntrNoFree},
+	{Kind: catalog.IntrNoMem},
+	{Kind: catalog.IntrWillReturn},
+}
+var tdProperties_86f55b = catalog.Attributes{
 	{Kind: catalog.IntrConvergent},
 	{Kind: catalog.IntrNoCallback},
 	{Kind: catalog.IntrNoFree},
 	{Kind: catalog.IntrNoMem},
 	{Kind: catalog.IntrWillReturn},
 }
-var tdProperties_da143b = catalog.Attributes{
-	{Kind: catalog.IntrConvergent},
-	{Kind: catalog.IntrNoCallback},
-	{Kind: catalog.IntrNoFree},
-	{Kind: catalog.IntrNoMem},
-	{Kind: catalog.IntrNoSync},
-	{Kind: catalog.IntrWillReturn},
-}
-var tdProperties_fe3609 = catalog.Attributes{
+var tdProperties_8f2422 = catalog.Attributes{
+	{Kind: catalog.Commutative},
 	{Kind: catalog.IntrNoCallback},
 	{Kind: catalog.IntrNoCreateUndefOrPoison},
 	{Kind: catalog.IntrNoFree},

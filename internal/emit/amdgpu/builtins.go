@@ -15,6 +15,8 @@ import (
 func (g *generator) emitBuiltins(f *jen.File) {
 	w, types, docs := g.newWriter(), gosrc.NewPool("tdC"), gosrc.NewPool("tdDoc")
 	shareTypes[catalog.CType](w, types)
+	params := shareLists[[]catalog.BuiltinParam](w, "tdParams", 3)
+	attributes := shareLists[catalog.Attributes](w, "tdAttributes", 2)
 	l := listing{
 		Naming: builtinNaming,
 		names:  g.builtinIDs,
@@ -41,6 +43,8 @@ func (g *generator) emitBuiltins(f *jen.File) {
 		)
 	})
 	types.Emit(f, jen.Var, "The types in the prototypes.")
+	params.Emit(f, jen.Var, "The longer lists of parameters, which builtins share.")
+	attributes.Emit(f, jen.Var, "The lists of attributes, which builtins share.")
 	docs.Emit(f, jen.Const, "The documentation, which builtins share.")
 }
 
@@ -72,19 +76,4 @@ func paragraphs(text string) jen.Code {
 		sum.Lit(line)
 	}
 	return sum
-}
-
-var typeSymbols = strings.NewReplacer("*", " ptr ", "&", " ref ", "_", " ")
-
-// shareTypes makes w write each pointer to a T as the address of a variable.
-func shareTypes[T any, P interface {
-	*T
-	fmt.Stringer
-}](w *gosrc.LiteralWriter, types *gosrc.Pool) {
-	gosrc.WriteAs(w, func(t P) (gosrc.Literal, bool) {
-		text := t.String()
-		l := types.Variable(text, typeSymbols.Replace(text), func() jen.Code { return w.Of(*t).Code })
-		l.Code = jen.Op("&").Add(l.Code)
-		return l, true
-	})
 }

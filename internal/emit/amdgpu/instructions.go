@@ -1,7 +1,6 @@
 package amdgpu
 
 import (
-	"fmt"
 	"math"
 	"reflect"
 	"strings"
@@ -15,14 +14,9 @@ import (
 
 func (g *generator) emitInstructions(f *jen.File) {
 	emitInstructionAPI(f)
-	w, operands := g.newWriter(), gosrc.NewPool("tdOperands")
-	gosrc.WriteAs(w, func(list []catalog.Operand) (gosrc.Literal, bool) {
-		return operands.Variable(fmt.Sprint(list), "", func() jen.Code { return w.Composite(reflect.ValueOf(list), true).Code }), true
-	})
-	predicates := gosrc.NewPool("tdIf")
-	gosrc.WriteAs(w, func(names []string) (gosrc.Literal, bool) {
-		return predicates.Variable(fmt.Sprintf("%q", names), strings.Join(names, " "), func() jen.Code { return w.Composite(reflect.ValueOf(names), true).Code }), true
-	})
+	w := g.newWriter()
+	operands := shareLists[[]catalog.Operand](w, "tdOperands", 1)
+	predicates := shareLists[[]string](w, "tdIf", 1)
 	gosrc.WriteAs(w, func(v catalog.Variant) (gosrc.Literal, bool) { return variantRow(w, v), true })
 	var constants []jen.Code
 	var rows []gosrc.Literal

@@ -1,7 +1,6 @@
 package amdgpu
 
 import (
-	"fmt"
 	"reflect"
 
 	"github.com/dave/jennifer/jen"
@@ -11,14 +10,10 @@ import (
 )
 
 func (g *generator) emitIntrinsics(f *jen.File) {
-	w, types, properties := g.newWriter(), gosrc.NewPool("tdIR"), gosrc.NewPool("tdProperties")
+	w, types := g.newWriter(), gosrc.NewPool("tdIR")
 	shareTypes[catalog.IRType](w, types)
-	gosrc.WriteAs(w, func(list catalog.Attributes) (gosrc.Literal, bool) {
-		if len(list) < 3 {
-			return gosrc.Literal{}, false
-		}
-		return properties.Variable(fmt.Sprint(list), "", func() jen.Code { return w.Composite(reflect.ValueOf(list), true).Code }), true
-	})
+	values := shareLists[[]catalog.IRValue](w, "tdValues", 3)
+	properties := shareLists[catalog.Attributes](w, "tdProperties", 3)
 	l := listing{
 		Naming: intrinsicNaming,
 		names:  g.intrinsicIDs,
@@ -56,5 +51,6 @@ func (g *generator) emitIntrinsics(f *jen.File) {
 		)
 	})
 	types.Emit(f, jen.Var, "The types in the signatures.")
+	values.Emit(f, jen.Var, "The longer lists of parameters, which intrinsics share.")
 	properties.Emit(f, jen.Var, "The lists of properties, which intrinsics share.")
 }

@@ -6,13 +6,12 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/catalog"
+	"github.com/tdgen/tdgen/internal/support/irtype"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
-// irNames are the IR's spellings of the value types that it calls otherwise.
+// irNames are the IR's spellings of the value types that are no numbers.
 var irNames = map[string]string{
-	"f16": "half", "bf16": "bfloat", "f32": "float", "f64": "double",
-	"f80": "x86_fp80", "f128": "fp128", "ppcf128": "ppc_fp128",
 	"MetadataVT": "metadata", "OtherVT": "{}", "x86amx": "x86_amx",
 	"Any": "any", "iAny": "anyint", "fAny": "anyfloat", "vAny": "anyvector",
 	"pAny": "anyptr", "iPTRAny": "anyptr",
@@ -74,7 +73,7 @@ func valueType(vt *tdparse.Record) *catalog.IRType {
 }
 
 func scalarType(vt *tdparse.Record) *catalog.IRType {
-	t := &catalog.IRType{Kind: catalog.IRSpecial, Name: cmp.Or(irNames[vt.Name()], vt.Name())}
+	t := &catalog.IRType{Kind: catalog.IRSpecial, Name: cmp.Or(irNames[vt.Name()], irtype.Word(vt.Name()))}
 	switch {
 	case vt.Value("isOverloaded").Bool():
 		t.Kind = catalog.IRAny

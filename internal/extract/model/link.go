@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -142,7 +143,7 @@ func (l *linker) chooseBuiltins(intrinsics map[string]bool) error {
 
 // intrinsicOf returns the name of the intrinsic that a builtin calls, or "".
 func (l *linker) intrinsicOf(b *Builtin) string {
-	for _, name := range []string{l.claims[b.Name], b.Record.Value("IntrinsicName").Text(), l.namesake(b.Name)} {
+	for _, name := range []string{l.claims[b.Name], b.Record.Value("IntrinsicName").Text(), l.namesake(b)} {
 		if l.intrinsics[name].record != nil {
 			return name
 		}
@@ -158,10 +159,15 @@ var (
 // namesake returns the intrinsic of a target that is named as a builtin is,
 // since clang links many in C++. The builtins for the widths of one overloaded
 // intrinsic end in them: __builtin_riscv_clmul_32 is llvm.riscv.clmul.
-func (l *linker) namesake(builtin string) string {
-	name := "llvm." + strings.ReplaceAll(builtinPrefix.ReplaceAllString(builtin, ""), "_", ".")
-	if r := l.intrinsics[name].record; r != nil && (targetPrefix(r) != "" || strings.HasPrefix(name, "llvm.amdgcn.")) {
-		return name
+func (l *linker) namesake(b *Builtin) string {
+	words := strings.ReplaceAll(builtinPrefix.ReplaceAllString(b.Name, ""), "_", ".")
+	name := "llvm." + words
+	// The builtins in BuiltinsBPF.td leave out the target's name.
+	file := strings.TrimSuffix(filepath.Base(record.Position(b.Record).File), ".td")
+	for _, name := range []string{name, "llvm." + strings.ToLower(strings.TrimPrefix(file, "Builtins")) + "." + words} {
+		if r := l.intrinsics[name].record; r != nil && (targetPrefix(r) != "" || strings.HasPrefix(name, "llvm.amdgcn.")) {
+			return name
+		}
 	}
 	name = widthSuffix.ReplaceAllString(name, "")
 	if source := l.intrinsics[name]; source.record != nil && targetPrefix(source.record) != "" {

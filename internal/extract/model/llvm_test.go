@@ -257,3 +257,29 @@ func TestLinksToInstructions(t *testing.T) {
 		t.Error("the AMDGPU target has another target's intrinsic")
 	}
 }
+
+// Each count can be confirmed with grep in the target's files.
+func TestAnotherTargetHasOnlyItsOwn(t *testing.T) {
+	m, err := build(t, testenv.Shared(t, "llvm-22/llvm/lib/Target/BPF/BPF.td"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(m.Intrinsics) != 12 || len(m.Builtins) != 4 || m.Builtin("__builtin_btf_type_id").Intrinsic != m.Intrinsic("llvm.bpf.btf.type.id") {
+		t.Errorf("BPF has %d intrinsics and %d builtins, or they are not linked", len(m.Intrinsics), len(m.Builtins))
+	}
+	if m, err = build(t, testenv.Shared(t, "llvm-22/clang/include/clang/Basic/BuiltinsRISCV.td")); err != nil {
+		t.Fatal(err)
+	}
+	// These are clang's choices, in its C++.
+	for builtin, want := range map[string]string{
+		"__builtin_riscv_sha256sig0": "llvm.riscv.sha256sig0", "__builtin_riscv_clmul_64": "llvm.riscv.clmul", "__builtin_riscv_clz_32": "",
+	} {
+		got := ""
+		if i := m.Builtin(builtin).Intrinsic; i != nil {
+			got = i.Name
+		}
+		if got != want {
+			t.Errorf("%s is linked to %q, want %q", builtin, got, want)
+		}
+	}
+}

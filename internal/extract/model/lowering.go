@@ -67,13 +67,7 @@ func linkOf(i *Intrinsic, selections []plainSelection) (link patterns.Link, ok b
 
 // operandType spells a type as an intrinsic's name does, if one or two registers hold it.
 func operandType(t *catalog.IRType) (string, bool) {
-	element := cmp.Or(t.Elem, t)
-	name := element.Name
-	for short, long := range irNames {
-		if long == name && element.Kind == catalog.IRFloat {
-			name = short
-		}
-	}
+	name := irtype.FromWord(cmp.Or(t.Elem, t).Name)
 	if t.Kind == catalog.IRVector && !t.Scalable {
 		name = fmt.Sprintf("v%d%s", t.Lanes, name)
 	}

@@ -4,9 +4,13 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/tdgen/tdgen/internal/support/float"
+	"github.com/tdgen/tdgen/internal/support/lang"
 )
 
 // ParseConstant returns the bits of each element of a constant.
@@ -34,8 +38,6 @@ func (t Type) ParseConstant(word string) (uint64, error) {
 	return n.Mod(n, limit).Uint64(), nil
 }
 
-var fractionBits = map[string]int{"f16": 10, "bf16": 7, "f32": 23, "f64": 52}
-
 var cSuffix = regexp.MustCompile(`([\d.])f$`) // as in 1.0f
 
 // parseFloat rounds a number to the nearest value of the type.
@@ -47,11 +49,15 @@ func (t Type) parseFloat(word string) (uint64, error) {
 	if err != nil {
 		return 0, fmt.Errorf("%q is not a constant of type %s, such as 1.0, -inf or nan", word, t.Element)
 	}
-	bits, ok := t.round(x)
-	if !ok {
+	if math.IsNaN(x) {
+		quiet, _ := t.nan(0x7ff8 << 48)
+		return quiet, nil
+	}
+	rounded := t.arithmetic().FromFloat64(x)
+	if math.IsInf(t.format().Value(rounded), 0) && !math.IsInf(x, 0) {
 		return 0, fmt.Errorf("%s does not fit in %s", word, t.Element)
 	}
-	return bits, nil
+	return rounded, nil
 }
 
 // irHexFloat is how IR writes a float that has no short decimal form: as the
@@ -66,52 +72,44 @@ func (t Type) parseHexFloat(word, letter, digits string) (uint64, error) {
 		}
 		return given, nil
 	}
-	x, fraction := math.Float64frombits(given), fractionBits[t.Element]
-	bits, fits := t.round(x)
-	dropped := 52 - fraction // the low bits of the double that the type has no room for
+	x := math.Float64frombits(given)
+	rounded := t.arithmetic().FromFloat64(x)
+	exact := t.format().Value(rounded) == x
 	if math.IsNaN(x) {
-		sign, payload := given>>63<<(t.ElementBits-1), given&(1<<52-1)>>dropped
-		bits = sign | t.infinity() | payload
+		rounded, exact = t.nan(given)
 	}
-	exact := given&(1<<dropped-1) == 0
-	if isDenormal := bits&t.infinity() == 0; isDenormal {
-		exact = math.Abs(x) == math.Ldexp(float64(bits&(1<<fraction-1)), t.minExponent()-fraction)
-	}
-	if !fits || !exact {
+	if !exact {
 		return 0, fmt.Errorf("%s, as the bits of a double, is not a value of type %s", word, t.Element)
 	}
-	return bits, nil
+	return rounded, nil
 }
 
 // Signalling reports whether the low element of some bits is a signalling NaN.
-func (t Type) Signalling(bits uint64) bool {
+func (t Type) Signalling(value uint64) bool {
 	if !t.Float() {
 		return false
 	}
-	magnitude, quiet := bits&(1<<(t.ElementBits-1)-1), uint64(1)<<(fractionBits[t.Element]-1)
-	return magnitude > t.infinity() && magnitude&quiet == 0
+	value &= 1<<t.ElementBits - 1
+	return math.IsNaN(t.format().Value(value)) && t.arithmetic().Quiet(value) != value
 }
 
-func (t Type) infinity() uint64 { return 1<<(t.ElementBits-1) - 1<<fractionBits[t.Element] }
+func (t Type) format() float.Format {
+	element, _ := lang.ParseType(t.Element) // the two spell floats alike
+	return element.Format
+}
 
-// minExponent is the exponent of the smallest normal value.
-func (t Type) minExponent() int { return 2 - 1<<(t.ElementBits-fractionBits[t.Element]-2) }
+// arithmetic rounds to nearest even and keeps denormals, as IR does.
+func (t Type) arithmetic() *float.Arithmetic {
+	var env float.Env
+	processor := float.Processor{Generation: 12}
+	env.Set(processor, processor.DefaultMode())
+	return env.Of(t.format())
+}
 
-// round returns the nearest value of the type, unless that overflows.
-func (t Type) round(x float64) (bits uint64, fits bool) {
-	fraction := fractionBits[t.Element]
-	sign := math.Float64bits(x) >> 63 << (t.ElementBits - 1)
-	infinity, smallest := t.infinity(), t.minExponent()
-	switch {
-	case x == 0:
-		return sign, true
-	case math.IsInf(x, 0):
-		return sign | infinity, true
-	case math.IsNaN(x):
-		return infinity | 1<<(fraction-1), true
-	}
-	exponent := max(math.Ilogb(x), smallest)
-	// The significand's leading one adds to the exponent's field.
-	bits = uint64(exponent-smallest)<<fraction + uint64(math.RoundToEven(math.Ldexp(math.Abs(x), fraction-exponent)))
-	return sign | bits, bits < infinity
+// nan returns the NaN that has the sign and the leading payload bits of a double's.
+func (t Type) nan(double uint64) (nan uint64, exact bool) {
+	infinity := t.arithmetic().FromFloat64(math.Inf(1))
+	dropped := 52 - bits.TrailingZeros64(infinity)
+	sign, payload := double>>63<<(t.ElementBits-1), double&(1<<52-1)
+	return sign | infinity | payload>>dropped, payload&(1<<dropped-1) == 0
 }

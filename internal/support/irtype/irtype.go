@@ -1,7 +1,9 @@
-// Package irtype parses the types that end an overloaded intrinsic's name.
+// Package irtype is LLVM IR's scalar and vector types, as they end an overloaded
+// intrinsic's name. Unlike those of semantics, they have pointers and no sign.
 package irtype
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -36,6 +38,25 @@ var (
 		"p0": 64, "p1": 64, "p2": 32, "p3": 32, "p4": 64, "p5": 32, "p6": 32,
 	}
 )
+
+// floatWords are what IR calls the floats, by what an intrinsic's name calls them.
+var floatWords = map[string]string{
+	"f16": "half", "bf16": "bfloat", "f32": "float", "f64": "double",
+	"f80": "x86_fp80", "f128": "fp128", "ppcf128": "ppc_fp128",
+}
+
+// Word returns IR's word for a scalar type: "float" for "f32", and "i32" for "i32".
+func Word(name string) string { return cmp.Or(floatWords[name], name) }
+
+// FromWord is the inverse of [Word].
+func FromWord(word string) string {
+	for name := range floatWords {
+		if floatWords[name] == word {
+			return name
+		}
+	}
+	return word
+}
 
 // Parse reads a name such as "i32", "p3" or "v2f16".
 func Parse(name string) (Type, error) {
