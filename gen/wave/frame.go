@@ -17,7 +17,7 @@ type Frame struct {
 	In   uint64 // the Bool source
 	Out  uint64 // the Bool result or the flag, which the kernel sets
 
-	lanes int // how many to stage
+	runner *runner // of the wave that made it, if one did
 }
 
 // Active yields the lanes to compute.
@@ -39,18 +39,8 @@ func (x *Frame) Active() iter.Seq[uint] {
 // A Pair holds a 64-bit value for each lane. Narrower values need only Lo.
 type Pair struct{ Lo, Hi *Register }
 
-func (p Pair) at(lane uint) uint64 { return join(p.Lo[lane], p.Hi[lane]) }
-
-func (p Pair) set(lane uint, v uint64) { p.Lo[lane], p.Hi[lane] = uint32(v), uint32(v>>32) }
-
-// A Half is the low or the high 16 bits of a register.
-type Half struct {
-	register *Register
-	keep     uint32 // the bits that Set leaves alone
-	scale    uint32 // moves a value into place, faster than a shift by a variable does
-}
+// A Half is where a kernel puts a result of 16 bits.
+type Half struct{ register *Register }
 
 // Set sets a lane's value.
-func (h Half) Set(lane uint, v uint16) {
-	h.register[lane] = h.register[lane]&h.keep | uint32(v)*h.scale
-}
+func (h Half) Set(lane uint, v uint16) { h.register[lane] = uint32(v) }

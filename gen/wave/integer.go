@@ -1,6 +1,9 @@
 package wave
 
-import "math/bits"
+import (
+	"github.com/tdgen/tdgen/internal/support/lang"
+	"github.com/tdgen/tdgen/internal/support/machine/micro"
+)
 
 // Integer is the set of integer types that a lane can hold.
 type Integer interface {
@@ -37,23 +40,8 @@ func SubSat[T Integer](a, b, smallest, largest T) T {
 // 0 to 7 pick a byte of high:low, 8 to 11 repeat the sign of one of its 16-bit
 // words, 12 gives 0x00 and the rest give 0xff.
 func Permute(high, low, selectors uint32) uint32 {
-	data := uint64(high)<<32 | uint64(low)
-	var result uint32
-	for range 4 {
-		var b uint8
-		switch s := uint8(selectors); {
-		case s < 8:
-			b = uint8(data >> (s * 8 & 63))
-		case s < 12:
-			b = uint8(int16(data>>(s*16&63)) >> 15)
-		case s > 12:
-			b = 0xff
-		}
-		result = bits.RotateLeft32(result|uint32(b), -8)
-		selectors >>= 8
-	}
-	return result
+	return uint32(lang.PermuteBytes(micro.Join(low, high), uint64(selectors)))
 }
 
 // Bit returns 1 if condition holds, and otherwise 0.
-func Bit(condition bool) uint64 { return Select[uint64](condition, 1, 0) }
+func Bit(condition bool) uint64 { return lang.Bit(condition) }

@@ -8,8 +8,6 @@ import (
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/wave"
 	"github.com/tdgen/tdgen/generated/amdgpu"
-	"github.com/tdgen/tdgen/internal/extract/semantics"
-	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/internal/testkit/lanetest"
 )
 
@@ -35,48 +33,35 @@ func pair(w *wave.Wave, register, lane int) uint64 {
 	return uint64(w.V[register+1][lane])<<32 | uint64(w.V[register][lane])
 }
 
-// interpreted returns the built-in operations without their generated code.
-func interpreted(t *testing.T) (ops []wave.Operation) {
-	recs, err := load.Builtin(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	declared, err := semantics.Extract(recs)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, op := range declared {
-		ops = append(ops, op.Interpreted())
-	}
-	return ops
-}
-
-// Every operation's code, generated and interpreted, agrees with the reference
-// in each generation and MODE.
+// The kernels of the operations that have a reference here agree with it in each
+// generation and MODE. The tests in defs/semantics cover every operation.
 func TestKernels(t *testing.T) {
-	declared := interpreted(t)
 	var waves []*wave.Wave
 	generations := []int{8, 9, 11, 12}
 	for _, cpu := range []string{"gfx803", "gfx900", "gfx1100", "gfx1250"} {
 		waves = append(waves, amdgpu.NewWave(lanetest.Target(t, cpu)))
 	}
+	compared := 0
 	for i, op := range amdgpu.Semantics() {
 		if op.Kernel == nil || op.Kind == wave.ExclusiveScan {
 			continue
 		}
 		want, ok := meaningOf(string(op.Op))
 		if !ok {
-			t.Logf("%s has no reference", op.Op)
 			continue
 		}
+		compared++
 		t.Run(string(op.Op), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(1, uint64(i)))
 			for round := range 48 {
-				w, form := waves[round%4], []wave.Operation{op, op, declared[i]}[round%3]
+				w := waves[round%4]
 				w.Mode, w.Exec = randomMode(r, 0x3f0), lanetest.Exec(r, w.Lanes())
-				checkKernel(t, r, w, machine{generations[round%4], w.Mode}, form, want)
+				checkKernel(t, r, w, machine{generations[round%4], w.Mode}, op, want)
 			}
 		})
+	}
+	if compared < 30 {
+		t.Errorf("only %d operations have a kernel and a reference", compared)
 	}
 }
 

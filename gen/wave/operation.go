@@ -1,6 +1,11 @@
 package wave
 
-import "github.com/tdgen/tdgen/gen/isa"
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/support/lang"
+)
 
 const maxSources = 3
 
@@ -19,12 +24,14 @@ type Operation struct {
 
 	Kernel  func(*Frame)
 	Clamped func(*Frame) // if not nil, replaces Kernel under clamp
+
+	adapted *adapted // if Adapt made it
 }
 
 // A Kind says how an operation executes.
 type Kind uint8
 
-// The kinds. The first four have a kernel.
+// The kinds. The first four have a kernel. An operation from [Adapt] that is none of these has the Kind 0.
 const (
 	Lanewise      Kind = iota + 1 // in each active lane
 	Packed                        // on both halves of each active lane
@@ -55,14 +62,10 @@ const (
 	F64
 )
 
-func (t Type) bits() int {
-	switch {
-	case t >= U64:
-		return 64
-	case t >= U32:
-		return 32
-	case t >= U16:
-		return 16
-	}
-	return 1
+var langTypes = [...]lang.Type{
+	Bool: lang.Bool, U16: lang.U16, I16: lang.Int(16), F16: lang.F16, BF16: lang.BF16,
+	U32: lang.U32, I32: lang.I32, F32: lang.F32, U64: lang.U64, I64: lang.I64, F64: lang.F64,
 }
+
+// typeOf returns the Type that stands for t, or 0.
+func typeOf(t lang.Type) Type { return Type(max(slices.Index(langTypes[:], t), 0)) }

@@ -31,7 +31,7 @@ func TestScanInstructions(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 0))
 	for _, attrs := range []string{"-real-true16", "+real-true16", "-real-true16,+wavefrontsize64", "+real-true16,+wavefrontsize64"} {
 		target := lanetest.Target(t, "gfx1310 "+attrs)
-		compiled, walked := amdgpu.NewWave(target), wave.New(target, interpreted(t))
+		compiled, walked := amdgpu.NewWave(target), wave.New(target, amdgpu.Semantics())
 		for _, name := range lanetest.Scans {
 			for round := range 60 {
 				w := wave.Select(round%4 == 0, walked, compiled)

@@ -3,8 +3,13 @@ package wave
 import (
 	"errors"
 	"fmt"
+	"unsafe"
 
+	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/support/machine"
+	"github.com/tdgen/tdgen/internal/support/machine/micro"
+	"github.com/tdgen/tdgen/internal/support/machine/translate"
 )
 
 // A Register is a vector register: one word for each lane. A wave of 32 lanes
@@ -23,81 +28,113 @@ type Wave struct {
 	Ended     bool   // set by an instruction that ends the program
 
 	target     *isa.Target
-	operations map[isa.Op]*Operation
-	lanes      int
-	allLanes   uint64
-
-	floats        Floats
-	floatsMode    uint32 // the Mode that floats was made for
-	staged        [2][maxSources][2]Register
-	result        [2]Register
-	smallIntegers *[81]Register
-	cache         cache
+	operations []Operation
+	generated  []engine.Operation // in place of operations
+	runner     *runner
 }
 
-// ErrNoSemantics is wrapped by the error for an instruction that cannot be executed.
-var ErrNoSemantics = errors.New("no semantics")
+// A runner is the machine behind a Wave. It points into the wave, so a copy of that needs its own.
+type runner struct {
+	*machine.Lone
+	owner *Wave
+	frame Frame // for kernels
+
+	floats     Floats
+	floatsMode uint32
+	inner      *kernelMachine
+}
+
+// ErrNoSemantics is wrapped by the error for an instruction that cannot be
+// executed. That includes all that need more than a Wave has, such as memory.
+var ErrNoSemantics = translate.ErrNoSemantics
 
 // New returns a wave that executes a target's instructions. Of two operations
 // with one Op, the later counts. Every lane is active, the registers are zero,
 // and Mode is that of a compute kernel: round to nearest even, keep denormals
 // and, where the processor has them, IEEE and DX10_CLAMP.
 func New(target *isa.Target, operations []Operation) *Wave {
-	w := &Wave{target: target, lanes: target.WaveSize(), Mode: defaultMode(target)}
-	w.operations = make(map[isa.Op]*Operation, len(operations))
-	for i := range operations {
-		w.operations[operations[i].Op] = &operations[i]
-	}
-	w.allLanes = 1<<w.lanes - 1
-	w.Exec, w.smallIntegers = w.allLanes, smallIntegers()
-	w.decodeMode()
+	w := &Wave{target: target, operations: operations, Exec: 1<<target.WaveSize() - 1, Mode: machine.FloatsOf(target).DefaultMode()}
+	w.start()
 	return w
 }
 
-// Lanes returns the number of lanes, 32 or 64.
-func (w *Wave) Lanes() int { return w.lanes }
+// NewFrom is New(target, Adapt(operations)), without the cost of adapting them all.
+func NewFrom(target *isa.Target, operations []engine.Operation) *Wave {
+	w := New(target, nil)
+	w.generated = operations
+	return w
+}
 
-// Check returns the error that Execute would, and changes no register.
-//
-// An instruction that a wave remembers executes several times faster than a new
-// one. A wave starts with room for 256. Check allocates more as it runs out, for
-// up to 16,384, so check a long loop before executing it.
+func (w *Wave) start() {
+	r := &runner{owner: w}
+	vgprs := unsafe.Slice((*micro.Register)(&w.V[0]), len(w.V))
+	r.Lone = machine.NewLone(w.target, translate.Meanings(r.meaning), vgprs, &w.S)
+	r.floats, r.floatsMode = floatsOf(&r.Env), r.Specials[micro.Mode]
+	w.runner = r
+}
+
+// Lanes returns the number of lanes, 32 or 64.
+func (w *Wave) Lanes() int {
+	if w.target == nil {
+		return 0
+	}
+	return w.target.WaveSize()
+}
+
+// Check returns the error that Execute would, and changes no register. The wave
+// then remembers the instruction.
 func (w *Wave) Check(inst isa.Inst) error {
-	_, err := w.find(&inst)
-	w.cache.grow()
+	_, err := w.translate(&inst)
 	return err
 }
 
-// Execute executes one instruction, without allocating. If it returns an
-// error, no register has changed.
+func (w *Wave) translate(inst *isa.Inst) (*machine.Translation, error) {
+	switch t := inst.Target(); {
+	case t == nil || w.target == nil:
+		return nil, errors.New("a zero Inst or Wave cannot execute")
+	case t != w.target && (t.Name() != w.target.Name() || t.WaveSize() != w.Lanes()):
+		return nil, fmt.Errorf("%s is for %s with %d lanes, but the wave is for %s with %d",
+			inst.Mnemonic(), t.Name(), t.WaveSize(), w.target.Name(), w.Lanes())
+	case w.runner.owner != w:
+		w.start()
+	}
+	return w.runner.Translate(*inst)
+}
+
+// Execute executes one instruction. If it returns an error, no register has changed.
+//
+// A wave remembers up to 16,384 instructions, and executes those without allocating.
 func (w *Wave) Execute(inst isa.Inst) (err error) {
-	s := w.predicted()
-	if s.is(&inst) {
-		w.cache.last = s
-	} else if s, err = w.find(&inst); err != nil {
-		return err
+	var t *machine.Translation
+	if w.runner != nil && w.runner.owner == w {
+		t = w.runner.Expected(&inst)
 	}
-	if w.Mode != w.floatsMode {
-		w.decodeMode()
-	}
-	switch {
-	case s.direct:
-		s.frame.Exec = w.Exec & w.allLanes
-		s.kernel(&s.frame)
-		if y := s.second; y != nil {
-			y.frame.Exec = s.frame.Exec
-			y.kernel(&y.frame)
+	if t == nil {
+		if t, err = w.translate(&inst); err != nil {
+			return err
 		}
-	case s.second == nil:
-		w.load(&s.action)
-		w.perform(&s.action)
-	default:
-		w.load(&s.action)
-		w.load(s.second)
-		w.perform(&s.action)
-		w.perform(s.second)
 	}
-	return nil
+	m := w.runner.Lone
+	w.copyTo(m)
+	if err = m.Execute(t); err == nil {
+		w.copyFrom(m)
+	}
+	return err
+}
+
+func (w *Wave) copyTo(m *machine.Lone) {
+	m.SetSpecial64(isa.ExecLo, w.Exec)
+	m.SetSpecial64(isa.VCCLo, w.VCC)
+	m.SetSpecial64(micro.SCC, -Bit(w.SCC))
+	m.Specials[isa.M0], m.Status = w.M0, machine.Ready
+	if w.Mode != m.Specials[micro.Mode] {
+		m.SetModeRegister(w.Mode)
+	}
+}
+
+func (w *Wave) copyFrom(m *machine.Lone) {
+	w.Exec, w.VCC, w.SCC = m.Special64(isa.ExecLo), m.Special64(isa.VCCLo), m.Specials[micro.SCC] != 0
+	w.M0, w.Mode, w.Ended = m.Specials[isa.M0], m.Specials[micro.Mode], w.Ended || m.Status == machine.Ended
 }
 
 // Run executes a program until it ends or runs out. If Check refuses any of

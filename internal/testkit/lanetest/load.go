@@ -56,7 +56,7 @@ func loadTables(dir, include string) (*isa.Tables, error) {
 	if err != nil {
 		return nil, err
 	}
-	set, err := instset.Extract(recs, instset.Options{})
+	set, err := instset.Extract(recs, instset.Options{Facts: load.Facts()})
 	if err != nil {
 		return nil, err
 	}
