@@ -32,6 +32,11 @@ and the rest is still assembled. With -o, it writes raw machine code instead.`,
 				if err := output.Protect(slices.Concat(args, req.Files), *out); err != nil {
 					return err
 				}
+				if other, err := e.otherTarget(*req, *choice); err != nil {
+					return err
+				} else if other != nil {
+					return e.assembleOther(other, *choice, args, *showEncoding, *out)
+				}
 				name, text, err := e.readAssembly(args, choice)
 				if err != nil {
 					return err

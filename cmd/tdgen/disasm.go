@@ -8,6 +8,7 @@ import (
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/command/listing"
+	"github.com/tdgen/tdgen/internal/extract/mcset"
 	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/internal/support/asmfile"
 	"github.com/tdgen/tdgen/tdparse"
@@ -45,6 +46,7 @@ type disassembler struct {
 
 	lister  *listing.Lister
 	targets map[string]*isa.Target
+	other   *mcset.Set // the target, if it is not AMDGPU
 }
 
 // A fileError is a fault of one file, which does not keep the next from being read.
@@ -58,7 +60,11 @@ func (d *disassembler) run(e *env, paths []string) (result error) {
 		style = listing.Source
 	}
 	d.env, d.lister, d.targets = e, listing.New(e.stdout, style), map[string]*isa.Target{}
-	if d.raw && d.choice.cpu == "" {
+	var err error
+	if d.other, err = e.otherTarget(*d.req, *d.choice); err != nil {
+		return err
+	}
+	if d.raw && d.choice.cpu == "" && d.other == nil {
 		return errNoCPU
 	}
 	if len(paths) == 0 {
@@ -83,6 +89,9 @@ func (d *disassembler) disassemble(path string) error {
 	name, data, err := d.readInput(path)
 	if err != nil {
 		return fileError{err}
+	}
+	if d.other != nil {
+		return d.disassembleOther(d.other, name, data)
 	}
 	defer d.reportUndecoded(name)
 	if !d.raw {

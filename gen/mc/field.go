@@ -179,8 +179,10 @@ func (f *field) codeOf(w word, arg Arg) (code uint64, ok bool) {
 		return code, f.valid(code) && f.register(code).Encoding == r.Encoding
 	case Imm:
 		code = uint64(int64(arg)/f.typ.scale()-f.bias(w)) & f.mask
-		if len(f.typ.Values) > 0 {
-			code = uint64(slices.Index(f.typ.Values, int64(arg)))
+		for i, value := range f.typ.Values {
+			if value == int64(arg) && f.valid(uint64(i)) {
+				return uint64(i), true
+			}
 		}
 		return code, f.typ.Kind != KindRegister && f.valid(code) && f.number(w, code) == int64(arg)
 	}

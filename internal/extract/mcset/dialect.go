@@ -37,7 +37,7 @@ var dialects = map[string]dialect{
 	"Hexagon":   {comment: "//", machines: []elf.Machine{elf.EM_QDSP6}},
 	"Lanai":     {comment: "!", machines: []elf.Machine{elf.EM_LANAI}, bigEndian: true, registerPrefix: new("%")},
 	"LoongArch": {objectCPUs: map[elf.Class]string{elf.ELFCLASS32: "generic-la32", elf.ELFCLASS64: "la664"}, machines: []elf.Machine{elf.EM_LOONGARCH}},
-	"MSP430":    {comment: ";", machines: []elf.Machine{elf.EM_MSP430}},
+	"MSP430":    msp430,
 	"Mips":      {machines: []elf.Machine{elf.EM_MIPS}, bigEndian: true, storage: highFirst(4, "micromips")},
 	"PPC":       {machines: []elf.Machine{elf.EM_PPC, elf.EM_PPC64}, bigEndian: true, storage: highFirst(8, ""), registerPrefix: new("")},
 	"RISCV":     riscv,

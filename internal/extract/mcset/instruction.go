@@ -98,7 +98,7 @@ func rank(namespaces map[string][]*mc.Instruction) {
 				in.Prefers = slices.Collect(maps.Keys(preferences))[0]
 			}
 			if in.Requires+in.Prefers != "" {
-				in.Rank = 1
+				in.Rank = max(in.Rank, 1)
 			}
 		}
 	}

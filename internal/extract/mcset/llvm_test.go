@@ -98,6 +98,13 @@ func TestRISCVAgreesWithLLVM(t *testing.T) {
 	}
 }
 
+// Without -M no-aliases, LLVM prints what people write, such as mv and ret.
+func TestRISCVAliasesAssemble(t *testing.T) {
+	set := mustLLVMTarget(t, "RISCV")
+	o := oracle{triple: "riscv64", cpu: "generic-rv64", attrs: riscvAttrs(set, riscvChoices["standard"]), assembles: true}
+	compare(t, &set.Tables, o, "", 12).codes.require(t, "bytes", 100)
+}
+
 func TestOtherTargetsAgreeWithLLVM(t *testing.T) {
 	for _, test := range []struct {
 		target string

@@ -195,7 +195,7 @@ func (x *extractor) sequence(args []tdparse.Value) ([]*tdparse.Record, error) {
 	if stride = max(stride, -stride, 1); from > to {
 		stride = -stride
 	}
-	before, after, found := strings.Cut(args[0].Text(), "%u")
+	before, after, found := strings.Cut(strings.NewReplacer("%i", "%u", "%d", "%u").Replace(args[0].Text()), "%u")
 	if !found {
 		return nil, fmt.Errorf("the sequence %q has no %%u", args[0].Text())
 	}
