@@ -33,7 +33,7 @@ tdgen list -mcpu gfx1310 instructions scan
 tdgen list -i ops.td -json Opcode`,
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			input, asJSON := inputFlags(flags), jsonFlag(flags)
-			cpu := flags.String("mcpu", "", "list only what `CPU` has")
+			cpu, attrs := flags.String("mcpu", "", "list only what `CPU` has"), machineAttrFlag(flags)
 			return func(e *env, args []string) error {
 				if len(args) < 1 || len(args) > 2 {
 					return usagef("list takes one of %s or a class, and perhaps a pattern", strings.Join(listTopics, ", "))
@@ -42,7 +42,7 @@ tdgen list -i ops.td -json Opcode`,
 				if err != nil {
 					return usageError(err.Error())
 				}
-				listing, err := e.list(*input, args[0], *cpu, matches)
+				listing, err := e.list(*input, args[0], targetChoice{*cpu, *attrs}, matches)
 				switch {
 				case err != nil:
 					return err
@@ -58,13 +58,13 @@ tdgen list -i ops.td -json Opcode`,
 	})
 }
 
-func (e *env) list(req load.Request, topic, cpu string, matches show.Pattern) (*show.Listing, error) {
+func (e *env) list(req load.Request, topic string, choice targetChoice, matches show.Pattern) (*show.Listing, error) {
 	if slices.Contains(show.Topics, topic) {
-		index, err := e.index(req)
+		index, err := e.index(req, choice.attrs)
 		if err != nil {
 			return nil, err
 		}
-		return index.List(topic, cpu, matches)
+		return index.List(topic, choice.cpu, matches)
 	}
 	in, err := e.load(req)
 	if err != nil {
@@ -82,8 +82,8 @@ func (e *env) list(req load.Request, topic, cpu string, matches show.Pattern) (*
 		return nil, fmt.Errorf("cannot list %q%s", topic, hint)
 	case listing == nil:
 		return nil, classes.UnknownClass(topic, model.NewFileSet(in.Files).Holds, in.Records...)
-	case cpu != "":
-		return nil, usagef("-mcpu does not apply to classes and defs")
+	case choice.cpu != "" || len(choice.attrs) > 0:
+		return nil, usagef("-mcpu does not apply to classes and defs, nor does -mattr")
 	}
 	return listing, nil
 }

@@ -1,10 +1,14 @@
 package main
 
 import (
+	"errors"
 	"flag"
+	"fmt"
 	"io"
+	"strings"
 
 	"github.com/tdgen/tdgen/internal/command/show"
+	"github.com/tdgen/tdgen/internal/extract/mcset"
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/load"
 )
@@ -25,12 +29,12 @@ tdgen show -mcpu gfx1310 0x242
 tdgen show -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942 llvm.amdgcn.ds.swizzle`,
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			input, asJSON := inputFlags(flags), jsonFlag(flags)
-			cpu := flags.String("mcpu", "", "show only what holds on `CPU`")
+			cpu, attrs := flags.String("mcpu", "", "show only what holds on `CPU`"), machineAttrFlag(flags)
 			return func(e *env, args []string) error {
 				if len(args) != 1 {
 					return usagef("show takes one name")
 				}
-				index, err := e.index(*input)
+				index, err := e.index(*input, *attrs)
 				if err != nil {
 					return err
 				}
@@ -49,11 +53,30 @@ tdgen show -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942 llvm.amdgcn.ds
 }
 
 // index returns what show and list know of some definitions.
-func (e *env) index(req load.Request) (*show.Index, error) {
-	return cached(e, req, "show index", newIndex)
+func (e *env) index(req load.Request, attrs []string) (*show.Index, error) {
+	list := strings.Join(attrs, ",")
+	return cached(e, req, "show index "+list, func(e *env, in *load.Input) (*show.Index, error) { return newIndex(e, in, list) })
 }
 
-func newIndex(e *env, in *load.Input) (*show.Index, error) {
+func machineAttrFlag(flags *flag.FlagSet) *[]string {
+	attrs := new([]string)
+	commaFlag(flags, attrs, "mattr", "switch a `LIST` of features on or off, on a target other than AMDGPU")
+	return attrs
+}
+
+func newIndex(e *env, in *load.Input, attrs string) (*show.Index, error) {
+	other, err := machineSet(in, nil)
+	if _, none := errors.AsType[*mcset.NoEncodingsError](err); none {
+		fmt.Fprintln(e.stderr, "tdgen:", err)
+	} else if err != nil {
+		return nil, err
+	}
+	var more []func(*show.Index) error
+	if other != nil {
+		more = append(more, func(x *show.Index) error { return x.AddMachine(other, attrs) })
+	} else if attrs != "" {
+		return nil, usagef("-mattr only applies here to the instructions of targets other than AMDGPU")
+	}
 	m, err := model.Build(model.Options{}, in.Records...)
 	if err != nil {
 		return nil, err
@@ -62,5 +85,5 @@ func newIndex(e *env, in *load.Input) (*show.Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	return show.NewIndex(in.Records, m, behaviour)
+	return show.NewIndex(in.Records, m, behaviour, more...)
 }

@@ -59,6 +59,7 @@ type Encoding struct {
 	Format     string           `json:"format"`
 	Opcode     int              `json:"opcode"`
 	Size       int              `json:"size"`
+	Features   string           `json:"features,omitempty"` // that it needs, on a target other than AMDGPU
 	Processors []string         `json:"processors"`
 	Fields     []model.BitField `json:"fields"`
 	Location   string           `json:"location"`

@@ -134,6 +134,7 @@ func (p *page) instruction(inst Instruction) {
 		p.heading("encoding", e.Syntax, e.Location)
 		p.row("opcode", fmt.Sprintf("%#x in %s, %d bytes", e.Opcode, e.Format, e.Size))
 		p.row("records", strings.Join(e.Records[:min(len(e.Records), 4)], " ")+more(len(e.Records)-4))
+		p.row("features", e.Features)
 		p.processors(e.Processors)
 		for _, line := range diagram(e.Fields) {
 			p.line(plain(line))

@@ -69,7 +69,11 @@ func (v view) instruction(e Entry, wanted func(Encoding) bool) Instruction {
 	}
 	card.Processors = v.keep(lists...)
 	card.Encodings = v.merge(slices.DeleteFunc(card.Encodings, func(e Encoding) bool {
-		return !wanted(e) || len(e.Processors) == 0 && len(v.Processors) > 0 || !v.sees(e.Processors)
+		// What no processor in view has is still of interest if it says which features would add it.
+		if len(card.Processors) == 0 && e.Features != "" {
+			return !wanted(e)
+		}
+		return !wanted(e) || len(e.Processors) == 0 && len(v.Processors) > 0 && e.Features == "" || !v.sees(e.Processors)
 	}))
 
 	var meanings []*Semantics
@@ -88,7 +92,7 @@ func (v view) instruction(e Entry, wanted func(Encoding) bool) Instruction {
 func (v view) merge(encodings []Encoding) []Encoding {
 	merged, groups := []Encoding{}, map[string]int{}
 	for _, e := range encodings {
-		key := fmt.Sprint(e.Syntax, e.Fields)
+		key := fmt.Sprint(e.Syntax, e.Fields, e.Features)
 		if at, known := groups[key]; known {
 			merged[at].Records = append(merged[at].Records, e.Records...)
 			merged[at].Processors = append(merged[at].Processors, e.Processors...)

@@ -3,7 +3,10 @@ package mcset
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/tdgen/tdgen/gen/mc"
 	"github.com/tdgen/tdgen/tdparse"
@@ -32,7 +35,8 @@ func (x *extractor) addAliases() {
 				return "", errors.ErrUnsupported
 			}
 			written[name] = true
-			return "${" + name + "}", nil
+			format := cmp.Or(cmp.Or(x.types[bindings[i].Type], x.types[in.Fields[i].Type]).format, "%s")
+			return fmt.Sprintf(format, "${"+name+"}"), nil
 		})
 		if err == nil && !slices.ContainsFunc(bindings, func(b mc.Binding) bool { return !written[b.Var] }) {
 			x.Tables.Aliases = append(x.Tables.Aliases, mc.Alias{Syntax: syntax, Op: in.Op, Bindings: untyped(bindings), Requires: requires})
@@ -43,11 +47,15 @@ func (x *extractor) addAliases() {
 
 // readsAs reports whether an alias's operand is written as the instruction's own is.
 func (x *extractor) readsAs(aliasType, fieldType string) bool {
-	a, b := x.types[aliasType], x.types[fieldType]
-	if a == nil || a == b {
-		return b.format == "" && b.usual().Kind != mc.KindRaw
+	field := x.types[fieldType]
+	alias := cmp.Or(x.types[aliasType], field)
+	switch kind := alias.usual().Kind; {
+	case kind == mc.KindRaw || strings.Count(alias.format, "%") > 1:
+		return false
+	case kind == mc.KindRegister:
+		return field.usual().Kind == kind
 	}
-	return a.usual().Kind == mc.KindRegister && b.usual().Kind == mc.KindRegister && a.unknown == "" && a.format == ""
+	return reflect.DeepEqual(alias.variants, field.variants)
 }
 
 func (x *extractor) addCompressions() {
