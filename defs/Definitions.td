@@ -29,6 +29,7 @@ include "VOP3PInstructions.td"
 
 include "Formats.td"
 include "Encode.td"
+include "KernelInstructions.td"
 include "InstructionFacts.td"
 
 include "Semantics.td"

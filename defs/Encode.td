@@ -4,7 +4,17 @@
 // VOP3 opcode at a fixed distance from that one.
 multiclass EncodePseudo<Pseudo ps, Generation gen, int op, string mnemonic> {
   defvar suffix = "_"#!tolower(!cast<string>(gen));
-  if ps.SOP1 then
+  defvar isVector = !not(!or(ps.SOP1, ps.SOPP, ps.SOPK));
+  defvar sources = !if(isVector, !size(!cast<VOP_Pseudo>(NAME).Pfl.SrcVTs), 0);
+  defvar isLong = !and(ps.VOP3, !not(ps.VOP3P));
+  defvar distance = !if(!not(isLong), 0, !cond(!cast<VOP_Pseudo>(NAME).IsSingle : 0, !eq(sources, 2) : 0x100,
+                                               !eq(gen, GFX8) : 0x140, true : 0x180));
+  // A larger opcode is too wide for its field, or is the start of another format.
+  defvar largest = !cond(ps.SOP1 : 0xff, ps.SOPP : 0x7f, ps.SOPK : 0x1c, ps.VOP3P : 0x7f,
+                         isLong : !sub(!if(!eq(gen, GFX6), 0x1ff, 0x3ff), distance), !le(sources, 1) : 0xff, true : 0x3d);
+  if !gt(op, largest) then
+    assert false, "the "#!tolower(!cast<string>(gen))#" opcode of "#mnemonic#" is "#op#", but its format has room for only 0 to "#largest;
+  else if ps.SOP1 then
     def NAME#suffix : SOP1_Real<ps, gen, op, mnemonic>;
   else if ps.SOPP then
     def NAME#suffix : SOPP_Real<ps, gen, op, mnemonic>;
@@ -14,9 +24,7 @@ multiclass EncodePseudo<Pseudo ps, Generation gen, int op, string mnemonic> {
     defvar vop = !cast<VOP_Pseudo>(NAME);
     if ps.VOP3P then
       def NAME#suffix : VOP3P_Real<vop, gen, op, mnemonic>;
-    else if ps.VOP3 then {
-      defvar distance = !cond(vop.IsSingle : 0, !eq(!size(vop.Pfl.SrcVTs), 2) : 0x100,
-                              !eq(gen, GFX8) : 0x140, true : 0x180);
+    else if isLong then {
       if !eq(gen, GFX6) then
         def NAME#suffix : VOP3_Real_gfx6<vop, gen, !add(op, distance), mnemonic>;
       else
@@ -65,6 +73,8 @@ multiclass Encode<int gfx6 = -1, int gfx8 = -1, int gfx10 = -1, int gfx11 = -1, 
               !exists<Pseudo>(NAME#"_t16_e64"))) then
     assert false, "there is no instruction "#NAME#" to encode";
   foreach i = !range(generations) in
-    if !ge(opcodes[i], 0) then
+    if !lt(opcodes[i], -1) then
+      assert false, "an opcode of "#NAME#" is "#opcodes[i]#", but the only negative one is -1, for none";
+    else if !ge(opcodes[i], 0) then
       defm "" : EncodeIn<generations[i], opcodes[i], !if(!ge(generations[i].Number, 12), renamed, "")>;
 }

@@ -47,15 +47,27 @@ def FeatureDPPBroadcasts : Feature<"dpp-row-bcast">;
 def FeatureDPPSrc1SGPR : Feature<"dpp-src1-sgpr">;
 def FeatureDPPWavefrontShifts : Feature<"dpp-wavefront-shifts">;
 
+// How a wave starts, and what it has.
+def Feature1024AddressableVGPRs : Feature<"1024-addressable-vgprs">;
+def FeatureArchitectedFlatScratch : Feature<"architected-flat-scratch">;
+def FeatureArchitectedSGPRs : Feature<"architected-sgprs">;
+def FeatureClusters : Feature<"clusters">;
+def FeaturePackedTID : Feature<"packed-tid">;
+
+// The bytes of LDS, where they are not 65536.
+foreach bytes = [32768, 163840, 327680] in
+  def FeatureAddressableLocalMemorySize#bytes : Feature<"addressablelocalmemorysize"#bytes>;
+
 // Generations. One does not imply the one before, whose name it would then share.
 defvar SinceGFX8 = [FeatureGFX8Insts, Feature16BitInsts, FeatureDPP, FeatureIntClamp, FeatureInv2PiInlineImm];
 defvar SinceGFX9 = SinceGFX8 # [FeatureGFX9Insts, FeatureVOP3PInsts];
 defvar SinceGFX10 = SinceGFX9 # [FeatureGFX10Insts, FeatureDPP8, FeatureVOP3Literal];
-defvar SinceGFX11 = SinceGFX10 # [FeatureGFX11Insts, FeatureGFX10_BEncoding, FeatureTrue16BitInsts];
-defvar SinceGFX12 = SinceGFX11 # [FeatureGFX12Insts];
+defvar SinceGFX11 = SinceGFX10 # [FeatureGFX11Insts, FeatureGFX10_BEncoding, FeatureTrue16BitInsts,
+                                   FeatureArchitectedFlatScratch, FeaturePackedTID];
+defvar SinceGFX12 = SinceGFX11 # [FeatureGFX12Insts, FeatureArchitectedSGPRs];
 defvar UntilGFX9 = [FeatureWavefrontSize64, FeatureDPPBroadcasts, FeatureDPPWavefrontShifts];
 
-def FeatureSouthernIslands : Feature<"southern-islands", [FeatureWavefrontSize64]>;
+def FeatureSouthernIslands : Feature<"southern-islands", [FeatureWavefrontSize64, FeatureAddressableLocalMemorySize32768]>;
 def FeatureSeaIslands : Feature<"sea-islands", [FeatureWavefrontSize64]>;
 def FeatureVolcanicIslands : Feature<"volcanic-islands", SinceGFX8 # UntilGFX9>;
 def FeatureGFX9 : Feature<"gfx9", SinceGFX9 # UntilGFX9 # [FeatureSupportsXNACK]>;

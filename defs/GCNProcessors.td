@@ -11,14 +11,14 @@ multiclass Processors<list<string> versions, list<SubtargetFeature> features> {
     def NAME#"gfx"#version : Processor<"gfx"#version, features>;
 }
 
-defvar CDNA2 = [FeatureGFX9, FeatureGFX90AInsts, FeatureDPALU_DPP, FeatureRequiresAlignedVGPRs];
-defvar CDNA3 = CDNA2 # [FeatureGFX940Insts, FeatureVMovB64Inst];
+defvar CDNA2 = [FeatureGFX9, FeatureGFX90AInsts, FeatureDPALU_DPP, FeatureRequiresAlignedVGPRs, FeaturePackedTID];
+defvar CDNA3 = CDNA2 # [FeatureGFX940Insts, FeatureVMovB64Inst, FeatureArchitectedFlatScratch];
 defvar RDNA3 = [FeatureGFX11, FeatureRealTrue16Insts];
 defvar SinceGFX1250 = [FeatureGFX1250Insts, Feature64BitLiterals, FeatureBF16PackedInsts, FeatureBF16TransInsts,
-                       FeatureDPPSrc1SGPR, FeatureGloballyAddressableScratch];
+                       FeatureDPPSrc1SGPR, FeatureGloballyAddressableScratch, FeatureClusters];
 defvar GFX125x = SinceGFX1250 # [FeatureGFX12, FeatureMin3Max3PKF16, FeatureRealTrue16Insts,
                                  FeatureRequiresAlignedVGPRs, FeatureSupportsXNACK, FeatureVMovB64Inst,
-                                 FeatureWavefrontSize32];
+                                 FeatureWavefrontSize32, Feature1024AddressableVGPRs, FeatureAddressableLocalMemorySize327680];
 
 defm "" : Processors<["600", "601", "602"], [FeatureSouthernIslands]>;
 defm "" : Processors<["700", "701", "702", "703", "704", "705"], [FeatureSeaIslands]>;
@@ -27,7 +27,7 @@ defm "" : Processors<["801", "810"], [FeatureVolcanicIslands, FeatureSupportsXNA
 defm "" : Processors<["900", "902", "904", "906", "908", "909", "90c", "9-generic"], [FeatureGFX9]>;
 defm "" : Processors<["90a"], CDNA2>;
 defm "" : Processors<["942", "9-4-generic"], CDNA3>;
-defm "" : Processors<["950"], CDNA3 # [FeatureGFX950Insts]>;
+defm "" : Processors<["950"], CDNA3 # [FeatureGFX950Insts, FeatureAddressableLocalMemorySize163840]>;
 defm "" : Processors<["1010", "1011", "1012", "1013", "10-1-generic"], [FeatureGFX10, FeatureSupportsXNACK]>;
 defm "" : Processors<["1030", "1031", "1032", "1033", "1034", "1035", "1036", "10-3-generic"],
                      [FeatureGFX10, FeatureGFX10_BEncoding]>;

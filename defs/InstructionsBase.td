@@ -56,6 +56,8 @@ class InstSI<string name> : Instruction {
 class Pseudo<string mnemonic, string name = mnemonic> : InstSI<name> {
   string Mnemonic = mnemonic;
   string AsmOperands = "";
+  // Processors that get no encoding for it here have it too, so tdgen must not say that they lack it.
+  bit OnlySomeEncodings = false;
 
   let isPseudo = true;
 }

@@ -1,8 +1,14 @@
 // The forms of a vector instruction, and the multiclasses that define all of
 // them at once.
 
-class VOP_Pseudo<string name, string form, VOPProfile p, bit short>
-    : Pseudo<!subst("_t16", "", !subst("_fake16", "", name)), name#form> {
+// A name without the _t16 or _fake16 that marks a variant. Such a word may be
+// followed by others, as in v_fma_f16_t16_gfx11, but is never a part of one.
+class WithoutVariant<string name> {
+  defvar words = !subst("_t16_", "_", !subst("_fake16_", "_", name#"_"));
+  string Value = !substr(words, 0, !sub(!size(words), 1));
+}
+
+class VOP_Pseudo<string name, string form, VOPProfile p, bit short> : Pseudo<WithoutVariant<name>.Value, name#form> {
   VOPProfile Pfl = p;
   bit HasDst = !ne(p.DstVT, untyped);
   bit IsSingle = false; // there is no other form, so no _e32 or _e64 is printed

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -126,7 +127,7 @@ func TestAgreesWithLLVM24(t *testing.T) {
 				t.Fatal(err)
 			}
 			target, compared := m.target(t), 0
-			for _, line := range candidates(mode{"gfx1250", halves}) {
+			for _, line := range slices.Concat(candidates(mode{"gfx1250", halves}), kernelCandidates()) {
 				got, _ := assemble(target, line)
 				want, _ := assemble(llvm, line)
 				if strings.Contains(line, "scan") || got == (row{refused, line}) && want == got {

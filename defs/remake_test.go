@@ -25,7 +25,7 @@ func TestGoldensComeFromLLVM(t *testing.T) {
 	for _, m := range modes {
 		var rows []row
 		if m.cpu == "gfx1310" {
-			rows = assembleScans(t, m.halves, scanCandidates(m.halves))
+			rows = slices.Concat(assembleScans(t, m.halves, scanCandidates(m.halves)), assembleKernelLines(t, m.halves))
 		} else {
 			rows = llvmMC(t, m, candidates(m))
 		}

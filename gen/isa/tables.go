@@ -68,6 +68,7 @@ type Instruction struct {
 
 	AssembleOnly bool // never tried by the decoder, except through its Family
 	DecodeOnly   bool // never chosen by the assembler
+	Elsewhere    bool // processors that the tables do not give it to have it too, so it is unknown there and not unsupported
 
 	Counters Counters // those that it raises on every processor that has it
 	Schedule string   // with the processor's Model, a key of Tables.Schedules

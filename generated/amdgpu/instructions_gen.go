@@ -67,20 +67,82 @@ func LookupInstruction(mnemonic string) (*Instruction, bool) {
 // The operations. Each is the same in all encodings and on all processors, as
 // [isa.Inst.Op] returns it.
 const (
+	// OpDsReadB32 is ds_read_b32, also called ds_load_b32.
+	OpDsReadB32 isa.Op = "ds_read_b32"
+	// OpDsWriteB32 is ds_write_b32, also called ds_store_b32.
+	OpDsWriteB32 isa.Op = "ds_write_b32"
+	// OpGlobalAtomicAdd is global_atomic_add, also called global_atomic_add_u32.
+	OpGlobalAtomicAdd isa.Op = "global_atomic_add"
+	// OpGlobalLoadDword is global_load_dword, also called global_load_b32.
+	OpGlobalLoadDword isa.Op = "global_load_dword"
+	// OpGlobalStoreDword is global_store_dword, also called global_store_b32.
+	OpGlobalStoreDword isa.Op = "global_store_dword"
+	// OpSAddU32 is s_add_u32, also called s_add_co_u32.
+	OpSAddU32 isa.Op = "s_add_u32"
+	// OpSAndB32 is s_and_b32.
+	OpSAndB32 isa.Op = "s_and_b32"
+	// OpSAndSaveexecB32 is s_and_saveexec_b32.
+	OpSAndSaveexecB32 isa.Op = "s_and_saveexec_b32"
+	// OpSBarrierSignal is s_barrier_signal.
+	OpSBarrierSignal isa.Op = "s_barrier_signal"
+	// OpSBarrierWait is s_barrier_wait.
+	OpSBarrierWait isa.Op = "s_barrier_wait"
+	// OpSBranch is s_branch.
+	OpSBranch isa.Op = "s_branch"
 	// OpSBrevB32 is s_brev_b32.
 	OpSBrevB32 isa.Op = "s_brev_b32"
 	// OpSBrevB64 is s_brev_b64.
 	OpSBrevB64 isa.Op = "s_brev_b64"
+	// OpSCbranchExecnz is s_cbranch_execnz.
+	OpSCbranchExecnz isa.Op = "s_cbranch_execnz"
+	// OpSCbranchExecz is s_cbranch_execz.
+	OpSCbranchExecz isa.Op = "s_cbranch_execz"
+	// OpSCbranchScc0 is s_cbranch_scc0.
+	OpSCbranchScc0 isa.Op = "s_cbranch_scc0"
+	// OpSCbranchScc1 is s_cbranch_scc1.
+	OpSCbranchScc1 isa.Op = "s_cbranch_scc1"
+	// OpSCmpEqI32 is s_cmp_eq_i32.
+	OpSCmpEqI32 isa.Op = "s_cmp_eq_i32"
+	// OpSCmpEqU32 is s_cmp_eq_u32.
+	OpSCmpEqU32 isa.Op = "s_cmp_eq_u32"
+	// OpSCmpGeI32 is s_cmp_ge_i32.
+	OpSCmpGeI32 isa.Op = "s_cmp_ge_i32"
+	// OpSCmpGeU32 is s_cmp_ge_u32.
+	OpSCmpGeU32 isa.Op = "s_cmp_ge_u32"
+	// OpSCmpGtI32 is s_cmp_gt_i32.
+	OpSCmpGtI32 isa.Op = "s_cmp_gt_i32"
+	// OpSCmpGtU32 is s_cmp_gt_u32.
+	OpSCmpGtU32 isa.Op = "s_cmp_gt_u32"
+	// OpSCmpLeI32 is s_cmp_le_i32.
+	OpSCmpLeI32 isa.Op = "s_cmp_le_i32"
+	// OpSCmpLeU32 is s_cmp_le_u32.
+	OpSCmpLeU32 isa.Op = "s_cmp_le_u32"
+	// OpSCmpLgI32 is s_cmp_lg_i32.
+	OpSCmpLgI32 isa.Op = "s_cmp_lg_i32"
+	// OpSCmpLgU32 is s_cmp_lg_u32.
+	OpSCmpLgU32 isa.Op = "s_cmp_lg_u32"
+	// OpSCmpLtI32 is s_cmp_lt_i32.
+	OpSCmpLtI32 isa.Op = "s_cmp_lt_i32"
+	// OpSCmpLtU32 is s_cmp_lt_u32.
+	OpSCmpLtU32 isa.Op = "s_cmp_lt_u32"
 	// OpSDelayAlu is s_delay_alu.
 	OpSDelayAlu isa.Op = "s_delay_alu"
 	// OpSEndpgm is s_endpgm.
 	OpSEndpgm isa.Op = "s_endpgm"
+	// OpSLoadDword is s_load_dword, also called s_load_b32.
+	OpSLoadDword isa.Op = "s_load_dword"
+	// OpSLoadDwordx2 is s_load_dwordx2, also called s_load_b64.
+	OpSLoadDwordx2 isa.Op = "s_load_dwordx2"
+	// OpSLoadDwordx4 is s_load_dwordx4, also called s_load_b128.
+	OpSLoadDwordx4 isa.Op = "s_load_dwordx4"
 	// OpSMovB32 is s_mov_b32.
 	OpSMovB32 isa.Op = "s_mov_b32"
 	// OpSMovB64 is s_mov_b64.
 	OpSMovB64 isa.Op = "s_mov_b64"
 	// OpSNop is s_nop.
 	OpSNop isa.Op = "s_nop"
+	// OpSOrB32 is s_or_b32.
+	OpSOrB32 isa.Op = "s_or_b32"
 	// OpSSetpcB64 is s_setpc_b64, also called s_set_pc_i64.
 	OpSSetpcB64 isa.Op = "s_setpc_b64"
 	// OpSSetregImm32B32 is s_setreg_imm32_b32.
@@ -109,10 +171,38 @@ const (
 	OpSWaitcnt isa.Op = "s_waitcnt"
 	// OpSWaitcntDepctr is s_waitcnt_depctr, also called s_wait_alu.
 	OpSWaitcntDepctr isa.Op = "s_waitcnt_depctr"
+	// OpVAddU32 is v_add_u32, also called v_add_nc_u32.
+	OpVAddU32 isa.Op = "v_add_u32"
 	// OpVAndB32 is v_and_b32.
 	OpVAndB32 isa.Op = "v_and_b32"
 	// OpVBfrevB32 is v_bfrev_b32.
 	OpVBfrevB32 isa.Op = "v_bfrev_b32"
+	// OpVCmpEqI32 is v_cmp_eq_i32.
+	OpVCmpEqI32 isa.Op = "v_cmp_eq_i32"
+	// OpVCmpEqU32 is v_cmp_eq_u32.
+	OpVCmpEqU32 isa.Op = "v_cmp_eq_u32"
+	// OpVCmpGeI32 is v_cmp_ge_i32.
+	OpVCmpGeI32 isa.Op = "v_cmp_ge_i32"
+	// OpVCmpGeU32 is v_cmp_ge_u32.
+	OpVCmpGeU32 isa.Op = "v_cmp_ge_u32"
+	// OpVCmpGtI32 is v_cmp_gt_i32.
+	OpVCmpGtI32 isa.Op = "v_cmp_gt_i32"
+	// OpVCmpGtU32 is v_cmp_gt_u32.
+	OpVCmpGtU32 isa.Op = "v_cmp_gt_u32"
+	// OpVCmpLeI32 is v_cmp_le_i32.
+	OpVCmpLeI32 isa.Op = "v_cmp_le_i32"
+	// OpVCmpLeU32 is v_cmp_le_u32.
+	OpVCmpLeU32 isa.Op = "v_cmp_le_u32"
+	// OpVCmpLtI32 is v_cmp_lt_i32.
+	OpVCmpLtI32 isa.Op = "v_cmp_lt_i32"
+	// OpVCmpLtU32 is v_cmp_lt_u32.
+	OpVCmpLtU32 isa.Op = "v_cmp_lt_u32"
+	// OpVCmpNeI32 is v_cmp_ne_i32.
+	OpVCmpNeI32 isa.Op = "v_cmp_ne_i32"
+	// OpVCmpNeU32 is v_cmp_ne_u32.
+	OpVCmpNeU32 isa.Op = "v_cmp_ne_u32"
+	// OpVCndmaskB32 is v_cndmask_b32.
+	OpVCndmaskB32 isa.Op = "v_cndmask_b32"
 	// OpVCvtF16F32 is v_cvt_f16_f32.
 	OpVCvtF16F32 isa.Op = "v_cvt_f16_f32"
 	// OpVCvtF32F16 is v_cvt_f32_f16.
@@ -189,6 +279,8 @@ const (
 	OpVPkMaxNumBf16 isa.Op = "v_pk_max_num_bf16"
 	// OpVReadfirstlaneB32 is v_readfirstlane_b32.
 	OpVReadfirstlaneB32 isa.Op = "v_readfirstlane_b32"
+	// OpVReadlaneB32 is v_readlane_b32.
+	OpVReadlaneB32 isa.Op = "v_readlane_b32"
 	// OpVSqrtBf16 is v_sqrt_bf16.
 	OpVSqrtBf16 isa.Op = "v_sqrt_bf16"
 	// OpVXorB32 is v_xor_b32.
@@ -196,6 +288,144 @@ const (
 )
 
 var tdInstructions = []Instruction{
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpDsReadB32,
+			Mnemonic: "ds_read_b32",
+			Variants: []catalog.Variant{
+				{Name: "DS_READ_B32", Operands: tdOperands_ec1b35, Encodings: []catalog.Encoding{
+					{Record: "DS_READ_B32_gfx13", Mnemonic: "ds_load_b32", Format: isa.FormatDS, Opcode: 0x36, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpDsWriteB32,
+			Mnemonic: "ds_write_b32",
+			Variants: []catalog.Variant{
+				{Name: "DS_WRITE_B32", Operands: tdOperands_8d0c54, Encodings: []catalog.Encoding{
+					{Record: "DS_WRITE_B32_gfx13", Mnemonic: "ds_store_b32", Format: isa.FormatDS, Opcode: 0xd, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpGlobalAtomicAdd,
+			Mnemonic: "global_atomic_add",
+			Variants: []catalog.Variant{
+				{Name: "GLOBAL_ATOMIC_ADD_RTN_SADDR", Operands: tdOperands_5d4b22, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_ATOMIC_ADD_RTN_SADDR_gfx13", Mnemonic: "global_atomic_add_u32", Format: isa.FormatGLOBAL, Opcode: 0x32, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "GLOBAL_ATOMIC_ADD_RTN", Operands: tdOperands_645025, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_ATOMIC_ADD_RTN_gfx13", Mnemonic: "global_atomic_add_u32", Format: isa.FormatGLOBAL, Opcode: 0x32, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "GLOBAL_ATOMIC_ADD_SADDR", Operands: tdOperands_97acfa, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_ATOMIC_ADD_SADDR_gfx13", Mnemonic: "global_atomic_add_u32", Format: isa.FormatGLOBAL, Opcode: 0x32, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "GLOBAL_ATOMIC_ADD", Operands: tdOperands_c52d89, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_ATOMIC_ADD_gfx13", Mnemonic: "global_atomic_add_u32", Format: isa.FormatGLOBAL, Opcode: 0x32, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpGlobalLoadDword,
+			Mnemonic: "global_load_dword",
+			Variants: []catalog.Variant{
+				{Name: "GLOBAL_LOAD_DWORD_SADDR", Operands: tdOperands_b42b47, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_LOAD_DWORD_SADDR_gfx13", Mnemonic: "global_load_b32", Format: isa.FormatGLOBAL, Opcode: 0xc, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "GLOBAL_LOAD_DWORD", Operands: tdOperands_f9a467, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_LOAD_DWORD_gfx13", Mnemonic: "global_load_b32", Format: isa.FormatGLOBAL, Opcode: 0xc, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpGlobalStoreDword,
+			Mnemonic: "global_store_dword",
+			Variants: []catalog.Variant{
+				{Name: "GLOBAL_STORE_DWORD_SADDR", Operands: tdOperands_97acfa, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_STORE_DWORD_SADDR_gfx13", Mnemonic: "global_store_b32", Format: isa.FormatGLOBAL, Opcode: 0x1c, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "GLOBAL_STORE_DWORD", Operands: tdOperands_c52d89, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_STORE_DWORD_gfx13", Mnemonic: "global_store_b32", Format: isa.FormatGLOBAL, Opcode: 0x1c, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSAddU32,
+			Mnemonic: "s_add_u32",
+			Variants: []catalog.Variant{
+				{Name: "S_ADD_U32", Operands: tdOperands_3e5f8e, Encodings: []catalog.Encoding{
+					{Record: "S_ADD_U32_gfx13", Mnemonic: "s_add_co_u32", Format: isa.FormatSOP2, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSAndB32,
+			Mnemonic: "s_and_b32",
+			Variants: []catalog.Variant{
+				{Name: "S_AND_B32", Operands: tdOperands_3e5f8e, Encodings: []catalog.Encoding{
+					{Record: "S_AND_B32_gfx13", Format: isa.FormatSOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSAndSaveexecB32,
+			Mnemonic: "s_and_saveexec_b32",
+			Variants: []catalog.Variant{
+				{Name: "S_AND_SAVEEXEC_B32", Operands: tdOperands_c38cd4, Encodings: []catalog.Encoding{
+					{Record: "S_AND_SAVEEXEC_B32_gfx13", Format: isa.FormatSOP1, Opcode: 0x3c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:         OpSBarrierSignal,
+			Mnemonic:   "s_barrier_signal",
+			Convergent: true,
+			Variants: []catalog.Variant{
+				{Name: "S_BARRIER_SIGNAL", Operands: tdOperands_b2288d, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "S_BARRIER_SIGNAL_gfx13", Format: isa.FormatSOP1, Opcode: 0x4e, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:         OpSBarrierWait,
+			Mnemonic:   "s_barrier_wait",
+			Convergent: true,
+			Variants: []catalog.Variant{
+				{Name: "S_BARRIER_WAIT", Operands: tdOperands_a35493, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "S_BARRIER_WAIT_gfx13", Format: isa.FormatSOPP, Opcode: 0x2b, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSBranch,
+			Mnemonic: "s_branch",
+			Variants: []catalog.Variant{
+				{Name: "S_BRANCH", Operands: tdOperands_f3b6db, Encodings: []catalog.Encoding{
+					{Record: "S_BRANCH_gfx13", Format: isa.FormatSOPP, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
 	{
 		Instruction: catalog.Instruction{
 			Op:       OpSBrevB32,
@@ -234,6 +464,182 @@ var tdInstructions = []Instruction{
 	},
 	{
 		Instruction: catalog.Instruction{
+			Op:       OpSCbranchExecnz,
+			Mnemonic: "s_cbranch_execnz",
+			Variants: []catalog.Variant{
+				{Name: "S_CBRANCH_EXECNZ", Operands: tdOperands_f3b6db, Encodings: []catalog.Encoding{
+					{Record: "S_CBRANCH_EXECNZ_gfx13", Format: isa.FormatSOPP, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCbranchExecz,
+			Mnemonic: "s_cbranch_execz",
+			Variants: []catalog.Variant{
+				{Name: "S_CBRANCH_EXECZ", Operands: tdOperands_f3b6db, Encodings: []catalog.Encoding{
+					{Record: "S_CBRANCH_EXECZ_gfx13", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCbranchScc0,
+			Mnemonic: "s_cbranch_scc0",
+			Variants: []catalog.Variant{
+				{Name: "S_CBRANCH_SCC0", Operands: tdOperands_f3b6db, Encodings: []catalog.Encoding{
+					{Record: "S_CBRANCH_SCC0_gfx13", Format: isa.FormatSOPP, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCbranchScc1,
+			Mnemonic: "s_cbranch_scc1",
+			Variants: []catalog.Variant{
+				{Name: "S_CBRANCH_SCC1", Operands: tdOperands_f3b6db, Encodings: []catalog.Encoding{
+					{Record: "S_CBRANCH_SCC1_gfx13", Format: isa.FormatSOPP, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCmpEqI32,
+			Mnemonic: "s_cmp_eq_i32",
+			Variants: []catalog.Variant{
+				{Name: "S_CMP_EQ_I32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_EQ_I32_gfx13", Format: isa.FormatSOPC, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCmpEqU32,
+			Mnemonic: "s_cmp_eq_u32",
+			Variants: []catalog.Variant{
+				{Name: "S_CMP_EQ_U32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_EQ_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0x6, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCmpGeI32,
+			Mnemonic: "s_cmp_ge_i32",
+			Variants: []catalog.Variant{
+				{Name: "S_CMP_GE_I32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_GE_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x3, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCmpGeU32,
+			Mnemonic: "s_cmp_ge_u32",
+			Variants: []catalog.Variant{
+				{Name: "S_CMP_GE_U32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_GE_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCmpGtI32,
+			Mnemonic: "s_cmp_gt_i32",
+			Variants: []catalog.Variant{
+				{Name: "S_CMP_GT_I32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_GT_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCmpGtU32,
+			Mnemonic: "s_cmp_gt_u32",
+			Variants: []catalog.Variant{
+				{Name: "S_CMP_GT_U32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_GT_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCmpLeI32,
+			Mnemonic: "s_cmp_le_i32",
+			Variants: []catalog.Variant{
+				{Name: "S_CMP_LE_I32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_LE_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCmpLeU32,
+			Mnemonic: "s_cmp_le_u32",
+			Variants: []catalog.Variant{
+				{Name: "S_CMP_LE_U32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_LE_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCmpLgI32,
+			Mnemonic: "s_cmp_lg_i32",
+			Variants: []catalog.Variant{
+				{Name: "S_CMP_LG_I32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_LG_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCmpLgU32,
+			Mnemonic: "s_cmp_lg_u32",
+			Variants: []catalog.Variant{
+				{Name: "S_CMP_LG_U32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_LG_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCmpLtI32,
+			Mnemonic: "s_cmp_lt_i32",
+			Variants: []catalog.Variant{
+				{Name: "S_CMP_LT_I32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_LT_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSCmpLtU32,
+			Mnemonic: "s_cmp_lt_u32",
+			Variants: []catalog.Variant{
+				{Name: "S_CMP_LT_U32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_LT_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
 			Op:       OpSDelayAlu,
 			Mnemonic: "s_delay_alu",
 			Variants: []catalog.Variant{
@@ -259,6 +665,39 @@ var tdInstructions = []Instruction{
 					{Record: "S_ENDPGM_gfx13", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 					{Record: "S_ENDPGM_gfx6", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "S_ENDPGM_gfx8", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSLoadDword,
+			Mnemonic: "s_load_dword",
+			Variants: []catalog.Variant{
+				{Name: "S_LOAD_DWORD_IMM", Operands: tdOperands_400555, Encodings: []catalog.Encoding{
+					{Record: "S_LOAD_DWORD_IMM_gfx13", Mnemonic: "s_load_b32", Format: isa.FormatSMEM, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSLoadDwordx2,
+			Mnemonic: "s_load_dwordx2",
+			Variants: []catalog.Variant{
+				{Name: "S_LOAD_DWORDX2_IMM", Operands: tdOperands_6b568f, Encodings: []catalog.Encoding{
+					{Record: "S_LOAD_DWORDX2_IMM_gfx13", Mnemonic: "s_load_b64", Format: isa.FormatSMEM, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSLoadDwordx4,
+			Mnemonic: "s_load_dwordx4",
+			Variants: []catalog.Variant{
+				{Name: "S_LOAD_DWORDX4_IMM", Operands: tdOperands_03b76e, Encodings: []catalog.Encoding{
+					{Record: "S_LOAD_DWORDX4_IMM_gfx13", Mnemonic: "s_load_b128", Format: isa.FormatSMEM, Opcode: 0x2, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
 		},
@@ -310,6 +749,17 @@ var tdInstructions = []Instruction{
 					{Record: "S_NOP_gfx13", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 					{Record: "S_NOP_gfx6", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
 					{Record: "S_NOP_gfx8", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpSOrB32,
+			Mnemonic: "s_or_b32",
+			Variants: []catalog.Variant{
+				{Name: "S_OR_B32", Operands: tdOperands_3e5f8e, Encodings: []catalog.Encoding{
+					{Record: "S_OR_B32_gfx13", Format: isa.FormatSOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
 				}},
 			},
 		},
@@ -504,6 +954,24 @@ var tdInstructions = []Instruction{
 	},
 	{
 		Instruction: catalog.Instruction{
+			Op:       OpVAddU32,
+			Mnemonic: "v_add_u32",
+			Variants: []catalog.Variant{
+				{Name: "V_ADD_U32_dpp", Operands: tdOperands_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_ADD_U32_dpp8_gfx13", Mnemonic: "v_add_nc_u32", Format: isa.FormatVOP2, Opcode: 0x25, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+					{Record: "V_ADD_U32_dpp_gfx13", Mnemonic: "v_add_nc_u32", Format: isa.FormatVOP2, Opcode: 0x25, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_ADD_U32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
+					{Record: "V_ADD_U32_e32_gfx13", Mnemonic: "v_add_nc_u32", Format: isa.FormatVOP2, Opcode: 0x25, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_ADD_U32_e64", Operands: tdOperands_1f7b50, Encodings: []catalog.Encoding{
+					{Record: "V_ADD_U32_e64_gfx13", Mnemonic: "v_add_nc_u32", Format: isa.FormatVOP3, Opcode: 0x125, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
 			Op:       OpVAndB32,
 			Mnemonic: "v_and_b32",
 			Variants: []catalog.Variant{
@@ -580,6 +1048,188 @@ var tdInstructions = []Instruction{
 			},
 		},
 		intrinsics: []IntrinsicID{IntrinsicBitreverse},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpVCmpEqI32,
+			Mnemonic: "v_cmp_eq_i32",
+			Variants: []catalog.Variant{
+				{Name: "V_CMP_EQ_I32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_EQ_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x42, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CMP_EQ_I32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_EQ_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x42, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpVCmpEqU32,
+			Mnemonic: "v_cmp_eq_u32",
+			Variants: []catalog.Variant{
+				{Name: "V_CMP_EQ_U32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_EQ_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CMP_EQ_U32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_EQ_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpVCmpGeI32,
+			Mnemonic: "v_cmp_ge_i32",
+			Variants: []catalog.Variant{
+				{Name: "V_CMP_GE_I32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GE_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CMP_GE_I32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GE_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x46, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpVCmpGeU32,
+			Mnemonic: "v_cmp_ge_u32",
+			Variants: []catalog.Variant{
+				{Name: "V_CMP_GE_U32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GE_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4e, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CMP_GE_U32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GE_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4e, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpVCmpGtI32,
+			Mnemonic: "v_cmp_gt_i32",
+			Variants: []catalog.Variant{
+				{Name: "V_CMP_GT_I32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GT_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x44, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CMP_GT_I32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GT_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x44, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpVCmpGtU32,
+			Mnemonic: "v_cmp_gt_u32",
+			Variants: []catalog.Variant{
+				{Name: "V_CMP_GT_U32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GT_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CMP_GT_U32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GT_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpVCmpLeI32,
+			Mnemonic: "v_cmp_le_i32",
+			Variants: []catalog.Variant{
+				{Name: "V_CMP_LE_I32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LE_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x43, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CMP_LE_I32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LE_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x43, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpVCmpLeU32,
+			Mnemonic: "v_cmp_le_u32",
+			Variants: []catalog.Variant{
+				{Name: "V_CMP_LE_U32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LE_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4b, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CMP_LE_U32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LE_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpVCmpLtI32,
+			Mnemonic: "v_cmp_lt_i32",
+			Variants: []catalog.Variant{
+				{Name: "V_CMP_LT_I32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LT_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CMP_LT_I32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LT_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x41, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpVCmpLtU32,
+			Mnemonic: "v_cmp_lt_u32",
+			Variants: []catalog.Variant{
+				{Name: "V_CMP_LT_U32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LT_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CMP_LT_U32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LT_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x49, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpVCmpNeI32,
+			Mnemonic: "v_cmp_ne_i32",
+			Variants: []catalog.Variant{
+				{Name: "V_CMP_NE_I32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_NE_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x45, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CMP_NE_I32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_NE_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x45, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpVCmpNeU32,
+			Mnemonic: "v_cmp_ne_u32",
+			Variants: []catalog.Variant{
+				{Name: "V_CMP_NE_U32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_NE_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4d, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CMP_NE_U32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_NE_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4d, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
+			Op:       OpVCndmaskB32,
+			Mnemonic: "v_cndmask_b32",
+			Variants: []catalog.Variant{
+				{Name: "V_CNDMASK_B32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
+					{Record: "V_CNDMASK_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+				{Name: "V_CNDMASK_B32_e64", Operands: tdOperands_729944, Encodings: []catalog.Encoding{
+					{Record: "V_CNDMASK_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x101, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
 	},
 	{
 		Instruction: catalog.Instruction{
@@ -1472,6 +2122,18 @@ var tdInstructions = []Instruction{
 	},
 	{
 		Instruction: catalog.Instruction{
+			Op:         OpVReadlaneB32,
+			Mnemonic:   "v_readlane_b32",
+			Convergent: true,
+			Variants: []catalog.Variant{
+				{Name: "V_READLANE_B32_e64", Operands: tdOperands_afcadb, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_READLANE_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x360, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				}},
+			},
+		},
+	},
+	{
+		Instruction: catalog.Instruction{
 			Op:       OpVSqrtBf16,
 			Mnemonic: "v_sqrt_bf16",
 			Variants: []catalog.Variant{
@@ -1537,6 +2199,13 @@ var tdInstructions = []Instruction{
 
 // The operand lists, which variants share.
 
+var tdOperands_03b76e = []catalog.Operand{
+	{Name: "sdst", Class: "SReg_128", Result: true},
+	{Name: "sbase", Class: "SReg_64"},
+	{Name: "offset", Class: "SMEMOffset"},
+	{Name: "cpol", Class: "CPol"},
+}
+var tdOperands_046948 = []catalog.Operand{{Name: "src0", Class: "VSrc_b32"}, {Name: "src1", Class: "VGPROp_32"}}
 var tdOperands_05a44c = []catalog.Operand{{Name: "simm16", Class: "Endpgm"}}
 var tdOperands_145fb9 = []catalog.Operand{{Name: "vdst", Class: "SReg_32_XM0", Result: true}, {Name: "src0", Class: "VRegOrLdsSrc_32"}}
 var tdOperands_17fffe = []catalog.Operand{
@@ -1547,6 +2216,11 @@ var tdOperands_17fffe = []catalog.Operand{
 	{Name: "src1", Class: "VSrc_f64"},
 	{Name: "clamp", Class: "Clamp0"},
 	{Name: "omod", Class: "omod0"},
+}
+var tdOperands_1ca049 = []catalog.Operand{
+	{Name: "vdst", Class: "SReg_1", Result: true},
+	{Name: "src0", Class: "VSrc_b32"},
+	{Name: "src1", Class: "VSrc_b32"},
 }
 var tdOperands_1ea29b = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
@@ -1580,12 +2254,24 @@ var tdOperands_21cdb1 = []catalog.Operand{
 }
 var tdOperands_23f00e = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrcT_f16_Lo128"}}
 var tdOperands_27455d = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_b32"}}
+var tdOperands_32580c = []catalog.Operand{{Name: "src0", Class: "SSrc_b32"}, {Name: "src1", Class: "SSrc_b32"}}
 var tdOperands_3ce370 = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrc_bf16"},
 }
 var tdOperands_3dbdbf = []catalog.Operand{{Name: "simm16", Class: "SDelayALU"}}
+var tdOperands_3e5f8e = []catalog.Operand{
+	{Name: "sdst", Class: "SReg_32", Result: true},
+	{Name: "src0", Class: "SSrc_b32"},
+	{Name: "src1", Class: "SSrc_b32"},
+}
+var tdOperands_400555 = []catalog.Operand{
+	{Name: "sdst", Class: "SReg_32_XM0_XEXEC", Result: true},
+	{Name: "sbase", Class: "SReg_64"},
+	{Name: "offset", Class: "SMEMOffset"},
+	{Name: "cpol", Class: "CPol"},
+}
 var tdOperands_420954 = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32_Lo128", Result: true},
 	{Name: "src0", Class: "VSrcFake16_bf16_Lo128"},
@@ -1620,6 +2306,14 @@ var tdOperands_5c1a05 = []catalog.Operand{
 	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
 	{Name: "src0", Class: "VSrcT_b16_Lo128"},
 }
+var tdOperands_5d4b22 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPROp_32", Result: true},
+	{Name: "vaddr", Class: "VGPROp_32"},
+	{Name: "saddr", Class: "SReg_64_XEXEC_XNULL"},
+	{Name: "vdata", Class: "VGPROp_32"},
+	{Name: "offset", Class: "flat_offset"},
+	{Name: "cpol", Class: "CPol"},
+}
 var tdOperands_644b21 = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
@@ -1631,6 +2325,13 @@ var tdOperands_644b21 = []catalog.Operand{
 	{Name: "clamp", Class: "Clamp0"},
 	{Name: "omod", Class: "omod0"},
 	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_645025 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPROp_32", Result: true},
+	{Name: "vaddr", Class: "VGPROp_64"},
+	{Name: "vdata", Class: "VGPROp_32"},
+	{Name: "offset", Class: "flat_offset"},
+	{Name: "cpol", Class: "CPol"},
 }
 var tdOperands_6529de = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
@@ -1656,6 +2357,20 @@ var tdOperands_68e929 = []catalog.Operand{
 	{Name: "src0", Class: "VGPROp_32"},
 	{Name: "src1_modifiers", Class: "FPInputMods"},
 	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperands_6b568f = []catalog.Operand{
+	{Name: "sdst", Class: "SReg_64_XEXEC", Result: true},
+	{Name: "sbase", Class: "SReg_64"},
+	{Name: "offset", Class: "SMEMOffset"},
+	{Name: "cpol", Class: "CPol"},
+}
+var tdOperands_729944 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_b32"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VSrc_b32"},
+	{Name: "src2", Class: "SReg_1"},
 }
 var tdOperands_73ecda = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
@@ -1684,6 +2399,18 @@ var tdOperands_8bd66f = []catalog.Operand{
 	{Name: "clamp", Class: "Clamp0"},
 	{Name: "omod", Class: "omod0"},
 	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperands_8d0c54 = []catalog.Operand{
+	{Name: "addr", Class: "VGPROp_32"},
+	{Name: "data0", Class: "VGPROp_32"},
+	{Name: "offset", Class: "DSOffset"},
+}
+var tdOperands_97acfa = []catalog.Operand{
+	{Name: "vaddr", Class: "VGPROp_32"},
+	{Name: "saddr", Class: "SReg_64_XEXEC_XNULL"},
+	{Name: "vdata", Class: "VGPROp_32"},
+	{Name: "offset", Class: "flat_offset"},
+	{Name: "cpol", Class: "CPol"},
 }
 var tdOperands_9b4a8a = []catalog.Operand{{Name: "src0", Class: "SReg_64"}}
 var tdOperands_9d6402 = []catalog.Operand{
@@ -1719,9 +2446,22 @@ var tdOperands_ae45cb = []catalog.Operand{
 	{Name: "clamp", Class: "Clamp0"},
 	{Name: "omod", Class: "omod0"},
 }
+var tdOperands_afcadb = []catalog.Operand{
+	{Name: "vdst", Class: "SReg_32_XM0", Result: true},
+	{Name: "src0", Class: "VRegOrLdsSrc_32"},
+	{Name: "src1", Class: "SCSrc_b32"},
+}
 var tdOperands_b0aec5 = []catalog.Operand{
 	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
 	{Name: "src0", Class: "VSrcT_bf16_Lo128"},
+}
+var tdOperands_b2288d = []catalog.Operand{{Name: "src0", Class: "SplitBarrier"}}
+var tdOperands_b42b47 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPROp_32", Result: true},
+	{Name: "vaddr", Class: "VGPROp_32"},
+	{Name: "saddr", Class: "SReg_64_XEXEC_XNULL"},
+	{Name: "offset", Class: "flat_offset"},
+	{Name: "cpol", Class: "CPol"},
 }
 var tdOperands_b4edc9 = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
@@ -1737,6 +2477,12 @@ var tdOperands_b8b99f = []catalog.Operand{
 }
 var tdOperands_c2b661 = []catalog.Operand{{Name: "imm", Class: "i32imm"}, {Name: "simm16", Class: "hwreg"}}
 var tdOperands_c38cd4 = []catalog.Operand{{Name: "sdst", Class: "SReg_32", Result: true}, {Name: "src0", Class: "SSrc_b32"}}
+var tdOperands_c52d89 = []catalog.Operand{
+	{Name: "vaddr", Class: "VGPROp_64"},
+	{Name: "vdata", Class: "VGPROp_32"},
+	{Name: "offset", Class: "flat_offset"},
+	{Name: "cpol", Class: "CPol"},
+}
 var tdOperands_c6d64e = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
@@ -1803,11 +2549,23 @@ var tdOperands_eb6409 = []catalog.Operand{
 	{Name: "clamp", Class: "Clamp0"},
 	{Name: "omod", Class: "omod0"},
 }
+var tdOperands_ec1b35 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPROp_32", Result: true},
+	{Name: "addr", Class: "VGPROp_32"},
+	{Name: "offset", Class: "DSOffset"},
+}
 var tdOperands_ef53f7 = []catalog.Operand{{Name: "sdst", Class: "SReg_64", Result: true}, {Name: "src0", Class: "SSrc_b64"}}
+var tdOperands_f3b6db = []catalog.Operand{{Name: "simm16", Class: "SOPPBrTarget"}}
 var tdOperands_f58bde = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0", Class: "VSrc_f32"},
 	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperands_f9a467 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPROp_32", Result: true},
+	{Name: "vaddr", Class: "VGPROp_64"},
+	{Name: "offset", Class: "flat_offset"},
+	{Name: "cpol", Class: "CPol"},
 }
 var tdOperands_fcca59 = []catalog.Operand{{Name: "simm16", Class: "SWaitCnt"}}
 var tdOperands_fee2e9 = []catalog.Operand{

@@ -5,6 +5,8 @@ package amdgpu
 import "github.com/tdgen/tdgen/gen/isa"
 
 var tdTableRegClasses = []isa.RegClass{
+	tdRegs_fede9f - 1: {Name: "SReg_1", SGPRs: true, TTMPs: true},
+	tdRegs_c164e3 - 1: {Name: "SReg_128", Dwords: 4, SGPRs: true, TTMPs: true, Specials: []string{"null"}},
 	tdRegs_db4e68 - 1: {
 		Name:   "SReg_32",
 		Dwords: 1,
@@ -31,6 +33,7 @@ var tdTableRegClasses = []isa.RegClass{
 			"tma_lo", "vcc_hi", "vcc_lo", "xnack_mask_hi", "xnack_mask_lo",
 		},
 	},
+	tdRegs_ed2888 - 1: {Name: "SReg_32_XM0_XEXEC", Dwords: 1, SGPRs: true, TTMPs: true, Specials: []string{"null", "vcc_hi", "vcc_lo"}},
 	tdRegs_9c1e16 - 1: {
 		Name:   "SReg_64",
 		Dwords: 2,
@@ -43,6 +46,8 @@ var tdTableRegClasses = []isa.RegClass{
 			"tba", "tma", "vcc", "xnack_mask",
 		},
 	},
+	tdRegs_032740 - 1: {Name: "SReg_64_XEXEC", Dwords: 2, SGPRs: true, TTMPs: true, Specials: []string{"null", "vcc"}},
+	tdRegs_58e63d - 1: {Name: "SReg_64_XEXEC_XNULL", Dwords: 2, SGPRs: true, TTMPs: true, Specials: []string{"vcc"}},
 	tdRegs_ef4641 - 1: {Name: "VGPR_16", Dwords: 1, Half: true, VGPRs: 256},
 	tdRegs_a3c23a - 1: {Name: "VGPR_16_Lo128", Dwords: 1, Half: true, VGPRs: 128},
 	tdRegs_eeefb2 - 1: {Name: "VGPR_32", Dwords: 1, VGPRs: 256},
@@ -124,13 +129,19 @@ var tdTableRegClasses = []isa.RegClass{
 			"tba", "tma", "vcc", "xnack_mask",
 		},
 	},
+	tdRegs_ff37e1 - 1: {Name: "none", Dwords: 1},
 }
 
 // The positions in tdTableRegClasses, named after the rows' contents.
 const (
-	tdRegs_db4e68 = iota + 1
+	tdRegs_fede9f = iota + 1
+	tdRegs_c164e3
+	tdRegs_db4e68
 	tdRegs_70ef89
+	tdRegs_ed2888
 	tdRegs_9c1e16
+	tdRegs_032740
+	tdRegs_58e63d
 	tdRegs_ef4641
 	tdRegs_a3c23a
 	tdRegs_eeefb2
@@ -142,13 +153,47 @@ const (
 	tdRegs_8ba10b
 	tdRegs_1c1481
 	tdRegs_78332a
+	tdRegs_ff37e1
 )
 
 var tdTableOperands = []isa.OperandSpec{
+	tdSpec_b22321: {Name: "addr", Kind: "reg", Role: isa.Addr, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
 	tdSpec_ee5300: {Name: "bank_mask", Kind: "hex-always", Bits: []isa.BitRange{{At: 56, Width: 4}}, Default: 15},
 	tdSpec_05e3fb: {Name: "bound_ctrl", Kind: "bound-ctrl", Bits: []isa.BitRange{{At: 51, Width: 1}}},
 	tdSpec_0d2fe8: {Name: "clamp", Kind: "flag", Bits: []isa.BitRange{{At: 11, Width: 1}}},
 	tdSpec_db1586: {Name: "clamp", Kind: "flag", Bits: []isa.BitRange{{At: 15, Width: 1}}},
+	tdSpec_12f5a3: {
+		Name: "cpol",
+		Kind: "cpol",
+		Bits: []isa.BitRange{
+			{At: 20, Width: 1, From: 5},
+			{At: 21, Width: 2, From: 3},
+			{At: 23, Width: 2},
+			{At: 56, Width: 1, From: 11},
+		},
+	},
+	tdSpec_4f755f: {
+		Name: "cpol",
+		Kind: "cpol",
+		Bits: []isa.BitRange{
+			{At: 7, Width: 1, From: 5},
+			{At: 48, Width: 1, From: 11},
+			{At: 50, Width: 2, From: 3},
+			{At: 52, Width: 3},
+		},
+	},
+	tdSpec_372382: {
+		Name: "cpol",
+		Kind: "cpol",
+		Bits: []isa.BitRange{
+			{At: 7, Width: 1, From: 5},
+			{At: 48, Width: 1, From: 11},
+			{At: 50, Width: 2, From: 3},
+			{At: 53, Width: 2, From: 1},
+		},
+		Const: 1,
+	},
+	tdSpec_55b9d6: {Name: "data0", Kind: "reg", Role: isa.Data, Bits: []isa.BitRange{{At: 40, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
 	tdSpec_44c920: {Name: "dpp8", Kind: "dpp8", Bits: []isa.BitRange{{At: 40, Width: 24}}},
 	tdSpec_a16709: {Name: "dpp_ctrl", Kind: "dpp-ctrl", Bits: []isa.BitRange{{At: 40, Width: 9}}},
 	tdSpec_f58ed9: {Name: "fi", Kind: "dpp8-fi", Bits: []isa.BitRange{{Width: 2}}},
@@ -158,6 +203,9 @@ var tdTableOperands = []isa.OperandSpec{
 	tdSpec_955822: {Name: "neg_hi", Kind: "array", Bits: []isa.BitRange{{At: 8, Width: 3}}, Count: 3},
 	tdSpec_8cd8b6: {Name: "neg_lo", Kind: "array", Bits: []isa.BitRange{{At: 61, Width: 2}}, Count: 2},
 	tdSpec_805e6c: {Name: "neg_lo", Kind: "array", Bits: []isa.BitRange{{At: 61, Width: 3}}, Count: 3},
+	tdSpec_bc6ea3: {Name: "offset", Kind: "flat-offset", Bits: []isa.BitRange{{At: 72, Width: 24}}},
+	tdSpec_6fc3c2: {Name: "offset", Kind: "offset", Bits: []isa.BitRange{{Width: 16}}},
+	tdSpec_154994: {Name: "offset", Kind: "smem-offset", Role: isa.Imm, Bits: []isa.BitRange{{At: 32, Width: 24}}, Read: true},
 	tdSpec_f37fbe: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.BF16, Read: true, Class: tdRegs_eeefb2},
 	tdSpec_6923da: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_eeefb2},
 	tdSpec_923f66: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I16, Read: true, Class: tdRegs_eeefb2},
@@ -176,8 +224,14 @@ var tdTableOperands = []isa.OperandSpec{
 	tdSpec_e498de: {Name: "op_sel_hi", Kind: "array", Bits: []isa.BitRange{{At: 59, Width: 2}, {At: 14, Width: 1, From: 2}}, Default: 7, Count: 3},
 	tdSpec_e84da2: {Name: "op_sel_hi", Kind: "array", Bits: []isa.BitRange{{At: 59, Width: 2}}, Default: 3, Count: 2},
 	tdSpec_a798ab: {Name: "row_mask", Kind: "hex-always", Bits: []isa.BitRange{{At: 60, Width: 4}}, Default: 15},
+	tdSpec_2ca4d2: {Name: "saddr", Kind: "reg", Role: isa.SAddr, Bits: []isa.BitRange{{Width: 7}}, Type: isa.I64, Read: true, Class: tdRegs_58e63d},
+	tdSpec_a38179: {Name: "sbase", Kind: "reg", Role: isa.SAddr, Bits: []isa.BitRange{{Width: 6, From: 1}}, Type: isa.I64, Read: true, Class: tdRegs_9c1e16},
 	tdSpec_3c9eb1: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Type: isa.I64, Written: true, Class: tdRegs_9c1e16},
 	tdSpec_e81951: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Type: isa.I32, Written: true, Class: tdRegs_db4e68},
+	tdSpec_029fc5: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 6, Width: 7}}, Type: isa.I64, Written: true, Class: tdRegs_032740},
+	tdSpec_ae6629: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 6, Width: 7}}, Type: isa.I32, Written: true, Class: tdRegs_c164e3},
+	tdSpec_9b3099: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 6, Width: 7}}, Type: isa.I32, Written: true, Class: tdRegs_ed2888},
+	tdSpec_f26197: {Name: "simm16", Kind: "branch", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
 	tdSpec_802192: {Name: "simm16", Kind: "delay", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
 	tdSpec_47320b: {Name: "simm16", Kind: "depctr", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
 	tdSpec_e859bc: {Name: "simm16", Kind: "endpgm", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
@@ -188,6 +242,7 @@ var tdTableOperands = []isa.OperandSpec{
 	tdSpec_a041c7: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I64, Inline: true, Literal: true, Read: true, Class: tdRegs_9c1e16},
 	tdSpec_a939e8: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I64, Read: true, Class: tdRegs_9c1e16},
 	tdSpec_ea24c5: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_db4e68},
+	tdSpec_77e261: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I32, Inline: true, Read: true, Class: tdRegs_ff37e1},
 	tdSpec_827937: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Class: tdRegs_1c1481},
 	tdSpec_04565f: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Class: tdRegs_1c1481},
 	tdSpec_3ee38f: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F64, Inline: true, Literal: true, Read: true, Class: tdRegs_78332a},
@@ -215,17 +270,22 @@ var tdTableOperands = []isa.OperandSpec{
 	tdSpec_2cf03d: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegs_8ba10b},
 	tdSpec_d4feaf: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I16, Inline: true, Literal: true, Read: true, OpSel: 11, Class: tdRegs_8ba10b},
 	tdSpec_7b4897: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_8ba10b},
+	tdSpec_65149e: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegs_8ba10b},
 	tdSpec_fc1019: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.V2BF16, Inline: true, Literal: true, Read: true, Neg: 61, OpSel: 11, OpSelHi: 59, NegHi: 8, Class: tdRegs_8ba10b},
 	tdSpec_85ac07: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 61, OpSel: 11, OpSelHi: 59, NegHi: 8, Class: tdRegs_8ba10b},
+	tdSpec_748cd4: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I32, Read: true, Class: tdRegs_fcddb0},
 	tdSpec_fa553f: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, OpSel: 12, Signs: true, Class: tdRegs_4e544b},
 	tdSpec_6e1075: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F64, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegs_78332a},
 	tdSpec_d6dbcd: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, OpSel: 12, Signs: true, Class: tdRegs_8ba10b},
 	tdSpec_61662d: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegs_8ba10b},
 	tdSpec_2aab32: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegs_8ba10b},
 	tdSpec_fe1955: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_8ba10b},
+	tdSpec_683c0c: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegs_8ba10b},
 	tdSpec_b56e3b: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, OpSel: 12, Class: tdRegs_8ba10b},
 	tdSpec_10fcba: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.V2BF16, Inline: true, Literal: true, Read: true, Neg: 62, OpSel: 12, OpSelHi: 60, NegHi: 9, Class: tdRegs_8ba10b},
 	tdSpec_c4af1e: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 62, OpSel: 12, OpSelHi: 60, NegHi: 9, Class: tdRegs_8ba10b},
+	tdSpec_e8c536: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Read: true, Class: tdRegs_db4e68},
+	tdSpec_3c4ed1: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 8, Width: 8}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_db4e68},
 	tdSpec_510863: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_61941a},
 	tdSpec_63cf82: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_a3c23a},
 	tdSpec_aebd33: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F64, Read: true, Class: tdRegs_a7f75d},
@@ -237,6 +297,13 @@ var tdTableOperands = []isa.OperandSpec{
 	tdSpec_9ee025: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, OpSel: 13, Signs: true, Class: tdRegs_8ba10b},
 	tdSpec_cbaa74: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, Signs: true, Class: tdRegs_8ba10b},
 	tdSpec_c0f0cf: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 63, OpSel: 13, OpSelHi: 14, NegHi: 10, Class: tdRegs_8ba10b},
+	tdSpec_1332dd: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Read: true, Class: tdRegs_fede9f},
+	tdSpec_c5f08d: {Name: "vaddr", Kind: "reg", Role: isa.Addr, Bits: []isa.BitRange{{At: 64, Width: 8}}, Const: 256, Type: isa.I64, Read: true, Class: tdRegs_a7f75d},
+	tdSpec_79f943: {Name: "vaddr", Kind: "reg", Role: isa.Addr, Bits: []isa.BitRange{{At: 64, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_a87486: {Name: "vcc", Kind: "fixed", Role: isa.SDst, Const: 106, Written: true, Class: tdRegs_fede9f},
+	tdSpec_352e10: {Name: "vcc", Kind: "fixed", Role: isa.Src2, Const: 106, Read: true, Class: tdRegs_fede9f},
+	tdSpec_e2b577: {Name: "vdata", Kind: "reg", Role: isa.Data, Bits: []isa.BitRange{{At: 55, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
+	tdSpec_2f7563: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I32, Written: true, Class: tdRegs_70ef89},
 	tdSpec_2a2edc: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F64, Written: true, Class: tdRegs_a7f75d},
 	tdSpec_a1acc8: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I64, Written: true, Class: tdRegs_a7f75d},
 	tdSpec_7d0f47: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.BF16, Written: true, Class: tdRegs_eeefb2},
@@ -262,14 +329,22 @@ var tdTableOperands = []isa.OperandSpec{
 	tdSpec_ad558c: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Written: true, Class: tdRegs_eeefb2},
 	tdSpec_e85bd3: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F32, Written: true, Class: tdRegs_eeefb2},
 	tdSpec_6f667d: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I32, Written: true, Class: tdRegs_eeefb2},
+	tdSpec_47d27c: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.I32, Written: true, Class: tdRegs_eeefb2},
+	tdSpec_2c2c11: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 56, Width: 8}}, Const: 256, Type: isa.I32, Written: true, Class: tdRegs_eeefb2},
+	tdSpec_1aabd2: {Name: "vdst", Kind: "reg", Role: isa.SDst, Bits: []isa.BitRange{{Width: 8}}, Written: true, Class: tdRegs_fede9f},
 }
 
 // The positions in tdTableOperands, named after the rows' contents.
 const (
-	tdSpec_ee5300 = iota
+	tdSpec_b22321 = iota
+	tdSpec_ee5300
 	tdSpec_05e3fb
 	tdSpec_0d2fe8
 	tdSpec_db1586
+	tdSpec_12f5a3
+	tdSpec_4f755f
+	tdSpec_372382
+	tdSpec_55b9d6
 	tdSpec_44c920
 	tdSpec_a16709
 	tdSpec_f58ed9
@@ -279,6 +354,9 @@ const (
 	tdSpec_955822
 	tdSpec_8cd8b6
 	tdSpec_805e6c
+	tdSpec_bc6ea3
+	tdSpec_6fc3c2
+	tdSpec_154994
 	tdSpec_f37fbe
 	tdSpec_6923da
 	tdSpec_923f66
@@ -297,8 +375,14 @@ const (
 	tdSpec_e498de
 	tdSpec_e84da2
 	tdSpec_a798ab
+	tdSpec_2ca4d2
+	tdSpec_a38179
 	tdSpec_3c9eb1
 	tdSpec_e81951
+	tdSpec_029fc5
+	tdSpec_ae6629
+	tdSpec_9b3099
+	tdSpec_f26197
 	tdSpec_802192
 	tdSpec_47320b
 	tdSpec_e859bc
@@ -309,6 +393,7 @@ const (
 	tdSpec_a041c7
 	tdSpec_a939e8
 	tdSpec_ea24c5
+	tdSpec_77e261
 	tdSpec_827937
 	tdSpec_04565f
 	tdSpec_3ee38f
@@ -336,17 +421,22 @@ const (
 	tdSpec_2cf03d
 	tdSpec_d4feaf
 	tdSpec_7b4897
+	tdSpec_65149e
 	tdSpec_fc1019
 	tdSpec_85ac07
+	tdSpec_748cd4
 	tdSpec_fa553f
 	tdSpec_6e1075
 	tdSpec_d6dbcd
 	tdSpec_61662d
 	tdSpec_2aab32
 	tdSpec_fe1955
+	tdSpec_683c0c
 	tdSpec_b56e3b
 	tdSpec_10fcba
 	tdSpec_c4af1e
+	tdSpec_e8c536
+	tdSpec_3c4ed1
 	tdSpec_510863
 	tdSpec_63cf82
 	tdSpec_aebd33
@@ -358,6 +448,13 @@ const (
 	tdSpec_9ee025
 	tdSpec_cbaa74
 	tdSpec_c0f0cf
+	tdSpec_1332dd
+	tdSpec_c5f08d
+	tdSpec_79f943
+	tdSpec_a87486
+	tdSpec_352e10
+	tdSpec_e2b577
+	tdSpec_2f7563
 	tdSpec_2a2edc
 	tdSpec_a1acc8
 	tdSpec_7d0f47
@@ -383,18 +480,36 @@ const (
 	tdSpec_ad558c
 	tdSpec_e85bd3
 	tdSpec_6f667d
+	tdSpec_47d27c
+	tdSpec_2c2c11
+	tdSpec_1aabd2
 )
 
 var tdTableLayouts = []isa.Layout{
+	tdLayout_2cefde: {Format: isa.FormatDS, Size: 8, Mask: [2]uint64{0xffff0000fffe0000}, Opcode: []isa.BitRange{{At: 18, Width: 8}}, Syntax: " $0, $1$2", Operands: []int{tdSpec_b22321, tdSpec_55b9d6, tdSpec_6fc3c2}},
+	tdLayout_2d239f: {Format: isa.FormatDS, Size: 8, Mask: [2]uint64{0xffff00fffe0000}, Opcode: []isa.BitRange{{At: 18, Width: 8}}, Syntax: " $0, $1$2", Operands: []int{tdSpec_2c2c11, tdSpec_b22321, tdSpec_6fc3c2}},
+	tdLayout_cbe444: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x120000ff3fc000}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{tdSpec_47d27c, tdSpec_79f943, tdSpec_e2b577, tdSpec_2ca4d2, tdSpec_bc6ea3, tdSpec_372382}},
+	tdLayout_edea71: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x120000ff3fc07f}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, $2, off$3$4", Operands: []int{tdSpec_47d27c, tdSpec_c5f08d, tdSpec_e2b577, tdSpec_bc6ea3, tdSpec_372382}},
+	tdLayout_5803b2: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x20000ff3fc000}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_47d27c, tdSpec_79f943, tdSpec_2ca4d2, tdSpec_bc6ea3, tdSpec_4f755f}},
+	tdLayout_718ec2: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x20000ff3fc000}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_79f943, tdSpec_e2b577, tdSpec_2ca4d2, tdSpec_bc6ea3, tdSpec_4f755f}},
+	tdLayout_9da3f0: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x20000ff3fc07f}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, off$2$3", Operands: []int{tdSpec_47d27c, tdSpec_c5f08d, tdSpec_bc6ea3, tdSpec_4f755f}},
+	tdLayout_41c410: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x20000ff3fc07f}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, off$2$3", Operands: []int{tdSpec_c5f08d, tdSpec_e2b577, tdSpec_bc6ea3, tdSpec_4f755f}},
+	tdLayout_19a28e: {Format: isa.FormatSMEM, Size: 8, Mask: [2]uint64{0xfe000000fc07e000}, Opcode: []isa.BitRange{{At: 13, Width: 6}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_029fc5, tdSpec_a38179, tdSpec_154994, tdSpec_12f5a3}},
+	tdLayout_953c8d: {Format: isa.FormatSMEM, Size: 8, Mask: [2]uint64{0xfe000000fc07e000}, Opcode: []isa.BitRange{{At: 13, Width: 6}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_9b3099, tdSpec_a38179, tdSpec_154994, tdSpec_12f5a3}},
+	tdLayout_e1f13b: {Format: isa.FormatSMEM, Size: 8, Mask: [2]uint64{0xfe000000fc07e000}, Opcode: []isa.BitRange{{At: 13, Width: 6}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_ae6629, tdSpec_a38179, tdSpec_154994, tdSpec_12f5a3}},
+	tdLayout_aa8e2d: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0", Operands: []int{tdSpec_77e261}},
 	tdLayout_4e6d5c: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0", Operands: []int{tdSpec_a939e8}},
 	tdLayout_3970a2: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_3c9eb1, tdSpec_a041c7}},
 	tdLayout_c8b07c: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_e81951, tdSpec_ea24c5}},
+	tdLayout_a62dd7: {Format: isa.FormatSOP2, Size: 4, Mask: [2]uint64{0xff800000}, Opcode: []isa.BitRange{{At: 23, Width: 7}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_e81951, tdSpec_ea24c5, tdSpec_3c4ed1}},
+	tdLayout_be47fa: {Format: isa.FormatSOPC, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0, $1", Operands: []int{tdSpec_ea24c5, tdSpec_3c4ed1}},
 	tdLayout_195302: {Format: isa.FormatSOPK, Size: 8, Mask: [2]uint64{0xff800000}, Opcode: []isa.BitRange{{At: 23, Width: 5}}, Syntax: " $0, $1", Operands: []int{tdSpec_82b88a, tdSpec_c33a02}},
 	tdLayout_3fc9a3: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_0e3ccf}},
 	tdLayout_cb636b: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_47320b}},
 	tdLayout_80a365: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_4ffbc0}},
 	tdLayout_cb98d2: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_51a4c6}},
 	tdLayout_b87c64: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_802192}},
+	tdLayout_0eaa90: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_f26197}},
 	tdLayout_94147d: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: "$0", Operands: []int{tdSpec_e859bc}},
 	tdLayout_ac3302: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_0e028c, tdSpec_a2e9a2}},
 	tdLayout_02424b: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_35ac50, tdSpec_b2e986}},
@@ -422,6 +537,7 @@ var tdTableLayouts = []isa.Layout{
 	tdLayout_820596: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_ad558c, tdSpec_20f3b9, tdSpec_6ec594}},
 	tdLayout_99246c: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_e85bd3, tdSpec_a2e9a2, tdSpec_8503d7}},
 	tdLayout_e438a5: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_ed32db, tdSpec_04565f, tdSpec_510863, tdSpec_dfbf07}},
+	tdLayout_ccf2b5: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2, $3", Operands: []int{tdSpec_6f667d, tdSpec_4dfe87, tdSpec_b1d38a, tdSpec_352e10}},
 	tdLayout_9c6b9b: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001fc}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_6f667d, tdSpec_a8378e, tdSpec_b1d38a, tdSpec_44c920, tdSpec_f58ed9, tdSpec_e14811}},
 	tdLayout_1db553: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001fc}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_e85bd3, tdSpec_9e95f4, tdSpec_8503d7, tdSpec_44c920, tdSpec_f58ed9, tdSpec_1cd026}},
 	tdLayout_b7fa07: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6", Operands: []int{tdSpec_e85bd3, tdSpec_04adea, tdSpec_d9b43f, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_1cd026}},
@@ -437,12 +553,15 @@ var tdTableLayouts = []isa.Layout{
 	tdLayout_af888e: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff3600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3$4", Operands: []int{tdSpec_e067bd, tdSpec_169d88, tdSpec_adf013, tdSpec_db1586, tdSpec_391941}},
 	tdLayout_ad597e: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffff8600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_7d0f47, tdSpec_7f5dd2, tdSpec_f37fbe}},
 	tdLayout_667c31: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffffb600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2", Operands: []int{tdSpec_740049, tdSpec_edcc79, tdSpec_adf013}},
+	tdLayout_c4a3ed: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x18000000ffff8000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3", Operands: []int{tdSpec_f33834, tdSpec_65149e, tdSpec_683c0c, tdSpec_1332dd}},
 	tdLayout_e34f1e: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1", Operands: []int{tdSpec_f33834, tdSpec_7b4897}},
 	tdLayout_26500f: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_f33834, tdSpec_7b4897, tdSpec_fe1955}},
 	tdLayout_feef45: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0fff}, Opcode: []isa.BitRange{{At: 17, Width: 9}}},
 	tdLayout_77f150: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff0700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_f33834, tdSpec_7b4897, tdSpec_fe1955, tdSpec_db1586}},
 	tdLayout_ab6563: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_a1acc8, tdSpec_25911a}},
 	tdLayout_84d461: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_f33834, tdSpec_7b4897}},
+	tdLayout_8207d1: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_1aabd2, tdSpec_7b4897, tdSpec_fe1955}},
+	tdLayout_73618b: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_2f7563, tdSpec_748cd4, tdSpec_e8c536}},
 	tdLayout_9f8d83: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_f33834, tdSpec_7b4897, tdSpec_fe1955}},
 	tdLayout_ba69f9: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff87ff}, Opcode: []isa.BitRange{{At: 16, Width: 10}}},
 	tdLayout_5dcd91: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffa700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_2cb2f8, tdSpec_898ac3, tdSpec_b56e3b, tdSpec_d36c4c}},
@@ -463,19 +582,35 @@ var tdTableLayouts = []isa.Layout{
 	tdLayout_87f883: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_e79610, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
 	tdLayout_e7c42d: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_6de328, tdSpec_fc1019, tdSpec_10fcba, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
 	tdLayout_86da77: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_e79610, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
+	tdLayout_70a84a: {Format: isa.FormatVOPC, Size: 4, Mask: [2]uint64{0xfffe0000}, Opcode: []isa.BitRange{{At: 17, Width: 8}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_a87486, tdSpec_4dfe87, tdSpec_b1d38a}},
 }
 
 // The positions in tdTableLayouts, named after the rows' contents.
 const (
-	tdLayout_4e6d5c = iota
+	tdLayout_2cefde = iota
+	tdLayout_2d239f
+	tdLayout_cbe444
+	tdLayout_edea71
+	tdLayout_5803b2
+	tdLayout_718ec2
+	tdLayout_9da3f0
+	tdLayout_41c410
+	tdLayout_19a28e
+	tdLayout_953c8d
+	tdLayout_e1f13b
+	tdLayout_aa8e2d
+	tdLayout_4e6d5c
 	tdLayout_3970a2
 	tdLayout_c8b07c
+	tdLayout_a62dd7
+	tdLayout_be47fa
 	tdLayout_195302
 	tdLayout_3fc9a3
 	tdLayout_cb636b
 	tdLayout_80a365
 	tdLayout_cb98d2
 	tdLayout_b87c64
+	tdLayout_0eaa90
 	tdLayout_94147d
 	tdLayout_ac3302
 	tdLayout_02424b
@@ -503,6 +638,7 @@ const (
 	tdLayout_820596
 	tdLayout_99246c
 	tdLayout_e438a5
+	tdLayout_ccf2b5
 	tdLayout_9c6b9b
 	tdLayout_1db553
 	tdLayout_b7fa07
@@ -518,12 +654,15 @@ const (
 	tdLayout_af888e
 	tdLayout_ad597e
 	tdLayout_667c31
+	tdLayout_c4a3ed
 	tdLayout_e34f1e
 	tdLayout_26500f
 	tdLayout_feef45
 	tdLayout_77f150
 	tdLayout_ab6563
 	tdLayout_84d461
+	tdLayout_8207d1
+	tdLayout_73618b
 	tdLayout_9f8d83
 	tdLayout_ba69f9
 	tdLayout_5dcd91
@@ -544,4 +683,5 @@ const (
 	tdLayout_87f883
 	tdLayout_e7c42d
 	tdLayout_86da77
+	tdLayout_70a84a
 )

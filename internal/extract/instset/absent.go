@@ -11,7 +11,7 @@ import (
 func (x *extractor) addAbsent(reals []*tdparse.Record) {
 	var byDistance [subtarget.LastGeneration + 1][]*tdparse.Record
 	for _, r := range reals {
-		if !flag(r, "isAsmParserOnly") && !flag(r, "DPP") && !flag(r, "SDWA") && !isDecodeOnly(r) {
+		if !flag(r, "isAsmParserOnly") && !flag(r, "DPP") && !flag(r, "SDWA") && !isDecodeOnly(r) && !flag(x.pseudoOf(r), "OnlySomeEncodings") {
 			distance := x.distanceTo(text(r, "DecoderNamespace"))
 			byDistance[distance] = append(byDistance[distance], r)
 		}

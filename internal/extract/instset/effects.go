@@ -132,27 +132,27 @@ func (d *draft) pseudoTiesResult() bool {
 	return inputRoles[other] == isa.Old && d.operand(other) == nil
 }
 
-// settleLaneMasks drops vcc from the flags of an encoding that names its lane mask,
-// or has none. LLVM's SDWA and DPP records copy the flags of the short form.
+// settleLaneMasks drops vcc from the flags of an encoding that names its lane mask.
+// LLVM's SDWA and DPP records copy the flags of the short form.
 func (d *draft) settleLaneMasks() {
-	if !d.is("VALU") {
-		return
-	}
-	var writesVCC, readsVCC, readsNamedMask bool
+	var fixed, named isa.Flags
 	for i := range d.slots {
-		if s := &d.slots[i]; d.classOf(s).Name == laneMask.Name {
-			isVCC := s.Kind == "fixed"
-			writesVCC = writesVCC || isVCC && s.Written
-			readsVCC = readsVCC || isVCC && s.Read
-			readsNamedMask = readsNamedMask || !isVCC && s.Read
+		s, effect := &d.slots[i], isa.ReadsVCC
+		if s.Written {
+			effect = isa.WritesVCC
+		}
+		switch {
+		case d.classOf(s).Name != laneMask.Name:
+		case s.Kind == "fixed":
+			fixed |= effect
+		default:
+			named |= effect
 		}
 	}
-	if !writesVCC {
-		d.inst.Flags &^= isa.WritesVCC
+	if d.inst.Flags&isa.WritesExec != 0 { // from gfx10, v_cmpx writes nothing else
+		named |= isa.WritesVCC
 	}
-	if readsNamedMask && !readsVCC {
-		d.inst.Flags &^= isa.ReadsVCC
-	}
+	d.inst.Flags &^= named &^ fixed
 }
 
 func (d *draft) settleMemoryFlags() {

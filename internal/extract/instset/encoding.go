@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/tdparse"
@@ -27,6 +28,8 @@ func encodingOf(r *tdparse.Record) (encoding, error) {
 		return encoding{}, fmt.Errorf("its Inst has %d bits, but its Size is %d bytes", len(inst), size/8)
 	case computesFromOperands(r, inst):
 		return encoding{}, errors.New("its Inst computes bits from an operand, and cannot be inverted")
+	case hasStuckExpression(r, inst):
+		return encoding{}, unresolvedError("its Inst has bits whose expression has no value")
 	}
 	e := encoding{fields: map[string]ranges{}}
 	for at, b := range inst[:size] {
@@ -62,6 +65,21 @@ func computesFromOperands(r *tdparse.Record, inst []tdparse.BitValue) bool {
 		}
 	}
 	return false
+}
+
+// hasStuckExpression reports whether Inst has an expression that cannot come to ?,
+// such as a number that does not fit its bits.
+func hasStuckExpression(r *tdparse.Record, inst []tdparse.BitValue) bool {
+	var expressions, unset int
+	for _, b := range inst {
+		switch b.Kind {
+		case tdparse.Expr:
+			expressions++
+		case tdparse.Unknown:
+			unset++
+		}
+	}
+	return expressions > 0 && strings.Count(r.Value("Inst").String(), "?") < unset+expressions
 }
 
 func (e *encoding) fix(at int, one bool) {
