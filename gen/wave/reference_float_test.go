@@ -36,10 +36,19 @@ func (m machine) output(typ string, x *big.Float) uint64 {
 	if f.Bits == 16 && m.mode>>23&1 == 1 && !x.IsInf() && v&^f.Sign() == f.Infinity() {
 		v--
 	}
-	if !keeps {
-		v = f.Flush(v)
+	// Doubled, a number just below the normal ones is rounded at full precision.
+	if doubled := f.Round(new(big.Float).SetMantExp(x, 1), rounding); !keeps && doubled&^f.Sign() < 2<<f.Fraction {
+		return v & f.Sign()
 	}
 	return v
+}
+
+// quiet returns the bit that an operation sets in a NaN that it passes on.
+func (m machine) quiet(typ string) uint64 {
+	if m.generation < 12 && !m.ieee() {
+		return 0
+	}
+	return lanetest.Formats[typ].Quiet()
 }
 
 func (m machine) compare(name, typ string, a, b uint64) bool {
@@ -67,7 +76,10 @@ func (m machine) convert(to, from string, v uint64) uint64 {
 		return wrapped(number(v, from), to)
 	case f.IsNaN(v):
 		payload := v % (1 << f.Fraction) * (1 << t.Fraction) / (1 << f.Fraction)
-		return v/f.Sign()*t.Sign() | t.Infinity() | t.Quiet() | payload
+		if t.Bits < f.Bits {
+			payload |= t.Quiet()
+		}
+		return v/f.Sign()*t.Sign() | t.Infinity() | m.quiet(to) | payload
 	}
 	return m.output(to, lanetest.Exact(m.input(from, v)))
 }
@@ -146,10 +158,13 @@ func floatMeaning(name, typ string, packed bool) (meaning, bool) {
 		case "minmax", "maxmin":
 			return m.extreme(name[3:], typ, m.extreme(name[:3], typ, s[0], s[1]), s[2]), false
 		}
+		if name == "fma" && !f.IsNaN(s[0]) && !f.IsNaN(s[1]) && math.IsNaN(m.input(typ, s[0])*m.input(typ, s[1])) {
+			return f.Sign() | f.Infinity() | f.Quiet(), false // whatever is added
+		}
 		var x []float64
 		for _, v := range s {
 			if f.IsNaN(v) {
-				return v | f.Quiet(), false
+				return v | m.quiet(typ), false
 			}
 			x = append(x, m.input(typ, v))
 		}
@@ -162,9 +177,14 @@ func (m machine) outputModifiers(typ string, v uint64, omod float64, clamp bool)
 	f := lanetest.Formats[typ]
 	_, _, keepsDenormals := m.controls(typ)
 	if omod != 0 && !f.IsNaN(v) && typ != "bf16" && (m.generation >= 12 || !m.ieee() && !keepsDenormals) {
-		x := lanetest.Exact(f.Value(v))
-		if v = m.output(typ, x.Mul(x, big.NewFloat(omod))); f.Value(f.Flush(v)) == 0 {
+		switch x := f.Value(f.Flush(v)); {
+		case x == 0:
 			v = 0
+		case omod < 1 && v&^f.Sign() < 2<<f.Fraction:
+			v &= f.Sign()
+		default:
+			exact := lanetest.Exact(x)
+			v = m.output(typ, exact.Mul(exact, big.NewFloat(omod)))
 		}
 	}
 	switch x := f.Value(v); {
