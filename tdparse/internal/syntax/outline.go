@@ -15,46 +15,46 @@ const maxOutline = 1 << 19
 // An outline is what participle sees of one statement. It leaves out what is
 // read through hooks: the insides of brackets, and the arguments of parents. A
 // token's Offset is its index in parser.tokens, and its Line is its source.Pos.
-type outline struct{ reusableLexer }
+type outline struct {
+	*parser
+	next      int // the index of the token to give next
+	given     int
+	previous  lexer.Kind
+	inParents bool
+}
 
-// outline returns the outline of the statement ahead, for use at the present depth.
+// outline returns the outline of the statement ahead.
 func (p *parser) outline() *plexer.PeekingLexer {
-	for int64(len(p.outlines)) <= p.depth {
-		p.outlines = append(p.outlines, nil)
+	tokens, _ := plexer.Upgrade(&outline{parser: p, next: p.at}) // Next never fails
+	return tokens
+}
+
+// Next implements participle's Lexer.
+func (o *outline) Next() (plexer.Token, error) {
+	t, last := &o.tokens[o.next], len(o.tokens)-1
+	out := plexer.Token{Type: plexer.TokenType(t.Kind), Pos: plexer.Position{Offset: o.next, Line: int(t.Pos)}}
+	o.given++
+	o.truncated = o.truncated || o.given == maxOutline
+	if o.next == last || o.given == maxOutline || o.endsStatement(o.previous, t) {
+		out.Type = plexer.EOF
+		return out, nil
 	}
-	if p.outlines[p.depth] == nil {
-		p.outlines[p.depth] = new(outline)
+	if t.Kind == lexer.Ident || t.Kind == lexer.Keyword || t.Kind > lexer.Ellipsis {
+		out.Value = t.Text // the grammar matches on text alone, so literals must have none
 	}
-	o, last := p.outlines[p.depth], len(p.tokens)-1
-	var previous lexer.Kind
-	inParents := false
-	for n, at := 0, p.at; ; n++ {
-		if n == len(o.slots) {
-			o.grow()
-		}
-		t, out := &p.tokens[at], &o.slots[n]
-		*out = plexer.Token{Type: plexer.TokenType(t.Kind), Pos: plexer.Position{Offset: at, Line: int(t.Pos)}}
-		p.truncated = p.truncated || n == maxOutline-1
-		if at == last || n == maxOutline-1 || p.endsStatement(previous, t) {
-			out.Type = plexer.EOF
-			return o.rewound()
-		}
-		if t.Kind == lexer.Ident || t.Kind == lexer.Keyword || t.Kind > lexer.Ellipsis {
-			out.Value = t.Text // the grammar matches on text alone, so literals must have none
-		}
-		inParents = t.Kind == ':' || inParents && (t.Kind == lexer.Ident || t.Kind == ',')
-		inBraces := previous == '{' && t.Kind != '}'
-		switch previous = t.Kind; {
-		case inBraces: // one token stands for all that is there
-			at, previous = p.closer(at-1), lexer.Invalid
-		case t.Kind == '(' || t.Kind == '[':
-			at = min(p.closer(at)+1, last)
-		case inParents && t.Kind == lexer.Ident && p.tokens[at+1].Kind == '<':
-			at = min(p.closer(at+1)+1, last)
-		default:
-			at++
-		}
+	o.inParents = t.Kind == ':' || o.inParents && (t.Kind == lexer.Ident || t.Kind == ',')
+	inBraces := o.previous == '{' && t.Kind != '}'
+	switch o.previous = t.Kind; {
+	case inBraces: // one token stands for all that is there
+		o.next, o.previous = o.closer(o.next-1), lexer.Invalid
+	case t.Kind == '(' || t.Kind == '[':
+		o.next = min(o.closer(o.next)+1, last)
+	case o.inParents && t.Kind == lexer.Ident && o.tokens[o.next+1].Kind == '<':
+		o.next = min(o.closer(o.next+1)+1, last)
+	default:
+		o.next++
 	}
+	return out, nil
 }
 
 // endsStatement reports whether a statement is over before t.

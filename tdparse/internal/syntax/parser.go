@@ -6,6 +6,7 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
@@ -34,9 +35,8 @@ type parser struct {
 	at       int
 
 	depth     int64
-	outlines  []*outline // by depth
-	truncated bool       // an outline has reached maxOutline
-	err       error      // that of the Bad, once there is one
+	truncated bool  // an outline has reached maxOutline
+	err       error // that of the Bad, once there is one
 }
 
 // Parse yields the top-level statements one at a time, so that a large input
@@ -253,4 +253,21 @@ func (p *parser) explain(err error) error {
 		return source.Errorf(p.peek().Pos, "this statement has more than %d tokens outside brackets", maxOutline)
 	}
 	return p.mismatch(expectation(located))
+}
+
+// expectation says what participle wanted in place of the token that it refused.
+// Only the error's text has that: the rest of the production, in EBNF with the
+// names of Go types. Participle does not promise that text, so a test pins it.
+func expectation(err participle.Error) string {
+	_, rest, ok := strings.Cut(err.Message(), "(expected ")
+	switch {
+	case !ok:
+		return "a statement"
+	case strings.HasPrefix(rest, `(";"`):
+		return "'{' or ';'"
+	case strings.HasPrefix(rest, `"`):
+		literal, _, _ := strings.Cut(rest[1:], `"`)
+		return "'" + literal + "'"
+	}
+	return "a name"
 }
