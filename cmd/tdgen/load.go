@@ -13,19 +13,14 @@ import (
 // llvmVar holds the default of -llvm.
 const llvmVar = "TDGEN_LLVM"
 
-// tablegenFlags declares the flags that say how TableGen is read.
-func tablegenFlags(flags *flag.FlagSet, opts *tdparse.Options) {
-	listFlag(flags, &opts.IncludeDirs, "I", "search `DIR` for included files (repeatable)")
-	listFlag(flags, &opts.Defines, "D", "define the preprocessor macro `NAME` (repeatable)")
-	limitFlag(flags, &opts.Limits)
-}
-
-// treeFlags declares those flags and -llvm.
+// treeFlags declares the flags that say how TableGen is read.
 func treeFlags(flags *flag.FlagSet) *load.Request {
 	req := new(load.Request)
 	flags.StringVar(&req.LLVM, "llvm", "", "use the files of `LLVM`: a release such as 22.1.3, a commit or a directory (default: $"+llvmVar+")")
 	req.LLVM = os.Getenv(llvmVar)
-	tablegenFlags(flags, &req.Options)
+	listFlag(flags, &req.Options.IncludeDirs, "I", "search `DIR` for included files (repeatable)")
+	listFlag(flags, &req.Options.Defines, "D", "define the preprocessor macro `NAME` (repeatable)")
+	limitFlag(flags, &req.Options.Limits)
 	return req
 }
 

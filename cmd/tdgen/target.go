@@ -67,20 +67,6 @@ func (e *env) extractTables(recs *tdparse.Records, choice targetChoice) (*isa.Ta
 	return &set.Tables, nil
 }
 
-// loadInstructions returns the records, among those that a request loads, that define instructions.
-func (e *env) loadInstructions(req load.Request) (*tdparse.Records, error) {
-	req.Instructions = true
-	in, err := e.load(req)
-	if err != nil {
-		return nil, err
-	}
-	i := slices.IndexFunc(in.Records, instset.Defines)
-	if i < 0 {
-		return nil, errNoInstructions
-	}
-	return in.Records[i], nil
-}
-
 // newTarget builds a target from records that are already loaded.
 func (e *env) newTarget(recs *tdparse.Records, choice targetChoice) (*isa.Target, error) {
 	tables, err := e.extractTables(recs, choice)

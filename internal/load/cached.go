@@ -25,7 +25,7 @@ func (r Request) Key() string {
 
 // Recall sets *value to what Remember was given for the same request and name,
 // and reports whether it could. That needs every file that the load read, or
-// looked for in vain, to be as it was.
+// looked for in vain, to be as it was. If not, *value is of no use.
 func Recall(req Request, name string, value any) bool {
 	data, found := cache.Get(name + " " + req.Key())
 	if !found {
@@ -33,7 +33,13 @@ func Recall(req Request, name string, value any) bool {
 	}
 	var evidence []fact
 	decoder := gob.NewDecoder(bytes.NewReader(data))
-	return decoder.Decode(&evidence) == nil && newDisk(req).confirms(evidence) && decoder.Decode(value) == nil
+	if decoder.Decode(&evidence) != nil {
+		return false
+	}
+	decoded := make(chan error)
+	go func() { decoded <- decoder.Decode(value) }()
+	holds := newDisk(req).confirms(evidence)
+	return <-decoded == nil && holds
 }
 
 // Remember keeps, if the cache has room, a value that was worked out from what a

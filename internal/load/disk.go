@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -86,12 +87,31 @@ func (d *disk) ask(about topic, path string) answer {
 // confirms reports whether facts still hold. It stops at the first that does
 // not, as a load that got another answer might never ask the later questions.
 func (d *disk) confirms(facts []fact) bool {
+	buffer := make([]byte, 64<<10)
 	for _, f := range facts {
+		if f.Question.About == aboutContent && d.hasChecksum(f.Question.Path, f.Answer, buffer) {
+			continue
+		}
 		if d.look(f.Question).text != f.Answer {
 			return false
 		}
 	}
 	return true
+}
+
+// hasChecksum checks a regular file through a buffer, to spare the memory that reading it whole would take.
+func (d *disk) hasChecksum(path, want string, buffer []byte) bool {
+	if kindOf(path) != regular {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var sum cache.Summer
+	_, err = io.CopyBuffer(&sum, io.LimitReader(file, d.limit), buffer)
+	return err == nil && sum.String() == want
 }
 
 func (d *disk) look(q question) answer {

@@ -144,6 +144,11 @@ func (p *planner) wanted(j *job, recs *tdparse.Records) []string {
 	return files
 }
 
+// givesContext reports whether a job reads a named file under another root.
+func (p *planner) givesContext(j *job) bool {
+	return slices.ContainsFunc(j.named, func(file string) bool { return !p.same(file, j.root) })
+}
+
 func (j *job) notice() string {
 	switch {
 	case j.root == "" && len(j.snippets) > 0:

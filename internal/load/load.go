@@ -41,7 +41,7 @@ func (r Request) Builtin() bool { return len(r.Files) == 0 && r.Root == "" && r.
 type Input struct {
 	Records []*tdparse.Records // one for each root
 	Files   []string           // the named files and their includes, as Records spells them; nil for all
-	Notice  string             // one line on the context that was used; empty if no file was named
+	Notice  string             // one line on the context that was used; empty if no file needed one
 
 	evidence []fact // what the result depends on, apart from the request
 }
@@ -130,6 +130,8 @@ func (p *planner) loadJobs(ctx context.Context) (*Input, error) {
 		in.Files = append(in.Files, p.wanted(j, in.Records[i])...)
 		notices = append(notices, j.notice())
 	}
-	in.Notice, in.evidence = strings.Join(notices, "; "), p.facts
+	if in.evidence = p.facts; slices.ContainsFunc(p.jobs, p.givesContext) {
+		in.Notice = strings.Join(notices, "; ")
+	}
 	return in, nil
 }

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
@@ -22,14 +21,6 @@ const (
 	// blockSize is the least that a file takes on disk, which also bounds their number.
 	blockSize = 4096
 )
-
-// Checksum tells apart contents that differ by an edit or by damage. Two CRCs
-// give 64 bits at the speed of memory, where SHA-256 of LLVM's files could take
-// longer than all else in a warm run. It is no defence against forgery, which
-// needs the right to change the files anyway.
-func Checksum(data []byte) string {
-	return fmt.Sprintf("%08x%08x-%d", crc32.ChecksumIEEE(data), crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)), len(data))
-}
 
 // Get returns what this build of the program last put under a key.
 func Get(key string) ([]byte, bool) {
