@@ -8,5 +8,7 @@ include "SemanticsScans.td"
 include "SemanticsInteger.td"
 include "SemanticsFloat.td"
 include "SemanticsScalar.td"
+include "semantics/Memory.td"
+include "semantics/Transposes.td"
 
 #endif

@@ -7,10 +7,11 @@ package defs
 
 import "embed"
 
-// The build tag leaves out the commands that import what this line writes.
+// The build tag leaves out the commands that import what these lines write.
 //go:generate go run -tags bootstrap ../cmd/tdgen -llvm= -i AMDGPU.td -o ../generated/amdgpu
+//go:generate go run ../internal/command/gensemantics -o ../generated/semantics
 
 // FS holds the .td files.
 //
-//go:embed *.td
+//go:embed *.td semantics/*.td
 var FS embed.FS

@@ -5,14 +5,10 @@ package main
 import (
 	"flag"
 	"fmt"
-	"slices"
 
 	"github.com/tdgen/tdgen/gen/wave"
-	"github.com/tdgen/tdgen/generated/amdgpu"
 	"github.com/tdgen/tdgen/internal/command/waveio"
-	"github.com/tdgen/tdgen/internal/extract/semantics"
 	"github.com/tdgen/tdgen/internal/load"
-	"github.com/tdgen/tdgen/tdparse"
 )
 
 func init() {
@@ -63,14 +59,15 @@ func (r *runner) run(e *env, args []string) error {
 	if err != nil {
 		return err
 	}
-	target, declared, err := e.loadTargetAnd("Semantics", *r.req, *r.choice)
+	target, err := e.loadTarget(*r.req, *r.choice)
 	if err != nil {
 		return err
 	}
-	operations, err := operationsOf(declared)
+	all, err := e.operations(*r.req)
 	if err != nil {
 		return err
 	}
+	operations := wave.Adapt(all)
 	w := wave.New(target, operations)
 	for _, setting := range r.settings {
 		if err := setting.Apply(w); err != nil {
@@ -103,23 +100,4 @@ func (r *runner) run(e *env, args []string) error {
 		return waveio.WriteJSON(e.stdout, w, r.printed)
 	}
 	return waveio.WriteTable(e.stdout, w, r.printed)
-}
-
-// operationsOf returns the semantics that records declare, or for nil the
-// built-in ones. Those that this binary was not generated from are interpreted.
-func operationsOf(recs *tdparse.Records) ([]wave.Operation, error) {
-	compiled := amdgpu.Semantics()
-	if recs == nil {
-		return compiled, nil
-	}
-	declared, err := semantics.Extract(recs)
-	var operations []wave.Operation
-	for _, d := range declared {
-		op := d.Interpreted()
-		if i := slices.IndexFunc(compiled, func(c wave.Operation) bool { return c.Op == op.Op && c.Formula == op.Formula }); i >= 0 {
-			op = compiled[i]
-		}
-		operations = append(operations, op)
-	}
-	return operations, err
 }

@@ -18,7 +18,7 @@ func semanticsCards(meanings []*semantics.Operation, processors []*model.Process
 	var cards []*Semantics
 	for _, op := range meanings {
 		cards = append(cards, &Semantics{
-			Formula: op.Formula(), Processors: model.Names(processors, nil), Source: op.Source,
+			Formula: op.Statements, Processors: model.Names(processors, nil), Source: op.Source,
 			Assumed: append([]string{}, op.Assumed...), BitExact: !op.Inexact(), Location: Location(op.Record),
 		})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/emit/gosrc"
 	"github.com/tdgen/tdgen/internal/emit/output"
+	"github.com/tdgen/tdgen/internal/emit/semantics"
 	"github.com/tdgen/tdgen/internal/extract/model"
 )
 
@@ -24,6 +25,9 @@ type Options struct {
 
 // Files returns the source of a model's package, by base name.
 func Files(opts Options, m *model.Model, behaviour *model.Behaviour) (map[string][]byte, error) {
+	if err := m.RequireFit(behaviour); err != nil {
+		return nil, err
+	}
 	g := newGenerator(m)
 	parts := []output.Part{
 		{Name: "processors", Emit: g.emitProcessors},
@@ -32,14 +36,14 @@ func Files(opts Options, m *model.Model, behaviour *model.Behaviour) (map[string
 		{Name: "instructions", Emit: g.emitInstructions},
 		{Name: "encodings", Emit: g.emitEncodings},
 		{Name: "layouts", Emit: g.emitLayouts},
-		{Name: "semantics", Emit: func(f *jen.File) { emitSemantics(f, behaviour.Semantics) }},
+		{Name: "semantics", Emit: func(f *jen.File) { emitSemantics(f, behaviour) }},
 	}
 	if set := behaviour.Patterns; set != nil {
 		parts = append(parts, output.Part{Name: "lowering", Emit: func(f *jen.File) { emitLowering(f, set) }})
 	}
 	return output.Package{
 		Name: opts.Package, FileName: opts.FileName, Doc: packageDoc(opts.Package, m), Parts: parts,
-		Imports: []string{catalogPath, isaPath, runtimePath + "lower", runtimePath + "wave"},
+		Imports: []string{catalogPath, isaPath, runtimePath + "lower", semantics.WavePath, semantics.EnginePath, builtinSemanticsPath},
 	}.Render()
 }
 

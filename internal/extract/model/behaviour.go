@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/tdgen/tdgen/gen/isa"
@@ -12,8 +13,9 @@ import (
 
 // Behaviour is what a model's instructions do, and which calls become them.
 type Behaviour struct {
-	Semantics []*semantics.Operation
-	Patterns  *patterns.Set // nil unless the chosen files hold some, or the whole target
+	Semantics []*semantics.Operation // of its instructions, and those in the chosen files
+	Own       []*semantics.Operation // those of them that differ from the built-in ones; they are checked
+	Patterns  *patterns.Set          // nil unless the chosen files hold some, or the whole target
 }
 
 // Behaviour reads the model's semantics and patterns. They attach by
@@ -23,23 +25,58 @@ func (m *Model) Behaviour(ctx context.Context) (*Behaviour, error) {
 	if m.Target == nil {
 		return b, nil
 	}
-	recs := m.Target
-	var err error
-	if recs.Class("Semantics") == nil {
-		if recs, err = load.Builtin(ctx); err != nil {
+	builtinRecords, err := load.Builtin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	builtin, err := semantics.Read(builtinRecords)
+	if err != nil {
+		return nil, err
+	}
+	recs, set := builtinRecords, builtin
+	own := m.Target.Class("Semantics") != nil
+	if own {
+		recs = m.Target
+		if set, err = semantics.Read(recs); err != nil {
 			return nil, err
 		}
 	}
-	own := recs == m.Target
-	if b.Semantics, err = semantics.Extract(recs); err != nil {
+	for _, op := range set.Operations {
+		if named := own && m.files.Holds(op.Record); !named && m.Instruction(isa.Op(op.Op)) == nil {
+			continue
+		}
+		b.Semantics = append(b.Semantics, op)
+		if released := builtin.Find(op.Op); released == nil || released.ID != op.ID {
+			b.Own = append(b.Own, op)
+		}
+	}
+	if err := set.Check(b.Own); err != nil {
 		return nil, err
 	}
-	b.Semantics = slices.DeleteFunc(b.Semantics, func(op *semantics.Operation) bool {
-		named := own && m.files.Holds(op.Record)
-		return !named && m.Instruction(isa.Op(op.Op)) == nil
-	})
 	if m.files.Covers(m.Target) || own && slices.ContainsFunc(recs.DerivedFrom("Lowering"), m.files.Holds) {
-		b.Patterns, err = patterns.Extract(recs)
+		b.Patterns, err = m.Lowerings(recs)
 	}
 	return b, err
 }
+
+// Misfits returns an error for each of some operations that disagrees with its
+// instruction's records about its operands, or about what it reads and writes.
+func (m *Model) Misfits(ops []*semantics.Operation) []error {
+	rows := map[isa.Op][]*isa.Instruction{}
+	for i := range m.Set.Tables.Instructions {
+		row := &m.Set.Tables.Instructions[i]
+		rows[row.Op] = append(rows[row.Op], row)
+	}
+	var errs []error
+	for _, op := range ops {
+		if own := rows[isa.Op(op.Op)]; own != nil {
+			if err := op.Fits(&m.Set.Tables, own); err != nil {
+				errs = append(errs, err)
+			}
+		}
+	}
+	return errs
+}
+
+// RequireFit returns the misfits among the model's own semantics, as one error.
+func (m *Model) RequireFit(b *Behaviour) error { return errors.Join(m.Misfits(b.Own)...) }

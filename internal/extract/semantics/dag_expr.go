@@ -1,7 +1,6 @@
 package semantics
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -99,16 +98,6 @@ type Expr struct {
 	Args     []*Expr
 	Name     string // of a Variable
 	Value    int64  // of a Literal; a U64 holds its bits
-}
-
-// Contains reports whether e, which may be nil, or any part of it satisfies match.
-func (e *Expr) Contains(match func(*Expr) bool) bool {
-	return e != nil && (match(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Contains(match) }))
-}
-
-// Uses reports whether e, which may be nil, reads the variable.
-func (e *Expr) Uses(variable string) bool {
-	return e.Contains(func(n *Expr) bool { return n.Operator == Variable && n.Name == variable })
 }
 
 func (e *Expr) String() string {

@@ -8,6 +8,7 @@ import (
 type Effects struct {
 	Reads, Writes map[string]bool // operands and state, by name
 	Calls         map[string]bool // primitives, by name
+	Fields        map[string]bool // the modifiers that it asks for
 
 	Loads, Stores, Atomic bool // an atomic also loads and stores
 	Branches              bool // it writes pc
@@ -15,22 +16,41 @@ type Effects struct {
 }
 
 // EffectsOf returns the effects of a definition.
-func EffectsOf(def *lang.Definition) Effects {
-	e := Effects{Reads: map[string]bool{}, Writes: map[string]bool{}, Calls: map[string]bool{}}
-	e.add(def.Body)
+func EffectsOf(def *lang.Definition) Effects { return effectsOf(def, false) }
+
+// effectsOf can leave out all that is under an if.
+func effectsOf(def *lang.Definition, skipsBranches bool) Effects {
+	e := Effects{Reads: map[string]bool{}, Writes: map[string]bool{}, Calls: map[string]bool{}, Fields: map[string]bool{}}
+	w := walker{Effects: &e, skipsBranches: skipsBranches, pending: map[string]*lang.Function{}}
 	for _, f := range def.Functions {
-		e.add(f.Body)
+		w.pending[f.Name] = f
 	}
+	w.add(def.Body)
 	e.Atomic = e.Calls["atomic"]
 	e.Loads, e.Stores, e.Branches = e.Atomic || e.Calls["load"], e.Atomic || e.Calls["store"], e.Writes["pc"]
 	return e
 }
 
-func (e *Effects) add(n *lang.Node) {
+type walker struct {
+	*Effects
+	skipsBranches bool
+	pending       map[string]*lang.Function // those that it has not entered
+}
+
+func (e *walker) add(n *lang.Node) {
 	args := n.Args
 	switch n.Form {
 	case lang.Variable:
 		note(e.Reads, n.Name)
+	case lang.If:
+		if e.skipsBranches {
+			args = args[:1]
+		}
+	case lang.Call:
+		if f := e.pending[n.Name]; f != nil {
+			delete(e.pending, n.Name)
+			e.add(f.Body)
+		}
 	case lang.Assign:
 		target := args[0]
 		if target.Form == lang.Element {
@@ -43,6 +63,8 @@ func (e *Effects) add(n *lang.Node) {
 		name := n.Primitive.Name
 		e.Calls[name], e.Inexact = true, e.Inexact || n.Primitive.Inexact
 		switch name {
+		case "field":
+			e.Fields[args[0].Name] = true
 		case "read_relative":
 			note(e.Reads, args[0].Name)
 		case "write_relative":

@@ -124,6 +124,7 @@ type body struct {
 func (r *recordReader) body(op *Operation) (*body, error) {
 	rec, b := op.Record, new(body)
 	var classes []string
+	var dag Dag
 	for _, s := range scopes {
 		if rec.IsA(s.class) && rec.Value("Statements").Kind() != tdparse.Missing {
 			b.options.Scope, classes = s.scope, append(classes, s.class)
@@ -131,7 +132,7 @@ func (r *recordReader) body(op *Operation) (*body, error) {
 	}
 	for _, kind := range kinds {
 		if rec.IsA(string(kind)) {
-			op.Kind, classes = kind, append(classes, string(kind))
+			dag.Kind, classes = kind, append(classes, string(kind))
 		}
 	}
 	switch {
@@ -139,11 +140,14 @@ func (r *recordReader) body(op *Operation) (*body, error) {
 		return nil, fmt.Errorf("it must derive from one of VectorOp, PackedOp, ScalarOp and %v", kinds)
 	case len(classes) > 1:
 		return nil, fmt.Errorf("it is both %s and %s", classes[0], classes[1])
-	case op.Kind != "":
-		if err := op.read(rec); err != nil {
+	case dag.Kind != "":
+		if err := dag.read(rec); err != nil {
 			return nil, err
 		}
-		return op.lower(rec), nil
+		if dag.Kind == Scan {
+			op.Scan = &dag
+		}
+		return dag.lower(rec), nil
 	case rec.Value("Signature").Kind() != tdparse.String || rec.Value("Statements").Kind() != tdparse.String:
 		return nil, errors.New("its Signature and its Statements must be set")
 	}

@@ -37,7 +37,8 @@ type Operation struct {
 	// Operations with the same ID have the same Definition, Source and Assumed.
 	ID string
 
-	Dag // without a Kind for a record that has statements
+	// Scan is set for an ExclusiveScan, which is also compiled to Go.
+	Scan *Dag
 
 	definition func() (*lang.Definition, error)
 }

@@ -103,7 +103,7 @@ var (
 
 // Primitives returns the whole table.
 func Primitives() []*Primitive {
-	return slices.Concat(integerPrimitives, floatPrimitives, machinePrimitives)
+	return slices.Concat(integerPrimitives, floatPrimitives, atomicPrimitives, machinePrimitives)
 }
 
 var byName = sync.OnceValue(func() map[string][]*Primitive {

@@ -94,7 +94,7 @@ func parsed[T any](c *checker, parse func(string) (*T, *syntax.Error)) *T {
 	return tree
 }
 
-const operandNames = "d, flag, a, b, c, imm, data, data1, addr, saddr, soffset, resource and other"
+const operandNames = "d, d1, flag, a, b, c, imm, data, data1, addr, saddr, soffset, resource, lds_addr, index, scale0, scale1 and other"
 
 func (c *checker) signature(s *syntax.Signature) {
 	for _, entry := range s.Entries {
