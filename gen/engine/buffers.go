@@ -17,9 +17,10 @@ type Buffers struct {
 	// Each buffer starts at a multiple of 4 GB, so an address's high half is an index.
 	windows []micro.Window
 	buffers []buffer
-
-	unaligned sync.Mutex // for atomics on a slice whose words the host does not find aligned
 }
+
+// unaligned guards atomics on slices whose words the host does not find aligned. Several Buffers may share a slice.
+var unaligned sync.Mutex
 
 type buffer struct {
 	name    string
@@ -156,8 +157,8 @@ func (m *Buffers) CompareAndSwap(address uint64, size int, old, updated uint64) 
 	case word == 4 && size == 4:
 		return atomic.CompareAndSwapUint32((*uint32)(unsafe.Pointer(&bytes[0])), host.Uint32(expected[:]), host.Uint32(replacement[:])), nil
 	}
-	m.unaligned.Lock()
-	defer m.unaligned.Unlock()
+	unaligned.Lock()
+	defer unaligned.Unlock()
 	if string(bytes) != string(expected[:size]) {
 		return false, nil
 	}

@@ -37,7 +37,8 @@ func NewLone(p translate.Processor, meaning func(isa.Op) (*translate.Meaning, er
 	l := &Lone{known: map[isa.Inst]*Translation{}, previous: new(Translation)}
 	l.translator = translate.Translator{Processor: p, Meaning: meaning, Constants: &l.constants, VGPRs: len(vgprs), RegistersOnly: true}
 	traits := traitsOf(p)
-	l.traits, l.Lanes, l.VGPRs, l.SGPRs = &traits, p.WaveSize(), vgprs, sgprs[:]
+	l.traits, l.VGPRs, l.SGPRs = &traits, vgprs, sgprs[:]
+	l.SetLanes(p.WaveSize())
 	l.attach(&l.temporaries)
 	l.SetSpecial64(isa.ExecLo, 1<<l.Lanes-1)
 	l.SetModeRegister(traits.floats.DefaultMode())

@@ -47,7 +47,8 @@ func NewWorkgroup(p *Program, memory Memory, waves, ldsBytes int, pc uint64) *Wo
 	registers := make([]micro.Register, waves*(p.VGPRs+p.AGPRs))
 	for i := range g.Waves {
 		w := &g.Waves[i]
-		w.group, w.index, w.traits, w.Lanes = g, i, &p.traits, p.Processor.WaveSize()
+		w.group, w.index, w.traits = g, i, &p.traits
+		w.SetLanes(p.Processor.WaveSize())
 		w.VGPRs, registers = registers[:p.VGPRs:p.VGPRs], registers[p.VGPRs:]
 		w.AGPRs, registers = registers[:p.AGPRs:p.AGPRs], registers[p.AGPRs:]
 		w.SGPRs = make([]uint32, micro.SGPRCount)

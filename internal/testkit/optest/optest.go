@@ -129,7 +129,6 @@ func (c *Call) MakePacked() {
 }
 
 func (c *Call) position(name string) int {
-	c.tb.Helper()
 	role, _ := lang.RoleOf(name)
 	i := slices.IndexFunc(c.Inst.Operands, func(o isa.Operand) bool { return o.Role == role })
 	if i < 0 {
@@ -209,8 +208,8 @@ func (c *Call) Run() error {
 
 // MustRun is Run for an instruction that must not fault.
 func (c *Call) MustRun() {
-	c.tb.Helper()
 	if err := c.Run(); err != nil {
+		c.tb.Helper()
 		c.tb.Fatalf("%s: %v", c.Inst.Op, err)
 	}
 }

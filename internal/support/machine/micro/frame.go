@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/tdgen/tdgen/internal/support/float"
+	"github.com/tdgen/tdgen/internal/support/lang"
 )
 
 // A Register is a word for each lane. A wave of 32 lanes uses the first half.
@@ -98,6 +99,11 @@ type Window struct {
 type Frame struct {
 	Banks [bankCount]unsafe.Pointer
 	Lanes int
+	// HighLanes is all ones in a wave of 64 lanes, and otherwise zero.
+	HighLanes uint32
+
+	// End is the address of the operation at which the vector code stops.
+	End uintptr
 
 	// Fuel goes down by the Repeats of each Jump that is taken. The vector code
 	// leaves to its caller a Jump that would make it negative.
@@ -106,9 +112,13 @@ type Frame struct {
 	Global []Window // by the high 32 bits of an address
 	LDS    Window
 
-	// Plain says, for each format with arithmetic, that MODE asks for what the host does.
-	Plain [4]bool
-	Env   float.Env
+	// OnHost says, for each format with arithmetic, that the host can do as MODE
+	// asks. It flushes either no denormals or, if Flushes, all of F32's and F64's.
+	OnHost  [4]bool
+	Flushes bool
+	// AppliesOmod is all ones for each format whose results omod changes.
+	AppliesOmod [4]uint32
+	Env         float.Env
 }
 
 // UseVGPRs points every view of the VGPRs at the registers from first.
@@ -132,8 +142,16 @@ func (f *Frame) UseConstants(c *Constants) {
 // SetMode makes the frame's arithmetic that of a MODE.
 func (f *Frame) SetMode(p float.Processor, mode uint32) {
 	f.Env.Set(p, mode)
-	for format := range f.Plain {
-		f.Plain[format] = f.Env.Of(float.Format(format)).Native()
+	for format := range f.AppliesOmod {
+		f.AppliesOmod[format] = -uint32(lang.Bit(f.Env.Of(float.Format(format)).AppliesOmod()))
+	}
+	single := &f.Env.F32
+	f.Flushes = single.FlushIn && single.FlushOut
+	f.OnHost = [...]bool{
+		float.F16:  f.Env.F16.Native(),
+		float.BF16: f.Env.BF16.Native() && !f.Flushes,
+		float.F32:  single.Rounding == float.NearestEven && single.FlushIn == single.FlushOut,
+		float.F64:  f.Env.F64.Native() && !f.Flushes,
 	}
 }
 
@@ -169,3 +187,6 @@ func (f *Frame) SetMask(r Ref, mask uint64) {
 
 // Join returns the 64 bits of two words.
 func Join(low, high uint32) uint64 { return uint64(low) | uint64(high)<<32 }
+
+// SetLanes sets the size of the wave.
+func (f *Frame) SetLanes(lanes int) { f.Lanes, f.HighLanes = lanes, uint32((uint64(1)<<lanes-1)>>32) }

@@ -1,10 +1,13 @@
-// Package vector runs micro-operations with the host's vector instructions.
+// Package vector runs micro-operations with AVX2, FMA and F16C, where the host has them.
+//
+// Each kind of micro-operation has a handler: a piece of assembly that does the
+// work for 32 lanes at a time and then jumps to the next operation's handler. No
+// handler knows of an instruction. An instruction is quick because its statements
+// translate to primitives that have handlers, so a user's semantics are quick too.
+//
+// A handler gives up on whatever is unusual, such as a NaN, a rounding mode or an
+// address outside its buffer, before it has changed those lanes. The portable code
+// then performs the operation, and a test holds the two to the same bits.
 package vector
 
-import "github.com/tdgen/tdgen/internal/support/machine/micro"
-
-// Bind gives each operation its Handler.
-func Bind(ops []micro.Op) {}
-
-// Run runs ops from first up to end, for as long as it has the code.
-func Run(f *micro.Frame, ops []micro.Op, first, end int) (stop int, done uint64) { return first, 0 }
+//go:generate go run ./asm
