@@ -3,7 +3,7 @@
 
 // AMD's emulator records where gfx1030, gfx1100 and gfx1201 differ from their manuals.
 defvar FloatCaptures = "hardware captures in AMD's rocjitsu";
-defvar RDNA4AndCaptures = RDNA4Manual # ", and " # FloatCaptures;
+defvar RDNA4AndCaptures = !strconcat(RDNA4Manual, ", and ", FloatCaptures);
 
 // An operation on one float type, which its operands and statements call T.
 class VectorOf<string type, string operands, code body> : VectorOp<"T = " # type # ", " # operands, body>;

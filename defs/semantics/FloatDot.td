@@ -22,7 +22,7 @@ class DotIntoF32<string factor, int keptFrom>
     : VectorOf<"f32", "d c: T, a b: [2]" # factor,
                "d = dot_of_pairs(generation < " # keptFrom # ", generation < 12)\n" #
                "if clamp && generation < 11 { d = clamp_unit(d) }"> {
-  let Source = CDNA4Manual # ", " # RDNA4AndCaptures;
+  let Source = !strconcat(CDNA4Manual, ", ", RDNA4AndCaptures);
   let Assumed = DotRounding;
   let Inexact = true;
 }

@@ -54,7 +54,7 @@ def : Functions<[{
 foreach small = ["fp8", "bf8"] in {
   defvar fnuz = "Fnuz = " # small # "_fnuz, ";
 
-  let Source = CDNA3Manual # ", " # CDNA5Manual # ", and " # FloatCaptures in {
+  let Source = !strconcat(CDNA3Manual, ", ", CDNA5Manual, ", and ", FloatCaptures) in {
     def "v_cvt_f32_" # small : SmallConversion<small, "f32", fnuz # "d: T, a: u32", [{
       d = small_to_f32(small_byte(a, field("byte_sel")))
     }]>;

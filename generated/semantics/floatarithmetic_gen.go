@@ -88,25 +88,25 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_max_f16 in FloatArithmetic.td
 	{
 		Op:         "s_max_f16",
-		ID:         "85e7f16d6eb3c147",
+		ID:         "194f04c09cf88230",
 		Statements: "scalar T = f16, d a b: T\nd = max(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 scalar clears-half (d:f16 a:f16 b:f16) (do (= d (max:f16 a b)))"},
 	},
 	// s_max_f32 in FloatArithmetic.td
 	{
 		Op:         "s_max_f32",
-		ID:         "97db6e8eff35cb47",
+		ID:         "2abbd024fbebc370",
 		Statements: "scalar T = f32, d a b: T\nd = max(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 scalar (d:f32 a:f32 b:f32) (do (= d (max:f32 a b)))"},
 	},
 	// s_maximum_f16 in FloatArithmetic.td
 	{
 		Op:         "s_maximum_f16",
-		ID:         "16be07b3362436f4",
+		ID:         "9327535da15b3178",
 		Statements: "scalar T = f16, d a b: T\nd = maximum(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 scalar clears-half (d:f16 a:f16 b:f16) (do (= d (call maximum.f16.f16 a b)))",
 			theFuncFloatInfinityU16_ea40a9, theFuncFloatMagnitudeF16U16_fb9743,
@@ -118,9 +118,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_maximum_f32 in FloatArithmetic.td
 	{
 		Op:         "s_maximum_f32",
-		ID:         "9fa6a86c82ea9677",
+		ID:         "21fa843539e4de0a",
 		Statements: "scalar T = f32, d a b: T\nd = maximum(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 scalar (d:f32 a:f32 b:f32) (do (= d (call maximum.f32.f32 a b)))",
 			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
@@ -132,25 +132,25 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_min_f16 in FloatArithmetic.td
 	{
 		Op:         "s_min_f16",
-		ID:         "a98df108a633f50d",
+		ID:         "84ee954572cf1af0",
 		Statements: "scalar T = f16, d a b: T\nd = min(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 scalar clears-half (d:f16 a:f16 b:f16) (do (= d (min:f16 a b)))"},
 	},
 	// s_min_f32 in FloatArithmetic.td
 	{
 		Op:         "s_min_f32",
-		ID:         "24c84848c2c4d71b",
+		ID:         "0e72b0be4cb6089a",
 		Statements: "scalar T = f32, d a b: T\nd = min(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 scalar (d:f32 a:f32 b:f32) (do (= d (min:f32 a b)))"},
 	},
 	// s_minimum_f16 in FloatArithmetic.td
 	{
 		Op:         "s_minimum_f16",
-		ID:         "f3d6fb543679102a",
+		ID:         "ef0f327b2986be88",
 		Statements: "scalar T = f16, d a b: T\nd = minimum(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 scalar clears-half (d:f16 a:f16 b:f16) (do (= d (call minimum.f16.f16 a b)))",
 			theFuncFloatInfinityU16_ea40a9, theFuncFloatMagnitudeF16U16_fb9743,
@@ -162,9 +162,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_minimum_f32 in FloatArithmetic.td
 	{
 		Op:         "s_minimum_f32",
-		ID:         "0f3a0bb02cae1cd8",
+		ID:         "5168cda2806d48e9",
 		Statements: "scalar T = f32, d a b: T\nd = minimum(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 scalar (d:f32 a:f32 b:f32) (do (= d (call minimum.f32.f32 a b)))",
 			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
@@ -510,9 +510,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fract_f16 in FloatArithmetic.td
 	{
 		Op:         "v_fract_f16",
-		ID:         "afe9a32e634cba24",
+		ID:         "8f70835d5538a696",
 		Statements: "vector T = f16, d a: T\nd = a - floor(a)\nif d == 1.0 { d = reinterpret(T, bits(T(1.0)) - 1) } // a tiny negative a rounded it up\nif d == 0.0 { d = 0.0 }                              // never -0",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f16 a:f16) (do (= d (sub:f16 a (floor:f16 a))) (if (eq:bool d 0x3c00:f16) (do (= d (reinterpret:f16 (sub:u16 0x3c00:u16 1:u16))))) (if (eq:bool d 0:f16) (do (= d 0:f16))))",
 		},
@@ -520,9 +520,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fract_f32 in FloatArithmetic.td
 	{
 		Op:         "v_fract_f32",
-		ID:         "73596bf12607228c",
+		ID:         "85a9232fe2aa6e40",
 		Statements: "vector T = f32, d a: T\nd = a - floor(a)\nif d == 1.0 { d = reinterpret(T, bits(T(1.0)) - 1) } // a tiny negative a rounded it up\nif d == 0.0 { d = 0.0 }                              // never -0",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32) (do (= d (sub:f32 a (floor:f32 a))) (if (eq:bool d 0x3f800000:f32) (do (= d (reinterpret:f32 (sub:u32 0x3f800000:u32 1:u32))))) (if (eq:bool d 0:f32) (do (= d 0:f32))))",
 		},
@@ -530,9 +530,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fract_f64 in FloatArithmetic.td
 	{
 		Op:         "v_fract_f64",
-		ID:         "3c3038dff27bfe29",
+		ID:         "62fb4080985195c3",
 		Statements: "vector T = f64, d a: T\nd = a - floor(a)\nif d == 1.0 { d = reinterpret(T, bits(T(1.0)) - 1) } // a tiny negative a rounded it up\nif d == 0.0 { d = 0.0 }                              // never -0",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f64 a:f64) (do (= d (sub:f64 a (floor:f64 a))) (if (eq:bool d 0x3ff0000000000000:f64) (do (= d (reinterpret:f64 (sub:u64 0x3ff0000000000000:u64 1:u64))))) (if (eq:bool d 0:f64) (do (= d 0:f64))))",
 		},
@@ -840,41 +840,41 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_max3_f16 in FloatArithmetic.td
 	{
 		Op:         "v_max3_f16",
-		ID:         "4222b72f880bc6be",
+		ID:         "d785a3d45237a211",
 		Statements: "vector T = f16, d a b c: T\nd = max(max(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (max:f16 (max:f16 a b) c)))"},
 	},
 	// v_max3_f32 in FloatArithmetic.td
 	{
 		Op:         "v_max3_f32",
-		ID:         "7816cf05cf86b68f",
+		ID:         "0cb8f436134653ff",
 		Statements: "vector T = f32, d a b c: T\nd = max(max(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (max:f32 (max:f32 a b) c)))"},
 	},
 	// v_max_f16 in FloatArithmetic.td
 	{
 		Op:         "v_max_f16",
-		ID:         "9b83f4f0a3fb369f",
+		ID:         "96b356a48a4d7752",
 		Statements: "vector T = f16, d a b: T\nd = max(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16) (do (= d (max:f16 a b)))"},
 	},
 	// v_max_f32 in FloatArithmetic.td
 	{
 		Op:         "v_max_f32",
-		ID:         "a9426f38e3c22276",
+		ID:         "31c04e513e66df7d",
 		Statements: "vector T = f32, d a b: T\nd = max(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32) (do (= d (max:f32 a b)))"},
 	},
 	// v_max_f64 in FloatArithmetic.td
 	{
 		Op:         "v_max_f64",
-		ID:         "9da719daad36dcbc",
+		ID:         "1b76e4ad35419cfc",
 		Statements: "vector T = f64, d a b: T\nd = max(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64) (do (= d (max:f64 a b)))"},
 	},
 	// v_max_legacy_f32 in FloatArithmetic.td
@@ -888,17 +888,17 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_max_f64 in FloatArithmetic.td
 	{
 		Op:         "v_max_num_f64",
-		ID:         "1206d6afa6d92fea",
+		ID:         "f87bd5aeefdf39bb",
 		Statements: "vector T = f64, d a b: T\nd = max(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64) (do (= d (max:f64 a b)))"},
 	},
 	// v_maximum3_f16 in FloatArithmetic.td
 	{
 		Op:         "v_maximum3_f16",
-		ID:         "e3a3cbd130eaa396",
+		ID:         "8ad4ad7f9d1db07a",
 		Statements: "vector T = f16, d a b c: T\nd = maximum(maximum(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (call maximum.f16.f16 (call maximum.f16.f16 a b) c)))",
 			theFuncFloatInfinityU16_ea40a9, theFuncFloatMagnitudeF16U16_fb9743,
@@ -910,9 +910,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maximum3_f32 in FloatArithmetic.td
 	{
 		Op:         "v_maximum3_f32",
-		ID:         "a49746c742b801b2",
+		ID:         "ae8da22e4fdc8897",
 		Statements: "vector T = f32, d a b c: T\nd = maximum(maximum(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (call maximum.f32.f32 (call maximum.f32.f32 a b) c)))",
 			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
@@ -924,9 +924,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maximum_f16 in FloatArithmetic.td
 	{
 		Op:         "v_maximum_f16",
-		ID:         "85a4446c20906964",
+		ID:         "6d7f01413aed5cf7",
 		Statements: "vector T = f16, d a b: T\nd = maximum(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f16 a:f16 b:f16) (do (= d (call maximum.f16.f16 a b)))",
 			theFuncFloatInfinityU16_ea40a9, theFuncFloatMagnitudeF16U16_fb9743,
@@ -938,9 +938,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maximum_f32 in FloatArithmetic.td
 	{
 		Op:         "v_maximum_f32",
-		ID:         "2c176198d4b7eafa",
+		ID:         "d77e10862be4f086",
 		Statements: "vector T = f32, d a b: T\nd = maximum(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32) (do (= d (call maximum.f32.f32 a b)))",
 			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
@@ -952,9 +952,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maximum_f64 in FloatArithmetic.td
 	{
 		Op:         "v_maximum_f64",
-		ID:         "95dcbacffc783c7b",
+		ID:         "04a093dde5aaa9dc",
 		Statements: "vector T = f64, d a b: T\nd = maximum(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f64 a:f64 b:f64) (do (= d (call maximum.f64.f64 a b)))",
 			theFuncFloatInfinityU64_6069e1, theFuncFloatMagnitudeF64U64_70e10e,
@@ -966,9 +966,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maximumminimum_f16 in FloatArithmetic.td
 	{
 		Op:         "v_maximumminimum_f16",
-		ID:         "5d6993a3b57129de",
+		ID:         "159ef406a563787a",
 		Statements: "vector T = f16, d a b c: T\nd = minimum(maximum(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (call minimum.f16.f16 (call maximum.f16.f16 a b) c)))",
 			theFuncFloatInfinityU16_ea40a9, theFuncFloatMagnitudeF16U16_fb9743,
@@ -981,9 +981,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maximumminimum_f32 in FloatArithmetic.td
 	{
 		Op:         "v_maximumminimum_f32",
-		ID:         "f901aef8c05696cd",
+		ID:         "bcd691e64716f67e",
 		Statements: "vector T = f32, d a b c: T\nd = minimum(maximum(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (call minimum.f32.f32 (call maximum.f32.f32 a b) c)))",
 			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
@@ -996,25 +996,25 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maxmin_f16 in FloatArithmetic.td
 	{
 		Op:         "v_maxmin_f16",
-		ID:         "a5f28b83240974d6",
+		ID:         "19eb8bceff3cc9bf",
 		Statements: "vector T = f16, d a b c: T\nd = min(max(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (min:f16 (max:f16 a b) c)))"},
 	},
 	// v_maxmin_f32 in FloatArithmetic.td
 	{
 		Op:         "v_maxmin_f32",
-		ID:         "bfcf6429fc71b5d1",
+		ID:         "572daadf436feede",
 		Statements: "vector T = f32, d a b c: T\nd = min(max(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (min:f32 (max:f32 a b) c)))"},
 	},
 	// v_med3_f16 in FloatArithmetic.td
 	{
 		Op:         "v_med3_f16",
-		ID:         "4eb7a2b877b85d28",
+		ID:         "17df2193a5935f57",
 		Statements: "vector T = f16, d a b c: T\nlower = min(a, b)\nif unordered(a, b) || is_nan(c) {\n  d = min(lower, c)\n} else {\n  d = max(lower, min(max(a, b), c))\n}",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f16 a:f16 b:f16 c:f16) (do (var lower:f16) (= lower (min:f16 a b)) (if (or:bool (unordered:bool a b) (call is_nan.f16 c)) (do (= d (min:f16 lower c))) (do (= d (max:f16 lower (min:f16 (max:f16 a b) c))))))",
 			theFuncFloatInfinityU16_ea40a9, theFuncFloatMagnitudeF16U16_fb9743,
@@ -1024,9 +1024,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_med3_f32 in FloatArithmetic.td
 	{
 		Op:         "v_med3_f32",
-		ID:         "f9a9d53e9e245527",
+		ID:         "6753a37c143533fe",
 		Statements: "vector T = f32, d a b c: T\nlower = min(a, b)\nif unordered(a, b) || is_nan(c) {\n  d = min(lower, c)\n} else {\n  d = max(lower, min(max(a, b), c))\n}",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32 c:f32) (do (var lower:f32) (= lower (min:f32 a b)) (if (or:bool (unordered:bool a b) (call is_nan.f32 c)) (do (= d (min:f32 lower c))) (do (= d (max:f32 lower (min:f32 (max:f32 a b) c))))))",
 			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
@@ -1036,41 +1036,41 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_min3_f16 in FloatArithmetic.td
 	{
 		Op:         "v_min3_f16",
-		ID:         "abe91a5bfc7f0a78",
+		ID:         "8ef01b59a0eb2e01",
 		Statements: "vector T = f16, d a b c: T\nd = min(min(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (min:f16 (min:f16 a b) c)))"},
 	},
 	// v_min3_f32 in FloatArithmetic.td
 	{
 		Op:         "v_min3_f32",
-		ID:         "bd30cbbc59994f51",
+		ID:         "3fdca6cad7dffb18",
 		Statements: "vector T = f32, d a b c: T\nd = min(min(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (min:f32 (min:f32 a b) c)))"},
 	},
 	// v_min_f16 in FloatArithmetic.td
 	{
 		Op:         "v_min_f16",
-		ID:         "cd08b25c206cbf79",
+		ID:         "05be348152674c83",
 		Statements: "vector T = f16, d a b: T\nd = min(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16) (do (= d (min:f16 a b)))"},
 	},
 	// v_min_f32 in FloatArithmetic.td
 	{
 		Op:         "v_min_f32",
-		ID:         "a3bc3655a4de2ed9",
+		ID:         "a99f0f3a7f21de41",
 		Statements: "vector T = f32, d a b: T\nd = min(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32) (do (= d (min:f32 a b)))"},
 	},
 	// v_min_f64 in FloatArithmetic.td
 	{
 		Op:         "v_min_f64",
-		ID:         "3fd7e67a01e37472",
+		ID:         "bc68e50ae974b90d",
 		Statements: "vector T = f64, d a b: T\nd = min(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64) (do (= d (min:f64 a b)))"},
 	},
 	// v_min_legacy_f32 in FloatArithmetic.td
@@ -1084,17 +1084,17 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_min_f64 in FloatArithmetic.td
 	{
 		Op:         "v_min_num_f64",
-		ID:         "00966e68fd32c12e",
+		ID:         "a62347a29313ca86",
 		Statements: "vector T = f64, d a b: T\nd = min(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64) (do (= d (min:f64 a b)))"},
 	},
 	// v_minimum3_f16 in FloatArithmetic.td
 	{
 		Op:         "v_minimum3_f16",
-		ID:         "3fd3460ba41ba15e",
+		ID:         "6b8268ade8f155b0",
 		Statements: "vector T = f16, d a b c: T\nd = minimum(minimum(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (call minimum.f16.f16 (call minimum.f16.f16 a b) c)))",
 			theFuncFloatInfinityU16_ea40a9, theFuncFloatMagnitudeF16U16_fb9743,
@@ -1106,9 +1106,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minimum3_f32 in FloatArithmetic.td
 	{
 		Op:         "v_minimum3_f32",
-		ID:         "9fae572aa27a19a9",
+		ID:         "a668ba7c81e1b0a5",
 		Statements: "vector T = f32, d a b c: T\nd = minimum(minimum(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (call minimum.f32.f32 (call minimum.f32.f32 a b) c)))",
 			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
@@ -1120,9 +1120,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minimum_f16 in FloatArithmetic.td
 	{
 		Op:         "v_minimum_f16",
-		ID:         "c9e742a1d3a64801",
+		ID:         "c0df09726eeb1d8e",
 		Statements: "vector T = f16, d a b: T\nd = minimum(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f16 a:f16 b:f16) (do (= d (call minimum.f16.f16 a b)))",
 			theFuncFloatInfinityU16_ea40a9, theFuncFloatMagnitudeF16U16_fb9743,
@@ -1134,9 +1134,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minimum_f32 in FloatArithmetic.td
 	{
 		Op:         "v_minimum_f32",
-		ID:         "1ae7c08b406ac7bc",
+		ID:         "81926e821301e4d5",
 		Statements: "vector T = f32, d a b: T\nd = minimum(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32) (do (= d (call minimum.f32.f32 a b)))",
 			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
@@ -1148,9 +1148,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minimum_f64 in FloatArithmetic.td
 	{
 		Op:         "v_minimum_f64",
-		ID:         "6927ed8109e1ddd0",
+		ID:         "f7e91b1bd3dcbd90",
 		Statements: "vector T = f64, d a b: T\nd = minimum(a, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f64 a:f64 b:f64) (do (= d (call minimum.f64.f64 a b)))",
 			theFuncFloatInfinityU64_6069e1, theFuncFloatMagnitudeF64U64_70e10e,
@@ -1162,9 +1162,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minimummaximum_f16 in FloatArithmetic.td
 	{
 		Op:         "v_minimummaximum_f16",
-		ID:         "35abd563791af50d",
+		ID:         "79c22c0175d8a3e3",
 		Statements: "vector T = f16, d a b c: T\nd = maximum(minimum(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (call maximum.f16.f16 (call minimum.f16.f16 a b) c)))",
 			theFuncFloatInfinityU16_ea40a9, theFuncFloatMagnitudeF16U16_fb9743,
@@ -1177,9 +1177,9 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minimummaximum_f32 in FloatArithmetic.td
 	{
 		Op:         "v_minimummaximum_f32",
-		ID:         "2c84b467951dd926",
+		ID:         "8d70242db324a18d",
 		Statements: "vector T = f32, d a b c: T\nd = maximum(minimum(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (call maximum.f32.f32 (call minimum.f32.f32 a b) c)))",
 			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
@@ -1192,17 +1192,17 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minmax_f16 in FloatArithmetic.td
 	{
 		Op:         "v_minmax_f16",
-		ID:         "af48e46c9c0da99d",
+		ID:         "096dfb4d07e7be03",
 		Statements: "vector T = f16, d a b c: T\nd = max(min(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (max:f16 (min:f16 a b) c)))"},
 	},
 	// v_minmax_f32 in FloatArithmetic.td
 	{
 		Op:         "v_minmax_f32",
-		ID:         "ef4ac12c76900935",
+		ID:         "adf728cc7f14703f",
 		Statements: "vector T = f32, d a b c: T\nd = max(min(a, b), c)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (max:f32 (min:f32 a b) c)))"},
 	},
 	// v_mul_f16 in FloatArithmetic.td

@@ -206,9 +206,9 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_flr_i32_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_flr_i32_f32",
-		ID:         "64441cc195bf82ba",
+		ID:         "d8f600db21778741",
 		Statements: "vector T = f32, d: i32, a: T\nd = i32(floor(float_nan_as_infinity(a)))",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:i32 a:f32) (do (= d (convert:i32 (floor:f32 (call float_nan_as_infinity.f32 a)))))",
 			theFuncCopySignF32F32_9bbb00, theFuncFloatInfinityU32_a582e3,
@@ -307,9 +307,9 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_pk_u8_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_pk_u8_f32",
-		ID:         "e9c7479a6c25a065",
+		ID:         "312b452cf978b10b",
 		Statements: "vector d b c: u32, a: f32\nd = float_with_byte(c, b[1:0], float_to_byte(a))",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:u32 b:u32 c:u32 a:f32) (do (= d (call float_with_byte.u32.u32.u8 c (and:u32 b 3:u32) (call float_to_byte.f32 a))))",
 			theFuncFloatToByteF32_9d023b, theFuncFloatWithByteU32_ebe9cf,
@@ -384,9 +384,9 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_rpi_i32_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_rpi_i32_f32",
-		ID:         "3772523bbd58b7c6",
+		ID:         "a0a0ddb16d911316",
 		Statements: "vector T = f32, d: i32, a: T\nbelow = floor(float_nan_as_infinity(a))\nd = i32(below) + i32(a - below >= 0.5)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:i32 a:f32) (do (var below:f32) (= below (floor:f32 (call float_nan_as_infinity.f32 a))) (= d (add:i32 (convert:i32 below) (resize:i32 (le:bool 0x3f000000:f32 (sub:f32 a below))))))",
 			theFuncCopySignF32F32_9bbb00, theFuncFloatInfinityU32_a582e3,
@@ -465,9 +465,9 @@ var ofFloatConversions = []engine.Operation{
 	// v_pack_b32_f16 in FloatConversions.td
 	{
 		Op:         "v_pack_b32_f16",
-		ID:         "97db76c3bd46f18a",
+		ID:         "e6784fc80137f49e",
 		Statements: "vector d: [2]f16, a b: f16\nd[0] = max(a, a); d[1] = max(b, b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:[2]f16 a:f16 b:f16) (do (= (at d 0:u32) (max:f16 a a)) (= (at d 1:u32) (max:f16 b b)))",
 		},

@@ -8,9 +8,9 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_fixup_f16 in FloatDivision.td
 	{
 		Op:         "v_div_fixup_f16",
-		ID:         "21f7e2e1c9562df5",
+		ID:         "bb8098ed0666c555",
 		Statements: "vector T = f16, Bits = u16, d a b c: T\nsign = reinterpret(T, bits(b) ^ bits(c))\nd = copy_sign(a, sign)\nif !(div_is_ordinary() && is_finite(a)) {\n  beyond_range = i32(4096)\n  if unordered(b, c) {\n    d = float_quieted(is_nan(c) ? c : b)\n  } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {\n    d = float_invalid()\n  } else if b == 0.0 || is_infinite(c) {\n    d = copy_sign(inf, sign)\n  } else if c == 0.0 || is_infinite(b) {\n    d = copy_sign(0.0, sign)\n  } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {\n    d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it\n  } else if !is_finite(a) {\n    d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise\n  }\n}",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f16 a:f16 b:f16 c:f16) (do (var sign:f16) (= sign (reinterpret:f16 (xor:u16 (reinterpret:u16 b) (reinterpret:u16 c)))) (= d (call copy_sign.f16.f16 a sign)) (if (not:bool (and:bool (call div_is_ordinary) (call is_finite.f16 a))) (do (var beyond_range:i32) (= beyond_range 0x1000:i32) (if (unordered:bool b c) (do (= d (call float_quieted.f16 (select:f16 (call is_nan.f16 c) c b)))) (do (if (or:bool (and:bool (eq:bool b 0:f16) (eq:bool c 0:f16)) (and:bool (call is_infinite.f16 b) (call is_infinite.f16 c))) (do (= d (call float_invalid))) (do (if (or:bool (eq:bool b 0:f16) (call is_infinite.f16 c)) (do (= d (call copy_sign.f16.f16 0x7c00:f16 sign))) (do (if (or:bool (eq:bool c 0:f16) (call is_infinite.f16 b)) (do (= d (call copy_sign.f16.f16 0:f16 sign))) (do (if (and:bool (lt:bool 10:i32 (call float_fraction_bits)) (lt:bool (call div_gap) (neg:i32 (add:i32 (call float_bias) (call float_fraction_bits))))) (do (= d (ldexp:f16 (call copy_sign.f16.f16 0x3c00:f16 sign) (neg:i32 beyond_range)))) (do (if (not:bool (call is_finite.f16 a)) (do (= d (ldexp:f16 (call copy_sign.f16.f16 0x3c00:f16 sign) beyond_range)))))))))))))))))",
 			theFuncCopySignF16F16_8c7cc3, theFuncDivFarI32_302d2d, theFuncDivGapI32_ad3518,
@@ -26,9 +26,9 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_fixup_f32 in FloatDivision.td
 	{
 		Op:         "v_div_fixup_f32",
-		ID:         "d65100487a05d63e",
+		ID:         "794680388338fdf6",
 		Statements: "vector T = f32, Bits = u32, d a b c: T\nsign = reinterpret(T, bits(b) ^ bits(c))\nd = copy_sign(a, sign)\nif !(div_is_ordinary() && is_finite(a)) {\n  beyond_range = i32(4096)\n  if unordered(b, c) {\n    d = float_quieted(is_nan(c) ? c : b)\n  } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {\n    d = float_invalid()\n  } else if b == 0.0 || is_infinite(c) {\n    d = copy_sign(inf, sign)\n  } else if c == 0.0 || is_infinite(b) {\n    d = copy_sign(0.0, sign)\n  } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {\n    d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it\n  } else if !is_finite(a) {\n    d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise\n  }\n}",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32 c:f32) (do (var sign:f32) (= sign (reinterpret:f32 (xor:u32 (reinterpret:u32 b) (reinterpret:u32 c)))) (= d (call copy_sign.f32.f32 a sign)) (if (not:bool (and:bool (call div_is_ordinary) (call is_finite.f32 a))) (do (var beyond_range:i32) (= beyond_range 0x1000:i32) (if (unordered:bool b c) (do (= d (call float_quieted.f32 (select:f32 (call is_nan.f32 c) c b)))) (do (if (or:bool (and:bool (eq:bool b 0:f32) (eq:bool c 0:f32)) (and:bool (call is_infinite.f32 b) (call is_infinite.f32 c))) (do (= d (call float_invalid))) (do (if (or:bool (eq:bool b 0:f32) (call is_infinite.f32 c)) (do (= d (call copy_sign.f32.f32 0x7f800000:f32 sign))) (do (if (or:bool (eq:bool c 0:f32) (call is_infinite.f32 b)) (do (= d (call copy_sign.f32.f32 0:f32 sign))) (do (if (and:bool (lt:bool 10:i32 (call float_fraction_bits)) (lt:bool (call div_gap) (neg:i32 (add:i32 (call float_bias) (call float_fraction_bits))))) (do (= d (ldexp:f32 (call copy_sign.f32.f32 0x3f800000:f32 sign) (neg:i32 beyond_range)))) (do (if (not:bool (call is_finite.f32 a)) (do (= d (ldexp:f32 (call copy_sign.f32.f32 0x3f800000:f32 sign) beyond_range)))))))))))))))))",
 			theFuncCopySignF32F32_9bbb00, theFuncDivFarI32_302d2d, theFuncDivGapI32_c586b7,
@@ -44,9 +44,9 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_fixup_f64 in FloatDivision.td
 	{
 		Op:         "v_div_fixup_f64",
-		ID:         "1f3bd24e11467871",
+		ID:         "3819b7055816c1b8",
 		Statements: "vector T = f64, Bits = u64, d a b c: T\nsign = reinterpret(T, bits(b) ^ bits(c))\nd = copy_sign(a, sign)\nif !(div_is_ordinary() && is_finite(a)) {\n  beyond_range = i32(4096)\n  if unordered(b, c) {\n    d = float_quieted(is_nan(c) ? c : b)\n  } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {\n    d = float_invalid()\n  } else if b == 0.0 || is_infinite(c) {\n    d = copy_sign(inf, sign)\n  } else if c == 0.0 || is_infinite(b) {\n    d = copy_sign(0.0, sign)\n  } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {\n    d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it\n  } else if !is_finite(a) {\n    d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise\n  }\n}",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f64 a:f64 b:f64 c:f64) (do (var sign:f64) (= sign (reinterpret:f64 (xor:u64 (reinterpret:u64 b) (reinterpret:u64 c)))) (= d (call copy_sign.f64.f64 a sign)) (if (not:bool (and:bool (call div_is_ordinary) (call is_finite.f64 a))) (do (var beyond_range:i32) (= beyond_range 0x1000:i32) (if (unordered:bool b c) (do (= d (call float_quieted.f64 (select:f64 (call is_nan.f64 c) c b)))) (do (if (or:bool (and:bool (eq:bool b 0:f64) (eq:bool c 0:f64)) (and:bool (call is_infinite.f64 b) (call is_infinite.f64 c))) (do (= d (call float_invalid))) (do (if (or:bool (eq:bool b 0:f64) (call is_infinite.f64 c)) (do (= d (call copy_sign.f64.f64 0x7ff0000000000000:f64 sign))) (do (if (or:bool (eq:bool c 0:f64) (call is_infinite.f64 b)) (do (= d (call copy_sign.f64.f64 0:f64 sign))) (do (if (and:bool (lt:bool 10:i32 (call float_fraction_bits)) (lt:bool (call div_gap) (neg:i32 (add:i32 (call float_bias) (call float_fraction_bits))))) (do (= d (ldexp:f64 (call copy_sign.f64.f64 0x3ff0000000000000:f64 sign) (neg:i32 beyond_range)))) (do (if (not:bool (call is_finite.f64 a)) (do (= d (ldexp:f64 (call copy_sign.f64.f64 0x3ff0000000000000:f64 sign) beyond_range)))))))))))))))))",
 			theFuncCopySignF64F64_980c99, theFuncDivFarI32_302d2d, theFuncDivGapI32_a83903,
@@ -62,9 +62,9 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_fixup_legacy_f16 in FloatDivision.td
 	{
 		Op:         "v_div_fixup_legacy_f16",
-		ID:         "c70d08f4b201141b",
+		ID:         "330d531cf64c29a7",
 		Statements: "vector T = f16, Bits = u16, d a b c: T\nsign = reinterpret(T, bits(b) ^ bits(c))\nd = copy_sign(a, sign)\nif !(div_is_ordinary() && is_finite(a)) {\n  beyond_range = i32(4096)\n  if unordered(b, c) {\n    d = float_quieted(is_nan(c) ? c : b)\n  } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {\n    d = float_invalid()\n  } else if b == 0.0 || is_infinite(c) {\n    d = copy_sign(inf, sign)\n  } else if c == 0.0 || is_infinite(b) {\n    d = copy_sign(0.0, sign)\n  } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {\n    d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it\n  } else if !is_finite(a) {\n    d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise\n  }\n}",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector clears-half (d:f16 a:f16 b:f16 c:f16) (do (var sign:f16) (= sign (reinterpret:f16 (xor:u16 (reinterpret:u16 b) (reinterpret:u16 c)))) (= d (call copy_sign.f16.f16 a sign)) (if (not:bool (and:bool (call div_is_ordinary) (call is_finite.f16 a))) (do (var beyond_range:i32) (= beyond_range 0x1000:i32) (if (unordered:bool b c) (do (= d (call float_quieted.f16 (select:f16 (call is_nan.f16 c) c b)))) (do (if (or:bool (and:bool (eq:bool b 0:f16) (eq:bool c 0:f16)) (and:bool (call is_infinite.f16 b) (call is_infinite.f16 c))) (do (= d (call float_invalid))) (do (if (or:bool (eq:bool b 0:f16) (call is_infinite.f16 c)) (do (= d (call copy_sign.f16.f16 0x7c00:f16 sign))) (do (if (or:bool (eq:bool c 0:f16) (call is_infinite.f16 b)) (do (= d (call copy_sign.f16.f16 0:f16 sign))) (do (if (and:bool (lt:bool 10:i32 (call float_fraction_bits)) (lt:bool (call div_gap) (neg:i32 (add:i32 (call float_bias) (call float_fraction_bits))))) (do (= d (ldexp:f16 (call copy_sign.f16.f16 0x3c00:f16 sign) (neg:i32 beyond_range)))) (do (if (not:bool (call is_finite.f16 a)) (do (= d (ldexp:f16 (call copy_sign.f16.f16 0x3c00:f16 sign) beyond_range)))))))))))))))))",
 			theFuncCopySignF16F16_8c7cc3, theFuncDivFarI32_302d2d, theFuncDivGapI32_ad3518,
@@ -80,9 +80,9 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_fmas_f32 in FloatDivision.td
 	{
 		Op:         "v_div_fmas_f32",
-		ID:         "3f86360f6d2b642d",
+		ID:         "48e6c8d919f88913",
 		Statements: "vector T = f32, Bits = u32, d a b c: T\nd = fma(a, b, c)\nif own_bit(vcc) {\n  d = abs(c) >= 2.0 ? fma_scaled_up(a, b, c) : fma_scaled_down(a, b, c)\n} else if !float_keeps_sources() {\n  if is_denormal(a) || is_denormal(b) || is_denormal(c) { d = fma_unflushed(a, b, c) }\n}",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (fma:f32 a b c)) (if (own_bit:bool vcc) (do (= d (select:f32 (le:bool 0x40000000:f32 (abs:f32 c)) (fma_scaled_up:f32 a b c) (fma_scaled_down:f32 a b c)))) (do (if (not:bool (call float_keeps_sources)) (do (if (or:bool (or:bool (call is_denormal.f32 a) (call is_denormal.f32 b)) (call is_denormal.f32 c)) (do (= d (fma_unflushed:f32 a b c)))))))))",
 			theFuncFloatDenormalControlsU32_6bf510, theFuncFloatFractionBitsI32_a552bc,
@@ -94,9 +94,9 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_fmas_f64 in FloatDivision.td
 	{
 		Op:         "v_div_fmas_f64",
-		ID:         "4d956f9ef5078f85",
+		ID:         "863b94ce082bb478",
 		Statements: "vector T = f64, Bits = u64, d a b c: T\nd = fma(a, b, c)\nif own_bit(vcc) {\n  d = abs(c) >= 2.0 ? fma_scaled_up(a, b, c) : fma_scaled_down(a, b, c)\n} else if !float_keeps_sources() {\n  if is_denormal(a) || is_denormal(b) || is_denormal(c) { d = fma_unflushed(a, b, c) }\n}",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f64 a:f64 b:f64 c:f64) (do (= d (fma:f64 a b c)) (if (own_bit:bool vcc) (do (= d (select:f64 (le:bool 0x4000000000000000:f64 (abs:f64 c)) (fma_scaled_up:f64 a b c) (fma_scaled_down:f64 a b c)))) (do (if (not:bool (call float_keeps_sources)) (do (if (or:bool (or:bool (call is_denormal.f64 a) (call is_denormal.f64 b)) (call is_denormal.f64 c)) (do (= d (fma_unflushed:f64 a b c)))))))))",
 			theFuncFloatDenormalControlsU32_6bf510, theFuncFloatFractionBitsI32_a552bc,
@@ -108,9 +108,9 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_scale_f32 in FloatDivision.td
 	{
 		Op:         "v_div_scale_f32",
-		ID:         "00bc80f2af3c2e1d",
+		ID:         "1dfa8a466b18ca7d",
 		Statements: "vector T = f32, Bits = u32, d a b c: T, flag: bool\nstep = i32(64)\nd = a\nflag = false\nif !div_is_ordinary() {\n  denominator_is_huge = float_exponent_field(b) >= 2 * float_bias() - 1\n  power = i32(0)\n  flag = abs(div_gap()) >= div_far()\n  if flag {\n    // Move one of them toward the other.\n    is_denominator = bits(a) == bits(b)\n    if div_gap() > 0 {\n      if is_denominator { power = step }\n    } else if denominator_is_huge {\n      if is_denominator { power = -step }\n    } else if !is_denominator {\n      power = step\n    }\n  } else if denominator_is_huge {\n    power = -step // or its reciprocal would be denormal\n  } else if float_exponent_field(b) == 0 || float_exponent_field(c) <= float_fraction_bits() + 1 {\n    power = step // or the remainder would be\n  }\n  d = b == 0.0 || c == 0.0 ? float_invalid() : ldexp(a, power)\n}",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32 c:f32 flag:bool) (do (var step:i32) (= step 64:i32) (= d a) (= flag 0:bool) (if (not:bool (call div_is_ordinary)) (do (var denominator_is_huge:bool) (= denominator_is_huge (le:bool (sub:i32 (mul:i32 2:i32 (call float_bias)) 1:i32) (call float_exponent_field.f32 b))) (var power:i32) (= power 0:i32) (= flag (le:bool (call div_far) (abs:i32 (call div_gap)))) (if flag (do (var is_denominator:bool) (= is_denominator (eq:bool (reinterpret:u32 a) (reinterpret:u32 b))) (if (lt:bool 0:i32 (call div_gap)) (do (if is_denominator (do (= power step)))) (do (if denominator_is_huge (do (if is_denominator (do (= power (neg:i32 step))))) (do (if (not:bool is_denominator) (do (= power step)))))))) (do (if denominator_is_huge (do (= power (neg:i32 step))) (do (if (or:bool (eq:bool (call float_exponent_field.f32 b) 0:i32) (le:bool (call float_exponent_field.f32 c) (add:i32 (call float_fraction_bits) 1:i32))) (do (= power step))))))) (= d (select:f32 (or:bool (eq:bool b 0:f32) (eq:bool c 0:f32)) (call float_invalid) (ldexp:f32 a power))))))",
 			theFuncDivFarI32_302d2d, theFuncDivGapI32_c586b7, theFuncDivIsOrdinaryBool_9c28b3,
@@ -124,9 +124,9 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_scale_f64 in FloatDivision.td
 	{
 		Op:         "v_div_scale_f64",
-		ID:         "9edf7e105dc74060",
+		ID:         "ba023374b9ad46ee",
 		Statements: "vector T = f64, Bits = u64, d a b c: T, flag: bool\nstep = i32(128)\nd = a\nflag = false\nif !div_is_ordinary() {\n  denominator_is_huge = float_exponent_field(b) >= 2 * float_bias() - 1\n  power = i32(0)\n  flag = abs(div_gap()) >= div_far()\n  if flag {\n    // Move one of them toward the other.\n    is_denominator = bits(a) == bits(b)\n    if div_gap() > 0 {\n      if is_denominator { power = step }\n    } else if denominator_is_huge {\n      if is_denominator { power = -step }\n    } else if !is_denominator {\n      power = step\n    }\n  } else if denominator_is_huge {\n    power = -step // or its reciprocal would be denormal\n  } else if float_exponent_field(b) == 0 || float_exponent_field(c) <= float_fraction_bits() + 1 {\n    power = step // or the remainder would be\n  }\n  d = b == 0.0 || c == 0.0 ? float_invalid() : ldexp(a, power)\n}",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f64 a:f64 b:f64 c:f64 flag:bool) (do (var step:i32) (= step 128:i32) (= d a) (= flag 0:bool) (if (not:bool (call div_is_ordinary)) (do (var denominator_is_huge:bool) (= denominator_is_huge (le:bool (sub:i32 (mul:i32 2:i32 (call float_bias)) 1:i32) (call float_exponent_field.f64 b))) (var power:i32) (= power 0:i32) (= flag (le:bool (call div_far) (abs:i32 (call div_gap)))) (if flag (do (var is_denominator:bool) (= is_denominator (eq:bool (reinterpret:u64 a) (reinterpret:u64 b))) (if (lt:bool 0:i32 (call div_gap)) (do (if is_denominator (do (= power step)))) (do (if denominator_is_huge (do (if is_denominator (do (= power (neg:i32 step))))) (do (if (not:bool is_denominator) (do (= power step)))))))) (do (if denominator_is_huge (do (= power (neg:i32 step))) (do (if (or:bool (eq:bool (call float_exponent_field.f64 b) 0:i32) (le:bool (call float_exponent_field.f64 c) (add:i32 (call float_fraction_bits) 1:i32))) (do (= power step))))))) (= d (select:f64 (or:bool (eq:bool b 0:f64) (eq:bool c 0:f64)) (call float_invalid) (ldexp:f64 a power))))))",
 			theFuncDivFarI32_302d2d, theFuncDivGapI32_a83903, theFuncDivIsOrdinaryBool_bd9c98,

@@ -36,9 +36,9 @@ var ofFloatDot = []engine.Operation{
 	// v_dot2_f32_bf16 in FloatDot.td
 	{
 		Op:         "v_dot2_f32_bf16",
-		ID:         "605de3e1e41007b5",
+		ID:         "60ada96035d973ae",
 		Statements: "vector T = f32, d c: T, a b: [2]bf16\nd = dot_of_pairs(generation < 12, generation < 12)\nif clamp && generation < 11 { d = clamp_unit(d) }",
-		Source:     theSourceAmdCdna4IsaManual_6714b7,
+		Source:     theSourceAmdCdna4IsaManual_323ec6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
 		Inexact:    true,
 		Code: []string{
@@ -51,9 +51,9 @@ var ofFloatDot = []engine.Operation{
 	// v_dot2_f32_f16 in FloatDot.td
 	{
 		Op:         "v_dot2_f32_f16",
-		ID:         "5f6756100e736f62",
+		ID:         "5ed8a868b541fed7",
 		Statements: "vector T = f32, d c: T, a b: [2]f16\nd = dot_of_pairs(generation < 11, generation < 12)\nif clamp && generation < 11 { d = clamp_unit(d) }",
-		Source:     theSourceAmdCdna4IsaManual_6714b7,
+		Source:     theSourceAmdCdna4IsaManual_323ec6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
 		Inexact:    true,
 		Code: []string{
@@ -66,9 +66,9 @@ var ofFloatDot = []engine.Operation{
 	// v_dot2c_f32_bf16 in FloatDot.td
 	{
 		Op:         "v_dot2c_f32_bf16",
-		ID:         "20c6d59e5f75b508",
+		ID:         "5354f37426d0d041",
 		Statements: "vector T = f32, d c: T, a b: [2]bf16\nd = dot_of_pairs(generation < 12, generation < 12)\nif clamp && generation < 11 { d = clamp_unit(d) }",
-		Source:     theSourceAmdCdna4IsaManual_6714b7,
+		Source:     theSourceAmdCdna4IsaManual_323ec6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
 		Inexact:    true,
 		Code: []string{
@@ -81,9 +81,9 @@ var ofFloatDot = []engine.Operation{
 	// v_dot2c_f32_f16 in FloatDot.td
 	{
 		Op:         "v_dot2c_f32_f16",
-		ID:         "5c66b1c1d6dd308f",
+		ID:         "e809b455a58f86af",
 		Statements: "vector T = f32, d c: T, a b: [2]f16\nd = dot_of_pairs(generation < 11, generation < 12)\nif clamp && generation < 11 { d = clamp_unit(d) }",
-		Source:     theSourceAmdCdna4IsaManual_6714b7,
+		Source:     theSourceAmdCdna4IsaManual_323ec6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
 		Inexact:    true,
 		Code: []string{

@@ -48,9 +48,9 @@ var ofFloatFunctions = []engine.Operation{
 	// v_cubeid_f32 in FloatFunctions.td
 	{
 		Op:         "v_cubeid_f32",
-		ID:         "e2362bb165f80f24",
+		ID:         "ad8e6f425e9e2576",
 		Statements: "vector d a b c: f32\nd = cube_major() < 0.0 ? cube_by_axis(1.0, 3.0, 5.0) : cube_by_axis(0.0, 2.0, 4.0)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (select:f32 (lt:bool (call cube_major) 0:f32) (call cube_by_axis.f32.f32.f32 0x3f800000:f32 0x40400000:f32 0x40a00000:f32) (call cube_by_axis.f32.f32.f32 0:f32 0x40000000:f32 0x40800000:f32))))",
 			theFuncCubeByAxisF32_0251a5, theFuncCubeFacesYBool_753e5e,
@@ -61,9 +61,9 @@ var ofFloatFunctions = []engine.Operation{
 	// v_cubema_f32 in FloatFunctions.td
 	{
 		Op:         "v_cubema_f32",
-		ID:         "8fea48ef576542cd",
+		ID:         "90a05b9e1d9bc40c",
 		Statements: "vector d a b c: f32\nd = fma(cube_major(), 2.0, 0.0)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (fma:f32 (call cube_major) 0x40000000:f32 0:f32)))",
 			theFuncCubeByAxisF32_0251a5, theFuncCubeFacesYBool_753e5e,
@@ -74,9 +74,9 @@ var ofFloatFunctions = []engine.Operation{
 	// v_cubesc_f32 in FloatFunctions.td
 	{
 		Op:         "v_cubesc_f32",
-		ID:         "8a3bb78ac4d47775",
+		ID:         "946367d044261053",
 		Statements: "vector d a b c: f32\nd = cube_by_axis(cube_mirrored(-c), a, cube_mirrored(a))",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (call cube_by_axis.f32.f32.f32 (call cube_mirrored.f32 (neg:f32 c)) a (call cube_mirrored.f32 a))))",
 			theFuncCubeByAxisF32_0251a5, theFuncCubeFacesYBool_753e5e,
@@ -87,9 +87,9 @@ var ofFloatFunctions = []engine.Operation{
 	// v_cubetc_f32 in FloatFunctions.td
 	{
 		Op:         "v_cubetc_f32",
-		ID:         "f7ce18c58a9382dd",
+		ID:         "336ceb07ad39540d",
 		Statements: "vector d a b c: f32\nd = cube_by_axis(-b, cube_mirrored(c), -b)",
-		Source:     theSourceAmdRdna4IsaManual_40329a,
+		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
 			"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (call cube_by_axis.f32.f32.f32 (neg:f32 b) (call cube_mirrored.f32 c) (neg:f32 b))))",
 			theFuncCubeByAxisF32_0251a5, theFuncCubeFacesYBool_753e5e,

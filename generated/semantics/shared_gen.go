@@ -104,15 +104,15 @@ func theScanXorB32(dst, src []uint32, masks []uint32, exec uint64, _ bool) {
 
 // The documents that state what operations do.
 
+const theSourceAmdCdna4IsaManual_323ec6 = "AMD CDNA4 ISA manual, AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu"
 const theSourceAmdCdna4IsaManual_5c50b9 = "AMD CDNA4 ISA manual"
-const theSourceAmdCdna4IsaManual_6714b7 = "AMD CDNA4 ISA manual, RDNA4AndCaptures"
 const theSourceAmdCdna5IsaManual_25e447 = "AMD CDNA5 ISA manual"
-const theSourceAmdInstinctMi300_5456c8 = "AMD Instinct MI300 (CDNA3) ISA manual, CDNA5Manual, and FloatCaptures"
 const theSourceAmdInstinctMi300_94afc0 = "AMD Instinct MI300 (CDNA3) ISA manual"
+const theSourceAmdInstinctMi300_ddeec1 = "AMD Instinct MI300 (CDNA3) ISA manual, AMD CDNA5 ISA manual, and hardware captures in AMD's rocjitsu"
 const theSourceAmdRdna1IsaManual_6029de = "AMD RDNA1 ISA manual"
 const theSourceAmdRdna2IsaManual_b5ede7 = "AMD RDNA2 ISA manual"
 const theSourceAmdRdna3IsaManual_4214b8 = "AMD RDNA3 ISA manual"
-const theSourceAmdRdna4IsaManual_40329a = "AMD RDNA4 ISA manual, and FloatCaptures"
+const theSourceAmdRdna4IsaManual_049ae4 = "AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu"
 const theSourceAmdRdna4IsaManual_af0d8d = "AMD RDNA4 ISA manual, and LLVM's issue 216835 for DPP"
 const theSourceAmdRdna4IsaManual_b91ea6 = "AMD RDNA4 ISA manual"
 const theSourceAmdSEmulatorRocjitsu_14974b = "AMD's emulator rocjitsu"

@@ -30,9 +30,9 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_f32_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_f32_bf8",
-		ID:         "42d5e456e5dbd680",
+		ID:         "20ca97cb203ebead",
 		Statements: "vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: T, a: u32\nd = small_to_f32(small_byte(a, field(\"byte_sel\")))",
-		Source:     theSourceAmdInstinctMi300_5456c8,
+		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
 			"1 vector ignores-clamp ignores-omod (d:f32 a:u32) (do (= d (call small_to_f32.u8 (call small_byte.u32.i32 a (field:i32 \"byte_sel\")))))",
 			theFuncSmallByteU32I32_c1e760, theFuncSmallIsE5m3Bool_c97020,
@@ -42,9 +42,9 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_f32_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_f32_fp8",
-		ID:         "ae96e4b38ac3f892",
+		ID:         "357c8e0af7bb7f10",
 		Statements: "vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: T, a: u32\nd = small_to_f32(small_byte(a, field(\"byte_sel\")))",
-		Source:     theSourceAmdInstinctMi300_5456c8,
+		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
 			"1 vector ignores-clamp ignores-omod (d:f32 a:u32) (do (= d (call small_to_f32.u8 (call small_byte.u32.i32 a (field:i32 \"byte_sel\")))))",
 			theFuncSmallByteU32I32_c1e760, theFuncSmallIsE5m3Bool_c97020,
@@ -64,9 +64,9 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_pk_bf8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_pk_bf8_f32",
-		ID:         "87994b62e8a8c25b",
+		ID:         "9e6e22d2f4885cb1",
 		Statements: "vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: u16, a b: T\nd = u16(concat(small_from_f32(b), small_from_f32(a)))",
-		Source:     theSourceAmdInstinctMi300_5456c8,
+		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
 			"1 vector ignores-clamp ignores-omod (d:u16 a:f32 b:f32) (do (= d (concat:u16 (call small_from_f32.f32 b) (call small_from_f32.f32 a))))",
 			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
@@ -98,9 +98,9 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_pk_f32_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_pk_f32_bf8",
-		ID:         "64fb318daebbcb9f",
+		ID:         "1d68717b3fb54309",
 		Statements: "vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: [2]f32, a: u16\nd[0] = small_to_f32(u8(a)); d[1] = small_to_f32(u8(a >> 8))",
-		Source:     theSourceAmdInstinctMi300_5456c8,
+		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
 			"1 vector ignores-clamp ignores-omod (d:[2]f32 a:u16) (do (= (at d 0:u32) (call small_to_f32.u8 (resize:u8 a))) (= (at d 1:u32) (call small_to_f32.u8 (resize:u8 (shr:u16 a 8:u32)))))",
 			theFuncSmallIsE5m3Bool_c97020, theFuncSmallIsFnuzBool_55786f,
@@ -110,9 +110,9 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_pk_f32_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_pk_f32_fp8",
-		ID:         "4571aefc89206c3d",
+		ID:         "29644a033ab4ce20",
 		Statements: "vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: [2]f32, a: u16\nd[0] = small_to_f32(u8(a)); d[1] = small_to_f32(u8(a >> 8))",
-		Source:     theSourceAmdInstinctMi300_5456c8,
+		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
 			"1 vector ignores-clamp ignores-omod (d:[2]f32 a:u16) (do (= (at d 0:u32) (call small_to_f32.u8 (resize:u8 a))) (= (at d 1:u32) (call small_to_f32.u8 (resize:u8 (shr:u16 a 8:u32)))))",
 			theFuncSmallIsE5m3Bool_c97020, theFuncSmallIsFnuzBool_55786f,
@@ -132,9 +132,9 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_pk_fp8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_pk_fp8_f32",
-		ID:         "d8d833f5672673c9",
+		ID:         "c335bb1de219039a",
 		Statements: "vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: u16, a b: T\nd = u16(concat(small_from_f32(b), small_from_f32(a)))",
-		Source:     theSourceAmdInstinctMi300_5456c8,
+		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
 			"1 vector ignores-clamp ignores-omod (d:u16 a:f32 b:f32) (do (= d (concat:u16 (call small_from_f32.f32 b) (call small_from_f32.f32 a))))",
 			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
@@ -1755,9 +1755,9 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_sr_bf8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_sr_bf8_f32",
-		ID:         "aaf2e9ce5b25b312",
+		ID:         "bf50934a541ec7c6",
 		Statements: "vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d b: u32, a: T\nat = generation == 9 ? small_op_sel_byte() : u32(field(\"byte_sel\"))\nd = float_with_byte(d, at, small_stochastic_from_f32(a, b))",
-		Source:     theSourceAmdInstinctMi300_5456c8,
+		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
 			"1 vector ignores-clamp ignores-omod (d:u32 b:u32 a:f32) (do (var at:u32) (= at (select:u32 (eq:bool generation 9:u32) (call small_op_sel_byte) (resize:u32 (field:i32 \"byte_sel\")))) (= d (call float_with_byte.u32.u32.u8 d at (call small_stochastic_from_f32.f32.u32 a b))))",
 			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
@@ -1781,9 +1781,9 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_sr_fp8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_sr_fp8_f32",
-		ID:         "d041ed9bba2e8474",
+		ID:         "ad427ee9cd452138",
 		Statements: "vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d b: u32, a: T\nat = generation == 9 ? small_op_sel_byte() : u32(field(\"byte_sel\"))\nd = float_with_byte(d, at, small_stochastic_from_f32(a, b))",
-		Source:     theSourceAmdInstinctMi300_5456c8,
+		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
 			"1 vector ignores-clamp ignores-omod (d:u32 b:u32 a:f32) (do (var at:u32) (= at (select:u32 (eq:bool generation 9:u32) (call small_op_sel_byte) (resize:u32 (field:i32 \"byte_sel\")))) (= d (call float_with_byte.u32.u32.u8 d at (call small_stochastic_from_f32.f32.u32 a b))))",
 			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
