@@ -3,24 +3,28 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
+	"slices"
 
-	"github.com/tdgen/tdgen/gen/wave"
+	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/command/waveio"
 	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/internal/support/asmfile"
 )
 
 func init() {
 	register(&command{
 		name:    "run",
 		summary: "execute assembly on one wave",
-		usage:   "run -mcpu CPU [-mattr LIST] [-i FILE.td] [-set REG=V[,V...]]... [-print REG]... [-entry LABEL] [-json] [FILE]",
-		about: `Executes the assembly in FILE or standard input, up to s_endpgm or s_setpc_b64,
-and prints registers. It takes llc's output as it is. If an instruction has no
-semantics, nothing runs. Name LLVM's AMDGPU.td with -i for more instructions.
+		usage:   "run -mcpu CPU [-mattr LIST] [-i FILE.td] [-set REG=V[,V...]]... [-print REG]... [-entry LABEL] [-steps N] [-json] [FILE]",
+		about: `Executes the assembly in FILE or standard input, up to s_endpgm or a return, and
+prints registers. It follows branches, and memory starts as zeros. It takes
+llc's output as it is. If an instruction has no semantics, nothing runs. Name
+LLVM's AMDGPU.td with -i for more instructions.
 
-A register is v0, v0.l, v0.h, v[0:1], s0, s[0:1], exec, vcc, m0, scc or mode.
+A register is v0, v0.l, v0.h, v[0:1], a0, s0, ttmp0, exec, vcc, m0, scc or mode.
 A value is an integer, or a float such as 1.5, -inf or nan. Several values set
 the lanes from 0, and one value fills every lane.`,
 		example: "echo 'v_exclusive_scan_sum_u32 v2, v0, v1' | tdgen run -mcpu gfx1310 -set v0=1,2,3 -set v1=-1",
@@ -37,6 +41,7 @@ the lanes from 0, and one value fills every lane.`,
 				return err
 			})
 			flags.StringVar(&r.entry, "entry", "", "start at `LABEL`, and not at the first instruction")
+			stepsFlag(flags, &r.steps, 10_000_000)
 			return r.run
 		},
 	})
@@ -47,15 +52,17 @@ type runner struct {
 	choice   *targetChoice
 	json     *bool
 	entry    string
+	steps    uint64
 	settings []waveio.Setting
 	printed  []waveio.Register
 }
 
 func (r *runner) run(e *env, args []string) error {
-	if r.choice.cpu == "" {
-		return errNoCPU
+	name, text, err := e.readAssembly(args, r.choice)
+	if err != nil {
+		return err
 	}
-	name, text, err := e.readOnlyInput(args)
+	operations, err := e.operations(*r.req)
 	if err != nil {
 		return err
 	}
@@ -63,41 +70,42 @@ func (r *runner) run(e *env, args []string) error {
 	if err != nil {
 		return err
 	}
-	all, err := e.operations(*r.req)
-	if err != nil {
-		return err
-	}
-	operations := wave.Adapt(all)
-	w := wave.New(target, operations)
-	for _, setting := range r.settings {
-		if err := setting.Apply(w); err != nil {
-			return usagef("-set: %v", err)
-		}
-	}
-	program, err := waveio.ReadProgram(text, r.entry, target, operations)
+	program, err := waveio.Load(text, r.entry, target, operations)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	for _, fault := range program.Faults {
-		fmt.Fprintln(e.stderr, fault.Format(name))
-	}
-	if len(program.Faults) > 0 {
-		if len(r.req.Files) == 0 && r.req.Root == "" && program.HasUnknown {
-			fmt.Fprintln(e.stderr, "tdgen: the built-in definitions have only some instructions; name LLVM's AMDGPU.td with -i for the rest")
+	for _, setting := range r.settings {
+		if err := setting.Apply(program.Wave); err != nil {
+			return usagef("-set: %v", err)
 		}
-		return errReported
 	}
-	if program.NextLine != 0 && r.entry == "" {
-		fmt.Fprintf(e.stderr, "tdgen: the program ends before line %d; choose another function with -entry\n", program.NextLine)
+	if faults := program.Faults(); faults != nil {
+		return e.reportFaults(name, faults, r.req)
 	}
-	if err := w.Run(program.Instructions); err != nil {
-		return err
+	if fault := program.Run(r.steps); fault != nil {
+		return e.reportFaults(name, []*asmfile.Error{fault}, r.req)
+	}
+	if line := program.NextLine(); line != 0 && r.entry == "" {
+		fmt.Fprintf(e.stderr, "tdgen: the program ends before line %d; choose another function with -entry\n", line)
 	}
 	if r.printed == nil {
-		r.printed = waveio.Written(program.Instructions)
+		r.printed = waveio.Written(program.Executed())
 	}
 	if *r.json {
-		return waveio.WriteJSON(e.stdout, w, r.printed)
+		return waveio.WriteJSON(e.stdout, program.Wave, r.printed)
 	}
-	return waveio.WriteTable(e.stdout, w, r.printed)
+	return waveio.WriteTable(e.stdout, program.Wave, r.printed)
+}
+
+const builtinAdvice = "the built-in definitions have only some instructions; name LLVM's AMDGPU.td with -i for the rest"
+
+// reportFaults prints the faults of a file of assembly, and fails.
+func (e *env) reportFaults(name string, faults []*asmfile.Error, req *load.Request) error {
+	for _, fault := range faults {
+		fmt.Fprintln(e.stderr, fault.Format(name))
+	}
+	if req.Builtin() && slices.ContainsFunc(faults, func(f *asmfile.Error) bool { return errors.Is(f.Cause, isa.ErrUnknown) }) {
+		fmt.Fprintln(e.stderr, "tdgen:", builtinAdvice)
+	}
+	return errReported
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/support/asmfile"
+	"github.com/tdgen/tdgen/internal/support/reloc"
 )
 
 // Assemble makes an unlinked object of assembly as llvm-mc takes it, with labels,
@@ -26,40 +27,29 @@ func Assemble(target *isa.Target, source []byte) (*Object, error) {
 	}
 	processor, _, _ := strings.Cut(target.Name(), ":")
 	o := &Object{Processor: processor, TargetID: target.Name(), Version: cmp.Or(f.Version, 6)}
-	indexes := map[*asmfile.Section]int{}
-	for _, s := range f.Sections {
-		if s.Loaded {
-			indexes[s] = len(o.Sections)
-			if err := o.place(Section{Name: s.Name, Size: uint64(len(s.Data)), Data: s.Data, Executable: s.Executable}, uint64(s.Align)); err != nil {
-				return nil, err
-			}
+	symbols := map[*asmfile.Section][]Symbol{}
+	for _, label := range f.Labels {
+		if !strings.HasPrefix(label.Name, ".L") { // those never reach an object
+			symbols[label.Section] = append(symbols[label.Section], Symbol{label.Name, label.Section.Address + uint64(label.Offset), uint64(label.Size), label.Type})
 		}
 	}
-	address := func(s *asmfile.Section, offset int) uint64 { return o.Sections[indexes[s]].Address + uint64(offset) }
-
-	for _, label := range f.Labels {
-		if label.Section.Loaded && !strings.HasPrefix(label.Name, ".L") { // those never reach an object
-			section := &o.Sections[indexes[label.Section]]
-			section.Symbols = append(section.Symbols, Symbol{label.Name, address(label.Section, label.Offset), uint64(label.Size), label.Type})
+	for _, s := range f.Sections {
+		if s.Loaded {
+			o.Sections = append(o.Sections, Section{s.Name, s.Address, uint64(len(s.Data)), s.Data, s.Executable, symbols[s]})
+			o.segments, o.size = append(o.segments, segment{s.Address, s.Data}), s.Address+uint64(len(s.Data))
 		}
 	}
 	o.sortSymbols()
-	var relocations []relocation
+	var relocations []reloc.Relocation
 	for _, r := range f.Relocations {
-		rel := relocation{place: address(r.Section, r.Offset), kind: relocationKind(r.Kind), addend: uint64(r.Addend)}
-		if s := r.Symbol; s.Section != nil && s.Section.Loaded {
-			rel.symbol = address(s.Section, s.Offset)
-		} else {
-			rel.undefined = s.Name
-		}
-		relocations = append(relocations, rel)
+		relocations = append(relocations, r.InImage())
 	}
 	for i := range f.Items {
 		if it := &f.Items[i]; it.Size > 0 && it.Section.Executable {
-			o.lines = append(o.lines, sourceLine{address(it.Section, it.Offset), uint64(it.Size), it.Line.Number})
+			o.lines = append(o.lines, sourceLine{it.Address(), uint64(it.Size), it.Line.Number})
 		}
 	}
-	o.relocations = func() ([]relocation, error) { return relocations, nil }
+	o.relocations = func() ([]reloc.Relocation, error) { return relocations, nil }
 	o.metadata = func() (map[string]*Metadata, error) { return metadata, nil }
 	return o, nil
 }

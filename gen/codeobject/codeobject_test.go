@@ -230,7 +230,7 @@ func TestInputs(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" || k.Descriptor.VGPRs(target) != 8 || o.Line(4) != 3 {
 		t.Errorf("%d VGPRs, line %d, and inputs (-want +got):\n%s", k.Descriptor.VGPRs(target), o.Line(4), diff)
 	}
-	for name, want := range map[string]string{"": "2 kernels, so name one:\n\ta\n\tb", "missing": "the kernels are:\n\ta\n\tb"} {
+	for name, want := range map[string]string{"": "2 kernels, so name one with -kernel:\n\ta\n\tb", "missing": "the kernels are:\n\ta\n\tb"} {
 		_, err := codeobject.FindKernel(name, o)
 		wantError(t, err, want)
 	}

@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/tdgen/tdgen/internal/support/reloc"
 	"github.com/tdgen/tdgen/internal/support/spell"
 )
 
@@ -66,8 +67,8 @@ func (o *Object) relocatedEntries() (map[uint64]uint64, error) {
 	relocations, err := o.relocations()
 	distances := map[uint64]uint64{}
 	for _, r := range relocations {
-		if r.kind == rel64 && r.undefined == "" {
-			distances[r.place] = r.symbol + r.addend - r.place
+		if r.Kind == reloc.Rel64 && r.Undefined == "" {
+			distances[r.Place] = r.Symbol + r.Addend - r.Place
 		}
 	}
 	return distances, err
@@ -127,7 +128,7 @@ func FindKernel(name string, objects ...*Object) (*Kernel, error) {
 	case name != "":
 		return nil, fmt.Errorf("there is no kernel %q%s; the kernels are:%s", name, spell.Hint(name, slices.Values(names)), list)
 	case len(names) > 1:
-		return nil, fmt.Errorf("there are %d kernels, so name one:%s", len(names), list)
+		return nil, fmt.Errorf("there are %d kernels, so name one with -kernel:%s", len(names), list)
 	}
 	return all[0], nil
 }

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/tdgen/tdgen/internal/support/reloc"
 )
 
 var le = binary.LittleEndian
@@ -31,7 +33,7 @@ type Object struct {
 
 	segments    []segment
 	size        uint64 // of the image
-	relocations func() ([]relocation, error)
+	relocations func() ([]reloc.Relocation, error)
 	metadata    func() (map[string]*Metadata, error) // by the name of the kernel
 	lines       []sourceLine                         // by address, if it was assembled
 }

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+
+	"github.com/tdgen/tdgen/internal/support/reloc"
 )
 
 const (
@@ -177,7 +179,7 @@ func (r *objectReader) addressOf(s *elfSymbol) (uint64, bool) {
 
 // readRelocations returns those that a loader applies: the dynamic ones of a
 // linked object, and otherwise those of the sections that are loaded.
-func (r *objectReader) readRelocations() (all []relocation, err error) {
+func (r *objectReader) readRelocations() (all []reloc.Relocation, err error) {
 	for i := range r.file.sections {
 		s := &r.file.sections[i]
 		if !s.is(elf.SHT_RELA) && !s.is(elf.SHT_REL) && !s.is(sectionRELR) && !s.is(sectionCREL) {
@@ -197,7 +199,7 @@ func (r *objectReader) readRelocations() (all []relocation, err error) {
 			return nil, err
 		}
 		for _, entry := range entries {
-			rel := relocation{place: origin + entry.Off, kind: relocationKind(elf.R_TYPE64(entry.Info)), addend: uint64(entry.Addend), absolute: true}
+			rel := reloc.Relocation{Place: origin + entry.Off, Kind: reloc.Kind(elf.R_TYPE64(entry.Info)), Addend: uint64(entry.Addend), Absolute: true}
 			switch index := uint64(elf.R_SYM64(entry.Info)); {
 			case index == 0:
 			case index >= uint64(len(symbols)):
@@ -217,12 +219,12 @@ const (
 	sectionCREL elf.SectionType = 0x40000014
 )
 
-func (r *objectReader) bind(rel *relocation, s *elfSymbol) {
+func (r *objectReader) bind(rel *reloc.Relocation, s *elfSymbol) {
 	address, inImage := r.addressOf(s)
 	switch index := elf.SectionIndex(s.Shndx); {
 	case inImage || index == elf.SHN_ABS:
-		rel.symbol, rel.absolute = address, !inImage
+		rel.Symbol, rel.Absolute = address, !inImage
 	case index != elf.SHN_UNDEF || elf.ST_BIND(s.Info) != elf.STB_WEAK: // a weak one is zero
-		rel.undefined = cmp.Or(s.name, "a symbol without a name")
+		rel.Undefined = cmp.Or(s.name, "a symbol without a name")
 	}
 }

@@ -5,80 +5,233 @@ package waveio
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
-	"strings"
+	"sort"
 
+	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/gen/wave"
 	"github.com/tdgen/tdgen/internal/support/asmfile"
+	"github.com/tdgen/tdgen/internal/support/reloc"
 )
 
-// A Program is the part of an assembly file from an entry to where execution ends.
+// The program and its scratch lie far from the small addresses that people try.
+const (
+	imageAddress   = 0x7000_0000_0000
+	scratchAddress = 0x7100_0000_0000
+	memoryLimit    = 1 << 30
+	ldsSize        = 320 << 10 // the most that any processor has
+)
+
+// A shader runs off its end into an epilogue, so only llc's label ends it.
+var functionEnd = regexp.MustCompile(`^\.Lfunc_end\d+$`)
+
+// A Program is an assembly file that is loaded for one wave.
 type Program struct {
-	Instructions []isa.Inst
-	Faults       []*asmfile.Error // for each line that cannot be executed
-	HasUnknown   bool             // the tables lack an instruction
-	NextLine     int              // of the first instruction after the end, if any
+	Wave *engine.Wave
+
+	file    *asmfile.File
+	code    []*asmfile.Item // those that have bytes, by address
+	program *engine.Program
+	group   *engine.Workgroup
+	entry   *asmfile.Item
+	reached map[uint64]bool // the addresses that Faults has looked at
+	ran     map[uint64]isa.Inst
 }
 
-var (
-	// A shader runs off its end into an epilogue, so only llc's label ends it.
-	functionEnd   = regexp.MustCompile(`^\.Lfunc_end\d+:$`)
-	sectionChange = regexp.MustCompile(`^\.(section|text|data|rodata|bss)\b`)
-	codeSection   = regexp.MustCompile(`^(\.section\s+"?)?\.text\b`)
-	dataDirective = regexp.MustCompile(`^\.(ascii|asciz|byte|short|long|quad|fill|space|zero|[su]leb128)\b`)
-)
-
-// ReadProgram reads the program that starts at a label, or for "" at the top.
-func ReadProgram(text []byte, entry string, target *isa.Target, operations []wave.Operation) (*Program, error) {
-	p, w := new(Program), wave.New(target, operations)
-	var endings []isa.Op
-	for _, op := range operations {
-		if op.Kind == wave.EndsProgram {
-			endings = append(endings, op.Op)
+// Load assembles a file. It will start at a label, or for "" at the top.
+func Load(text []byte, entry string, target *isa.Target, operations []engine.Operation) (*Program, error) {
+	file := asmfile.Assemble(text, target, asmfile.Options{JoinCode: true, StopsAt: functionEnd.MatchString})
+	code := file.Sections[0]
+	p := &Program{file: file, reached: map[uint64]bool{}, ran: map[uint64]isa.Inst{}, entry: &asmfile.Item{Section: code}}
+	for i := range file.Items {
+		it := &file.Items[i]
+		if label, ok := it.Label(); ok && label == entry && it.Section == code {
+			p.entry = it
+		}
+		if it.Section == code && it.Size > 0 {
+			p.code = append(p.code, it)
 		}
 	}
-	started, ended, inCode := entry == "", false, true
-	for s, fault := range asmfile.Statements(text) {
-		switch {
-		case !started:
-			started = s.Text == entry+":"
-		case ended && s.IsInstruction:
-			p.NextLine = s.Line.Number
-			return p, nil
-		case ended:
-		case fault != nil:
-			p.Faults = append(p.Faults, fault)
-		case s.IsInstruction:
-			ended = slices.Contains(endings, p.add(s, target, w))
-		case sectionChange.MatchString(s.Text):
-			inCode = codeSection.MatchString(s.Text)
-		case inCode && dataDirective.MatchString(s.Text):
-			p.fail(s, strings.Fields(s.Text)[0]+" among instructions cannot be executed")
-		default:
-			ended = functionEnd.MatchString(s.Text)
-		}
-	}
-	if !started {
+	if entry != "" && p.entry.Text == "" {
 		return nil, fmt.Errorf("there is no label %s", entry)
 	}
+	image, err := p.image()
+	if err != nil {
+		return nil, err
+	}
+	memory := &engine.Sparse{Limit: memoryLimit}
+	if err := memory.Store(imageAddress, image); err != nil {
+		return nil, err
+	}
+	// The extra word gives even an empty program an entry.
+	text = append(slices.Clone(image[:len(code.Data)]), 0xff, 0xff, 0xff, 0xff)
+	if p.program, err = engine.Prepare(target, operations, text, engine.Options{Address: imageAddress, Entry: p.entry.Address()}); err != nil {
+		return nil, err
+	}
+	if p.group, err = p.program.NewWorkgroup(memory, 1, ldsSize); err != nil {
+		return nil, err
+	}
+	p.Wave = p.group.Wave(0)
+	p.Wave.SetScratch(scratchAddress, 0)
 	return p, nil
 }
 
-func (p *Program) add(s asmfile.Statement, target *isa.Target, w *wave.Wave) isa.Op {
-	inst, err := target.Parse(s.Text)
-	if fault, ok := errors.AsType[*isa.Error](err); ok {
-		s.Column += fault.Column - 1
-		p.fail(s, fault.Message)
-		p.HasUnknown = p.HasUnknown || errors.Is(err, isa.ErrUnknown)
-	} else if err := w.Check(inst); err != nil {
-		p.fail(s, err.Error())
+// image relocates the file. A symbol that it lacks is a fault of the line that names it.
+func (p *Program) image() ([]byte, error) {
+	var image []byte
+	for _, s := range p.file.Sections {
+		if s.Loaded {
+			image = append(append(image, make([]byte, int(s.Address)-len(image))...), s.Data...)
+		}
 	}
-	p.Instructions = append(p.Instructions, inst)
-	return inst.Op()
+	var relocations []reloc.Relocation
+	for _, r := range p.file.Relocations {
+		placed := r.InImage()
+		if it := p.itemAt(imageAddress + placed.Place); placed.Undefined != "" && it != nil {
+			it.Err = faultAt(it, fmt.Errorf("%s is not defined", placed.Undefined))
+		} else {
+			relocations = append(relocations, placed)
+		}
+	}
+	return reloc.Apply(image, imageAddress, relocations)
 }
 
-func (p *Program) fail(s asmfile.Statement, message string) {
-	p.Faults = append(p.Faults, &asmfile.Error{Line: s.Line, Column: s.Column, Message: message})
+func (p *Program) itemAt(pc uint64) *asmfile.Item {
+	address := pc - imageAddress
+	i := sort.Search(len(p.code), func(i int) bool { return p.code[i].Address()+uint64(p.code[i].Size) > address })
+	if i == len(p.code) {
+		return nil
+	}
+	return p.code[i]
+}
+
+// endsAt reports whether an address is the end of the file or of a function.
+func (p *Program) endsAt(pc uint64) bool {
+	if it := p.itemAt(pc); it != nil {
+		_, isLabel := it.Label()
+		return isLabel
+	}
+	return pc == imageAddress+uint64(len(p.file.Sections[0].Data))
+}
+
+func faultAt(it *asmfile.Item, err error) *asmfile.Error {
+	return &asmfile.Error{Line: it.Line, Column: it.Column, Message: err.Error(), Cause: err}
+}
+
+// Faults returns one for each line that the entry leads to and that cannot be
+// executed, and for each directive that is wrong. Other functions do not matter.
+func (p *Program) Faults() []*asmfile.Error {
+	faults, lastLine := map[*asmfile.Item]*asmfile.Error{}, 0
+	for todo := []uint64{p.Wave.PC()}; len(todo) > 0; {
+		pc := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		it := p.itemAt(pc)
+		if p.reached[pc] || it == nil || p.endsAt(pc) {
+			continue
+		}
+		p.reached[pc], lastLine = true, max(lastLine, it.Line.Number)
+		inst, err := p.program.Inst(pc)
+		if it.Err != nil {
+			faults[it] = it.Err
+		} else if err != nil {
+			faults[it] = faultAt(it, err)
+		}
+		if target, ok := inst.BranchTarget(pc); ok && it.Err == nil {
+			todo = append(todo, target)
+		}
+		if flow, _ := inst.Flow(); flow.FallsThrough() {
+			todo = append(todo, pc+uint64(max(inst.Len(), 4)))
+		}
+	}
+	var all []*asmfile.Error
+	for i := range p.file.Items {
+		it := &p.file.Items[i]
+		if fault := faults[it]; fault != nil {
+			all = append(all, fault)
+		} else if it.Err != nil && !it.IsInstruction && (!errors.Is(it.Err.Cause, errors.ErrUnsupported) || p.matters(it, lastLine)) {
+			all = append(all, it.Err)
+		}
+	}
+	return all
+}
+
+// matters reports whether a directive that was not understood could change the program.
+func (p *Program) matters(it *asmfile.Item, lastLine int) bool {
+	return it.Line.Number >= p.entry.Line.Number && (it.Line.Number <= lastLine || p.runsToEnd())
+}
+
+func (p *Program) runsToEnd() bool {
+	if len(p.code) == 0 {
+		return true
+	}
+	last := imageAddress + p.code[len(p.code)-1].Address()
+	inst, _ := p.program.Inst(last)
+	flow, _ := inst.Flow()
+	return p.reached[last] && flow.FallsThrough()
+}
+
+// Run executes up to s_endpgm, the end of the function or the file, or a return
+// to a caller that is not in the file. With a limit, it faults after that many steps.
+func (p *Program) Run(steps uint64) *asmfile.Error {
+	w := p.Wave
+	for !w.Ended() && !p.endsAt(w.PC()) {
+		pc := w.PC()
+		it := p.itemAt(pc)
+		if it.Err != nil { // in a function that only a call leads to
+			return it.Err
+		}
+		if steps != 0 && w.Executed() >= steps {
+			return faultAt(it, fmt.Errorf("%w: the limit is %d instructions; raise it with -steps", engine.ErrSteps, steps))
+		}
+		inst, known := p.ran[pc]
+		if !known {
+			inst, _ = p.program.Inst(pc) // Step has the error
+			p.ran[pc] = inst
+		}
+		err := w.Step()
+		if err == nil && w.Waiting() {
+			_, err = p.group.Turn(0) // no other wave will come
+		}
+		if err != nil {
+			return faultAt(it, withoutAddress(err))
+		}
+		if !w.Ended() && p.itemAt(w.PC()) == nil && !p.endsAt(w.PC()) {
+			if flow, _ := inst.Flow(); flow.Indirect && !flow.Call {
+				return nil
+			}
+			return faultAt(it, errors.New("this jumps out of the program"))
+		}
+	}
+	return nil
+}
+
+// withoutAddress leaves of a fault what the line does not say.
+func withoutAddress(err error) error {
+	switch fault, ok := errors.AsType[*engine.Fault](err); {
+	case !ok:
+		return err
+	case fault.Lane != engine.NoLane:
+		return fmt.Errorf("lane %d: %w", fault.Lane, fault.Err)
+	default:
+		return fault.Err
+	}
+}
+
+// Executed returns the instructions that Run executed, once each.
+func (p *Program) Executed() []isa.Inst { return slices.Collect(maps.Values(p.ran)) }
+
+// NextLine returns the line of the first instruction after all that the program led to, or 0.
+func (p *Program) NextLine() (line int) {
+	for _, it := range slices.Backward(p.code) {
+		pc := imageAddress + it.Address()
+		if _, ran := p.ran[pc]; ran || p.reached[pc] {
+			break
+		}
+		if it.IsInstruction {
+			line = it.Line.Number
+		}
+	}
+	return line
 }

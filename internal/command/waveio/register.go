@@ -9,24 +9,31 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/gen/wave"
 )
 
 // A Register is a register, a pair or a half, as a user names it.
 type Register struct {
 	name        string // as it was written
-	file        string // "v", "s", or a special register's name
+	file        string // "v", "a", "s", "ttmp", or a special register's name
 	index       int
 	shift, bits int // no bits for a lane mask, which is as wide as the wave
 }
 
 var (
-	numbered = regexp.MustCompile(`^([vs])(?:(\d{1,4})(\.[lh])?|\[(\d{1,4}):(\d{1,4})\])$`)
+	numbered = regexp.MustCompile(`^([vas]|ttmp)(?:(\d{1,4})(\.[lh])?|\[(\d{1,4}):(\d{1,4})\])$`)
 	specials = map[string]Register{
 		"exec": {file: "exec"}, "exec_lo": {file: "exec", bits: 32}, "exec_hi": {file: "exec", shift: 32, bits: 32},
 		"vcc": {file: "vcc"}, "vcc_lo": {file: "vcc", bits: 32}, "vcc_hi": {file: "vcc", shift: 32, bits: 32},
 		"m0": {file: "m0", bits: 32}, "mode": {file: "mode", bits: 32}, "scc": {file: "scc", bits: 1},
+	}
+
+	// files has the first register of each, and how many there are.
+	files = map[string]isa.Operand{
+		"v": isa.Reg(isa.VGPR, 0, 256), "a": isa.Reg(isa.AGPR, 0, 256), "s": isa.Reg(isa.SGPR, 0, 106), "ttmp": isa.Reg(isa.TTMP, 0, 16),
+		"exec": isa.Reg(isa.Special, isa.ExecLo, 2), "vcc": isa.Reg(isa.Special, isa.VCCLo, 2),
+		"m0": isa.Reg(isa.Special, isa.M0, 1), "scc": isa.Reg(isa.Special, isa.SCC, 1),
 	}
 )
 
@@ -65,7 +72,7 @@ func parseTuple(name string) (Register, error) {
 	if m[3] != "" {
 		r.shift, r.bits = 16*strings.Index("lh", m[3][1:]), 16
 	}
-	switch count := wave.Select(r.file == "v", len(wave.Wave{}.V), len(wave.Wave{}.S)); {
+	switch count := files[r.file].Dwords; {
 	case last >= count:
 		return r, fmt.Errorf("there is no %s: the last is %s%d", name, r.file, count-1)
 	case last < first:
@@ -74,47 +81,47 @@ func parseTuple(name string) (Register, error) {
 	return r, nil
 }
 
-func (r Register) width(w *wave.Wave) int { return cmp.Or(r.bits, w.Lanes()) }
+func (r Register) width(w *engine.Wave) int { return cmp.Or(r.bits, w.Lanes()) }
+
+func (r Register) isVector() bool { return r.file == "v" || r.file == "a" }
+
+func (r Register) isNumbered() bool { return specials[r.file] == Register{} }
 
 // values returns how many values the register holds.
-func (r Register) values(w *wave.Wave) int { return wave.Select(r.file == "v", w.Lanes(), 1) }
-
-// update calls change on the whole of what holds the register, and stores what it returns.
-func (r Register) update(w *wave.Wave, lane int, change func(uint64) uint64) {
-	pair := func(low, high *uint32) {
-		v := change(uint64(*high)<<32 | uint64(*low))
-		*high = uint32(v >> 32)
-		*low = uint32(v) // last, since it is also high unless there are two
+func (r Register) values(w *engine.Wave) int {
+	if r.isVector() {
+		return w.Lanes()
 	}
-	switch last := r.index + r.bits/64; r.file {
-	case "v":
-		pair(&w.V[r.index][lane], &w.V[last][lane])
-	case "s":
-		pair(&w.S[r.index], &w.S[last])
-	case "m0":
-		pair(&w.M0, &w.M0)
-	case "mode":
-		pair(&w.Mode, &w.Mode)
-	case "exec":
-		w.Exec = change(w.Exec)
-	case "vcc":
-		w.VCC = change(w.VCC)
-	default:
-		w.SCC = change(wave.Bit(w.SCC)) != 0
-	}
+	return 1
 }
 
-func (r Register) get(w *wave.Wave, lane int) (v uint64) {
-	r.update(w, lane, func(whole uint64) uint64 {
-		v = whole >> r.shift & (1<<r.width(w) - 1)
-		return whole
-	})
+// holder returns the whole of what holds the register. Every wave of a Program has it.
+func (r Register) holder() isa.Operand {
+	if r.isNumbered() {
+		return isa.Reg(files[r.file].File, r.index, 1+r.bits/64)
+	}
+	return files[r.file]
+}
+
+func (r Register) whole(w *engine.Wave, lane int) uint64 {
+	if r.file == "mode" {
+		return uint64(w.Mode())
+	}
+	v, _ := w.Read(r.holder(), lane)
 	return v
 }
 
-func (r Register) set(w *wave.Wave, lane int, v uint64) {
+func (r Register) get(w *engine.Wave, lane int) uint64 {
+	return r.whole(w, lane) >> r.shift & (1<<r.width(w) - 1)
+}
+
+func (r Register) set(w *engine.Wave, lane int, v uint64) error {
+	if r.file == "mode" {
+		w.SetMode(uint32(v))
+		return nil
+	}
 	mask := uint64(1<<r.width(w)-1) << r.shift
-	r.update(w, lane, func(whole uint64) uint64 { return whole&^mask | v<<r.shift&mask })
+	return w.Write(r.holder(), lane, r.whole(w, lane)&^mask|v<<r.shift&mask)
 }
 
 // Written returns the registers that a program writes, in order of number.

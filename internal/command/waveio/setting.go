@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tdgen/tdgen/gen/wave"
+	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/internal/support/irtype"
 )
 
@@ -31,20 +31,26 @@ func ParseSetting(text string) (Setting, error) {
 }
 
 // Apply sets lanes from 0, or all of them if there is one value.
-func (s Setting) Apply(w *wave.Wave) error {
+func (s Setting) Apply(w *engine.Wave) error {
 	r := s.register
 	if len(s.values) > r.values(w) {
 		return fmt.Errorf("%d values are too many for %s, which holds %d", len(s.values), r.name, r.values(w))
 	}
-	for lane := range wave.Select(len(s.values) == 1, r.values(w), len(s.values)) {
-		v, err := parseValue(strings.TrimSpace(s.values[lane%len(s.values)]), r.width(w), r.file == "v" || r.file == "s")
+	lanes := len(s.values)
+	if lanes == 1 {
+		lanes = r.values(w)
+	}
+	for lane := range lanes {
+		v, err := parseValue(strings.TrimSpace(s.values[lane%len(s.values)]), r.width(w), r.isNumbered())
 		if err != nil && r.bits == 0 {
 			return fmt.Errorf("%s has a bit for each of %d lanes: %w", r.name, w.Lanes(), err)
+		}
+		if err == nil {
+			err = r.set(w, lane, v)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
-		r.set(w, lane, v)
 	}
 	return nil
 }

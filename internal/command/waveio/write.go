@@ -8,12 +8,12 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/tdgen/tdgen/gen/wave"
+	"github.com/tdgen/tdgen/gen/engine"
 )
 
 // WriteJSON writes an object that has a list for each register: a number for
 // each lane, or just one for a scalar register.
-func WriteJSON(out io.Writer, w *wave.Wave, registers []Register) error {
+func WriteJSON(out io.Writer, w *engine.Wave, registers []Register) error {
 	var members []string
 	for i, r := range registers {
 		if slices.Contains(registers[:i], r) {
@@ -31,12 +31,12 @@ func WriteJSON(out io.Writer, w *wave.Wave, registers []Register) error {
 
 // WriteTable writes a row for each lane, and then one for each scalar register.
 // Values are in hexadecimal and in decimal.
-func WriteTable(out io.Writer, w *wave.Wave, registers []Register) error {
+func WriteTable(out io.Writer, w *engine.Wave, registers []Register) error {
 	var text bytes.Buffer
 	value := func(r Register, lane int) string {
 		return fmt.Sprintf("0x%0*x\t%[2]d", (r.width(w)+3)/4, r.get(w, lane))
 	}
-	vectors := slices.DeleteFunc(slices.Clone(registers), func(r Register) bool { return r.file != "v" })
+	vectors := slices.DeleteFunc(slices.Clone(registers), func(r Register) bool { return !r.isVector() })
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	if len(vectors) > 0 {
 		fmt.Fprint(table, "lane")
@@ -44,7 +44,10 @@ func WriteTable(out io.Writer, w *wave.Wave, registers []Register) error {
 			fmt.Fprintf(table, "\t%s\t", r.name)
 		}
 		for lane := range w.Lanes() {
-			fmt.Fprintf(table, "\n%d%s", lane, wave.Select(w.Exec>>lane&1 == 0, " (off)", ""))
+			fmt.Fprintf(table, "\n%d", lane)
+			if w.Exec()>>lane&1 == 0 {
+				fmt.Fprint(table, " (off)")
+			}
 			for _, r := range vectors {
 				fmt.Fprint(table, "\t", value(r, lane))
 			}
@@ -52,7 +55,7 @@ func WriteTable(out io.Writer, w *wave.Wave, registers []Register) error {
 		fmt.Fprintln(table)
 	}
 	for _, r := range registers {
-		if r.file != "v" {
+		if !r.isVector() {
 			fmt.Fprintf(table, "%s\t%s\n", r.name, value(r, 0))
 		}
 	}

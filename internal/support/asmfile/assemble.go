@@ -33,6 +33,9 @@ type Item struct {
 // Code returns the item's bytes.
 func (it *Item) Code() []byte { return it.Section.Data[it.Offset:][:it.Size] }
 
+// Address returns where the item is in the image.
+func (it *Item) Address() uint64 { return it.Section.Address + uint64(it.Offset) }
+
 // AppendInstruction appends an instruction as llvm-mc prints it.
 func (it *Item) AppendInstruction(b []byte) []byte {
 	if it.symbolic != "" {
@@ -46,6 +49,7 @@ type Section struct {
 	Name       string
 	Data       []byte
 	Align      int
+	Address    uint64 // in an image that has the loaded sections one after another
 	Executable bool
 	Loaded     bool // false for comments and debugging information
 }
@@ -54,6 +58,8 @@ type Section struct {
 type Options struct {
 	// JoinCode puts the code of every executable section in one, in the order of the file.
 	JoinCode bool
+	// StopsAt picks the labels that get a word which is no instruction, so that nothing runs past them.
+	StopsAt func(label string) bool
 }
 
 // maxOutput bounds the bytes that directives such as .zero may make of a small file.
@@ -96,6 +102,9 @@ func Assemble(data []byte, target *isa.Target, opts Options) *File {
 	a.predefine()
 	for i := range a.Items {
 		it := &a.Items[i]
+		if it.IsInstruction && a.JoinCode {
+			a.section = a.Sections[0]
+		}
 		it.Section, it.Offset = a.section, len(a.section.Data)
 		first := len(a.pending)
 		if it.Err == nil {
@@ -109,6 +118,13 @@ func Assemble(data []byte, target *isa.Target, opts Options) *File {
 	for _, task := range a.pending {
 		if it := &a.Items[task.item]; it.Err == nil {
 			it.Err = task.do()
+		}
+	}
+	size := 0
+	for _, s := range a.Sections {
+		if s.Loaded {
+			size += padding(size, s.Align)
+			s.Address, size = uint64(size), size+len(s.Data)
 		}
 	}
 	return &a.File
@@ -132,7 +148,11 @@ func (a *assembler) statement(it *Item) *Error {
 		return a.instruction(it)
 	}
 	if name, ok := it.Label(); ok {
-		return a.defineLabel(it.Statement, name)
+		fault := a.defineLabel(it.Statement, name)
+		if a.StopsAt != nil && a.StopsAt(name) {
+			a.emit([]byte(undecodable)...)
+		}
+		return fault
 	}
 	name, rest := it.directive()
 	do := directives[name]

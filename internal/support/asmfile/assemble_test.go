@@ -23,7 +23,7 @@ func assemble(t *testing.T, source string) *asmfile.File {
 func TestAssemble(t *testing.T) {
 	for source, want := range map[string]string{
 		"n = 2 / s_mov_b32 s[n], -n / n = n + 1 / s_nop n": "c20082be030080bf",
-		"s_mov_b32 s0, late / .set late, 1":                "ff0080be01000000",
+		"s_mov_b32 s0, late@abs32@lo / .set late, 1":       "ff0080be01000000",
 		"a: s_nop 0 / b: s_mov_b32 s0, a - b":              "000080bfff0080befcffffff",
 		".long 1 / .p2align 3 / .short 1 + 2 | 4 << 1":     "01000000000080bf0b00",
 		".data / .long 1 / .section .a,\"ax\" / .long 2":   "02000000",

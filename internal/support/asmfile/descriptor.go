@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/support/reloc"
 )
 
 // Where the words of a kernel descriptor are.
@@ -133,7 +134,7 @@ func (a *assembler) kernelDescriptor(s *scanner) {
 	symbol, code := a.lookUp(name+".kd"), a.lookUp(name)
 	symbol.Type, symbol.Size, code.Type = elf.STT_OBJECT, descriptorSize, elf.STT_FUNC
 	a.emit(make([]byte, descriptorSize)...)
-	a.fixUp(s.Statement, at, offset+entryField, specifiers["@rel64"], func() (value, error) {
+	a.fixUp(s.Statement, at, blank{offset + entryField, 8, reloc.Rel64}, func() (value, error) {
 		if code.Section == nil {
 			return value{}, code.notANumber()
 		}

@@ -146,7 +146,7 @@ func integers(size int) directive {
 			at, offset, operand := s.peek().at, len(a.section.Data), a.expression(s)
 			a.emit(make([]byte, size)...)
 			if v, err := operand(); err != nil || v != (value{n: v.n}) || put(a.section.Data[offset:], v.n) != nil {
-				a.fixUp(s.Statement, at, offset, dataFields[size], operand)
+				a.fixUp(s.Statement, at, blank{offset, size, dataKinds[size]}, operand)
 			}
 		})
 	}
@@ -251,6 +251,7 @@ func align(isLog bool, patternSize int64) directive {
 }
 
 func (a *assembler) alignTo(s *scanner, to int, pattern []byte) {
+	a.filled += max(to-a.section.Align, 0) // the gap before the section
 	a.section.Align = max(a.section.Align, to)
 	missing := padding(len(a.section.Data), to)
 	a.emit(make([]byte, missing%len(pattern))...)

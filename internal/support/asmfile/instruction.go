@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/support/reloc"
 )
 
 // undecodable stands where an instruction could not be assembled, so that labels
@@ -79,7 +80,7 @@ func (a *assembler) parseWithSymbols(it *Item, plain *Error) (fault *Error) {
 
 	if in, err := with("0"); err == nil && s.fault == nil && isRelativeBranch(in) {
 		it.inst, it.symbolic = in, strings.TrimSuffix(in.String(), "0")+source
-		a.fixUp(it.Statement, start, it.Offset, branchField, operand)
+		a.fixUp(it.Statement, start, blank{it.Offset, 2, reloc.Branch16}, operand)
 		return nil
 	}
 	if !certain {
@@ -99,7 +100,7 @@ func (a *assembler) parseWithSymbols(it *Item, plain *Error) (fault *Error) {
 	}
 	if fault == nil {
 		it.symbolic = strings.NewReplacer("lit64("+placeholder+")", source, placeholder, source).Replace(it.inst.String())
-		a.fixUp(it.Statement, start, it.Offset+it.inst.Len()-size, literalFields[size], operand)
+		a.fixUp(it.Statement, start, blank{it.Offset + it.inst.Len() - size, size, literalKinds[size]}, operand)
 	}
 	return fault
 }

@@ -1,54 +1,57 @@
 package asmfile
 
 import (
-	"encoding/binary"
 	"fmt"
+
+	"github.com/tdgen/tdgen/internal/support/reloc"
 )
 
 // A Relocation is a field that only a loader can fill.
 type Relocation struct {
 	Section *Section
 	Offset  int
-	Kind    uint32 // ELF's number
+	Kind    reloc.Kind
 	Symbol  *Symbol
 	Addend  int64
 	Line    int
 }
 
-// A fieldKind says how a field takes an address.
-type fieldKind struct {
-	relocation uint32 // ELF's number, or 0 if the field cannot hold an address
-	size       int
-	relative   bool // to the field's own address
-	high       bool // the upper 32 bits
+// InImage returns the relocation with each section at its address.
+func (r Relocation) InImage() reloc.Relocation {
+	placed := reloc.Relocation{Place: r.Section.Address + uint64(r.Offset), Kind: r.Kind, Addend: uint64(r.Addend)}
+	if s := r.Symbol; s.Section != nil && s.Section.Loaded {
+		placed.Symbol = s.Section.Address + uint64(s.Offset)
+	} else {
+		placed.Undefined = s.Name
+	}
+	return placed
 }
 
 var (
-	branchField = fieldKind{relocation: 14, size: 2, relative: true}
-	specifiers  = map[string]fieldKind{
-		"@abs32@lo":      {relocation: 1, size: 4},
-		"@abs32@hi":      {relocation: 2, size: 4, high: true},
-		"@abs64":         {relocation: 3, size: 8},
-		"@rel64":         {relocation: 5, size: 8, relative: true},
-		"@gotpcrel":      {relocation: 7, size: 4},
-		"@gotpcrel32@lo": {relocation: 8, size: 4},
-		"@gotpcrel32@hi": {relocation: 9, size: 4, high: true},
-		"@rel32@lo":      {relocation: 10, size: 4, relative: true},
-		"@rel32@hi":      {relocation: 11, size: 4, relative: true, high: true},
+	specifiers = map[string]reloc.Kind{
+		"@abs32@lo": reloc.Abs32Low, "@abs32@hi": reloc.Abs32High, "@abs64": reloc.Abs64,
+		"@rel32@lo": reloc.Rel32Low, "@rel32@hi": reloc.Rel32High, "@rel64": reloc.Rel64,
+		"@gotpcrel32@lo": reloc.GOTRel32Low, "@gotpcrel32@hi": reloc.GOTRel32High, "@gotpcrel": reloc.GOTRel32,
 	}
 
-	// Without a specifier, an address is absolute in data, and relative in an instruction.
-	dataFields    = map[int]fieldKind{1: {size: 1}, 2: {size: 2}, 4: {relocation: 6, size: 4}, 8: specifiers["@abs64"]}
-	literalFields = map[int]fieldKind{4: {relocation: 4, size: 4, relative: true}, 8: specifiers["@rel64"]}
+	// Without a specifier, an address is absolute in data, and relative in an instruction. These go by size.
+	dataKinds    = map[int]reloc.Kind{4: reloc.Abs32, 8: reloc.Abs64}
+	literalKinds = map[int]reloc.Kind{4: reloc.Rel32, 8: reloc.Rel64}
 )
 
-// fixUp fills a field of the current section with the expression at a place in a statement.
-func (a *assembler) fixUp(s Statement, at, offset int, kind fieldKind, e expression) {
-	section := a.section
+// A blank is a field of the current section that an expression will fill.
+type blank struct {
+	offset, size int
+	kind         reloc.Kind // None if it cannot hold an address
+}
+
+// fixUp fills a blank with the expression at a place in a statement.
+func (a *assembler) fixUp(s Statement, at int, b blank, e expression) {
+	r := Relocation{Section: a.section, Offset: b.offset, Kind: b.kind, Line: s.Line.Number}
 	a.later(func() *Error {
 		v, err := e()
 		if err == nil {
-			err = a.store(Relocation{Section: section, Offset: offset, Line: s.Line.Number}, kind, v)
+			err = a.store(r, r.Section.Data[b.offset:][:b.size], v)
 		}
 		if err != nil {
 			return s.errorf(at, "%v", err)
@@ -57,41 +60,30 @@ func (a *assembler) fixUp(s Statement, at, offset int, kind fieldKind, e express
 	})
 }
 
-func (a *assembler) store(r Relocation, kind fieldKind, v value) error {
-	field := r.Section.Data[r.Offset:][:kind.size]
+func (a *assembler) store(r Relocation, field []byte, v value) error {
 	clear(field)
 	if v.specifier != "" {
-		if kind = specifiers[v.specifier]; kind.size > len(field) {
-			return fmt.Errorf("%s does not fit in %d bytes", v.specifier, len(field))
-		}
+		r.Kind = specifiers[v.specifier]
 	}
-	switch n := v.n; {
-	case v.symbol == nil && kind.high:
-		return put(field, n>>32)
-	case v.symbol == nil && v.specifier != "" && kind.size == 4:
-		return put(field, int64(uint32(n)))
-	case v.symbol == nil:
+	f, n := r.Kind.Formula(), v.n
+	switch {
+	case f.Size > len(field):
+		return fmt.Errorf("%s does not fit in %d bytes", v.specifier, len(field))
+	case v.symbol == nil && v.specifier == "":
 		return put(field, n)
-	case kind.relocation == 0, v.symbol.Section == nil && kind == branchField:
+	case v.symbol == nil:
+	case r.Kind == reloc.None, r.Kind == reloc.Branch16 && v.symbol.Section == nil:
 		return v.symbol.notANumber()
-	case v.symbol.Section != r.Section || !kind.relative:
-		r.Kind, r.Symbol, r.Addend = kind.relocation, v.symbol, n
+	case v.symbol.Section != r.Section || !f.Relative || f.Indirect:
+		r.Symbol, r.Addend = v.symbol, n
 		a.Relocations = append(a.Relocations, r)
 		return nil
-	}
-	distance := int64(v.symbol.Offset-r.Offset) + v.n
-	switch words := (distance - 4) / 4; {
-	case kind.high:
-		return put(field, distance>>32)
-	case kind != branchField:
-		return put(field, distance)
-	case distance%4 != 0:
-		return fmt.Errorf("the target of this branch is not a multiple of 4 bytes away")
-	case words != int64(int16(words)):
-		return fmt.Errorf("the target is %d bytes away, and a branch reaches 128 KiB", distance)
 	default:
-		return put(field, words)
+		n += int64(v.symbol.Offset - r.Offset)
 	}
+	n, err := r.Kind.Encode(n)
+	copy(field[:f.Size], littleEndian(n, 8))
+	return err
 }
 
 // put stores a number, which may be signed or not.
@@ -99,6 +91,6 @@ func put(field []byte, n int64) error {
 	if bits := 8 * len(field); bits < 64 && (n < -1<<(bits-1) || n >= 1<<bits) {
 		return fmt.Errorf("%d does not fit in %d bits", n, bits)
 	}
-	copy(field, binary.LittleEndian.AppendUint64(nil, uint64(n)))
+	copy(field, littleEndian(n, 8))
 	return nil
 }

@@ -1,6 +1,7 @@
 package asmfile
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"regexp"
@@ -138,7 +139,9 @@ func (r *reader) check(s Statement) *Error {
 	case blocks[name] != "":
 		r.open, r.blockEnd, r.unclosed = s, blocks[name], s.errorf(0, "%s has no %s", name, blocks[name])
 	case directives[name] == nil && !isInert(name):
-		return s.errorf(0, "the directive %.40q is not supported", name)
+		fault := s.errorf(0, "the directive %.40q is not supported", name)
+		fault.Cause = errors.ErrUnsupported
+		return fault
 	}
 	return nil
 }
