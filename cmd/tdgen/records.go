@@ -73,7 +73,8 @@ func (r *recordsJob) run(e *env, args []string) error {
 	if r.output == standardStream {
 		return write(e.stdout)
 	}
-	if err := output.Protect(records.Files(), r.output, r.depfile); err != nil {
+	read := load.Input{Records: []*tdparse.Records{records}}
+	if err := output.Protect(read.Read(), r.output, r.depfile); err != nil {
 		return err
 	}
 	files := []output.File{{Path: r.output, Write: write, IfChanged: r.ifChanged}}

@@ -50,9 +50,14 @@ type Input struct {
 func (in *Input) Read() []string {
 	var files []string
 	for _, recs := range in.Records {
-		files = append(files, slices.DeleteFunc(recs.Files(), isImaginary)...)
+		for _, file := range recs.Files() {
+			if file == stdinName {
+				file = "/dev/stdin" // which may be redirected from a file
+			}
+			files = append(files, file)
+		}
 	}
-	return files
+	return slices.DeleteFunc(files, isImaginary)
 }
 
 // Builtin loads the built-in definitions.
