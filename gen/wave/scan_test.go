@@ -3,6 +3,7 @@ package wave_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,10 +29,15 @@ func partition(r *rand.Rand, groups int) (masks wave.Register) {
 }
 
 func TestScanInstructions(t *testing.T) {
+	// The commands run a user's scan from its statements.
+	uncompiled := slices.Clone(amdgpu.Operations())
+	for i := range uncompiled {
+		uncompiled[i].Scan = nil
+	}
 	r := rand.New(rand.NewPCG(2, 0))
 	for _, attrs := range []string{"-real-true16", "+real-true16", "-real-true16,+wavefrontsize64", "+real-true16,+wavefrontsize64"} {
 		target := lanetest.Target(t, "gfx1310 "+attrs)
-		compiled, walked := amdgpu.NewWave(target), wave.New(target, amdgpu.Semantics())
+		compiled, walked := amdgpu.NewWave(target), wave.NewFrom(target, uncompiled)
 		for _, name := range lanetest.Scans {
 			for round := range 60 {
 				w := wave.Select(round%4 == 0, walked, compiled)

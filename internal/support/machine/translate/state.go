@@ -42,9 +42,6 @@ func (t *run) declareState() {
 		if v.Type != lang.Bool {
 			v = t.resize(v.Type, v.as(lang.Uint(32*len(v.words))))
 		}
-		if r.index == isa.FlatScratchLo {
-			t.needsMachine("flat_scratch")
-		}
 		t.declare(r.name, v)
 	}
 	if t.meaning.asks[question{name: "pc"}] {
@@ -84,6 +81,9 @@ func (t *run) fixedState(name string) value {
 func (t *run) writeState() {
 	for _, r := range stateRegisters {
 		if i := t.find(r.name); i >= 0 && t.variables[i].assigned {
+			if r.index == isa.FlatScratchLo {
+				t.needsMachine("flat_scratch")
+			}
 			t.writeScalars(r.name, t.stateWords(r), t.variables[i].value)
 			t.result.SetsMode = t.result.SetsMode || r.index == micro.Mode
 		}

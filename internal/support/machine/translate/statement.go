@@ -152,6 +152,9 @@ func (t *run) expression(n *lang.Node) value {
 	case lang.Const:
 		return t.constant(n.Type, n.Value)
 	case lang.Variable:
+		if n.Name == "flat_scratch" {
+			t.needsMachine(n.Name)
+		}
 		if i := t.find(n.Name); i >= 0 {
 			return t.variables[i].value
 		}
