@@ -8,9 +8,6 @@ import (
 	"github.com/tdgen/tdgen/tdparse"
 )
 
-// Position is [record.Position].
-func Position(r *tdparse.Record) tdparse.Pos { return record.Position(r) }
-
 // definedIn reports whether a record is from one of the directories of an LLVM tree.
 func definedIn(r *tdparse.Record, dir string) bool {
 	abs, _ := filepath.Abs(filepath.Dir(record.Position(r).File)) // the file has been read, so there is a working directory
