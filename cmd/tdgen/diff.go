@@ -72,5 +72,5 @@ func (c comparison) compareGPUs(e *env, inputs [2]*load.Input) (*diff.Report, er
 		}
 		e.reportSkipped(models[n].SkippedIn(nil), *c.verbose)
 	}
-	return diff.Compare(models[0], models[1], c.choice.cpu)
+	return diff.Compare(e.ctx, models[0], models[1], c.choice.cpu)
 }

@@ -41,7 +41,7 @@ func (e *env) diffMachines(inputs [2]*load.Input, choice targetChoice, verbose b
 			e.reportSkipped(sets[n].Skipped, verbose)
 		}
 	}
-	report, err := diff.Compare(models[0], models[1], "")
+	report, err := diff.Compare(e.ctx, models[0], models[1], "")
 	if err != nil {
 		return nil, err
 	}

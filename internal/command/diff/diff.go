@@ -3,12 +3,14 @@ package diff
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/internal/extract/semantics"
 	"github.com/tdgen/tdgen/internal/support/subtarget"
 )
 
@@ -47,13 +49,29 @@ type Report struct {
 // A side is the old or the new definitions, on the processors in question.
 type side struct {
 	*model.Model
+	semantics  []*semantics.Operation
 	processors []*model.Processor
 	narrowed   bool // to one processor, which it may lack
 }
 
+func newSide(ctx context.Context, m *model.Model) (*side, error) {
+	behaviour, err := m.Behaviour(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &side{Model: m, semantics: behaviour.Semantics, processors: m.Processors()}, nil
+}
+
 // Compare compares two models, on one processor if cpu is not empty.
-func Compare(older, newer *model.Model, cpu string) (*Report, error) {
-	before, after := &side{Model: older, processors: older.Processors()}, &side{Model: newer, processors: newer.Processors()}
+func Compare(ctx context.Context, older, newer *model.Model, cpu string) (*Report, error) {
+	before, err := newSide(ctx, older)
+	if err != nil {
+		return nil, err
+	}
+	after, err := newSide(ctx, newer)
+	if err != nil {
+		return nil, err
+	}
 	if cpu = subtarget.ProcessorOf(cpu); cpu != "" {
 		if _, err := model.FindProcessor(slices.Concat(after.processors, before.processors), cpu); err != nil {
 			return nil, err
@@ -67,7 +85,7 @@ func Compare(older, newer *model.Model, cpu string) (*Report, error) {
 	r.add("processor", processors(before, after))
 	r.add("builtin", builtins(before, after))
 	r.add("intrinsic", intrinsics(before, after))
-	r.add("instruction", instructions(before, after))
+	r.add("instruction", append(instructions(before, after), looseSemantics(before, after)...))
 	return r, nil
 }
 

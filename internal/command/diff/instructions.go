@@ -9,12 +9,14 @@ import (
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/internal/extract/semantics"
 )
 
 // An instruction is what is compared of an operation.
 type instruction struct {
 	on         map[string][]*encoding // for each processor that has it
 	convergent bool
+	meaning    *semantics.Operation // nil if it has none
 }
 
 type encoding struct {
@@ -54,7 +56,7 @@ func instructions(before, after *side) []Change {
 }
 
 func (s *side) instructions() map[string]instruction {
-	all := map[string]instruction{}
+	all, meanings := map[string]instruction{}, s.meanings()
 	for _, inst := range s.Instructions {
 		placed := map[string][]*encoding{}
 		for _, entry := range inst.Entries {
@@ -66,7 +68,7 @@ func (s *side) instructions() map[string]instruction {
 			}
 		}
 		if !s.narrowed || len(placed) > 0 {
-			all[string(inst.Op)] = instruction{on: placed, convergent: inst.Convergent}
+			all[string(inst.Op)] = instruction{on: placed, convergent: inst.Convergent, meaning: meanings[string(inst.Op)]}
 		}
 	}
 	return all
@@ -149,7 +151,8 @@ func compareInstruction(before, after instruction, processors []string) []Change
 			note(difference{verb: Changed, text: text + " "})
 		}
 	}
-	changes := changed(became("convergent", strconv.FormatBool(before.convergent), strconv.FormatBool(after.convergent)))
+	changes := changed(became("convergent", strconv.FormatBool(before.convergent), strconv.FormatBool(after.convergent)),
+		compareMeanings(before.meaning, after.meaning))
 	for _, d := range order {
 		at := slices.IndexFunc(changes, func(c Change) bool { return c.Verb == d.verb && c.OldName == d.oldName && c.Name == d.name })
 		if at < 0 {
