@@ -16,9 +16,9 @@ func init() {
 		summary: "report mistakes that TableGen accepts",
 		usage:   "vet [-i FILE.td]... [flags]",
 		about: `
-Vet reports a let that sets a field twice; a builtin, intrinsic and instruction
-that disagree; instructions that a processor cannot tell apart; and operands
-that an encoding drops. It exits with 1 if there is a finding.`,
+Vet reports a let that sets a field twice; a builtin, intrinsic, instruction and
+semantics that disagree; instructions that a processor cannot tell apart; and
+operands that an encoding drops. It exits with 1 if there is a finding.`,
 		example: "tdgen vet -i BuiltinsAMDGPU.td -i IntrinsicsAMDGPU.td -i VOP3Instructions.td",
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			input, asJSON := inputFlags(flags), jsonFlag(flags)
@@ -39,12 +39,9 @@ that an encoding drops. It exits with 1 if there is a finding.`,
 				if err != nil {
 					return err
 				}
-				if _, err := m.Behaviour(e.ctx); err != nil {
-					return err
-				}
 				files := model.NewFileSet(in.Files)
 				e.reportSkipped(m.SkippedIn(files), *verbose)
-				findings, err := vet.Run(m, files, warnings)
+				findings, err := vet.Run(e.ctx, m, files, warnings)
 				if err != nil {
 					return err
 				}

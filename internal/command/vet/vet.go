@@ -4,6 +4,7 @@ package vet
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -16,16 +17,17 @@ type Check string
 
 // The checks, beside the kinds of [model.Collision].
 const (
-	RepeatedLet      Check = "repeated-let"
-	ImmArg           Check = "immarg"
-	ArgumentCount    Check = "argument-count"
-	Width            Check = "width"
-	Type             Check = "type"
-	Feature          Check = "feature"
-	ArgNames         Check = "arg-names"
-	MissingBuiltin   Check = "missing-builtin"
-	MissingIntrinsic Check = "missing-intrinsic"
-	DroppedOperand   Check = "dropped-operand"
+	RepeatedLet        Check = "repeated-let"
+	ImmArg             Check = "immarg"
+	ArgumentCount      Check = "argument-count"
+	Width              Check = "width"
+	Type               Check = "type"
+	Feature            Check = "feature"
+	ArgNames           Check = "arg-names"
+	MissingBuiltin     Check = "missing-builtin"
+	MissingIntrinsic   Check = "missing-intrinsic"
+	MissingInstruction Check = "missing-instruction"
+	DroppedOperand     Check = "dropped-operand"
 )
 
 // A Finding is one mistake.
@@ -43,7 +45,7 @@ func (f Finding) String() string {
 
 // Run checks a model of all the records, and the warnings that loading them
 // gave. It returns the findings that involve one of files, in source order.
-func Run(m *model.Model, files model.FileSet, warnings []*tdparse.Diagnostic) ([]Finding, error) {
+func Run(ctx context.Context, m *model.Model, files model.FileSet, warnings []*tdparse.Diagnostic) ([]Finding, error) {
 	v := &vetter{Model: m, files: files, processors: m.Processors(), findings: FromWarnings(warnings, files)}
 	for _, f := range m.Set.Tables.Features {
 		v.features = append(v.features, f.Name)
@@ -68,6 +70,9 @@ func Run(m *model.Model, files model.FileSet, warnings []*tdparse.Diagnostic) ([
 		v.add(c.Pos, Check(c.Code), c.Message)
 	}
 	v.checkDroppedOperands()
+	if err := v.checkSemantics(ctx); err != nil {
+		return nil, err
+	}
 	slices.SortFunc(v.findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Col-b.Col, cmp.Compare(a.Message, b.Message))
 	})

@@ -1,0 +1,54 @@
+package vet
+
+import (
+	"context"
+
+	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/extract/semantics"
+	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/internal/support/spell"
+)
+
+// checkSemantics compares the semantics in the files with their instructions.
+func (v *vetter) checkSemantics(ctx context.Context) error {
+	behaviour, err := v.Behaviour(ctx)
+	if err != nil {
+		return err
+	}
+	var homeless []*semantics.Operation
+	for _, op := range behaviour.Semantics {
+		if !op.Builtin && v.Instruction(isa.Op(op.Op)) == nil {
+			homeless = append(homeless, op)
+		}
+	}
+	return v.reportHomeless(ctx, homeless)
+}
+
+// reportHomeless reports semantics that no instruction has. It spares those that
+// replace built-in ones, whose instructions may be only in LLVM's files.
+func (v *vetter) reportHomeless(ctx context.Context, ops []*semantics.Operation) error {
+	if len(ops) == 0 {
+		return nil
+	}
+	recs, err := load.Builtin(ctx)
+	if err != nil {
+		return err
+	}
+	builtin, err := semantics.Read(recs)
+	if err != nil {
+		return err
+	}
+	names := func(yield func(string) bool) {
+		for _, inst := range v.Instructions {
+			if !yield(string(inst.Op)) {
+				return
+			}
+		}
+	}
+	for _, op := range ops {
+		if builtin.Find(op.Op) == nil {
+			v.report(MissingInstruction, about(op.Record), "there are semantics for %s, but no such instruction%s", op.Op, spell.Hint(op.Op, names))
+		}
+	}
+	return nil
+}
