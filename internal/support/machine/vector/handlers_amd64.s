@@ -20333,6 +20333,7 @@ half:
 	JCC          outside
 	SHLQ         $0x04, CX
 	ADDQ         120(DI), CX
+	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
 	SUBQ         $0x01, BX
@@ -20489,6 +20490,7 @@ half:
 	ADDQ         (DI)(CX*8), DX
 	MOVL         (DX), DX
 	ADDQ         R12, DX
+	ANDL         DX, DX
 	MOVQ         144(DI), R9
 	MOVQ         152(DI), BX
 	SUBQ         $0x01, BX
@@ -20654,6 +20656,7 @@ half:
 	JCC          outside
 	SHLQ         $0x04, CX
 	ADDQ         120(DI), CX
+	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
 	SUBQ         $0x02, BX
@@ -20810,6 +20813,7 @@ half:
 	ADDQ         (DI)(CX*8), DX
 	MOVL         (DX), DX
 	ADDQ         R12, DX
+	ANDL         DX, DX
 	MOVQ         144(DI), R9
 	MOVQ         152(DI), BX
 	SUBQ         $0x02, BX
@@ -20975,6 +20979,7 @@ half:
 	JCC          outside
 	SHLQ         $0x04, CX
 	ADDQ         120(DI), CX
+	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
 	SUBQ         $0x04, BX
@@ -21231,6 +21236,7 @@ half:
 	ADDQ         (DI)(CX*8), DX
 	MOVL         (DX), DX
 	ADDQ         R12, DX
+	ANDL         DX, DX
 	MOVQ         144(DI), R9
 	MOVQ         152(DI), BX
 	SUBQ         $0x04, BX
@@ -21440,6 +21446,7 @@ half:
 	JCC          outside
 	SHLQ         $0x04, CX
 	ADDQ         120(DI), CX
+	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
 	SUBQ         $0x08, BX
@@ -21642,6 +21649,7 @@ half:
 	ADDQ         (DI)(CX*8), DX
 	MOVL         (DX), DX
 	ADDQ         R12, DX
+	ANDL         DX, DX
 	MOVQ         144(DI), R9
 	MOVQ         152(DI), BX
 	SUBQ         $0x08, BX
@@ -21845,6 +21853,7 @@ half:
 	JCC          outside
 	SHLQ         $0x04, CX
 	ADDQ         120(DI), CX
+	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
 	SUBQ         $0x0c, BX
@@ -22070,6 +22079,7 @@ half:
 	ADDQ         (DI)(CX*8), DX
 	MOVL         (DX), DX
 	ADDQ         R12, DX
+	ANDL         DX, DX
 	MOVQ         144(DI), R9
 	MOVQ         152(DI), BX
 	SUBQ         $0x0c, BX
@@ -22296,6 +22306,7 @@ half:
 	JCC          outside
 	SHLQ         $0x04, CX
 	ADDQ         120(DI), CX
+	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
 	SUBQ         $0x10, BX
@@ -22544,6 +22555,7 @@ half:
 	ADDQ         (DI)(CX*8), DX
 	MOVL         (DX), DX
 	ADDQ         R12, DX
+	ANDL         DX, DX
 	MOVQ         144(DI), R9
 	MOVQ         152(DI), BX
 	SUBQ         $0x10, BX
@@ -22793,6 +22805,7 @@ half:
 	JCC          outside
 	SHLQ         $0x04, CX
 	ADDQ         120(DI), CX
+	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
 	SUBQ         $0x01, BX
@@ -22949,6 +22962,7 @@ half:
 	ADDQ         (DI)(CX*8), DX
 	MOVL         (DX), DX
 	ADDQ         R12, DX
+	ANDL         DX, DX
 	MOVQ         144(DI), R9
 	MOVQ         152(DI), BX
 	SUBQ         $0x01, BX
@@ -23114,6 +23128,7 @@ half:
 	JCC          outside
 	SHLQ         $0x04, CX
 	ADDQ         120(DI), CX
+	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
 	SUBQ         $0x02, BX
@@ -23270,6 +23285,7 @@ half:
 	ADDQ         (DI)(CX*8), DX
 	MOVL         (DX), DX
 	ADDQ         R12, DX
+	ANDL         DX, DX
 	MOVQ         144(DI), R9
 	MOVQ         152(DI), BX
 	SUBQ         $0x02, BX
@@ -23435,6 +23451,7 @@ half:
 	JCC          outside
 	SHLQ         $0x04, CX
 	ADDQ         120(DI), CX
+	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
 	SUBQ         $0x04, BX
@@ -23627,6 +23644,7 @@ half:
 	ADDQ         (DI)(CX*8), DX
 	MOVL         (DX), DX
 	ADDQ         R12, DX
+	ANDL         DX, DX
 	MOVQ         144(DI), R9
 	MOVQ         152(DI), BX
 	SUBQ         $0x04, BX
@@ -23820,6 +23838,7 @@ half:
 	JCC          outside
 	SHLQ         $0x04, CX
 	ADDQ         120(DI), CX
+	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
 	SUBQ         $0x08, BX
@@ -23994,6 +24013,7 @@ half:
 	ADDQ         (DI)(CX*8), DX
 	MOVL         (DX), DX
 	ADDQ         R12, DX
+	ANDL         DX, DX
 	MOVQ         144(DI), R9
 	MOVQ         152(DI), BX
 	SUBQ         $0x08, BX
@@ -24177,6 +24197,7 @@ half:
 	JCC          outside
 	SHLQ         $0x04, CX
 	ADDQ         120(DI), CX
+	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
 	SUBQ         $0x0c, BX
@@ -24369,6 +24390,7 @@ half:
 	ADDQ         (DI)(CX*8), DX
 	MOVL         (DX), DX
 	ADDQ         R12, DX
+	ANDL         DX, DX
 	MOVQ         144(DI), R9
 	MOVQ         152(DI), BX
 	SUBQ         $0x0c, BX
@@ -24570,6 +24592,7 @@ half:
 	JCC          outside
 	SHLQ         $0x04, CX
 	ADDQ         120(DI), CX
+	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
 	SUBQ         $0x10, BX
@@ -24780,6 +24803,7 @@ half:
 	ADDQ         (DI)(CX*8), DX
 	MOVL         (DX), DX
 	ADDQ         R12, DX
+	ANDL         DX, DX
 	MOVQ         144(DI), R9
 	MOVQ         152(DI), BX
 	SUBQ         $0x10, BX
@@ -24981,6 +25005,7 @@ TEXT ·LoadOnce_global<>(SB), NOSPLIT|NOFRAME, $0-32
 	JCC     outside
 	SHLQ    $0x04, CX
 	ADDQ    120(DI), CX
+	ANDL    DX, DX
 	MOVQ    (CX), R9
 	MOVQ    8(CX), BX
 	SUBQ    R12, BX

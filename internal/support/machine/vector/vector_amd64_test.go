@@ -271,7 +271,7 @@ func TestMemoryHandlers(t *testing.T) {
 			t.Fatalf("form %d, %s, %d bytes, mask %#x, base %#x, offsets %d: the registers or the memory differ", d.Form, d.Space, size, mask, base, offsets)
 		}
 	}
-	if finished < 5000 {
+	if finished < 8000 {
 		t.Errorf("the handlers finished only %d accesses", finished)
 	}
 }

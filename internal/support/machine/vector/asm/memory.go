@@ -48,7 +48,7 @@ func findWindow(inLDS bool, size operand.Op) {
 		asm.ADDQ(windows, scratch)
 		window = at(scratch)
 	}
-	asm.MOVL(address.As32(), address.As32())
+	asm.ANDL(address.As32(), address.As32()) // clears the high half; avo would drop a move to itself
 	asm.MOVQ(window, memory)
 	asm.MOVQ(window.Offset(int(unsafe.Offsetof(aFrame.LDS.Size))), room)
 	asm.SUBQ(size, room)
