@@ -46,7 +46,7 @@ Files are written only if the kernel ends without a fault.`,
 			sizeFlag(flags, &l.config.Grid, "grid", "the number of workgroups, `X[,Y[,Z]]`")
 			sizeFlag(flags, &l.config.Block, "block", "the work-items in a workgroup, `X[,Y[,Z]]`")
 			flags.IntVar(&l.config.LDS, "lds", 0, "give each workgroup `BYTES` of dynamic LDS")
-			flags.IntVar(&l.config.Stack, "stack", 0, "give each work-item `BYTES` for a dynamic stack, and not 16384")
+			flags.IntVar(&l.config.Stack, "stack", 0, "give each work-item `BYTES` of stack; the default is 16384 if the kernel asks for one")
 			stepsFlag(flags, &l.config.Steps, 100_000_000)
 			flags.BoolVar(&l.trace, "trace", false, "print each instruction with what it changed")
 			flags.BoolVar(&l.stats, "stats", false, "print the instruction mix, lane use and bytes moved")
@@ -197,10 +197,13 @@ func (l *launcher) execute(kernel *launch.Kernel, arguments []*launchio.Argument
 	if config.Observe != nil {
 		config.Workers = 1
 	}
+	line, start := &progress{w: l.stderr, screen: l.stderr}, time.Now()
+	defer line.stop()
+	config.Warn = func(message string) { line.println("tdgen: warning: " + message) }
 	if isTerminal(l.stderr) && (!l.trace || !isTerminal(l.stdout)) {
-		line, start := &progress{w: l.stderr, screen: l.stderr}, time.Now()
-		defer line.stop()
 		config.Progress = func(ended, total int) {
+			line.mu.Lock()
+			defer line.mu.Unlock()
 			if elapsed := time.Since(start).Seconds(); elapsed > 0.5 {
 				line.width, _ = fmt.Fprintf(l.stderr, "\rtdgen: running... %d of %d workgroups, %.1fs", ended, total, elapsed)
 			}

@@ -110,7 +110,12 @@ func testGenericPointers(t *testing.T, k *launch.Kernel) {
 	for i, n := range data {
 		want = append(want, descend(n, depth+uint32(i&3)))
 	}
-	run(t, k, linear(groups, block), launch.Buffer(data), launch.Value[uint32](depth))
+	config, warnings := linear(groups, block), 0
+	config.Stack, config.Warn = 4096, func(string) { warnings++ }
+	run(t, k, config, launch.Buffer(data), launch.Value[uint32](depth))
+	if isMiscompiled := strings.Contains(t.Name(), "gfx803-O2"); (warnings == 1) != isMiscompiled {
+		t.Errorf("there are %d warnings", warnings)
+	}
 	equal(t, data, want)
 	if calls, _ := k.Variable("calls"); string(calls) != "\x2c\x01\x00\x00" {
 		t.Errorf("calls holds %x, want 300", calls)

@@ -30,8 +30,8 @@ type Config struct {
 	Block Size // the work-items of each workgroup
 	LDS   int  // bytes for each workgroup, after those that the kernel declares
 
-	// Stack is the bytes of scratch that each work-item gets beyond its fixed size,
-	// if the kernel has a dynamic stack. The default is 16 KiB.
+	// Stack is the bytes of scratch that each work-item gets beyond its fixed size.
+	// The default is 16 KiB if the kernel says that it has a dynamic stack, and otherwise none.
 	Stack int
 	// Steps, if not 0, is how many instructions one wave may execute.
 	Steps uint64
@@ -43,6 +43,8 @@ type Config struct {
 	Observe func(workgroup [3]int) engine.Observer
 	// Progress, if set, is called ten times a second with the number of workgroups that have ended.
 	Progress func(ended, total int)
+	// Warn, if set, is told when a kernel gets away with what hardware would not allow.
+	Warn func(message string)
 }
 
 const (
@@ -107,9 +109,9 @@ func (k *Kernel) scratchOf(c *Config) (int, error) {
 	if c.Stack < 0 || c.Stack > maxScratch {
 		return 0, fmt.Errorf("a stack of %d bytes is not possible: the limit for scratch is %d for each work-item", c.Stack, maxScratch)
 	}
-	size := int64(d.ScratchSize)
-	if d.DynamicStack {
-		size += int64(cmp.Or(c.Stack, defaultStack))
+	size := int64(d.ScratchSize) + int64(c.Stack)
+	if d.DynamicStack && c.Stack == 0 {
+		size += defaultStack
 	}
 	if size > maxScratch {
 		return 0, fmt.Errorf("%s needs %d bytes of scratch for each work-item, and the limit is %d", k.source.Name, size, maxScratch)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"sync"
 	"unsafe"
 
 	"github.com/tdgen/tdgen/gen/engine"
@@ -26,13 +27,14 @@ func (k *Kernel) Run(ctx context.Context, config Config, args ...Arg) error {
 	return d.run(ctx)
 }
 
-// A dispatch is what the workgroups of one run have in common. They do not change it.
+// A dispatch is what the workgroups of one run have in common.
 type dispatch struct {
 	*Kernel
 	shape
-	config  Config
-	lds     int // for each workgroup
-	scratch int // for each work-item
+	config   Config
+	lds      int // for each workgroup
+	scratch  int // for each work-item
+	warnOnce sync.Once
 
 	// Each slot maps the shared regions in this order, and so at these addresses.
 	regions   []region

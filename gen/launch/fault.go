@@ -83,9 +83,6 @@ func (k *Kernel) isCode(address uint64) bool {
 
 // locate completes an error of the slot's workgroup.
 func (s *slot) locate(err error) error {
-	if err == nil {
-		return nil
-	}
 	fault, ok := errors.AsType[*engine.Fault](err)
 	if !ok {
 		return err

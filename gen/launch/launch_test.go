@@ -85,6 +85,16 @@ func TestArgumentsArePackedWithoutMetadata(t *testing.T) {
 	equal(t, got, []uint32{0x000200ff, 3, 0xfffffffc, 0xffffffff, 0x3f800000, 32})
 }
 
+func TestScratchSize(t *testing.T) {
+	var got []uint32
+	for _, c := range []struct{ dynamic, stack int }{{0, 0}, {0, 100}, {1, 0}, {1, 100}} {
+		config := atStart(linear(1, 1), func(w *engine.Wave) { got = append(got, w.SGPRs()[2]) })
+		config.Stack = c.stack
+		run(t, assemble(t, "", "user_sgpr_private_segment_size 1", "private_segment_fixed_size 7", fmt.Sprint("uses_dynamic_stack ", c.dynamic)), config)
+	}
+	equal(t, got, []uint32{8, 108, 16392, 108})
+}
+
 const storeEach = "s_load_b64 s[2:3], s[0:1], 0 / v_mov_b32 v1, ttmp9 / v_lshlrev_b32 v1, 5, v1 / v_add_nc_u32 v0, v1, v0 / v_lshlrev_b32 v1, 2, v0 / global_store_b32 v1, v0, s[2:3]"
 
 func TestTheEarliestFaultIsReported(t *testing.T) {

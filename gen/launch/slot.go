@@ -221,8 +221,11 @@ func varyingInputs(inputs []codeobject.Input) (varying []varyingInput) {
 
 // turn runs the waves for a while, and returns how many instructions they executed.
 func (s *slot) turn() (ended bool, executed uint64, err error) {
-	if ended, err = s.group.Turn(s.config.Steps); ended || err != nil {
-		return ended, 0, s.locate(err)
+	if ended, err = s.group.Turn(s.config.Steps); ended {
+		return true, 0, nil
+	}
+	if err != nil && !s.mendApertureLoad(err) {
+		return false, 0, s.locate(err)
 	}
 	before := s.executed
 	s.executed = 0

@@ -50,7 +50,7 @@ kernel void histogram(global const uint *in, global uint *counts, global uint *p
 global uint calls;
 constant uint primes[4] = {2, 3, 5, 7};
 
-// The pointer may lead to scratch, to LDS or to global memory. The recursion needs a dynamic stack.
+// The pointer may lead to scratch, to LDS or to global memory. OpenCL forbids recursion, so clang asks for no stack for it.
 __attribute__((noinline)) static uint descend(uint *from, uint depth) {
   uint here[4] = {*from, *from + 1, *from + 2, *from + 3};
   return depth == 0 ? *from : descend(&here[depth & 3], depth - 1) * primes[depth & 3] + *from;
