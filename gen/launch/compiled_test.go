@@ -32,7 +32,7 @@ func randoms[T launch.Number](n int, limit uint32) []T {
 	return numbers
 }
 
-// TestCompiledKernels runs testdata/kernels.cl as each of several compilers makes it.
+// TestCompiledKernels runs testdata/kernels.c as each of several compilers makes it.
 func TestCompiledKernels(t *testing.T) {
 	const preload = " -mllvm -amdgpu-kernarg-preload-count=8"
 	for _, build := range []string{
@@ -44,7 +44,7 @@ func TestCompiledKernels(t *testing.T) {
 		t.Run(strings.ReplaceAll(build, " ", ""), func(t *testing.T) {
 			t.Parallel()
 			words := strings.Fields(build)
-			file := llvmtest.Read(t, llvmtest.Compile(t, words[0], "testdata/kernels.cl", append(words[1:], "-cl-std=CL2.0")...))
+			file := llvmtest.Read(t, llvmtest.Compile(t, words[0], "testdata/kernels.c", words[1:]...))
 			for name, test := range map[string]func(*testing.T, *launch.Kernel){
 				"places": testPlaces, "reduce": testReduce, "histogram": testHistogram, "generic_pointers": testGenericPointers, "backwards": testBackwards,
 			} {
@@ -111,7 +111,7 @@ func testGenericPointers(t *testing.T, k *launch.Kernel) {
 		want = append(want, descend(n, depth+uint32(i&3)))
 	}
 	config, warnings := linear(groups, block), 0
-	config.Stack, config.Warn = 4096, func(string) { warnings++ }
+	config.Warn = func(string) { warnings++ }
 	run(t, k, config, launch.Buffer(data), launch.Value[uint32](depth))
 	if isMiscompiled := strings.Contains(t.Name(), "gfx803-O2"); (warnings == 1) != isMiscompiled {
 		t.Errorf("there are %d warnings", warnings)

@@ -1,4 +1,11 @@
 // Kernels that between them need all that a dispatch sets up. They use builtins, so no library is linked.
+#define kernel __attribute__((amdgpu_kernel))
+#define global __attribute__((address_space(1)))
+#define local __attribute__((address_space(3)))
+#define shared static local __attribute__((loader_uninitialized))
+typedef unsigned uint;
+typedef unsigned long ulong;
+
 #define LOCAL(axis) __builtin_amdgcn_workitem_id_##axis()
 #define GROUP(axis) __builtin_amdgcn_workgroup_id_##axis()
 #define BLOCK(axis) __builtin_amdgcn_workgroup_size_##axis()
@@ -34,7 +41,7 @@ kernel void reduce(global const uint *in, local uint *partial, global uint *sums
 
 // Counts the low four bits in LDS and then in memory, and multiplies the numbers by compare-and-swap.
 kernel void histogram(global const uint *in, global uint *counts, global uint *product) {
-  local uint mine[16];
+  shared uint mine[16];
   uint i = LOCAL(x), n = in[GLOBAL(x)];
   if (i < 16)
     mine[i] = 0;
@@ -43,24 +50,24 @@ kernel void histogram(global const uint *in, global uint *counts, global uint *p
   synchronize();
   if (i < 16)
     __atomic_fetch_add(&counts[i], mine[i], __ATOMIC_RELAXED);
-  for (uint seen = 0; !__atomic_compare_exchange_n(product, &seen, seen * (n | 1), true, __ATOMIC_RELAXED, __ATOMIC_RELAXED);)
+  for (uint seen = 0; !__atomic_compare_exchange_n(product, &seen, seen * (n | 1), 1, __ATOMIC_RELAXED, __ATOMIC_RELAXED);)
     ;
 }
 
-global uint calls;
-constant uint primes[4] = {2, 3, 5, 7};
+uint calls;
+const uint primes[4] = {2, 3, 5, 7};
 
-// The pointer may lead to scratch, to LDS or to global memory. OpenCL forbids recursion, so clang asks for no stack for it.
+// The pointer may lead to scratch, to LDS or to global memory. The recursion needs a dynamic stack.
 __attribute__((noinline)) static uint descend(uint *from, uint depth) {
   uint here[4] = {*from, *from + 1, *from + 2, *from + 3};
   return depth == 0 ? *from : descend(&here[depth & 3], depth - 1) * primes[depth & 3] + *from;
 }
 
 kernel void generic_pointers(global uint *data, uint depth) {
-  local uint shared[128];
+  shared uint copy[128];
   uint i = GLOBAL(x), own = data[i];
-  shared[LOCAL(x)] = own;
-  uint *from = i & 1 ? (uint *)&own : i & 2 ? (uint *)&shared[LOCAL(x)] : (uint *)&data[i];
+  copy[LOCAL(x)] = own;
+  uint *from = i & 1 ? (uint *)&own : i & 2 ? (uint *)&copy[LOCAL(x)] : (uint *)&data[i];
   data[i] = descend(from, depth + (i & 3));
   __atomic_fetch_add(&calls, 1, __ATOMIC_RELAXED);
 }
