@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sort"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -49,6 +50,7 @@ func Assemble(target *isa.Target, source []byte) (*Object, error) {
 			o.lines = append(o.lines, sourceLine{it.Address(), uint64(it.Size), it.Line.Number})
 		}
 	}
+	slices.SortFunc(o.lines, func(a, b sourceLine) int { return cmp.Compare(a.address, b.address) })
 	o.relocations = func() ([]reloc.Relocation, error) { return relocations, nil }
 	o.metadata = func() (map[string]*Metadata, error) { return metadata, nil }
 	return o, nil
@@ -80,7 +82,8 @@ type sourceLine struct {
 
 // Line returns the line that [Assemble] made the code at an address from, or 0.
 func (o *Object) Line(address uint64) int {
-	if i := slices.IndexFunc(o.lines, func(l sourceLine) bool { return address-l.address < l.size }); i >= 0 {
+	i := sort.Search(len(o.lines), func(i int) bool { return o.lines[i].address+o.lines[i].size > address })
+	if i < len(o.lines) && o.lines[i].address <= address {
 		return o.lines[i].number
 	}
 	return 0

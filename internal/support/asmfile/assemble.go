@@ -62,8 +62,10 @@ type Options struct {
 	StopsAt func(label string) bool
 }
 
-// maxOutput bounds the bytes that directives such as .zero may make of a small file.
-const maxOutput = 256 << 20
+const (
+	maxOutput     = 256 << 20 // the bytes that directives such as .zero may make of a small file
+	maxStatements = 1 << 22   // each is kept, since a later one may change it
+)
 
 type assembler struct {
 	File
@@ -95,6 +97,10 @@ func Assemble(data []byte, target *isa.Target, opts Options) *File {
 		sections: map[string]*Section{}, declared: map[string]bool{}, symbols: map[string]*Symbol{},
 	}
 	for s, err := range Statements(data) {
+		if len(a.Items) == maxStatements {
+			a.Items = []Item{{Statement: s, Err: s.errorf(0, "a file may have at most %d statements", maxStatements)}}
+			break
+		}
 		a.Items = append(a.Items, Item{Statement: s, Err: err})
 		a.declare(s)
 	}

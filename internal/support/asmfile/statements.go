@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"regexp"
 	"strings"
 )
 
@@ -26,7 +25,7 @@ func (s Statement) Label() (name string, ok bool) {
 
 // directive returns a directive's name, and the position in Text of what follows it.
 func (s Statement) directive() (name string, rest int) {
-	if assignment.MatchString(s.Text) {
+	if isAssignment(s.Text) {
 		return ".set", 0
 	}
 	if rest = strings.IndexAny(s.Text, " \t\""); rest < 0 {
@@ -45,10 +44,27 @@ var blocks = map[string]string{
 	".amdhsa_kernel": ".end_amdhsa_kernel", ".amd_kernel_code_t": ".end_amd_kernel_code_t",
 }
 
-var (
-	label      = regexp.MustCompile(`^(?:[\w.$@]+|"[^"]*"):`)
-	assignment = regexp.MustCompile(`^[\w.$]+\s*=`)
-)
+// afterName returns what follows the name that text starts with, or all of it if there is none.
+func afterName(text string) string {
+	if quoted, ok := strings.CutPrefix(text, `"`); ok {
+		if _, rest, closed := strings.Cut(quoted, `"`); closed {
+			return rest
+		}
+	}
+	return strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$@")
+}
+
+// labelLength returns the length of the label that text starts with, with its colon, or 0.
+func labelLength(text string) int {
+	if rest := afterName(text); len(rest) < len(text) && strings.HasPrefix(rest, ":") {
+		return len(text) - len(rest) + 1
+	}
+	return 0
+}
+
+func isAssignment(text string) bool {
+	return strings.HasPrefix(strings.TrimLeft(afterName(text), " \t"), "=")
+}
 
 // Statements yields the statements of an assembly file, or in place of one, an error.
 func Statements(data []byte) iter.Seq2[Statement, *Error] {
@@ -120,9 +136,9 @@ func split(line Line, text string) iter.Seq[Statement] {
 			if rest = strings.TrimLeft(rest, " \t"); rest == "" {
 				return
 			}
-			s := Statement{Line: line, Column: len(text) - len(rest) + 1, Text: label.FindString(rest)}
+			s := Statement{Line: line, Column: len(text) - len(rest) + 1, Text: rest[:labelLength(rest)]}
 			if s.Text == "" {
-				s.Text, s.IsInstruction = rest, rest[0] != '.' && !assignment.MatchString(rest)
+				s.Text, s.IsInstruction = rest, rest[0] != '.' && !isAssignment(rest)
 			}
 			if rest = rest[len(s.Text):]; !yield(s) {
 				return
