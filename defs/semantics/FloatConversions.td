@@ -60,8 +60,8 @@ def : Functions<[{
 }]>;
 
 // Converts a into the low half of the result, and b into the high half.
-class PairConversion<string to, string from, string prefix, string suffix = ")">
-    : VectorOp<"d: [2]" # to # ", a b: " # from, "d[0] = " # prefix # "a" # suffix # "; d[1] = " # prefix # "b" # suffix> {
+class PairConversion<string to, string from, string prefix>
+    : VectorOp<"d: [2]" # to # ", a b: " # from, "d[0] = " # prefix # "a); d[1] = " # prefix # "b)"> {
   let IgnoresOmod = true;
 }
 
@@ -89,9 +89,15 @@ def v_pack_b32_f16 : VectorOp<"d: [2]f16, a b: f16", [{ d[0] = max(a, a); d[1] =
 
 let Source = CDNA5Manual in {
   def v_cvt_pk_bf16_f32 : PairConversion<"bf16", "f32", "bf16(">;
-  // Always to nearest even.
-  def v_cvt_pk_f16_f32 : PairConversion<"f16", "f32", "convert_scaled(f16, ", ", 0)">;
+  def v_cvt_pk_f16_f32 : PairConversion<"f16", "f32", "float_to_nearest_f16(">;
 }
+
+def : Functions<[{
+  func float_to_nearest_f16(x) {
+    if mode[3:2] == 0 { return f16(x) } // which is quicker
+    return convert_scaled(f16, x, 0)
+  }
+}]>;
 
 defvar LeadingRandomBits = ["the leading bits of the random value are the ones added"];
 

@@ -277,11 +277,12 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_pk_f16_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_pk_f16_f32",
-		ID:         "4776a8f85a835a7a",
-		Statements: "vector d: [2]f16, a b: f32\nd[0] = convert_scaled(f16, a, 0); d[1] = convert_scaled(f16, b, 0)",
+		ID:         "aceb3c0a447dca92",
+		Statements: "vector d: [2]f16, a b: f32\nd[0] = float_to_nearest_f16(a); d[1] = float_to_nearest_f16(b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
-			"1 vector ignores-omod (d:[2]f16 a:f32 b:f32) (do (= (at d 0:u32) (convert_scaled:f16 a 0:i32)) (= (at d 1:u32) (convert_scaled:f16 b 0:i32)))",
+			"1 vector ignores-omod (d:[2]f16 a:f32 b:f32) (do (= (at d 0:u32) (call float_to_nearest_f16.f32 a)) (= (at d 1:u32) (call float_to_nearest_f16.f32 b)))",
+			theFuncFloatToNearestF16_ecb15a,
 		},
 	},
 	// v_cvt_pk_i16_f32 in FloatConversions.td

@@ -317,6 +317,7 @@ const theFuncFloatSmallestNormalU16_f6abcf = "float_smallest_normal:u16 () (do (
 const theFuncFloatSmallestNormalU32_bc84b9 = "float_smallest_normal:u32 () (do (= return (and:u32 (call float_infinity) (neg:u32 (call float_infinity)))))"
 const theFuncFloatSmallestNormalU64_e9123d = "float_smallest_normal:u64 () (do (= return (and:u64 (call float_infinity) (neg:u64 (call float_infinity)))))"
 const theFuncFloatToByteF32_9d023b = "float_to_byte.f32:u8 (x) (do (= return (resize:u8 (reinterpret:u32 (add:f32 (select:f32 (lt:bool 0:f32 x) (min:f32 x 0x437f0000:f32) 0:f32) 0x4b000000:f32)))))"
+const theFuncFloatToNearestF16_ecb15a = "float_to_nearest_f16.f32:f16 (x) (do (if (eq:bool (and:u32 (shr:u32 mode 2:u32) 3:u32) 0:u32) (do (= return (convert:f16 x))) (do (= return (convert_scaled:f16 x 0:i32)))))"
 const theFuncFloatToNormI16_f1f3e0 = "float_to_norm_i16.f32:i16 (x) (do (= return (max:i16 (convert:i16 (round_even:f64 (mul:f64 (convert:f64 x) 0x40dfffc000000000:f64))) 0x8001:i16)))"
 const theFuncFloatToNormI16_f4426b = "float_to_norm_i16.f16:i16 (x) (do (= return (max:i16 (convert:i16 (round_even:f64 (mul:f64 (convert:f64 x) 0x40dfffc000000000:f64))) 0x8001:i16)))"
 const theFuncFloatToNormU16_65763f = "float_to_norm_u16.f32:u16 (x) (do (= return (convert:u16 (round_even:f64 (mul:f64 (convert:f64 x) 0x40efffe000000000:f64)))))"

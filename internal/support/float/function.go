@@ -30,7 +30,14 @@ func (f *Arithmetic) Exp2(a uint64) uint64 {
 }
 
 // Log2 returns the binary logarithm of a.
-func (f *Arithmetic) Log2(a uint64) uint64 { return f.apply(math.Log2, a) }
+func (f *Arithmetic) Log2(a uint64) uint64 {
+	return f.apply(func(x float64) float64 {
+		if 1 < x && x < 2 { // where math.Log2 loses bits by cancellation
+			return math.Log(x) * math.Log2E
+		}
+		return math.Log2(x)
+	}, a)
+}
 
 // Tanh returns the hyperbolic tangent of a.
 func (f *Arithmetic) Tanh(a uint64) uint64 { return f.apply(math.Tanh, a) }
