@@ -10,7 +10,7 @@ import (
 
 func TestErrors(t *testing.T) {
 	lanetest.Refuses(t, func(recs *tdparse.Records) error {
-		_, err := semantics.Extract(recs)
+		_, err := semantics.Read(recs)
 		return err
 	}, [][2]string{
 		{`def Div : LaneOperator; def v_a : Binary<U32, (Div $a, $b)>;`, "Div is not one of tdgen's operators"},

@@ -93,9 +93,13 @@ func (f *fitter) checkOperands(row *isa.Instruction, layout *isa.Layout) error {
 	return nil
 }
 
-var floatTypes = map[isa.Type]lang.Type{
-	isa.F16: lang.F16, isa.V2F16: lang.F16, isa.V2F16Splat: lang.F16, isa.BF16: lang.BF16, isa.V2BF16: lang.BF16,
-	isa.F32: lang.F32, isa.F64: lang.F64,
+// singleTypes gives the types that are one number their widths, and says which are floats.
+var singleTypes = map[isa.Type]struct {
+	bits    uint8
+	isFloat bool
+}{
+	isa.I16: {16, false}, isa.I32: {32, false}, isa.I64: {64, false},
+	isa.F16: {16, true}, isa.BF16: {16, true}, isa.F32: {32, true}, isa.F64: {64, true},
 }
 
 func (f *fitter) checkOperand(declared lang.Operand, spec *isa.OperandSpec) error {
@@ -111,12 +115,13 @@ func (f *fitter) checkOperand(declared lang.Operand, spec *isa.OperandSpec) erro
 			return fmt.Errorf("%s is %s, but the operand has %d bits", declared.Name, t, 32*dwords)
 		}
 	}
-	// An unsigned type stands for any bits. Only a source's type is sure, as it decides what a constant means.
-	float, isFloat := floatTypes[spec.Type]
-	switch element := t.Element(); {
-	case !spec.Inline || t.Len > 2:
-	case isFloat && element.Kind == lang.Signed, isFloat && element.HasArithmetic() && element != float,
-		!isFloat && spec.Type != 0 && element.HasArithmetic():
+	// Records give a type only to say what a constant means, and often a loose one. That of a
+	// vector operation's first source is dependable. An unsigned type stands for any bits.
+	actual, isSingle := singleTypes[spec.Type]
+	if !isSingle || spec.Role != isa.Src0 || f.def.Scope == lang.Scalar || t.Len != 0 {
+		return nil
+	}
+	if t.Kind == lang.Signed && actual.isFloat || t.HasArithmetic() && (!actual.isFloat || actual.bits != t.Bits) {
 		return fmt.Errorf("%s is %s, but the operand is %v", declared.Name, t, spec.Type)
 	}
 	return nil

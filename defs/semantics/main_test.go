@@ -1,0 +1,32 @@
+// These tests run each built-in operation on plain values, against results that
+// are worked out in Go from what its name and the manuals say.
+package semantics_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/tdgen/tdgen/generated/semantics"
+	"github.com/tdgen/tdgen/internal/testkit/optest"
+)
+
+var operations = semantics.Operations()
+
+// TestMain fails a full run that leaves an operation unexecuted.
+func TestMain(m *testing.M) {
+	status := m.Run()
+	for _, name := range []string{"test.run", "test.skip", "test.list", "test.fuzz"} {
+		if flag.Lookup(name).Value.String() != "" {
+			return
+		}
+	}
+	for _, op := range operations {
+		if !optest.Executed(op.Op) {
+			fmt.Println("no test executes", op.Op)
+			status = 1
+		}
+	}
+	os.Exit(status)
+}
