@@ -14,6 +14,7 @@ import (
 	"github.com/tdgen/tdgen/defs"
 	"github.com/tdgen/tdgen/gen"
 	"github.com/tdgen/tdgen/gen/wave"
+	builtin "github.com/tdgen/tdgen/generated/semantics"
 	"github.com/tdgen/tdgen/internal/extract/semantics"
 	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/internal/testkit/lanetest"
@@ -174,7 +175,7 @@ func (d dagWriter) dag(typ string, depth int) string {
 		sub(), d.pick(sub(), sub(), "0", "77", "("+typ+" "+d.dag("Bool", 0)+")"))
 }
 
-// Whatever the checker accepts compiles, and gives what the interpreter gives.
+// Whatever the checker accepts compiles, and gives in a generated package what it gives here.
 func TestRandomSemanticsCompile(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 0))
 	var records strings.Builder
@@ -183,7 +184,11 @@ func TestRandomSemanticsCompile(t *testing.T) {
 		fmt.Fprintf(&records, "def v_random%d : Ternary<%s, %s>;\n", i, d.sources, d.dag(d.sources, 1+i%4%3))
 	}
 	recs := editedDefs(t, map[string]string{"SemanticsInteger.td": records.String()})
-	ops, err := semantics.Extract(recs)
+	set, err := semantics.Read(recs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ops, err := set.Own(builtin.Operations())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -195,8 +200,8 @@ func TestRandomSemanticsCompile(t *testing.T) {
 	const text = "v_max3_num_f32 v3, v0, v1, v2"
 	target := lanetest.Target(t, "gfx1310 +wavefrontsize64")
 	var want []string
-	for _, declared := range ops {
-		if op := declared.Interpreted(); strings.HasPrefix(declared.Op, "v_random") {
+	for _, op := range wave.Adapt(ops) {
+		if strings.HasPrefix(string(op.Op), "v_random") {
 			op.Op = "v_max3_f32"
 			w := wave.New(target, []wave.Operation{op})
 			copy(w.V[:], inputs[:])
@@ -229,6 +234,6 @@ func main() {
 }
 `, text, inputs))
 	if diff := cmp.Diff(want, slices.Collect(strings.Lines(got))); diff != "" || strings.Count(got, "<nil>") != 150 {
-		t.Errorf("(-interpreted +compiled):\n%.4000s", diff)
+		t.Errorf("(-here +generated):\n%.4000s", diff)
 	}
 }

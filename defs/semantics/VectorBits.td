@@ -48,9 +48,14 @@ foreach t = ["u16", "u32"] in {
     def "v_lshrrev" # b       : VectorOp<"d a b: " # t, "d = shifted_value() >> shift_count()">;
     def "v_ashrrev_" # signed : VectorOp<"d a b: " # signed, "d = shifted_value() >> shift_count()">;
   }
+}
 
-  let Source = CDNA5Manual in
-  def "v_bitop3" # b : VectorOp<"d a b c: " # t, "d = choose_bits(a, table_by_b(4), table_by_b(0))">;
+// A half of a VOPD pair has no c, and reads it as zero.
+class TruthTable<string operands> : VectorOp<operands, "d = choose_bits(a, table_by_b(4), table_by_b(0))">;
+let Source = CDNA5Manual in {
+  def v_bitop3_b16 : TruthTable<"d a b c: u16">;
+  def v_bitop3_b32 : TruthTable<"d a b c: u32">;
+  def v_bitop2_b32 : TruthTable<"d a b c?: u32">;
 }
 
 def v_lshlrev_b64 : VectorOp<"d b: u64, a: u32", "d = b << (a & 63)">;

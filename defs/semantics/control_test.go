@@ -104,6 +104,8 @@ func TestEndsAndTraps(t *testing.T) {
 			t.Errorf("%s %d gave %v, want %q", op, row.imm, err, row.want)
 		}
 	}
+	faulted["s_trap"] = true
+
 	c := callOf(t, gfx11, "s_sendmsg")
 	c.Set("imm", 0, 3)
 	c.MustRun()

@@ -36,8 +36,8 @@ func declaredAs(c *optest.Call, name string) (lang.Type, bool) {
 }
 
 func declares(c *optest.Call, name string) bool {
-	_, ok := declaredAs(c, name)
-	return ok
+	role, _ := lang.RoleOf(name)
+	return slices.ContainsFunc(c.Inst.Operands, func(o isa.Operand) bool { return o.Role == role })
 }
 
 func expect[T comparable](t *testing.T, what string, got, want T) {

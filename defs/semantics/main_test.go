@@ -8,11 +8,15 @@ import (
 	"os"
 	"testing"
 
+	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/generated/semantics"
 	"github.com/tdgen/tdgen/internal/testkit/optest"
 )
 
 var operations = semantics.Operations()
+
+// faulted holds the operations whose work is to fault, once a test has seen that.
+var faulted = map[isa.Op]bool{}
 
 // TestMain fails a full run that leaves an operation unexecuted.
 func TestMain(m *testing.M) {
@@ -23,7 +27,7 @@ func TestMain(m *testing.M) {
 		}
 	}
 	for _, op := range operations {
-		if !optest.Executed(op.Op) {
+		if !optest.Executed(op.Op) && !faulted[op.Op] {
 			fmt.Println("no test executes", op.Op)
 			status = 1
 		}

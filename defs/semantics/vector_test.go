@@ -72,7 +72,7 @@ func checkLanes(t *testing.T, op string, rule laneRule, prepare ...func(*optest.
 					d &= 0xffffffff
 				}
 				if hasResult && c.Get("d", lane) != d || hasFlag && c.Get("flag", lane) != lang.Bit(flag) {
-					t.Fatalf("%s of %#x should give %#x and %t", op, x, d, flag)
+					t.Fatalf("%s of %#v should give %#x and %t", op, x, d, flag)
 				}
 				newExec |= lang.Bit(flag) << lane
 			}
@@ -293,6 +293,10 @@ func TestVectorBits(t *testing.T) {
 		for _, op := range []string{"v_bitop3_b16", "v_bitop3_b32"} {
 			checkLanes(t, op, rule, func(c *optest.Call) { c.Field("bitop3", int64(table)) })
 		}
+		checkLanes(t, "v_bitop2_b32", rule, func(c *optest.Call) {
+			c.Field("bitop3", int64(table))
+			c.Omit("c")
+		})
 	}
 
 	checkLanes(t, "v_pk_mov_b32", onlyD(func(x laneInput) uint64 { return x.b<<32 | x.a>>32 }), func(c *optest.Call) {

@@ -16,6 +16,6 @@ defm V_ABSDIFF_U32 : VOP3Inst<"v_absdiff_u32", VOP_I32_I32_I32, int_amdgcn_absdi
 
 defm V_ABSDIFF_U32 : Encode<gfx13 = 0x2f0>;
 
-def v_absdiff_u32 : Binary<U32, (Sub (Max $a, $b), (Min $a, $b))> {
+def v_absdiff_u32 : VectorOp<"d a b: u32", [{ d = max(a, b) - min(a, b) }]> {
   let Assumed = ["all of it, as no processor has this instruction"];
 }

@@ -177,6 +177,18 @@ var ofVectorBits = []engine.Operation{
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32) (do (= d (reverse:u32 a)))"},
 	},
+	// v_bitop2_b32 in VectorBits.td
+	{
+		Op:         "v_bitop2_b32",
+		ID:         "c9aeb96853b30783",
+		Statements: "vector d a b c?: u32\nd = choose_bits(a, table_by_b(4), table_by_b(0))",
+		Source:     theSourceAmdCdna5IsaManual_25e447,
+		Code: []string{
+			"1 vector (d:u32 a:u32 b:u32 c?:u32) (do (= d (call choose_bits.u32.u32.u32 a (call table_by_b.u32 4:u32) (call table_by_b.u32 0:u32))))",
+			theFuncChooseBitsU32U32_0b3ee7, theFuncTableByBU32_cac69c,
+			theFuncTableByCU32_064308, theFuncTableEntryU32U32_5147a9,
+		},
+	},
 	// v_bitop3_b16 in VectorBits.td
 	{
 		Op:         "v_bitop3_b16",

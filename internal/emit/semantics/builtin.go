@@ -23,6 +23,7 @@ func Builtin(set *semantics.Set) (map[string][]byte, error) {
 		families[fileOf(op)] = append(families[fileOf(op)], op)
 	}
 	table := NewTable("the")
+	table.namesFiles = true
 	var variables []gosrc.Literal
 	var parts []output.Part
 	for _, file := range slices.Sorted(maps.Keys(families)) {

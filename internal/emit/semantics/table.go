@@ -26,6 +26,7 @@ type Table struct {
 	sources, assumptions, functions *gosrc.Pool
 	scanNaming                      gosrc.Naming
 	scans                           []*semantics.Operation
+	namesFiles                      bool
 }
 
 // NewTable returns a table whose identifiers start with prefix.
@@ -46,9 +47,13 @@ func fileOf(op *semantics.Operation) string {
 func (t *Table) Rows(ops []*semantics.Operation) *jen.Statement {
 	return jen.Index().Qual(EnginePath, "Operation").ValuesFunc(func(g *jen.Group) {
 		for _, op := range ops {
-			origin := fileOf(op)
-			if !op.Record.Anonymous() {
-				origin = op.Record.Name() + " in " + origin
+			origin := op.Record.Name()
+			if op.Record.Anonymous() {
+				origin = op.Op
+			}
+			// A user's package must not depend on what their file is called, as it may be a pipe.
+			if t.namesFiles {
+				origin += " in " + fileOf(op)
 			}
 			g.Line().Add(gosrc.Comment(origin)).Line().Add(gosrc.Lines(t.fields(op)))
 		}
