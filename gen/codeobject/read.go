@@ -182,7 +182,7 @@ func (r *objectReader) addressOf(s *elfSymbol) (uint64, bool) {
 func (r *objectReader) readRelocations() (all []reloc.Relocation, err error) {
 	for i := range r.file.sections {
 		s := &r.file.sections[i]
-		if !s.is(elf.SHT_RELA) && !s.is(elf.SHT_REL) && !s.is(sectionRELR) && !s.is(sectionCREL) {
+		if !s.is(sectionWithAddends) && !s.is(elf.SHT_REL) && !s.is(sectionRELR) && !s.is(sectionCREL) {
 			continue
 		}
 		origin, symbols := uint64(0), r.symbols[elf.SHT_DYNSYM]
@@ -191,8 +191,8 @@ func (r *objectReader) readRelocations() (all []reloc.Relocation, err error) {
 		} else if !r.Linked || !s.has(elf.SHF_ALLOC) {
 			continue
 		}
-		if !s.is(elf.SHT_RELA) {
-			return nil, fmt.Errorf("the relocations in %q are not of the RELA kind that HSA code objects have", s.name)
+		if !s.is(sectionWithAddends) {
+			return nil, fmt.Errorf("the relocations in %q are not plain ones with addends, as in an HSA code object", s.name)
 		}
 		entries, err := entriesOf[elf.Rela64](s)
 		if err != nil {
@@ -213,10 +213,11 @@ func (r *objectReader) readRelocations() (all []reloc.Relocation, err error) {
 	return all, nil
 }
 
-// The packed kinds of relocation section, which debug/elf has no names for.
+// Kinds of relocation section. debug/elf has no names for the two packed ones.
 const (
-	sectionRELR elf.SectionType = 19
-	sectionCREL elf.SectionType = 0x40000014
+	sectionWithAddends                 = elf.SHT_RELA //nolint:misspell // ELF's name
+	sectionRELR        elf.SectionType = 19
+	sectionCREL        elf.SectionType = 0x40000014
 )
 
 func (r *objectReader) bind(rel *reloc.Relocation, s *elfSymbol) {

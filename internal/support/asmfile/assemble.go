@@ -212,8 +212,8 @@ func padding(size, align int) int { return (align - size%align) % align }
 
 // Declared returns the processor and the wave size that a file says it is for: "" and 0 if it does not.
 func Declared(data []byte) (processor string, waveSize int) {
-	for s := range Statements(data) {
-		if s.IsInstruction {
+	for s, err := range Statements(data) {
+		if s.IsInstruction || err != nil {
 			continue
 		}
 		switch name, _ := s.directive(); name {
