@@ -23,3 +23,17 @@ func TestScriptsOnToyTarget(t *testing.T) {
 	}
 	testscript.Run(t, params)
 }
+
+func TestRISCVExample(t *testing.T) {
+	t.Setenv("LLVM", testenv.Shared(t, "llvm-22"))
+	// The bytes are llvm-mc's.
+	want := `0: 3305b502	mul	a0, a0, a1	writes X10
+4: fd15	c.addi	a1, -1	writes X11
+6: edfd	c.bnez	a1, 0x0
+8: 8280	c.jr	ra
+invalid operand: imm12 of ADDI must be an integer from -2048 to 2047
+`
+	if got := example(t, "riscv").Go("run", "."); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}

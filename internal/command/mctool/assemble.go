@@ -30,7 +30,7 @@ type Item struct {
 }
 
 // IsLabel reports whether the item defines a label.
-func (it *Item) IsLabel() bool { return strings.HasSuffix(it.Text, ":") }
+func (it *Item) IsLabel() bool { return isLabel(it.Text) }
 
 func (it *Item) failf(at int, format string, args ...any) {
 	it.Inst, it.Err = mc.Inst{}, &asmfile.Error{Line: it.line, Column: it.column + at, Message: fmt.Sprintf(format, args...)}

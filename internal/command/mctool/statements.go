@@ -1,6 +1,7 @@
 package mctool
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 // separates two of them, unless it starts the target's comments.
 func statements(comment string, data []byte) (items []Item) {
 	// These are a string, a comment, a label and a separator.
-	token := regexp.MustCompile(`"(?:[^"\\]|\\.)*"|/\*|//.*|` + regexp.QuoteMeta(comment) + `.*|^\s*#.*|[\w.$]+:|;`)
+	token := regexp.MustCompile(`"(?:[^"\\]|\\.)*"?|/\*|//.*|` + regexp.QuoteMeta(comment) + `.*|^\s*#.*|[\w.$]+:|;`)
 	var unclosed *Item
 	for line := range asmfile.Lines(data) {
 		text, start := []byte(line.Text), 0
@@ -47,7 +48,7 @@ func statements(comment string, data []byte) (items []Item) {
 				add(from)
 				start = to
 			case isLabel(word):
-				if strings.TrimSpace(string(text[start:from])) == "" {
+				if len(bytes.TrimSpace(text[start:from])) == 0 {
 					add(to)
 				}
 			default:

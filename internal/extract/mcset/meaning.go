@@ -168,7 +168,8 @@ func readNumber(m *meaning, decoder method) bool {
 	if t.Signed && isOffset(m.record) {
 		t.Kind = mc.KindOffset
 	}
-	if t.Bias != 0 && t.Scale > 1 {
+	const widestShift = 32
+	if t.Bias != 0 && t.Scale > 1 || t.Bias == 0 && (second < 0 || second > widestShift) {
 		*t = mc.OperandType{}
 		return false
 	}

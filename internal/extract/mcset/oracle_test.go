@@ -2,6 +2,7 @@ package mcset_test
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os/exec"
@@ -115,6 +116,18 @@ func randomWords(tables *mc.Tables, m *mc.Machine, times int) (words [][]byte) {
 	return words
 }
 
+// uniformWords returns random bytes, each run as long as its first bytes say.
+func uniformWords(m *mc.Machine, n int) (words [][]byte) {
+	rng := rand.NewChaCha8([32]byte{})
+	for range n {
+		word := make([]byte, 16)
+		_, _ = rng.Read(word) // it never fails
+		in, _ := m.Decode(word)
+		words = append(words, word[:cmp.Or(in.Len(), m.Skip(word))])
+	}
+	return words
+}
+
 // store returns the bytes of an instruction that has no fields, in a machine's order.
 func store(tables *mc.Tables, m *mc.Machine, in mc.Instruction) []byte {
 	one := &mc.Tables{BigEndian: m.Has("big-endian"), Processors: []mc.Processor{{}}, Instructions: []mc.Instruction{in}}
@@ -173,6 +186,7 @@ func compare(t *testing.T, tables *mc.Tables, o oracle, attrs string, times int)
 		t.Fatal(err)
 	}
 	c, words := new(comparison), randomWords(tables, m, times)
+	words = append(words, uniformWords(m, 200*times)...)
 	if o.fragile {
 		words = slices.DeleteFunc(words, func(w []byte) bool { _, err := m.Decode(w); return err != nil })
 	}

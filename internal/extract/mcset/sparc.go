@@ -23,6 +23,7 @@ var sparc = dialect{
 		"printASITag":      typed(mc.OperandType{}),
 		"printMembarTag":   typed(mc.OperandType{}),
 		"printPrefetchTag": typed(mc.OperandType{}),
+		"printCCOperand":   typed(mc.OperandType{}),
 		"DecodeDisp":       typed(mc.OperandType{}),
 		"DecodeCall":       typed(mc.OperandType{}),
 		"printMemOperand":  func(_ *extractor, m *meaning, _ method) { m.format = "%s%s" },
