@@ -22,7 +22,8 @@ func generateMachine(opts Options, records []*tdparse.Records) (*Package, error)
 	}
 	files := model.NewFileSet(opts.Files)
 	set, err := mcset.Extract(recs, files.Holds)
-	if none, ok := errors.AsType[*mcset.NoEncodingsError](err); ok && len(opts.CPUs) == 0 {
+	none, unencoded := errors.AsType[*mcset.NoEncodingsError](err)
+	if unencoded && len(opts.CPUs) == 0 {
 		set, err = none.Set(), nil // its intrinsics are still of use
 	}
 	if err != nil {
@@ -39,7 +40,10 @@ func generateMachine(opts Options, records []*tdparse.Records) (*Package, error)
 		Skipped: slices.Concat(set.Skipped, m.SkippedIn(nil)), Inexact: set.Inexact,
 		Empty: len(set.Tables.Instructions)+len(m.Builtins)+len(m.Intrinsics) == 0,
 	}
-	if pkg.Empty && len(pkg.Skipped) == 0 && len(opts.CPUs) == 0 {
+	switch {
+	case pkg.Empty && unencoded && opts.Files == nil:
+		return nil, none
+	case pkg.Empty && (unencoded || len(pkg.Skipped) == 0) && len(opts.CPUs) == 0:
 		return nil, nil // the chosen files may have tables instead
 	}
 	if pkg.Collisions, err = m.Collisions(files); err != nil {
