@@ -77,7 +77,7 @@ func newIndex(e *env, in *load.Input, attrs string) (*show.Index, error) {
 	} else if attrs != "" {
 		return nil, usagef("-mattr only applies here to the instructions of targets other than AMDGPU")
 	}
-	m, err := model.Build(model.Options{}, in.Records...)
+	m, err := model.Build(model.Options{Facts: load.Facts()}, in.Records...)
 	if err != nil {
 		return nil, err
 	}
