@@ -81,7 +81,7 @@ func (w *Wave) relative(op *micro.Op) {
 	count := uint64(len(w.SGPRs))
 	if isVector {
 		count = uint64(len(w.VGPRs))
-		if w.indexing {
+		if w.indexing && op.Args[1].Lo.Bank() != micro.UnmovedVGPRs {
 			first += uint64(w.displacements(isa.FormatVOP1)[op.Args[1].Lo.Bank()])
 		}
 	}

@@ -22,7 +22,7 @@ func (t *traits) movesVGPRs(mode uint32) bool {
 }
 
 // displacements returns what MODE adds to the VGPR numbers of an instruction, for each view of them.
-func (w *Wave) displacements(format isa.Format) (by [4]int) {
+func (w *Wave) displacements(format isa.Format) (by [micro.UnmovedVGPRs]int) {
 	mode, m0 := w.Specials[micro.Mode], w.Specials[isa.M0]
 	for view := range by {
 		switch {

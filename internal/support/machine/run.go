@@ -26,7 +26,7 @@ func (w *Wave) run(fuel uint64) *Fault {
 
 // runUnit executes from the PC for as long as the wave stays in one unit.
 func (w *Wave) runUnit(fuel int64) *Fault {
-	entry, err := w.group.Program.site(w.PC)
+	entry, err := w.group.Program.site(quick, w.PC)
 	if err != nil {
 		return w.locate(inLane(NoLane, err), isa.Inst{})
 	}
@@ -38,7 +38,7 @@ func (w *Wave) runUnit(fuel int64) *Fault {
 		var done uint64
 		at, done = vector.Run(&w.Frame, u.ops, at, len(u.ops))
 		op := &u.ops[at]
-		w.Executed = executed + uint64(fuel-w.Fuel+int64(op.Site-entry.index))
+		w.Executed = executed + uint64(fuel-w.Fuel+int64(op.Site)-int64(entry.index))
 		if op.Form != micro.Jump {
 			next, fault := w.perform(u.ops, at, done)
 			if fault != nil {
@@ -49,7 +49,7 @@ func (w *Wave) runUnit(fuel int64) *Fault {
 			continue
 		}
 		switch {
-		case w.Mask(op.Mask) == 0:
+		case !w.Branches(op):
 			at++
 		case op.Distance != 0 && w.Fuel >= int64(op.Repeats):
 			w.Fuel -= int64(op.Repeats)
@@ -65,7 +65,7 @@ func (w *Wave) runUnit(fuel int64) *Fault {
 // Step executes one instruction of a wave that is Ready.
 func (w *Wave) Step() *Fault {
 	g := w.group
-	s, err := g.Program.site(w.PC)
+	s, err := g.Program.site(exact, w.PC)
 	if err != nil {
 		return w.locate(inLane(NoLane, err), isa.Inst{})
 	}
@@ -109,11 +109,11 @@ func (w *Wave) runOps(ops []micro.Op, at, end int) (fault *Fault) {
 func (w *Wave) perform(ops []micro.Op, at int, done uint64) (next int, fault *Fault) {
 	switch op := &ops[at]; op.Form {
 	case micro.Skip:
-		if w.Mask(op.Mask) == 0 {
+		if w.Branches(op) {
 			return at + int(op.Distance), nil
 		}
 	case micro.Jump:
-		if w.Mask(op.Mask) != 0 {
+		if w.Branches(op) {
 			w.PC = w.Scalar(op.Args[0])
 		}
 	case micro.Load, micro.Store:

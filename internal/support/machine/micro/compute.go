@@ -110,3 +110,15 @@ func (f *Frame) choose(op *Op, todo uint64) {
 		dst[i] = from[condition>>i&1][i]
 	}
 }
+
+// Branches reports whether a Skip or a Jump is taken.
+func (f *Frame) Branches(op *Op) bool {
+	mask := f.Mask(op.Mask)
+	switch {
+	case op.Form == Jump:
+		return (mask == 0) == op.Inverted
+	case op.Inverted:
+		return mask&^f.Mask(op.Args[0].Lo) == 0
+	}
+	return mask&f.Mask(op.Args[0].Lo) == 0
+}

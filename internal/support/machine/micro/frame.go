@@ -13,13 +13,14 @@ type Register = [64]uint32
 // A Bank is an array of registers that a Ref can point into.
 type Bank uint8
 
-// The banks. The first four are all the VGPRs, as each kind of operand sees
+// The banks. The first five are all the VGPRs, as each kind of operand sees
 // them: they differ only while MODE moves some of them.
 const (
 	Src0VGPRs Bank = iota
 	Src1VGPRs
 	Src2VGPRs
 	DstVGPRs
+	UnmovedVGPRs
 	AGPRs
 	VectorTemporaries
 	VectorConstants
@@ -32,8 +33,11 @@ const (
 	bankCount
 )
 
+// VGPRViews is how many banks are the VGPRs.
+const VGPRViews = UnmovedVGPRs + 1
+
 // IsVGPR reports whether b is a view of the VGPRs.
-func (b Bank) IsVGPR() bool { return b <= DstVGPRs }
+func (b Bank) IsVGPR() bool { return b < VGPRViews }
 
 // IsVector reports whether b holds Registers, and not single words.
 func (b Bank) IsVector() bool { return b <= VectorConstants }
@@ -123,7 +127,7 @@ type Frame struct {
 
 // UseVGPRs points every view of the VGPRs at the registers from first.
 func (f *Frame) UseVGPRs(first *Register) {
-	for bank := Src0VGPRs; bank <= DstVGPRs; bank++ {
+	for bank := range VGPRViews {
 		f.Banks[bank] = unsafe.Pointer(first)
 	}
 }

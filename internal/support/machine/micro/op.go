@@ -23,7 +23,7 @@ const (
 	Shuffle                   // Dst = Args[0] in the lane Args[1]. Dst is neither of them
 	ReadLane                  // the scalar Dst = Args[0] in the lane that the scalar Args[1] names
 
-	Skip // if Mask is empty, go on Distance operations further, in the same instruction
+	Skip // if Args[0] holds in no lane of Mask, go on Distance operations further, in the same instruction
 	Jump // if Mask is not empty, go to the address Args[0]
 
 	// The address is Args[0] plus the scalar Args[1]. The data is in the registers from Dst or from Args[2].
@@ -56,8 +56,10 @@ type Op struct {
 	// Repeats is how many instructions a Jump with a Distance goes back by, from
 	// the one after it. Counting these counts all instructions, at no cost to the rest.
 	Repeats int32
-	Size    int32 // the bytes that a lane loads or stores
-	Site    int32 // which instruction it is a part of
+	Size    int32  // the bytes that a lane loads or stores
+	Site    uint16 // which of its unit's instructions it is a part of
+
+	Portable bool // its Handler only hands it back
 }
 
 // A Pair is the words of a value of up to 64 bits. A narrower one has only Lo.
@@ -73,6 +75,8 @@ type Detail struct {
 	Func   lang.Func
 
 	Space lang.Space
+	// An Inverted Skip looks for lanes where Args[0] does not hold, and an Inverted Jump is taken if Mask is empty.
+	Inverted bool
 
 	// Native operations, atomics and effects each have a Detail of their own.
 	In, Out  []Ref

@@ -60,6 +60,9 @@ func (t *run) logic(name string, args []value) value {
 	a, b := args[0], t.truth(true)
 	switch name {
 	case "not":
+		if opposite, ok := t.oppositeTest(a); ok {
+			return opposite
+		}
 		name = "xor"
 	case "eq":
 		return t.not(t.binary("xor", a, args[1]))
@@ -107,16 +110,6 @@ func (t *run) choose(condition, yes, no value) value {
 		form = micro.Lanes
 	}
 	return t.emit(form, "select", lang.U32, condition, yes.word(0), no.word(0)).as(yes.Type)
-}
-
-// negated returns x for the bool !x.
-func (t *run) negated(condition value) (x value, ok bool) {
-	s := t.producer(condition)
-	if s == nil || s.Name != "xor" || !s.given[1].is(t.maskType().Mask()) {
-		return x, false
-	}
-	condition.words = s.given[0].words
-	return condition, true
 }
 
 func (t *run) join(typ lang.Type, low, high value) value {

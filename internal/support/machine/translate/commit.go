@@ -17,7 +17,10 @@ type write struct {
 // commit records the writes as copies, and then whatever leaves the instruction.
 func (t *run) commit() {
 	t.care = t.truth(true)
-	t.writes = slices.DeleteFunc(t.writes, func(w write) bool { return w.to == w.from })
+	t.writes = slices.DeleteFunc(t.writes, func(w write) bool { return w.to == w.from || t.Unused.has(w.to) })
+	for _, w := range t.writes {
+		t.result.Writes.add(w.to)
+	}
 	// Vectors go first, because their masks may be among the scalars.
 	slices.SortStableFunc(t.writes, func(a, b write) int {
 		return int(lang.Bit(b.to.bank.IsVector())) - int(lang.Bit(a.to.bank.IsVector()))
@@ -65,15 +68,32 @@ func (t *run) exit() step {
 		return step{}
 	case target.words == nil:
 		target = next
-	case !leaves:
+	case leaves:
+		t.result.Escapes = true
+	default:
 		target, taken = t.conditionalTarget(target, next)
 		t.result.Target, t.result.HasTarget = target.known()
+		t.result.Escapes = !t.result.HasTarget
 		// A call comes back, and is told from a jump by keeping its address.
 		t.result.Continues = !taken.is(1) || len(t.writes) > 0
 	}
-	s := step{Detail: detailOf(detailKey{form: micro.Jump})}
-	s.in[0], s.mask = t.rescue(target.words, t.writes), t.rescue(taken.words, t.writes)
+	mask, ifEmpty := t.jumpTest(taken)
+	s := step{Detail: detailOf(detailKey{form: micro.Jump, inverted: ifEmpty})}
+	s.in[0], s.mask = t.rescue(target.words, t.writes), t.rescue(mask, t.writes)
 	return s
+}
+
+// jumpTest returns the mask that a Jump can test for a condition, which is often only a test of a mask itself.
+func (t *run) jumpTest(taken value) (mask []word, ifEmpty bool) {
+	if opposite, ok := t.negated(taken); ok {
+		return opposite.words, true
+	}
+	if s := t.producer(taken); s != nil && (s.Name == "eq" || s.Name == "ne") && s.given[1].is(0) {
+		if tested := s.given[0]; tested.Type == t.maskType() && areConsecutive(tested.words) {
+			return tested.words, s.Name == "eq"
+		}
+	}
+	return taken.words, false
 }
 
 // conditionalTarget takes apart a new pc that is a choice between some target and the next instruction.

@@ -38,6 +38,8 @@ func (t *run) view(o *isa.Operand) micro.Bank {
 	tied := o.Implicit && dst != nil && dst.File == o.File && dst.Index == o.Index
 	isBuffer := t.inst.Format == isa.FormatMUBUF || t.inst.Format == isa.FormatMTBUF
 	switch {
+	case o.Role == isa.Scale0 || o.Role == isa.Scale1:
+		return micro.UnmovedVGPRs
 	case o.Role == isa.Dst || o.Role == isa.LDSAddr && t.inst.Flags&isa.MayLoad != 0 || tied || isBuffer && o.Role == isa.Data:
 		return micro.DstVGPRs
 	case o.Role == isa.Src1 && t.inst.operand(isa.Dst1) != nil:

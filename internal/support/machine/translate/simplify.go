@@ -22,8 +22,13 @@ func (t *run) simplify(name string, result lang.Type, args []value) (v value, ok
 	case "not":
 		return t.binary("xor", a, t.constant(a.Type, a.Mask())), true
 	case "bit":
-		low := t.binary("shr", a.as(lang.Uint(32*len(a.words))), args[1]).word(0)
-		return t.apply("eq", lang.Bool, t.binary("and", low, t.u32(1)), t.u32(1)), true
+		if a.Type == lang.U32 && args[1].Type == lang.U32 {
+			return v, false
+		}
+		if len(a.words) == 1 {
+			return t.apply(name, result, a.word(0), t.shiftCount(args[1])), true
+		}
+		return t.apply(name, result, t.binary("shr", a.as(lang.U64), args[1]).word(0), t.u32(0)), true
 	case "concat":
 		high := t.binary("shl", t.resize(result, a.as(lang.Uint(int(a.Bits)))), t.u32(int(a.Bits)))
 		return t.binary("or", high, t.resize(result, args[1].as(lang.Uint(int(a.Bits))))), true
@@ -41,6 +46,9 @@ func (t *run) simplify(name string, result lang.Type, args []value) (v value, ok
 		return v, false
 	}
 	if v, ok = t.identity(name, a, args[1]); ok {
+		return v, true
+	}
+	if v, ok = t.fuse(name, a, args[1]); ok {
 		return v, true
 	}
 	switch {
@@ -132,7 +140,7 @@ func (t *run) byWords(name string, a, b value) (v value, ok bool) {
 		if known && count >= 32 {
 			return t.resize(a.Type, t.binary(name, high, rest)), true
 		}
-	case "eq", "lt", "le":
+	case "eq", "ne", "lt", "le":
 		if high.is(0) && b.word(1).is(0) {
 			return t.apply(name, lang.Bool, a.word(0), b.word(0)), true
 		}

@@ -115,15 +115,21 @@ func (t *run) branch(condition value, arm func(holds bool)) {
 // under records steps that matter only where a condition holds, and that are skipped if it holds nowhere.
 func (t *run) under(condition value, body func()) {
 	path, care := t.path, t.care
-	t.path = t.binary("and", path, condition)
-	guard := condition
-	if condition.varies() {
-		guard = t.binary("and", condition, care)
-		if !t.meaning.crossesLanes && !t.shuffle.used {
-			t.care = guard
-		}
+	tested, inverted := t.negated(condition)
+	if !inverted {
+		tested = condition
 	}
-	t.covered(step{Detail: detailOf(detailKey{form: micro.Skip}), mask: guard.words}, body)
+	skip := step{Detail: detailOf(detailKey{form: micro.Skip, inverted: inverted}), in: [3][]word{tested.words}, mask: t.truth(true).words}
+	if condition.varies() {
+		skip.mask = care.words
+	}
+	t.covered(skip, func() {
+		t.path = t.binary("and", path, condition)
+		if condition.varies() && !t.meaning.crossesLanes && !t.shuffle.used {
+			t.care = t.binary("and", condition, care)
+		}
+		body()
+	})
 	t.path, t.care = path, care
 }
 

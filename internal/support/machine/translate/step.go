@@ -98,6 +98,8 @@ func (t *run) emit(form micro.Form, name string, result lang.Type, args ...value
 		key.params[i], s.given[i], s.in[i] = arg.Type, arg, arg.words
 		if form == micro.Lanes && arg.Type != lang.Bool {
 			s.in[i] = t.inEveryLane(arg.words)
+		} else if bits, known := arg.known(); known && arg.Bits > 32 {
+			s.in[i] = t.scalarConstant(bits, 2) // neighbouring words are found more quickly
 		}
 	}
 	s.Detail = detailOf(key)
@@ -168,11 +170,12 @@ func (t *run) inOneBlock(words []word, vector bool) []word {
 }
 
 type detailKey struct {
-	form   micro.Form
-	name   string
-	params [3]lang.Type
-	result lang.Type
-	space  lang.Space
+	form     micro.Form
+	name     string
+	params   [3]lang.Type
+	result   lang.Type
+	space    lang.Space
+	inverted bool
 }
 
 var details = struct {
@@ -187,7 +190,7 @@ func detailOf(key detailKey) *micro.Detail {
 	if d != nil {
 		return d
 	}
-	d = &micro.Detail{Form: key.form, Name: key.name, Params: key.params, Result: key.result, Space: key.space}
+	d = &micro.Detail{Form: key.form, Name: key.name, Params: key.params, Result: key.result, Space: key.space, Inverted: key.inverted}
 	if key.name != "" {
 		p, generic := resolve(key.name, key.params)
 		d.Func = p.For(generic, key.result)

@@ -95,6 +95,9 @@ type Translator struct {
 	// RegistersOnly refuses what needs more than VGPRs, SGPRs, EXEC, VCC, M0, SCC and MODE.
 	RegistersOnly bool
 
+	// Unused is the scalar registers that the instruction need not write, because nothing will read them.
+	Unused Scalars
+
 	halves [2]Instruction
 	run    run
 }
@@ -108,7 +111,10 @@ type Result struct {
 	Continues bool // the next instruction may be executed after it
 
 	// Reach is the VGPRs that it uses through each view, as [first, end).
-	Reach [4][2]uint16
+	Reach [micro.VGPRViews][2]uint16
+
+	Reads, Writes Scalars
+	Escapes       bool // it may end the wave, or jump to an address that is not known
 }
 
 // Inst appends to ops the operations of an instruction at an address.
@@ -154,6 +160,7 @@ func (tr *Translator) Instructions(ops []micro.Op, parts []Instruction, address 
 	t.commit()
 	t.dropDeadSteps()
 	t.writeInPlace()
+	t.noteScalarsRead()
 	return t.assemble(ops), t.result, nil
 }
 

@@ -154,11 +154,15 @@ func (t *run) laneMask(mask value) value {
 	case known && (bits == 0 || bits == mask.Mask()):
 		return t.truth(bits != 0)
 	case known:
-		mask.words = t.consecutive(word{bank: micro.ScalarConstants, n: uint32(t.Constants.Scalar(bits))}, t.lanes/32)
+		mask.words = t.scalarConstant(bits, t.lanes/32)
 	case !areConsecutive(mask.words):
 		mask = t.emit(micro.Once, move, mask.Type, mask)
 	}
 	return value{Type: lang.Bool, words: mask.words, perLane: true}
+}
+
+func (t *run) scalarConstant(bits uint64, words int) []word {
+	return t.consecutive(word{bank: micro.ScalarConstants, n: uint32(t.Constants.Scalar(bits))}, words)
 }
 
 // laneConstant returns a u32 that is fixed, but differs between the lanes.

@@ -9,12 +9,12 @@
 TEXT ·run(SB), NOSPLIT|NOFRAME, $0-32
 	MOVQ     f+0(FP), DI
 	MOVQ     op+8(FP), SI
-	CMPB     164(DI), $0x00
+	CMPB     172(DI), $0x00
 	JEQ      keeps
 	VLDMXCSR constant0<>+0(SB)
 
 keeps:
-	CMPQ SI, 104(DI)
+	CMPQ SI, 112(DI)
 	JEQ  end1
 	JMP  (SI)
 
@@ -39,7 +39,7 @@ TEXT ·leave<>(SB), NOSPLIT|NOFRAME, $0-32
 // func giveUp<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX
 TEXT ·giveUp<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB     164(DI), $0x00
+	CMPB     172(DI), $0x00
 	JEQ      keeps
 	VLDMXCSR constant1<>+0(SB)
 
@@ -71,11 +71,19 @@ TEXT ·Skip<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	ANDL    DX, AX
+	MOVL    4(R8), DX
+	ANDL    DX, R14
 	ORL     R14, AX
 	JZ      skip
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
+	CMPQ    SI, 112(DI)
 	JEQ     end2
 	JMP     (SI)
 
@@ -86,7 +94,7 @@ skip:
 	MOVLQSX 56(SI), CX
 	IMUL3Q  $0x00000048, CX, CX
 	ADDQ    CX, SI
-	CMPQ    SI, 104(DI)
+	CMPQ    SI, 112(DI)
 	JEQ     end3
 	JMP     (SI)
 
@@ -101,11 +109,11 @@ TEXT ·Jump<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	ORL     R14, AX
 	JNZ     taken
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
+	CMPQ    SI, 112(DI)
 	JEQ     end4
 	JMP     (SI)
 
@@ -116,18 +124,97 @@ taken:
 	CMPL    56(SI), $0x00
 	JEQ     leave
 	MOVLQSX 60(SI), CX
-	MOVQ    112(DI), AX
+	MOVQ    120(DI), AX
 	SUBQ    CX, AX
 	JS      leave
-	MOVQ    AX, 112(DI)
+	MOVQ    AX, 120(DI)
 	MOVLQSX 56(SI), CX
 	IMUL3Q  $0x00000048, CX, CX
 	ADDQ    CX, SI
-	CMPQ    SI, 104(DI)
+	CMPQ    SI, 112(DI)
 	JEQ     end5
 	JMP     (SI)
 
 end5:
+	JMP ·leave<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Skip_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: BMI
+TEXT ·Skip_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	ANDNL   AX, DX, AX
+	MOVL    4(R8), DX
+	ANDNL   R14, DX, R14
+	ORL     R14, AX
+	JZ      skip
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end6
+	JMP     (SI)
+
+end6:
+	JMP ·leave<>+0(SB)
+
+skip:
+	MOVLQSX 56(SI), CX
+	IMUL3Q  $0x00000048, CX, CX
+	ADDQ    CX, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end7
+	JMP     (SI)
+
+end7:
+	JMP ·leave<>+0(SB)
+
+// func Jump_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Jump_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	ORL     R14, AX
+	JZ      taken
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end8
+	JMP     (SI)
+
+end8:
+	JMP ·leave<>+0(SB)
+
+taken:
+	CMPL    56(SI), $0x00
+	JEQ     leave
+	MOVLQSX 60(SI), CX
+	MOVQ    120(DI), AX
+	SUBQ    CX, AX
+	JS      leave
+	MOVQ    AX, 120(DI)
+	MOVLQSX 56(SI), CX
+	IMUL3Q  $0x00000048, CX, CX
+	ADDQ    CX, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end9
+	JMP     (SI)
+
+end9:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -152,11 +239,11 @@ TEXT ·Once_add_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end6
+	CMPQ    SI, 112(DI)
+	JEQ     end10
 	JMP     (SI)
 
-end6:
+end10:
 	JMP ·leave<>+0(SB)
 
 // func Once_add_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -178,11 +265,11 @@ TEXT ·Once_add_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end7
+	CMPQ    SI, 112(DI)
+	JEQ     end11
 	JMP     (SI)
 
-end7:
+end11:
 	JMP ·leave<>+0(SB)
 
 // func Once_add_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -191,11 +278,7 @@ TEXT ·Once_add_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    28(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), AX
+	MOVL    4(R8), AX
 	MOVL    (R8), R8
 	SHLQ    $0x20, AX
 	ORQ     R8, AX
@@ -203,11 +286,7 @@ TEXT ·Once_add_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    36(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), DX
+	MOVL    4(R8), DX
 	MOVL    (R8), R8
 	SHLQ    $0x20, DX
 	ORQ     R8, DX
@@ -218,21 +297,17 @@ TEXT ·Once_add_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end8
+	CMPQ    SI, 112(DI)
+	JEQ     end12
 	JMP     (SI)
 
-end8:
+end12:
 	JMP ·leave<>+0(SB)
 
-// func Once_add_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
-TEXT ·Once_add_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+// func Once_add_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_add_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -264,17 +339,97 @@ TEXT ·Once_add_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end13
+	JMP     (SI)
+
+end13:
+	JMP ·leave<>+0(SB)
+
+// func Once_add_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_add_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	ADDQ    DX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end9
+	CMPQ    SI, 112(DI)
+	JEQ     end14
 	JMP     (SI)
 
-end9:
+end14:
+	JMP ·leave<>+0(SB)
+
+// func Once_add_i64_i64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_add_i64_i64_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    28(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    36(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	ADDQ    DX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end15
+	JMP     (SI)
+
+end15:
 	JMP ·leave<>+0(SB)
 
 // func Once_sub_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -296,11 +451,11 @@ TEXT ·Once_sub_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end10
+	CMPQ    SI, 112(DI)
+	JEQ     end16
 	JMP     (SI)
 
-end10:
+end16:
 	JMP ·leave<>+0(SB)
 
 // func Once_sub_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -322,11 +477,11 @@ TEXT ·Once_sub_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end11
+	CMPQ    SI, 112(DI)
+	JEQ     end17
 	JMP     (SI)
 
-end11:
+end17:
 	JMP ·leave<>+0(SB)
 
 // func Once_sub_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -335,11 +490,7 @@ TEXT ·Once_sub_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    28(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), AX
+	MOVL    4(R8), AX
 	MOVL    (R8), R8
 	SHLQ    $0x20, AX
 	ORQ     R8, AX
@@ -347,11 +498,7 @@ TEXT ·Once_sub_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    36(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), DX
+	MOVL    4(R8), DX
 	MOVL    (R8), R8
 	SHLQ    $0x20, DX
 	ORQ     R8, DX
@@ -362,21 +509,17 @@ TEXT ·Once_sub_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end12
+	CMPQ    SI, 112(DI)
+	JEQ     end18
 	JMP     (SI)
 
-end12:
+end18:
 	JMP ·leave<>+0(SB)
 
-// func Once_sub_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
-TEXT ·Once_sub_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+// func Once_sub_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_sub_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -408,17 +551,97 @@ TEXT ·Once_sub_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end19
+	JMP     (SI)
+
+end19:
+	JMP ·leave<>+0(SB)
+
+// func Once_sub_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_sub_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	SUBQ    DX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end13
+	CMPQ    SI, 112(DI)
+	JEQ     end20
 	JMP     (SI)
 
-end13:
+end20:
+	JMP ·leave<>+0(SB)
+
+// func Once_sub_i64_i64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_sub_i64_i64_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    28(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    36(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	SUBQ    DX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end21
+	JMP     (SI)
+
+end21:
 	JMP ·leave<>+0(SB)
 
 // func Once_and_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -440,11 +663,11 @@ TEXT ·Once_and_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end14
+	CMPQ    SI, 112(DI)
+	JEQ     end22
 	JMP     (SI)
 
-end14:
+end22:
 	JMP ·leave<>+0(SB)
 
 // func Once_and_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -466,11 +689,11 @@ TEXT ·Once_and_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end15
+	CMPQ    SI, 112(DI)
+	JEQ     end23
 	JMP     (SI)
 
-end15:
+end23:
 	JMP ·leave<>+0(SB)
 
 // func Once_and_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -479,11 +702,7 @@ TEXT ·Once_and_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    28(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), AX
+	MOVL    4(R8), AX
 	MOVL    (R8), R8
 	SHLQ    $0x20, AX
 	ORQ     R8, AX
@@ -491,11 +710,7 @@ TEXT ·Once_and_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    36(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), DX
+	MOVL    4(R8), DX
 	MOVL    (R8), R8
 	SHLQ    $0x20, DX
 	ORQ     R8, DX
@@ -506,21 +721,17 @@ TEXT ·Once_and_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end16
+	CMPQ    SI, 112(DI)
+	JEQ     end24
 	JMP     (SI)
 
-end16:
+end24:
 	JMP ·leave<>+0(SB)
 
-// func Once_and_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
-TEXT ·Once_and_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+// func Once_and_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_and_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -552,17 +763,97 @@ TEXT ·Once_and_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end25
+	JMP     (SI)
+
+end25:
+	JMP ·leave<>+0(SB)
+
+// func Once_and_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_and_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	ANDQ    DX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end17
+	CMPQ    SI, 112(DI)
+	JEQ     end26
 	JMP     (SI)
 
-end17:
+end26:
+	JMP ·leave<>+0(SB)
+
+// func Once_and_i64_i64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_and_i64_i64_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    28(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    36(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	ANDQ    DX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end27
+	JMP     (SI)
+
+end27:
 	JMP ·leave<>+0(SB)
 
 // func Once_or_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -584,11 +875,11 @@ TEXT ·Once_or_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end18
+	CMPQ    SI, 112(DI)
+	JEQ     end28
 	JMP     (SI)
 
-end18:
+end28:
 	JMP ·leave<>+0(SB)
 
 // func Once_or_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -610,11 +901,11 @@ TEXT ·Once_or_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end19
+	CMPQ    SI, 112(DI)
+	JEQ     end29
 	JMP     (SI)
 
-end19:
+end29:
 	JMP ·leave<>+0(SB)
 
 // func Once_or_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -623,11 +914,7 @@ TEXT ·Once_or_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    28(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), AX
+	MOVL    4(R8), AX
 	MOVL    (R8), R8
 	SHLQ    $0x20, AX
 	ORQ     R8, AX
@@ -635,11 +922,7 @@ TEXT ·Once_or_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    36(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), DX
+	MOVL    4(R8), DX
 	MOVL    (R8), R8
 	SHLQ    $0x20, DX
 	ORQ     R8, DX
@@ -650,21 +933,17 @@ TEXT ·Once_or_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end20
+	CMPQ    SI, 112(DI)
+	JEQ     end30
 	JMP     (SI)
 
-end20:
+end30:
 	JMP ·leave<>+0(SB)
 
-// func Once_or_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
-TEXT ·Once_or_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+// func Once_or_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_or_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -696,17 +975,97 @@ TEXT ·Once_or_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end31
+	JMP     (SI)
+
+end31:
+	JMP ·leave<>+0(SB)
+
+// func Once_or_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_or_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	ORQ     DX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end21
+	CMPQ    SI, 112(DI)
+	JEQ     end32
 	JMP     (SI)
 
-end21:
+end32:
+	JMP ·leave<>+0(SB)
+
+// func Once_or_i64_i64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_or_i64_i64_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    28(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    36(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	ORQ     DX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end33
+	JMP     (SI)
+
+end33:
 	JMP ·leave<>+0(SB)
 
 // func Once_xor_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -728,11 +1087,11 @@ TEXT ·Once_xor_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end22
+	CMPQ    SI, 112(DI)
+	JEQ     end34
 	JMP     (SI)
 
-end22:
+end34:
 	JMP ·leave<>+0(SB)
 
 // func Once_xor_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -754,11 +1113,11 @@ TEXT ·Once_xor_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end23
+	CMPQ    SI, 112(DI)
+	JEQ     end35
 	JMP     (SI)
 
-end23:
+end35:
 	JMP ·leave<>+0(SB)
 
 // func Once_xor_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -767,11 +1126,7 @@ TEXT ·Once_xor_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    28(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), AX
+	MOVL    4(R8), AX
 	MOVL    (R8), R8
 	SHLQ    $0x20, AX
 	ORQ     R8, AX
@@ -779,11 +1134,7 @@ TEXT ·Once_xor_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    36(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), DX
+	MOVL    4(R8), DX
 	MOVL    (R8), R8
 	SHLQ    $0x20, DX
 	ORQ     R8, DX
@@ -794,21 +1145,17 @@ TEXT ·Once_xor_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end24
+	CMPQ    SI, 112(DI)
+	JEQ     end36
 	JMP     (SI)
 
-end24:
+end36:
 	JMP ·leave<>+0(SB)
 
-// func Once_xor_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
-TEXT ·Once_xor_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+// func Once_xor_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_xor_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -840,17 +1187,278 @@ TEXT ·Once_xor_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end37
+	JMP     (SI)
+
+end37:
+	JMP ·leave<>+0(SB)
+
+// func Once_xor_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_xor_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	XORQ    DX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end38
+	JMP     (SI)
+
+end38:
+	JMP ·leave<>+0(SB)
+
+// func Once_xor_i64_i64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_xor_i64_i64_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    28(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    36(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	XORQ    DX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end39
+	JMP     (SI)
+
+end39:
+	JMP ·leave<>+0(SB)
+
+// func Once_and_not_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: BMI
+TEXT ·Once_and_not_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	ANDNQ   AX, DX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end25
+	CMPQ    SI, 112(DI)
+	JEQ     end40
 	JMP     (SI)
 
-end25:
+end40:
+	JMP ·leave<>+0(SB)
+
+// func Once_and_not_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: BMI
+TEXT ·Once_and_not_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	ANDNQ   AX, DX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end41
+	JMP     (SI)
+
+end41:
+	JMP ·leave<>+0(SB)
+
+// func Once_and_not_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: BMI
+TEXT ·Once_and_not_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    28(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    36(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	ANDNQ   AX, DX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end42
+	JMP     (SI)
+
+end42:
+	JMP ·leave<>+0(SB)
+
+// func Once_bit_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: BMI2
+TEXT ·Once_bit_u32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	SHRXL   DX, AX, AX
+	CMPL    DX, $0x20
+	SBBL    BX, BX
+	ANDL    BX, AX
+	ANDL    $0x01, AX
+	NEGQ    AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end43
+	JMP     (SI)
+
+end43:
+	JMP ·leave<>+0(SB)
+
+// func Once_bit_u32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: BMI2
+TEXT ·Once_bit_u32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	SHRXL   DX, AX, AX
+	CMPL    DX, $0x20
+	SBBL    BX, BX
+	ANDL    BX, AX
+	ANDL    $0x01, AX
+	NEGQ    AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end44
+	JMP     (SI)
+
+end44:
 	JMP ·leave<>+0(SB)
 
 // func Once_reinterpret_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -866,15 +1474,40 @@ TEXT ·Once_reinterpret_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end26
+	CMPQ    SI, 112(DI)
+	JEQ     end45
 	JMP     (SI)
 
-end26:
+end45:
 	JMP ·leave<>+0(SB)
 
 // func Once_reinterpret_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
 TEXT ·Once_reinterpret_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end46
+	JMP     (SI)
+
+end46:
+	JMP ·leave<>+0(SB)
+
+// func Once_reinterpret_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_reinterpret_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -893,17 +1526,17 @@ TEXT ·Once_reinterpret_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end27
+	CMPQ    SI, 112(DI)
+	JEQ     end47
 	JMP     (SI)
 
-end27:
+end47:
 	JMP ·leave<>+0(SB)
 
 // func Once_mul_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -925,11 +1558,11 @@ TEXT ·Once_mul_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end28
+	CMPQ    SI, 112(DI)
+	JEQ     end48
 	JMP     (SI)
 
-end28:
+end48:
 	JMP ·leave<>+0(SB)
 
 // func Once_mul_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -951,11 +1584,11 @@ TEXT ·Once_mul_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end29
+	CMPQ    SI, 112(DI)
+	JEQ     end49
 	JMP     (SI)
 
-end29:
+end49:
 	JMP ·leave<>+0(SB)
 
 // func Once_mul_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -964,11 +1597,7 @@ TEXT ·Once_mul_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    28(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), AX
+	MOVL    4(R8), AX
 	MOVL    (R8), R8
 	SHLQ    $0x20, AX
 	ORQ     R8, AX
@@ -976,11 +1605,7 @@ TEXT ·Once_mul_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    36(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), DX
+	MOVL    4(R8), DX
 	MOVL    (R8), R8
 	SHLQ    $0x20, DX
 	ORQ     R8, DX
@@ -991,21 +1616,17 @@ TEXT ·Once_mul_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end30
+	CMPQ    SI, 112(DI)
+	JEQ     end50
 	JMP     (SI)
 
-end30:
+end50:
 	JMP ·leave<>+0(SB)
 
-// func Once_mul_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
-TEXT ·Once_mul_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+// func Once_mul_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_mul_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -1037,17 +1658,97 @@ TEXT ·Once_mul_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end51
+	JMP     (SI)
+
+end51:
+	JMP ·leave<>+0(SB)
+
+// func Once_mul_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_mul_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	IMULQ   DX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end31
+	CMPQ    SI, 112(DI)
+	JEQ     end52
 	JMP     (SI)
 
-end31:
+end52:
+	JMP ·leave<>+0(SB)
+
+// func Once_mul_i64_i64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+TEXT ·Once_mul_i64_i64_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    28(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    36(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	IMULQ   DX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end53
+	JMP     (SI)
+
+end53:
 	JMP ·leave<>+0(SB)
 
 // func Once_mul_high_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1070,11 +1771,11 @@ TEXT ·Once_mul_high_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end32
+	CMPQ    SI, 112(DI)
+	JEQ     end54
 	JMP     (SI)
 
-end32:
+end54:
 	JMP ·leave<>+0(SB)
 
 // func Once_mul_high_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1097,11 +1798,11 @@ TEXT ·Once_mul_high_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end33
+	CMPQ    SI, 112(DI)
+	JEQ     end55
 	JMP     (SI)
 
-end33:
+end55:
 	JMP ·leave<>+0(SB)
 
 // func Once_select_bool_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1131,11 +1832,11 @@ TEXT ·Once_select_bool_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end34
+	CMPQ    SI, 112(DI)
+	JEQ     end56
 	JMP     (SI)
 
-end34:
+end56:
 	JMP ·leave<>+0(SB)
 
 // func Once_shl_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1161,11 +1862,11 @@ TEXT ·Once_shl_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end35
+	CMPQ    SI, 112(DI)
+	JEQ     end57
 	JMP     (SI)
 
-end35:
+end57:
 	JMP ·leave<>+0(SB)
 
 // func Once_shl_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1191,11 +1892,11 @@ TEXT ·Once_shl_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end36
+	CMPQ    SI, 112(DI)
+	JEQ     end58
 	JMP     (SI)
 
-end36:
+end58:
 	JMP ·leave<>+0(SB)
 
 // func Once_shl_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1205,11 +1906,7 @@ TEXT ·Once_shl_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    28(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), AX
+	MOVL    4(R8), AX
 	MOVL    (R8), R8
 	SHLQ    $0x20, AX
 	ORQ     R8, AX
@@ -1228,22 +1925,18 @@ TEXT ·Once_shl_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end37
+	CMPQ    SI, 112(DI)
+	JEQ     end59
 	JMP     (SI)
 
-end37:
+end59:
 	JMP ·leave<>+0(SB)
 
-// func Once_shl_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
+// func Once_shl_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: BMI2, CMOV
-TEXT ·Once_shl_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+TEXT ·Once_shl_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -1271,17 +1964,95 @@ TEXT ·Once_shl_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end60
+	JMP     (SI)
+
+end60:
+	JMP ·leave<>+0(SB)
+
+// func Once_shl_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: BMI2, CMOV
+TEXT ·Once_shl_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	XORL    BX, BX
+	SHLXQ   DX, AX, AX
+	CMPQ    DX, $0x40
+	CMOVQCC BX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end38
+	CMPQ    SI, 112(DI)
+	JEQ     end61
 	JMP     (SI)
 
-end38:
+end61:
+	JMP ·leave<>+0(SB)
+
+// func Once_shl_i64_i64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: BMI2, CMOV
+TEXT ·Once_shl_i64_i64_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    28(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	XORL    BX, BX
+	SHLXQ   DX, AX, AX
+	CMPQ    DX, $0x40
+	CMOVQCC BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end62
+	JMP     (SI)
+
+end62:
 	JMP ·leave<>+0(SB)
 
 // func Once_shr_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1307,16 +2078,51 @@ TEXT ·Once_shr_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end39
+	CMPQ    SI, 112(DI)
+	JEQ     end63
 	JMP     (SI)
 
-end39:
+end63:
 	JMP ·leave<>+0(SB)
 
 // func Once_shr_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: BMI2, CMOV
 TEXT ·Once_shr_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	XORL    BX, BX
+	SHRXQ   DX, AX, AX
+	CMPQ    DX, $0x40
+	CMOVQCC BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end64
+	JMP     (SI)
+
+end64:
+	JMP ·leave<>+0(SB)
+
+// func Once_shr_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: BMI2, CMOV
+TEXT ·Once_shr_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -1344,17 +2150,17 @@ TEXT ·Once_shr_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end40
+	CMPQ    SI, 112(DI)
+	JEQ     end65
 	JMP     (SI)
 
-end40:
+end65:
 	JMP ·leave<>+0(SB)
 
 // func Once_shr_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1381,16 +2187,52 @@ TEXT ·Once_shr_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end41
+	CMPQ    SI, 112(DI)
+	JEQ     end66
 	JMP     (SI)
 
-end41:
+end66:
 	JMP ·leave<>+0(SB)
 
 // func Once_shr_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: BMI2, CMOV
 TEXT ·Once_shr_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	MOVQ    AX, BX
+	SARQ    $0x3f, BX
+	SARXQ   DX, AX, AX
+	CMPQ    DX, $0x40
+	CMOVQCC BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end67
+	JMP     (SI)
+
+end67:
+	JMP ·leave<>+0(SB)
+
+// func Once_shr_i64_i64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: BMI2, CMOV
+TEXT ·Once_shr_i64_i64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -1419,17 +2261,17 @@ TEXT ·Once_shr_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end42
+	CMPQ    SI, 112(DI)
+	JEQ     end68
 	JMP     (SI)
 
-end42:
+end68:
 	JMP ·leave<>+0(SB)
 
 // func Once_eq_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1455,17 +2297,49 @@ TEXT ·Once_eq_u32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end69
+	JMP     (SI)
+
+end69:
+	JMP ·leave<>+0(SB)
+
+// func Once_eq_u32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_eq_u32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQEQ BX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end43
+	CMPQ    SI, 112(DI)
+	JEQ     end70
 	JMP     (SI)
 
-end43:
+end70:
 	JMP ·leave<>+0(SB)
 
 // func Once_eq_i32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1491,17 +2365,49 @@ TEXT ·Once_eq_i32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end71
+	JMP     (SI)
+
+end71:
+	JMP ·leave<>+0(SB)
+
+// func Once_eq_i32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_eq_i32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVLQSX (R8), AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVLQSX (R8), DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQEQ BX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end44
+	CMPQ    SI, 112(DI)
+	JEQ     end72
 	JMP     (SI)
 
-end44:
+end72:
 	JMP ·leave<>+0(SB)
 
 // func Once_eq_u64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1511,11 +2417,7 @@ TEXT ·Once_eq_u64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    28(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), AX
+	MOVL    4(R8), AX
 	MOVL    (R8), R8
 	SHLQ    $0x20, AX
 	ORQ     R8, AX
@@ -1523,11 +2425,7 @@ TEXT ·Once_eq_u64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
-	MOVL    36(SI), R9
-	MOVBLZX R9, CX
-	SHRL    $0x08, R9
-	ADDQ    (DI)(CX*8), R9
-	MOVL    (R9), DX
+	MOVL    4(R8), DX
 	MOVL    (R8), R8
 	SHLQ    $0x20, DX
 	ORQ     R8, DX
@@ -1541,22 +2439,18 @@ TEXT ·Once_eq_u64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end45
+	CMPQ    SI, 112(DI)
+	JEQ     end73
 	JMP     (SI)
 
-end45:
+end73:
 	JMP ·leave<>+0(SB)
 
-// func Once_eq_i64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
+// func Once_eq_u64_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: CMOV
-TEXT ·Once_eq_i64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
+TEXT ·Once_eq_u64_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -1591,17 +2485,417 @@ TEXT ·Once_eq_i64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end74
+	JMP     (SI)
+
+end74:
+	JMP ·leave<>+0(SB)
+
+// func Once_eq_i64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_eq_i64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQEQ BX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end46
+	CMPQ    SI, 112(DI)
+	JEQ     end75
 	JMP     (SI)
 
-end46:
+end75:
+	JMP ·leave<>+0(SB)
+
+// func Once_eq_i64_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_eq_i64_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    28(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    36(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQEQ BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end76
+	JMP     (SI)
+
+end76:
+	JMP ·leave<>+0(SB)
+
+// func Once_ne_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_ne_u32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQNE BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end77
+	JMP     (SI)
+
+end77:
+	JMP ·leave<>+0(SB)
+
+// func Once_ne_u32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_ne_u32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQNE BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end78
+	JMP     (SI)
+
+end78:
+	JMP ·leave<>+0(SB)
+
+// func Once_ne_i32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_ne_i32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVLQSX (R8), AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVLQSX (R8), DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQNE BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end79
+	JMP     (SI)
+
+end79:
+	JMP ·leave<>+0(SB)
+
+// func Once_ne_i32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_ne_i32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVLQSX (R8), AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVLQSX (R8), DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQNE BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end80
+	JMP     (SI)
+
+end80:
+	JMP ·leave<>+0(SB)
+
+// func Once_ne_u64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_ne_u64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQNE BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end81
+	JMP     (SI)
+
+end81:
+	JMP ·leave<>+0(SB)
+
+// func Once_ne_u64_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_ne_u64_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    28(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    36(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQNE BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end82
+	JMP     (SI)
+
+end82:
+	JMP ·leave<>+0(SB)
+
+// func Once_ne_i64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_ne_i64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQNE BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end83
+	JMP     (SI)
+
+end83:
+	JMP ·leave<>+0(SB)
+
+// func Once_ne_i64_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_ne_i64_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    28(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    36(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    (R9), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQNE BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end84
+	JMP     (SI)
+
+end84:
 	JMP ·leave<>+0(SB)
 
 // func Once_lt_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1627,17 +2921,49 @@ TEXT ·Once_lt_u32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end85
+	JMP     (SI)
+
+end85:
+	JMP ·leave<>+0(SB)
+
+// func Once_lt_u32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_lt_u32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQCS BX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end47
+	CMPQ    SI, 112(DI)
+	JEQ     end86
 	JMP     (SI)
 
-end47:
+end86:
 	JMP ·leave<>+0(SB)
 
 // func Once_lt_i32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1663,22 +2989,92 @@ TEXT ·Once_lt_i32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end87
+	JMP     (SI)
+
+end87:
+	JMP ·leave<>+0(SB)
+
+// func Once_lt_i32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_lt_i32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVLQSX (R8), AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVLQSX (R8), DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQLT BX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end48
+	CMPQ    SI, 112(DI)
+	JEQ     end88
 	JMP     (SI)
 
-end48:
+end88:
 	JMP ·leave<>+0(SB)
 
 // func Once_lt_u64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: CMOV
 TEXT ·Once_lt_u64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQCS BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end89
+	JMP     (SI)
+
+end89:
+	JMP ·leave<>+0(SB)
+
+// func Once_lt_u64_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_lt_u64_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -1713,22 +3109,60 @@ TEXT ·Once_lt_u64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end49
+	CMPQ    SI, 112(DI)
+	JEQ     end90
 	JMP     (SI)
 
-end49:
+end90:
 	JMP ·leave<>+0(SB)
 
 // func Once_lt_i64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: CMOV
 TEXT ·Once_lt_i64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQLT BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end91
+	JMP     (SI)
+
+end91:
+	JMP ·leave<>+0(SB)
+
+// func Once_lt_i64_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_lt_i64_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -1763,17 +3197,17 @@ TEXT ·Once_lt_i64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end50
+	CMPQ    SI, 112(DI)
+	JEQ     end92
 	JMP     (SI)
 
-end50:
+end92:
 	JMP ·leave<>+0(SB)
 
 // func Once_le_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1799,17 +3233,49 @@ TEXT ·Once_le_u32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end93
+	JMP     (SI)
+
+end93:
+	JMP ·leave<>+0(SB)
+
+// func Once_le_u32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_le_u32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    (R8), DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQLS BX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end51
+	CMPQ    SI, 112(DI)
+	JEQ     end94
 	JMP     (SI)
 
-end51:
+end94:
 	JMP ·leave<>+0(SB)
 
 // func Once_le_i32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1835,22 +3301,92 @@ TEXT ·Once_le_i32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end95
+	JMP     (SI)
+
+end95:
+	JMP ·leave<>+0(SB)
+
+// func Once_le_i32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_le_i32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVLQSX (R8), AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVLQSX (R8), DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQLE BX, AX
+	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end52
+	CMPQ    SI, 112(DI)
+	JEQ     end96
 	JMP     (SI)
 
-end52:
+end96:
 	JMP ·leave<>+0(SB)
 
 // func Once_le_u64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: CMOV
 TEXT ·Once_le_u64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQLS BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end97
+	JMP     (SI)
+
+end97:
+	JMP ·leave<>+0(SB)
+
+// func Once_le_u64_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_le_u64_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -1885,22 +3421,60 @@ TEXT ·Once_le_u64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end53
+	CMPQ    SI, 112(DI)
+	JEQ     end98
 	JMP     (SI)
 
-end53:
+end98:
 	JMP ·leave<>+0(SB)
 
 // func Once_le_i64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: CMOV
 TEXT ·Once_le_i64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	MOVL    $0x00000000, AX
+	MOVQ    $-1, BX
+	CMOVQLE BX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end99
+	JMP     (SI)
+
+end99:
+	JMP ·leave<>+0(SB)
+
+// func Once_le_i64_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_le_i64_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -1935,17 +3509,17 @@ TEXT ·Once_le_i64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end54
+	CMPQ    SI, 112(DI)
+	JEQ     end100
 	JMP     (SI)
 
-end54:
+end100:
 	JMP ·leave<>+0(SB)
 
 // func Once_min_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1969,11 +3543,11 @@ TEXT ·Once_min_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end55
+	CMPQ    SI, 112(DI)
+	JEQ     end101
 	JMP     (SI)
 
-end55:
+end101:
 	JMP ·leave<>+0(SB)
 
 // func Once_min_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -1997,16 +3571,52 @@ TEXT ·Once_min_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end56
+	CMPQ    SI, 112(DI)
+	JEQ     end102
 	JMP     (SI)
 
-end56:
+end102:
 	JMP ·leave<>+0(SB)
 
 // func Once_min_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: CMOV
 TEXT ·Once_min_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	CMOVQHI DX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end103
+	JMP     (SI)
+
+end103:
+	JMP ·leave<>+0(SB)
+
+// func Once_min_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_min_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2039,22 +3649,58 @@ TEXT ·Once_min_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end57
+	CMPQ    SI, 112(DI)
+	JEQ     end104
 	JMP     (SI)
 
-end57:
+end104:
 	JMP ·leave<>+0(SB)
 
 // func Once_min_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: CMOV
 TEXT ·Once_min_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	CMOVQGT DX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end105
+	JMP     (SI)
+
+end105:
+	JMP ·leave<>+0(SB)
+
+// func Once_min_i64_i64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_min_i64_i64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2087,17 +3733,17 @@ TEXT ·Once_min_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end58
+	CMPQ    SI, 112(DI)
+	JEQ     end106
 	JMP     (SI)
 
-end58:
+end106:
 	JMP ·leave<>+0(SB)
 
 // func Once_max_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -2121,11 +3767,11 @@ TEXT ·Once_max_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end59
+	CMPQ    SI, 112(DI)
+	JEQ     end107
 	JMP     (SI)
 
-end59:
+end107:
 	JMP ·leave<>+0(SB)
 
 // func Once_max_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -2149,16 +3795,52 @@ TEXT ·Once_max_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end60
+	CMPQ    SI, 112(DI)
+	JEQ     end108
 	JMP     (SI)
 
-end60:
+end108:
 	JMP ·leave<>+0(SB)
 
 // func Once_max_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: CMOV
 TEXT ·Once_max_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	CMOVQCS DX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end109
+	JMP     (SI)
+
+end109:
+	JMP ·leave<>+0(SB)
+
+// func Once_max_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_max_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2191,22 +3873,58 @@ TEXT ·Once_max_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end61
+	CMPQ    SI, 112(DI)
+	JEQ     end110
 	JMP     (SI)
 
-end61:
+end110:
 	JMP ·leave<>+0(SB)
 
 // func Once_max_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: CMOV
 TEXT ·Once_max_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	MOVL    32(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), DX
+	MOVL    (R8), R8
+	SHLQ    $0x20, DX
+	ORQ     R8, DX
+	CMPQ    AX, DX
+	CMOVQLT DX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	SHRQ    $0x20, AX
+	MOVL    AX, 4(R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end111
+	JMP     (SI)
+
+end111:
+	JMP ·leave<>+0(SB)
+
+// func Once_max_i64_i64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: CMOV
+TEXT ·Once_max_i64_i64_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2239,17 +3957,17 @@ TEXT ·Once_max_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	SHRQ    $0x20, AX
-	MOVL    20(SI), R8
-	MOVBLZX R8, CX
-	SHRL    $0x08, R8
-	ADDQ    (DI)(CX*8), R8
-	MOVL    AX, (R8)
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    AX, (R9)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end62
+	CMPQ    SI, 112(DI)
+	JEQ     end112
 	JMP     (SI)
 
-end62:
+end112:
 	JMP ·leave<>+0(SB)
 
 // func Once_count_ones_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -2267,16 +3985,41 @@ TEXT ·Once_count_ones_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end63
+	CMPQ    SI, 112(DI)
+	JEQ     end113
 	JMP     (SI)
 
-end63:
+end113:
 	JMP ·leave<>+0(SB)
 
 // func Once_count_ones_u64_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: POPCNT
 TEXT ·Once_count_ones_u64_u32<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	POPCNTQ AX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end114
+	JMP     (SI)
+
+end114:
+	JMP ·leave<>+0(SB)
+
+// func Once_count_ones_u64_u32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: POPCNT
+TEXT ·Once_count_ones_u64_u32_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2296,11 +4039,11 @@ TEXT ·Once_count_ones_u64_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end64
+	CMPQ    SI, 112(DI)
+	JEQ     end115
 	JMP     (SI)
 
-end64:
+end115:
 	JMP ·leave<>+0(SB)
 
 // func Once_trailing_zeros_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -2318,16 +4061,41 @@ TEXT ·Once_trailing_zeros_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end65
+	CMPQ    SI, 112(DI)
+	JEQ     end116
 	JMP     (SI)
 
-end65:
+end116:
 	JMP ·leave<>+0(SB)
 
 // func Once_trailing_zeros_u64_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: BMI
 TEXT ·Once_trailing_zeros_u64_u32<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    24(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    4(R8), AX
+	MOVL    (R8), R8
+	SHLQ    $0x20, AX
+	ORQ     R8, AX
+	TZCNTQ  AX, AX
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    AX, (R8)
+	ADDQ    $0x48, SI
+	CMPQ    SI, 112(DI)
+	JEQ     end117
+	JMP     (SI)
+
+end117:
+	JMP ·leave<>+0(SB)
+
+// func Once_trailing_zeros_u64_u32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: BMI
+TEXT ·Once_trailing_zeros_u64_u32_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    24(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2347,11 +4115,11 @@ TEXT ·Once_trailing_zeros_u64_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end66
+	CMPQ    SI, 112(DI)
+	JEQ     end118
 	JMP     (SI)
 
-end66:
+end118:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_reinterpret_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -2363,7 +4131,7 @@ TEXT ·Lanes_reinterpret_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2397,11 +4165,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end67
+	CMPQ  SI, 112(DI)
+	JEQ   end119
 	JMP   (SI)
 
-end67:
+end119:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -2474,7 +4242,7 @@ TEXT ·Lanes_add_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2516,11 +4284,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end68
+	CMPQ  SI, 112(DI)
+	JEQ   end120
 	JMP   (SI)
 
-end68:
+end120:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -2553,7 +4321,7 @@ TEXT ·Lanes_sub_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2595,11 +4363,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end69
+	CMPQ  SI, 112(DI)
+	JEQ   end121
 	JMP   (SI)
 
-end69:
+end121:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -2632,7 +4400,7 @@ TEXT ·Lanes_mul_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2674,11 +4442,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end70
+	CMPQ  SI, 112(DI)
+	JEQ   end122
 	JMP   (SI)
 
-end70:
+end122:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -2711,7 +4479,7 @@ TEXT ·Lanes_and_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2753,11 +4521,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end71
+	CMPQ  SI, 112(DI)
+	JEQ   end123
 	JMP   (SI)
 
-end71:
+end123:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -2790,7 +4558,7 @@ TEXT ·Lanes_or_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2832,11 +4600,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end72
+	CMPQ  SI, 112(DI)
+	JEQ   end124
 	JMP   (SI)
 
-end72:
+end124:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -2869,7 +4637,7 @@ TEXT ·Lanes_xor_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2911,11 +4679,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end73
+	CMPQ  SI, 112(DI)
+	JEQ   end125
 	JMP   (SI)
 
-end73:
+end125:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -2948,7 +4716,7 @@ TEXT ·Lanes_shl_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -2990,11 +4758,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end74
+	CMPQ  SI, 112(DI)
+	JEQ   end126
 	JMP   (SI)
 
-end74:
+end126:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -3027,7 +4795,7 @@ TEXT ·Lanes_shr_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -3069,11 +4837,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end75
+	CMPQ  SI, 112(DI)
+	JEQ   end127
 	JMP   (SI)
 
-end75:
+end127:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -3106,7 +4874,7 @@ TEXT ·Lanes_shr_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -3148,11 +4916,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end76
+	CMPQ  SI, 112(DI)
+	JEQ   end128
 	JMP   (SI)
 
-end76:
+end128:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -3185,7 +4953,7 @@ TEXT ·Lanes_min_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -3227,11 +4995,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end77
+	CMPQ  SI, 112(DI)
+	JEQ   end129
 	JMP   (SI)
 
-end77:
+end129:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -3264,7 +5032,7 @@ TEXT ·Lanes_min_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -3306,11 +5074,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end78
+	CMPQ  SI, 112(DI)
+	JEQ   end130
 	JMP   (SI)
 
-end78:
+end130:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -3343,7 +5111,7 @@ TEXT ·Lanes_max_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -3385,11 +5153,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end79
+	CMPQ  SI, 112(DI)
+	JEQ   end131
 	JMP   (SI)
 
-end79:
+end131:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -3422,7 +5190,7 @@ TEXT ·Lanes_max_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -3464,11 +5232,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end80
+	CMPQ  SI, 112(DI)
+	JEQ   end132
 	JMP   (SI)
 
-end80:
+end132:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -3501,7 +5269,7 @@ TEXT ·Lanes_abs_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -3535,11 +5303,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end81
+	CMPQ  SI, 112(DI)
+	JEQ   end133
 	JMP   (SI)
 
-end81:
+end133:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -3572,7 +5340,7 @@ TEXT ·Lanes_mul_high_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -3646,11 +5414,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end82
+	CMPQ  SI, 112(DI)
+	JEQ   end134
 	JMP   (SI)
 
-end82:
+end134:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -3683,7 +5451,7 @@ TEXT ·Lanes_mul_high_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -3757,11 +5525,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end83
+	CMPQ  SI, 112(DI)
+	JEQ   end135
 	JMP   (SI)
 
-end83:
+end135:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -3785,6 +5553,326 @@ some:
 	VMOVDQU      Y0, 96(R8)(R13*1)
 	JMP          next
 
+// func Lanes_and_not_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_and_not_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	MOVL    32(SI), R12
+	MOVBLZX R12, CX
+	SHRL    $0x08, R12
+	ADDQ    (DI)(CX*8), R12
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU (R12)(R13*1), Y0
+	VPANDN  (R10)(R13*1), Y0, Y0
+	VMOVDQU 32(R12)(R13*1), Y1
+	VPANDN  32(R10)(R13*1), Y1, Y1
+	VMOVDQU 64(R12)(R13*1), Y2
+	VPANDN  64(R10)(R13*1), Y2, Y2
+	VMOVDQU 96(R12)(R13*1), Y3
+	VPANDN  96(R10)(R13*1), Y3, Y3
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y1, 32(R8)(R13*1)
+	VMOVDQU Y2, 64(R8)(R13*1)
+	VMOVDQU Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end136
+	JMP   (SI)
+
+end136:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_bit_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_bit_u32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	MOVL    32(SI), R12
+	MOVBLZX R12, CX
+	SHRL    $0x08, R12
+	ADDQ    (DI)(CX*8), R12
+	XORL    R13, R13
+
+half:
+	VMOVDQU   (R10)(R13*1), Y0
+	VPSRLVD   (R12)(R13*1), Y0, Y0
+	VPSLLD    $0x1f, Y0, Y0
+	VMOVDQU   32(R10)(R13*1), Y1
+	VPSRLVD   32(R12)(R13*1), Y1, Y1
+	VPSLLD    $0x1f, Y1, Y1
+	VMOVDQU   64(R10)(R13*1), Y2
+	VPSRLVD   64(R12)(R13*1), Y2, Y2
+	VPSLLD    $0x1f, Y2, Y2
+	VMOVDQU   96(R10)(R13*1), Y3
+	VPSRLVD   96(R12)(R13*1), Y3, Y3
+	VPSLLD    $0x1f, Y3, Y3
+	VPACKSSDW Y1, Y0, Y0
+	VPACKSSDW Y3, Y2, Y1
+	VPACKSSWB Y1, Y0, Y0
+	VMOVDQU   constant6<>+0(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPMOVMSKB Y0, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end137
+	JMP       (SI)
+
+end137:
+	JMP ·leave<>+0(SB)
+
+DATA constant6<>+0(SB)/4, $0x00000000
+DATA constant6<>+4(SB)/4, $0x00000004
+DATA constant6<>+8(SB)/4, $0x00000001
+DATA constant6<>+12(SB)/4, $0x00000005
+DATA constant6<>+16(SB)/4, $0x00000002
+DATA constant6<>+20(SB)/4, $0x00000006
+DATA constant6<>+24(SB)/4, $0x00000003
+DATA constant6<>+28(SB)/4, $0x00000007
+GLOBL constant6<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_shift_add_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shift_add_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	MOVL    32(SI), R12
+	MOVBLZX R12, CX
+	SHRL    $0x08, R12
+	ADDQ    (DI)(CX*8), R12
+	MOVL    40(SI), DX
+	MOVBLZX DL, CX
+	SHRL    $0x08, DX
+	ADDQ    (DI)(CX*8), DX
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU (R12)(R13*1), Y0
+	VPAND   constant7<>+0(SB), Y0, Y0
+	VMOVDQU (R10)(R13*1), Y1
+	VPSLLVD Y0, Y1, Y0
+	VPADDD  (DX)(R13*1), Y0, Y0
+	VMOVDQU 32(R12)(R13*1), Y1
+	VPAND   constant7<>+0(SB), Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPSLLVD Y1, Y2, Y1
+	VPADDD  32(DX)(R13*1), Y1, Y1
+	VMOVDQU 64(R12)(R13*1), Y2
+	VPAND   constant7<>+0(SB), Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPSLLVD Y2, Y3, Y2
+	VPADDD  64(DX)(R13*1), Y2, Y2
+	VMOVDQU 96(R12)(R13*1), Y3
+	VPAND   constant7<>+0(SB), Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPSLLVD Y3, Y4, Y3
+	VPADDD  96(DX)(R13*1), Y3, Y3
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y1, 32(R8)(R13*1)
+	VMOVDQU Y2, 64(R8)(R13*1)
+	VMOVDQU Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end138
+	JMP   (SI)
+
+end138:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+DATA constant7<>+0(SB)/4, $0x0000001f
+DATA constant7<>+4(SB)/4, $0x0000001f
+DATA constant7<>+8(SB)/4, $0x0000001f
+DATA constant7<>+12(SB)/4, $0x0000001f
+DATA constant7<>+16(SB)/4, $0x0000001f
+DATA constant7<>+20(SB)/4, $0x0000001f
+DATA constant7<>+24(SB)/4, $0x0000001f
+DATA constant7<>+28(SB)/4, $0x0000001f
+GLOBL constant7<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_ne_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_ne_u32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	MOVL    32(SI), R12
+	MOVBLZX R12, CX
+	SHRL    $0x08, R12
+	ADDQ    (DI)(CX*8), R12
+	XORL    R13, R13
+
+half:
+	VMOVDQU   (R10)(R13*1), Y0
+	VPCMPEQD  (R12)(R13*1), Y0, Y0
+	VPXOR     constant8<>+0(SB), Y0, Y0
+	VMOVDQU   32(R10)(R13*1), Y1
+	VPCMPEQD  32(R12)(R13*1), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
+	VMOVDQU   64(R10)(R13*1), Y2
+	VPCMPEQD  64(R12)(R13*1), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
+	VMOVDQU   96(R10)(R13*1), Y3
+	VPCMPEQD  96(R12)(R13*1), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
+	VPACKSSDW Y1, Y0, Y0
+	VPACKSSDW Y3, Y2, Y1
+	VPACKSSWB Y1, Y0, Y0
+	VMOVDQU   constant6<>+0(SB), Y1
+	VPERMD    Y0, Y1, Y0
+	VPMOVMSKB Y0, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end139
+	JMP       (SI)
+
+end139:
+	JMP ·leave<>+0(SB)
+
+DATA constant8<>+0(SB)/4, $0xffffffff
+DATA constant8<>+4(SB)/4, $0xffffffff
+DATA constant8<>+8(SB)/4, $0xffffffff
+DATA constant8<>+12(SB)/4, $0xffffffff
+DATA constant8<>+16(SB)/4, $0xffffffff
+DATA constant8<>+20(SB)/4, $0xffffffff
+DATA constant8<>+24(SB)/4, $0xffffffff
+DATA constant8<>+28(SB)/4, $0xffffffff
+GLOBL constant8<>(SB), RODATA|NOPTR, $32
+
 // func Lanes_eq_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_eq_u32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
@@ -3794,7 +5882,7 @@ TEXT ·Lanes_eq_u32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -3829,25 +5917,15 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end84
+	CMPQ      SI, 112(DI)
+	JEQ       end140
 	JMP       (SI)
 
-end84:
+end140:
 	JMP ·leave<>+0(SB)
-
-DATA constant6<>+0(SB)/4, $0x00000000
-DATA constant6<>+4(SB)/4, $0x00000004
-DATA constant6<>+8(SB)/4, $0x00000001
-DATA constant6<>+12(SB)/4, $0x00000005
-DATA constant6<>+16(SB)/4, $0x00000002
-DATA constant6<>+20(SB)/4, $0x00000006
-DATA constant6<>+24(SB)/4, $0x00000003
-DATA constant6<>+28(SB)/4, $0x00000007
-GLOBL constant6<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_lt_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -3858,7 +5936,7 @@ TEXT ·Lanes_lt_u32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -3877,19 +5955,19 @@ half:
 	VMOVDQU   (R12)(R13*1), Y0
 	VPMINUD   (R10)(R13*1), Y0, Y1
 	VPCMPEQD  Y0, Y1, Y0
-	VPXOR     constant7<>+0(SB), Y0, Y0
+	VPXOR     constant8<>+0(SB), Y0, Y0
 	VMOVDQU   32(R12)(R13*1), Y1
 	VPMINUD   32(R10)(R13*1), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
-	VPXOR     constant7<>+0(SB), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
 	VMOVDQU   64(R12)(R13*1), Y2
 	VPMINUD   64(R10)(R13*1), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VMOVDQU   96(R12)(R13*1), Y3
 	VPMINUD   96(R10)(R13*1), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VPACKSSDW Y1, Y0, Y0
 	VPACKSSDW Y3, Y2, Y1
 	VPACKSSWB Y1, Y0, Y0
@@ -3901,25 +5979,15 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end85
+	CMPQ      SI, 112(DI)
+	JEQ       end141
 	JMP       (SI)
 
-end85:
+end141:
 	JMP ·leave<>+0(SB)
-
-DATA constant7<>+0(SB)/4, $0xffffffff
-DATA constant7<>+4(SB)/4, $0xffffffff
-DATA constant7<>+8(SB)/4, $0xffffffff
-DATA constant7<>+12(SB)/4, $0xffffffff
-DATA constant7<>+16(SB)/4, $0xffffffff
-DATA constant7<>+20(SB)/4, $0xffffffff
-DATA constant7<>+24(SB)/4, $0xffffffff
-DATA constant7<>+28(SB)/4, $0xffffffff
-GLOBL constant7<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_le_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -3930,7 +5998,7 @@ TEXT ·Lanes_le_u32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -3969,14 +6037,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end86
+	CMPQ      SI, 112(DI)
+	JEQ       end142
 	JMP       (SI)
 
-end86:
+end142:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_lt_i32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -3988,7 +6056,7 @@ TEXT ·Lanes_lt_i32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -4023,14 +6091,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end87
+	CMPQ      SI, 112(DI)
+	JEQ       end143
 	JMP       (SI)
 
-end87:
+end143:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_i32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -4042,7 +6110,7 @@ TEXT ·Lanes_le_i32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -4060,16 +6128,16 @@ TEXT ·Lanes_le_i32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 half:
 	VMOVDQU   (R10)(R13*1), Y0
 	VPCMPGTD  (R12)(R13*1), Y0, Y0
-	VPXOR     constant7<>+0(SB), Y0, Y0
+	VPXOR     constant8<>+0(SB), Y0, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
 	VPCMPGTD  32(R12)(R13*1), Y1, Y1
-	VPXOR     constant7<>+0(SB), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
 	VPCMPGTD  64(R12)(R13*1), Y2, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
 	VPCMPGTD  96(R12)(R13*1), Y3, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VPACKSSDW Y1, Y0, Y0
 	VPACKSSDW Y3, Y2, Y1
 	VPACKSSWB Y1, Y0, Y0
@@ -4081,14 +6149,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end88
+	CMPQ      SI, 112(DI)
+	JEQ       end144
 	JMP       (SI)
 
-end88:
+end144:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_saturating_add_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -4100,7 +6168,7 @@ TEXT ·Lanes_saturating_add_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -4119,19 +6187,19 @@ TEXT ·Lanes_saturating_add_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU (R12)(R13*1), Y0
-	VPXOR   constant7<>+0(SB), Y0, Y0
+	VPXOR   constant8<>+0(SB), Y0, Y0
 	VPMINUD (R10)(R13*1), Y0, Y0
 	VPADDD  (R12)(R13*1), Y0, Y0
 	VMOVDQU 32(R12)(R13*1), Y1
-	VPXOR   constant7<>+0(SB), Y1, Y1
+	VPXOR   constant8<>+0(SB), Y1, Y1
 	VPMINUD 32(R10)(R13*1), Y1, Y1
 	VPADDD  32(R12)(R13*1), Y1, Y1
 	VMOVDQU 64(R12)(R13*1), Y2
-	VPXOR   constant7<>+0(SB), Y2, Y2
+	VPXOR   constant8<>+0(SB), Y2, Y2
 	VPMINUD 64(R10)(R13*1), Y2, Y2
 	VPADDD  64(R12)(R13*1), Y2, Y2
 	VMOVDQU 96(R12)(R13*1), Y3
-	VPXOR   constant7<>+0(SB), Y3, Y3
+	VPXOR   constant8<>+0(SB), Y3, Y3
 	VPMINUD 96(R10)(R13*1), Y3, Y3
 	VPADDD  96(R12)(R13*1), Y3, Y3
 	MOVL    52(SI), CX
@@ -4150,11 +6218,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end89
+	CMPQ  SI, 112(DI)
+	JEQ   end145
 	JMP   (SI)
 
-end89:
+end145:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4187,7 +6255,7 @@ TEXT ·Lanes_saturating_sub_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -4233,11 +6301,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end90
+	CMPQ  SI, 112(DI)
+	JEQ   end146
 	JMP   (SI)
 
-end90:
+end146:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4270,7 +6338,7 @@ TEXT ·Lanes_saturating_add_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -4295,7 +6363,7 @@ half:
 	VPAND     Y2, Y1, Y1
 	VMOVDQU   (R10)(R13*1), Y2
 	VPSRAD    $0x1f, Y2, Y2
-	VPXOR     constant8<>+0(SB), Y2, Y2
+	VPXOR     constant9<>+0(SB), Y2, Y2
 	VBLENDVPS Y1, Y2, Y0, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
 	VPADDD    32(R12)(R13*1), Y1, Y1
@@ -4304,7 +6372,7 @@ half:
 	VPAND     Y3, Y2, Y2
 	VMOVDQU   32(R10)(R13*1), Y3
 	VPSRAD    $0x1f, Y3, Y3
-	VPXOR     constant8<>+0(SB), Y3, Y3
+	VPXOR     constant9<>+0(SB), Y3, Y3
 	VBLENDVPS Y2, Y3, Y1, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
 	VPADDD    64(R12)(R13*1), Y2, Y2
@@ -4313,7 +6381,7 @@ half:
 	VPAND     Y4, Y3, Y3
 	VMOVDQU   64(R10)(R13*1), Y4
 	VPSRAD    $0x1f, Y4, Y4
-	VPXOR     constant8<>+0(SB), Y4, Y4
+	VPXOR     constant9<>+0(SB), Y4, Y4
 	VBLENDVPS Y3, Y4, Y2, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
 	VPADDD    96(R12)(R13*1), Y3, Y3
@@ -4322,7 +6390,7 @@ half:
 	VPAND     Y5, Y4, Y4
 	VMOVDQU   96(R10)(R13*1), Y5
 	VPSRAD    $0x1f, Y5, Y5
-	VPXOR     constant8<>+0(SB), Y5, Y5
+	VPXOR     constant9<>+0(SB), Y5, Y5
 	VBLENDVPS Y4, Y5, Y3, Y3
 	MOVL      52(SI), CX
 	ORL       AX, CX
@@ -4340,11 +6408,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end91
+	CMPQ  SI, 112(DI)
+	JEQ   end147
 	JMP   (SI)
 
-end91:
+end147:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4368,15 +6436,15 @@ some:
 	VMOVDQU      Y0, 96(R8)(R13*1)
 	JMP          next
 
-DATA constant8<>+0(SB)/4, $0x7fffffff
-DATA constant8<>+4(SB)/4, $0x7fffffff
-DATA constant8<>+8(SB)/4, $0x7fffffff
-DATA constant8<>+12(SB)/4, $0x7fffffff
-DATA constant8<>+16(SB)/4, $0x7fffffff
-DATA constant8<>+20(SB)/4, $0x7fffffff
-DATA constant8<>+24(SB)/4, $0x7fffffff
-DATA constant8<>+28(SB)/4, $0x7fffffff
-GLOBL constant8<>(SB), RODATA|NOPTR, $32
+DATA constant9<>+0(SB)/4, $0x7fffffff
+DATA constant9<>+4(SB)/4, $0x7fffffff
+DATA constant9<>+8(SB)/4, $0x7fffffff
+DATA constant9<>+12(SB)/4, $0x7fffffff
+DATA constant9<>+16(SB)/4, $0x7fffffff
+DATA constant9<>+20(SB)/4, $0x7fffffff
+DATA constant9<>+24(SB)/4, $0x7fffffff
+DATA constant9<>+28(SB)/4, $0x7fffffff
+GLOBL constant9<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_saturating_sub_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -4387,7 +6455,7 @@ TEXT ·Lanes_saturating_sub_i32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -4413,7 +6481,7 @@ half:
 	VPAND     Y2, Y1, Y1
 	VMOVDQU   (R10)(R13*1), Y2
 	VPSRAD    $0x1f, Y2, Y2
-	VPXOR     constant8<>+0(SB), Y2, Y2
+	VPXOR     constant9<>+0(SB), Y2, Y2
 	VBLENDVPS Y1, Y2, Y0, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
 	VPSUBD    32(R12)(R13*1), Y1, Y1
@@ -4423,7 +6491,7 @@ half:
 	VPAND     Y3, Y2, Y2
 	VMOVDQU   32(R10)(R13*1), Y3
 	VPSRAD    $0x1f, Y3, Y3
-	VPXOR     constant8<>+0(SB), Y3, Y3
+	VPXOR     constant9<>+0(SB), Y3, Y3
 	VBLENDVPS Y2, Y3, Y1, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
 	VPSUBD    64(R12)(R13*1), Y2, Y2
@@ -4433,7 +6501,7 @@ half:
 	VPAND     Y4, Y3, Y3
 	VMOVDQU   64(R10)(R13*1), Y4
 	VPSRAD    $0x1f, Y4, Y4
-	VPXOR     constant8<>+0(SB), Y4, Y4
+	VPXOR     constant9<>+0(SB), Y4, Y4
 	VBLENDVPS Y3, Y4, Y2, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
 	VPSUBD    96(R12)(R13*1), Y3, Y3
@@ -4443,7 +6511,7 @@ half:
 	VPAND     Y5, Y4, Y4
 	VMOVDQU   96(R10)(R13*1), Y5
 	VPSRAD    $0x1f, Y5, Y5
-	VPXOR     constant8<>+0(SB), Y5, Y5
+	VPXOR     constant9<>+0(SB), Y5, Y5
 	VBLENDVPS Y4, Y5, Y3, Y3
 	MOVL      52(SI), CX
 	ORL       AX, CX
@@ -4461,11 +6529,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end92
+	CMPQ  SI, 112(DI)
+	JEQ   end148
 	JMP   (SI)
 
-end92:
+end148:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4498,7 +6566,7 @@ TEXT ·Lanes_reverse_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -4513,45 +6581,45 @@ TEXT ·Lanes_reverse_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU (R10)(R13*1), Y0
-	VPAND   constant9<>+0(SB), Y0, Y1
-	VMOVDQU constant10<>+0(SB), Y2
+	VPAND   constant10<>+0(SB), Y0, Y1
+	VMOVDQU constant11<>+0(SB), Y2
 	VPSHUFB Y1, Y2, Y1
 	VPSRLD  $0x04, Y0, Y0
-	VPAND   constant9<>+0(SB), Y0, Y0
-	VMOVDQU constant11<>+0(SB), Y2
+	VPAND   constant10<>+0(SB), Y0, Y0
+	VMOVDQU constant12<>+0(SB), Y2
 	VPSHUFB Y0, Y2, Y0
 	VPOR    Y0, Y1, Y0
-	VPSHUFB constant12<>+0(SB), Y0, Y0
+	VPSHUFB constant13<>+0(SB), Y0, Y0
 	VMOVDQU 32(R10)(R13*1), Y1
-	VPAND   constant9<>+0(SB), Y1, Y2
-	VMOVDQU constant10<>+0(SB), Y3
+	VPAND   constant10<>+0(SB), Y1, Y2
+	VMOVDQU constant11<>+0(SB), Y3
 	VPSHUFB Y2, Y3, Y2
 	VPSRLD  $0x04, Y1, Y1
-	VPAND   constant9<>+0(SB), Y1, Y1
-	VMOVDQU constant11<>+0(SB), Y3
+	VPAND   constant10<>+0(SB), Y1, Y1
+	VMOVDQU constant12<>+0(SB), Y3
 	VPSHUFB Y1, Y3, Y1
 	VPOR    Y1, Y2, Y1
-	VPSHUFB constant12<>+0(SB), Y1, Y1
+	VPSHUFB constant13<>+0(SB), Y1, Y1
 	VMOVDQU 64(R10)(R13*1), Y2
-	VPAND   constant9<>+0(SB), Y2, Y3
-	VMOVDQU constant10<>+0(SB), Y4
+	VPAND   constant10<>+0(SB), Y2, Y3
+	VMOVDQU constant11<>+0(SB), Y4
 	VPSHUFB Y3, Y4, Y3
 	VPSRLD  $0x04, Y2, Y2
-	VPAND   constant9<>+0(SB), Y2, Y2
-	VMOVDQU constant11<>+0(SB), Y4
+	VPAND   constant10<>+0(SB), Y2, Y2
+	VMOVDQU constant12<>+0(SB), Y4
 	VPSHUFB Y2, Y4, Y2
 	VPOR    Y2, Y3, Y2
-	VPSHUFB constant12<>+0(SB), Y2, Y2
+	VPSHUFB constant13<>+0(SB), Y2, Y2
 	VMOVDQU 96(R10)(R13*1), Y3
-	VPAND   constant9<>+0(SB), Y3, Y4
-	VMOVDQU constant10<>+0(SB), Y5
+	VPAND   constant10<>+0(SB), Y3, Y4
+	VMOVDQU constant11<>+0(SB), Y5
 	VPSHUFB Y4, Y5, Y4
 	VPSRLD  $0x04, Y3, Y3
-	VPAND   constant9<>+0(SB), Y3, Y3
-	VMOVDQU constant11<>+0(SB), Y5
+	VPAND   constant10<>+0(SB), Y3, Y3
+	VMOVDQU constant12<>+0(SB), Y5
 	VPSHUFB Y3, Y5, Y3
 	VPOR    Y3, Y4, Y3
-	VPSHUFB constant12<>+0(SB), Y3, Y3
+	VPSHUFB constant13<>+0(SB), Y3, Y3
 	MOVL    52(SI), CX
 	ORL     AX, CX
 	INCL    CX
@@ -4568,11 +6636,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end93
+	CMPQ  SI, 112(DI)
+	JEQ   end149
 	JMP   (SI)
 
-end93:
+end149:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4596,45 +6664,45 @@ some:
 	VMOVDQU      Y0, 96(R8)(R13*1)
 	JMP          next
 
-DATA constant9<>+0(SB)/4, $0x0f0f0f0f
-DATA constant9<>+4(SB)/4, $0x0f0f0f0f
-DATA constant9<>+8(SB)/4, $0x0f0f0f0f
-DATA constant9<>+12(SB)/4, $0x0f0f0f0f
-DATA constant9<>+16(SB)/4, $0x0f0f0f0f
-DATA constant9<>+20(SB)/4, $0x0f0f0f0f
-DATA constant9<>+24(SB)/4, $0x0f0f0f0f
-DATA constant9<>+28(SB)/4, $0x0f0f0f0f
-GLOBL constant9<>(SB), RODATA|NOPTR, $32
-
-DATA constant10<>+0(SB)/4, $0xc0408000
-DATA constant10<>+4(SB)/4, $0xe060a020
-DATA constant10<>+8(SB)/4, $0xd0509010
-DATA constant10<>+12(SB)/4, $0xf070b030
-DATA constant10<>+16(SB)/4, $0xc0408000
-DATA constant10<>+20(SB)/4, $0xe060a020
-DATA constant10<>+24(SB)/4, $0xd0509010
-DATA constant10<>+28(SB)/4, $0xf070b030
+DATA constant10<>+0(SB)/4, $0x0f0f0f0f
+DATA constant10<>+4(SB)/4, $0x0f0f0f0f
+DATA constant10<>+8(SB)/4, $0x0f0f0f0f
+DATA constant10<>+12(SB)/4, $0x0f0f0f0f
+DATA constant10<>+16(SB)/4, $0x0f0f0f0f
+DATA constant10<>+20(SB)/4, $0x0f0f0f0f
+DATA constant10<>+24(SB)/4, $0x0f0f0f0f
+DATA constant10<>+28(SB)/4, $0x0f0f0f0f
 GLOBL constant10<>(SB), RODATA|NOPTR, $32
 
-DATA constant11<>+0(SB)/4, $0x0c040800
-DATA constant11<>+4(SB)/4, $0x0e060a02
-DATA constant11<>+8(SB)/4, $0x0d050901
-DATA constant11<>+12(SB)/4, $0x0f070b03
-DATA constant11<>+16(SB)/4, $0x0c040800
-DATA constant11<>+20(SB)/4, $0x0e060a02
-DATA constant11<>+24(SB)/4, $0x0d050901
-DATA constant11<>+28(SB)/4, $0x0f070b03
+DATA constant11<>+0(SB)/4, $0xc0408000
+DATA constant11<>+4(SB)/4, $0xe060a020
+DATA constant11<>+8(SB)/4, $0xd0509010
+DATA constant11<>+12(SB)/4, $0xf070b030
+DATA constant11<>+16(SB)/4, $0xc0408000
+DATA constant11<>+20(SB)/4, $0xe060a020
+DATA constant11<>+24(SB)/4, $0xd0509010
+DATA constant11<>+28(SB)/4, $0xf070b030
 GLOBL constant11<>(SB), RODATA|NOPTR, $32
 
-DATA constant12<>+0(SB)/4, $0x00010203
-DATA constant12<>+4(SB)/4, $0x04050607
-DATA constant12<>+8(SB)/4, $0x08090a0b
-DATA constant12<>+12(SB)/4, $0x0c0d0e0f
-DATA constant12<>+16(SB)/4, $0x00010203
-DATA constant12<>+20(SB)/4, $0x04050607
-DATA constant12<>+24(SB)/4, $0x08090a0b
-DATA constant12<>+28(SB)/4, $0x0c0d0e0f
+DATA constant12<>+0(SB)/4, $0x0c040800
+DATA constant12<>+4(SB)/4, $0x0e060a02
+DATA constant12<>+8(SB)/4, $0x0d050901
+DATA constant12<>+12(SB)/4, $0x0f070b03
+DATA constant12<>+16(SB)/4, $0x0c040800
+DATA constant12<>+20(SB)/4, $0x0e060a02
+DATA constant12<>+24(SB)/4, $0x0d050901
+DATA constant12<>+28(SB)/4, $0x0f070b03
 GLOBL constant12<>(SB), RODATA|NOPTR, $32
+
+DATA constant13<>+0(SB)/4, $0x00010203
+DATA constant13<>+4(SB)/4, $0x04050607
+DATA constant13<>+8(SB)/4, $0x08090a0b
+DATA constant13<>+12(SB)/4, $0x0c0d0e0f
+DATA constant13<>+16(SB)/4, $0x00010203
+DATA constant13<>+20(SB)/4, $0x04050607
+DATA constant13<>+24(SB)/4, $0x08090a0b
+DATA constant13<>+28(SB)/4, $0x0c0d0e0f
+GLOBL constant13<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_count_ones_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -4645,7 +6713,7 @@ TEXT ·Lanes_count_ones_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -4660,49 +6728,49 @@ TEXT ·Lanes_count_ones_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU    (R10)(R13*1), Y0
-	VPAND      constant9<>+0(SB), Y0, Y1
-	VMOVDQU    constant13<>+0(SB), Y2
+	VPAND      constant10<>+0(SB), Y0, Y1
+	VMOVDQU    constant14<>+0(SB), Y2
 	VPSHUFB    Y1, Y2, Y1
 	VPSRLD     $0x04, Y0, Y0
-	VPAND      constant9<>+0(SB), Y0, Y0
-	VMOVDQU    constant13<>+0(SB), Y2
+	VPAND      constant10<>+0(SB), Y0, Y0
+	VMOVDQU    constant14<>+0(SB), Y2
 	VPSHUFB    Y0, Y2, Y0
 	VPADDD     Y0, Y1, Y0
-	VPMADDUBSW constant14<>+0(SB), Y0, Y0
-	VPMADDWD   constant15<>+0(SB), Y0, Y0
+	VPMADDUBSW constant15<>+0(SB), Y0, Y0
+	VPMADDWD   constant16<>+0(SB), Y0, Y0
 	VMOVDQU    32(R10)(R13*1), Y1
-	VPAND      constant9<>+0(SB), Y1, Y2
-	VMOVDQU    constant13<>+0(SB), Y3
+	VPAND      constant10<>+0(SB), Y1, Y2
+	VMOVDQU    constant14<>+0(SB), Y3
 	VPSHUFB    Y2, Y3, Y2
 	VPSRLD     $0x04, Y1, Y1
-	VPAND      constant9<>+0(SB), Y1, Y1
-	VMOVDQU    constant13<>+0(SB), Y3
+	VPAND      constant10<>+0(SB), Y1, Y1
+	VMOVDQU    constant14<>+0(SB), Y3
 	VPSHUFB    Y1, Y3, Y1
 	VPADDD     Y1, Y2, Y1
-	VPMADDUBSW constant14<>+0(SB), Y1, Y1
-	VPMADDWD   constant15<>+0(SB), Y1, Y1
+	VPMADDUBSW constant15<>+0(SB), Y1, Y1
+	VPMADDWD   constant16<>+0(SB), Y1, Y1
 	VMOVDQU    64(R10)(R13*1), Y2
-	VPAND      constant9<>+0(SB), Y2, Y3
-	VMOVDQU    constant13<>+0(SB), Y4
+	VPAND      constant10<>+0(SB), Y2, Y3
+	VMOVDQU    constant14<>+0(SB), Y4
 	VPSHUFB    Y3, Y4, Y3
 	VPSRLD     $0x04, Y2, Y2
-	VPAND      constant9<>+0(SB), Y2, Y2
-	VMOVDQU    constant13<>+0(SB), Y4
+	VPAND      constant10<>+0(SB), Y2, Y2
+	VMOVDQU    constant14<>+0(SB), Y4
 	VPSHUFB    Y2, Y4, Y2
 	VPADDD     Y2, Y3, Y2
-	VPMADDUBSW constant14<>+0(SB), Y2, Y2
-	VPMADDWD   constant15<>+0(SB), Y2, Y2
+	VPMADDUBSW constant15<>+0(SB), Y2, Y2
+	VPMADDWD   constant16<>+0(SB), Y2, Y2
 	VMOVDQU    96(R10)(R13*1), Y3
-	VPAND      constant9<>+0(SB), Y3, Y4
-	VMOVDQU    constant13<>+0(SB), Y5
+	VPAND      constant10<>+0(SB), Y3, Y4
+	VMOVDQU    constant14<>+0(SB), Y5
 	VPSHUFB    Y4, Y5, Y4
 	VPSRLD     $0x04, Y3, Y3
-	VPAND      constant9<>+0(SB), Y3, Y3
-	VMOVDQU    constant13<>+0(SB), Y5
+	VPAND      constant10<>+0(SB), Y3, Y3
+	VMOVDQU    constant14<>+0(SB), Y5
 	VPSHUFB    Y3, Y5, Y3
 	VPADDD     Y3, Y4, Y3
-	VPMADDUBSW constant14<>+0(SB), Y3, Y3
-	VPMADDWD   constant15<>+0(SB), Y3, Y3
+	VPMADDUBSW constant15<>+0(SB), Y3, Y3
+	VPMADDWD   constant16<>+0(SB), Y3, Y3
 	MOVL       52(SI), CX
 	ORL        AX, CX
 	INCL       CX
@@ -4719,11 +6787,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end94
+	CMPQ  SI, 112(DI)
+	JEQ   end150
 	JMP   (SI)
 
-end94:
+end150:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4747,35 +6815,35 @@ some:
 	VMOVDQU      Y0, 96(R8)(R13*1)
 	JMP          next
 
-DATA constant13<>+0(SB)/4, $0x02010100
-DATA constant13<>+4(SB)/4, $0x03020201
-DATA constant13<>+8(SB)/4, $0x03020201
-DATA constant13<>+12(SB)/4, $0x04030302
-DATA constant13<>+16(SB)/4, $0x02010100
-DATA constant13<>+20(SB)/4, $0x03020201
-DATA constant13<>+24(SB)/4, $0x03020201
-DATA constant13<>+28(SB)/4, $0x04030302
-GLOBL constant13<>(SB), RODATA|NOPTR, $32
-
-DATA constant14<>+0(SB)/4, $0x01010101
-DATA constant14<>+4(SB)/4, $0x01010101
-DATA constant14<>+8(SB)/4, $0x01010101
-DATA constant14<>+12(SB)/4, $0x01010101
-DATA constant14<>+16(SB)/4, $0x01010101
-DATA constant14<>+20(SB)/4, $0x01010101
-DATA constant14<>+24(SB)/4, $0x01010101
-DATA constant14<>+28(SB)/4, $0x01010101
+DATA constant14<>+0(SB)/4, $0x02010100
+DATA constant14<>+4(SB)/4, $0x03020201
+DATA constant14<>+8(SB)/4, $0x03020201
+DATA constant14<>+12(SB)/4, $0x04030302
+DATA constant14<>+16(SB)/4, $0x02010100
+DATA constant14<>+20(SB)/4, $0x03020201
+DATA constant14<>+24(SB)/4, $0x03020201
+DATA constant14<>+28(SB)/4, $0x04030302
 GLOBL constant14<>(SB), RODATA|NOPTR, $32
 
-DATA constant15<>+0(SB)/4, $0x00010001
-DATA constant15<>+4(SB)/4, $0x00010001
-DATA constant15<>+8(SB)/4, $0x00010001
-DATA constant15<>+12(SB)/4, $0x00010001
-DATA constant15<>+16(SB)/4, $0x00010001
-DATA constant15<>+20(SB)/4, $0x00010001
-DATA constant15<>+24(SB)/4, $0x00010001
-DATA constant15<>+28(SB)/4, $0x00010001
+DATA constant15<>+0(SB)/4, $0x01010101
+DATA constant15<>+4(SB)/4, $0x01010101
+DATA constant15<>+8(SB)/4, $0x01010101
+DATA constant15<>+12(SB)/4, $0x01010101
+DATA constant15<>+16(SB)/4, $0x01010101
+DATA constant15<>+20(SB)/4, $0x01010101
+DATA constant15<>+24(SB)/4, $0x01010101
+DATA constant15<>+28(SB)/4, $0x01010101
 GLOBL constant15<>(SB), RODATA|NOPTR, $32
+
+DATA constant16<>+0(SB)/4, $0x00010001
+DATA constant16<>+4(SB)/4, $0x00010001
+DATA constant16<>+8(SB)/4, $0x00010001
+DATA constant16<>+12(SB)/4, $0x00010001
+DATA constant16<>+16(SB)/4, $0x00010001
+DATA constant16<>+20(SB)/4, $0x00010001
+DATA constant16<>+24(SB)/4, $0x00010001
+DATA constant16<>+28(SB)/4, $0x00010001
+GLOBL constant16<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_permute_bytes_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -4786,7 +6854,7 @@ TEXT ·Lanes_permute_bytes_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -4809,89 +6877,89 @@ TEXT ·Lanes_permute_bytes_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU  (DX)(R13*1), Y0
-	VPMINUB  constant16<>+0(SB), Y0, Y0
-	VMOVDQU  constant17<>+0(SB), Y1
+	VPMINUB  constant17<>+0(SB), Y0, Y0
+	VMOVDQU  constant18<>+0(SB), Y1
 	VPSHUFB  Y0, Y1, Y1
-	VPOR     constant18<>+0(SB), Y1, Y1
+	VPOR     constant19<>+0(SB), Y1, Y1
 	VMOVDQU  (R12)(R13*1), Y2
 	VPSHUFB  Y1, Y2, Y1
-	VMOVDQU  constant19<>+0(SB), Y2
+	VMOVDQU  constant20<>+0(SB), Y2
 	VPSHUFB  Y0, Y2, Y2
-	VPOR     constant18<>+0(SB), Y2, Y2
+	VPOR     constant19<>+0(SB), Y2, Y2
 	VMOVDQU  (R10)(R13*1), Y3
 	VPSHUFB  Y2, Y3, Y2
 	VPOR     Y2, Y1, Y1
-	VMOVDQU  constant20<>+0(SB), Y2
+	VMOVDQU  constant21<>+0(SB), Y2
 	VPCMPGTB Y1, Y2, Y2
-	VMOVDQU  constant21<>+0(SB), Y3
+	VMOVDQU  constant22<>+0(SB), Y3
 	VPCMPGTB Y0, Y3, Y3
-	VPCMPEQB constant16<>+0(SB), Y0, Y0
+	VPCMPEQB constant17<>+0(SB), Y0, Y0
 	VPAND    Y1, Y3, Y1
 	VPANDN   Y2, Y3, Y2
 	VPOR     Y2, Y1, Y1
 	VPOR     Y0, Y1, Y0
 	VMOVDQU  32(DX)(R13*1), Y1
-	VPMINUB  constant16<>+0(SB), Y1, Y1
-	VMOVDQU  constant17<>+0(SB), Y2
+	VPMINUB  constant17<>+0(SB), Y1, Y1
+	VMOVDQU  constant18<>+0(SB), Y2
 	VPSHUFB  Y1, Y2, Y2
-	VPOR     constant18<>+0(SB), Y2, Y2
+	VPOR     constant19<>+0(SB), Y2, Y2
 	VMOVDQU  32(R12)(R13*1), Y3
 	VPSHUFB  Y2, Y3, Y2
-	VMOVDQU  constant19<>+0(SB), Y3
+	VMOVDQU  constant20<>+0(SB), Y3
 	VPSHUFB  Y1, Y3, Y3
-	VPOR     constant18<>+0(SB), Y3, Y3
+	VPOR     constant19<>+0(SB), Y3, Y3
 	VMOVDQU  32(R10)(R13*1), Y4
 	VPSHUFB  Y3, Y4, Y3
 	VPOR     Y3, Y2, Y2
-	VMOVDQU  constant20<>+0(SB), Y3
+	VMOVDQU  constant21<>+0(SB), Y3
 	VPCMPGTB Y2, Y3, Y3
-	VMOVDQU  constant21<>+0(SB), Y4
+	VMOVDQU  constant22<>+0(SB), Y4
 	VPCMPGTB Y1, Y4, Y4
-	VPCMPEQB constant16<>+0(SB), Y1, Y1
+	VPCMPEQB constant17<>+0(SB), Y1, Y1
 	VPAND    Y2, Y4, Y2
 	VPANDN   Y3, Y4, Y3
 	VPOR     Y3, Y2, Y2
 	VPOR     Y1, Y2, Y1
 	VMOVDQU  64(DX)(R13*1), Y2
-	VPMINUB  constant16<>+0(SB), Y2, Y2
-	VMOVDQU  constant17<>+0(SB), Y3
+	VPMINUB  constant17<>+0(SB), Y2, Y2
+	VMOVDQU  constant18<>+0(SB), Y3
 	VPSHUFB  Y2, Y3, Y3
-	VPOR     constant18<>+0(SB), Y3, Y3
+	VPOR     constant19<>+0(SB), Y3, Y3
 	VMOVDQU  64(R12)(R13*1), Y4
 	VPSHUFB  Y3, Y4, Y3
-	VMOVDQU  constant19<>+0(SB), Y4
+	VMOVDQU  constant20<>+0(SB), Y4
 	VPSHUFB  Y2, Y4, Y4
-	VPOR     constant18<>+0(SB), Y4, Y4
+	VPOR     constant19<>+0(SB), Y4, Y4
 	VMOVDQU  64(R10)(R13*1), Y5
 	VPSHUFB  Y4, Y5, Y4
 	VPOR     Y4, Y3, Y3
-	VMOVDQU  constant20<>+0(SB), Y4
+	VMOVDQU  constant21<>+0(SB), Y4
 	VPCMPGTB Y3, Y4, Y4
-	VMOVDQU  constant21<>+0(SB), Y5
+	VMOVDQU  constant22<>+0(SB), Y5
 	VPCMPGTB Y2, Y5, Y5
-	VPCMPEQB constant16<>+0(SB), Y2, Y2
+	VPCMPEQB constant17<>+0(SB), Y2, Y2
 	VPAND    Y3, Y5, Y3
 	VPANDN   Y4, Y5, Y4
 	VPOR     Y4, Y3, Y3
 	VPOR     Y2, Y3, Y2
 	VMOVDQU  96(DX)(R13*1), Y3
-	VPMINUB  constant16<>+0(SB), Y3, Y3
-	VMOVDQU  constant17<>+0(SB), Y4
+	VPMINUB  constant17<>+0(SB), Y3, Y3
+	VMOVDQU  constant18<>+0(SB), Y4
 	VPSHUFB  Y3, Y4, Y4
-	VPOR     constant18<>+0(SB), Y4, Y4
+	VPOR     constant19<>+0(SB), Y4, Y4
 	VMOVDQU  96(R12)(R13*1), Y5
 	VPSHUFB  Y4, Y5, Y4
-	VMOVDQU  constant19<>+0(SB), Y5
+	VMOVDQU  constant20<>+0(SB), Y5
 	VPSHUFB  Y3, Y5, Y5
-	VPOR     constant18<>+0(SB), Y5, Y5
+	VPOR     constant19<>+0(SB), Y5, Y5
 	VMOVDQU  96(R10)(R13*1), Y6
 	VPSHUFB  Y5, Y6, Y5
 	VPOR     Y5, Y4, Y4
-	VMOVDQU  constant20<>+0(SB), Y5
+	VMOVDQU  constant21<>+0(SB), Y5
 	VPCMPGTB Y4, Y5, Y5
-	VMOVDQU  constant21<>+0(SB), Y6
+	VMOVDQU  constant22<>+0(SB), Y6
 	VPCMPGTB Y3, Y6, Y6
-	VPCMPEQB constant16<>+0(SB), Y3, Y3
+	VPCMPEQB constant17<>+0(SB), Y3, Y3
 	VPAND    Y4, Y6, Y4
 	VPANDN   Y5, Y6, Y5
 	VPOR     Y5, Y4, Y4
@@ -4912,11 +6980,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end95
+	CMPQ  SI, 112(DI)
+	JEQ   end151
 	JMP   (SI)
 
-end95:
+end151:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4940,65 +7008,65 @@ some:
 	VMOVDQU      Y0, 96(R8)(R13*1)
 	JMP          next
 
-DATA constant16<>+0(SB)/4, $0x0d0d0d0d
-DATA constant16<>+4(SB)/4, $0x0d0d0d0d
-DATA constant16<>+8(SB)/4, $0x0d0d0d0d
-DATA constant16<>+12(SB)/4, $0x0d0d0d0d
-DATA constant16<>+16(SB)/4, $0x0d0d0d0d
-DATA constant16<>+20(SB)/4, $0x0d0d0d0d
-DATA constant16<>+24(SB)/4, $0x0d0d0d0d
-DATA constant16<>+28(SB)/4, $0x0d0d0d0d
-GLOBL constant16<>(SB), RODATA|NOPTR, $32
-
-DATA constant17<>+0(SB)/4, $0x03020100
-DATA constant17<>+4(SB)/4, $0x80808080
-DATA constant17<>+8(SB)/4, $0x80800301
-DATA constant17<>+12(SB)/4, $0x80808080
-DATA constant17<>+16(SB)/4, $0x03020100
-DATA constant17<>+20(SB)/4, $0x80808080
-DATA constant17<>+24(SB)/4, $0x80800301
-DATA constant17<>+28(SB)/4, $0x80808080
+DATA constant17<>+0(SB)/4, $0x0d0d0d0d
+DATA constant17<>+4(SB)/4, $0x0d0d0d0d
+DATA constant17<>+8(SB)/4, $0x0d0d0d0d
+DATA constant17<>+12(SB)/4, $0x0d0d0d0d
+DATA constant17<>+16(SB)/4, $0x0d0d0d0d
+DATA constant17<>+20(SB)/4, $0x0d0d0d0d
+DATA constant17<>+24(SB)/4, $0x0d0d0d0d
+DATA constant17<>+28(SB)/4, $0x0d0d0d0d
 GLOBL constant17<>(SB), RODATA|NOPTR, $32
 
-DATA constant18<>+0(SB)/4, $0x00000000
-DATA constant18<>+4(SB)/4, $0x04040404
-DATA constant18<>+8(SB)/4, $0x08080808
-DATA constant18<>+12(SB)/4, $0x0c0c0c0c
-DATA constant18<>+16(SB)/4, $0x00000000
-DATA constant18<>+20(SB)/4, $0x04040404
-DATA constant18<>+24(SB)/4, $0x08080808
-DATA constant18<>+28(SB)/4, $0x0c0c0c0c
+DATA constant18<>+0(SB)/4, $0x03020100
+DATA constant18<>+4(SB)/4, $0x80808080
+DATA constant18<>+8(SB)/4, $0x80800301
+DATA constant18<>+12(SB)/4, $0x80808080
+DATA constant18<>+16(SB)/4, $0x03020100
+DATA constant18<>+20(SB)/4, $0x80808080
+DATA constant18<>+24(SB)/4, $0x80800301
+DATA constant18<>+28(SB)/4, $0x80808080
 GLOBL constant18<>(SB), RODATA|NOPTR, $32
 
-DATA constant19<>+0(SB)/4, $0x80808080
-DATA constant19<>+4(SB)/4, $0x03020100
-DATA constant19<>+8(SB)/4, $0x03018080
-DATA constant19<>+12(SB)/4, $0x80808080
-DATA constant19<>+16(SB)/4, $0x80808080
-DATA constant19<>+20(SB)/4, $0x03020100
-DATA constant19<>+24(SB)/4, $0x03018080
-DATA constant19<>+28(SB)/4, $0x80808080
+DATA constant19<>+0(SB)/4, $0x00000000
+DATA constant19<>+4(SB)/4, $0x04040404
+DATA constant19<>+8(SB)/4, $0x08080808
+DATA constant19<>+12(SB)/4, $0x0c0c0c0c
+DATA constant19<>+16(SB)/4, $0x00000000
+DATA constant19<>+20(SB)/4, $0x04040404
+DATA constant19<>+24(SB)/4, $0x08080808
+DATA constant19<>+28(SB)/4, $0x0c0c0c0c
 GLOBL constant19<>(SB), RODATA|NOPTR, $32
 
-DATA constant20<>+0(SB)/4, $0x00000000
-DATA constant20<>+4(SB)/4, $0x00000000
-DATA constant20<>+8(SB)/4, $0x00000000
-DATA constant20<>+12(SB)/4, $0x00000000
-DATA constant20<>+16(SB)/4, $0x00000000
-DATA constant20<>+20(SB)/4, $0x00000000
-DATA constant20<>+24(SB)/4, $0x00000000
-DATA constant20<>+28(SB)/4, $0x00000000
+DATA constant20<>+0(SB)/4, $0x80808080
+DATA constant20<>+4(SB)/4, $0x03020100
+DATA constant20<>+8(SB)/4, $0x03018080
+DATA constant20<>+12(SB)/4, $0x80808080
+DATA constant20<>+16(SB)/4, $0x80808080
+DATA constant20<>+20(SB)/4, $0x03020100
+DATA constant20<>+24(SB)/4, $0x03018080
+DATA constant20<>+28(SB)/4, $0x80808080
 GLOBL constant20<>(SB), RODATA|NOPTR, $32
 
-DATA constant21<>+0(SB)/4, $0x08080808
-DATA constant21<>+4(SB)/4, $0x08080808
-DATA constant21<>+8(SB)/4, $0x08080808
-DATA constant21<>+12(SB)/4, $0x08080808
-DATA constant21<>+16(SB)/4, $0x08080808
-DATA constant21<>+20(SB)/4, $0x08080808
-DATA constant21<>+24(SB)/4, $0x08080808
-DATA constant21<>+28(SB)/4, $0x08080808
+DATA constant21<>+0(SB)/4, $0x00000000
+DATA constant21<>+4(SB)/4, $0x00000000
+DATA constant21<>+8(SB)/4, $0x00000000
+DATA constant21<>+12(SB)/4, $0x00000000
+DATA constant21<>+16(SB)/4, $0x00000000
+DATA constant21<>+20(SB)/4, $0x00000000
+DATA constant21<>+24(SB)/4, $0x00000000
+DATA constant21<>+28(SB)/4, $0x00000000
 GLOBL constant21<>(SB), RODATA|NOPTR, $32
+
+DATA constant22<>+0(SB)/4, $0x08080808
+DATA constant22<>+4(SB)/4, $0x08080808
+DATA constant22<>+8(SB)/4, $0x08080808
+DATA constant22<>+12(SB)/4, $0x08080808
+DATA constant22<>+16(SB)/4, $0x08080808
+DATA constant22<>+20(SB)/4, $0x08080808
+DATA constant22<>+24(SB)/4, $0x08080808
+DATA constant22<>+28(SB)/4, $0x08080808
+GLOBL constant22<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_add_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -5009,7 +7077,7 @@ TEXT ·Lanes_add_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -5043,28 +7111,28 @@ half:
 	VPADDD   (R12)(R13*1), Y0, Y1
 	VPMINUD  Y1, Y0, Y2
 	VPCMPEQD Y0, Y2, Y0
-	VPADDD   constant22<>+0(SB), Y0, Y0
+	VPADDD   constant23<>+0(SB), Y0, Y0
 	VPADDD   (R11)(R13*1), Y0, Y0
 	VPADDD   (BX)(R13*1), Y0, Y0
 	VMOVDQU  32(R10)(R13*1), Y2
 	VPADDD   32(R12)(R13*1), Y2, Y3
 	VPMINUD  Y3, Y2, Y4
 	VPCMPEQD Y2, Y4, Y2
-	VPADDD   constant22<>+0(SB), Y2, Y2
+	VPADDD   constant23<>+0(SB), Y2, Y2
 	VPADDD   32(R11)(R13*1), Y2, Y2
 	VPADDD   32(BX)(R13*1), Y2, Y2
 	VMOVDQU  64(R10)(R13*1), Y4
 	VPADDD   64(R12)(R13*1), Y4, Y5
 	VPMINUD  Y5, Y4, Y6
 	VPCMPEQD Y4, Y6, Y4
-	VPADDD   constant22<>+0(SB), Y4, Y4
+	VPADDD   constant23<>+0(SB), Y4, Y4
 	VPADDD   64(R11)(R13*1), Y4, Y4
 	VPADDD   64(BX)(R13*1), Y4, Y4
 	VMOVDQU  96(R10)(R13*1), Y6
 	VPADDD   96(R12)(R13*1), Y6, Y7
 	VPMINUD  Y7, Y6, Y8
 	VPCMPEQD Y6, Y8, Y6
-	VPADDD   constant22<>+0(SB), Y6, Y6
+	VPADDD   constant23<>+0(SB), Y6, Y6
 	VPADDD   96(R11)(R13*1), Y6, Y6
 	VPADDD   96(BX)(R13*1), Y6, Y6
 	MOVL     52(SI), CX
@@ -5087,11 +7155,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end96
+	CMPQ  SI, 112(DI)
+	JEQ   end152
 	JMP   (SI)
 
-end96:
+end152:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5127,15 +7195,457 @@ some:
 	VMOVDQU      Y0, 96(R9)(R13*1)
 	JMP          next
 
-DATA constant22<>+0(SB)/4, $0x00000001
-DATA constant22<>+4(SB)/4, $0x00000001
-DATA constant22<>+8(SB)/4, $0x00000001
-DATA constant22<>+12(SB)/4, $0x00000001
-DATA constant22<>+16(SB)/4, $0x00000001
-DATA constant22<>+20(SB)/4, $0x00000001
-DATA constant22<>+24(SB)/4, $0x00000001
-DATA constant22<>+28(SB)/4, $0x00000001
-GLOBL constant22<>(SB), RODATA|NOPTR, $32
+DATA constant23<>+0(SB)/4, $0x00000001
+DATA constant23<>+4(SB)/4, $0x00000001
+DATA constant23<>+8(SB)/4, $0x00000001
+DATA constant23<>+12(SB)/4, $0x00000001
+DATA constant23<>+16(SB)/4, $0x00000001
+DATA constant23<>+20(SB)/4, $0x00000001
+DATA constant23<>+24(SB)/4, $0x00000001
+DATA constant23<>+28(SB)/4, $0x00000001
+GLOBL constant23<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_mul_wide_u32_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_mul_wide_u32_u64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	MOVL    32(SI), R12
+	MOVBLZX R12, CX
+	SHRL    $0x08, R12
+	ADDQ    (DI)(CX*8), R12
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU  (R10)(R13*1), Y0
+	VMOVDQU  (R12)(R13*1), Y1
+	VPMULUDQ Y1, Y0, Y2
+	VPSRLQ   $0x20, Y0, Y0
+	VPSRLQ   $0x20, Y1, Y1
+	VPMULUDQ Y1, Y0, Y0
+	VPSLLQ   $0x20, Y0, Y1
+	VPBLENDD $0xaa, Y1, Y2, Y1
+	VPSRLQ   $0x20, Y2, Y2
+	VPBLENDD $0xaa, Y0, Y2, Y0
+	VMOVDQU  32(R10)(R13*1), Y2
+	VMOVDQU  32(R12)(R13*1), Y3
+	VPMULUDQ Y3, Y2, Y4
+	VPSRLQ   $0x20, Y2, Y2
+	VPSRLQ   $0x20, Y3, Y3
+	VPMULUDQ Y3, Y2, Y2
+	VPSLLQ   $0x20, Y2, Y3
+	VPBLENDD $0xaa, Y3, Y4, Y3
+	VPSRLQ   $0x20, Y4, Y4
+	VPBLENDD $0xaa, Y2, Y4, Y2
+	VMOVDQU  64(R10)(R13*1), Y4
+	VMOVDQU  64(R12)(R13*1), Y5
+	VPMULUDQ Y5, Y4, Y6
+	VPSRLQ   $0x20, Y4, Y4
+	VPSRLQ   $0x20, Y5, Y5
+	VPMULUDQ Y5, Y4, Y4
+	VPSLLQ   $0x20, Y4, Y5
+	VPBLENDD $0xaa, Y5, Y6, Y5
+	VPSRLQ   $0x20, Y6, Y6
+	VPBLENDD $0xaa, Y4, Y6, Y4
+	VMOVDQU  96(R10)(R13*1), Y6
+	VMOVDQU  96(R12)(R13*1), Y7
+	VPMULUDQ Y7, Y6, Y8
+	VPSRLQ   $0x20, Y6, Y6
+	VPSRLQ   $0x20, Y7, Y7
+	VPMULUDQ Y7, Y6, Y6
+	VPSLLQ   $0x20, Y6, Y7
+	VPBLENDD $0xaa, Y7, Y8, Y7
+	VPSRLQ   $0x20, Y8, Y8
+	VPBLENDD $0xaa, Y6, Y8, Y6
+	MOVL     52(SI), CX
+	ORL      AX, CX
+	INCL     CX
+	JNZ      some
+	VMOVDQU  Y1, (R8)(R13*1)
+	VMOVDQU  Y0, (R9)(R13*1)
+	VMOVDQU  Y3, 32(R8)(R13*1)
+	VMOVDQU  Y2, 32(R9)(R13*1)
+	VMOVDQU  Y5, 64(R8)(R13*1)
+	VMOVDQU  Y4, 64(R9)(R13*1)
+	VMOVDQU  Y7, 96(R8)(R13*1)
+	VMOVDQU  Y6, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end153
+	JMP   (SI)
+
+end153:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Y8
+	VPSLLVD      constant2<>+0(SB), Y8, Y9
+	VMOVDQU      (R8)(R13*1), Y10
+	VBLENDVPS    Y9, Y1, Y10, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y1
+	VBLENDVPS    Y9, Y0, Y1, Y0
+	VMOVDQU      Y0, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y8, Y0
+	VMOVDQU      32(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y8, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y5, Y1, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y4, Y1, Y0
+	VMOVDQU      Y0, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y8, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y7, Y1, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y6, Y1, Y0
+	VMOVDQU      Y0, 96(R9)(R13*1)
+	JMP          next
+
+// func Lanes_mul_wide_i32_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_mul_wide_i32_i64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	MOVL    32(SI), R12
+	MOVBLZX R12, CX
+	SHRL    $0x08, R12
+	ADDQ    (DI)(CX*8), R12
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU  (R10)(R13*1), Y0
+	VMOVDQU  (R12)(R13*1), Y1
+	VPMULDQ  Y1, Y0, Y2
+	VPSRLQ   $0x20, Y0, Y0
+	VPSRLQ   $0x20, Y1, Y1
+	VPMULDQ  Y1, Y0, Y0
+	VPSLLQ   $0x20, Y0, Y1
+	VPBLENDD $0xaa, Y1, Y2, Y1
+	VPSRLQ   $0x20, Y2, Y2
+	VPBLENDD $0xaa, Y0, Y2, Y0
+	VMOVDQU  32(R10)(R13*1), Y2
+	VMOVDQU  32(R12)(R13*1), Y3
+	VPMULDQ  Y3, Y2, Y4
+	VPSRLQ   $0x20, Y2, Y2
+	VPSRLQ   $0x20, Y3, Y3
+	VPMULDQ  Y3, Y2, Y2
+	VPSLLQ   $0x20, Y2, Y3
+	VPBLENDD $0xaa, Y3, Y4, Y3
+	VPSRLQ   $0x20, Y4, Y4
+	VPBLENDD $0xaa, Y2, Y4, Y2
+	VMOVDQU  64(R10)(R13*1), Y4
+	VMOVDQU  64(R12)(R13*1), Y5
+	VPMULDQ  Y5, Y4, Y6
+	VPSRLQ   $0x20, Y4, Y4
+	VPSRLQ   $0x20, Y5, Y5
+	VPMULDQ  Y5, Y4, Y4
+	VPSLLQ   $0x20, Y4, Y5
+	VPBLENDD $0xaa, Y5, Y6, Y5
+	VPSRLQ   $0x20, Y6, Y6
+	VPBLENDD $0xaa, Y4, Y6, Y4
+	VMOVDQU  96(R10)(R13*1), Y6
+	VMOVDQU  96(R12)(R13*1), Y7
+	VPMULDQ  Y7, Y6, Y8
+	VPSRLQ   $0x20, Y6, Y6
+	VPSRLQ   $0x20, Y7, Y7
+	VPMULDQ  Y7, Y6, Y6
+	VPSLLQ   $0x20, Y6, Y7
+	VPBLENDD $0xaa, Y7, Y8, Y7
+	VPSRLQ   $0x20, Y8, Y8
+	VPBLENDD $0xaa, Y6, Y8, Y6
+	MOVL     52(SI), CX
+	ORL      AX, CX
+	INCL     CX
+	JNZ      some
+	VMOVDQU  Y1, (R8)(R13*1)
+	VMOVDQU  Y0, (R9)(R13*1)
+	VMOVDQU  Y3, 32(R8)(R13*1)
+	VMOVDQU  Y2, 32(R9)(R13*1)
+	VMOVDQU  Y5, 64(R8)(R13*1)
+	VMOVDQU  Y4, 64(R9)(R13*1)
+	VMOVDQU  Y7, 96(R8)(R13*1)
+	VMOVDQU  Y6, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end154
+	JMP   (SI)
+
+end154:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Y8
+	VPSLLVD      constant2<>+0(SB), Y8, Y9
+	VMOVDQU      (R8)(R13*1), Y10
+	VBLENDVPS    Y9, Y1, Y10, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y1
+	VBLENDVPS    Y9, Y0, Y1, Y0
+	VMOVDQU      Y0, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y8, Y0
+	VMOVDQU      32(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y8, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y5, Y1, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y4, Y1, Y0
+	VMOVDQU      Y0, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y8, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y7, Y1, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y6, Y1, Y0
+	VMOVDQU      Y0, 96(R9)(R13*1)
+	JMP          next
+
+// func Lanes_shift_add_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shift_add_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	MOVL    28(SI), R11
+	MOVBLZX R11, CX
+	SHRL    $0x08, R11
+	ADDQ    (DI)(CX*8), R11
+	MOVL    32(SI), R12
+	MOVBLZX R12, CX
+	SHRL    $0x08, R12
+	ADDQ    (DI)(CX*8), R12
+	MOVL    40(SI), DX
+	MOVBLZX DL, CX
+	SHRL    $0x08, DX
+	ADDQ    (DI)(CX*8), DX
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVQ    AX, X0
+	MOVL     44(SI), AX
+	MOVBLZX  AL, CX
+	SHRL     $0x08, AX
+	ADDQ     (DI)(CX*8), AX
+	MOVQ     AX, CX
+	VMOVQ    X0, AX
+	VMOVDQU  (R12)(R13*1), Y0
+	VPAND    constant7<>+0(SB), Y0, Y0
+	VMOVDQU  (R10)(R13*1), Y1
+	VMOVDQU  constant24<>+0(SB), Y2
+	VPSUBD   Y0, Y2, Y2
+	VPSRLVD  Y2, Y1, Y2
+	VPSLLVD  Y0, Y1, Y1
+	VMOVDQU  (R11)(R13*1), Y3
+	VPSLLVD  Y0, Y3, Y0
+	VPOR     Y2, Y0, Y0
+	VPADDD   (DX)(R13*1), Y1, Y2
+	VPMINUD  Y2, Y1, Y3
+	VPCMPEQD Y1, Y3, Y1
+	VPADDD   constant23<>+0(SB), Y1, Y1
+	VPADDD   Y0, Y1, Y0
+	VPADDD   (CX)(R13*1), Y0, Y0
+	VMOVDQU  32(R12)(R13*1), Y1
+	VPAND    constant7<>+0(SB), Y1, Y1
+	VMOVDQU  32(R10)(R13*1), Y3
+	VMOVDQU  constant24<>+0(SB), Y4
+	VPSUBD   Y1, Y4, Y4
+	VPSRLVD  Y4, Y3, Y4
+	VPSLLVD  Y1, Y3, Y3
+	VMOVDQU  32(R11)(R13*1), Y5
+	VPSLLVD  Y1, Y5, Y1
+	VPOR     Y4, Y1, Y1
+	VPADDD   32(DX)(R13*1), Y3, Y4
+	VPMINUD  Y4, Y3, Y5
+	VPCMPEQD Y3, Y5, Y3
+	VPADDD   constant23<>+0(SB), Y3, Y3
+	VPADDD   Y1, Y3, Y1
+	VPADDD   32(CX)(R13*1), Y1, Y1
+	VMOVDQU  64(R12)(R13*1), Y3
+	VPAND    constant7<>+0(SB), Y3, Y3
+	VMOVDQU  64(R10)(R13*1), Y5
+	VMOVDQU  constant24<>+0(SB), Y6
+	VPSUBD   Y3, Y6, Y6
+	VPSRLVD  Y6, Y5, Y6
+	VPSLLVD  Y3, Y5, Y5
+	VMOVDQU  64(R11)(R13*1), Y7
+	VPSLLVD  Y3, Y7, Y3
+	VPOR     Y6, Y3, Y3
+	VPADDD   64(DX)(R13*1), Y5, Y6
+	VPMINUD  Y6, Y5, Y7
+	VPCMPEQD Y5, Y7, Y5
+	VPADDD   constant23<>+0(SB), Y5, Y5
+	VPADDD   Y3, Y5, Y3
+	VPADDD   64(CX)(R13*1), Y3, Y3
+	VMOVDQU  96(R12)(R13*1), Y5
+	VPAND    constant7<>+0(SB), Y5, Y5
+	VMOVDQU  96(R10)(R13*1), Y7
+	VMOVDQU  constant24<>+0(SB), Y8
+	VPSUBD   Y5, Y8, Y8
+	VPSRLVD  Y8, Y7, Y8
+	VPSLLVD  Y5, Y7, Y7
+	VMOVDQU  96(R11)(R13*1), Y9
+	VPSLLVD  Y5, Y9, Y5
+	VPOR     Y8, Y5, Y5
+	VPADDD   96(DX)(R13*1), Y7, Y8
+	VPMINUD  Y8, Y7, Y9
+	VPCMPEQD Y7, Y9, Y7
+	VPADDD   constant23<>+0(SB), Y7, Y7
+	VPADDD   Y5, Y7, Y5
+	VPADDD   96(CX)(R13*1), Y5, Y5
+	MOVL     52(SI), CX
+	ORL      AX, CX
+	INCL     CX
+	JNZ      some
+	VMOVDQU  Y2, (R8)(R13*1)
+	VMOVDQU  Y0, (R9)(R13*1)
+	VMOVDQU  Y4, 32(R8)(R13*1)
+	VMOVDQU  Y1, 32(R9)(R13*1)
+	VMOVDQU  Y6, 64(R8)(R13*1)
+	VMOVDQU  Y3, 64(R9)(R13*1)
+	VMOVDQU  Y8, 96(R8)(R13*1)
+	VMOVDQU  Y5, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end155
+	JMP   (SI)
+
+end155:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X7
+	VPBROADCASTD X7, Y7
+	VPSLLVD      constant2<>+0(SB), Y7, Y9
+	VMOVDQU      (R8)(R13*1), Y10
+	VBLENDVPS    Y9, Y2, Y10, Y2
+	VMOVDQU      Y2, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y2
+	VBLENDVPS    Y9, Y0, Y2, Y0
+	VMOVDQU      Y0, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y7, Y0
+	VMOVDQU      32(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VMOVDQU      Y2, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVDQU      Y0, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y7, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y6, Y1, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y7, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y8, Y1, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y5, Y1, Y0
+	VMOVDQU      Y0, 96(R9)(R13*1)
+	JMP          next
+
+DATA constant24<>+0(SB)/4, $0x00000020
+DATA constant24<>+4(SB)/4, $0x00000020
+DATA constant24<>+8(SB)/4, $0x00000020
+DATA constant24<>+12(SB)/4, $0x00000020
+DATA constant24<>+16(SB)/4, $0x00000020
+DATA constant24<>+20(SB)/4, $0x00000020
+DATA constant24<>+24(SB)/4, $0x00000020
+DATA constant24<>+28(SB)/4, $0x00000020
+GLOBL constant24<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_sub_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -5146,7 +7656,7 @@ TEXT ·Lanes_sub_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -5183,7 +7693,7 @@ half:
 	VMOVDQU  (R12)(R13*1), Y2
 	VPMINUD  (R10)(R13*1), Y2, Y3
 	VPCMPEQD Y2, Y3, Y2
-	VPXOR    constant7<>+0(SB), Y2, Y2
+	VPXOR    constant8<>+0(SB), Y2, Y2
 	VPADDD   Y2, Y1, Y1
 	VMOVDQU  32(R10)(R13*1), Y2
 	VPSUBD   32(R12)(R13*1), Y2, Y2
@@ -5192,7 +7702,7 @@ half:
 	VMOVDQU  32(R12)(R13*1), Y4
 	VPMINUD  32(R10)(R13*1), Y4, Y5
 	VPCMPEQD Y4, Y5, Y4
-	VPXOR    constant7<>+0(SB), Y4, Y4
+	VPXOR    constant8<>+0(SB), Y4, Y4
 	VPADDD   Y4, Y3, Y3
 	VMOVDQU  64(R10)(R13*1), Y4
 	VPSUBD   64(R12)(R13*1), Y4, Y4
@@ -5201,7 +7711,7 @@ half:
 	VMOVDQU  64(R12)(R13*1), Y6
 	VPMINUD  64(R10)(R13*1), Y6, Y7
 	VPCMPEQD Y6, Y7, Y6
-	VPXOR    constant7<>+0(SB), Y6, Y6
+	VPXOR    constant8<>+0(SB), Y6, Y6
 	VPADDD   Y6, Y5, Y5
 	VMOVDQU  96(R10)(R13*1), Y6
 	VPSUBD   96(R12)(R13*1), Y6, Y6
@@ -5210,7 +7720,7 @@ half:
 	VMOVDQU  96(R12)(R13*1), Y8
 	VPMINUD  96(R10)(R13*1), Y8, Y9
 	VPCMPEQD Y8, Y9, Y8
-	VPXOR    constant7<>+0(SB), Y8, Y8
+	VPXOR    constant8<>+0(SB), Y8, Y8
 	VPADDD   Y8, Y7, Y7
 	MOVL     52(SI), CX
 	ORL      AX, CX
@@ -5232,11 +7742,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end97
+	CMPQ  SI, 112(DI)
+	JEQ   end156
 	JMP   (SI)
 
-end97:
+end156:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5281,7 +7791,7 @@ TEXT ·Lanes_mul_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -5395,11 +7905,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end98
+	CMPQ  SI, 112(DI)
+	JEQ   end157
 	JMP   (SI)
 
-end98:
+end157:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5444,7 +7954,7 @@ TEXT ·Lanes_shl_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -5471,7 +7981,7 @@ TEXT ·Lanes_shl_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU (R12)(R13*1), Y0
-	VPMINUD constant23<>+0(SB), Y0, Y0
+	VPMINUD constant25<>+0(SB), Y0, Y0
 	VMOVDQU constant24<>+0(SB), Y1
 	VPSUBD  Y0, Y1, Y1
 	VPSUBD  constant24<>+0(SB), Y0, Y2
@@ -5484,7 +7994,7 @@ half:
 	VPOR    Y2, Y1, Y1
 	VPOR    Y1, Y0, Y0
 	VMOVDQU 32(R12)(R13*1), Y1
-	VPMINUD constant23<>+0(SB), Y1, Y1
+	VPMINUD constant25<>+0(SB), Y1, Y1
 	VMOVDQU constant24<>+0(SB), Y2
 	VPSUBD  Y1, Y2, Y2
 	VPSUBD  constant24<>+0(SB), Y1, Y3
@@ -5497,7 +8007,7 @@ half:
 	VPOR    Y3, Y2, Y2
 	VPOR    Y2, Y1, Y1
 	VMOVDQU 64(R12)(R13*1), Y2
-	VPMINUD constant23<>+0(SB), Y2, Y2
+	VPMINUD constant25<>+0(SB), Y2, Y2
 	VMOVDQU constant24<>+0(SB), Y3
 	VPSUBD  Y2, Y3, Y3
 	VPSUBD  constant24<>+0(SB), Y2, Y5
@@ -5510,7 +8020,7 @@ half:
 	VPOR    Y5, Y3, Y3
 	VPOR    Y3, Y2, Y2
 	VMOVDQU 96(R12)(R13*1), Y3
-	VPMINUD constant23<>+0(SB), Y3, Y3
+	VPMINUD constant25<>+0(SB), Y3, Y3
 	VMOVDQU constant24<>+0(SB), Y5
 	VPSUBD  Y3, Y5, Y5
 	VPSUBD  constant24<>+0(SB), Y3, Y7
@@ -5542,11 +8052,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end99
+	CMPQ  SI, 112(DI)
+	JEQ   end158
 	JMP   (SI)
 
-end99:
+end158:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5582,25 +8092,15 @@ some:
 	VMOVDQU      Y0, 96(R9)(R13*1)
 	JMP          next
 
-DATA constant23<>+0(SB)/4, $0x00000040
-DATA constant23<>+4(SB)/4, $0x00000040
-DATA constant23<>+8(SB)/4, $0x00000040
-DATA constant23<>+12(SB)/4, $0x00000040
-DATA constant23<>+16(SB)/4, $0x00000040
-DATA constant23<>+20(SB)/4, $0x00000040
-DATA constant23<>+24(SB)/4, $0x00000040
-DATA constant23<>+28(SB)/4, $0x00000040
-GLOBL constant23<>(SB), RODATA|NOPTR, $32
-
-DATA constant24<>+0(SB)/4, $0x00000020
-DATA constant24<>+4(SB)/4, $0x00000020
-DATA constant24<>+8(SB)/4, $0x00000020
-DATA constant24<>+12(SB)/4, $0x00000020
-DATA constant24<>+16(SB)/4, $0x00000020
-DATA constant24<>+20(SB)/4, $0x00000020
-DATA constant24<>+24(SB)/4, $0x00000020
-DATA constant24<>+28(SB)/4, $0x00000020
-GLOBL constant24<>(SB), RODATA|NOPTR, $32
+DATA constant25<>+0(SB)/4, $0x00000040
+DATA constant25<>+4(SB)/4, $0x00000040
+DATA constant25<>+8(SB)/4, $0x00000040
+DATA constant25<>+12(SB)/4, $0x00000040
+DATA constant25<>+16(SB)/4, $0x00000040
+DATA constant25<>+20(SB)/4, $0x00000040
+DATA constant25<>+24(SB)/4, $0x00000040
+DATA constant25<>+28(SB)/4, $0x00000040
+GLOBL constant25<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_shr_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -5611,7 +8111,7 @@ TEXT ·Lanes_shr_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -5638,7 +8138,7 @@ TEXT ·Lanes_shr_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU (R12)(R13*1), Y0
-	VPMINUD constant23<>+0(SB), Y0, Y0
+	VPMINUD constant25<>+0(SB), Y0, Y0
 	VMOVDQU constant24<>+0(SB), Y1
 	VPSUBD  Y0, Y1, Y1
 	VPSUBD  constant24<>+0(SB), Y0, Y2
@@ -5651,7 +8151,7 @@ half:
 	VPOR    Y1, Y4, Y1
 	VPSRLVD Y0, Y3, Y0
 	VMOVDQU 32(R12)(R13*1), Y2
-	VPMINUD constant23<>+0(SB), Y2, Y2
+	VPMINUD constant25<>+0(SB), Y2, Y2
 	VMOVDQU constant24<>+0(SB), Y3
 	VPSUBD  Y2, Y3, Y3
 	VPSUBD  constant24<>+0(SB), Y2, Y4
@@ -5664,7 +8164,7 @@ half:
 	VPOR    Y3, Y6, Y3
 	VPSRLVD Y2, Y5, Y2
 	VMOVDQU 64(R12)(R13*1), Y4
-	VPMINUD constant23<>+0(SB), Y4, Y4
+	VPMINUD constant25<>+0(SB), Y4, Y4
 	VMOVDQU constant24<>+0(SB), Y5
 	VPSUBD  Y4, Y5, Y5
 	VPSUBD  constant24<>+0(SB), Y4, Y6
@@ -5677,7 +8177,7 @@ half:
 	VPOR    Y5, Y8, Y5
 	VPSRLVD Y4, Y7, Y4
 	VMOVDQU 96(R12)(R13*1), Y6
-	VPMINUD constant23<>+0(SB), Y6, Y6
+	VPMINUD constant25<>+0(SB), Y6, Y6
 	VMOVDQU constant24<>+0(SB), Y7
 	VPSUBD  Y6, Y7, Y7
 	VPSUBD  constant24<>+0(SB), Y6, Y8
@@ -5709,11 +8209,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end100
+	CMPQ  SI, 112(DI)
+	JEQ   end159
 	JMP   (SI)
 
-end100:
+end159:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5758,7 +8258,7 @@ TEXT ·Lanes_shr_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -5789,7 +8289,7 @@ half:
 	VPXOR   (R10)(R13*1), Y0, Y1
 	VPXOR   (R11)(R13*1), Y0, Y2
 	VMOVDQU (R12)(R13*1), Y3
-	VPMINUD constant23<>+0(SB), Y3, Y3
+	VPMINUD constant25<>+0(SB), Y3, Y3
 	VMOVDQU constant24<>+0(SB), Y4
 	VPSUBD  Y3, Y4, Y4
 	VPSUBD  constant24<>+0(SB), Y3, Y5
@@ -5806,7 +8306,7 @@ half:
 	VPXOR   32(R10)(R13*1), Y2, Y3
 	VPXOR   32(R11)(R13*1), Y2, Y4
 	VMOVDQU 32(R12)(R13*1), Y5
-	VPMINUD constant23<>+0(SB), Y5, Y5
+	VPMINUD constant25<>+0(SB), Y5, Y5
 	VMOVDQU constant24<>+0(SB), Y6
 	VPSUBD  Y5, Y6, Y6
 	VPSUBD  constant24<>+0(SB), Y5, Y7
@@ -5823,7 +8323,7 @@ half:
 	VPXOR   64(R10)(R13*1), Y4, Y5
 	VPXOR   64(R11)(R13*1), Y4, Y6
 	VMOVDQU 64(R12)(R13*1), Y7
-	VPMINUD constant23<>+0(SB), Y7, Y7
+	VPMINUD constant25<>+0(SB), Y7, Y7
 	VMOVDQU constant24<>+0(SB), Y8
 	VPSUBD  Y7, Y8, Y8
 	VPSUBD  constant24<>+0(SB), Y7, Y9
@@ -5840,7 +8340,7 @@ half:
 	VPXOR   96(R10)(R13*1), Y6, Y7
 	VPXOR   96(R11)(R13*1), Y6, Y8
 	VMOVDQU 96(R12)(R13*1), Y9
-	VPMINUD constant23<>+0(SB), Y9, Y9
+	VPMINUD constant25<>+0(SB), Y9, Y9
 	VMOVDQU constant24<>+0(SB), Y10
 	VPSUBD  Y9, Y10, Y10
 	VPSUBD  constant24<>+0(SB), Y9, Y11
@@ -5872,11 +8372,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end101
+	CMPQ  SI, 112(DI)
+	JEQ   end160
 	JMP   (SI)
 
-end101:
+end160:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5921,7 +8421,7 @@ TEXT ·Lanes_eq_u64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -5976,14 +8476,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end102
+	CMPQ      SI, 112(DI)
+	JEQ       end161
 	JMP       (SI)
 
-end102:
+end161:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_lt_u64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -5995,7 +8495,7 @@ TEXT ·Lanes_lt_u64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -6024,44 +8524,44 @@ half:
 	VMOVDQU   (R12)(R13*1), Y1
 	VPMINUD   (R10)(R13*1), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
-	VPXOR     constant7<>+0(SB), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
 	VMOVDQU   (BX)(R13*1), Y2
 	VPMINUD   (R11)(R13*1), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVDQU   32(R11)(R13*1), Y1
 	VPCMPEQD  32(BX)(R13*1), Y1, Y1
 	VMOVDQU   32(R12)(R13*1), Y2
 	VPMINUD   32(R10)(R13*1), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VMOVDQU   32(BX)(R13*1), Y3
 	VPMINUD   32(R11)(R13*1), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VBLENDVPS Y1, Y2, Y3, Y1
 	VMOVDQU   64(R11)(R13*1), Y2
 	VPCMPEQD  64(BX)(R13*1), Y2, Y2
 	VMOVDQU   64(R12)(R13*1), Y3
 	VPMINUD   64(R10)(R13*1), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VMOVDQU   64(BX)(R13*1), Y4
 	VPMINUD   64(R11)(R13*1), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
-	VPXOR     constant7<>+0(SB), Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
 	VBLENDVPS Y2, Y3, Y4, Y2
 	VMOVDQU   96(R11)(R13*1), Y3
 	VPCMPEQD  96(BX)(R13*1), Y3, Y3
 	VMOVDQU   96(R12)(R13*1), Y4
 	VPMINUD   96(R10)(R13*1), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
-	VPXOR     constant7<>+0(SB), Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
 	VMOVDQU   96(BX)(R13*1), Y5
 	VPMINUD   96(R11)(R13*1), Y5, Y6
 	VPCMPEQD  Y5, Y6, Y5
-	VPXOR     constant7<>+0(SB), Y5, Y5
+	VPXOR     constant8<>+0(SB), Y5, Y5
 	VBLENDVPS Y3, Y4, Y5, Y3
 	VPACKSSDW Y1, Y0, Y0
 	VPACKSSDW Y3, Y2, Y1
@@ -6074,14 +8574,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end103
+	CMPQ      SI, 112(DI)
+	JEQ       end162
 	JMP       (SI)
 
-end103:
+end162:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_u64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -6093,7 +8593,7 @@ TEXT ·Lanes_le_u64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -6122,49 +8622,49 @@ half:
 	VMOVDQU   (R10)(R13*1), Y1
 	VPMINUD   (R12)(R13*1), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
-	VPXOR     constant7<>+0(SB), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
 	VMOVDQU   (R11)(R13*1), Y2
 	VPMINUD   (BX)(R13*1), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
-	VPXOR     constant7<>+0(SB), Y0, Y0
+	VPXOR     constant8<>+0(SB), Y0, Y0
 	VMOVDQU   32(BX)(R13*1), Y1
 	VPCMPEQD  32(R11)(R13*1), Y1, Y1
 	VMOVDQU   32(R10)(R13*1), Y2
 	VPMINUD   32(R12)(R13*1), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VMOVDQU   32(R11)(R13*1), Y3
 	VPMINUD   32(BX)(R13*1), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VBLENDVPS Y1, Y2, Y3, Y1
-	VPXOR     constant7<>+0(SB), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
 	VMOVDQU   64(BX)(R13*1), Y2
 	VPCMPEQD  64(R11)(R13*1), Y2, Y2
 	VMOVDQU   64(R10)(R13*1), Y3
 	VPMINUD   64(R12)(R13*1), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VMOVDQU   64(R11)(R13*1), Y4
 	VPMINUD   64(BX)(R13*1), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
-	VPXOR     constant7<>+0(SB), Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
 	VBLENDVPS Y2, Y3, Y4, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VMOVDQU   96(BX)(R13*1), Y3
 	VPCMPEQD  96(R11)(R13*1), Y3, Y3
 	VMOVDQU   96(R10)(R13*1), Y4
 	VPMINUD   96(R12)(R13*1), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
-	VPXOR     constant7<>+0(SB), Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
 	VMOVDQU   96(R11)(R13*1), Y5
 	VPMINUD   96(BX)(R13*1), Y5, Y6
 	VPCMPEQD  Y5, Y6, Y5
-	VPXOR     constant7<>+0(SB), Y5, Y5
+	VPXOR     constant8<>+0(SB), Y5, Y5
 	VBLENDVPS Y3, Y4, Y5, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VPACKSSDW Y1, Y0, Y0
 	VPACKSSDW Y3, Y2, Y1
 	VPACKSSWB Y1, Y0, Y0
@@ -6176,14 +8676,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end104
+	CMPQ      SI, 112(DI)
+	JEQ       end163
 	JMP       (SI)
 
-end104:
+end163:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_min_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -6195,7 +8695,7 @@ TEXT ·Lanes_min_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -6230,11 +8730,11 @@ half:
 	VMOVDQU   (R12)(R13*1), Y1
 	VPMINUD   (R10)(R13*1), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
-	VPXOR     constant7<>+0(SB), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
 	VMOVDQU   (BX)(R13*1), Y2
 	VPMINUD   (R11)(R13*1), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVDQU   (R12)(R13*1), Y1
 	VBLENDVPS Y0, (R10)(R13*1), Y1, Y1
@@ -6245,11 +8745,11 @@ half:
 	VMOVDQU   32(R12)(R13*1), Y3
 	VPMINUD   32(R10)(R13*1), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VMOVDQU   32(BX)(R13*1), Y4
 	VPMINUD   32(R11)(R13*1), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
-	VPXOR     constant7<>+0(SB), Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
 	VBLENDVPS Y2, Y3, Y4, Y2
 	VMOVDQU   32(R12)(R13*1), Y3
 	VBLENDVPS Y2, 32(R10)(R13*1), Y3, Y3
@@ -6260,11 +8760,11 @@ half:
 	VMOVDQU   64(R12)(R13*1), Y5
 	VPMINUD   64(R10)(R13*1), Y5, Y6
 	VPCMPEQD  Y5, Y6, Y5
-	VPXOR     constant7<>+0(SB), Y5, Y5
+	VPXOR     constant8<>+0(SB), Y5, Y5
 	VMOVDQU   64(BX)(R13*1), Y6
 	VPMINUD   64(R11)(R13*1), Y6, Y7
 	VPCMPEQD  Y6, Y7, Y6
-	VPXOR     constant7<>+0(SB), Y6, Y6
+	VPXOR     constant8<>+0(SB), Y6, Y6
 	VBLENDVPS Y4, Y5, Y6, Y4
 	VMOVDQU   64(R12)(R13*1), Y5
 	VBLENDVPS Y4, 64(R10)(R13*1), Y5, Y5
@@ -6275,11 +8775,11 @@ half:
 	VMOVDQU   96(R12)(R13*1), Y7
 	VPMINUD   96(R10)(R13*1), Y7, Y8
 	VPCMPEQD  Y7, Y8, Y7
-	VPXOR     constant7<>+0(SB), Y7, Y7
+	VPXOR     constant8<>+0(SB), Y7, Y7
 	VMOVDQU   96(BX)(R13*1), Y8
 	VPMINUD   96(R11)(R13*1), Y8, Y9
 	VPCMPEQD  Y8, Y9, Y8
-	VPXOR     constant7<>+0(SB), Y8, Y8
+	VPXOR     constant8<>+0(SB), Y8, Y8
 	VBLENDVPS Y6, Y7, Y8, Y6
 	VMOVDQU   96(R12)(R13*1), Y7
 	VBLENDVPS Y6, 96(R10)(R13*1), Y7, Y7
@@ -6305,11 +8805,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end105
+	CMPQ  SI, 112(DI)
+	JEQ   end164
 	JMP   (SI)
 
-end105:
+end164:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -6354,7 +8854,7 @@ TEXT ·Lanes_max_u64_u64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -6389,11 +8889,11 @@ half:
 	VMOVDQU   (R12)(R13*1), Y1
 	VPMINUD   (R10)(R13*1), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
-	VPXOR     constant7<>+0(SB), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
 	VMOVDQU   (BX)(R13*1), Y2
 	VPMINUD   (R11)(R13*1), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
 	VMOVDQU   (R10)(R13*1), Y1
 	VBLENDVPS Y0, (R12)(R13*1), Y1, Y1
@@ -6404,11 +8904,11 @@ half:
 	VMOVDQU   32(R12)(R13*1), Y3
 	VPMINUD   32(R10)(R13*1), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VMOVDQU   32(BX)(R13*1), Y4
 	VPMINUD   32(R11)(R13*1), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
-	VPXOR     constant7<>+0(SB), Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
 	VBLENDVPS Y2, Y3, Y4, Y2
 	VMOVDQU   32(R10)(R13*1), Y3
 	VBLENDVPS Y2, 32(R12)(R13*1), Y3, Y3
@@ -6419,11 +8919,11 @@ half:
 	VMOVDQU   64(R12)(R13*1), Y5
 	VPMINUD   64(R10)(R13*1), Y5, Y6
 	VPCMPEQD  Y5, Y6, Y5
-	VPXOR     constant7<>+0(SB), Y5, Y5
+	VPXOR     constant8<>+0(SB), Y5, Y5
 	VMOVDQU   64(BX)(R13*1), Y6
 	VPMINUD   64(R11)(R13*1), Y6, Y7
 	VPCMPEQD  Y6, Y7, Y6
-	VPXOR     constant7<>+0(SB), Y6, Y6
+	VPXOR     constant8<>+0(SB), Y6, Y6
 	VBLENDVPS Y4, Y5, Y6, Y4
 	VMOVDQU   64(R10)(R13*1), Y5
 	VBLENDVPS Y4, 64(R12)(R13*1), Y5, Y5
@@ -6434,11 +8934,11 @@ half:
 	VMOVDQU   96(R12)(R13*1), Y7
 	VPMINUD   96(R10)(R13*1), Y7, Y8
 	VPCMPEQD  Y7, Y8, Y7
-	VPXOR     constant7<>+0(SB), Y7, Y7
+	VPXOR     constant8<>+0(SB), Y7, Y7
 	VMOVDQU   96(BX)(R13*1), Y8
 	VPMINUD   96(R11)(R13*1), Y8, Y9
 	VPCMPEQD  Y8, Y9, Y8
-	VPXOR     constant7<>+0(SB), Y8, Y8
+	VPXOR     constant8<>+0(SB), Y8, Y8
 	VBLENDVPS Y6, Y7, Y8, Y6
 	VMOVDQU   96(R10)(R13*1), Y7
 	VBLENDVPS Y6, 96(R12)(R13*1), Y7, Y7
@@ -6464,11 +8964,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end106
+	CMPQ  SI, 112(DI)
+	JEQ   end165
 	JMP   (SI)
 
-end106:
+end165:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -6513,7 +9013,7 @@ TEXT ·Lanes_lt_i64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -6542,7 +9042,7 @@ half:
 	VMOVDQU   (R12)(R13*1), Y1
 	VPMINUD   (R10)(R13*1), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
-	VPXOR     constant7<>+0(SB), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
 	VMOVDQU   (BX)(R13*1), Y2
 	VPCMPGTD  (R11)(R13*1), Y2, Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
@@ -6551,7 +9051,7 @@ half:
 	VMOVDQU   32(R12)(R13*1), Y2
 	VPMINUD   32(R10)(R13*1), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VMOVDQU   32(BX)(R13*1), Y3
 	VPCMPGTD  32(R11)(R13*1), Y3, Y3
 	VBLENDVPS Y1, Y2, Y3, Y1
@@ -6560,7 +9060,7 @@ half:
 	VMOVDQU   64(R12)(R13*1), Y3
 	VPMINUD   64(R10)(R13*1), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VMOVDQU   64(BX)(R13*1), Y4
 	VPCMPGTD  64(R11)(R13*1), Y4, Y4
 	VBLENDVPS Y2, Y3, Y4, Y2
@@ -6569,7 +9069,7 @@ half:
 	VMOVDQU   96(R12)(R13*1), Y4
 	VPMINUD   96(R10)(R13*1), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
-	VPXOR     constant7<>+0(SB), Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
 	VMOVDQU   96(BX)(R13*1), Y5
 	VPCMPGTD  96(R11)(R13*1), Y5, Y5
 	VBLENDVPS Y3, Y4, Y5, Y3
@@ -6584,14 +9084,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end107
+	CMPQ      SI, 112(DI)
+	JEQ       end166
 	JMP       (SI)
 
-end107:
+end166:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_i64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -6603,7 +9103,7 @@ TEXT ·Lanes_le_i64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -6632,41 +9132,41 @@ half:
 	VMOVDQU   (R10)(R13*1), Y1
 	VPMINUD   (R12)(R13*1), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
-	VPXOR     constant7<>+0(SB), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
 	VMOVDQU   (R11)(R13*1), Y2
 	VPCMPGTD  (BX)(R13*1), Y2, Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
-	VPXOR     constant7<>+0(SB), Y0, Y0
+	VPXOR     constant8<>+0(SB), Y0, Y0
 	VMOVDQU   32(BX)(R13*1), Y1
 	VPCMPEQD  32(R11)(R13*1), Y1, Y1
 	VMOVDQU   32(R10)(R13*1), Y2
 	VPMINUD   32(R12)(R13*1), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VMOVDQU   32(R11)(R13*1), Y3
 	VPCMPGTD  32(BX)(R13*1), Y3, Y3
 	VBLENDVPS Y1, Y2, Y3, Y1
-	VPXOR     constant7<>+0(SB), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
 	VMOVDQU   64(BX)(R13*1), Y2
 	VPCMPEQD  64(R11)(R13*1), Y2, Y2
 	VMOVDQU   64(R10)(R13*1), Y3
 	VPMINUD   64(R12)(R13*1), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VMOVDQU   64(R11)(R13*1), Y4
 	VPCMPGTD  64(BX)(R13*1), Y4, Y4
 	VBLENDVPS Y2, Y3, Y4, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VMOVDQU   96(BX)(R13*1), Y3
 	VPCMPEQD  96(R11)(R13*1), Y3, Y3
 	VMOVDQU   96(R10)(R13*1), Y4
 	VPMINUD   96(R12)(R13*1), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
-	VPXOR     constant7<>+0(SB), Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
 	VMOVDQU   96(R11)(R13*1), Y5
 	VPCMPGTD  96(BX)(R13*1), Y5, Y5
 	VBLENDVPS Y3, Y4, Y5, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VPACKSSDW Y1, Y0, Y0
 	VPACKSSDW Y3, Y2, Y1
 	VPACKSSWB Y1, Y0, Y0
@@ -6678,14 +9178,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end108
+	CMPQ      SI, 112(DI)
+	JEQ       end167
 	JMP       (SI)
 
-end108:
+end167:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_min_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -6697,7 +9197,7 @@ TEXT ·Lanes_min_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -6732,7 +9232,7 @@ half:
 	VMOVDQU   (R12)(R13*1), Y1
 	VPMINUD   (R10)(R13*1), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
-	VPXOR     constant7<>+0(SB), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
 	VMOVDQU   (BX)(R13*1), Y2
 	VPCMPGTD  (R11)(R13*1), Y2, Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
@@ -6745,7 +9245,7 @@ half:
 	VMOVDQU   32(R12)(R13*1), Y3
 	VPMINUD   32(R10)(R13*1), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VMOVDQU   32(BX)(R13*1), Y4
 	VPCMPGTD  32(R11)(R13*1), Y4, Y4
 	VBLENDVPS Y2, Y3, Y4, Y2
@@ -6758,7 +9258,7 @@ half:
 	VMOVDQU   64(R12)(R13*1), Y5
 	VPMINUD   64(R10)(R13*1), Y5, Y6
 	VPCMPEQD  Y5, Y6, Y5
-	VPXOR     constant7<>+0(SB), Y5, Y5
+	VPXOR     constant8<>+0(SB), Y5, Y5
 	VMOVDQU   64(BX)(R13*1), Y6
 	VPCMPGTD  64(R11)(R13*1), Y6, Y6
 	VBLENDVPS Y4, Y5, Y6, Y4
@@ -6771,7 +9271,7 @@ half:
 	VMOVDQU   96(R12)(R13*1), Y7
 	VPMINUD   96(R10)(R13*1), Y7, Y8
 	VPCMPEQD  Y7, Y8, Y7
-	VPXOR     constant7<>+0(SB), Y7, Y7
+	VPXOR     constant8<>+0(SB), Y7, Y7
 	VMOVDQU   96(BX)(R13*1), Y8
 	VPCMPGTD  96(R11)(R13*1), Y8, Y8
 	VBLENDVPS Y6, Y7, Y8, Y6
@@ -6799,11 +9299,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end109
+	CMPQ  SI, 112(DI)
+	JEQ   end168
 	JMP   (SI)
 
-end109:
+end168:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -6848,7 +9348,7 @@ TEXT ·Lanes_max_i64_i64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -6883,7 +9383,7 @@ half:
 	VMOVDQU   (R12)(R13*1), Y1
 	VPMINUD   (R10)(R13*1), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
-	VPXOR     constant7<>+0(SB), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
 	VMOVDQU   (BX)(R13*1), Y2
 	VPCMPGTD  (R11)(R13*1), Y2, Y2
 	VBLENDVPS Y0, Y1, Y2, Y0
@@ -6896,7 +9396,7 @@ half:
 	VMOVDQU   32(R12)(R13*1), Y3
 	VPMINUD   32(R10)(R13*1), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VMOVDQU   32(BX)(R13*1), Y4
 	VPCMPGTD  32(R11)(R13*1), Y4, Y4
 	VBLENDVPS Y2, Y3, Y4, Y2
@@ -6909,7 +9409,7 @@ half:
 	VMOVDQU   64(R12)(R13*1), Y5
 	VPMINUD   64(R10)(R13*1), Y5, Y6
 	VPCMPEQD  Y5, Y6, Y5
-	VPXOR     constant7<>+0(SB), Y5, Y5
+	VPXOR     constant8<>+0(SB), Y5, Y5
 	VMOVDQU   64(BX)(R13*1), Y6
 	VPCMPGTD  64(R11)(R13*1), Y6, Y6
 	VBLENDVPS Y4, Y5, Y6, Y4
@@ -6922,7 +9422,7 @@ half:
 	VMOVDQU   96(R12)(R13*1), Y7
 	VPMINUD   96(R10)(R13*1), Y7, Y8
 	VPCMPEQD  Y7, Y8, Y7
-	VPXOR     constant7<>+0(SB), Y7, Y7
+	VPXOR     constant8<>+0(SB), Y7, Y7
 	VMOVDQU   96(BX)(R13*1), Y8
 	VPCMPGTD  96(R11)(R13*1), Y8, Y8
 	VBLENDVPS Y6, Y7, Y8, Y6
@@ -6950,11 +9450,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end110
+	CMPQ  SI, 112(DI)
+	JEQ   end169
 	JMP   (SI)
 
-end110:
+end169:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -6993,7 +9493,7 @@ some:
 // func Lanes_add_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_add_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -7001,7 +9501,7 @@ TEXT ·Lanes_add_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -7055,11 +9555,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end111
+	CMPQ  SI, 112(DI)
+	JEQ   end170
 	JMP   (SI)
 
-end111:
+end170:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7104,7 +9604,7 @@ leave:
 // func Lanes_sub_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_sub_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -7112,7 +9612,7 @@ TEXT ·Lanes_sub_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -7166,11 +9666,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end112
+	CMPQ  SI, 112(DI)
+	JEQ   end171
 	JMP   (SI)
 
-end112:
+end171:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7215,7 +9715,7 @@ leave:
 // func Lanes_mul_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_mul_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -7223,7 +9723,7 @@ TEXT ·Lanes_mul_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -7277,11 +9777,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end113
+	CMPQ  SI, 112(DI)
+	JEQ   end172
 	JMP   (SI)
 
-end113:
+end172:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7326,7 +9826,7 @@ leave:
 // func Lanes_sqrt_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_sqrt_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -7334,7 +9834,7 @@ TEXT ·Lanes_sqrt_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -7380,11 +9880,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end114
+	CMPQ  SI, 112(DI)
+	JEQ   end173
 	JMP   (SI)
 
-end114:
+end173:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7429,7 +9929,7 @@ leave:
 // func Lanes_rcp_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_rcp_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -7437,7 +9937,7 @@ TEXT ·Lanes_rcp_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -7451,13 +9951,13 @@ TEXT ·Lanes_rcp_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	JZ      next
 
 half:
-	VMOVDQU   constant25<>+0(SB), Y0
+	VMOVDQU   constant26<>+0(SB), Y0
 	VDIVPS    (R10)(R13*1), Y0, Y0
-	VMOVDQU   constant25<>+0(SB), Y1
+	VMOVDQU   constant26<>+0(SB), Y1
 	VDIVPS    32(R10)(R13*1), Y1, Y1
-	VMOVDQU   constant25<>+0(SB), Y2
+	VMOVDQU   constant26<>+0(SB), Y2
 	VDIVPS    64(R10)(R13*1), Y2, Y2
-	VMOVDQU   constant25<>+0(SB), Y3
+	VMOVDQU   constant26<>+0(SB), Y3
 	VDIVPS    96(R10)(R13*1), Y3, Y3
 	VCMPPS    $0x03, Y0, Y0, Y4
 	VCMPPS    $0x03, Y1, Y1, Y5
@@ -7487,11 +9987,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end115
+	CMPQ  SI, 112(DI)
+	JEQ   end174
 	JMP   (SI)
 
-end115:
+end174:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7533,20 +10033,20 @@ suspect:
 leave:
 	JMP ·leave<>+0(SB)
 
-DATA constant25<>+0(SB)/4, $0x3f800000
-DATA constant25<>+4(SB)/4, $0x3f800000
-DATA constant25<>+8(SB)/4, $0x3f800000
-DATA constant25<>+12(SB)/4, $0x3f800000
-DATA constant25<>+16(SB)/4, $0x3f800000
-DATA constant25<>+20(SB)/4, $0x3f800000
-DATA constant25<>+24(SB)/4, $0x3f800000
-DATA constant25<>+28(SB)/4, $0x3f800000
-GLOBL constant25<>(SB), RODATA|NOPTR, $32
+DATA constant26<>+0(SB)/4, $0x3f800000
+DATA constant26<>+4(SB)/4, $0x3f800000
+DATA constant26<>+8(SB)/4, $0x3f800000
+DATA constant26<>+12(SB)/4, $0x3f800000
+DATA constant26<>+16(SB)/4, $0x3f800000
+DATA constant26<>+20(SB)/4, $0x3f800000
+DATA constant26<>+24(SB)/4, $0x3f800000
+DATA constant26<>+28(SB)/4, $0x3f800000
+GLOBL constant26<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_fma_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·Lanes_fma_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -7554,7 +10054,7 @@ TEXT ·Lanes_fma_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -7616,11 +10116,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end116
+	CMPQ  SI, 112(DI)
+	JEQ   end175
 	JMP   (SI)
 
-end116:
+end175:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7662,10 +10162,10 @@ suspect:
 leave:
 	JMP ·leave<>+0(SB)
 
-// func Lanes_rsq_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
-// Requires: AVX, AVX2
-TEXT ·Lanes_rsq_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+// func Lanes_exp2_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_exp2_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -7673,7 +10173,492 @@ TEXT ·Lanes_rsq_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      constant28<>+0(SB), Y0
+	VMAXPS       (R10)(R13*1), Y0, Y0
+	VMOVDQU      constant27<>+0(SB), Y2
+	VMINPS       Y0, Y2, Y0
+	VCMPPS       $0x03, Y0, Y0, Y2
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y3
+	VROUNDPD     $0x00, Y0, Y4
+	VSUBPD       Y4, Y0, Y0
+	VMOVDQU      constant29<>+0(SB), Y5
+	VFMADD213PD  constant30<>+0(SB), Y0, Y5
+	VFMADD213PD  constant31<>+0(SB), Y0, Y5
+	VFMADD213PD  constant32<>+0(SB), Y0, Y5
+	VFMADD213PD  constant33<>+0(SB), Y0, Y5
+	VFMADD213PD  constant34<>+0(SB), Y0, Y5
+	VFMADD213PD  constant35<>+0(SB), Y0, Y5
+	VFMADD213PD  constant36<>+0(SB), Y0, Y5
+	VFMADD213PD  constant37<>+0(SB), Y0, Y5
+	VFMADD213PD  constant38<>+0(SB), Y0, Y5
+	VFMADD213PD  constant39<>+0(SB), Y0, Y5
+	VFMADD213PD  constant40<>+0(SB), Y0, Y5
+	VADDPD       constant41<>+0(SB), Y4, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VPADDD       Y0, Y5, Y0
+	VPADDD       constant42<>+0(SB), Y0, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y0, Y0
+	VROUNDPD     $0x00, Y3, Y4
+	VSUBPD       Y4, Y3, Y3
+	VMOVDQU      constant29<>+0(SB), Y5
+	VFMADD213PD  constant30<>+0(SB), Y3, Y5
+	VFMADD213PD  constant31<>+0(SB), Y3, Y5
+	VFMADD213PD  constant32<>+0(SB), Y3, Y5
+	VFMADD213PD  constant33<>+0(SB), Y3, Y5
+	VFMADD213PD  constant34<>+0(SB), Y3, Y5
+	VFMADD213PD  constant35<>+0(SB), Y3, Y5
+	VFMADD213PD  constant36<>+0(SB), Y3, Y5
+	VFMADD213PD  constant37<>+0(SB), Y3, Y5
+	VFMADD213PD  constant38<>+0(SB), Y3, Y5
+	VFMADD213PD  constant39<>+0(SB), Y3, Y5
+	VFMADD213PD  constant40<>+0(SB), Y3, Y5
+	VADDPD       constant41<>+0(SB), Y4, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VPADDD       Y3, Y5, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VCVTPD2PSY   Y0, X1
+	VCVTPD2PSY   Y3, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VMOVDQU      constant28<>+0(SB), Y2
+	VMAXPS       32(R10)(R13*1), Y2, Y2
+	VMOVDQU      constant27<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VCMPPS       $0x03, Y2, Y2, Y3
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y4
+	VROUNDPD     $0x00, Y2, Y5
+	VSUBPD       Y5, Y2, Y2
+	VMOVDQU      constant29<>+0(SB), Y6
+	VFMADD213PD  constant30<>+0(SB), Y2, Y6
+	VFMADD213PD  constant31<>+0(SB), Y2, Y6
+	VFMADD213PD  constant32<>+0(SB), Y2, Y6
+	VFMADD213PD  constant33<>+0(SB), Y2, Y6
+	VFMADD213PD  constant34<>+0(SB), Y2, Y6
+	VFMADD213PD  constant35<>+0(SB), Y2, Y6
+	VFMADD213PD  constant36<>+0(SB), Y2, Y6
+	VFMADD213PD  constant37<>+0(SB), Y2, Y6
+	VFMADD213PD  constant38<>+0(SB), Y2, Y6
+	VFMADD213PD  constant39<>+0(SB), Y2, Y6
+	VFMADD213PD  constant40<>+0(SB), Y2, Y6
+	VADDPD       constant41<>+0(SB), Y5, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VPADDD       Y2, Y6, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y2, Y2
+	VROUNDPD     $0x00, Y4, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMOVDQU      constant29<>+0(SB), Y6
+	VFMADD213PD  constant30<>+0(SB), Y4, Y6
+	VFMADD213PD  constant31<>+0(SB), Y4, Y6
+	VFMADD213PD  constant32<>+0(SB), Y4, Y6
+	VFMADD213PD  constant33<>+0(SB), Y4, Y6
+	VFMADD213PD  constant34<>+0(SB), Y4, Y6
+	VFMADD213PD  constant35<>+0(SB), Y4, Y6
+	VFMADD213PD  constant36<>+0(SB), Y4, Y6
+	VFMADD213PD  constant37<>+0(SB), Y4, Y6
+	VFMADD213PD  constant38<>+0(SB), Y4, Y6
+	VFMADD213PD  constant39<>+0(SB), Y4, Y6
+	VFMADD213PD  constant40<>+0(SB), Y4, Y6
+	VADDPD       constant41<>+0(SB), Y5, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VPADDD       Y4, Y6, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y4, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VPOR         Y2, Y3, Y2
+	VMOVDQU      constant28<>+0(SB), Y3
+	VMAXPS       64(R10)(R13*1), Y3, Y3
+	VMOVDQU      constant27<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VCMPPS       $0x03, Y3, Y3, Y4
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y5
+	VROUNDPD     $0x00, Y3, Y6
+	VSUBPD       Y6, Y3, Y3
+	VMOVDQU      constant29<>+0(SB), Y7
+	VFMADD213PD  constant30<>+0(SB), Y3, Y7
+	VFMADD213PD  constant31<>+0(SB), Y3, Y7
+	VFMADD213PD  constant32<>+0(SB), Y3, Y7
+	VFMADD213PD  constant33<>+0(SB), Y3, Y7
+	VFMADD213PD  constant34<>+0(SB), Y3, Y7
+	VFMADD213PD  constant35<>+0(SB), Y3, Y7
+	VFMADD213PD  constant36<>+0(SB), Y3, Y7
+	VFMADD213PD  constant37<>+0(SB), Y3, Y7
+	VFMADD213PD  constant38<>+0(SB), Y3, Y7
+	VFMADD213PD  constant39<>+0(SB), Y3, Y7
+	VFMADD213PD  constant40<>+0(SB), Y3, Y7
+	VADDPD       constant41<>+0(SB), Y6, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VPADDD       Y3, Y7, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y3, Y3
+	VROUNDPD     $0x00, Y5, Y6
+	VSUBPD       Y6, Y5, Y5
+	VMOVDQU      constant29<>+0(SB), Y7
+	VFMADD213PD  constant30<>+0(SB), Y5, Y7
+	VFMADD213PD  constant31<>+0(SB), Y5, Y7
+	VFMADD213PD  constant32<>+0(SB), Y5, Y7
+	VFMADD213PD  constant33<>+0(SB), Y5, Y7
+	VFMADD213PD  constant34<>+0(SB), Y5, Y7
+	VFMADD213PD  constant35<>+0(SB), Y5, Y7
+	VFMADD213PD  constant36<>+0(SB), Y5, Y7
+	VFMADD213PD  constant37<>+0(SB), Y5, Y7
+	VFMADD213PD  constant38<>+0(SB), Y5, Y7
+	VFMADD213PD  constant39<>+0(SB), Y5, Y7
+	VFMADD213PD  constant40<>+0(SB), Y5, Y7
+	VADDPD       constant41<>+0(SB), Y6, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPADDD       constant42<>+0(SB), Y5, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y5, Y5
+	VCVTPD2PSY   Y3, X1
+	VCVTPD2PSY   Y5, X3
+	VINSERTF128  $0x01, X3, Y1, Y3
+	VPOR         Y3, Y4, Y3
+	VMOVDQU      constant28<>+0(SB), Y4
+	VMAXPS       96(R10)(R13*1), Y4, Y4
+	VMOVDQU      constant27<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VCMPPS       $0x03, Y4, Y4, Y5
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X1, Y6
+	VROUNDPD     $0x00, Y4, Y7
+	VSUBPD       Y7, Y4, Y4
+	VMOVDQU      constant29<>+0(SB), Y8
+	VFMADD213PD  constant30<>+0(SB), Y4, Y8
+	VFMADD213PD  constant31<>+0(SB), Y4, Y8
+	VFMADD213PD  constant32<>+0(SB), Y4, Y8
+	VFMADD213PD  constant33<>+0(SB), Y4, Y8
+	VFMADD213PD  constant34<>+0(SB), Y4, Y8
+	VFMADD213PD  constant35<>+0(SB), Y4, Y8
+	VFMADD213PD  constant36<>+0(SB), Y4, Y8
+	VFMADD213PD  constant37<>+0(SB), Y4, Y8
+	VFMADD213PD  constant38<>+0(SB), Y4, Y8
+	VFMADD213PD  constant39<>+0(SB), Y4, Y8
+	VFMADD213PD  constant40<>+0(SB), Y4, Y8
+	VADDPD       constant41<>+0(SB), Y7, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VPADDD       Y4, Y8, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y7
+	VPAND        constant43<>+0(SB), Y7, Y7
+	VPCMPEQQ     constant21<>+0(SB), Y7, Y7
+	VPOR         Y7, Y4, Y4
+	VROUNDPD     $0x00, Y6, Y7
+	VSUBPD       Y7, Y6, Y6
+	VMOVDQU      constant29<>+0(SB), Y8
+	VFMADD213PD  constant30<>+0(SB), Y6, Y8
+	VFMADD213PD  constant31<>+0(SB), Y6, Y8
+	VFMADD213PD  constant32<>+0(SB), Y6, Y8
+	VFMADD213PD  constant33<>+0(SB), Y6, Y8
+	VFMADD213PD  constant34<>+0(SB), Y6, Y8
+	VFMADD213PD  constant35<>+0(SB), Y6, Y8
+	VFMADD213PD  constant36<>+0(SB), Y6, Y8
+	VFMADD213PD  constant37<>+0(SB), Y6, Y8
+	VFMADD213PD  constant38<>+0(SB), Y6, Y8
+	VFMADD213PD  constant39<>+0(SB), Y6, Y8
+	VFMADD213PD  constant40<>+0(SB), Y6, Y8
+	VADDPD       constant41<>+0(SB), Y7, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VPADDD       Y6, Y8, Y6
+	VPADDD       constant42<>+0(SB), Y6, Y7
+	VPAND        constant43<>+0(SB), Y7, Y7
+	VPCMPEQQ     constant21<>+0(SB), Y7, Y7
+	VPOR         Y7, Y6, Y6
+	VCVTPD2PSY   Y4, X1
+	VCVTPD2PSY   Y6, X4
+	VINSERTF128  $0x01, X4, Y1, Y4
+	VPOR         Y4, Y5, Y4
+	VCMPPS       $0x03, Y0, Y0, Y5
+	VCMPPS       $0x03, Y2, Y2, Y6
+	VCMPPS       $0x03, Y3, Y3, Y7
+	VCMPPS       $0x03, Y4, Y4, Y8
+	VPOR         Y6, Y5, Y5
+	VPOR         Y8, Y7, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end176
+	JMP   (SI)
+
+end176:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y0, Y7, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y0
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y0, Y2, Y6, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y0
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y0
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y0, Y0, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+DATA constant27<>+0(SB)/4, $0x43480000
+DATA constant27<>+4(SB)/4, $0x43480000
+DATA constant27<>+8(SB)/4, $0x43480000
+DATA constant27<>+12(SB)/4, $0x43480000
+DATA constant27<>+16(SB)/4, $0x43480000
+DATA constant27<>+20(SB)/4, $0x43480000
+DATA constant27<>+24(SB)/4, $0x43480000
+DATA constant27<>+28(SB)/4, $0x43480000
+GLOBL constant27<>(SB), RODATA|NOPTR, $32
+
+DATA constant28<>+0(SB)/4, $0xc3480000
+DATA constant28<>+4(SB)/4, $0xc3480000
+DATA constant28<>+8(SB)/4, $0xc3480000
+DATA constant28<>+12(SB)/4, $0xc3480000
+DATA constant28<>+16(SB)/4, $0xc3480000
+DATA constant28<>+20(SB)/4, $0xc3480000
+DATA constant28<>+24(SB)/4, $0xc3480000
+DATA constant28<>+28(SB)/4, $0xc3480000
+GLOBL constant28<>(SB), RODATA|NOPTR, $32
+
+DATA constant29<>+0(SB)/4, $0x7351bb23
+DATA constant29<>+4(SB)/4, $0x3dfe8cac
+DATA constant29<>+8(SB)/4, $0x7351bb23
+DATA constant29<>+12(SB)/4, $0x3dfe8cac
+DATA constant29<>+16(SB)/4, $0x7351bb23
+DATA constant29<>+20(SB)/4, $0x3dfe8cac
+DATA constant29<>+24(SB)/4, $0x7351bb23
+DATA constant29<>+28(SB)/4, $0x3dfe8cac
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
+
+DATA constant30<>+0(SB)/4, $0x158b8ec8
+DATA constant30<>+4(SB)/4, $0x3e3e4cf5
+DATA constant30<>+8(SB)/4, $0x158b8ec8
+DATA constant30<>+12(SB)/4, $0x3e3e4cf5
+DATA constant30<>+16(SB)/4, $0x158b8ec8
+DATA constant30<>+20(SB)/4, $0x3e3e4cf5
+DATA constant30<>+24(SB)/4, $0x158b8ec8
+DATA constant30<>+28(SB)/4, $0x3e3e4cf5
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
+
+DATA constant31<>+0(SB)/4, $0xd395e7c3
+DATA constant31<>+4(SB)/4, $0x3e7b5253
+DATA constant31<>+8(SB)/4, $0xd395e7c3
+DATA constant31<>+12(SB)/4, $0x3e7b5253
+DATA constant31<>+16(SB)/4, $0xd395e7c3
+DATA constant31<>+20(SB)/4, $0x3e7b5253
+DATA constant31<>+24(SB)/4, $0xd395e7c3
+DATA constant31<>+28(SB)/4, $0x3e7b5253
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
+
+DATA constant32<>+0(SB)/4, $0x23a5c823
+DATA constant32<>+4(SB)/4, $0x3eb62c02
+DATA constant32<>+8(SB)/4, $0x23a5c823
+DATA constant32<>+12(SB)/4, $0x3eb62c02
+DATA constant32<>+16(SB)/4, $0x23a5c823
+DATA constant32<>+20(SB)/4, $0x3eb62c02
+DATA constant32<>+24(SB)/4, $0x23a5c823
+DATA constant32<>+28(SB)/4, $0x3eb62c02
+GLOBL constant32<>(SB), RODATA|NOPTR, $32
+
+DATA constant33<>+0(SB)/4, $0xc588b0c6
+DATA constant33<>+4(SB)/4, $0x3eeffcbf
+DATA constant33<>+8(SB)/4, $0xc588b0c6
+DATA constant33<>+12(SB)/4, $0x3eeffcbf
+DATA constant33<>+16(SB)/4, $0xc588b0c6
+DATA constant33<>+20(SB)/4, $0x3eeffcbf
+DATA constant33<>+24(SB)/4, $0xc588b0c6
+DATA constant33<>+28(SB)/4, $0x3eeffcbf
+GLOBL constant33<>(SB), RODATA|NOPTR, $32
+
+DATA constant34<>+0(SB)/4, $0x2f86c787
+DATA constant34<>+4(SB)/4, $0x3f243091
+DATA constant34<>+8(SB)/4, $0x2f86c787
+DATA constant34<>+12(SB)/4, $0x3f243091
+DATA constant34<>+16(SB)/4, $0x2f86c787
+DATA constant34<>+20(SB)/4, $0x3f243091
+DATA constant34<>+24(SB)/4, $0x2f86c787
+DATA constant34<>+28(SB)/4, $0x3f243091
+GLOBL constant34<>(SB), RODATA|NOPTR, $32
+
+DATA constant35<>+0(SB)/4, $0xe78a6731
+DATA constant35<>+4(SB)/4, $0x3f55d87f
+DATA constant35<>+8(SB)/4, $0xe78a6731
+DATA constant35<>+12(SB)/4, $0x3f55d87f
+DATA constant35<>+16(SB)/4, $0xe78a6731
+DATA constant35<>+20(SB)/4, $0x3f55d87f
+DATA constant35<>+24(SB)/4, $0xe78a6731
+DATA constant35<>+28(SB)/4, $0x3f55d87f
+GLOBL constant35<>(SB), RODATA|NOPTR, $32
+
+DATA constant36<>+0(SB)/4, $0x6fba4e77
+DATA constant36<>+4(SB)/4, $0x3f83b2ab
+DATA constant36<>+8(SB)/4, $0x6fba4e77
+DATA constant36<>+12(SB)/4, $0x3f83b2ab
+DATA constant36<>+16(SB)/4, $0x6fba4e77
+DATA constant36<>+20(SB)/4, $0x3f83b2ab
+DATA constant36<>+24(SB)/4, $0x6fba4e77
+DATA constant36<>+28(SB)/4, $0x3f83b2ab
+GLOBL constant36<>(SB), RODATA|NOPTR, $32
+
+DATA constant37<>+0(SB)/4, $0xd704a0bf
+DATA constant37<>+4(SB)/4, $0x3fac6b08
+DATA constant37<>+8(SB)/4, $0xd704a0bf
+DATA constant37<>+12(SB)/4, $0x3fac6b08
+DATA constant37<>+16(SB)/4, $0xd704a0bf
+DATA constant37<>+20(SB)/4, $0x3fac6b08
+DATA constant37<>+24(SB)/4, $0xd704a0bf
+DATA constant37<>+28(SB)/4, $0x3fac6b08
+GLOBL constant37<>(SB), RODATA|NOPTR, $32
+
+DATA constant38<>+0(SB)/4, $0xff82c58e
+DATA constant38<>+4(SB)/4, $0x3fcebfbd
+DATA constant38<>+8(SB)/4, $0xff82c58e
+DATA constant38<>+12(SB)/4, $0x3fcebfbd
+DATA constant38<>+16(SB)/4, $0xff82c58e
+DATA constant38<>+20(SB)/4, $0x3fcebfbd
+DATA constant38<>+24(SB)/4, $0xff82c58e
+DATA constant38<>+28(SB)/4, $0x3fcebfbd
+GLOBL constant38<>(SB), RODATA|NOPTR, $32
+
+DATA constant39<>+0(SB)/4, $0xfefa39ef
+DATA constant39<>+4(SB)/4, $0x3fe62e42
+DATA constant39<>+8(SB)/4, $0xfefa39ef
+DATA constant39<>+12(SB)/4, $0x3fe62e42
+DATA constant39<>+16(SB)/4, $0xfefa39ef
+DATA constant39<>+20(SB)/4, $0x3fe62e42
+DATA constant39<>+24(SB)/4, $0xfefa39ef
+DATA constant39<>+28(SB)/4, $0x3fe62e42
+GLOBL constant39<>(SB), RODATA|NOPTR, $32
+
+DATA constant40<>+0(SB)/4, $0x00000000
+DATA constant40<>+4(SB)/4, $0x3ff00000
+DATA constant40<>+8(SB)/4, $0x00000000
+DATA constant40<>+12(SB)/4, $0x3ff00000
+DATA constant40<>+16(SB)/4, $0x00000000
+DATA constant40<>+20(SB)/4, $0x3ff00000
+DATA constant40<>+24(SB)/4, $0x00000000
+DATA constant40<>+28(SB)/4, $0x3ff00000
+GLOBL constant40<>(SB), RODATA|NOPTR, $32
+
+DATA constant41<>+0(SB)/4, $0x00000000
+DATA constant41<>+4(SB)/4, $0x43380000
+DATA constant41<>+8(SB)/4, $0x00000000
+DATA constant41<>+12(SB)/4, $0x43380000
+DATA constant41<>+16(SB)/4, $0x00000000
+DATA constant41<>+20(SB)/4, $0x43380000
+DATA constant41<>+24(SB)/4, $0x00000000
+DATA constant41<>+28(SB)/4, $0x43380000
+GLOBL constant41<>(SB), RODATA|NOPTR, $32
+
+DATA constant42<>+0(SB)/4, $0x10001000
+DATA constant42<>+4(SB)/4, $0x00000000
+DATA constant42<>+8(SB)/4, $0x10001000
+DATA constant42<>+12(SB)/4, $0x00000000
+DATA constant42<>+16(SB)/4, $0x10001000
+DATA constant42<>+20(SB)/4, $0x00000000
+DATA constant42<>+24(SB)/4, $0x10001000
+DATA constant42<>+28(SB)/4, $0x00000000
+GLOBL constant42<>(SB), RODATA|NOPTR, $32
+
+DATA constant43<>+0(SB)/4, $0x1fffe000
+DATA constant43<>+4(SB)/4, $0x00000000
+DATA constant43<>+8(SB)/4, $0x1fffe000
+DATA constant43<>+12(SB)/4, $0x00000000
+DATA constant43<>+16(SB)/4, $0x1fffe000
+DATA constant43<>+20(SB)/4, $0x00000000
+DATA constant43<>+24(SB)/4, $0x1fffe000
+DATA constant43<>+28(SB)/4, $0x00000000
+GLOBL constant43<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_log2_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_log2_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    170(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -7688,57 +10673,704 @@ TEXT ·Lanes_rsq_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU      (R10)(R13*1), Y0
+	VPSUBD       constant44<>+0(SB), Y0, Y1
+	VPMINUD      constant45<>+0(SB), Y1, Y2
+	VPCMPEQD     Y1, Y2, Y1
+	VPXOR        constant8<>+0(SB), Y1, Y1
+	VPSUBD       constant46<>+0(SB), Y0, Y2
+	VPSRAD       $0x17, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTDQ2PD    X2, Y4
+	VCVTDQ2PD    X3, Y5
+	VPSLLD       $0x17, Y2, Y2
+	VPSUBD       Y2, Y0, Y0
+	VPOR         Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VSQRTPD      Y0, Y0
-	VMOVDQU      constant26<>+0(SB), Y3
-	VDIVPD       Y0, Y3, Y0
-	VSQRTPD      Y1, Y1
-	VMOVDQU      constant26<>+0(SB), Y3
-	VDIVPD       Y1, Y3, Y1
-	VCVTPD2PSY   Y0, X2
+	VSUBPD       constant40<>+0(SB), Y0, Y2
+	VADDPD       constant40<>+0(SB), Y0, Y0
+	VDIVPD       Y0, Y2, Y0
+	VMULPD       Y0, Y0, Y2
+	VMOVDQU      constant47<>+0(SB), Y6
+	VFMADD213PD  constant48<>+0(SB), Y2, Y6
+	VFMADD213PD  constant49<>+0(SB), Y2, Y6
+	VFMADD213PD  constant50<>+0(SB), Y2, Y6
+	VFMADD213PD  constant51<>+0(SB), Y2, Y6
+	VFMADD213PD  constant52<>+0(SB), Y2, Y6
+	VFMADD213PD  constant53<>+0(SB), Y2, Y6
+	VFMADD213PD  constant54<>+0(SB), Y2, Y6
+	VFMADD213PD  constant55<>+0(SB), Y2, Y6
+	VMULPD       Y6, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VPADDD       constant42<>+0(SB), Y0, Y2
+	VPAND        constant43<>+0(SB), Y2, Y2
+	VPCMPEQQ     constant21<>+0(SB), Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VSUBPD       constant40<>+0(SB), Y1, Y2
+	VADDPD       constant40<>+0(SB), Y1, Y1
+	VDIVPD       Y1, Y2, Y1
+	VMULPD       Y1, Y1, Y2
+	VMOVDQU      constant47<>+0(SB), Y4
+	VFMADD213PD  constant48<>+0(SB), Y2, Y4
+	VFMADD213PD  constant49<>+0(SB), Y2, Y4
+	VFMADD213PD  constant50<>+0(SB), Y2, Y4
+	VFMADD213PD  constant51<>+0(SB), Y2, Y4
+	VFMADD213PD  constant52<>+0(SB), Y2, Y4
+	VFMADD213PD  constant53<>+0(SB), Y2, Y4
+	VFMADD213PD  constant54<>+0(SB), Y2, Y4
+	VFMADD213PD  constant55<>+0(SB), Y2, Y4
+	VMULPD       Y4, Y1, Y1
+	VADDPD       Y1, Y5, Y1
+	VPADDD       constant42<>+0(SB), Y1, Y2
+	VPAND        constant43<>+0(SB), Y2, Y2
+	VPCMPEQQ     constant21<>+0(SB), Y2, Y2
+	VPOR         Y2, Y1, Y1
+	VCVTPD2PSY   Y0, X3
 	VCVTPD2PSY   Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
+	VINSERTF128  $0x01, X0, Y3, Y0
 	VMOVDQU      32(R10)(R13*1), Y1
+	VPSUBD       constant44<>+0(SB), Y1, Y2
+	VPMINUD      constant45<>+0(SB), Y2, Y4
+	VPCMPEQD     Y2, Y4, Y2
+	VPXOR        constant8<>+0(SB), Y2, Y2
+	VPSUBD       constant46<>+0(SB), Y1, Y4
+	VPSRAD       $0x17, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X3
+	VCVTDQ2PD    X4, Y5
+	VCVTDQ2PD    X3, Y6
+	VPSLLD       $0x17, Y4, Y4
+	VPSUBD       Y4, Y1, Y1
+	VPOR         Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y3
-	VSQRTPD      Y1, Y1
-	VMOVDQU      constant26<>+0(SB), Y4
+	VCVTPS2PD    X2, Y2
+	VSUBPD       constant40<>+0(SB), Y1, Y4
+	VADDPD       constant40<>+0(SB), Y1, Y1
 	VDIVPD       Y1, Y4, Y1
-	VSQRTPD      Y3, Y3
-	VMOVDQU      constant26<>+0(SB), Y4
-	VDIVPD       Y3, Y4, Y3
+	VMULPD       Y1, Y1, Y4
+	VMOVDQU      constant47<>+0(SB), Y7
+	VFMADD213PD  constant48<>+0(SB), Y4, Y7
+	VFMADD213PD  constant49<>+0(SB), Y4, Y7
+	VFMADD213PD  constant50<>+0(SB), Y4, Y7
+	VFMADD213PD  constant51<>+0(SB), Y4, Y7
+	VFMADD213PD  constant52<>+0(SB), Y4, Y7
+	VFMADD213PD  constant53<>+0(SB), Y4, Y7
+	VFMADD213PD  constant54<>+0(SB), Y4, Y7
+	VFMADD213PD  constant55<>+0(SB), Y4, Y7
+	VMULPD       Y7, Y1, Y1
+	VADDPD       Y1, Y5, Y1
+	VPADDD       constant42<>+0(SB), Y1, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VSUBPD       constant40<>+0(SB), Y2, Y4
+	VADDPD       constant40<>+0(SB), Y2, Y2
+	VDIVPD       Y2, Y4, Y2
+	VMULPD       Y2, Y2, Y4
+	VMOVDQU      constant47<>+0(SB), Y5
+	VFMADD213PD  constant48<>+0(SB), Y4, Y5
+	VFMADD213PD  constant49<>+0(SB), Y4, Y5
+	VFMADD213PD  constant50<>+0(SB), Y4, Y5
+	VFMADD213PD  constant51<>+0(SB), Y4, Y5
+	VFMADD213PD  constant52<>+0(SB), Y4, Y5
+	VFMADD213PD  constant53<>+0(SB), Y4, Y5
+	VFMADD213PD  constant54<>+0(SB), Y4, Y5
+	VFMADD213PD  constant55<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VCVTPD2PSY   Y1, X3
+	VCVTPD2PSY   Y2, X1
+	VINSERTF128  $0x01, X1, Y3, Y1
+	VMOVDQU      64(R10)(R13*1), Y2
+	VPSUBD       constant44<>+0(SB), Y2, Y4
+	VPMINUD      constant45<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPXOR        constant8<>+0(SB), Y4, Y4
+	VPSUBD       constant46<>+0(SB), Y2, Y5
+	VPSRAD       $0x17, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X3
+	VCVTDQ2PD    X5, Y6
+	VCVTDQ2PD    X3, Y7
+	VPSLLD       $0x17, Y5, Y5
+	VPSUBD       Y5, Y2, Y2
+	VPOR         Y4, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X3, Y4
+	VSUBPD       constant40<>+0(SB), Y2, Y5
+	VADDPD       constant40<>+0(SB), Y2, Y2
+	VDIVPD       Y2, Y5, Y2
+	VMULPD       Y2, Y2, Y5
+	VMOVDQU      constant47<>+0(SB), Y8
+	VFMADD213PD  constant48<>+0(SB), Y5, Y8
+	VFMADD213PD  constant49<>+0(SB), Y5, Y8
+	VFMADD213PD  constant50<>+0(SB), Y5, Y8
+	VFMADD213PD  constant51<>+0(SB), Y5, Y8
+	VFMADD213PD  constant52<>+0(SB), Y5, Y8
+	VFMADD213PD  constant53<>+0(SB), Y5, Y8
+	VFMADD213PD  constant54<>+0(SB), Y5, Y8
+	VFMADD213PD  constant55<>+0(SB), Y5, Y8
+	VMULPD       Y8, Y2, Y2
+	VADDPD       Y2, Y6, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y2, Y2
+	VSUBPD       constant40<>+0(SB), Y4, Y5
+	VADDPD       constant40<>+0(SB), Y4, Y4
+	VDIVPD       Y4, Y5, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVDQU      constant47<>+0(SB), Y6
+	VFMADD213PD  constant48<>+0(SB), Y5, Y6
+	VFMADD213PD  constant49<>+0(SB), Y5, Y6
+	VFMADD213PD  constant50<>+0(SB), Y5, Y6
+	VFMADD213PD  constant51<>+0(SB), Y5, Y6
+	VFMADD213PD  constant52<>+0(SB), Y5, Y6
+	VFMADD213PD  constant53<>+0(SB), Y5, Y6
+	VFMADD213PD  constant54<>+0(SB), Y5, Y6
+	VFMADD213PD  constant55<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y4, Y4
+	VADDPD       Y4, Y7, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VCVTPD2PSY   Y2, X3
+	VCVTPD2PSY   Y4, X2
+	VINSERTF128  $0x01, X2, Y3, Y2
+	VMOVDQU      96(R10)(R13*1), Y4
+	VPSUBD       constant44<>+0(SB), Y4, Y5
+	VPMINUD      constant45<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPXOR        constant8<>+0(SB), Y5, Y5
+	VPSUBD       constant46<>+0(SB), Y4, Y6
+	VPSRAD       $0x17, Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X3
+	VCVTDQ2PD    X6, Y7
+	VCVTDQ2PD    X3, Y8
+	VPSLLD       $0x17, Y6, Y6
+	VPSUBD       Y6, Y4, Y4
+	VPOR         Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X3
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X3, Y5
+	VSUBPD       constant40<>+0(SB), Y4, Y6
+	VADDPD       constant40<>+0(SB), Y4, Y4
+	VDIVPD       Y4, Y6, Y4
+	VMULPD       Y4, Y4, Y6
+	VMOVDQU      constant47<>+0(SB), Y9
+	VFMADD213PD  constant48<>+0(SB), Y6, Y9
+	VFMADD213PD  constant49<>+0(SB), Y6, Y9
+	VFMADD213PD  constant50<>+0(SB), Y6, Y9
+	VFMADD213PD  constant51<>+0(SB), Y6, Y9
+	VFMADD213PD  constant52<>+0(SB), Y6, Y9
+	VFMADD213PD  constant53<>+0(SB), Y6, Y9
+	VFMADD213PD  constant54<>+0(SB), Y6, Y9
+	VFMADD213PD  constant55<>+0(SB), Y6, Y9
+	VMULPD       Y9, Y4, Y4
+	VADDPD       Y4, Y7, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y4, Y4
+	VSUBPD       constant40<>+0(SB), Y5, Y6
+	VADDPD       constant40<>+0(SB), Y5, Y5
+	VDIVPD       Y5, Y6, Y5
+	VMULPD       Y5, Y5, Y6
+	VMOVDQU      constant47<>+0(SB), Y7
+	VFMADD213PD  constant48<>+0(SB), Y6, Y7
+	VFMADD213PD  constant49<>+0(SB), Y6, Y7
+	VFMADD213PD  constant50<>+0(SB), Y6, Y7
+	VFMADD213PD  constant51<>+0(SB), Y6, Y7
+	VFMADD213PD  constant52<>+0(SB), Y6, Y7
+	VFMADD213PD  constant53<>+0(SB), Y6, Y7
+	VFMADD213PD  constant54<>+0(SB), Y6, Y7
+	VFMADD213PD  constant55<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y5, Y5
+	VADDPD       Y5, Y8, Y5
+	VPADDD       constant42<>+0(SB), Y5, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y5, Y5
+	VCVTPD2PSY   Y4, X3
+	VCVTPD2PSY   Y5, X4
+	VINSERTF128  $0x01, X4, Y3, Y4
+	VCMPPS       $0x03, Y0, Y0, Y5
+	VCMPPS       $0x03, Y1, Y1, Y6
+	VCMPPS       $0x03, Y2, Y2, Y7
+	VCMPPS       $0x03, Y4, Y4, Y8
+	VPOR         Y6, Y5, Y5
+	VPOR         Y8, Y7, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y1, 32(R8)(R13*1)
+	VMOVDQU Y2, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end177
+	JMP   (SI)
+
+end177:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X3
+	VPBROADCASTD X3, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y0, Y7, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y0
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y0, Y1, Y6, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y4, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y0, Y0, Y5
+	VCMPPS    $0x03, Y1, Y1, Y6
+	VCMPPS    $0x03, Y2, Y2, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+DATA constant44<>+0(SB)/4, $0x00800000
+DATA constant44<>+4(SB)/4, $0x00800000
+DATA constant44<>+8(SB)/4, $0x00800000
+DATA constant44<>+12(SB)/4, $0x00800000
+DATA constant44<>+16(SB)/4, $0x00800000
+DATA constant44<>+20(SB)/4, $0x00800000
+DATA constant44<>+24(SB)/4, $0x00800000
+DATA constant44<>+28(SB)/4, $0x00800000
+GLOBL constant44<>(SB), RODATA|NOPTR, $32
+
+DATA constant45<>+0(SB)/4, $0x7effffff
+DATA constant45<>+4(SB)/4, $0x7effffff
+DATA constant45<>+8(SB)/4, $0x7effffff
+DATA constant45<>+12(SB)/4, $0x7effffff
+DATA constant45<>+16(SB)/4, $0x7effffff
+DATA constant45<>+20(SB)/4, $0x7effffff
+DATA constant45<>+24(SB)/4, $0x7effffff
+DATA constant45<>+28(SB)/4, $0x7effffff
+GLOBL constant45<>(SB), RODATA|NOPTR, $32
+
+DATA constant46<>+0(SB)/4, $0x3f3504f3
+DATA constant46<>+4(SB)/4, $0x3f3504f3
+DATA constant46<>+8(SB)/4, $0x3f3504f3
+DATA constant46<>+12(SB)/4, $0x3f3504f3
+DATA constant46<>+16(SB)/4, $0x3f3504f3
+DATA constant46<>+20(SB)/4, $0x3f3504f3
+DATA constant46<>+24(SB)/4, $0x3f3504f3
+DATA constant46<>+28(SB)/4, $0x3f3504f3
+GLOBL constant46<>(SB), RODATA|NOPTR, $32
+
+DATA constant47<>+0(SB)/4, $0x9b743f0d
+DATA constant47<>+4(SB)/4, $0x3fc5b9ac
+DATA constant47<>+8(SB)/4, $0x9b743f0d
+DATA constant47<>+12(SB)/4, $0x3fc5b9ac
+DATA constant47<>+16(SB)/4, $0x9b743f0d
+DATA constant47<>+20(SB)/4, $0x3fc5b9ac
+DATA constant47<>+24(SB)/4, $0x9b743f0d
+DATA constant47<>+28(SB)/4, $0x3fc5b9ac
+GLOBL constant47<>(SB), RODATA|NOPTR, $32
+
+DATA constant48<>+0(SB)/4, $0x1694cffe
+DATA constant48<>+4(SB)/4, $0x3fc89f3b
+DATA constant48<>+8(SB)/4, $0x1694cffe
+DATA constant48<>+12(SB)/4, $0x3fc89f3b
+DATA constant48<>+16(SB)/4, $0x1694cffe
+DATA constant48<>+20(SB)/4, $0x3fc89f3b
+DATA constant48<>+24(SB)/4, $0x1694cffe
+DATA constant48<>+28(SB)/4, $0x3fc89f3b
+GLOBL constant48<>(SB), RODATA|NOPTR, $32
+
+DATA constant49<>+0(SB)/4, $0x68d31760
+DATA constant49<>+4(SB)/4, $0x3fcc68f5
+DATA constant49<>+8(SB)/4, $0x68d31760
+DATA constant49<>+12(SB)/4, $0x3fcc68f5
+DATA constant49<>+16(SB)/4, $0x68d31760
+DATA constant49<>+20(SB)/4, $0x3fcc68f5
+DATA constant49<>+24(SB)/4, $0x68d31760
+DATA constant49<>+28(SB)/4, $0x3fcc68f5
+GLOBL constant49<>(SB), RODATA|NOPTR, $32
+
+DATA constant50<>+0(SB)/4, $0x4994022d
+DATA constant50<>+4(SB)/4, $0x3fd0c9a8
+DATA constant50<>+8(SB)/4, $0x4994022d
+DATA constant50<>+12(SB)/4, $0x3fd0c9a8
+DATA constant50<>+16(SB)/4, $0x4994022d
+DATA constant50<>+20(SB)/4, $0x3fd0c9a8
+DATA constant50<>+24(SB)/4, $0x4994022d
+DATA constant50<>+28(SB)/4, $0x3fd0c9a8
+GLOBL constant50<>(SB), RODATA|NOPTR, $32
+
+DATA constant51<>+0(SB)/4, $0x3d7c02a9
+DATA constant51<>+4(SB)/4, $0x3fd484b1
+DATA constant51<>+8(SB)/4, $0x3d7c02a9
+DATA constant51<>+12(SB)/4, $0x3fd484b1
+DATA constant51<>+16(SB)/4, $0x3d7c02a9
+DATA constant51<>+20(SB)/4, $0x3fd484b1
+DATA constant51<>+24(SB)/4, $0x3d7c02a9
+DATA constant51<>+28(SB)/4, $0x3fd484b1
+GLOBL constant51<>(SB), RODATA|NOPTR, $32
+
+DATA constant52<>+0(SB)/4, $0x2a7aded9
+DATA constant52<>+4(SB)/4, $0x3fda6176
+DATA constant52<>+8(SB)/4, $0x2a7aded9
+DATA constant52<>+12(SB)/4, $0x3fda6176
+DATA constant52<>+16(SB)/4, $0x2a7aded9
+DATA constant52<>+20(SB)/4, $0x3fda6176
+DATA constant52<>+24(SB)/4, $0x2a7aded9
+DATA constant52<>+28(SB)/4, $0x3fda6176
+GLOBL constant52<>(SB), RODATA|NOPTR, $32
+
+DATA constant53<>+0(SB)/4, $0x50ef9bfe
+DATA constant53<>+4(SB)/4, $0x3fe2776c
+DATA constant53<>+8(SB)/4, $0x50ef9bfe
+DATA constant53<>+12(SB)/4, $0x3fe2776c
+DATA constant53<>+16(SB)/4, $0x50ef9bfe
+DATA constant53<>+20(SB)/4, $0x3fe2776c
+DATA constant53<>+24(SB)/4, $0x50ef9bfe
+DATA constant53<>+28(SB)/4, $0x3fe2776c
+GLOBL constant53<>(SB), RODATA|NOPTR, $32
+
+DATA constant54<>+0(SB)/4, $0xdc3a03fd
+DATA constant54<>+4(SB)/4, $0x3feec709
+DATA constant54<>+8(SB)/4, $0xdc3a03fd
+DATA constant54<>+12(SB)/4, $0x3feec709
+DATA constant54<>+16(SB)/4, $0xdc3a03fd
+DATA constant54<>+20(SB)/4, $0x3feec709
+DATA constant54<>+24(SB)/4, $0xdc3a03fd
+DATA constant54<>+28(SB)/4, $0x3feec709
+GLOBL constant54<>(SB), RODATA|NOPTR, $32
+
+DATA constant55<>+0(SB)/4, $0x652b82fe
+DATA constant55<>+4(SB)/4, $0x40071547
+DATA constant55<>+8(SB)/4, $0x652b82fe
+DATA constant55<>+12(SB)/4, $0x40071547
+DATA constant55<>+16(SB)/4, $0x652b82fe
+DATA constant55<>+20(SB)/4, $0x40071547
+DATA constant55<>+24(SB)/4, $0x652b82fe
+DATA constant55<>+28(SB)/4, $0x40071547
+GLOBL constant55<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_sin_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_sin_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    170(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VPCMPEQD     constant56<>+0(SB), Y0, Y1
+	VPAND        constant56<>+0(SB), Y1, Y1
+	VPAND        constant9<>+0(SB), Y0, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant57<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPOR         Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X2, Y3
+	VROUNDPD     $0x00, Y0, Y4
+	VSUBPD       Y4, Y0, Y0
+	VPAND        constant58<>+0(SB), Y0, Y4
+	VPOR         constant59<>+0(SB), Y4, Y5
+	VSUBPD       Y0, Y5, Y5
+	VPXOR        Y4, Y0, Y4
+	VCMPPD       $0x12, constant60<>+0(SB), Y4, Y4
+	VBLENDVPS    Y4, Y0, Y5, Y0
+	VMULPD       Y0, Y0, Y4
+	VMOVDQU      constant61<>+0(SB), Y5
+	VFMADD213PD  constant62<>+0(SB), Y4, Y5
+	VFMADD213PD  constant63<>+0(SB), Y4, Y5
+	VFMADD213PD  constant64<>+0(SB), Y4, Y5
+	VFMADD213PD  constant65<>+0(SB), Y4, Y5
+	VFMADD213PD  constant66<>+0(SB), Y4, Y5
+	VFMADD213PD  constant67<>+0(SB), Y4, Y5
+	VFMADD213PD  constant68<>+0(SB), Y4, Y5
+	VFMADD213PD  constant69<>+0(SB), Y4, Y5
+	VFMADD213PD  constant70<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y0, Y0
+	VPADDD       constant42<>+0(SB), Y0, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y0, Y0
+	VROUNDPD     $0x00, Y3, Y4
+	VSUBPD       Y4, Y3, Y3
+	VPAND        constant58<>+0(SB), Y3, Y4
+	VPOR         constant59<>+0(SB), Y4, Y5
+	VSUBPD       Y3, Y5, Y5
+	VPXOR        Y4, Y3, Y4
+	VCMPPD       $0x12, constant60<>+0(SB), Y4, Y4
+	VBLENDVPS    Y4, Y3, Y5, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVDQU      constant61<>+0(SB), Y5
+	VFMADD213PD  constant62<>+0(SB), Y4, Y5
+	VFMADD213PD  constant63<>+0(SB), Y4, Y5
+	VFMADD213PD  constant64<>+0(SB), Y4, Y5
+	VFMADD213PD  constant65<>+0(SB), Y4, Y5
+	VFMADD213PD  constant66<>+0(SB), Y4, Y5
+	VFMADD213PD  constant67<>+0(SB), Y4, Y5
+	VFMADD213PD  constant68<>+0(SB), Y4, Y5
+	VFMADD213PD  constant69<>+0(SB), Y4, Y5
+	VFMADD213PD  constant70<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y3, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VCVTPD2PSY   Y0, X2
+	VCVTPD2PSY   Y3, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPOR         Y0, Y1, Y0
+	VMOVDQU      32(R10)(R13*1), Y1
+	VPCMPEQD     constant56<>+0(SB), Y1, Y3
+	VPAND        constant56<>+0(SB), Y3, Y3
+	VPAND        constant9<>+0(SB), Y1, Y4
+	VPSUBD       constant23<>+0(SB), Y4, Y4
+	VPMINUD      constant57<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPOR         Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y4
+	VROUNDPD     $0x00, Y1, Y5
+	VSUBPD       Y5, Y1, Y1
+	VPAND        constant58<>+0(SB), Y1, Y5
+	VPOR         constant59<>+0(SB), Y5, Y6
+	VSUBPD       Y1, Y6, Y6
+	VPXOR        Y5, Y1, Y5
+	VCMPPD       $0x12, constant60<>+0(SB), Y5, Y5
+	VBLENDVPS    Y5, Y1, Y6, Y1
+	VMULPD       Y1, Y1, Y5
+	VMOVDQU      constant61<>+0(SB), Y6
+	VFMADD213PD  constant62<>+0(SB), Y5, Y6
+	VFMADD213PD  constant63<>+0(SB), Y5, Y6
+	VFMADD213PD  constant64<>+0(SB), Y5, Y6
+	VFMADD213PD  constant65<>+0(SB), Y5, Y6
+	VFMADD213PD  constant66<>+0(SB), Y5, Y6
+	VFMADD213PD  constant67<>+0(SB), Y5, Y6
+	VFMADD213PD  constant68<>+0(SB), Y5, Y6
+	VFMADD213PD  constant69<>+0(SB), Y5, Y6
+	VFMADD213PD  constant70<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y1, Y1
+	VPADDD       constant42<>+0(SB), Y1, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y1, Y1
+	VROUNDPD     $0x00, Y4, Y5
+	VSUBPD       Y5, Y4, Y4
+	VPAND        constant58<>+0(SB), Y4, Y5
+	VPOR         constant59<>+0(SB), Y5, Y6
+	VSUBPD       Y4, Y6, Y6
+	VPXOR        Y5, Y4, Y5
+	VCMPPD       $0x12, constant60<>+0(SB), Y5, Y5
+	VBLENDVPS    Y5, Y4, Y6, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVDQU      constant61<>+0(SB), Y6
+	VFMADD213PD  constant62<>+0(SB), Y5, Y6
+	VFMADD213PD  constant63<>+0(SB), Y5, Y6
+	VFMADD213PD  constant64<>+0(SB), Y5, Y6
+	VFMADD213PD  constant65<>+0(SB), Y5, Y6
+	VFMADD213PD  constant66<>+0(SB), Y5, Y6
+	VFMADD213PD  constant67<>+0(SB), Y5, Y6
+	VFMADD213PD  constant68<>+0(SB), Y5, Y6
+	VFMADD213PD  constant69<>+0(SB), Y5, Y6
+	VFMADD213PD  constant70<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y4, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y4, Y4
 	VCVTPD2PSY   Y1, X2
-	VCVTPD2PSY   Y3, X1
+	VCVTPD2PSY   Y4, X1
 	VINSERTF128  $0x01, X1, Y2, Y1
+	VPOR         Y1, Y3, Y1
 	VMOVDQU      64(R10)(R13*1), Y3
+	VPCMPEQD     constant56<>+0(SB), Y3, Y4
+	VPAND        constant56<>+0(SB), Y4, Y4
+	VPAND        constant9<>+0(SB), Y3, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant57<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPOR         Y5, Y4, Y4
 	VEXTRACTF128 $0x01, Y3, X2
 	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X2, Y4
-	VSQRTPD      Y3, Y3
-	VMOVDQU      constant26<>+0(SB), Y5
-	VDIVPD       Y3, Y5, Y3
-	VSQRTPD      Y4, Y4
-	VMOVDQU      constant26<>+0(SB), Y5
-	VDIVPD       Y4, Y5, Y4
+	VCVTPS2PD    X2, Y5
+	VROUNDPD     $0x00, Y3, Y6
+	VSUBPD       Y6, Y3, Y3
+	VPAND        constant58<>+0(SB), Y3, Y6
+	VPOR         constant59<>+0(SB), Y6, Y7
+	VSUBPD       Y3, Y7, Y7
+	VPXOR        Y6, Y3, Y6
+	VCMPPD       $0x12, constant60<>+0(SB), Y6, Y6
+	VBLENDVPS    Y6, Y3, Y7, Y3
+	VMULPD       Y3, Y3, Y6
+	VMOVDQU      constant61<>+0(SB), Y7
+	VFMADD213PD  constant62<>+0(SB), Y6, Y7
+	VFMADD213PD  constant63<>+0(SB), Y6, Y7
+	VFMADD213PD  constant64<>+0(SB), Y6, Y7
+	VFMADD213PD  constant65<>+0(SB), Y6, Y7
+	VFMADD213PD  constant66<>+0(SB), Y6, Y7
+	VFMADD213PD  constant67<>+0(SB), Y6, Y7
+	VFMADD213PD  constant68<>+0(SB), Y6, Y7
+	VFMADD213PD  constant69<>+0(SB), Y6, Y7
+	VFMADD213PD  constant70<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y3, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y3, Y3
+	VROUNDPD     $0x00, Y5, Y6
+	VSUBPD       Y6, Y5, Y5
+	VPAND        constant58<>+0(SB), Y5, Y6
+	VPOR         constant59<>+0(SB), Y6, Y7
+	VSUBPD       Y5, Y7, Y7
+	VPXOR        Y6, Y5, Y6
+	VCMPPD       $0x12, constant60<>+0(SB), Y6, Y6
+	VBLENDVPS    Y6, Y5, Y7, Y5
+	VMULPD       Y5, Y5, Y6
+	VMOVDQU      constant61<>+0(SB), Y7
+	VFMADD213PD  constant62<>+0(SB), Y6, Y7
+	VFMADD213PD  constant63<>+0(SB), Y6, Y7
+	VFMADD213PD  constant64<>+0(SB), Y6, Y7
+	VFMADD213PD  constant65<>+0(SB), Y6, Y7
+	VFMADD213PD  constant66<>+0(SB), Y6, Y7
+	VFMADD213PD  constant67<>+0(SB), Y6, Y7
+	VFMADD213PD  constant68<>+0(SB), Y6, Y7
+	VFMADD213PD  constant69<>+0(SB), Y6, Y7
+	VFMADD213PD  constant70<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y5, Y5
+	VPADDD       constant42<>+0(SB), Y5, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y5, Y5
 	VCVTPD2PSY   Y3, X2
-	VCVTPD2PSY   Y4, X3
+	VCVTPD2PSY   Y5, X3
 	VINSERTF128  $0x01, X3, Y2, Y3
+	VPOR         Y3, Y4, Y3
 	VMOVDQU      96(R10)(R13*1), Y4
+	VPCMPEQD     constant56<>+0(SB), Y4, Y5
+	VPAND        constant56<>+0(SB), Y5, Y5
+	VPAND        constant9<>+0(SB), Y4, Y6
+	VPSUBD       constant23<>+0(SB), Y6, Y6
+	VPMINUD      constant57<>+0(SB), Y6, Y7
+	VPCMPEQD     Y6, Y7, Y6
+	VPOR         Y6, Y5, Y5
 	VEXTRACTF128 $0x01, Y4, X2
 	VCVTPS2PD    X4, Y4
-	VCVTPS2PD    X2, Y5
-	VSQRTPD      Y4, Y4
-	VMOVDQU      constant26<>+0(SB), Y6
-	VDIVPD       Y4, Y6, Y4
-	VSQRTPD      Y5, Y5
-	VMOVDQU      constant26<>+0(SB), Y6
-	VDIVPD       Y5, Y6, Y5
+	VCVTPS2PD    X2, Y6
+	VROUNDPD     $0x00, Y4, Y7
+	VSUBPD       Y7, Y4, Y4
+	VPAND        constant58<>+0(SB), Y4, Y7
+	VPOR         constant59<>+0(SB), Y7, Y8
+	VSUBPD       Y4, Y8, Y8
+	VPXOR        Y7, Y4, Y7
+	VCMPPD       $0x12, constant60<>+0(SB), Y7, Y7
+	VBLENDVPS    Y7, Y4, Y8, Y4
+	VMULPD       Y4, Y4, Y7
+	VMOVDQU      constant61<>+0(SB), Y8
+	VFMADD213PD  constant62<>+0(SB), Y7, Y8
+	VFMADD213PD  constant63<>+0(SB), Y7, Y8
+	VFMADD213PD  constant64<>+0(SB), Y7, Y8
+	VFMADD213PD  constant65<>+0(SB), Y7, Y8
+	VFMADD213PD  constant66<>+0(SB), Y7, Y8
+	VFMADD213PD  constant67<>+0(SB), Y7, Y8
+	VFMADD213PD  constant68<>+0(SB), Y7, Y8
+	VFMADD213PD  constant69<>+0(SB), Y7, Y8
+	VFMADD213PD  constant70<>+0(SB), Y7, Y8
+	VMULPD       Y8, Y4, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y7
+	VPAND        constant43<>+0(SB), Y7, Y7
+	VPCMPEQQ     constant21<>+0(SB), Y7, Y7
+	VPOR         Y7, Y4, Y4
+	VROUNDPD     $0x00, Y6, Y7
+	VSUBPD       Y7, Y6, Y6
+	VPAND        constant58<>+0(SB), Y6, Y7
+	VPOR         constant59<>+0(SB), Y7, Y8
+	VSUBPD       Y6, Y8, Y8
+	VPXOR        Y7, Y6, Y7
+	VCMPPD       $0x12, constant60<>+0(SB), Y7, Y7
+	VBLENDVPS    Y7, Y6, Y8, Y6
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constant61<>+0(SB), Y8
+	VFMADD213PD  constant62<>+0(SB), Y7, Y8
+	VFMADD213PD  constant63<>+0(SB), Y7, Y8
+	VFMADD213PD  constant64<>+0(SB), Y7, Y8
+	VFMADD213PD  constant65<>+0(SB), Y7, Y8
+	VFMADD213PD  constant66<>+0(SB), Y7, Y8
+	VFMADD213PD  constant67<>+0(SB), Y7, Y8
+	VFMADD213PD  constant68<>+0(SB), Y7, Y8
+	VFMADD213PD  constant69<>+0(SB), Y7, Y8
+	VFMADD213PD  constant70<>+0(SB), Y7, Y8
+	VMULPD       Y8, Y6, Y6
+	VPADDD       constant42<>+0(SB), Y6, Y7
+	VPAND        constant43<>+0(SB), Y7, Y7
+	VPCMPEQQ     constant21<>+0(SB), Y7, Y7
+	VPOR         Y7, Y6, Y6
 	VCVTPD2PSY   Y4, X2
-	VCVTPD2PSY   Y5, X4
+	VCVTPD2PSY   Y6, X4
 	VINSERTF128  $0x01, X4, Y2, Y4
+	VPOR         Y4, Y5, Y4
 	VCMPPS       $0x03, Y0, Y0, Y5
 	VCMPPS       $0x03, Y1, Y1, Y6
 	VCMPPS       $0x03, Y3, Y3, Y7
@@ -7767,11 +11399,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end117
+	CMPQ  SI, 112(DI)
+	JEQ   end178
 	JMP   (SI)
 
-end117:
+end178:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7813,20 +11445,160 @@ suspect:
 leave:
 	JMP ·leave<>+0(SB)
 
-DATA constant26<>+0(SB)/4, $0x00000000
-DATA constant26<>+4(SB)/4, $0x3ff00000
-DATA constant26<>+8(SB)/4, $0x00000000
-DATA constant26<>+12(SB)/4, $0x3ff00000
-DATA constant26<>+16(SB)/4, $0x00000000
-DATA constant26<>+20(SB)/4, $0x3ff00000
-DATA constant26<>+24(SB)/4, $0x00000000
-DATA constant26<>+28(SB)/4, $0x3ff00000
-GLOBL constant26<>(SB), RODATA|NOPTR, $32
+DATA constant56<>+0(SB)/4, $0x80000000
+DATA constant56<>+4(SB)/4, $0x80000000
+DATA constant56<>+8(SB)/4, $0x80000000
+DATA constant56<>+12(SB)/4, $0x80000000
+DATA constant56<>+16(SB)/4, $0x80000000
+DATA constant56<>+20(SB)/4, $0x80000000
+DATA constant56<>+24(SB)/4, $0x80000000
+DATA constant56<>+28(SB)/4, $0x80000000
+GLOBL constant56<>(SB), RODATA|NOPTR, $32
 
-// func Lanes_ldexp_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
-// Requires: AVX, AVX2
-TEXT ·Lanes_ldexp_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+DATA constant57<>+0(SB)/4, $0x007ffffe
+DATA constant57<>+4(SB)/4, $0x007ffffe
+DATA constant57<>+8(SB)/4, $0x007ffffe
+DATA constant57<>+12(SB)/4, $0x007ffffe
+DATA constant57<>+16(SB)/4, $0x007ffffe
+DATA constant57<>+20(SB)/4, $0x007ffffe
+DATA constant57<>+24(SB)/4, $0x007ffffe
+DATA constant57<>+28(SB)/4, $0x007ffffe
+GLOBL constant57<>(SB), RODATA|NOPTR, $32
+
+DATA constant58<>+0(SB)/4, $0x00000000
+DATA constant58<>+4(SB)/4, $0x80000000
+DATA constant58<>+8(SB)/4, $0x00000000
+DATA constant58<>+12(SB)/4, $0x80000000
+DATA constant58<>+16(SB)/4, $0x00000000
+DATA constant58<>+20(SB)/4, $0x80000000
+DATA constant58<>+24(SB)/4, $0x00000000
+DATA constant58<>+28(SB)/4, $0x80000000
+GLOBL constant58<>(SB), RODATA|NOPTR, $32
+
+DATA constant59<>+0(SB)/4, $0x00000000
+DATA constant59<>+4(SB)/4, $0x3fe00000
+DATA constant59<>+8(SB)/4, $0x00000000
+DATA constant59<>+12(SB)/4, $0x3fe00000
+DATA constant59<>+16(SB)/4, $0x00000000
+DATA constant59<>+20(SB)/4, $0x3fe00000
+DATA constant59<>+24(SB)/4, $0x00000000
+DATA constant59<>+28(SB)/4, $0x3fe00000
+GLOBL constant59<>(SB), RODATA|NOPTR, $32
+
+DATA constant60<>+0(SB)/4, $0x00000000
+DATA constant60<>+4(SB)/4, $0x3fd00000
+DATA constant60<>+8(SB)/4, $0x00000000
+DATA constant60<>+12(SB)/4, $0x3fd00000
+DATA constant60<>+16(SB)/4, $0x00000000
+DATA constant60<>+20(SB)/4, $0x3fd00000
+DATA constant60<>+24(SB)/4, $0x00000000
+DATA constant60<>+28(SB)/4, $0x3fd00000
+GLOBL constant60<>(SB), RODATA|NOPTR, $32
+
+DATA constant61<>+0(SB)/4, $0x211f9543
+DATA constant61<>+4(SB)/4, $0xbf88a404
+DATA constant61<>+8(SB)/4, $0x211f9543
+DATA constant61<>+12(SB)/4, $0xbf88a404
+DATA constant61<>+16(SB)/4, $0x211f9543
+DATA constant61<>+20(SB)/4, $0xbf88a404
+DATA constant61<>+24(SB)/4, $0x211f9543
+DATA constant61<>+28(SB)/4, $0xbf88a404
+GLOBL constant61<>(SB), RODATA|NOPTR, $32
+
+DATA constant62<>+0(SB)/4, $0x2af93355
+DATA constant62<>+4(SB)/4, $0x3fbaaec3
+DATA constant62<>+8(SB)/4, $0x2af93355
+DATA constant62<>+12(SB)/4, $0x3fbaaec3
+DATA constant62<>+16(SB)/4, $0x2af93355
+DATA constant62<>+20(SB)/4, $0x3fbaaec3
+DATA constant62<>+24(SB)/4, $0x2af93355
+DATA constant62<>+28(SB)/4, $0x3fbaaec3
+GLOBL constant62<>(SB), RODATA|NOPTR, $32
+
+DATA constant63<>+0(SB)/4, $0x9f155741
+DATA constant63<>+4(SB)/4, $0xbfe6fadb
+DATA constant63<>+8(SB)/4, $0x9f155741
+DATA constant63<>+12(SB)/4, $0xbfe6fadb
+DATA constant63<>+16(SB)/4, $0x9f155741
+DATA constant63<>+20(SB)/4, $0xbfe6fadb
+DATA constant63<>+24(SB)/4, $0x9f155741
+DATA constant63<>+28(SB)/4, $0xbfe6fadb
+GLOBL constant63<>(SB), RODATA|NOPTR, $32
+
+DATA constant64<>+0(SB)/4, $0x4d018d60
+DATA constant64<>+4(SB)/4, $0x400e8f43
+DATA constant64<>+8(SB)/4, $0x4d018d60
+DATA constant64<>+12(SB)/4, $0x400e8f43
+DATA constant64<>+16(SB)/4, $0x4d018d60
+DATA constant64<>+20(SB)/4, $0x400e8f43
+DATA constant64<>+24(SB)/4, $0x4d018d60
+DATA constant64<>+28(SB)/4, $0x400e8f43
+GLOBL constant64<>(SB), RODATA|NOPTR, $32
+
+DATA constant65<>+0(SB)/4, $0xfde8871d
+DATA constant65<>+4(SB)/4, $0xc02e3074
+DATA constant65<>+8(SB)/4, $0xfde8871d
+DATA constant65<>+12(SB)/4, $0xc02e3074
+DATA constant65<>+16(SB)/4, $0xfde8871d
+DATA constant65<>+20(SB)/4, $0xc02e3074
+DATA constant65<>+24(SB)/4, $0xfde8871d
+DATA constant65<>+28(SB)/4, $0xc02e3074
+GLOBL constant65<>(SB), RODATA|NOPTR, $32
+
+DATA constant66<>+0(SB)/4, $0x487ee780
+DATA constant66<>+4(SB)/4, $0x40450783
+DATA constant66<>+8(SB)/4, $0x487ee780
+DATA constant66<>+12(SB)/4, $0x40450783
+DATA constant66<>+16(SB)/4, $0x487ee780
+DATA constant66<>+20(SB)/4, $0x40450783
+DATA constant66<>+24(SB)/4, $0x487ee780
+DATA constant66<>+28(SB)/4, $0x40450783
+GLOBL constant66<>(SB), RODATA|NOPTR, $32
+
+DATA constant67<>+0(SB)/4, $0xce62bd85
+DATA constant67<>+4(SB)/4, $0xc0532d2c
+DATA constant67<>+8(SB)/4, $0xce62bd85
+DATA constant67<>+12(SB)/4, $0xc0532d2c
+DATA constant67<>+16(SB)/4, $0xce62bd85
+DATA constant67<>+20(SB)/4, $0xc0532d2c
+DATA constant67<>+24(SB)/4, $0xce62bd85
+DATA constant67<>+28(SB)/4, $0xc0532d2c
+GLOBL constant67<>(SB), RODATA|NOPTR, $32
+
+DATA constant68<>+0(SB)/4, $0x6775aae1
+DATA constant68<>+4(SB)/4, $0x405466bc
+DATA constant68<>+8(SB)/4, $0x6775aae1
+DATA constant68<>+12(SB)/4, $0x405466bc
+DATA constant68<>+16(SB)/4, $0x6775aae1
+DATA constant68<>+20(SB)/4, $0x405466bc
+DATA constant68<>+24(SB)/4, $0x6775aae1
+DATA constant68<>+28(SB)/4, $0x405466bc
+GLOBL constant68<>(SB), RODATA|NOPTR, $32
+
+DATA constant69<>+0(SB)/4, $0xe625be52
+DATA constant69<>+4(SB)/4, $0xc044abbc
+DATA constant69<>+8(SB)/4, $0xe625be52
+DATA constant69<>+12(SB)/4, $0xc044abbc
+DATA constant69<>+16(SB)/4, $0xe625be52
+DATA constant69<>+20(SB)/4, $0xc044abbc
+DATA constant69<>+24(SB)/4, $0xe625be52
+DATA constant69<>+28(SB)/4, $0xc044abbc
+GLOBL constant69<>(SB), RODATA|NOPTR, $32
+
+DATA constant70<>+0(SB)/4, $0x54442d18
+DATA constant70<>+4(SB)/4, $0x401921fb
+DATA constant70<>+8(SB)/4, $0x54442d18
+DATA constant70<>+12(SB)/4, $0x401921fb
+DATA constant70<>+16(SB)/4, $0x54442d18
+DATA constant70<>+20(SB)/4, $0x401921fb
+DATA constant70<>+24(SB)/4, $0x54442d18
+DATA constant70<>+28(SB)/4, $0x401921fb
+GLOBL constant70<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_cos_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_cos_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -7834,7 +11606,461 @@ TEXT ·Lanes_ldexp_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VROUNDPD     $0x00, Y0, Y2
+	VSUBPD       Y2, Y0, Y0
+	VPAND        constant58<>+0(SB), Y0, Y2
+	VPXOR        Y2, Y0, Y0
+	VMOVDQU      constant60<>+0(SB), Y2
+	VSUBPD       Y0, Y2, Y0
+	VMULPD       Y0, Y0, Y2
+	VMOVDQU      constant61<>+0(SB), Y4
+	VFMADD213PD  constant62<>+0(SB), Y2, Y4
+	VFMADD213PD  constant63<>+0(SB), Y2, Y4
+	VFMADD213PD  constant64<>+0(SB), Y2, Y4
+	VFMADD213PD  constant65<>+0(SB), Y2, Y4
+	VFMADD213PD  constant66<>+0(SB), Y2, Y4
+	VFMADD213PD  constant67<>+0(SB), Y2, Y4
+	VFMADD213PD  constant68<>+0(SB), Y2, Y4
+	VFMADD213PD  constant69<>+0(SB), Y2, Y4
+	VFMADD213PD  constant70<>+0(SB), Y2, Y4
+	VMULPD       Y4, Y0, Y0
+	VPADDD       constant42<>+0(SB), Y0, Y2
+	VPAND        constant43<>+0(SB), Y2, Y2
+	VPCMPEQQ     constant21<>+0(SB), Y2, Y2
+	VPOR         Y2, Y0, Y0
+	VROUNDPD     $0x00, Y1, Y2
+	VSUBPD       Y2, Y1, Y1
+	VPAND        constant58<>+0(SB), Y1, Y2
+	VPXOR        Y2, Y1, Y1
+	VMOVDQU      constant60<>+0(SB), Y2
+	VSUBPD       Y1, Y2, Y1
+	VMULPD       Y1, Y1, Y2
+	VMOVDQU      constant61<>+0(SB), Y4
+	VFMADD213PD  constant62<>+0(SB), Y2, Y4
+	VFMADD213PD  constant63<>+0(SB), Y2, Y4
+	VFMADD213PD  constant64<>+0(SB), Y2, Y4
+	VFMADD213PD  constant65<>+0(SB), Y2, Y4
+	VFMADD213PD  constant66<>+0(SB), Y2, Y4
+	VFMADD213PD  constant67<>+0(SB), Y2, Y4
+	VFMADD213PD  constant68<>+0(SB), Y2, Y4
+	VFMADD213PD  constant69<>+0(SB), Y2, Y4
+	VFMADD213PD  constant70<>+0(SB), Y2, Y4
+	VMULPD       Y4, Y1, Y1
+	VPADDD       constant42<>+0(SB), Y1, Y2
+	VPAND        constant43<>+0(SB), Y2, Y2
+	VPCMPEQQ     constant21<>+0(SB), Y2, Y2
+	VPOR         Y2, Y1, Y1
+	VCVTPD2PSY   Y0, X3
+	VCVTPD2PSY   Y1, X0
+	VINSERTF128  $0x01, X0, Y3, Y0
+	VMOVDQU      32(R10)(R13*1), Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VROUNDPD     $0x00, Y1, Y4
+	VSUBPD       Y4, Y1, Y1
+	VPAND        constant58<>+0(SB), Y1, Y4
+	VPXOR        Y4, Y1, Y1
+	VMOVDQU      constant60<>+0(SB), Y4
+	VSUBPD       Y1, Y4, Y1
+	VMULPD       Y1, Y1, Y4
+	VMOVDQU      constant61<>+0(SB), Y5
+	VFMADD213PD  constant62<>+0(SB), Y4, Y5
+	VFMADD213PD  constant63<>+0(SB), Y4, Y5
+	VFMADD213PD  constant64<>+0(SB), Y4, Y5
+	VFMADD213PD  constant65<>+0(SB), Y4, Y5
+	VFMADD213PD  constant66<>+0(SB), Y4, Y5
+	VFMADD213PD  constant67<>+0(SB), Y4, Y5
+	VFMADD213PD  constant68<>+0(SB), Y4, Y5
+	VFMADD213PD  constant69<>+0(SB), Y4, Y5
+	VFMADD213PD  constant70<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y1, Y1
+	VPADDD       constant42<>+0(SB), Y1, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VROUNDPD     $0x00, Y2, Y4
+	VSUBPD       Y4, Y2, Y2
+	VPAND        constant58<>+0(SB), Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VMOVDQU      constant60<>+0(SB), Y4
+	VSUBPD       Y2, Y4, Y2
+	VMULPD       Y2, Y2, Y4
+	VMOVDQU      constant61<>+0(SB), Y5
+	VFMADD213PD  constant62<>+0(SB), Y4, Y5
+	VFMADD213PD  constant63<>+0(SB), Y4, Y5
+	VFMADD213PD  constant64<>+0(SB), Y4, Y5
+	VFMADD213PD  constant65<>+0(SB), Y4, Y5
+	VFMADD213PD  constant66<>+0(SB), Y4, Y5
+	VFMADD213PD  constant67<>+0(SB), Y4, Y5
+	VFMADD213PD  constant68<>+0(SB), Y4, Y5
+	VFMADD213PD  constant69<>+0(SB), Y4, Y5
+	VFMADD213PD  constant70<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y2, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VCVTPD2PSY   Y1, X3
+	VCVTPD2PSY   Y2, X1
+	VINSERTF128  $0x01, X1, Y3, Y1
+	VMOVDQU      64(R10)(R13*1), Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X3, Y4
+	VROUNDPD     $0x00, Y2, Y5
+	VSUBPD       Y5, Y2, Y2
+	VPAND        constant58<>+0(SB), Y2, Y5
+	VPXOR        Y5, Y2, Y2
+	VMOVDQU      constant60<>+0(SB), Y5
+	VSUBPD       Y2, Y5, Y2
+	VMULPD       Y2, Y2, Y5
+	VMOVDQU      constant61<>+0(SB), Y6
+	VFMADD213PD  constant62<>+0(SB), Y5, Y6
+	VFMADD213PD  constant63<>+0(SB), Y5, Y6
+	VFMADD213PD  constant64<>+0(SB), Y5, Y6
+	VFMADD213PD  constant65<>+0(SB), Y5, Y6
+	VFMADD213PD  constant66<>+0(SB), Y5, Y6
+	VFMADD213PD  constant67<>+0(SB), Y5, Y6
+	VFMADD213PD  constant68<>+0(SB), Y5, Y6
+	VFMADD213PD  constant69<>+0(SB), Y5, Y6
+	VFMADD213PD  constant70<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y2, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y2, Y2
+	VROUNDPD     $0x00, Y4, Y5
+	VSUBPD       Y5, Y4, Y4
+	VPAND        constant58<>+0(SB), Y4, Y5
+	VPXOR        Y5, Y4, Y4
+	VMOVDQU      constant60<>+0(SB), Y5
+	VSUBPD       Y4, Y5, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVDQU      constant61<>+0(SB), Y6
+	VFMADD213PD  constant62<>+0(SB), Y5, Y6
+	VFMADD213PD  constant63<>+0(SB), Y5, Y6
+	VFMADD213PD  constant64<>+0(SB), Y5, Y6
+	VFMADD213PD  constant65<>+0(SB), Y5, Y6
+	VFMADD213PD  constant66<>+0(SB), Y5, Y6
+	VFMADD213PD  constant67<>+0(SB), Y5, Y6
+	VFMADD213PD  constant68<>+0(SB), Y5, Y6
+	VFMADD213PD  constant69<>+0(SB), Y5, Y6
+	VFMADD213PD  constant70<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y4, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VCVTPD2PSY   Y2, X3
+	VCVTPD2PSY   Y4, X2
+	VINSERTF128  $0x01, X2, Y3, Y2
+	VMOVDQU      96(R10)(R13*1), Y4
+	VEXTRACTF128 $0x01, Y4, X3
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X3, Y5
+	VROUNDPD     $0x00, Y4, Y6
+	VSUBPD       Y6, Y4, Y4
+	VPAND        constant58<>+0(SB), Y4, Y6
+	VPXOR        Y6, Y4, Y4
+	VMOVDQU      constant60<>+0(SB), Y6
+	VSUBPD       Y4, Y6, Y4
+	VMULPD       Y4, Y4, Y6
+	VMOVDQU      constant61<>+0(SB), Y7
+	VFMADD213PD  constant62<>+0(SB), Y6, Y7
+	VFMADD213PD  constant63<>+0(SB), Y6, Y7
+	VFMADD213PD  constant64<>+0(SB), Y6, Y7
+	VFMADD213PD  constant65<>+0(SB), Y6, Y7
+	VFMADD213PD  constant66<>+0(SB), Y6, Y7
+	VFMADD213PD  constant67<>+0(SB), Y6, Y7
+	VFMADD213PD  constant68<>+0(SB), Y6, Y7
+	VFMADD213PD  constant69<>+0(SB), Y6, Y7
+	VFMADD213PD  constant70<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y4, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y4, Y4
+	VROUNDPD     $0x00, Y5, Y6
+	VSUBPD       Y6, Y5, Y5
+	VPAND        constant58<>+0(SB), Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	VMOVDQU      constant60<>+0(SB), Y6
+	VSUBPD       Y5, Y6, Y5
+	VMULPD       Y5, Y5, Y6
+	VMOVDQU      constant61<>+0(SB), Y7
+	VFMADD213PD  constant62<>+0(SB), Y6, Y7
+	VFMADD213PD  constant63<>+0(SB), Y6, Y7
+	VFMADD213PD  constant64<>+0(SB), Y6, Y7
+	VFMADD213PD  constant65<>+0(SB), Y6, Y7
+	VFMADD213PD  constant66<>+0(SB), Y6, Y7
+	VFMADD213PD  constant67<>+0(SB), Y6, Y7
+	VFMADD213PD  constant68<>+0(SB), Y6, Y7
+	VFMADD213PD  constant69<>+0(SB), Y6, Y7
+	VFMADD213PD  constant70<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y5, Y5
+	VPADDD       constant42<>+0(SB), Y5, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y5, Y5
+	VCVTPD2PSY   Y4, X3
+	VCVTPD2PSY   Y5, X4
+	VINSERTF128  $0x01, X4, Y3, Y4
+	VCMPPS       $0x03, Y0, Y0, Y5
+	VCMPPS       $0x03, Y1, Y1, Y6
+	VCMPPS       $0x03, Y2, Y2, Y7
+	VCMPPS       $0x03, Y4, Y4, Y8
+	VPOR         Y6, Y5, Y5
+	VPOR         Y8, Y7, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y1, 32(R8)(R13*1)
+	VMOVDQU Y2, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end179
+	JMP   (SI)
+
+end179:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X3
+	VPBROADCASTD X3, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y0, Y7, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y0
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y0, Y1, Y6, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y4, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y0, Y0, Y5
+	VCMPPS    $0x03, Y1, Y1, Y6
+	VCMPPS    $0x03, Y2, Y2, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_rsq_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_rsq_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    170(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VSQRTPD      Y0, Y0
+	VMOVDQU      constant40<>+0(SB), Y3
+	VDIVPD       Y0, Y3, Y0
+	VSQRTPD      Y1, Y1
+	VMOVDQU      constant40<>+0(SB), Y3
+	VDIVPD       Y1, Y3, Y1
+	VCVTPD2PSY   Y0, X2
+	VCVTPD2PSY   Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VMOVDQU      32(R10)(R13*1), Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y3
+	VSQRTPD      Y1, Y1
+	VMOVDQU      constant40<>+0(SB), Y4
+	VDIVPD       Y1, Y4, Y1
+	VSQRTPD      Y3, Y3
+	VMOVDQU      constant40<>+0(SB), Y4
+	VDIVPD       Y3, Y4, Y3
+	VCVTPD2PSY   Y1, X2
+	VCVTPD2PSY   Y3, X1
+	VINSERTF128  $0x01, X1, Y2, Y1
+	VMOVDQU      64(R10)(R13*1), Y3
+	VEXTRACTF128 $0x01, Y3, X2
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X2, Y4
+	VSQRTPD      Y3, Y3
+	VMOVDQU      constant40<>+0(SB), Y5
+	VDIVPD       Y3, Y5, Y3
+	VSQRTPD      Y4, Y4
+	VMOVDQU      constant40<>+0(SB), Y5
+	VDIVPD       Y4, Y5, Y4
+	VCVTPD2PSY   Y3, X2
+	VCVTPD2PSY   Y4, X3
+	VINSERTF128  $0x01, X3, Y2, Y3
+	VMOVDQU      96(R10)(R13*1), Y4
+	VEXTRACTF128 $0x01, Y4, X2
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X2, Y5
+	VSQRTPD      Y4, Y4
+	VMOVDQU      constant40<>+0(SB), Y6
+	VDIVPD       Y4, Y6, Y4
+	VSQRTPD      Y5, Y5
+	VMOVDQU      constant40<>+0(SB), Y6
+	VDIVPD       Y5, Y6, Y5
+	VCVTPD2PSY   Y4, X2
+	VCVTPD2PSY   Y5, X4
+	VINSERTF128  $0x01, X4, Y2, Y4
+	VCMPPS       $0x03, Y0, Y0, Y5
+	VCMPPS       $0x03, Y1, Y1, Y6
+	VCMPPS       $0x03, Y3, Y3, Y7
+	VCMPPS       $0x03, Y4, Y4, Y8
+	VPOR         Y6, Y5, Y5
+	VPOR         Y8, Y7, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y1, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end180
+	JMP   (SI)
+
+end180:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X2
+	VPBROADCASTD X2, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y0, Y7, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y0
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y0, Y1, Y6, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y4, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y0, Y0, Y5
+	VCMPPS    $0x03, Y1, Y1, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_ldexp_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_ldexp_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    170(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -7853,38 +12079,38 @@ TEXT ·Lanes_ldexp_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU   (R12)(R13*1), Y0
-	VPADDD    constant27<>+0(SB), Y0, Y0
-	VPSUBD    constant22<>+0(SB), Y0, Y1
-	VPMINUD   constant28<>+0(SB), Y1, Y2
+	VPADDD    constant71<>+0(SB), Y0, Y0
+	VPSUBD    constant23<>+0(SB), Y0, Y1
+	VPMINUD   constant72<>+0(SB), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
-	VPXOR     constant7<>+0(SB), Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
 	VPSLLD    $0x17, Y0, Y0
 	VPOR      Y1, Y0, Y0
 	VMULPS    (R10)(R13*1), Y0, Y0
 	VMOVDQU   32(R12)(R13*1), Y1
-	VPADDD    constant27<>+0(SB), Y1, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y2
-	VPMINUD   constant28<>+0(SB), Y2, Y3
+	VPADDD    constant71<>+0(SB), Y1, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y2
+	VPMINUD   constant72<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VPSLLD    $0x17, Y1, Y1
 	VPOR      Y2, Y1, Y1
 	VMULPS    32(R10)(R13*1), Y1, Y1
 	VMOVDQU   64(R12)(R13*1), Y2
-	VPADDD    constant27<>+0(SB), Y2, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y3
-	VPMINUD   constant28<>+0(SB), Y3, Y4
+	VPADDD    constant71<>+0(SB), Y2, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y3
+	VPMINUD   constant72<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VPSLLD    $0x17, Y2, Y2
 	VPOR      Y3, Y2, Y2
 	VMULPS    64(R10)(R13*1), Y2, Y2
 	VMOVDQU   96(R12)(R13*1), Y3
-	VPADDD    constant27<>+0(SB), Y3, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y4
-	VPMINUD   constant28<>+0(SB), Y4, Y5
+	VPADDD    constant71<>+0(SB), Y3, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y4
+	VPMINUD   constant72<>+0(SB), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
-	VPXOR     constant7<>+0(SB), Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
 	VPSLLD    $0x17, Y3, Y3
 	VPOR      Y4, Y3, Y3
 	VMULPS    96(R10)(R13*1), Y3, Y3
@@ -7916,11 +12142,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end118
+	CMPQ  SI, 112(DI)
+	JEQ   end181
 	JMP   (SI)
 
-end118:
+end181:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7962,30 +12188,30 @@ suspect:
 leave:
 	JMP ·leave<>+0(SB)
 
-DATA constant27<>+0(SB)/4, $0x0000007f
-DATA constant27<>+4(SB)/4, $0x0000007f
-DATA constant27<>+8(SB)/4, $0x0000007f
-DATA constant27<>+12(SB)/4, $0x0000007f
-DATA constant27<>+16(SB)/4, $0x0000007f
-DATA constant27<>+20(SB)/4, $0x0000007f
-DATA constant27<>+24(SB)/4, $0x0000007f
-DATA constant27<>+28(SB)/4, $0x0000007f
-GLOBL constant27<>(SB), RODATA|NOPTR, $32
+DATA constant71<>+0(SB)/4, $0x0000007f
+DATA constant71<>+4(SB)/4, $0x0000007f
+DATA constant71<>+8(SB)/4, $0x0000007f
+DATA constant71<>+12(SB)/4, $0x0000007f
+DATA constant71<>+16(SB)/4, $0x0000007f
+DATA constant71<>+20(SB)/4, $0x0000007f
+DATA constant71<>+24(SB)/4, $0x0000007f
+DATA constant71<>+28(SB)/4, $0x0000007f
+GLOBL constant71<>(SB), RODATA|NOPTR, $32
 
-DATA constant28<>+0(SB)/4, $0x000000fd
-DATA constant28<>+4(SB)/4, $0x000000fd
-DATA constant28<>+8(SB)/4, $0x000000fd
-DATA constant28<>+12(SB)/4, $0x000000fd
-DATA constant28<>+16(SB)/4, $0x000000fd
-DATA constant28<>+20(SB)/4, $0x000000fd
-DATA constant28<>+24(SB)/4, $0x000000fd
-DATA constant28<>+28(SB)/4, $0x000000fd
-GLOBL constant28<>(SB), RODATA|NOPTR, $32
+DATA constant72<>+0(SB)/4, $0x000000fd
+DATA constant72<>+4(SB)/4, $0x000000fd
+DATA constant72<>+8(SB)/4, $0x000000fd
+DATA constant72<>+12(SB)/4, $0x000000fd
+DATA constant72<>+16(SB)/4, $0x000000fd
+DATA constant72<>+20(SB)/4, $0x000000fd
+DATA constant72<>+24(SB)/4, $0x000000fd
+DATA constant72<>+28(SB)/4, $0x000000fd
+GLOBL constant72<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_round_even_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_round_even_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -7993,7 +12219,7 @@ TEXT ·Lanes_round_even_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -8043,11 +12269,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end119
+	CMPQ  SI, 112(DI)
+	JEQ   end182
 	JMP   (SI)
 
-end119:
+end182:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -8092,7 +12318,7 @@ leave:
 // func Lanes_floor_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_floor_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -8100,7 +12326,7 @@ TEXT ·Lanes_floor_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -8150,11 +12376,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end120
+	CMPQ  SI, 112(DI)
+	JEQ   end183
 	JMP   (SI)
 
-end120:
+end183:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -8199,7 +12425,7 @@ leave:
 // func Lanes_ceil_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_ceil_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -8207,7 +12433,7 @@ TEXT ·Lanes_ceil_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -8257,11 +12483,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end121
+	CMPQ  SI, 112(DI)
+	JEQ   end184
 	JMP   (SI)
 
-end121:
+end184:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -8306,7 +12532,7 @@ leave:
 // func Lanes_trunc_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_trunc_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -8314,7 +12540,7 @@ TEXT ·Lanes_trunc_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -8364,11 +12590,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end122
+	CMPQ  SI, 112(DI)
+	JEQ   end185
 	JMP   (SI)
 
-end122:
+end185:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -8413,7 +12639,7 @@ leave:
 // func Lanes_eq_f32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_eq_f32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -8421,7 +12647,7 @@ TEXT ·Lanes_eq_f32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -8456,14 +12682,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end123
+	CMPQ      SI, 112(DI)
+	JEQ       end186
 	JMP       (SI)
 
-end123:
+end186:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -8472,7 +12698,7 @@ leave:
 // func Lanes_lt_f32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_lt_f32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -8480,7 +12706,7 @@ TEXT ·Lanes_lt_f32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -8515,14 +12741,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end124
+	CMPQ      SI, 112(DI)
+	JEQ       end187
 	JMP       (SI)
 
-end124:
+end187:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -8531,7 +12757,7 @@ leave:
 // func Lanes_le_f32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_le_f32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -8539,7 +12765,7 @@ TEXT ·Lanes_le_f32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -8574,14 +12800,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end125
+	CMPQ      SI, 112(DI)
+	JEQ       end188
 	JMP       (SI)
 
-end125:
+end188:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -8590,7 +12816,7 @@ leave:
 // func Lanes_unordered_f32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_unordered_f32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -8598,7 +12824,7 @@ TEXT ·Lanes_unordered_f32_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -8633,14 +12859,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end126
+	CMPQ      SI, 112(DI)
+	JEQ       end189
 	JMP       (SI)
 
-end126:
+end189:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -8655,7 +12881,7 @@ TEXT ·Lanes_min_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -8675,70 +12901,70 @@ TEXT ·Lanes_min_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 half:
 	VMOVDQU   (R10)(R13*1), Y0
 	VMOVDQU   (R12)(R13*1), Y1
-	VPAND     constant8<>+0(SB), Y0, Y2
-	VPCMPGTD  constant29<>+0(SB), Y2, Y2
-	VPAND     constant8<>+0(SB), Y1, Y3
-	VPCMPGTD  constant29<>+0(SB), Y3, Y3
+	VPAND     constant9<>+0(SB), Y0, Y2
+	VPCMPGTD  constant73<>+0(SB), Y2, Y2
+	VPAND     constant9<>+0(SB), Y1, Y3
+	VPCMPGTD  constant73<>+0(SB), Y3, Y3
 	VPOR      Y3, Y2, Y2
 	VPAND     Y1, Y0, Y3
 	VPMAXSD   Y1, Y0, Y4
 	VPMINSD   Y1, Y0, Y0
 	VBLENDVPS Y3, Y4, Y0, Y0
 	VPOR      Y2, Y0, Y1
-	VPAND     constant8<>+0(SB), Y0, Y0
-	VPSUBD    constant22<>+0(SB), Y0, Y0
-	VPMINUD   constant30<>+0(SB), Y0, Y2
+	VPAND     constant9<>+0(SB), Y0, Y0
+	VPSUBD    constant23<>+0(SB), Y0, Y0
+	VPMINUD   constant57<>+0(SB), Y0, Y2
 	VPCMPEQD  Y0, Y2, Y0
 	VPOR      Y0, Y1, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
 	VMOVDQU   32(R12)(R13*1), Y2
-	VPAND     constant8<>+0(SB), Y1, Y3
-	VPCMPGTD  constant29<>+0(SB), Y3, Y3
-	VPAND     constant8<>+0(SB), Y2, Y4
-	VPCMPGTD  constant29<>+0(SB), Y4, Y4
+	VPAND     constant9<>+0(SB), Y1, Y3
+	VPCMPGTD  constant73<>+0(SB), Y3, Y3
+	VPAND     constant9<>+0(SB), Y2, Y4
+	VPCMPGTD  constant73<>+0(SB), Y4, Y4
 	VPOR      Y4, Y3, Y3
 	VPAND     Y2, Y1, Y4
 	VPMAXSD   Y2, Y1, Y5
 	VPMINSD   Y2, Y1, Y1
 	VBLENDVPS Y4, Y5, Y1, Y1
 	VPOR      Y3, Y1, Y2
-	VPAND     constant8<>+0(SB), Y1, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant30<>+0(SB), Y1, Y3
+	VPAND     constant9<>+0(SB), Y1, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant57<>+0(SB), Y1, Y3
 	VPCMPEQD  Y1, Y3, Y1
 	VPOR      Y1, Y2, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
 	VMOVDQU   64(R12)(R13*1), Y3
-	VPAND     constant8<>+0(SB), Y2, Y4
-	VPCMPGTD  constant29<>+0(SB), Y4, Y4
-	VPAND     constant8<>+0(SB), Y3, Y5
-	VPCMPGTD  constant29<>+0(SB), Y5, Y5
+	VPAND     constant9<>+0(SB), Y2, Y4
+	VPCMPGTD  constant73<>+0(SB), Y4, Y4
+	VPAND     constant9<>+0(SB), Y3, Y5
+	VPCMPGTD  constant73<>+0(SB), Y5, Y5
 	VPOR      Y5, Y4, Y4
 	VPAND     Y3, Y2, Y5
 	VPMAXSD   Y3, Y2, Y6
 	VPMINSD   Y3, Y2, Y2
 	VBLENDVPS Y5, Y6, Y2, Y2
 	VPOR      Y4, Y2, Y3
-	VPAND     constant8<>+0(SB), Y2, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant30<>+0(SB), Y2, Y4
+	VPAND     constant9<>+0(SB), Y2, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant57<>+0(SB), Y2, Y4
 	VPCMPEQD  Y2, Y4, Y2
 	VPOR      Y2, Y3, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
 	VMOVDQU   96(R12)(R13*1), Y4
-	VPAND     constant8<>+0(SB), Y3, Y5
-	VPCMPGTD  constant29<>+0(SB), Y5, Y5
-	VPAND     constant8<>+0(SB), Y4, Y6
-	VPCMPGTD  constant29<>+0(SB), Y6, Y6
+	VPAND     constant9<>+0(SB), Y3, Y5
+	VPCMPGTD  constant73<>+0(SB), Y5, Y5
+	VPAND     constant9<>+0(SB), Y4, Y6
+	VPCMPGTD  constant73<>+0(SB), Y6, Y6
 	VPOR      Y6, Y5, Y5
 	VPAND     Y4, Y3, Y6
 	VPMAXSD   Y4, Y3, Y7
 	VPMINSD   Y4, Y3, Y3
 	VBLENDVPS Y6, Y7, Y3, Y3
 	VPOR      Y5, Y3, Y4
-	VPAND     constant8<>+0(SB), Y3, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant30<>+0(SB), Y3, Y5
+	VPAND     constant9<>+0(SB), Y3, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant57<>+0(SB), Y3, Y5
 	VPCMPEQD  Y3, Y5, Y3
 	VPOR      Y3, Y4, Y3
 	VCMPPS    $0x03, Y0, Y0, Y4
@@ -8769,11 +12995,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end127
+	CMPQ  SI, 112(DI)
+	JEQ   end190
 	JMP   (SI)
 
-end127:
+end190:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -8812,25 +13038,15 @@ suspect:
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
 
-DATA constant29<>+0(SB)/4, $0x7f800000
-DATA constant29<>+4(SB)/4, $0x7f800000
-DATA constant29<>+8(SB)/4, $0x7f800000
-DATA constant29<>+12(SB)/4, $0x7f800000
-DATA constant29<>+16(SB)/4, $0x7f800000
-DATA constant29<>+20(SB)/4, $0x7f800000
-DATA constant29<>+24(SB)/4, $0x7f800000
-DATA constant29<>+28(SB)/4, $0x7f800000
-GLOBL constant29<>(SB), RODATA|NOPTR, $32
-
-DATA constant30<>+0(SB)/4, $0x007ffffe
-DATA constant30<>+4(SB)/4, $0x007ffffe
-DATA constant30<>+8(SB)/4, $0x007ffffe
-DATA constant30<>+12(SB)/4, $0x007ffffe
-DATA constant30<>+16(SB)/4, $0x007ffffe
-DATA constant30<>+20(SB)/4, $0x007ffffe
-DATA constant30<>+24(SB)/4, $0x007ffffe
-DATA constant30<>+28(SB)/4, $0x007ffffe
-GLOBL constant30<>(SB), RODATA|NOPTR, $32
+DATA constant73<>+0(SB)/4, $0x7f800000
+DATA constant73<>+4(SB)/4, $0x7f800000
+DATA constant73<>+8(SB)/4, $0x7f800000
+DATA constant73<>+12(SB)/4, $0x7f800000
+DATA constant73<>+16(SB)/4, $0x7f800000
+DATA constant73<>+20(SB)/4, $0x7f800000
+DATA constant73<>+24(SB)/4, $0x7f800000
+DATA constant73<>+28(SB)/4, $0x7f800000
+GLOBL constant73<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_max_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -8841,7 +13057,7 @@ TEXT ·Lanes_max_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -8861,70 +13077,70 @@ TEXT ·Lanes_max_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 half:
 	VMOVDQU   (R10)(R13*1), Y0
 	VMOVDQU   (R12)(R13*1), Y1
-	VPAND     constant8<>+0(SB), Y0, Y2
-	VPCMPGTD  constant29<>+0(SB), Y2, Y2
-	VPAND     constant8<>+0(SB), Y1, Y3
-	VPCMPGTD  constant29<>+0(SB), Y3, Y3
+	VPAND     constant9<>+0(SB), Y0, Y2
+	VPCMPGTD  constant73<>+0(SB), Y2, Y2
+	VPAND     constant9<>+0(SB), Y1, Y3
+	VPCMPGTD  constant73<>+0(SB), Y3, Y3
 	VPOR      Y3, Y2, Y2
 	VPAND     Y1, Y0, Y3
 	VPMINSD   Y1, Y0, Y4
 	VPMAXSD   Y1, Y0, Y0
 	VBLENDVPS Y3, Y4, Y0, Y0
 	VPOR      Y2, Y0, Y1
-	VPAND     constant8<>+0(SB), Y0, Y0
-	VPSUBD    constant22<>+0(SB), Y0, Y0
-	VPMINUD   constant30<>+0(SB), Y0, Y2
+	VPAND     constant9<>+0(SB), Y0, Y0
+	VPSUBD    constant23<>+0(SB), Y0, Y0
+	VPMINUD   constant57<>+0(SB), Y0, Y2
 	VPCMPEQD  Y0, Y2, Y0
 	VPOR      Y0, Y1, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
 	VMOVDQU   32(R12)(R13*1), Y2
-	VPAND     constant8<>+0(SB), Y1, Y3
-	VPCMPGTD  constant29<>+0(SB), Y3, Y3
-	VPAND     constant8<>+0(SB), Y2, Y4
-	VPCMPGTD  constant29<>+0(SB), Y4, Y4
+	VPAND     constant9<>+0(SB), Y1, Y3
+	VPCMPGTD  constant73<>+0(SB), Y3, Y3
+	VPAND     constant9<>+0(SB), Y2, Y4
+	VPCMPGTD  constant73<>+0(SB), Y4, Y4
 	VPOR      Y4, Y3, Y3
 	VPAND     Y2, Y1, Y4
 	VPMINSD   Y2, Y1, Y5
 	VPMAXSD   Y2, Y1, Y1
 	VBLENDVPS Y4, Y5, Y1, Y1
 	VPOR      Y3, Y1, Y2
-	VPAND     constant8<>+0(SB), Y1, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant30<>+0(SB), Y1, Y3
+	VPAND     constant9<>+0(SB), Y1, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant57<>+0(SB), Y1, Y3
 	VPCMPEQD  Y1, Y3, Y1
 	VPOR      Y1, Y2, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
 	VMOVDQU   64(R12)(R13*1), Y3
-	VPAND     constant8<>+0(SB), Y2, Y4
-	VPCMPGTD  constant29<>+0(SB), Y4, Y4
-	VPAND     constant8<>+0(SB), Y3, Y5
-	VPCMPGTD  constant29<>+0(SB), Y5, Y5
+	VPAND     constant9<>+0(SB), Y2, Y4
+	VPCMPGTD  constant73<>+0(SB), Y4, Y4
+	VPAND     constant9<>+0(SB), Y3, Y5
+	VPCMPGTD  constant73<>+0(SB), Y5, Y5
 	VPOR      Y5, Y4, Y4
 	VPAND     Y3, Y2, Y5
 	VPMINSD   Y3, Y2, Y6
 	VPMAXSD   Y3, Y2, Y2
 	VBLENDVPS Y5, Y6, Y2, Y2
 	VPOR      Y4, Y2, Y3
-	VPAND     constant8<>+0(SB), Y2, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant30<>+0(SB), Y2, Y4
+	VPAND     constant9<>+0(SB), Y2, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant57<>+0(SB), Y2, Y4
 	VPCMPEQD  Y2, Y4, Y2
 	VPOR      Y2, Y3, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
 	VMOVDQU   96(R12)(R13*1), Y4
-	VPAND     constant8<>+0(SB), Y3, Y5
-	VPCMPGTD  constant29<>+0(SB), Y5, Y5
-	VPAND     constant8<>+0(SB), Y4, Y6
-	VPCMPGTD  constant29<>+0(SB), Y6, Y6
+	VPAND     constant9<>+0(SB), Y3, Y5
+	VPCMPGTD  constant73<>+0(SB), Y5, Y5
+	VPAND     constant9<>+0(SB), Y4, Y6
+	VPCMPGTD  constant73<>+0(SB), Y6, Y6
 	VPOR      Y6, Y5, Y5
 	VPAND     Y4, Y3, Y6
 	VPMINSD   Y4, Y3, Y7
 	VPMAXSD   Y4, Y3, Y3
 	VBLENDVPS Y6, Y7, Y3, Y3
 	VPOR      Y5, Y3, Y4
-	VPAND     constant8<>+0(SB), Y3, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant30<>+0(SB), Y3, Y5
+	VPAND     constant9<>+0(SB), Y3, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant57<>+0(SB), Y3, Y5
 	VPCMPEQD  Y3, Y5, Y3
 	VPOR      Y3, Y4, Y3
 	VCMPPS    $0x03, Y0, Y0, Y4
@@ -8955,11 +13171,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end128
+	CMPQ  SI, 112(DI)
+	JEQ   end191
 	JMP   (SI)
 
-end128:
+end191:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9007,7 +13223,7 @@ TEXT ·Lanes_clamp_unit_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -9022,51 +13238,51 @@ TEXT ·Lanes_clamp_unit_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU   (R10)(R13*1), Y0
-	VPMINUD   constant8<>+0(SB), Y0, Y1
+	VPMINUD   constant9<>+0(SB), Y0, Y1
 	VPCMPEQD  Y0, Y1, Y1
-	VPMINUD   constant25<>+0(SB), Y0, Y2
+	VPMINUD   constant26<>+0(SB), Y0, Y2
 	VPAND     Y1, Y2, Y1
-	VPAND     constant8<>+0(SB), Y0, Y0
-	VPCMPGTD  constant29<>+0(SB), Y0, Y0
+	VPAND     constant9<>+0(SB), Y0, Y0
+	VPCMPGTD  constant73<>+0(SB), Y0, Y0
 	VPOR      Y0, Y1, Y0
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant30<>+0(SB), Y1, Y2
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant57<>+0(SB), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
-	VPMINUD   constant8<>+0(SB), Y1, Y2
+	VPMINUD   constant9<>+0(SB), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y2
-	VPMINUD   constant25<>+0(SB), Y1, Y3
+	VPMINUD   constant26<>+0(SB), Y1, Y3
 	VPAND     Y2, Y3, Y2
-	VPAND     constant8<>+0(SB), Y1, Y1
-	VPCMPGTD  constant29<>+0(SB), Y1, Y1
+	VPAND     constant9<>+0(SB), Y1, Y1
+	VPCMPGTD  constant73<>+0(SB), Y1, Y1
 	VPOR      Y1, Y2, Y1
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant30<>+0(SB), Y2, Y3
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant57<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
 	VPOR      Y2, Y1, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
-	VPMINUD   constant8<>+0(SB), Y2, Y3
+	VPMINUD   constant9<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y3
-	VPMINUD   constant25<>+0(SB), Y2, Y4
+	VPMINUD   constant26<>+0(SB), Y2, Y4
 	VPAND     Y3, Y4, Y3
-	VPAND     constant8<>+0(SB), Y2, Y2
-	VPCMPGTD  constant29<>+0(SB), Y2, Y2
+	VPAND     constant9<>+0(SB), Y2, Y2
+	VPCMPGTD  constant73<>+0(SB), Y2, Y2
 	VPOR      Y2, Y3, Y2
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant30<>+0(SB), Y3, Y4
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant57<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
 	VPOR      Y3, Y2, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
-	VPMINUD   constant8<>+0(SB), Y3, Y4
+	VPMINUD   constant9<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y4
-	VPMINUD   constant25<>+0(SB), Y3, Y5
+	VPMINUD   constant26<>+0(SB), Y3, Y5
 	VPAND     Y4, Y5, Y4
-	VPAND     constant8<>+0(SB), Y3, Y3
-	VPCMPGTD  constant29<>+0(SB), Y3, Y3
+	VPAND     constant9<>+0(SB), Y3, Y3
+	VPCMPGTD  constant73<>+0(SB), Y3, Y3
 	VPOR      Y3, Y4, Y3
-	VPSUBD    constant22<>+0(SB), Y4, Y4
-	VPMINUD   constant30<>+0(SB), Y4, Y5
+	VPSUBD    constant23<>+0(SB), Y4, Y4
+	VPMINUD   constant57<>+0(SB), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
 	VPOR      Y4, Y3, Y3
 	VCMPPS    $0x03, Y0, Y0, Y4
@@ -9097,11 +13313,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end129
+	CMPQ  SI, 112(DI)
+	JEQ   end192
 	JMP   (SI)
 
-end129:
+end192:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9140,6 +13356,199 @@ suspect:
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
 
+// func Lanes_class_number_f32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_class_number_f32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU   (R10)(R13*1), Y0
+	VPAND     constant9<>+0(SB), Y0, Y0
+	VPCMPGTD  constant21<>+0(SB), Y0, Y1
+	VPCMPGTD  constant74<>+0(SB), Y0, Y2
+	VPADDD    Y2, Y1, Y1
+	VPCMPGTD  constant75<>+0(SB), Y0, Y2
+	VPADDD    Y2, Y1, Y1
+	VMOVDQU   (R10)(R13*1), Y2
+	VPMINUD   constant9<>+0(SB), Y2, Y3
+	VPCMPEQD  Y2, Y3, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
+	VPADDD    constant76<>+0(SB), Y1, Y3
+	VMOVDQU   constant77<>+0(SB), Y4
+	VPSUBD    Y1, Y4, Y1
+	VBLENDVPS Y2, Y3, Y1, Y1
+	VPCMPGTD  constant73<>+0(SB), Y0, Y2
+	VPCMPGTD  constant78<>+0(SB), Y0, Y0
+	VPAND     constant23<>+0(SB), Y0, Y0
+	VBLENDVPS Y2, Y0, Y1, Y0
+	VMOVDQU   32(R10)(R13*1), Y1
+	VPAND     constant9<>+0(SB), Y1, Y1
+	VPCMPGTD  constant21<>+0(SB), Y1, Y2
+	VPCMPGTD  constant74<>+0(SB), Y1, Y3
+	VPADDD    Y3, Y2, Y2
+	VPCMPGTD  constant75<>+0(SB), Y1, Y3
+	VPADDD    Y3, Y2, Y2
+	VMOVDQU   32(R10)(R13*1), Y3
+	VPMINUD   constant9<>+0(SB), Y3, Y4
+	VPCMPEQD  Y3, Y4, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
+	VPADDD    constant76<>+0(SB), Y2, Y4
+	VMOVDQU   constant77<>+0(SB), Y5
+	VPSUBD    Y2, Y5, Y2
+	VBLENDVPS Y3, Y4, Y2, Y2
+	VPCMPGTD  constant73<>+0(SB), Y1, Y3
+	VPCMPGTD  constant78<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
+	VBLENDVPS Y3, Y1, Y2, Y1
+	VMOVDQU   64(R10)(R13*1), Y2
+	VPAND     constant9<>+0(SB), Y2, Y2
+	VPCMPGTD  constant21<>+0(SB), Y2, Y3
+	VPCMPGTD  constant74<>+0(SB), Y2, Y4
+	VPADDD    Y4, Y3, Y3
+	VPCMPGTD  constant75<>+0(SB), Y2, Y4
+	VPADDD    Y4, Y3, Y3
+	VMOVDQU   64(R10)(R13*1), Y4
+	VPMINUD   constant9<>+0(SB), Y4, Y5
+	VPCMPEQD  Y4, Y5, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
+	VPADDD    constant76<>+0(SB), Y3, Y5
+	VMOVDQU   constant77<>+0(SB), Y6
+	VPSUBD    Y3, Y6, Y3
+	VBLENDVPS Y4, Y5, Y3, Y3
+	VPCMPGTD  constant73<>+0(SB), Y2, Y4
+	VPCMPGTD  constant78<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
+	VBLENDVPS Y4, Y2, Y3, Y2
+	VMOVDQU   96(R10)(R13*1), Y3
+	VPAND     constant9<>+0(SB), Y3, Y3
+	VPCMPGTD  constant21<>+0(SB), Y3, Y4
+	VPCMPGTD  constant74<>+0(SB), Y3, Y5
+	VPADDD    Y5, Y4, Y4
+	VPCMPGTD  constant75<>+0(SB), Y3, Y5
+	VPADDD    Y5, Y4, Y4
+	VMOVDQU   96(R10)(R13*1), Y5
+	VPMINUD   constant9<>+0(SB), Y5, Y6
+	VPCMPEQD  Y5, Y6, Y5
+	VPXOR     constant8<>+0(SB), Y5, Y5
+	VPADDD    constant76<>+0(SB), Y4, Y6
+	VMOVDQU   constant77<>+0(SB), Y7
+	VPSUBD    Y4, Y7, Y4
+	VBLENDVPS Y5, Y6, Y4, Y4
+	VPCMPGTD  constant73<>+0(SB), Y3, Y5
+	VPCMPGTD  constant78<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
+	VBLENDVPS Y5, Y3, Y4, Y3
+	MOVL      52(SI), CX
+	ORL       AX, CX
+	INCL      CX
+	JNZ       some
+	VMOVDQU   Y0, (R8)(R13*1)
+	VMOVDQU   Y1, 32(R8)(R13*1)
+	VMOVDQU   Y2, 64(R8)(R13*1)
+	VMOVDQU   Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end193
+	JMP   (SI)
+
+end193:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+DATA constant74<>+0(SB)/4, $0x007fffff
+DATA constant74<>+4(SB)/4, $0x007fffff
+DATA constant74<>+8(SB)/4, $0x007fffff
+DATA constant74<>+12(SB)/4, $0x007fffff
+DATA constant74<>+16(SB)/4, $0x007fffff
+DATA constant74<>+20(SB)/4, $0x007fffff
+DATA constant74<>+24(SB)/4, $0x007fffff
+DATA constant74<>+28(SB)/4, $0x007fffff
+GLOBL constant74<>(SB), RODATA|NOPTR, $32
+
+DATA constant75<>+0(SB)/4, $0x7f7fffff
+DATA constant75<>+4(SB)/4, $0x7f7fffff
+DATA constant75<>+8(SB)/4, $0x7f7fffff
+DATA constant75<>+12(SB)/4, $0x7f7fffff
+DATA constant75<>+16(SB)/4, $0x7f7fffff
+DATA constant75<>+20(SB)/4, $0x7f7fffff
+DATA constant75<>+24(SB)/4, $0x7f7fffff
+DATA constant75<>+28(SB)/4, $0x7f7fffff
+GLOBL constant75<>(SB), RODATA|NOPTR, $32
+
+DATA constant76<>+0(SB)/4, $0x00000005
+DATA constant76<>+4(SB)/4, $0x00000005
+DATA constant76<>+8(SB)/4, $0x00000005
+DATA constant76<>+12(SB)/4, $0x00000005
+DATA constant76<>+16(SB)/4, $0x00000005
+DATA constant76<>+20(SB)/4, $0x00000005
+DATA constant76<>+24(SB)/4, $0x00000005
+DATA constant76<>+28(SB)/4, $0x00000005
+GLOBL constant76<>(SB), RODATA|NOPTR, $32
+
+DATA constant77<>+0(SB)/4, $0x00000006
+DATA constant77<>+4(SB)/4, $0x00000006
+DATA constant77<>+8(SB)/4, $0x00000006
+DATA constant77<>+12(SB)/4, $0x00000006
+DATA constant77<>+16(SB)/4, $0x00000006
+DATA constant77<>+20(SB)/4, $0x00000006
+DATA constant77<>+24(SB)/4, $0x00000006
+DATA constant77<>+28(SB)/4, $0x00000006
+GLOBL constant77<>(SB), RODATA|NOPTR, $32
+
+DATA constant78<>+0(SB)/4, $0x7fbfffff
+DATA constant78<>+4(SB)/4, $0x7fbfffff
+DATA constant78<>+8(SB)/4, $0x7fbfffff
+DATA constant78<>+12(SB)/4, $0x7fbfffff
+DATA constant78<>+16(SB)/4, $0x7fbfffff
+DATA constant78<>+20(SB)/4, $0x7fbfffff
+DATA constant78<>+24(SB)/4, $0x7fbfffff
+DATA constant78<>+28(SB)/4, $0x7fbfffff
+GLOBL constant78<>(SB), RODATA|NOPTR, $32
+
 // func Lanes_flush_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_flush_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
@@ -9149,7 +13558,7 @@ TEXT ·Lanes_flush_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -9164,24 +13573,24 @@ TEXT ·Lanes_flush_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU  (R10)(R13*1), Y0
-	VPAND    constant29<>+0(SB), Y0, Y1
-	VPCMPEQD constant20<>+0(SB), Y1, Y1
-	VPAND    constant8<>+0(SB), Y1, Y1
+	VPAND    constant73<>+0(SB), Y0, Y1
+	VPCMPEQD constant21<>+0(SB), Y1, Y1
+	VPAND    constant9<>+0(SB), Y1, Y1
 	VPANDN   Y0, Y1, Y0
 	VMOVDQU  32(R10)(R13*1), Y1
-	VPAND    constant29<>+0(SB), Y1, Y2
-	VPCMPEQD constant20<>+0(SB), Y2, Y2
-	VPAND    constant8<>+0(SB), Y2, Y2
+	VPAND    constant73<>+0(SB), Y1, Y2
+	VPCMPEQD constant21<>+0(SB), Y2, Y2
+	VPAND    constant9<>+0(SB), Y2, Y2
 	VPANDN   Y1, Y2, Y1
 	VMOVDQU  64(R10)(R13*1), Y2
-	VPAND    constant29<>+0(SB), Y2, Y3
-	VPCMPEQD constant20<>+0(SB), Y3, Y3
-	VPAND    constant8<>+0(SB), Y3, Y3
+	VPAND    constant73<>+0(SB), Y2, Y3
+	VPCMPEQD constant21<>+0(SB), Y3, Y3
+	VPAND    constant9<>+0(SB), Y3, Y3
 	VPANDN   Y2, Y3, Y2
 	VMOVDQU  96(R10)(R13*1), Y3
-	VPAND    constant29<>+0(SB), Y3, Y4
-	VPCMPEQD constant20<>+0(SB), Y4, Y4
-	VPAND    constant8<>+0(SB), Y4, Y4
+	VPAND    constant73<>+0(SB), Y3, Y4
+	VPCMPEQD constant21<>+0(SB), Y4, Y4
+	VPAND    constant9<>+0(SB), Y4, Y4
 	VPANDN   Y3, Y4, Y3
 	MOVL     52(SI), CX
 	ORL      AX, CX
@@ -9199,11 +13608,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end130
+	CMPQ  SI, 112(DI)
+	JEQ   end194
 	JMP   (SI)
 
-end130:
+end194:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9236,7 +13645,7 @@ TEXT ·Lanes_omod_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -9255,59 +13664,59 @@ TEXT ·Lanes_omod_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU      (R10)(R13*1), Y0
-	VPBROADCASTD 176(DI), Y1
-	VPAND        constant8<>+0(SB), Y0, Y2
-	VPSUBD       constant32<>+0(SB), Y2, Y2
-	VPMINUD      constant33<>+0(SB), Y2, Y3
+	VPBROADCASTD 184(DI), Y1
+	VPAND        constant9<>+0(SB), Y0, Y2
+	VPSUBD       constant80<>+0(SB), Y2, Y2
+	VPMINUD      constant81<>+0(SB), Y2, Y3
 	VPCMPEQD     Y2, Y3, Y2
 	VMOVDQU      (R12)(R13*1), Y3
-	VPERMD       constant31<>+0(SB), Y3, Y3
+	VPERMD       constant79<>+0(SB), Y3, Y3
 	VPADDD       Y3, Y0, Y3
-	VPXOR        constant7<>+0(SB), Y2, Y2
+	VPXOR        constant8<>+0(SB), Y2, Y2
 	VPOR         Y2, Y3, Y2
-	VPCMPEQD     constant20<>+0(SB), Y0, Y3
+	VPCMPEQD     constant21<>+0(SB), Y0, Y3
 	VPANDN       Y1, Y3, Y1
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVDQU      32(R10)(R13*1), Y1
-	VPBROADCASTD 176(DI), Y2
-	VPAND        constant8<>+0(SB), Y1, Y3
-	VPSUBD       constant32<>+0(SB), Y3, Y3
-	VPMINUD      constant33<>+0(SB), Y3, Y4
+	VPBROADCASTD 184(DI), Y2
+	VPAND        constant9<>+0(SB), Y1, Y3
+	VPSUBD       constant80<>+0(SB), Y3, Y3
+	VPMINUD      constant81<>+0(SB), Y3, Y4
 	VPCMPEQD     Y3, Y4, Y3
 	VMOVDQU      32(R12)(R13*1), Y4
-	VPERMD       constant31<>+0(SB), Y4, Y4
+	VPERMD       constant79<>+0(SB), Y4, Y4
 	VPADDD       Y4, Y1, Y4
-	VPXOR        constant7<>+0(SB), Y3, Y3
+	VPXOR        constant8<>+0(SB), Y3, Y3
 	VPOR         Y3, Y4, Y3
-	VPCMPEQD     constant20<>+0(SB), Y1, Y4
+	VPCMPEQD     constant21<>+0(SB), Y1, Y4
 	VPANDN       Y2, Y4, Y2
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMOVDQU      64(R10)(R13*1), Y2
-	VPBROADCASTD 176(DI), Y3
-	VPAND        constant8<>+0(SB), Y2, Y4
-	VPSUBD       constant32<>+0(SB), Y4, Y4
-	VPMINUD      constant33<>+0(SB), Y4, Y5
+	VPBROADCASTD 184(DI), Y3
+	VPAND        constant9<>+0(SB), Y2, Y4
+	VPSUBD       constant80<>+0(SB), Y4, Y4
+	VPMINUD      constant81<>+0(SB), Y4, Y5
 	VPCMPEQD     Y4, Y5, Y4
 	VMOVDQU      64(R12)(R13*1), Y5
-	VPERMD       constant31<>+0(SB), Y5, Y5
+	VPERMD       constant79<>+0(SB), Y5, Y5
 	VPADDD       Y5, Y2, Y5
-	VPXOR        constant7<>+0(SB), Y4, Y4
+	VPXOR        constant8<>+0(SB), Y4, Y4
 	VPOR         Y4, Y5, Y4
-	VPCMPEQD     constant20<>+0(SB), Y2, Y5
+	VPCMPEQD     constant21<>+0(SB), Y2, Y5
 	VPANDN       Y3, Y5, Y3
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VMOVDQU      96(R10)(R13*1), Y3
-	VPBROADCASTD 176(DI), Y4
-	VPAND        constant8<>+0(SB), Y3, Y5
-	VPSUBD       constant32<>+0(SB), Y5, Y5
-	VPMINUD      constant33<>+0(SB), Y5, Y6
+	VPBROADCASTD 184(DI), Y4
+	VPAND        constant9<>+0(SB), Y3, Y5
+	VPSUBD       constant80<>+0(SB), Y5, Y5
+	VPMINUD      constant81<>+0(SB), Y5, Y6
 	VPCMPEQD     Y5, Y6, Y5
 	VMOVDQU      96(R12)(R13*1), Y6
-	VPERMD       constant31<>+0(SB), Y6, Y6
+	VPERMD       constant79<>+0(SB), Y6, Y6
 	VPADDD       Y6, Y3, Y6
-	VPXOR        constant7<>+0(SB), Y5, Y5
+	VPXOR        constant8<>+0(SB), Y5, Y5
 	VPOR         Y5, Y6, Y5
-	VPCMPEQD     constant20<>+0(SB), Y3, Y6
+	VPCMPEQD     constant21<>+0(SB), Y3, Y6
 	VPANDN       Y4, Y6, Y4
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VCMPPS       $0x03, Y0, Y0, Y4
@@ -9338,11 +13747,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end131
+	CMPQ  SI, 112(DI)
+	JEQ   end195
 	JMP   (SI)
 
-end131:
+end195:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9381,40 +13790,40 @@ suspect:
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
 
-DATA constant31<>+0(SB)/4, $0x00000000
-DATA constant31<>+4(SB)/4, $0x00800000
-DATA constant31<>+8(SB)/4, $0x01000000
-DATA constant31<>+12(SB)/4, $0xff800000
-DATA constant31<>+16(SB)/4, $0x00000000
-DATA constant31<>+20(SB)/4, $0x00800000
-DATA constant31<>+24(SB)/4, $0x01000000
-DATA constant31<>+28(SB)/4, $0xff800000
-GLOBL constant31<>(SB), RODATA|NOPTR, $32
+DATA constant79<>+0(SB)/4, $0x00000000
+DATA constant79<>+4(SB)/4, $0x00800000
+DATA constant79<>+8(SB)/4, $0x01000000
+DATA constant79<>+12(SB)/4, $0xff800000
+DATA constant79<>+16(SB)/4, $0x00000000
+DATA constant79<>+20(SB)/4, $0x00800000
+DATA constant79<>+24(SB)/4, $0x01000000
+DATA constant79<>+28(SB)/4, $0xff800000
+GLOBL constant79<>(SB), RODATA|NOPTR, $32
 
-DATA constant32<>+0(SB)/4, $0x01000000
-DATA constant32<>+4(SB)/4, $0x01000000
-DATA constant32<>+8(SB)/4, $0x01000000
-DATA constant32<>+12(SB)/4, $0x01000000
-DATA constant32<>+16(SB)/4, $0x01000000
-DATA constant32<>+20(SB)/4, $0x01000000
-DATA constant32<>+24(SB)/4, $0x01000000
-DATA constant32<>+28(SB)/4, $0x01000000
-GLOBL constant32<>(SB), RODATA|NOPTR, $32
+DATA constant80<>+0(SB)/4, $0x01000000
+DATA constant80<>+4(SB)/4, $0x01000000
+DATA constant80<>+8(SB)/4, $0x01000000
+DATA constant80<>+12(SB)/4, $0x01000000
+DATA constant80<>+16(SB)/4, $0x01000000
+DATA constant80<>+20(SB)/4, $0x01000000
+DATA constant80<>+24(SB)/4, $0x01000000
+DATA constant80<>+28(SB)/4, $0x01000000
+GLOBL constant80<>(SB), RODATA|NOPTR, $32
 
-DATA constant33<>+0(SB)/4, $0x7d7fffff
-DATA constant33<>+4(SB)/4, $0x7d7fffff
-DATA constant33<>+8(SB)/4, $0x7d7fffff
-DATA constant33<>+12(SB)/4, $0x7d7fffff
-DATA constant33<>+16(SB)/4, $0x7d7fffff
-DATA constant33<>+20(SB)/4, $0x7d7fffff
-DATA constant33<>+24(SB)/4, $0x7d7fffff
-DATA constant33<>+28(SB)/4, $0x7d7fffff
-GLOBL constant33<>(SB), RODATA|NOPTR, $32
+DATA constant81<>+0(SB)/4, $0x7d7fffff
+DATA constant81<>+4(SB)/4, $0x7d7fffff
+DATA constant81<>+8(SB)/4, $0x7d7fffff
+DATA constant81<>+12(SB)/4, $0x7d7fffff
+DATA constant81<>+16(SB)/4, $0x7d7fffff
+DATA constant81<>+20(SB)/4, $0x7d7fffff
+DATA constant81<>+24(SB)/4, $0x7d7fffff
+DATA constant81<>+28(SB)/4, $0x7d7fffff
+GLOBL constant81<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_add_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_add_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -9422,7 +13831,7 @@ TEXT ·Lanes_add_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -9516,11 +13925,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end132
+	CMPQ  SI, 112(DI)
+	JEQ   end196
 	JMP   (SI)
 
-end132:
+end196:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9561,7 +13970,7 @@ leave:
 // func Lanes_sub_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_sub_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -9569,7 +13978,7 @@ TEXT ·Lanes_sub_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -9663,11 +14072,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end133
+	CMPQ  SI, 112(DI)
+	JEQ   end197
 	JMP   (SI)
 
-end133:
+end197:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9708,7 +14117,7 @@ leave:
 // func Lanes_mul_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_mul_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -9716,7 +14125,7 @@ TEXT ·Lanes_mul_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -9743,9 +14152,9 @@ half:
 	VPERMQ    $0x08, Y1, Y1
 	VCVTPH2PS X1, Y1
 	VMULPS    Y1, Y0, Y0
-	VPAND     constant8<>+0(SB), Y0, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant34<>+0(SB), Y1, Y2
+	VPAND     constant9<>+0(SB), Y0, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant82<>+0(SB), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PH $0x00, Y0, X1
@@ -9761,9 +14170,9 @@ half:
 	VPERMQ    $0x08, Y2, Y2
 	VCVTPH2PS X2, Y2
 	VMULPS    Y2, Y1, Y1
-	VPAND     constant8<>+0(SB), Y1, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant34<>+0(SB), Y2, Y3
+	VPAND     constant9<>+0(SB), Y1, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant82<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
 	VPOR      Y2, Y1, Y1
 	VCVTPS2PH $0x00, Y1, X2
@@ -9779,9 +14188,9 @@ half:
 	VPERMQ    $0x08, Y3, Y3
 	VCVTPH2PS X3, Y3
 	VMULPS    Y3, Y2, Y2
-	VPAND     constant8<>+0(SB), Y2, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant34<>+0(SB), Y3, Y4
+	VPAND     constant9<>+0(SB), Y2, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant82<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
 	VPOR      Y3, Y2, Y2
 	VCVTPS2PH $0x00, Y2, X3
@@ -9797,9 +14206,9 @@ half:
 	VPERMQ    $0x08, Y4, Y4
 	VCVTPH2PS X4, Y4
 	VMULPS    Y4, Y3, Y3
-	VPAND     constant8<>+0(SB), Y3, Y4
-	VPSUBD    constant22<>+0(SB), Y4, Y4
-	VPMINUD   constant34<>+0(SB), Y4, Y5
+	VPAND     constant9<>+0(SB), Y3, Y4
+	VPSUBD    constant23<>+0(SB), Y4, Y4
+	VPMINUD   constant82<>+0(SB), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
 	VPOR      Y4, Y3, Y3
 	VCVTPS2PH $0x00, Y3, X4
@@ -9830,11 +14239,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end134
+	CMPQ  SI, 112(DI)
+	JEQ   end198
 	JMP   (SI)
 
-end134:
+end198:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9872,20 +14281,20 @@ suspect:
 leave:
 	JMP ·leave<>+0(SB)
 
-DATA constant34<>+0(SB)/4, $0x387ffffe
-DATA constant34<>+4(SB)/4, $0x387ffffe
-DATA constant34<>+8(SB)/4, $0x387ffffe
-DATA constant34<>+12(SB)/4, $0x387ffffe
-DATA constant34<>+16(SB)/4, $0x387ffffe
-DATA constant34<>+20(SB)/4, $0x387ffffe
-DATA constant34<>+24(SB)/4, $0x387ffffe
-DATA constant34<>+28(SB)/4, $0x387ffffe
-GLOBL constant34<>(SB), RODATA|NOPTR, $32
+DATA constant82<>+0(SB)/4, $0x387ffffe
+DATA constant82<>+4(SB)/4, $0x387ffffe
+DATA constant82<>+8(SB)/4, $0x387ffffe
+DATA constant82<>+12(SB)/4, $0x387ffffe
+DATA constant82<>+16(SB)/4, $0x387ffffe
+DATA constant82<>+20(SB)/4, $0x387ffffe
+DATA constant82<>+24(SB)/4, $0x387ffffe
+DATA constant82<>+28(SB)/4, $0x387ffffe
+GLOBL constant82<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_sqrt_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_sqrt_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -9893,7 +14302,7 @@ TEXT ·Lanes_sqrt_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -9967,11 +14376,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end135
+	CMPQ  SI, 112(DI)
+	JEQ   end199
 	JMP   (SI)
 
-end135:
+end199:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10012,7 +14421,7 @@ leave:
 // func Lanes_rcp_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_rcp_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -10020,7 +14429,7 @@ TEXT ·Lanes_rcp_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -10038,11 +14447,11 @@ half:
 	VPACKUSDW Y0, Y0, Y0
 	VPERMQ    $0x08, Y0, Y0
 	VCVTPH2PS X0, Y0
-	VMOVDQU   constant25<>+0(SB), Y1
+	VMOVDQU   constant26<>+0(SB), Y1
 	VDIVPS    Y0, Y1, Y0
-	VPAND     constant8<>+0(SB), Y0, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant34<>+0(SB), Y1, Y2
+	VPAND     constant9<>+0(SB), Y0, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant82<>+0(SB), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PH $0x00, Y0, X1
@@ -10053,11 +14462,11 @@ half:
 	VPACKUSDW Y1, Y1, Y1
 	VPERMQ    $0x08, Y1, Y1
 	VCVTPH2PS X1, Y1
-	VMOVDQU   constant25<>+0(SB), Y2
+	VMOVDQU   constant26<>+0(SB), Y2
 	VDIVPS    Y1, Y2, Y1
-	VPAND     constant8<>+0(SB), Y1, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant34<>+0(SB), Y2, Y3
+	VPAND     constant9<>+0(SB), Y1, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant82<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
 	VPOR      Y2, Y1, Y1
 	VCVTPS2PH $0x00, Y1, X2
@@ -10068,11 +14477,11 @@ half:
 	VPACKUSDW Y2, Y2, Y2
 	VPERMQ    $0x08, Y2, Y2
 	VCVTPH2PS X2, Y2
-	VMOVDQU   constant25<>+0(SB), Y3
+	VMOVDQU   constant26<>+0(SB), Y3
 	VDIVPS    Y2, Y3, Y2
-	VPAND     constant8<>+0(SB), Y2, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant34<>+0(SB), Y3, Y4
+	VPAND     constant9<>+0(SB), Y2, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant82<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
 	VPOR      Y3, Y2, Y2
 	VCVTPS2PH $0x00, Y2, X3
@@ -10083,11 +14492,11 @@ half:
 	VPACKUSDW Y3, Y3, Y3
 	VPERMQ    $0x08, Y3, Y3
 	VCVTPH2PS X3, Y3
-	VMOVDQU   constant25<>+0(SB), Y4
+	VMOVDQU   constant26<>+0(SB), Y4
 	VDIVPS    Y3, Y4, Y3
-	VPAND     constant8<>+0(SB), Y3, Y4
-	VPSUBD    constant22<>+0(SB), Y4, Y4
-	VPMINUD   constant34<>+0(SB), Y4, Y5
+	VPAND     constant9<>+0(SB), Y3, Y4
+	VPSUBD    constant23<>+0(SB), Y4, Y4
+	VPMINUD   constant82<>+0(SB), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
 	VPOR      Y4, Y3, Y3
 	VCVTPS2PH $0x00, Y3, X4
@@ -10118,11 +14527,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end136
+	CMPQ  SI, 112(DI)
+	JEQ   end200
 	JMP   (SI)
 
-end136:
+end200:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10163,7 +14572,7 @@ leave:
 // func Lanes_fma_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C, FMA3
 TEXT ·Lanes_fma_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -10171,7 +14580,7 @@ TEXT ·Lanes_fma_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -10205,16 +14614,28 @@ half:
 	VPACKUSDW   Y2, Y2, Y2
 	VPERMQ      $0x08, Y2, Y2
 	VCVTPH2PS   X2, Y2
-	VMOVDQU     Y2, Y2
-	VFMADD231PS Y1, Y0, Y2
-	VPAND       constant8<>+0(SB), Y2, Y0
-	VPSUBD      constant22<>+0(SB), Y0, Y0
-	VPMINUD     constant34<>+0(SB), Y0, Y1
-	VPCMPEQD    Y0, Y1, Y0
-	VPOR        Y0, Y2, Y0
-	VPAND       constant35<>+0(SB), Y2, Y1
-	VPCMPEQD    constant36<>+0(SB), Y1, Y1
-	VPOR        Y1, Y0, Y0
+	VMOVDQU     Y2, Y3
+	VFMADD231PS Y1, Y0, Y3
+	VMULPS      Y1, Y0, Y0
+	VSUBPS      Y2, Y3, Y1
+	VCMPPS      $0x00, Y0, Y1, Y1
+	VSUBPS      Y0, Y3, Y0
+	VCMPPS      $0x00, Y2, Y0, Y0
+	VPAND       Y0, Y1, Y0
+	VPAND       constant9<>+0(SB), Y3, Y1
+	VPSUBD      constant23<>+0(SB), Y1, Y1
+	VPMINUD     constant82<>+0(SB), Y1, Y2
+	VPCMPEQD    Y1, Y2, Y1
+	VPOR        Y1, Y3, Y1
+	VPAND       constant9<>+0(SB), Y3, Y2
+	VPSUBD      constant23<>+0(SB), Y2, Y2
+	VPMINUD     constant82<>+0(SB), Y2, Y4
+	VPCMPEQD    Y2, Y4, Y2
+	VPOR        Y2, Y3, Y2
+	VPAND       constant83<>+0(SB), Y3, Y3
+	VPCMPEQD    constant84<>+0(SB), Y3, Y3
+	VPOR        Y3, Y2, Y2
+	VBLENDVPS   Y0, Y1, Y2, Y0
 	VCVTPS2PH   $0x00, Y0, X1
 	VPMOVZXWD   X1, Y1
 	VCMPPS      $0x03, Y0, Y0, Y0
@@ -10231,16 +14652,28 @@ half:
 	VPACKUSDW   Y3, Y3, Y3
 	VPERMQ      $0x08, Y3, Y3
 	VCVTPH2PS   X3, Y3
-	VMOVDQU     Y3, Y3
-	VFMADD231PS Y2, Y1, Y3
-	VPAND       constant8<>+0(SB), Y3, Y1
-	VPSUBD      constant22<>+0(SB), Y1, Y1
-	VPMINUD     constant34<>+0(SB), Y1, Y2
-	VPCMPEQD    Y1, Y2, Y1
-	VPOR        Y1, Y3, Y1
-	VPAND       constant35<>+0(SB), Y3, Y2
-	VPCMPEQD    constant36<>+0(SB), Y2, Y2
-	VPOR        Y2, Y1, Y1
+	VMOVDQU     Y3, Y4
+	VFMADD231PS Y2, Y1, Y4
+	VMULPS      Y2, Y1, Y1
+	VSUBPS      Y3, Y4, Y2
+	VCMPPS      $0x00, Y1, Y2, Y2
+	VSUBPS      Y1, Y4, Y1
+	VCMPPS      $0x00, Y3, Y1, Y1
+	VPAND       Y1, Y2, Y1
+	VPAND       constant9<>+0(SB), Y4, Y2
+	VPSUBD      constant23<>+0(SB), Y2, Y2
+	VPMINUD     constant82<>+0(SB), Y2, Y3
+	VPCMPEQD    Y2, Y3, Y2
+	VPOR        Y2, Y4, Y2
+	VPAND       constant9<>+0(SB), Y4, Y3
+	VPSUBD      constant23<>+0(SB), Y3, Y3
+	VPMINUD     constant82<>+0(SB), Y3, Y5
+	VPCMPEQD    Y3, Y5, Y3
+	VPOR        Y3, Y4, Y3
+	VPAND       constant83<>+0(SB), Y4, Y4
+	VPCMPEQD    constant84<>+0(SB), Y4, Y4
+	VPOR        Y4, Y3, Y3
+	VBLENDVPS   Y1, Y2, Y3, Y1
 	VCVTPS2PH   $0x00, Y1, X2
 	VPMOVZXWD   X2, Y2
 	VCMPPS      $0x03, Y1, Y1, Y1
@@ -10257,16 +14690,28 @@ half:
 	VPACKUSDW   Y4, Y4, Y4
 	VPERMQ      $0x08, Y4, Y4
 	VCVTPH2PS   X4, Y4
-	VMOVDQU     Y4, Y4
-	VFMADD231PS Y3, Y2, Y4
-	VPAND       constant8<>+0(SB), Y4, Y2
-	VPSUBD      constant22<>+0(SB), Y2, Y2
-	VPMINUD     constant34<>+0(SB), Y2, Y3
-	VPCMPEQD    Y2, Y3, Y2
-	VPOR        Y2, Y4, Y2
-	VPAND       constant35<>+0(SB), Y4, Y3
-	VPCMPEQD    constant36<>+0(SB), Y3, Y3
-	VPOR        Y3, Y2, Y2
+	VMOVDQU     Y4, Y5
+	VFMADD231PS Y3, Y2, Y5
+	VMULPS      Y3, Y2, Y2
+	VSUBPS      Y4, Y5, Y3
+	VCMPPS      $0x00, Y2, Y3, Y3
+	VSUBPS      Y2, Y5, Y2
+	VCMPPS      $0x00, Y4, Y2, Y2
+	VPAND       Y2, Y3, Y2
+	VPAND       constant9<>+0(SB), Y5, Y3
+	VPSUBD      constant23<>+0(SB), Y3, Y3
+	VPMINUD     constant82<>+0(SB), Y3, Y4
+	VPCMPEQD    Y3, Y4, Y3
+	VPOR        Y3, Y5, Y3
+	VPAND       constant9<>+0(SB), Y5, Y4
+	VPSUBD      constant23<>+0(SB), Y4, Y4
+	VPMINUD     constant82<>+0(SB), Y4, Y6
+	VPCMPEQD    Y4, Y6, Y4
+	VPOR        Y4, Y5, Y4
+	VPAND       constant83<>+0(SB), Y5, Y5
+	VPCMPEQD    constant84<>+0(SB), Y5, Y5
+	VPOR        Y5, Y4, Y4
+	VBLENDVPS   Y2, Y3, Y4, Y2
 	VCVTPS2PH   $0x00, Y2, X3
 	VPMOVZXWD   X3, Y3
 	VCMPPS      $0x03, Y2, Y2, Y2
@@ -10283,16 +14728,28 @@ half:
 	VPACKUSDW   Y5, Y5, Y5
 	VPERMQ      $0x08, Y5, Y5
 	VCVTPH2PS   X5, Y5
-	VMOVDQU     Y5, Y5
-	VFMADD231PS Y4, Y3, Y5
-	VPAND       constant8<>+0(SB), Y5, Y3
-	VPSUBD      constant22<>+0(SB), Y3, Y3
-	VPMINUD     constant34<>+0(SB), Y3, Y4
-	VPCMPEQD    Y3, Y4, Y3
-	VPOR        Y3, Y5, Y3
-	VPAND       constant35<>+0(SB), Y5, Y4
-	VPCMPEQD    constant36<>+0(SB), Y4, Y4
-	VPOR        Y4, Y3, Y3
+	VMOVDQU     Y5, Y6
+	VFMADD231PS Y4, Y3, Y6
+	VMULPS      Y4, Y3, Y3
+	VSUBPS      Y5, Y6, Y4
+	VCMPPS      $0x00, Y3, Y4, Y4
+	VSUBPS      Y3, Y6, Y3
+	VCMPPS      $0x00, Y5, Y3, Y3
+	VPAND       Y3, Y4, Y3
+	VPAND       constant9<>+0(SB), Y6, Y4
+	VPSUBD      constant23<>+0(SB), Y4, Y4
+	VPMINUD     constant82<>+0(SB), Y4, Y5
+	VPCMPEQD    Y4, Y5, Y4
+	VPOR        Y4, Y6, Y4
+	VPAND       constant9<>+0(SB), Y6, Y5
+	VPSUBD      constant23<>+0(SB), Y5, Y5
+	VPMINUD     constant82<>+0(SB), Y5, Y7
+	VPCMPEQD    Y5, Y7, Y5
+	VPOR        Y5, Y6, Y5
+	VPAND       constant83<>+0(SB), Y6, Y6
+	VPCMPEQD    constant84<>+0(SB), Y6, Y6
+	VPOR        Y6, Y5, Y5
+	VBLENDVPS   Y3, Y4, Y5, Y3
 	VCVTPS2PH   $0x00, Y3, X4
 	VPMOVZXWD   X4, Y4
 	VCMPPS      $0x03, Y3, Y3, Y3
@@ -10321,11 +14778,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end137
+	CMPQ  SI, 112(DI)
+	JEQ   end201
 	JMP   (SI)
 
-end137:
+end201:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10363,30 +14820,30 @@ suspect:
 leave:
 	JMP ·leave<>+0(SB)
 
-DATA constant35<>+0(SB)/4, $0x00001fff
-DATA constant35<>+4(SB)/4, $0x00001fff
-DATA constant35<>+8(SB)/4, $0x00001fff
-DATA constant35<>+12(SB)/4, $0x00001fff
-DATA constant35<>+16(SB)/4, $0x00001fff
-DATA constant35<>+20(SB)/4, $0x00001fff
-DATA constant35<>+24(SB)/4, $0x00001fff
-DATA constant35<>+28(SB)/4, $0x00001fff
-GLOBL constant35<>(SB), RODATA|NOPTR, $32
+DATA constant83<>+0(SB)/4, $0x00001fff
+DATA constant83<>+4(SB)/4, $0x00001fff
+DATA constant83<>+8(SB)/4, $0x00001fff
+DATA constant83<>+12(SB)/4, $0x00001fff
+DATA constant83<>+16(SB)/4, $0x00001fff
+DATA constant83<>+20(SB)/4, $0x00001fff
+DATA constant83<>+24(SB)/4, $0x00001fff
+DATA constant83<>+28(SB)/4, $0x00001fff
+GLOBL constant83<>(SB), RODATA|NOPTR, $32
 
-DATA constant36<>+0(SB)/4, $0x00001000
-DATA constant36<>+4(SB)/4, $0x00001000
-DATA constant36<>+8(SB)/4, $0x00001000
-DATA constant36<>+12(SB)/4, $0x00001000
-DATA constant36<>+16(SB)/4, $0x00001000
-DATA constant36<>+20(SB)/4, $0x00001000
-DATA constant36<>+24(SB)/4, $0x00001000
-DATA constant36<>+28(SB)/4, $0x00001000
-GLOBL constant36<>(SB), RODATA|NOPTR, $32
+DATA constant84<>+0(SB)/4, $0x00001000
+DATA constant84<>+4(SB)/4, $0x00001000
+DATA constant84<>+8(SB)/4, $0x00001000
+DATA constant84<>+12(SB)/4, $0x00001000
+DATA constant84<>+16(SB)/4, $0x00001000
+DATA constant84<>+20(SB)/4, $0x00001000
+DATA constant84<>+24(SB)/4, $0x00001000
+DATA constant84<>+28(SB)/4, $0x00001000
+GLOBL constant84<>(SB), RODATA|NOPTR, $32
 
-// func Lanes_rsq_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
-// Requires: AVX, AVX2, F16C
-TEXT ·Lanes_rsq_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+// func Lanes_exp2_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, F16C, FMA3
+TEXT ·Lanes_exp2_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -10394,7 +14851,7 @@ TEXT ·Lanes_rsq_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -10412,25 +14869,67 @@ half:
 	VPACKUSDW    Y0, Y0, Y0
 	VPERMQ       $0x08, Y0, Y0
 	VCVTPH2PS    X0, Y0
+	VMOVDQU      constant28<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMOVDQU      constant27<>+0(SB), Y2
+	VMINPS       Y0, Y2, Y0
+	VCMPPS       $0x03, Y0, Y0, Y2
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y2
-	VSQRTPD      Y0, Y0
-	VMOVDQU      constant26<>+0(SB), Y3
-	VDIVPD       Y0, Y3, Y0
-	VSQRTPD      Y2, Y2
-	VMOVDQU      constant26<>+0(SB), Y3
-	VDIVPD       Y2, Y3, Y2
+	VCVTPS2PD    X1, Y3
+	VROUNDPD     $0x00, Y0, Y4
+	VSUBPD       Y4, Y0, Y0
+	VMOVDQU      constant29<>+0(SB), Y5
+	VFMADD213PD  constant30<>+0(SB), Y0, Y5
+	VFMADD213PD  constant31<>+0(SB), Y0, Y5
+	VFMADD213PD  constant32<>+0(SB), Y0, Y5
+	VFMADD213PD  constant33<>+0(SB), Y0, Y5
+	VFMADD213PD  constant34<>+0(SB), Y0, Y5
+	VFMADD213PD  constant35<>+0(SB), Y0, Y5
+	VFMADD213PD  constant36<>+0(SB), Y0, Y5
+	VFMADD213PD  constant37<>+0(SB), Y0, Y5
+	VFMADD213PD  constant38<>+0(SB), Y0, Y5
+	VFMADD213PD  constant39<>+0(SB), Y0, Y5
+	VFMADD213PD  constant40<>+0(SB), Y0, Y5
+	VADDPD       constant41<>+0(SB), Y4, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VPADDD       Y0, Y5, Y0
+	VPADDD       constant42<>+0(SB), Y0, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y0, Y0
+	VROUNDPD     $0x00, Y3, Y4
+	VSUBPD       Y4, Y3, Y3
+	VMOVDQU      constant29<>+0(SB), Y5
+	VFMADD213PD  constant30<>+0(SB), Y3, Y5
+	VFMADD213PD  constant31<>+0(SB), Y3, Y5
+	VFMADD213PD  constant32<>+0(SB), Y3, Y5
+	VFMADD213PD  constant33<>+0(SB), Y3, Y5
+	VFMADD213PD  constant34<>+0(SB), Y3, Y5
+	VFMADD213PD  constant35<>+0(SB), Y3, Y5
+	VFMADD213PD  constant36<>+0(SB), Y3, Y5
+	VFMADD213PD  constant37<>+0(SB), Y3, Y5
+	VFMADD213PD  constant38<>+0(SB), Y3, Y5
+	VFMADD213PD  constant39<>+0(SB), Y3, Y5
+	VFMADD213PD  constant40<>+0(SB), Y3, Y5
+	VADDPD       constant41<>+0(SB), Y4, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VPADDD       Y3, Y5, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y3, Y3
 	VCVTPD2PSY   Y0, X1
-	VCVTPD2PSY   Y2, X0
+	VCVTPD2PSY   Y3, X0
 	VINSERTF128  $0x01, X0, Y1, Y0
-	VPAND        constant8<>+0(SB), Y0, Y2
-	VPSUBD       constant22<>+0(SB), Y2, Y2
-	VPMINUD      constant34<>+0(SB), Y2, Y3
+	VPOR         Y0, Y2, Y0
+	VPAND        constant9<>+0(SB), Y0, Y2
+	VPSUBD       constant23<>+0(SB), Y2, Y2
+	VPMINUD      constant82<>+0(SB), Y2, Y3
 	VPCMPEQD     Y2, Y3, Y2
 	VPOR         Y2, Y0, Y2
-	VPAND        constant35<>+0(SB), Y0, Y0
-	VPCMPEQD     constant36<>+0(SB), Y0, Y0
+	VPAND        constant83<>+0(SB), Y0, Y0
+	VPCMPEQD     constant84<>+0(SB), Y0, Y0
 	VPOR         Y0, Y2, Y0
 	VCVTPS2PH    $0x00, Y0, X1
 	VPMOVZXWD    X1, Y2
@@ -10440,25 +14939,67 @@ half:
 	VPACKUSDW    Y2, Y2, Y2
 	VPERMQ       $0x08, Y2, Y2
 	VCVTPH2PS    X2, Y2
+	VMOVDQU      constant28<>+0(SB), Y3
+	VMAXPS       Y2, Y3, Y2
+	VMOVDQU      constant27<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VCMPPS       $0x03, Y2, Y2, Y3
 	VEXTRACTF128 $0x01, Y2, X1
 	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X1, Y3
-	VSQRTPD      Y2, Y2
-	VMOVDQU      constant26<>+0(SB), Y4
-	VDIVPD       Y2, Y4, Y2
-	VSQRTPD      Y3, Y3
-	VMOVDQU      constant26<>+0(SB), Y4
-	VDIVPD       Y3, Y4, Y3
+	VCVTPS2PD    X1, Y4
+	VROUNDPD     $0x00, Y2, Y5
+	VSUBPD       Y5, Y2, Y2
+	VMOVDQU      constant29<>+0(SB), Y6
+	VFMADD213PD  constant30<>+0(SB), Y2, Y6
+	VFMADD213PD  constant31<>+0(SB), Y2, Y6
+	VFMADD213PD  constant32<>+0(SB), Y2, Y6
+	VFMADD213PD  constant33<>+0(SB), Y2, Y6
+	VFMADD213PD  constant34<>+0(SB), Y2, Y6
+	VFMADD213PD  constant35<>+0(SB), Y2, Y6
+	VFMADD213PD  constant36<>+0(SB), Y2, Y6
+	VFMADD213PD  constant37<>+0(SB), Y2, Y6
+	VFMADD213PD  constant38<>+0(SB), Y2, Y6
+	VFMADD213PD  constant39<>+0(SB), Y2, Y6
+	VFMADD213PD  constant40<>+0(SB), Y2, Y6
+	VADDPD       constant41<>+0(SB), Y5, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VPADDD       Y2, Y6, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y2, Y2
+	VROUNDPD     $0x00, Y4, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMOVDQU      constant29<>+0(SB), Y6
+	VFMADD213PD  constant30<>+0(SB), Y4, Y6
+	VFMADD213PD  constant31<>+0(SB), Y4, Y6
+	VFMADD213PD  constant32<>+0(SB), Y4, Y6
+	VFMADD213PD  constant33<>+0(SB), Y4, Y6
+	VFMADD213PD  constant34<>+0(SB), Y4, Y6
+	VFMADD213PD  constant35<>+0(SB), Y4, Y6
+	VFMADD213PD  constant36<>+0(SB), Y4, Y6
+	VFMADD213PD  constant37<>+0(SB), Y4, Y6
+	VFMADD213PD  constant38<>+0(SB), Y4, Y6
+	VFMADD213PD  constant39<>+0(SB), Y4, Y6
+	VFMADD213PD  constant40<>+0(SB), Y4, Y6
+	VADDPD       constant41<>+0(SB), Y5, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VPADDD       Y4, Y6, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y4, Y4
 	VCVTPD2PSY   Y2, X1
-	VCVTPD2PSY   Y3, X2
+	VCVTPD2PSY   Y4, X2
 	VINSERTF128  $0x01, X2, Y1, Y2
-	VPAND        constant8<>+0(SB), Y2, Y3
-	VPSUBD       constant22<>+0(SB), Y3, Y3
-	VPMINUD      constant34<>+0(SB), Y3, Y4
+	VPOR         Y2, Y3, Y2
+	VPAND        constant9<>+0(SB), Y2, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant82<>+0(SB), Y3, Y4
 	VPCMPEQD     Y3, Y4, Y3
 	VPOR         Y3, Y2, Y3
-	VPAND        constant35<>+0(SB), Y2, Y2
-	VPCMPEQD     constant36<>+0(SB), Y2, Y2
+	VPAND        constant83<>+0(SB), Y2, Y2
+	VPCMPEQD     constant84<>+0(SB), Y2, Y2
 	VPOR         Y2, Y3, Y2
 	VCVTPS2PH    $0x00, Y2, X1
 	VPMOVZXWD    X1, Y3
@@ -10468,25 +15009,67 @@ half:
 	VPACKUSDW    Y3, Y3, Y3
 	VPERMQ       $0x08, Y3, Y3
 	VCVTPH2PS    X3, Y3
+	VMOVDQU      constant28<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VMOVDQU      constant27<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VCMPPS       $0x03, Y3, Y3, Y4
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X1, Y4
-	VSQRTPD      Y3, Y3
-	VMOVDQU      constant26<>+0(SB), Y5
-	VDIVPD       Y3, Y5, Y3
-	VSQRTPD      Y4, Y4
-	VMOVDQU      constant26<>+0(SB), Y5
-	VDIVPD       Y4, Y5, Y4
+	VCVTPS2PD    X1, Y5
+	VROUNDPD     $0x00, Y3, Y6
+	VSUBPD       Y6, Y3, Y3
+	VMOVDQU      constant29<>+0(SB), Y7
+	VFMADD213PD  constant30<>+0(SB), Y3, Y7
+	VFMADD213PD  constant31<>+0(SB), Y3, Y7
+	VFMADD213PD  constant32<>+0(SB), Y3, Y7
+	VFMADD213PD  constant33<>+0(SB), Y3, Y7
+	VFMADD213PD  constant34<>+0(SB), Y3, Y7
+	VFMADD213PD  constant35<>+0(SB), Y3, Y7
+	VFMADD213PD  constant36<>+0(SB), Y3, Y7
+	VFMADD213PD  constant37<>+0(SB), Y3, Y7
+	VFMADD213PD  constant38<>+0(SB), Y3, Y7
+	VFMADD213PD  constant39<>+0(SB), Y3, Y7
+	VFMADD213PD  constant40<>+0(SB), Y3, Y7
+	VADDPD       constant41<>+0(SB), Y6, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VPADDD       Y3, Y7, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y3, Y3
+	VROUNDPD     $0x00, Y5, Y6
+	VSUBPD       Y6, Y5, Y5
+	VMOVDQU      constant29<>+0(SB), Y7
+	VFMADD213PD  constant30<>+0(SB), Y5, Y7
+	VFMADD213PD  constant31<>+0(SB), Y5, Y7
+	VFMADD213PD  constant32<>+0(SB), Y5, Y7
+	VFMADD213PD  constant33<>+0(SB), Y5, Y7
+	VFMADD213PD  constant34<>+0(SB), Y5, Y7
+	VFMADD213PD  constant35<>+0(SB), Y5, Y7
+	VFMADD213PD  constant36<>+0(SB), Y5, Y7
+	VFMADD213PD  constant37<>+0(SB), Y5, Y7
+	VFMADD213PD  constant38<>+0(SB), Y5, Y7
+	VFMADD213PD  constant39<>+0(SB), Y5, Y7
+	VFMADD213PD  constant40<>+0(SB), Y5, Y7
+	VADDPD       constant41<>+0(SB), Y6, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPADDD       constant42<>+0(SB), Y5, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y5, Y5
 	VCVTPD2PSY   Y3, X1
-	VCVTPD2PSY   Y4, X3
+	VCVTPD2PSY   Y5, X3
 	VINSERTF128  $0x01, X3, Y1, Y3
-	VPAND        constant8<>+0(SB), Y3, Y4
-	VPSUBD       constant22<>+0(SB), Y4, Y4
-	VPMINUD      constant34<>+0(SB), Y4, Y5
+	VPOR         Y3, Y4, Y3
+	VPAND        constant9<>+0(SB), Y3, Y4
+	VPSUBD       constant23<>+0(SB), Y4, Y4
+	VPMINUD      constant82<>+0(SB), Y4, Y5
 	VPCMPEQD     Y4, Y5, Y4
 	VPOR         Y4, Y3, Y4
-	VPAND        constant35<>+0(SB), Y3, Y3
-	VPCMPEQD     constant36<>+0(SB), Y3, Y3
+	VPAND        constant83<>+0(SB), Y3, Y3
+	VPCMPEQD     constant84<>+0(SB), Y3, Y3
 	VPOR         Y3, Y4, Y3
 	VCVTPS2PH    $0x00, Y3, X1
 	VPMOVZXWD    X1, Y4
@@ -10496,25 +15079,67 @@ half:
 	VPACKUSDW    Y4, Y4, Y4
 	VPERMQ       $0x08, Y4, Y4
 	VCVTPH2PS    X4, Y4
+	VMOVDQU      constant28<>+0(SB), Y5
+	VMAXPS       Y4, Y5, Y4
+	VMOVDQU      constant27<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VCMPPS       $0x03, Y4, Y4, Y5
 	VEXTRACTF128 $0x01, Y4, X1
 	VCVTPS2PD    X4, Y4
-	VCVTPS2PD    X1, Y5
-	VSQRTPD      Y4, Y4
-	VMOVDQU      constant26<>+0(SB), Y6
-	VDIVPD       Y4, Y6, Y4
-	VSQRTPD      Y5, Y5
-	VMOVDQU      constant26<>+0(SB), Y6
-	VDIVPD       Y5, Y6, Y5
+	VCVTPS2PD    X1, Y6
+	VROUNDPD     $0x00, Y4, Y7
+	VSUBPD       Y7, Y4, Y4
+	VMOVDQU      constant29<>+0(SB), Y8
+	VFMADD213PD  constant30<>+0(SB), Y4, Y8
+	VFMADD213PD  constant31<>+0(SB), Y4, Y8
+	VFMADD213PD  constant32<>+0(SB), Y4, Y8
+	VFMADD213PD  constant33<>+0(SB), Y4, Y8
+	VFMADD213PD  constant34<>+0(SB), Y4, Y8
+	VFMADD213PD  constant35<>+0(SB), Y4, Y8
+	VFMADD213PD  constant36<>+0(SB), Y4, Y8
+	VFMADD213PD  constant37<>+0(SB), Y4, Y8
+	VFMADD213PD  constant38<>+0(SB), Y4, Y8
+	VFMADD213PD  constant39<>+0(SB), Y4, Y8
+	VFMADD213PD  constant40<>+0(SB), Y4, Y8
+	VADDPD       constant41<>+0(SB), Y7, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VPADDD       Y4, Y8, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y7
+	VPAND        constant43<>+0(SB), Y7, Y7
+	VPCMPEQQ     constant21<>+0(SB), Y7, Y7
+	VPOR         Y7, Y4, Y4
+	VROUNDPD     $0x00, Y6, Y7
+	VSUBPD       Y7, Y6, Y6
+	VMOVDQU      constant29<>+0(SB), Y8
+	VFMADD213PD  constant30<>+0(SB), Y6, Y8
+	VFMADD213PD  constant31<>+0(SB), Y6, Y8
+	VFMADD213PD  constant32<>+0(SB), Y6, Y8
+	VFMADD213PD  constant33<>+0(SB), Y6, Y8
+	VFMADD213PD  constant34<>+0(SB), Y6, Y8
+	VFMADD213PD  constant35<>+0(SB), Y6, Y8
+	VFMADD213PD  constant36<>+0(SB), Y6, Y8
+	VFMADD213PD  constant37<>+0(SB), Y6, Y8
+	VFMADD213PD  constant38<>+0(SB), Y6, Y8
+	VFMADD213PD  constant39<>+0(SB), Y6, Y8
+	VFMADD213PD  constant40<>+0(SB), Y6, Y8
+	VADDPD       constant41<>+0(SB), Y7, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VPADDD       Y6, Y8, Y6
+	VPADDD       constant42<>+0(SB), Y6, Y7
+	VPAND        constant43<>+0(SB), Y7, Y7
+	VPCMPEQQ     constant21<>+0(SB), Y7, Y7
+	VPOR         Y7, Y6, Y6
 	VCVTPD2PSY   Y4, X1
-	VCVTPD2PSY   Y5, X4
+	VCVTPD2PSY   Y6, X4
 	VINSERTF128  $0x01, X4, Y1, Y4
-	VPAND        constant8<>+0(SB), Y4, Y5
-	VPSUBD       constant22<>+0(SB), Y5, Y5
-	VPMINUD      constant34<>+0(SB), Y5, Y6
+	VPOR         Y4, Y5, Y4
+	VPAND        constant9<>+0(SB), Y4, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant82<>+0(SB), Y5, Y6
 	VPCMPEQD     Y5, Y6, Y5
 	VPOR         Y5, Y4, Y5
-	VPAND        constant35<>+0(SB), Y4, Y4
-	VPCMPEQD     constant36<>+0(SB), Y4, Y4
+	VPAND        constant83<>+0(SB), Y4, Y4
+	VPCMPEQD     constant84<>+0(SB), Y4, Y4
 	VPOR         Y4, Y5, Y4
 	VCVTPS2PH    $0x00, Y4, X1
 	VPMOVZXWD    X1, Y5
@@ -10544,11 +15169,1351 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end138
+	CMPQ  SI, 112(DI)
+	JEQ   end202
 	JMP   (SI)
 
-end138:
+end202:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y0, Y7, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y0
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y0, Y2, Y6, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y0
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y0
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VPACKSSDW Y2, Y0, Y5
+	VPACKSSDW Y4, Y3, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_log2_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, F16C, FMA3
+TEXT ·Lanes_log2_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    168(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VPACKUSDW    Y0, Y0, Y0
+	VPERMQ       $0x08, Y0, Y0
+	VCVTPH2PS    X0, Y0
+	VPSUBD       constant44<>+0(SB), Y0, Y2
+	VPMINUD      constant45<>+0(SB), Y2, Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VPXOR        constant8<>+0(SB), Y2, Y2
+	VPSUBD       constant46<>+0(SB), Y0, Y3
+	VPSRAD       $0x17, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTDQ2PD    X3, Y4
+	VCVTDQ2PD    X1, Y5
+	VPSLLD       $0x17, Y3, Y3
+	VPSUBD       Y3, Y0, Y0
+	VPOR         Y2, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y2
+	VSUBPD       constant40<>+0(SB), Y0, Y3
+	VADDPD       constant40<>+0(SB), Y0, Y0
+	VDIVPD       Y0, Y3, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVDQU      constant47<>+0(SB), Y6
+	VFMADD213PD  constant48<>+0(SB), Y3, Y6
+	VFMADD213PD  constant49<>+0(SB), Y3, Y6
+	VFMADD213PD  constant50<>+0(SB), Y3, Y6
+	VFMADD213PD  constant51<>+0(SB), Y3, Y6
+	VFMADD213PD  constant52<>+0(SB), Y3, Y6
+	VFMADD213PD  constant53<>+0(SB), Y3, Y6
+	VFMADD213PD  constant54<>+0(SB), Y3, Y6
+	VFMADD213PD  constant55<>+0(SB), Y3, Y6
+	VMULPD       Y6, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VPADDD       constant42<>+0(SB), Y0, Y3
+	VPAND        constant43<>+0(SB), Y3, Y3
+	VPCMPEQQ     constant21<>+0(SB), Y3, Y3
+	VPOR         Y3, Y0, Y0
+	VSUBPD       constant40<>+0(SB), Y2, Y3
+	VADDPD       constant40<>+0(SB), Y2, Y2
+	VDIVPD       Y2, Y3, Y2
+	VMULPD       Y2, Y2, Y3
+	VMOVDQU      constant47<>+0(SB), Y4
+	VFMADD213PD  constant48<>+0(SB), Y3, Y4
+	VFMADD213PD  constant49<>+0(SB), Y3, Y4
+	VFMADD213PD  constant50<>+0(SB), Y3, Y4
+	VFMADD213PD  constant51<>+0(SB), Y3, Y4
+	VFMADD213PD  constant52<>+0(SB), Y3, Y4
+	VFMADD213PD  constant53<>+0(SB), Y3, Y4
+	VFMADD213PD  constant54<>+0(SB), Y3, Y4
+	VFMADD213PD  constant55<>+0(SB), Y3, Y4
+	VMULPD       Y4, Y2, Y2
+	VADDPD       Y2, Y5, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y3
+	VPAND        constant43<>+0(SB), Y3, Y3
+	VPCMPEQQ     constant21<>+0(SB), Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VCVTPD2PSY   Y0, X1
+	VCVTPD2PSY   Y2, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPAND        constant9<>+0(SB), Y0, Y2
+	VPSUBD       constant23<>+0(SB), Y2, Y2
+	VPMINUD      constant82<>+0(SB), Y2, Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VPOR         Y2, Y0, Y2
+	VPAND        constant83<>+0(SB), Y0, Y0
+	VPCMPEQD     constant84<>+0(SB), Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VCVTPS2PH    $0x00, Y0, X1
+	VPMOVZXWD    X1, Y2
+	VCMPPS       $0x03, Y0, Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VMOVDQU      32(R10)(R13*1), Y2
+	VPACKUSDW    Y2, Y2, Y2
+	VPERMQ       $0x08, Y2, Y2
+	VCVTPH2PS    X2, Y2
+	VPSUBD       constant44<>+0(SB), Y2, Y3
+	VPMINUD      constant45<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPXOR        constant8<>+0(SB), Y3, Y3
+	VPSUBD       constant46<>+0(SB), Y2, Y4
+	VPSRAD       $0x17, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTDQ2PD    X4, Y5
+	VCVTDQ2PD    X1, Y6
+	VPSLLD       $0x17, Y4, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPOR         Y3, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y3
+	VSUBPD       constant40<>+0(SB), Y2, Y4
+	VADDPD       constant40<>+0(SB), Y2, Y2
+	VDIVPD       Y2, Y4, Y2
+	VMULPD       Y2, Y2, Y4
+	VMOVDQU      constant47<>+0(SB), Y7
+	VFMADD213PD  constant48<>+0(SB), Y4, Y7
+	VFMADD213PD  constant49<>+0(SB), Y4, Y7
+	VFMADD213PD  constant50<>+0(SB), Y4, Y7
+	VFMADD213PD  constant51<>+0(SB), Y4, Y7
+	VFMADD213PD  constant52<>+0(SB), Y4, Y7
+	VFMADD213PD  constant53<>+0(SB), Y4, Y7
+	VFMADD213PD  constant54<>+0(SB), Y4, Y7
+	VFMADD213PD  constant55<>+0(SB), Y4, Y7
+	VMULPD       Y7, Y2, Y2
+	VADDPD       Y2, Y5, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VSUBPD       constant40<>+0(SB), Y3, Y4
+	VADDPD       constant40<>+0(SB), Y3, Y3
+	VDIVPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVDQU      constant47<>+0(SB), Y5
+	VFMADD213PD  constant48<>+0(SB), Y4, Y5
+	VFMADD213PD  constant49<>+0(SB), Y4, Y5
+	VFMADD213PD  constant50<>+0(SB), Y4, Y5
+	VFMADD213PD  constant51<>+0(SB), Y4, Y5
+	VFMADD213PD  constant52<>+0(SB), Y4, Y5
+	VFMADD213PD  constant53<>+0(SB), Y4, Y5
+	VFMADD213PD  constant54<>+0(SB), Y4, Y5
+	VFMADD213PD  constant55<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y3, Y3
+	VADDPD       Y3, Y6, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y3, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VPAND        constant9<>+0(SB), Y2, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant82<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPOR         Y3, Y2, Y3
+	VPAND        constant83<>+0(SB), Y2, Y2
+	VPCMPEQD     constant84<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VCVTPS2PH    $0x00, Y2, X1
+	VPMOVZXWD    X1, Y3
+	VCMPPS       $0x03, Y2, Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VMOVDQU      64(R10)(R13*1), Y3
+	VPACKUSDW    Y3, Y3, Y3
+	VPERMQ       $0x08, Y3, Y3
+	VCVTPH2PS    X3, Y3
+	VPSUBD       constant44<>+0(SB), Y3, Y4
+	VPMINUD      constant45<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPXOR        constant8<>+0(SB), Y4, Y4
+	VPSUBD       constant46<>+0(SB), Y3, Y5
+	VPSRAD       $0x17, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X1
+	VCVTDQ2PD    X5, Y6
+	VCVTDQ2PD    X1, Y7
+	VPSLLD       $0x17, Y5, Y5
+	VPSUBD       Y5, Y3, Y3
+	VPOR         Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y4
+	VSUBPD       constant40<>+0(SB), Y3, Y5
+	VADDPD       constant40<>+0(SB), Y3, Y3
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y3, Y3, Y5
+	VMOVDQU      constant47<>+0(SB), Y8
+	VFMADD213PD  constant48<>+0(SB), Y5, Y8
+	VFMADD213PD  constant49<>+0(SB), Y5, Y8
+	VFMADD213PD  constant50<>+0(SB), Y5, Y8
+	VFMADD213PD  constant51<>+0(SB), Y5, Y8
+	VFMADD213PD  constant52<>+0(SB), Y5, Y8
+	VFMADD213PD  constant53<>+0(SB), Y5, Y8
+	VFMADD213PD  constant54<>+0(SB), Y5, Y8
+	VFMADD213PD  constant55<>+0(SB), Y5, Y8
+	VMULPD       Y8, Y3, Y3
+	VADDPD       Y3, Y6, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y3, Y3
+	VSUBPD       constant40<>+0(SB), Y4, Y5
+	VADDPD       constant40<>+0(SB), Y4, Y4
+	VDIVPD       Y4, Y5, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVDQU      constant47<>+0(SB), Y6
+	VFMADD213PD  constant48<>+0(SB), Y5, Y6
+	VFMADD213PD  constant49<>+0(SB), Y5, Y6
+	VFMADD213PD  constant50<>+0(SB), Y5, Y6
+	VFMADD213PD  constant51<>+0(SB), Y5, Y6
+	VFMADD213PD  constant52<>+0(SB), Y5, Y6
+	VFMADD213PD  constant53<>+0(SB), Y5, Y6
+	VFMADD213PD  constant54<>+0(SB), Y5, Y6
+	VFMADD213PD  constant55<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y4, Y4
+	VADDPD       Y4, Y7, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VCVTPD2PSY   Y3, X1
+	VCVTPD2PSY   Y4, X3
+	VINSERTF128  $0x01, X3, Y1, Y3
+	VPAND        constant9<>+0(SB), Y3, Y4
+	VPSUBD       constant23<>+0(SB), Y4, Y4
+	VPMINUD      constant82<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPOR         Y4, Y3, Y4
+	VPAND        constant83<>+0(SB), Y3, Y3
+	VPCMPEQD     constant84<>+0(SB), Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VCVTPS2PH    $0x00, Y3, X1
+	VPMOVZXWD    X1, Y4
+	VCMPPS       $0x03, Y3, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VMOVDQU      96(R10)(R13*1), Y4
+	VPACKUSDW    Y4, Y4, Y4
+	VPERMQ       $0x08, Y4, Y4
+	VCVTPH2PS    X4, Y4
+	VPSUBD       constant44<>+0(SB), Y4, Y5
+	VPMINUD      constant45<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPXOR        constant8<>+0(SB), Y5, Y5
+	VPSUBD       constant46<>+0(SB), Y4, Y6
+	VPSRAD       $0x17, Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X1
+	VCVTDQ2PD    X6, Y7
+	VCVTDQ2PD    X1, Y8
+	VPSLLD       $0x17, Y6, Y6
+	VPSUBD       Y6, Y4, Y4
+	VPOR         Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X1, Y5
+	VSUBPD       constant40<>+0(SB), Y4, Y6
+	VADDPD       constant40<>+0(SB), Y4, Y4
+	VDIVPD       Y4, Y6, Y4
+	VMULPD       Y4, Y4, Y6
+	VMOVDQU      constant47<>+0(SB), Y9
+	VFMADD213PD  constant48<>+0(SB), Y6, Y9
+	VFMADD213PD  constant49<>+0(SB), Y6, Y9
+	VFMADD213PD  constant50<>+0(SB), Y6, Y9
+	VFMADD213PD  constant51<>+0(SB), Y6, Y9
+	VFMADD213PD  constant52<>+0(SB), Y6, Y9
+	VFMADD213PD  constant53<>+0(SB), Y6, Y9
+	VFMADD213PD  constant54<>+0(SB), Y6, Y9
+	VFMADD213PD  constant55<>+0(SB), Y6, Y9
+	VMULPD       Y9, Y4, Y4
+	VADDPD       Y4, Y7, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y4, Y4
+	VSUBPD       constant40<>+0(SB), Y5, Y6
+	VADDPD       constant40<>+0(SB), Y5, Y5
+	VDIVPD       Y5, Y6, Y5
+	VMULPD       Y5, Y5, Y6
+	VMOVDQU      constant47<>+0(SB), Y7
+	VFMADD213PD  constant48<>+0(SB), Y6, Y7
+	VFMADD213PD  constant49<>+0(SB), Y6, Y7
+	VFMADD213PD  constant50<>+0(SB), Y6, Y7
+	VFMADD213PD  constant51<>+0(SB), Y6, Y7
+	VFMADD213PD  constant52<>+0(SB), Y6, Y7
+	VFMADD213PD  constant53<>+0(SB), Y6, Y7
+	VFMADD213PD  constant54<>+0(SB), Y6, Y7
+	VFMADD213PD  constant55<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y5, Y5
+	VADDPD       Y5, Y8, Y5
+	VPADDD       constant42<>+0(SB), Y5, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y5, Y5
+	VCVTPD2PSY   Y4, X1
+	VCVTPD2PSY   Y5, X4
+	VINSERTF128  $0x01, X4, Y1, Y4
+	VPAND        constant9<>+0(SB), Y4, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant82<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPOR         Y5, Y4, Y5
+	VPAND        constant83<>+0(SB), Y4, Y4
+	VPCMPEQD     constant84<>+0(SB), Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VCVTPS2PH    $0x00, Y4, X1
+	VPMOVZXWD    X1, Y5
+	VCMPPS       $0x03, Y4, Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VPOR         Y2, Y0, Y5
+	VPOR         Y4, Y3, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end203
+	JMP   (SI)
+
+end203:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y0, Y7, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y0
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y0, Y2, Y6, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y0
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y0
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VPACKSSDW Y2, Y0, Y5
+	VPACKSSDW Y4, Y3, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_sin_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, F16C, FMA3
+TEXT ·Lanes_sin_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    168(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VPACKUSDW    Y0, Y0, Y0
+	VPERMQ       $0x08, Y0, Y0
+	VCVTPH2PS    X0, Y0
+	VPCMPEQD     constant56<>+0(SB), Y0, Y2
+	VPAND        constant56<>+0(SB), Y2, Y2
+	VPAND        constant9<>+0(SB), Y0, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant57<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPOR         Y3, Y2, Y2
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y3
+	VROUNDPD     $0x00, Y0, Y4
+	VSUBPD       Y4, Y0, Y0
+	VPAND        constant58<>+0(SB), Y0, Y4
+	VPOR         constant59<>+0(SB), Y4, Y5
+	VSUBPD       Y0, Y5, Y5
+	VPXOR        Y4, Y0, Y4
+	VCMPPD       $0x12, constant60<>+0(SB), Y4, Y4
+	VBLENDVPS    Y4, Y0, Y5, Y0
+	VMULPD       Y0, Y0, Y4
+	VMOVDQU      constant61<>+0(SB), Y5
+	VFMADD213PD  constant62<>+0(SB), Y4, Y5
+	VFMADD213PD  constant63<>+0(SB), Y4, Y5
+	VFMADD213PD  constant64<>+0(SB), Y4, Y5
+	VFMADD213PD  constant65<>+0(SB), Y4, Y5
+	VFMADD213PD  constant66<>+0(SB), Y4, Y5
+	VFMADD213PD  constant67<>+0(SB), Y4, Y5
+	VFMADD213PD  constant68<>+0(SB), Y4, Y5
+	VFMADD213PD  constant69<>+0(SB), Y4, Y5
+	VFMADD213PD  constant70<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y0, Y0
+	VPADDD       constant42<>+0(SB), Y0, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y0, Y0
+	VROUNDPD     $0x00, Y3, Y4
+	VSUBPD       Y4, Y3, Y3
+	VPAND        constant58<>+0(SB), Y3, Y4
+	VPOR         constant59<>+0(SB), Y4, Y5
+	VSUBPD       Y3, Y5, Y5
+	VPXOR        Y4, Y3, Y4
+	VCMPPD       $0x12, constant60<>+0(SB), Y4, Y4
+	VBLENDVPS    Y4, Y3, Y5, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVDQU      constant61<>+0(SB), Y5
+	VFMADD213PD  constant62<>+0(SB), Y4, Y5
+	VFMADD213PD  constant63<>+0(SB), Y4, Y5
+	VFMADD213PD  constant64<>+0(SB), Y4, Y5
+	VFMADD213PD  constant65<>+0(SB), Y4, Y5
+	VFMADD213PD  constant66<>+0(SB), Y4, Y5
+	VFMADD213PD  constant67<>+0(SB), Y4, Y5
+	VFMADD213PD  constant68<>+0(SB), Y4, Y5
+	VFMADD213PD  constant69<>+0(SB), Y4, Y5
+	VFMADD213PD  constant70<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y3, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VCVTPD2PSY   Y0, X1
+	VCVTPD2PSY   Y3, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VPAND        constant9<>+0(SB), Y0, Y2
+	VPSUBD       constant23<>+0(SB), Y2, Y2
+	VPMINUD      constant82<>+0(SB), Y2, Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VPOR         Y2, Y0, Y2
+	VPAND        constant83<>+0(SB), Y0, Y0
+	VPCMPEQD     constant84<>+0(SB), Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VCVTPS2PH    $0x00, Y0, X1
+	VPMOVZXWD    X1, Y2
+	VCMPPS       $0x03, Y0, Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VMOVDQU      32(R10)(R13*1), Y2
+	VPACKUSDW    Y2, Y2, Y2
+	VPERMQ       $0x08, Y2, Y2
+	VCVTPH2PS    X2, Y2
+	VPCMPEQD     constant56<>+0(SB), Y2, Y3
+	VPAND        constant56<>+0(SB), Y3, Y3
+	VPAND        constant9<>+0(SB), Y2, Y4
+	VPSUBD       constant23<>+0(SB), Y4, Y4
+	VPMINUD      constant57<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPOR         Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y4
+	VROUNDPD     $0x00, Y2, Y5
+	VSUBPD       Y5, Y2, Y2
+	VPAND        constant58<>+0(SB), Y2, Y5
+	VPOR         constant59<>+0(SB), Y5, Y6
+	VSUBPD       Y2, Y6, Y6
+	VPXOR        Y5, Y2, Y5
+	VCMPPD       $0x12, constant60<>+0(SB), Y5, Y5
+	VBLENDVPS    Y5, Y2, Y6, Y2
+	VMULPD       Y2, Y2, Y5
+	VMOVDQU      constant61<>+0(SB), Y6
+	VFMADD213PD  constant62<>+0(SB), Y5, Y6
+	VFMADD213PD  constant63<>+0(SB), Y5, Y6
+	VFMADD213PD  constant64<>+0(SB), Y5, Y6
+	VFMADD213PD  constant65<>+0(SB), Y5, Y6
+	VFMADD213PD  constant66<>+0(SB), Y5, Y6
+	VFMADD213PD  constant67<>+0(SB), Y5, Y6
+	VFMADD213PD  constant68<>+0(SB), Y5, Y6
+	VFMADD213PD  constant69<>+0(SB), Y5, Y6
+	VFMADD213PD  constant70<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y2, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y2, Y2
+	VROUNDPD     $0x00, Y4, Y5
+	VSUBPD       Y5, Y4, Y4
+	VPAND        constant58<>+0(SB), Y4, Y5
+	VPOR         constant59<>+0(SB), Y5, Y6
+	VSUBPD       Y4, Y6, Y6
+	VPXOR        Y5, Y4, Y5
+	VCMPPD       $0x12, constant60<>+0(SB), Y5, Y5
+	VBLENDVPS    Y5, Y4, Y6, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVDQU      constant61<>+0(SB), Y6
+	VFMADD213PD  constant62<>+0(SB), Y5, Y6
+	VFMADD213PD  constant63<>+0(SB), Y5, Y6
+	VFMADD213PD  constant64<>+0(SB), Y5, Y6
+	VFMADD213PD  constant65<>+0(SB), Y5, Y6
+	VFMADD213PD  constant66<>+0(SB), Y5, Y6
+	VFMADD213PD  constant67<>+0(SB), Y5, Y6
+	VFMADD213PD  constant68<>+0(SB), Y5, Y6
+	VFMADD213PD  constant69<>+0(SB), Y5, Y6
+	VFMADD213PD  constant70<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y4, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y4, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VPOR         Y2, Y3, Y2
+	VPAND        constant9<>+0(SB), Y2, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant82<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPOR         Y3, Y2, Y3
+	VPAND        constant83<>+0(SB), Y2, Y2
+	VPCMPEQD     constant84<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VCVTPS2PH    $0x00, Y2, X1
+	VPMOVZXWD    X1, Y3
+	VCMPPS       $0x03, Y2, Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VMOVDQU      64(R10)(R13*1), Y3
+	VPACKUSDW    Y3, Y3, Y3
+	VPERMQ       $0x08, Y3, Y3
+	VCVTPH2PS    X3, Y3
+	VPCMPEQD     constant56<>+0(SB), Y3, Y4
+	VPAND        constant56<>+0(SB), Y4, Y4
+	VPAND        constant9<>+0(SB), Y3, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant57<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPOR         Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y5
+	VROUNDPD     $0x00, Y3, Y6
+	VSUBPD       Y6, Y3, Y3
+	VPAND        constant58<>+0(SB), Y3, Y6
+	VPOR         constant59<>+0(SB), Y6, Y7
+	VSUBPD       Y3, Y7, Y7
+	VPXOR        Y6, Y3, Y6
+	VCMPPD       $0x12, constant60<>+0(SB), Y6, Y6
+	VBLENDVPS    Y6, Y3, Y7, Y3
+	VMULPD       Y3, Y3, Y6
+	VMOVDQU      constant61<>+0(SB), Y7
+	VFMADD213PD  constant62<>+0(SB), Y6, Y7
+	VFMADD213PD  constant63<>+0(SB), Y6, Y7
+	VFMADD213PD  constant64<>+0(SB), Y6, Y7
+	VFMADD213PD  constant65<>+0(SB), Y6, Y7
+	VFMADD213PD  constant66<>+0(SB), Y6, Y7
+	VFMADD213PD  constant67<>+0(SB), Y6, Y7
+	VFMADD213PD  constant68<>+0(SB), Y6, Y7
+	VFMADD213PD  constant69<>+0(SB), Y6, Y7
+	VFMADD213PD  constant70<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y3, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y3, Y3
+	VROUNDPD     $0x00, Y5, Y6
+	VSUBPD       Y6, Y5, Y5
+	VPAND        constant58<>+0(SB), Y5, Y6
+	VPOR         constant59<>+0(SB), Y6, Y7
+	VSUBPD       Y5, Y7, Y7
+	VPXOR        Y6, Y5, Y6
+	VCMPPD       $0x12, constant60<>+0(SB), Y6, Y6
+	VBLENDVPS    Y6, Y5, Y7, Y5
+	VMULPD       Y5, Y5, Y6
+	VMOVDQU      constant61<>+0(SB), Y7
+	VFMADD213PD  constant62<>+0(SB), Y6, Y7
+	VFMADD213PD  constant63<>+0(SB), Y6, Y7
+	VFMADD213PD  constant64<>+0(SB), Y6, Y7
+	VFMADD213PD  constant65<>+0(SB), Y6, Y7
+	VFMADD213PD  constant66<>+0(SB), Y6, Y7
+	VFMADD213PD  constant67<>+0(SB), Y6, Y7
+	VFMADD213PD  constant68<>+0(SB), Y6, Y7
+	VFMADD213PD  constant69<>+0(SB), Y6, Y7
+	VFMADD213PD  constant70<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y5, Y5
+	VPADDD       constant42<>+0(SB), Y5, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y5, Y5
+	VCVTPD2PSY   Y3, X1
+	VCVTPD2PSY   Y5, X3
+	VINSERTF128  $0x01, X3, Y1, Y3
+	VPOR         Y3, Y4, Y3
+	VPAND        constant9<>+0(SB), Y3, Y4
+	VPSUBD       constant23<>+0(SB), Y4, Y4
+	VPMINUD      constant82<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPOR         Y4, Y3, Y4
+	VPAND        constant83<>+0(SB), Y3, Y3
+	VPCMPEQD     constant84<>+0(SB), Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VCVTPS2PH    $0x00, Y3, X1
+	VPMOVZXWD    X1, Y4
+	VCMPPS       $0x03, Y3, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VMOVDQU      96(R10)(R13*1), Y4
+	VPACKUSDW    Y4, Y4, Y4
+	VPERMQ       $0x08, Y4, Y4
+	VCVTPH2PS    X4, Y4
+	VPCMPEQD     constant56<>+0(SB), Y4, Y5
+	VPAND        constant56<>+0(SB), Y5, Y5
+	VPAND        constant9<>+0(SB), Y4, Y6
+	VPSUBD       constant23<>+0(SB), Y6, Y6
+	VPMINUD      constant57<>+0(SB), Y6, Y7
+	VPCMPEQD     Y6, Y7, Y6
+	VPOR         Y6, Y5, Y5
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X1, Y6
+	VROUNDPD     $0x00, Y4, Y7
+	VSUBPD       Y7, Y4, Y4
+	VPAND        constant58<>+0(SB), Y4, Y7
+	VPOR         constant59<>+0(SB), Y7, Y8
+	VSUBPD       Y4, Y8, Y8
+	VPXOR        Y7, Y4, Y7
+	VCMPPD       $0x12, constant60<>+0(SB), Y7, Y7
+	VBLENDVPS    Y7, Y4, Y8, Y4
+	VMULPD       Y4, Y4, Y7
+	VMOVDQU      constant61<>+0(SB), Y8
+	VFMADD213PD  constant62<>+0(SB), Y7, Y8
+	VFMADD213PD  constant63<>+0(SB), Y7, Y8
+	VFMADD213PD  constant64<>+0(SB), Y7, Y8
+	VFMADD213PD  constant65<>+0(SB), Y7, Y8
+	VFMADD213PD  constant66<>+0(SB), Y7, Y8
+	VFMADD213PD  constant67<>+0(SB), Y7, Y8
+	VFMADD213PD  constant68<>+0(SB), Y7, Y8
+	VFMADD213PD  constant69<>+0(SB), Y7, Y8
+	VFMADD213PD  constant70<>+0(SB), Y7, Y8
+	VMULPD       Y8, Y4, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y7
+	VPAND        constant43<>+0(SB), Y7, Y7
+	VPCMPEQQ     constant21<>+0(SB), Y7, Y7
+	VPOR         Y7, Y4, Y4
+	VROUNDPD     $0x00, Y6, Y7
+	VSUBPD       Y7, Y6, Y6
+	VPAND        constant58<>+0(SB), Y6, Y7
+	VPOR         constant59<>+0(SB), Y7, Y8
+	VSUBPD       Y6, Y8, Y8
+	VPXOR        Y7, Y6, Y7
+	VCMPPD       $0x12, constant60<>+0(SB), Y7, Y7
+	VBLENDVPS    Y7, Y6, Y8, Y6
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constant61<>+0(SB), Y8
+	VFMADD213PD  constant62<>+0(SB), Y7, Y8
+	VFMADD213PD  constant63<>+0(SB), Y7, Y8
+	VFMADD213PD  constant64<>+0(SB), Y7, Y8
+	VFMADD213PD  constant65<>+0(SB), Y7, Y8
+	VFMADD213PD  constant66<>+0(SB), Y7, Y8
+	VFMADD213PD  constant67<>+0(SB), Y7, Y8
+	VFMADD213PD  constant68<>+0(SB), Y7, Y8
+	VFMADD213PD  constant69<>+0(SB), Y7, Y8
+	VFMADD213PD  constant70<>+0(SB), Y7, Y8
+	VMULPD       Y8, Y6, Y6
+	VPADDD       constant42<>+0(SB), Y6, Y7
+	VPAND        constant43<>+0(SB), Y7, Y7
+	VPCMPEQQ     constant21<>+0(SB), Y7, Y7
+	VPOR         Y7, Y6, Y6
+	VCVTPD2PSY   Y4, X1
+	VCVTPD2PSY   Y6, X4
+	VINSERTF128  $0x01, X4, Y1, Y4
+	VPOR         Y4, Y5, Y4
+	VPAND        constant9<>+0(SB), Y4, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant82<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPOR         Y5, Y4, Y5
+	VPAND        constant83<>+0(SB), Y4, Y4
+	VPCMPEQD     constant84<>+0(SB), Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VCVTPS2PH    $0x00, Y4, X1
+	VPMOVZXWD    X1, Y5
+	VCMPPS       $0x03, Y4, Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VPOR         Y2, Y0, Y5
+	VPOR         Y4, Y3, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end204
+	JMP   (SI)
+
+end204:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y0, Y7, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y0
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y0, Y2, Y6, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y0
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y0
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VPACKSSDW Y2, Y0, Y5
+	VPACKSSDW Y4, Y3, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_cos_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, F16C, FMA3
+TEXT ·Lanes_cos_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    168(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VPACKUSDW    Y0, Y0, Y0
+	VPERMQ       $0x08, Y0, Y0
+	VCVTPH2PS    X0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y2
+	VROUNDPD     $0x00, Y0, Y3
+	VSUBPD       Y3, Y0, Y0
+	VPAND        constant58<>+0(SB), Y0, Y3
+	VPXOR        Y3, Y0, Y0
+	VMOVDQU      constant60<>+0(SB), Y3
+	VSUBPD       Y0, Y3, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVDQU      constant61<>+0(SB), Y4
+	VFMADD213PD  constant62<>+0(SB), Y3, Y4
+	VFMADD213PD  constant63<>+0(SB), Y3, Y4
+	VFMADD213PD  constant64<>+0(SB), Y3, Y4
+	VFMADD213PD  constant65<>+0(SB), Y3, Y4
+	VFMADD213PD  constant66<>+0(SB), Y3, Y4
+	VFMADD213PD  constant67<>+0(SB), Y3, Y4
+	VFMADD213PD  constant68<>+0(SB), Y3, Y4
+	VFMADD213PD  constant69<>+0(SB), Y3, Y4
+	VFMADD213PD  constant70<>+0(SB), Y3, Y4
+	VMULPD       Y4, Y0, Y0
+	VPADDD       constant42<>+0(SB), Y0, Y3
+	VPAND        constant43<>+0(SB), Y3, Y3
+	VPCMPEQQ     constant21<>+0(SB), Y3, Y3
+	VPOR         Y3, Y0, Y0
+	VROUNDPD     $0x00, Y2, Y3
+	VSUBPD       Y3, Y2, Y2
+	VPAND        constant58<>+0(SB), Y2, Y3
+	VPXOR        Y3, Y2, Y2
+	VMOVDQU      constant60<>+0(SB), Y3
+	VSUBPD       Y2, Y3, Y2
+	VMULPD       Y2, Y2, Y3
+	VMOVDQU      constant61<>+0(SB), Y4
+	VFMADD213PD  constant62<>+0(SB), Y3, Y4
+	VFMADD213PD  constant63<>+0(SB), Y3, Y4
+	VFMADD213PD  constant64<>+0(SB), Y3, Y4
+	VFMADD213PD  constant65<>+0(SB), Y3, Y4
+	VFMADD213PD  constant66<>+0(SB), Y3, Y4
+	VFMADD213PD  constant67<>+0(SB), Y3, Y4
+	VFMADD213PD  constant68<>+0(SB), Y3, Y4
+	VFMADD213PD  constant69<>+0(SB), Y3, Y4
+	VFMADD213PD  constant70<>+0(SB), Y3, Y4
+	VMULPD       Y4, Y2, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y3
+	VPAND        constant43<>+0(SB), Y3, Y3
+	VPCMPEQQ     constant21<>+0(SB), Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VCVTPD2PSY   Y0, X1
+	VCVTPD2PSY   Y2, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPAND        constant9<>+0(SB), Y0, Y2
+	VPSUBD       constant23<>+0(SB), Y2, Y2
+	VPMINUD      constant82<>+0(SB), Y2, Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VPOR         Y2, Y0, Y2
+	VPAND        constant83<>+0(SB), Y0, Y0
+	VPCMPEQD     constant84<>+0(SB), Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VCVTPS2PH    $0x00, Y0, X1
+	VPMOVZXWD    X1, Y2
+	VCMPPS       $0x03, Y0, Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VMOVDQU      32(R10)(R13*1), Y2
+	VPACKUSDW    Y2, Y2, Y2
+	VPERMQ       $0x08, Y2, Y2
+	VCVTPH2PS    X2, Y2
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y3
+	VROUNDPD     $0x00, Y2, Y4
+	VSUBPD       Y4, Y2, Y2
+	VPAND        constant58<>+0(SB), Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VMOVDQU      constant60<>+0(SB), Y4
+	VSUBPD       Y2, Y4, Y2
+	VMULPD       Y2, Y2, Y4
+	VMOVDQU      constant61<>+0(SB), Y5
+	VFMADD213PD  constant62<>+0(SB), Y4, Y5
+	VFMADD213PD  constant63<>+0(SB), Y4, Y5
+	VFMADD213PD  constant64<>+0(SB), Y4, Y5
+	VFMADD213PD  constant65<>+0(SB), Y4, Y5
+	VFMADD213PD  constant66<>+0(SB), Y4, Y5
+	VFMADD213PD  constant67<>+0(SB), Y4, Y5
+	VFMADD213PD  constant68<>+0(SB), Y4, Y5
+	VFMADD213PD  constant69<>+0(SB), Y4, Y5
+	VFMADD213PD  constant70<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y2, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VROUNDPD     $0x00, Y3, Y4
+	VSUBPD       Y4, Y3, Y3
+	VPAND        constant58<>+0(SB), Y3, Y4
+	VPXOR        Y4, Y3, Y3
+	VMOVDQU      constant60<>+0(SB), Y4
+	VSUBPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVDQU      constant61<>+0(SB), Y5
+	VFMADD213PD  constant62<>+0(SB), Y4, Y5
+	VFMADD213PD  constant63<>+0(SB), Y4, Y5
+	VFMADD213PD  constant64<>+0(SB), Y4, Y5
+	VFMADD213PD  constant65<>+0(SB), Y4, Y5
+	VFMADD213PD  constant66<>+0(SB), Y4, Y5
+	VFMADD213PD  constant67<>+0(SB), Y4, Y5
+	VFMADD213PD  constant68<>+0(SB), Y4, Y5
+	VFMADD213PD  constant69<>+0(SB), Y4, Y5
+	VFMADD213PD  constant70<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y3, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y3, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VPAND        constant9<>+0(SB), Y2, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant82<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPOR         Y3, Y2, Y3
+	VPAND        constant83<>+0(SB), Y2, Y2
+	VPCMPEQD     constant84<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VCVTPS2PH    $0x00, Y2, X1
+	VPMOVZXWD    X1, Y3
+	VCMPPS       $0x03, Y2, Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VMOVDQU      64(R10)(R13*1), Y3
+	VPACKUSDW    Y3, Y3, Y3
+	VPERMQ       $0x08, Y3, Y3
+	VCVTPH2PS    X3, Y3
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y4
+	VROUNDPD     $0x00, Y3, Y5
+	VSUBPD       Y5, Y3, Y3
+	VPAND        constant58<>+0(SB), Y3, Y5
+	VPXOR        Y5, Y3, Y3
+	VMOVDQU      constant60<>+0(SB), Y5
+	VSUBPD       Y3, Y5, Y3
+	VMULPD       Y3, Y3, Y5
+	VMOVDQU      constant61<>+0(SB), Y6
+	VFMADD213PD  constant62<>+0(SB), Y5, Y6
+	VFMADD213PD  constant63<>+0(SB), Y5, Y6
+	VFMADD213PD  constant64<>+0(SB), Y5, Y6
+	VFMADD213PD  constant65<>+0(SB), Y5, Y6
+	VFMADD213PD  constant66<>+0(SB), Y5, Y6
+	VFMADD213PD  constant67<>+0(SB), Y5, Y6
+	VFMADD213PD  constant68<>+0(SB), Y5, Y6
+	VFMADD213PD  constant69<>+0(SB), Y5, Y6
+	VFMADD213PD  constant70<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y3, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y3, Y3
+	VROUNDPD     $0x00, Y4, Y5
+	VSUBPD       Y5, Y4, Y4
+	VPAND        constant58<>+0(SB), Y4, Y5
+	VPXOR        Y5, Y4, Y4
+	VMOVDQU      constant60<>+0(SB), Y5
+	VSUBPD       Y4, Y5, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVDQU      constant61<>+0(SB), Y6
+	VFMADD213PD  constant62<>+0(SB), Y5, Y6
+	VFMADD213PD  constant63<>+0(SB), Y5, Y6
+	VFMADD213PD  constant64<>+0(SB), Y5, Y6
+	VFMADD213PD  constant65<>+0(SB), Y5, Y6
+	VFMADD213PD  constant66<>+0(SB), Y5, Y6
+	VFMADD213PD  constant67<>+0(SB), Y5, Y6
+	VFMADD213PD  constant68<>+0(SB), Y5, Y6
+	VFMADD213PD  constant69<>+0(SB), Y5, Y6
+	VFMADD213PD  constant70<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y4, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VCVTPD2PSY   Y3, X1
+	VCVTPD2PSY   Y4, X3
+	VINSERTF128  $0x01, X3, Y1, Y3
+	VPAND        constant9<>+0(SB), Y3, Y4
+	VPSUBD       constant23<>+0(SB), Y4, Y4
+	VPMINUD      constant82<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPOR         Y4, Y3, Y4
+	VPAND        constant83<>+0(SB), Y3, Y3
+	VPCMPEQD     constant84<>+0(SB), Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VCVTPS2PH    $0x00, Y3, X1
+	VPMOVZXWD    X1, Y4
+	VCMPPS       $0x03, Y3, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VMOVDQU      96(R10)(R13*1), Y4
+	VPACKUSDW    Y4, Y4, Y4
+	VPERMQ       $0x08, Y4, Y4
+	VCVTPH2PS    X4, Y4
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X1, Y5
+	VROUNDPD     $0x00, Y4, Y6
+	VSUBPD       Y6, Y4, Y4
+	VPAND        constant58<>+0(SB), Y4, Y6
+	VPXOR        Y6, Y4, Y4
+	VMOVDQU      constant60<>+0(SB), Y6
+	VSUBPD       Y4, Y6, Y4
+	VMULPD       Y4, Y4, Y6
+	VMOVDQU      constant61<>+0(SB), Y7
+	VFMADD213PD  constant62<>+0(SB), Y6, Y7
+	VFMADD213PD  constant63<>+0(SB), Y6, Y7
+	VFMADD213PD  constant64<>+0(SB), Y6, Y7
+	VFMADD213PD  constant65<>+0(SB), Y6, Y7
+	VFMADD213PD  constant66<>+0(SB), Y6, Y7
+	VFMADD213PD  constant67<>+0(SB), Y6, Y7
+	VFMADD213PD  constant68<>+0(SB), Y6, Y7
+	VFMADD213PD  constant69<>+0(SB), Y6, Y7
+	VFMADD213PD  constant70<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y4, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y4, Y4
+	VROUNDPD     $0x00, Y5, Y6
+	VSUBPD       Y6, Y5, Y5
+	VPAND        constant58<>+0(SB), Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	VMOVDQU      constant60<>+0(SB), Y6
+	VSUBPD       Y5, Y6, Y5
+	VMULPD       Y5, Y5, Y6
+	VMOVDQU      constant61<>+0(SB), Y7
+	VFMADD213PD  constant62<>+0(SB), Y6, Y7
+	VFMADD213PD  constant63<>+0(SB), Y6, Y7
+	VFMADD213PD  constant64<>+0(SB), Y6, Y7
+	VFMADD213PD  constant65<>+0(SB), Y6, Y7
+	VFMADD213PD  constant66<>+0(SB), Y6, Y7
+	VFMADD213PD  constant67<>+0(SB), Y6, Y7
+	VFMADD213PD  constant68<>+0(SB), Y6, Y7
+	VFMADD213PD  constant69<>+0(SB), Y6, Y7
+	VFMADD213PD  constant70<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y5, Y5
+	VPADDD       constant42<>+0(SB), Y5, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y5, Y5
+	VCVTPD2PSY   Y4, X1
+	VCVTPD2PSY   Y5, X4
+	VINSERTF128  $0x01, X4, Y1, Y4
+	VPAND        constant9<>+0(SB), Y4, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant82<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPOR         Y5, Y4, Y5
+	VPAND        constant83<>+0(SB), Y4, Y4
+	VPCMPEQD     constant84<>+0(SB), Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VCVTPS2PH    $0x00, Y4, X1
+	VPMOVZXWD    X1, Y5
+	VCMPPS       $0x03, Y4, Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VPOR         Y2, Y0, Y5
+	VPOR         Y4, Y3, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end205
+	JMP   (SI)
+
+end205:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y0, Y7, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y0
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y0, Y2, Y6, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y0
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y0
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VPACKSSDW Y2, Y0, Y5
+	VPACKSSDW Y4, Y3, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_rsq_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, F16C
+TEXT ·Lanes_rsq_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    168(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VPACKUSDW    Y0, Y0, Y0
+	VPERMQ       $0x08, Y0, Y0
+	VCVTPH2PS    X0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y2
+	VSQRTPD      Y0, Y0
+	VMOVDQU      constant40<>+0(SB), Y3
+	VDIVPD       Y0, Y3, Y0
+	VSQRTPD      Y2, Y2
+	VMOVDQU      constant40<>+0(SB), Y3
+	VDIVPD       Y2, Y3, Y2
+	VCVTPD2PSY   Y0, X1
+	VCVTPD2PSY   Y2, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPAND        constant9<>+0(SB), Y0, Y2
+	VPSUBD       constant23<>+0(SB), Y2, Y2
+	VPMINUD      constant82<>+0(SB), Y2, Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VPOR         Y2, Y0, Y2
+	VPAND        constant83<>+0(SB), Y0, Y0
+	VPCMPEQD     constant84<>+0(SB), Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VCVTPS2PH    $0x00, Y0, X1
+	VPMOVZXWD    X1, Y2
+	VCMPPS       $0x03, Y0, Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VMOVDQU      32(R10)(R13*1), Y2
+	VPACKUSDW    Y2, Y2, Y2
+	VPERMQ       $0x08, Y2, Y2
+	VCVTPH2PS    X2, Y2
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y3
+	VSQRTPD      Y2, Y2
+	VMOVDQU      constant40<>+0(SB), Y4
+	VDIVPD       Y2, Y4, Y2
+	VSQRTPD      Y3, Y3
+	VMOVDQU      constant40<>+0(SB), Y4
+	VDIVPD       Y3, Y4, Y3
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y3, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VPAND        constant9<>+0(SB), Y2, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant82<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPOR         Y3, Y2, Y3
+	VPAND        constant83<>+0(SB), Y2, Y2
+	VPCMPEQD     constant84<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VCVTPS2PH    $0x00, Y2, X1
+	VPMOVZXWD    X1, Y3
+	VCMPPS       $0x03, Y2, Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VMOVDQU      64(R10)(R13*1), Y3
+	VPACKUSDW    Y3, Y3, Y3
+	VPERMQ       $0x08, Y3, Y3
+	VCVTPH2PS    X3, Y3
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y4
+	VSQRTPD      Y3, Y3
+	VMOVDQU      constant40<>+0(SB), Y5
+	VDIVPD       Y3, Y5, Y3
+	VSQRTPD      Y4, Y4
+	VMOVDQU      constant40<>+0(SB), Y5
+	VDIVPD       Y4, Y5, Y4
+	VCVTPD2PSY   Y3, X1
+	VCVTPD2PSY   Y4, X3
+	VINSERTF128  $0x01, X3, Y1, Y3
+	VPAND        constant9<>+0(SB), Y3, Y4
+	VPSUBD       constant23<>+0(SB), Y4, Y4
+	VPMINUD      constant82<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPOR         Y4, Y3, Y4
+	VPAND        constant83<>+0(SB), Y3, Y3
+	VPCMPEQD     constant84<>+0(SB), Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VCVTPS2PH    $0x00, Y3, X1
+	VPMOVZXWD    X1, Y4
+	VCMPPS       $0x03, Y3, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VMOVDQU      96(R10)(R13*1), Y4
+	VPACKUSDW    Y4, Y4, Y4
+	VPERMQ       $0x08, Y4, Y4
+	VCVTPH2PS    X4, Y4
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X1, Y5
+	VSQRTPD      Y4, Y4
+	VMOVDQU      constant40<>+0(SB), Y6
+	VDIVPD       Y4, Y6, Y4
+	VSQRTPD      Y5, Y5
+	VMOVDQU      constant40<>+0(SB), Y6
+	VDIVPD       Y5, Y6, Y5
+	VCVTPD2PSY   Y4, X1
+	VCVTPD2PSY   Y5, X4
+	VINSERTF128  $0x01, X4, Y1, Y4
+	VPAND        constant9<>+0(SB), Y4, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant82<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPOR         Y5, Y4, Y5
+	VPAND        constant83<>+0(SB), Y4, Y4
+	VPCMPEQD     constant84<>+0(SB), Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VCVTPS2PH    $0x00, Y4, X1
+	VPMOVZXWD    X1, Y5
+	VCMPPS       $0x03, Y4, Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VPOR         Y2, Y0, Y5
+	VPOR         Y4, Y3, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end206
+	JMP   (SI)
+
+end206:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10589,7 +16554,7 @@ leave:
 // func Lanes_ldexp_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_ldexp_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -10597,7 +16562,7 @@ TEXT ·Lanes_ldexp_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -10620,17 +16585,17 @@ half:
 	VPERMQ    $0x08, Y0, Y0
 	VCVTPH2PS X0, Y0
 	VMOVDQU   (R12)(R13*1), Y1
-	VPADDD    constant27<>+0(SB), Y1, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y2
-	VPMINUD   constant28<>+0(SB), Y2, Y3
+	VPADDD    constant71<>+0(SB), Y1, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y2
+	VPMINUD   constant72<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VPSLLD    $0x17, Y1, Y1
 	VPOR      Y2, Y1, Y1
 	VMULPS    Y0, Y1, Y0
-	VPAND     constant8<>+0(SB), Y0, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant34<>+0(SB), Y1, Y2
+	VPAND     constant9<>+0(SB), Y0, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant82<>+0(SB), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VCVTPS2PH $0x00, Y0, X1
@@ -10642,17 +16607,17 @@ half:
 	VPERMQ    $0x08, Y1, Y1
 	VCVTPH2PS X1, Y1
 	VMOVDQU   32(R12)(R13*1), Y2
-	VPADDD    constant27<>+0(SB), Y2, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y3
-	VPMINUD   constant28<>+0(SB), Y3, Y4
+	VPADDD    constant71<>+0(SB), Y2, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y3
+	VPMINUD   constant72<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VPSLLD    $0x17, Y2, Y2
 	VPOR      Y3, Y2, Y2
 	VMULPS    Y1, Y2, Y1
-	VPAND     constant8<>+0(SB), Y1, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant34<>+0(SB), Y2, Y3
+	VPAND     constant9<>+0(SB), Y1, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant82<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
 	VPOR      Y2, Y1, Y1
 	VCVTPS2PH $0x00, Y1, X2
@@ -10664,17 +16629,17 @@ half:
 	VPERMQ    $0x08, Y2, Y2
 	VCVTPH2PS X2, Y2
 	VMOVDQU   64(R12)(R13*1), Y3
-	VPADDD    constant27<>+0(SB), Y3, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y4
-	VPMINUD   constant28<>+0(SB), Y4, Y5
+	VPADDD    constant71<>+0(SB), Y3, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y4
+	VPMINUD   constant72<>+0(SB), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
-	VPXOR     constant7<>+0(SB), Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
 	VPSLLD    $0x17, Y3, Y3
 	VPOR      Y4, Y3, Y3
 	VMULPS    Y2, Y3, Y2
-	VPAND     constant8<>+0(SB), Y2, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant34<>+0(SB), Y3, Y4
+	VPAND     constant9<>+0(SB), Y2, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant82<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
 	VPOR      Y3, Y2, Y2
 	VCVTPS2PH $0x00, Y2, X3
@@ -10686,17 +16651,17 @@ half:
 	VPERMQ    $0x08, Y3, Y3
 	VCVTPH2PS X3, Y3
 	VMOVDQU   96(R12)(R13*1), Y4
-	VPADDD    constant27<>+0(SB), Y4, Y4
-	VPSUBD    constant22<>+0(SB), Y4, Y5
-	VPMINUD   constant28<>+0(SB), Y5, Y6
+	VPADDD    constant71<>+0(SB), Y4, Y4
+	VPSUBD    constant23<>+0(SB), Y4, Y5
+	VPMINUD   constant72<>+0(SB), Y5, Y6
 	VPCMPEQD  Y5, Y6, Y5
-	VPXOR     constant7<>+0(SB), Y5, Y5
+	VPXOR     constant8<>+0(SB), Y5, Y5
 	VPSLLD    $0x17, Y4, Y4
 	VPOR      Y5, Y4, Y4
 	VMULPS    Y3, Y4, Y3
-	VPAND     constant8<>+0(SB), Y3, Y4
-	VPSUBD    constant22<>+0(SB), Y4, Y4
-	VPMINUD   constant34<>+0(SB), Y4, Y5
+	VPAND     constant9<>+0(SB), Y3, Y4
+	VPSUBD    constant23<>+0(SB), Y4, Y4
+	VPMINUD   constant82<>+0(SB), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
 	VPOR      Y4, Y3, Y3
 	VCVTPS2PH $0x00, Y3, X4
@@ -10727,11 +16692,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end139
+	CMPQ  SI, 112(DI)
+	JEQ   end207
 	JMP   (SI)
 
-end139:
+end207:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10772,7 +16737,7 @@ leave:
 // func Lanes_round_even_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_round_even_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -10780,7 +16745,7 @@ TEXT ·Lanes_round_even_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -10854,11 +16819,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end140
+	CMPQ  SI, 112(DI)
+	JEQ   end208
 	JMP   (SI)
 
-end140:
+end208:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10899,7 +16864,7 @@ leave:
 // func Lanes_floor_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_floor_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -10907,7 +16872,7 @@ TEXT ·Lanes_floor_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -10981,11 +16946,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end141
+	CMPQ  SI, 112(DI)
+	JEQ   end209
 	JMP   (SI)
 
-end141:
+end209:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11026,7 +16991,7 @@ leave:
 // func Lanes_ceil_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_ceil_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -11034,7 +16999,7 @@ TEXT ·Lanes_ceil_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -11108,11 +17073,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end142
+	CMPQ  SI, 112(DI)
+	JEQ   end210
 	JMP   (SI)
 
-end142:
+end210:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11153,7 +17118,7 @@ leave:
 // func Lanes_trunc_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_trunc_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -11161,7 +17126,7 @@ TEXT ·Lanes_trunc_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -11235,11 +17200,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end143
+	CMPQ  SI, 112(DI)
+	JEQ   end211
 	JMP   (SI)
 
-end143:
+end211:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11280,7 +17245,7 @@ leave:
 // func Lanes_eq_f16_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_eq_f16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -11288,7 +17253,7 @@ TEXT ·Lanes_eq_f16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -11351,14 +17316,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end144
+	CMPQ      SI, 112(DI)
+	JEQ       end212
 	JMP       (SI)
 
-end144:
+end212:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -11367,7 +17332,7 @@ leave:
 // func Lanes_lt_f16_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_lt_f16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -11375,7 +17340,7 @@ TEXT ·Lanes_lt_f16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -11438,14 +17403,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end145
+	CMPQ      SI, 112(DI)
+	JEQ       end213
 	JMP       (SI)
 
-end145:
+end213:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -11454,7 +17419,7 @@ leave:
 // func Lanes_le_f16_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_le_f16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -11462,7 +17427,7 @@ TEXT ·Lanes_le_f16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -11525,14 +17490,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end146
+	CMPQ      SI, 112(DI)
+	JEQ       end214
 	JMP       (SI)
 
-end146:
+end214:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -11541,7 +17506,7 @@ leave:
 // func Lanes_unordered_f16_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_unordered_f16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -11549,7 +17514,7 @@ TEXT ·Lanes_unordered_f16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -11612,14 +17577,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end147
+	CMPQ      SI, 112(DI)
+	JEQ       end215
 	JMP       (SI)
 
-end147:
+end215:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -11634,7 +17599,7 @@ TEXT ·Lanes_min_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -11654,10 +17619,10 @@ TEXT ·Lanes_min_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 half:
 	VMOVDQU   (R10)(R13*1), Y0
 	VMOVDQU   (R12)(R13*1), Y1
-	VPAND     constant38<>+0(SB), Y0, Y2
-	VPCMPGTD  constant37<>+0(SB), Y2, Y2
-	VPAND     constant38<>+0(SB), Y1, Y3
-	VPCMPGTD  constant37<>+0(SB), Y3, Y3
+	VPAND     constant86<>+0(SB), Y0, Y2
+	VPCMPGTD  constant85<>+0(SB), Y2, Y2
+	VPAND     constant86<>+0(SB), Y1, Y3
+	VPCMPGTD  constant85<>+0(SB), Y3, Y3
 	VPOR      Y3, Y2, Y2
 	VPSLLD    $0x10, Y0, Y0
 	VPSLLD    $0x10, Y1, Y1
@@ -11667,17 +17632,17 @@ half:
 	VBLENDVPS Y3, Y4, Y0, Y0
 	VPSRLD    $0x10, Y0, Y0
 	VPOR      Y2, Y0, Y1
-	VPAND     constant38<>+0(SB), Y0, Y0
-	VPSUBD    constant22<>+0(SB), Y0, Y0
-	VPMINUD   constant39<>+0(SB), Y0, Y2
+	VPAND     constant86<>+0(SB), Y0, Y0
+	VPSUBD    constant23<>+0(SB), Y0, Y0
+	VPMINUD   constant87<>+0(SB), Y0, Y2
 	VPCMPEQD  Y0, Y2, Y0
 	VPOR      Y0, Y1, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
 	VMOVDQU   32(R12)(R13*1), Y2
-	VPAND     constant38<>+0(SB), Y1, Y3
-	VPCMPGTD  constant37<>+0(SB), Y3, Y3
-	VPAND     constant38<>+0(SB), Y2, Y4
-	VPCMPGTD  constant37<>+0(SB), Y4, Y4
+	VPAND     constant86<>+0(SB), Y1, Y3
+	VPCMPGTD  constant85<>+0(SB), Y3, Y3
+	VPAND     constant86<>+0(SB), Y2, Y4
+	VPCMPGTD  constant85<>+0(SB), Y4, Y4
 	VPOR      Y4, Y3, Y3
 	VPSLLD    $0x10, Y1, Y1
 	VPSLLD    $0x10, Y2, Y2
@@ -11687,17 +17652,17 @@ half:
 	VBLENDVPS Y4, Y5, Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VPOR      Y3, Y1, Y2
-	VPAND     constant38<>+0(SB), Y1, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant39<>+0(SB), Y1, Y3
+	VPAND     constant86<>+0(SB), Y1, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant87<>+0(SB), Y1, Y3
 	VPCMPEQD  Y1, Y3, Y1
 	VPOR      Y1, Y2, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
 	VMOVDQU   64(R12)(R13*1), Y3
-	VPAND     constant38<>+0(SB), Y2, Y4
-	VPCMPGTD  constant37<>+0(SB), Y4, Y4
-	VPAND     constant38<>+0(SB), Y3, Y5
-	VPCMPGTD  constant37<>+0(SB), Y5, Y5
+	VPAND     constant86<>+0(SB), Y2, Y4
+	VPCMPGTD  constant85<>+0(SB), Y4, Y4
+	VPAND     constant86<>+0(SB), Y3, Y5
+	VPCMPGTD  constant85<>+0(SB), Y5, Y5
 	VPOR      Y5, Y4, Y4
 	VPSLLD    $0x10, Y2, Y2
 	VPSLLD    $0x10, Y3, Y3
@@ -11707,17 +17672,17 @@ half:
 	VBLENDVPS Y5, Y6, Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VPOR      Y4, Y2, Y3
-	VPAND     constant38<>+0(SB), Y2, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant39<>+0(SB), Y2, Y4
+	VPAND     constant86<>+0(SB), Y2, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant87<>+0(SB), Y2, Y4
 	VPCMPEQD  Y2, Y4, Y2
 	VPOR      Y2, Y3, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
 	VMOVDQU   96(R12)(R13*1), Y4
-	VPAND     constant38<>+0(SB), Y3, Y5
-	VPCMPGTD  constant37<>+0(SB), Y5, Y5
-	VPAND     constant38<>+0(SB), Y4, Y6
-	VPCMPGTD  constant37<>+0(SB), Y6, Y6
+	VPAND     constant86<>+0(SB), Y3, Y5
+	VPCMPGTD  constant85<>+0(SB), Y5, Y5
+	VPAND     constant86<>+0(SB), Y4, Y6
+	VPCMPGTD  constant85<>+0(SB), Y6, Y6
 	VPOR      Y6, Y5, Y5
 	VPSLLD    $0x10, Y3, Y3
 	VPSLLD    $0x10, Y4, Y4
@@ -11727,9 +17692,9 @@ half:
 	VBLENDVPS Y6, Y7, Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VPOR      Y5, Y3, Y4
-	VPAND     constant38<>+0(SB), Y3, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant39<>+0(SB), Y3, Y5
+	VPAND     constant86<>+0(SB), Y3, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant87<>+0(SB), Y3, Y5
 	VPCMPEQD  Y3, Y5, Y3
 	VPOR      Y3, Y4, Y3
 	VPOR      Y1, Y0, Y4
@@ -11756,11 +17721,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end148
+	CMPQ  SI, 112(DI)
+	JEQ   end216
 	JMP   (SI)
 
-end148:
+end216:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11795,35 +17760,35 @@ suspect:
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
 
-DATA constant37<>+0(SB)/4, $0x00007c00
-DATA constant37<>+4(SB)/4, $0x00007c00
-DATA constant37<>+8(SB)/4, $0x00007c00
-DATA constant37<>+12(SB)/4, $0x00007c00
-DATA constant37<>+16(SB)/4, $0x00007c00
-DATA constant37<>+20(SB)/4, $0x00007c00
-DATA constant37<>+24(SB)/4, $0x00007c00
-DATA constant37<>+28(SB)/4, $0x00007c00
-GLOBL constant37<>(SB), RODATA|NOPTR, $32
+DATA constant85<>+0(SB)/4, $0x00007c00
+DATA constant85<>+4(SB)/4, $0x00007c00
+DATA constant85<>+8(SB)/4, $0x00007c00
+DATA constant85<>+12(SB)/4, $0x00007c00
+DATA constant85<>+16(SB)/4, $0x00007c00
+DATA constant85<>+20(SB)/4, $0x00007c00
+DATA constant85<>+24(SB)/4, $0x00007c00
+DATA constant85<>+28(SB)/4, $0x00007c00
+GLOBL constant85<>(SB), RODATA|NOPTR, $32
 
-DATA constant38<>+0(SB)/4, $0x00007fff
-DATA constant38<>+4(SB)/4, $0x00007fff
-DATA constant38<>+8(SB)/4, $0x00007fff
-DATA constant38<>+12(SB)/4, $0x00007fff
-DATA constant38<>+16(SB)/4, $0x00007fff
-DATA constant38<>+20(SB)/4, $0x00007fff
-DATA constant38<>+24(SB)/4, $0x00007fff
-DATA constant38<>+28(SB)/4, $0x00007fff
-GLOBL constant38<>(SB), RODATA|NOPTR, $32
+DATA constant86<>+0(SB)/4, $0x00007fff
+DATA constant86<>+4(SB)/4, $0x00007fff
+DATA constant86<>+8(SB)/4, $0x00007fff
+DATA constant86<>+12(SB)/4, $0x00007fff
+DATA constant86<>+16(SB)/4, $0x00007fff
+DATA constant86<>+20(SB)/4, $0x00007fff
+DATA constant86<>+24(SB)/4, $0x00007fff
+DATA constant86<>+28(SB)/4, $0x00007fff
+GLOBL constant86<>(SB), RODATA|NOPTR, $32
 
-DATA constant39<>+0(SB)/4, $0x000003fe
-DATA constant39<>+4(SB)/4, $0x000003fe
-DATA constant39<>+8(SB)/4, $0x000003fe
-DATA constant39<>+12(SB)/4, $0x000003fe
-DATA constant39<>+16(SB)/4, $0x000003fe
-DATA constant39<>+20(SB)/4, $0x000003fe
-DATA constant39<>+24(SB)/4, $0x000003fe
-DATA constant39<>+28(SB)/4, $0x000003fe
-GLOBL constant39<>(SB), RODATA|NOPTR, $32
+DATA constant87<>+0(SB)/4, $0x000003fe
+DATA constant87<>+4(SB)/4, $0x000003fe
+DATA constant87<>+8(SB)/4, $0x000003fe
+DATA constant87<>+12(SB)/4, $0x000003fe
+DATA constant87<>+16(SB)/4, $0x000003fe
+DATA constant87<>+20(SB)/4, $0x000003fe
+DATA constant87<>+24(SB)/4, $0x000003fe
+DATA constant87<>+28(SB)/4, $0x000003fe
+GLOBL constant87<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_max_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -11834,7 +17799,7 @@ TEXT ·Lanes_max_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -11854,10 +17819,10 @@ TEXT ·Lanes_max_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 half:
 	VMOVDQU   (R10)(R13*1), Y0
 	VMOVDQU   (R12)(R13*1), Y1
-	VPAND     constant38<>+0(SB), Y0, Y2
-	VPCMPGTD  constant37<>+0(SB), Y2, Y2
-	VPAND     constant38<>+0(SB), Y1, Y3
-	VPCMPGTD  constant37<>+0(SB), Y3, Y3
+	VPAND     constant86<>+0(SB), Y0, Y2
+	VPCMPGTD  constant85<>+0(SB), Y2, Y2
+	VPAND     constant86<>+0(SB), Y1, Y3
+	VPCMPGTD  constant85<>+0(SB), Y3, Y3
 	VPOR      Y3, Y2, Y2
 	VPSLLD    $0x10, Y0, Y0
 	VPSLLD    $0x10, Y1, Y1
@@ -11867,17 +17832,17 @@ half:
 	VBLENDVPS Y3, Y4, Y0, Y0
 	VPSRLD    $0x10, Y0, Y0
 	VPOR      Y2, Y0, Y1
-	VPAND     constant38<>+0(SB), Y0, Y0
-	VPSUBD    constant22<>+0(SB), Y0, Y0
-	VPMINUD   constant39<>+0(SB), Y0, Y2
+	VPAND     constant86<>+0(SB), Y0, Y0
+	VPSUBD    constant23<>+0(SB), Y0, Y0
+	VPMINUD   constant87<>+0(SB), Y0, Y2
 	VPCMPEQD  Y0, Y2, Y0
 	VPOR      Y0, Y1, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
 	VMOVDQU   32(R12)(R13*1), Y2
-	VPAND     constant38<>+0(SB), Y1, Y3
-	VPCMPGTD  constant37<>+0(SB), Y3, Y3
-	VPAND     constant38<>+0(SB), Y2, Y4
-	VPCMPGTD  constant37<>+0(SB), Y4, Y4
+	VPAND     constant86<>+0(SB), Y1, Y3
+	VPCMPGTD  constant85<>+0(SB), Y3, Y3
+	VPAND     constant86<>+0(SB), Y2, Y4
+	VPCMPGTD  constant85<>+0(SB), Y4, Y4
 	VPOR      Y4, Y3, Y3
 	VPSLLD    $0x10, Y1, Y1
 	VPSLLD    $0x10, Y2, Y2
@@ -11887,17 +17852,17 @@ half:
 	VBLENDVPS Y4, Y5, Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VPOR      Y3, Y1, Y2
-	VPAND     constant38<>+0(SB), Y1, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant39<>+0(SB), Y1, Y3
+	VPAND     constant86<>+0(SB), Y1, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant87<>+0(SB), Y1, Y3
 	VPCMPEQD  Y1, Y3, Y1
 	VPOR      Y1, Y2, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
 	VMOVDQU   64(R12)(R13*1), Y3
-	VPAND     constant38<>+0(SB), Y2, Y4
-	VPCMPGTD  constant37<>+0(SB), Y4, Y4
-	VPAND     constant38<>+0(SB), Y3, Y5
-	VPCMPGTD  constant37<>+0(SB), Y5, Y5
+	VPAND     constant86<>+0(SB), Y2, Y4
+	VPCMPGTD  constant85<>+0(SB), Y4, Y4
+	VPAND     constant86<>+0(SB), Y3, Y5
+	VPCMPGTD  constant85<>+0(SB), Y5, Y5
 	VPOR      Y5, Y4, Y4
 	VPSLLD    $0x10, Y2, Y2
 	VPSLLD    $0x10, Y3, Y3
@@ -11907,17 +17872,17 @@ half:
 	VBLENDVPS Y5, Y6, Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VPOR      Y4, Y2, Y3
-	VPAND     constant38<>+0(SB), Y2, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant39<>+0(SB), Y2, Y4
+	VPAND     constant86<>+0(SB), Y2, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant87<>+0(SB), Y2, Y4
 	VPCMPEQD  Y2, Y4, Y2
 	VPOR      Y2, Y3, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
 	VMOVDQU   96(R12)(R13*1), Y4
-	VPAND     constant38<>+0(SB), Y3, Y5
-	VPCMPGTD  constant37<>+0(SB), Y5, Y5
-	VPAND     constant38<>+0(SB), Y4, Y6
-	VPCMPGTD  constant37<>+0(SB), Y6, Y6
+	VPAND     constant86<>+0(SB), Y3, Y5
+	VPCMPGTD  constant85<>+0(SB), Y5, Y5
+	VPAND     constant86<>+0(SB), Y4, Y6
+	VPCMPGTD  constant85<>+0(SB), Y6, Y6
 	VPOR      Y6, Y5, Y5
 	VPSLLD    $0x10, Y3, Y3
 	VPSLLD    $0x10, Y4, Y4
@@ -11927,9 +17892,9 @@ half:
 	VBLENDVPS Y6, Y7, Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VPOR      Y5, Y3, Y4
-	VPAND     constant38<>+0(SB), Y3, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant39<>+0(SB), Y3, Y5
+	VPAND     constant86<>+0(SB), Y3, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant87<>+0(SB), Y3, Y5
 	VPCMPEQD  Y3, Y5, Y3
 	VPOR      Y3, Y4, Y3
 	VPOR      Y1, Y0, Y4
@@ -11956,11 +17921,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end149
+	CMPQ  SI, 112(DI)
+	JEQ   end217
 	JMP   (SI)
 
-end149:
+end217:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12004,7 +17969,7 @@ TEXT ·Lanes_clamp_unit_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -12019,51 +17984,51 @@ TEXT ·Lanes_clamp_unit_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU   (R10)(R13*1), Y0
-	VPMINUD   constant38<>+0(SB), Y0, Y1
+	VPMINUD   constant86<>+0(SB), Y0, Y1
 	VPCMPEQD  Y0, Y1, Y1
-	VPMINUD   constant40<>+0(SB), Y0, Y2
+	VPMINUD   constant88<>+0(SB), Y0, Y2
 	VPAND     Y1, Y2, Y1
-	VPAND     constant38<>+0(SB), Y0, Y0
-	VPCMPGTD  constant37<>+0(SB), Y0, Y0
+	VPAND     constant86<>+0(SB), Y0, Y0
+	VPCMPGTD  constant85<>+0(SB), Y0, Y0
 	VPOR      Y0, Y1, Y0
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant39<>+0(SB), Y1, Y2
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant87<>+0(SB), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
-	VPMINUD   constant38<>+0(SB), Y1, Y2
+	VPMINUD   constant86<>+0(SB), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y2
-	VPMINUD   constant40<>+0(SB), Y1, Y3
+	VPMINUD   constant88<>+0(SB), Y1, Y3
 	VPAND     Y2, Y3, Y2
-	VPAND     constant38<>+0(SB), Y1, Y1
-	VPCMPGTD  constant37<>+0(SB), Y1, Y1
+	VPAND     constant86<>+0(SB), Y1, Y1
+	VPCMPGTD  constant85<>+0(SB), Y1, Y1
 	VPOR      Y1, Y2, Y1
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant39<>+0(SB), Y2, Y3
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant87<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
 	VPOR      Y2, Y1, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
-	VPMINUD   constant38<>+0(SB), Y2, Y3
+	VPMINUD   constant86<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y3
-	VPMINUD   constant40<>+0(SB), Y2, Y4
+	VPMINUD   constant88<>+0(SB), Y2, Y4
 	VPAND     Y3, Y4, Y3
-	VPAND     constant38<>+0(SB), Y2, Y2
-	VPCMPGTD  constant37<>+0(SB), Y2, Y2
+	VPAND     constant86<>+0(SB), Y2, Y2
+	VPCMPGTD  constant85<>+0(SB), Y2, Y2
 	VPOR      Y2, Y3, Y2
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant39<>+0(SB), Y3, Y4
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant87<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
 	VPOR      Y3, Y2, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
-	VPMINUD   constant38<>+0(SB), Y3, Y4
+	VPMINUD   constant86<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y4
-	VPMINUD   constant40<>+0(SB), Y3, Y5
+	VPMINUD   constant88<>+0(SB), Y3, Y5
 	VPAND     Y4, Y5, Y4
-	VPAND     constant38<>+0(SB), Y3, Y3
-	VPCMPGTD  constant37<>+0(SB), Y3, Y3
+	VPAND     constant86<>+0(SB), Y3, Y3
+	VPCMPGTD  constant85<>+0(SB), Y3, Y3
 	VPOR      Y3, Y4, Y3
-	VPSUBD    constant22<>+0(SB), Y4, Y4
-	VPMINUD   constant39<>+0(SB), Y4, Y5
+	VPSUBD    constant23<>+0(SB), Y4, Y4
+	VPMINUD   constant87<>+0(SB), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
 	VPOR      Y4, Y3, Y3
 	VPOR      Y1, Y0, Y4
@@ -12090,11 +18055,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end150
+	CMPQ  SI, 112(DI)
+	JEQ   end218
 	JMP   (SI)
 
-end150:
+end218:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12129,15 +18094,188 @@ suspect:
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
 
-DATA constant40<>+0(SB)/4, $0x00003c00
-DATA constant40<>+4(SB)/4, $0x00003c00
-DATA constant40<>+8(SB)/4, $0x00003c00
-DATA constant40<>+12(SB)/4, $0x00003c00
-DATA constant40<>+16(SB)/4, $0x00003c00
-DATA constant40<>+20(SB)/4, $0x00003c00
-DATA constant40<>+24(SB)/4, $0x00003c00
-DATA constant40<>+28(SB)/4, $0x00003c00
-GLOBL constant40<>(SB), RODATA|NOPTR, $32
+DATA constant88<>+0(SB)/4, $0x00003c00
+DATA constant88<>+4(SB)/4, $0x00003c00
+DATA constant88<>+8(SB)/4, $0x00003c00
+DATA constant88<>+12(SB)/4, $0x00003c00
+DATA constant88<>+16(SB)/4, $0x00003c00
+DATA constant88<>+20(SB)/4, $0x00003c00
+DATA constant88<>+24(SB)/4, $0x00003c00
+DATA constant88<>+28(SB)/4, $0x00003c00
+GLOBL constant88<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_class_number_f16_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_class_number_f16_u32<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU   (R10)(R13*1), Y0
+	VPAND     constant86<>+0(SB), Y0, Y0
+	VPCMPGTD  constant21<>+0(SB), Y0, Y1
+	VPCMPGTD  constant89<>+0(SB), Y0, Y2
+	VPADDD    Y2, Y1, Y1
+	VPCMPGTD  constant90<>+0(SB), Y0, Y2
+	VPADDD    Y2, Y1, Y1
+	VMOVDQU   (R10)(R13*1), Y2
+	VPMINUD   constant86<>+0(SB), Y2, Y3
+	VPCMPEQD  Y2, Y3, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
+	VPADDD    constant76<>+0(SB), Y1, Y3
+	VMOVDQU   constant77<>+0(SB), Y4
+	VPSUBD    Y1, Y4, Y1
+	VBLENDVPS Y2, Y3, Y1, Y1
+	VPCMPGTD  constant85<>+0(SB), Y0, Y2
+	VPCMPGTD  constant91<>+0(SB), Y0, Y0
+	VPAND     constant23<>+0(SB), Y0, Y0
+	VBLENDVPS Y2, Y0, Y1, Y0
+	VMOVDQU   32(R10)(R13*1), Y1
+	VPAND     constant86<>+0(SB), Y1, Y1
+	VPCMPGTD  constant21<>+0(SB), Y1, Y2
+	VPCMPGTD  constant89<>+0(SB), Y1, Y3
+	VPADDD    Y3, Y2, Y2
+	VPCMPGTD  constant90<>+0(SB), Y1, Y3
+	VPADDD    Y3, Y2, Y2
+	VMOVDQU   32(R10)(R13*1), Y3
+	VPMINUD   constant86<>+0(SB), Y3, Y4
+	VPCMPEQD  Y3, Y4, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
+	VPADDD    constant76<>+0(SB), Y2, Y4
+	VMOVDQU   constant77<>+0(SB), Y5
+	VPSUBD    Y2, Y5, Y2
+	VBLENDVPS Y3, Y4, Y2, Y2
+	VPCMPGTD  constant85<>+0(SB), Y1, Y3
+	VPCMPGTD  constant91<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
+	VBLENDVPS Y3, Y1, Y2, Y1
+	VMOVDQU   64(R10)(R13*1), Y2
+	VPAND     constant86<>+0(SB), Y2, Y2
+	VPCMPGTD  constant21<>+0(SB), Y2, Y3
+	VPCMPGTD  constant89<>+0(SB), Y2, Y4
+	VPADDD    Y4, Y3, Y3
+	VPCMPGTD  constant90<>+0(SB), Y2, Y4
+	VPADDD    Y4, Y3, Y3
+	VMOVDQU   64(R10)(R13*1), Y4
+	VPMINUD   constant86<>+0(SB), Y4, Y5
+	VPCMPEQD  Y4, Y5, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
+	VPADDD    constant76<>+0(SB), Y3, Y5
+	VMOVDQU   constant77<>+0(SB), Y6
+	VPSUBD    Y3, Y6, Y3
+	VBLENDVPS Y4, Y5, Y3, Y3
+	VPCMPGTD  constant85<>+0(SB), Y2, Y4
+	VPCMPGTD  constant91<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
+	VBLENDVPS Y4, Y2, Y3, Y2
+	VMOVDQU   96(R10)(R13*1), Y3
+	VPAND     constant86<>+0(SB), Y3, Y3
+	VPCMPGTD  constant21<>+0(SB), Y3, Y4
+	VPCMPGTD  constant89<>+0(SB), Y3, Y5
+	VPADDD    Y5, Y4, Y4
+	VPCMPGTD  constant90<>+0(SB), Y3, Y5
+	VPADDD    Y5, Y4, Y4
+	VMOVDQU   96(R10)(R13*1), Y5
+	VPMINUD   constant86<>+0(SB), Y5, Y6
+	VPCMPEQD  Y5, Y6, Y5
+	VPXOR     constant8<>+0(SB), Y5, Y5
+	VPADDD    constant76<>+0(SB), Y4, Y6
+	VMOVDQU   constant77<>+0(SB), Y7
+	VPSUBD    Y4, Y7, Y4
+	VBLENDVPS Y5, Y6, Y4, Y4
+	VPCMPGTD  constant85<>+0(SB), Y3, Y5
+	VPCMPGTD  constant91<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
+	VBLENDVPS Y5, Y3, Y4, Y3
+	MOVL      52(SI), CX
+	ORL       AX, CX
+	INCL      CX
+	JNZ       some
+	VMOVDQU   Y0, (R8)(R13*1)
+	VMOVDQU   Y1, 32(R8)(R13*1)
+	VMOVDQU   Y2, 64(R8)(R13*1)
+	VMOVDQU   Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end219
+	JMP   (SI)
+
+end219:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+DATA constant89<>+0(SB)/4, $0x000003ff
+DATA constant89<>+4(SB)/4, $0x000003ff
+DATA constant89<>+8(SB)/4, $0x000003ff
+DATA constant89<>+12(SB)/4, $0x000003ff
+DATA constant89<>+16(SB)/4, $0x000003ff
+DATA constant89<>+20(SB)/4, $0x000003ff
+DATA constant89<>+24(SB)/4, $0x000003ff
+DATA constant89<>+28(SB)/4, $0x000003ff
+GLOBL constant89<>(SB), RODATA|NOPTR, $32
+
+DATA constant90<>+0(SB)/4, $0x00007bff
+DATA constant90<>+4(SB)/4, $0x00007bff
+DATA constant90<>+8(SB)/4, $0x00007bff
+DATA constant90<>+12(SB)/4, $0x00007bff
+DATA constant90<>+16(SB)/4, $0x00007bff
+DATA constant90<>+20(SB)/4, $0x00007bff
+DATA constant90<>+24(SB)/4, $0x00007bff
+DATA constant90<>+28(SB)/4, $0x00007bff
+GLOBL constant90<>(SB), RODATA|NOPTR, $32
+
+DATA constant91<>+0(SB)/4, $0x00007dff
+DATA constant91<>+4(SB)/4, $0x00007dff
+DATA constant91<>+8(SB)/4, $0x00007dff
+DATA constant91<>+12(SB)/4, $0x00007dff
+DATA constant91<>+16(SB)/4, $0x00007dff
+DATA constant91<>+20(SB)/4, $0x00007dff
+DATA constant91<>+24(SB)/4, $0x00007dff
+DATA constant91<>+28(SB)/4, $0x00007dff
+GLOBL constant91<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_flush_f16_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -12148,7 +18286,7 @@ TEXT ·Lanes_flush_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -12163,24 +18301,24 @@ TEXT ·Lanes_flush_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU  (R10)(R13*1), Y0
-	VPAND    constant37<>+0(SB), Y0, Y1
-	VPCMPEQD constant20<>+0(SB), Y1, Y1
-	VPAND    constant38<>+0(SB), Y1, Y1
+	VPAND    constant85<>+0(SB), Y0, Y1
+	VPCMPEQD constant21<>+0(SB), Y1, Y1
+	VPAND    constant86<>+0(SB), Y1, Y1
 	VPANDN   Y0, Y1, Y0
 	VMOVDQU  32(R10)(R13*1), Y1
-	VPAND    constant37<>+0(SB), Y1, Y2
-	VPCMPEQD constant20<>+0(SB), Y2, Y2
-	VPAND    constant38<>+0(SB), Y2, Y2
+	VPAND    constant85<>+0(SB), Y1, Y2
+	VPCMPEQD constant21<>+0(SB), Y2, Y2
+	VPAND    constant86<>+0(SB), Y2, Y2
 	VPANDN   Y1, Y2, Y1
 	VMOVDQU  64(R10)(R13*1), Y2
-	VPAND    constant37<>+0(SB), Y2, Y3
-	VPCMPEQD constant20<>+0(SB), Y3, Y3
-	VPAND    constant38<>+0(SB), Y3, Y3
+	VPAND    constant85<>+0(SB), Y2, Y3
+	VPCMPEQD constant21<>+0(SB), Y3, Y3
+	VPAND    constant86<>+0(SB), Y3, Y3
 	VPANDN   Y2, Y3, Y2
 	VMOVDQU  96(R10)(R13*1), Y3
-	VPAND    constant37<>+0(SB), Y3, Y4
-	VPCMPEQD constant20<>+0(SB), Y4, Y4
-	VPAND    constant38<>+0(SB), Y4, Y4
+	VPAND    constant85<>+0(SB), Y3, Y4
+	VPCMPEQD constant21<>+0(SB), Y4, Y4
+	VPAND    constant86<>+0(SB), Y4, Y4
 	VPANDN   Y3, Y4, Y3
 	MOVL     52(SI), CX
 	ORL      AX, CX
@@ -12198,11 +18336,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end151
+	CMPQ  SI, 112(DI)
+	JEQ   end220
 	JMP   (SI)
 
-end151:
+end220:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12235,7 +18373,7 @@ TEXT ·Lanes_omod_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -12254,59 +18392,59 @@ TEXT ·Lanes_omod_f16_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU      (R10)(R13*1), Y0
-	VPBROADCASTD 168(DI), Y1
-	VPAND        constant38<>+0(SB), Y0, Y2
-	VPSUBD       constant42<>+0(SB), Y2, Y2
-	VPMINUD      constant43<>+0(SB), Y2, Y3
+	VPBROADCASTD 176(DI), Y1
+	VPAND        constant86<>+0(SB), Y0, Y2
+	VPSUBD       constant93<>+0(SB), Y2, Y2
+	VPMINUD      constant94<>+0(SB), Y2, Y3
 	VPCMPEQD     Y2, Y3, Y2
 	VMOVDQU      (R12)(R13*1), Y3
-	VPERMD       constant41<>+0(SB), Y3, Y3
+	VPERMD       constant92<>+0(SB), Y3, Y3
 	VPADDD       Y3, Y0, Y3
-	VPXOR        constant7<>+0(SB), Y2, Y2
+	VPXOR        constant8<>+0(SB), Y2, Y2
 	VPOR         Y2, Y3, Y2
-	VPCMPEQD     constant20<>+0(SB), Y0, Y3
+	VPCMPEQD     constant21<>+0(SB), Y0, Y3
 	VPANDN       Y1, Y3, Y1
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVDQU      32(R10)(R13*1), Y1
-	VPBROADCASTD 168(DI), Y2
-	VPAND        constant38<>+0(SB), Y1, Y3
-	VPSUBD       constant42<>+0(SB), Y3, Y3
-	VPMINUD      constant43<>+0(SB), Y3, Y4
+	VPBROADCASTD 176(DI), Y2
+	VPAND        constant86<>+0(SB), Y1, Y3
+	VPSUBD       constant93<>+0(SB), Y3, Y3
+	VPMINUD      constant94<>+0(SB), Y3, Y4
 	VPCMPEQD     Y3, Y4, Y3
 	VMOVDQU      32(R12)(R13*1), Y4
-	VPERMD       constant41<>+0(SB), Y4, Y4
+	VPERMD       constant92<>+0(SB), Y4, Y4
 	VPADDD       Y4, Y1, Y4
-	VPXOR        constant7<>+0(SB), Y3, Y3
+	VPXOR        constant8<>+0(SB), Y3, Y3
 	VPOR         Y3, Y4, Y3
-	VPCMPEQD     constant20<>+0(SB), Y1, Y4
+	VPCMPEQD     constant21<>+0(SB), Y1, Y4
 	VPANDN       Y2, Y4, Y2
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMOVDQU      64(R10)(R13*1), Y2
-	VPBROADCASTD 168(DI), Y3
-	VPAND        constant38<>+0(SB), Y2, Y4
-	VPSUBD       constant42<>+0(SB), Y4, Y4
-	VPMINUD      constant43<>+0(SB), Y4, Y5
+	VPBROADCASTD 176(DI), Y3
+	VPAND        constant86<>+0(SB), Y2, Y4
+	VPSUBD       constant93<>+0(SB), Y4, Y4
+	VPMINUD      constant94<>+0(SB), Y4, Y5
 	VPCMPEQD     Y4, Y5, Y4
 	VMOVDQU      64(R12)(R13*1), Y5
-	VPERMD       constant41<>+0(SB), Y5, Y5
+	VPERMD       constant92<>+0(SB), Y5, Y5
 	VPADDD       Y5, Y2, Y5
-	VPXOR        constant7<>+0(SB), Y4, Y4
+	VPXOR        constant8<>+0(SB), Y4, Y4
 	VPOR         Y4, Y5, Y4
-	VPCMPEQD     constant20<>+0(SB), Y2, Y5
+	VPCMPEQD     constant21<>+0(SB), Y2, Y5
 	VPANDN       Y3, Y5, Y3
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VMOVDQU      96(R10)(R13*1), Y3
-	VPBROADCASTD 168(DI), Y4
-	VPAND        constant38<>+0(SB), Y3, Y5
-	VPSUBD       constant42<>+0(SB), Y5, Y5
-	VPMINUD      constant43<>+0(SB), Y5, Y6
+	VPBROADCASTD 176(DI), Y4
+	VPAND        constant86<>+0(SB), Y3, Y5
+	VPSUBD       constant93<>+0(SB), Y5, Y5
+	VPMINUD      constant94<>+0(SB), Y5, Y6
 	VPCMPEQD     Y5, Y6, Y5
 	VMOVDQU      96(R12)(R13*1), Y6
-	VPERMD       constant41<>+0(SB), Y6, Y6
+	VPERMD       constant92<>+0(SB), Y6, Y6
 	VPADDD       Y6, Y3, Y6
-	VPXOR        constant7<>+0(SB), Y5, Y5
+	VPXOR        constant8<>+0(SB), Y5, Y5
 	VPOR         Y5, Y6, Y5
-	VPCMPEQD     constant20<>+0(SB), Y3, Y6
+	VPCMPEQD     constant21<>+0(SB), Y3, Y6
 	VPANDN       Y4, Y6, Y4
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPOR         Y1, Y0, Y4
@@ -12333,11 +18471,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end152
+	CMPQ  SI, 112(DI)
+	JEQ   end221
 	JMP   (SI)
 
-end152:
+end221:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12372,40 +18510,40 @@ suspect:
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
 
-DATA constant41<>+0(SB)/4, $0x00000000
-DATA constant41<>+4(SB)/4, $0x00000400
-DATA constant41<>+8(SB)/4, $0x00000800
-DATA constant41<>+12(SB)/4, $0xfffffc00
-DATA constant41<>+16(SB)/4, $0x00000000
-DATA constant41<>+20(SB)/4, $0x00000400
-DATA constant41<>+24(SB)/4, $0x00000800
-DATA constant41<>+28(SB)/4, $0xfffffc00
-GLOBL constant41<>(SB), RODATA|NOPTR, $32
+DATA constant92<>+0(SB)/4, $0x00000000
+DATA constant92<>+4(SB)/4, $0x00000400
+DATA constant92<>+8(SB)/4, $0x00000800
+DATA constant92<>+12(SB)/4, $0xfffffc00
+DATA constant92<>+16(SB)/4, $0x00000000
+DATA constant92<>+20(SB)/4, $0x00000400
+DATA constant92<>+24(SB)/4, $0x00000800
+DATA constant92<>+28(SB)/4, $0xfffffc00
+GLOBL constant92<>(SB), RODATA|NOPTR, $32
 
-DATA constant42<>+0(SB)/4, $0x00000800
-DATA constant42<>+4(SB)/4, $0x00000800
-DATA constant42<>+8(SB)/4, $0x00000800
-DATA constant42<>+12(SB)/4, $0x00000800
-DATA constant42<>+16(SB)/4, $0x00000800
-DATA constant42<>+20(SB)/4, $0x00000800
-DATA constant42<>+24(SB)/4, $0x00000800
-DATA constant42<>+28(SB)/4, $0x00000800
-GLOBL constant42<>(SB), RODATA|NOPTR, $32
+DATA constant93<>+0(SB)/4, $0x00000800
+DATA constant93<>+4(SB)/4, $0x00000800
+DATA constant93<>+8(SB)/4, $0x00000800
+DATA constant93<>+12(SB)/4, $0x00000800
+DATA constant93<>+16(SB)/4, $0x00000800
+DATA constant93<>+20(SB)/4, $0x00000800
+DATA constant93<>+24(SB)/4, $0x00000800
+DATA constant93<>+28(SB)/4, $0x00000800
+GLOBL constant93<>(SB), RODATA|NOPTR, $32
 
-DATA constant43<>+0(SB)/4, $0x00006bff
-DATA constant43<>+4(SB)/4, $0x00006bff
-DATA constant43<>+8(SB)/4, $0x00006bff
-DATA constant43<>+12(SB)/4, $0x00006bff
-DATA constant43<>+16(SB)/4, $0x00006bff
-DATA constant43<>+20(SB)/4, $0x00006bff
-DATA constant43<>+24(SB)/4, $0x00006bff
-DATA constant43<>+28(SB)/4, $0x00006bff
-GLOBL constant43<>(SB), RODATA|NOPTR, $32
+DATA constant94<>+0(SB)/4, $0x00006bff
+DATA constant94<>+4(SB)/4, $0x00006bff
+DATA constant94<>+8(SB)/4, $0x00006bff
+DATA constant94<>+12(SB)/4, $0x00006bff
+DATA constant94<>+16(SB)/4, $0x00006bff
+DATA constant94<>+20(SB)/4, $0x00006bff
+DATA constant94<>+24(SB)/4, $0x00006bff
+DATA constant94<>+28(SB)/4, $0x00006bff
+GLOBL constant94<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_add_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_add_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -12413,7 +18551,7 @@ TEXT ·Lanes_add_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -12437,9 +18575,9 @@ half:
 	VPSLLD    $0x10, Y1, Y1
 	VADDPS    Y1, Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
-	VPAND     constant22<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
 	VPADDD    Y1, Y0, Y1
-	VPADDD    constant38<>+0(SB), Y1, Y1
+	VPADDD    constant86<>+0(SB), Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VCMPPS    $0x03, Y0, Y0, Y0
 	VPOR      Y0, Y1, Y0
@@ -12449,9 +18587,9 @@ half:
 	VPSLLD    $0x10, Y2, Y2
 	VADDPS    Y2, Y1, Y1
 	VPSRLD    $0x10, Y1, Y2
-	VPAND     constant22<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
 	VPADDD    Y2, Y1, Y2
-	VPADDD    constant38<>+0(SB), Y2, Y2
+	VPADDD    constant86<>+0(SB), Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VCMPPS    $0x03, Y1, Y1, Y1
 	VPOR      Y1, Y2, Y1
@@ -12461,9 +18599,9 @@ half:
 	VPSLLD    $0x10, Y3, Y3
 	VADDPS    Y3, Y2, Y2
 	VPSRLD    $0x10, Y2, Y3
-	VPAND     constant22<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
 	VPADDD    Y3, Y2, Y3
-	VPADDD    constant38<>+0(SB), Y3, Y3
+	VPADDD    constant86<>+0(SB), Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VCMPPS    $0x03, Y2, Y2, Y2
 	VPOR      Y2, Y3, Y2
@@ -12473,9 +18611,9 @@ half:
 	VPSLLD    $0x10, Y4, Y4
 	VADDPS    Y4, Y3, Y3
 	VPSRLD    $0x10, Y3, Y4
-	VPAND     constant22<>+0(SB), Y4, Y4
+	VPAND     constant23<>+0(SB), Y4, Y4
 	VPADDD    Y4, Y3, Y4
-	VPADDD    constant38<>+0(SB), Y4, Y4
+	VPADDD    constant86<>+0(SB), Y4, Y4
 	VPSRLD    $0x10, Y4, Y4
 	VCMPPS    $0x03, Y3, Y3, Y3
 	VPOR      Y3, Y4, Y3
@@ -12503,11 +18641,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end153
+	CMPQ  SI, 112(DI)
+	JEQ   end222
 	JMP   (SI)
 
-end153:
+end222:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12548,7 +18686,7 @@ leave:
 // func Lanes_sub_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_sub_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -12556,7 +18694,7 @@ TEXT ·Lanes_sub_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -12580,9 +18718,9 @@ half:
 	VPSLLD    $0x10, Y1, Y1
 	VSUBPS    Y1, Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
-	VPAND     constant22<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
 	VPADDD    Y1, Y0, Y1
-	VPADDD    constant38<>+0(SB), Y1, Y1
+	VPADDD    constant86<>+0(SB), Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VCMPPS    $0x03, Y0, Y0, Y0
 	VPOR      Y0, Y1, Y0
@@ -12592,9 +18730,9 @@ half:
 	VPSLLD    $0x10, Y2, Y2
 	VSUBPS    Y2, Y1, Y1
 	VPSRLD    $0x10, Y1, Y2
-	VPAND     constant22<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
 	VPADDD    Y2, Y1, Y2
-	VPADDD    constant38<>+0(SB), Y2, Y2
+	VPADDD    constant86<>+0(SB), Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VCMPPS    $0x03, Y1, Y1, Y1
 	VPOR      Y1, Y2, Y1
@@ -12604,9 +18742,9 @@ half:
 	VPSLLD    $0x10, Y3, Y3
 	VSUBPS    Y3, Y2, Y2
 	VPSRLD    $0x10, Y2, Y3
-	VPAND     constant22<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
 	VPADDD    Y3, Y2, Y3
-	VPADDD    constant38<>+0(SB), Y3, Y3
+	VPADDD    constant86<>+0(SB), Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VCMPPS    $0x03, Y2, Y2, Y2
 	VPOR      Y2, Y3, Y2
@@ -12616,9 +18754,9 @@ half:
 	VPSLLD    $0x10, Y4, Y4
 	VSUBPS    Y4, Y3, Y3
 	VPSRLD    $0x10, Y3, Y4
-	VPAND     constant22<>+0(SB), Y4, Y4
+	VPAND     constant23<>+0(SB), Y4, Y4
 	VPADDD    Y4, Y3, Y4
-	VPADDD    constant38<>+0(SB), Y4, Y4
+	VPADDD    constant86<>+0(SB), Y4, Y4
 	VPSRLD    $0x10, Y4, Y4
 	VCMPPS    $0x03, Y3, Y3, Y3
 	VPOR      Y3, Y4, Y3
@@ -12646,11 +18784,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end154
+	CMPQ  SI, 112(DI)
+	JEQ   end223
 	JMP   (SI)
 
-end154:
+end223:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12691,7 +18829,7 @@ leave:
 // func Lanes_mul_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_mul_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -12699,7 +18837,7 @@ TEXT ·Lanes_mul_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -12722,15 +18860,15 @@ half:
 	VMOVDQU   (R12)(R13*1), Y1
 	VPSLLD    $0x10, Y1, Y1
 	VMULPS    Y1, Y0, Y0
-	VPAND     constant8<>+0(SB), Y0, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant30<>+0(SB), Y1, Y2
+	VPAND     constant9<>+0(SB), Y0, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant57<>+0(SB), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
-	VPAND     constant22<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
 	VPADDD    Y1, Y0, Y1
-	VPADDD    constant38<>+0(SB), Y1, Y1
+	VPADDD    constant86<>+0(SB), Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VCMPPS    $0x03, Y0, Y0, Y0
 	VPOR      Y0, Y1, Y0
@@ -12739,15 +18877,15 @@ half:
 	VMOVDQU   32(R12)(R13*1), Y2
 	VPSLLD    $0x10, Y2, Y2
 	VMULPS    Y2, Y1, Y1
-	VPAND     constant8<>+0(SB), Y1, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant30<>+0(SB), Y2, Y3
+	VPAND     constant9<>+0(SB), Y1, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant57<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
 	VPOR      Y2, Y1, Y1
 	VPSRLD    $0x10, Y1, Y2
-	VPAND     constant22<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
 	VPADDD    Y2, Y1, Y2
-	VPADDD    constant38<>+0(SB), Y2, Y2
+	VPADDD    constant86<>+0(SB), Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VCMPPS    $0x03, Y1, Y1, Y1
 	VPOR      Y1, Y2, Y1
@@ -12756,15 +18894,15 @@ half:
 	VMOVDQU   64(R12)(R13*1), Y3
 	VPSLLD    $0x10, Y3, Y3
 	VMULPS    Y3, Y2, Y2
-	VPAND     constant8<>+0(SB), Y2, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant30<>+0(SB), Y3, Y4
+	VPAND     constant9<>+0(SB), Y2, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant57<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
 	VPOR      Y3, Y2, Y2
 	VPSRLD    $0x10, Y2, Y3
-	VPAND     constant22<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
 	VPADDD    Y3, Y2, Y3
-	VPADDD    constant38<>+0(SB), Y3, Y3
+	VPADDD    constant86<>+0(SB), Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VCMPPS    $0x03, Y2, Y2, Y2
 	VPOR      Y2, Y3, Y2
@@ -12773,15 +18911,15 @@ half:
 	VMOVDQU   96(R12)(R13*1), Y4
 	VPSLLD    $0x10, Y4, Y4
 	VMULPS    Y4, Y3, Y3
-	VPAND     constant8<>+0(SB), Y3, Y4
-	VPSUBD    constant22<>+0(SB), Y4, Y4
-	VPMINUD   constant30<>+0(SB), Y4, Y5
+	VPAND     constant9<>+0(SB), Y3, Y4
+	VPSUBD    constant23<>+0(SB), Y4, Y4
+	VPMINUD   constant57<>+0(SB), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
 	VPOR      Y4, Y3, Y3
 	VPSRLD    $0x10, Y3, Y4
-	VPAND     constant22<>+0(SB), Y4, Y4
+	VPAND     constant23<>+0(SB), Y4, Y4
 	VPADDD    Y4, Y3, Y4
-	VPADDD    constant38<>+0(SB), Y4, Y4
+	VPADDD    constant86<>+0(SB), Y4, Y4
 	VPSRLD    $0x10, Y4, Y4
 	VCMPPS    $0x03, Y3, Y3, Y3
 	VPOR      Y3, Y4, Y3
@@ -12809,11 +18947,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end155
+	CMPQ  SI, 112(DI)
+	JEQ   end224
 	JMP   (SI)
 
-end155:
+end224:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12854,7 +18992,7 @@ leave:
 // func Lanes_sqrt_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_sqrt_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -12862,7 +19000,7 @@ TEXT ·Lanes_sqrt_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -12880,9 +19018,9 @@ half:
 	VPSLLD    $0x10, Y0, Y0
 	VSQRTPS   Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
-	VPAND     constant22<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
 	VPADDD    Y1, Y0, Y1
-	VPADDD    constant38<>+0(SB), Y1, Y1
+	VPADDD    constant86<>+0(SB), Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VCMPPS    $0x03, Y0, Y0, Y0
 	VPOR      Y0, Y1, Y0
@@ -12890,9 +19028,9 @@ half:
 	VPSLLD    $0x10, Y1, Y1
 	VSQRTPS   Y1, Y1
 	VPSRLD    $0x10, Y1, Y2
-	VPAND     constant22<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
 	VPADDD    Y2, Y1, Y2
-	VPADDD    constant38<>+0(SB), Y2, Y2
+	VPADDD    constant86<>+0(SB), Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VCMPPS    $0x03, Y1, Y1, Y1
 	VPOR      Y1, Y2, Y1
@@ -12900,9 +19038,9 @@ half:
 	VPSLLD    $0x10, Y2, Y2
 	VSQRTPS   Y2, Y2
 	VPSRLD    $0x10, Y2, Y3
-	VPAND     constant22<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
 	VPADDD    Y3, Y2, Y3
-	VPADDD    constant38<>+0(SB), Y3, Y3
+	VPADDD    constant86<>+0(SB), Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VCMPPS    $0x03, Y2, Y2, Y2
 	VPOR      Y2, Y3, Y2
@@ -12910,9 +19048,9 @@ half:
 	VPSLLD    $0x10, Y3, Y3
 	VSQRTPS   Y3, Y3
 	VPSRLD    $0x10, Y3, Y4
-	VPAND     constant22<>+0(SB), Y4, Y4
+	VPAND     constant23<>+0(SB), Y4, Y4
 	VPADDD    Y4, Y3, Y4
-	VPADDD    constant38<>+0(SB), Y4, Y4
+	VPADDD    constant86<>+0(SB), Y4, Y4
 	VPSRLD    $0x10, Y4, Y4
 	VCMPPS    $0x03, Y3, Y3, Y3
 	VPOR      Y3, Y4, Y3
@@ -12940,11 +19078,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end156
+	CMPQ  SI, 112(DI)
+	JEQ   end225
 	JMP   (SI)
 
-end156:
+end225:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12985,7 +19123,7 @@ leave:
 // func Lanes_rcp_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_rcp_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -12993,7 +19131,7 @@ TEXT ·Lanes_rcp_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -13009,65 +19147,65 @@ TEXT ·Lanes_rcp_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 half:
 	VMOVDQU   (R10)(R13*1), Y0
 	VPSLLD    $0x10, Y0, Y0
-	VMOVDQU   constant25<>+0(SB), Y1
+	VMOVDQU   constant26<>+0(SB), Y1
 	VDIVPS    Y0, Y1, Y0
-	VPAND     constant8<>+0(SB), Y0, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant30<>+0(SB), Y1, Y2
+	VPAND     constant9<>+0(SB), Y0, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant57<>+0(SB), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
-	VPAND     constant22<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
 	VPADDD    Y1, Y0, Y1
-	VPADDD    constant38<>+0(SB), Y1, Y1
+	VPADDD    constant86<>+0(SB), Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VCMPPS    $0x03, Y0, Y0, Y0
 	VPOR      Y0, Y1, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
 	VPSLLD    $0x10, Y1, Y1
-	VMOVDQU   constant25<>+0(SB), Y2
+	VMOVDQU   constant26<>+0(SB), Y2
 	VDIVPS    Y1, Y2, Y1
-	VPAND     constant8<>+0(SB), Y1, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant30<>+0(SB), Y2, Y3
+	VPAND     constant9<>+0(SB), Y1, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant57<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
 	VPOR      Y2, Y1, Y1
 	VPSRLD    $0x10, Y1, Y2
-	VPAND     constant22<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
 	VPADDD    Y2, Y1, Y2
-	VPADDD    constant38<>+0(SB), Y2, Y2
+	VPADDD    constant86<>+0(SB), Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VCMPPS    $0x03, Y1, Y1, Y1
 	VPOR      Y1, Y2, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
 	VPSLLD    $0x10, Y2, Y2
-	VMOVDQU   constant25<>+0(SB), Y3
+	VMOVDQU   constant26<>+0(SB), Y3
 	VDIVPS    Y2, Y3, Y2
-	VPAND     constant8<>+0(SB), Y2, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant30<>+0(SB), Y3, Y4
+	VPAND     constant9<>+0(SB), Y2, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant57<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
 	VPOR      Y3, Y2, Y2
 	VPSRLD    $0x10, Y2, Y3
-	VPAND     constant22<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
 	VPADDD    Y3, Y2, Y3
-	VPADDD    constant38<>+0(SB), Y3, Y3
+	VPADDD    constant86<>+0(SB), Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VCMPPS    $0x03, Y2, Y2, Y2
 	VPOR      Y2, Y3, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
 	VPSLLD    $0x10, Y3, Y3
-	VMOVDQU   constant25<>+0(SB), Y4
+	VMOVDQU   constant26<>+0(SB), Y4
 	VDIVPS    Y3, Y4, Y3
-	VPAND     constant8<>+0(SB), Y3, Y4
-	VPSUBD    constant22<>+0(SB), Y4, Y4
-	VPMINUD   constant30<>+0(SB), Y4, Y5
+	VPAND     constant9<>+0(SB), Y3, Y4
+	VPSUBD    constant23<>+0(SB), Y4, Y4
+	VPMINUD   constant57<>+0(SB), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
 	VPOR      Y4, Y3, Y3
 	VPSRLD    $0x10, Y3, Y4
-	VPAND     constant22<>+0(SB), Y4, Y4
+	VPAND     constant23<>+0(SB), Y4, Y4
 	VPADDD    Y4, Y3, Y4
-	VPADDD    constant38<>+0(SB), Y4, Y4
+	VPADDD    constant86<>+0(SB), Y4, Y4
 	VPSRLD    $0x10, Y4, Y4
 	VCMPPS    $0x03, Y3, Y3, Y3
 	VPOR      Y3, Y4, Y3
@@ -13095,11 +19233,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end157
+	CMPQ  SI, 112(DI)
+	JEQ   end226
 	JMP   (SI)
 
-end157:
+end226:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13140,7 +19278,7 @@ leave:
 // func Lanes_fma_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·Lanes_fma_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -13148,7 +19286,7 @@ TEXT ·Lanes_fma_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -13176,20 +19314,36 @@ half:
 	VPSLLD      $0x10, Y1, Y1
 	VMOVDQU     (DX)(R13*1), Y2
 	VPSLLD      $0x10, Y2, Y2
-	VMOVDQU     Y2, Y2
-	VFMADD231PS Y1, Y0, Y2
-	VPAND       constant8<>+0(SB), Y2, Y0
-	VPSUBD      constant22<>+0(SB), Y0, Y0
-	VPMINUD     constant30<>+0(SB), Y0, Y1
-	VPCMPEQD    Y0, Y1, Y0
-	VPOR        Y0, Y2, Y0
-	VPAND       constant44<>+0(SB), Y2, Y1
-	VPCMPEQD    constant45<>+0(SB), Y1, Y1
-	VPOR        Y1, Y0, Y0
+	VMOVDQU     Y2, Y3
+	VFMADD231PS Y1, Y0, Y3
+	VMULPS      Y1, Y0, Y0
+	VSUBPS      Y2, Y3, Y1
+	VCMPPS      $0x00, Y0, Y1, Y1
+	VSUBPS      Y0, Y3, Y4
+	VCMPPS      $0x00, Y2, Y4, Y2
+	VPAND       Y2, Y1, Y1
+	VPAND       constant9<>+0(SB), Y0, Y0
+	VMOVDQU     constant95<>+0(SB), Y2
+	VCMPPS      $0x12, Y0, Y2, Y0
+	VPAND       Y0, Y1, Y0
+	VPAND       constant9<>+0(SB), Y3, Y1
+	VPSUBD      constant23<>+0(SB), Y1, Y1
+	VPMINUD     constant57<>+0(SB), Y1, Y2
+	VPCMPEQD    Y1, Y2, Y1
+	VPOR        Y1, Y3, Y1
+	VPAND       constant9<>+0(SB), Y3, Y2
+	VPSUBD      constant23<>+0(SB), Y2, Y2
+	VPMINUD     constant57<>+0(SB), Y2, Y4
+	VPCMPEQD    Y2, Y4, Y2
+	VPOR        Y2, Y3, Y2
+	VPAND       constant96<>+0(SB), Y3, Y3
+	VPCMPEQD    constant97<>+0(SB), Y3, Y3
+	VPOR        Y3, Y2, Y2
+	VBLENDVPS   Y0, Y1, Y2, Y0
 	VPSRLD      $0x10, Y0, Y1
-	VPAND       constant22<>+0(SB), Y1, Y1
+	VPAND       constant23<>+0(SB), Y1, Y1
 	VPADDD      Y1, Y0, Y1
-	VPADDD      constant38<>+0(SB), Y1, Y1
+	VPADDD      constant86<>+0(SB), Y1, Y1
 	VPSRLD      $0x10, Y1, Y1
 	VCMPPS      $0x03, Y0, Y0, Y0
 	VPOR        Y0, Y1, Y0
@@ -13199,20 +19353,36 @@ half:
 	VPSLLD      $0x10, Y2, Y2
 	VMOVDQU     32(DX)(R13*1), Y3
 	VPSLLD      $0x10, Y3, Y3
-	VMOVDQU     Y3, Y3
-	VFMADD231PS Y2, Y1, Y3
-	VPAND       constant8<>+0(SB), Y3, Y1
-	VPSUBD      constant22<>+0(SB), Y1, Y1
-	VPMINUD     constant30<>+0(SB), Y1, Y2
-	VPCMPEQD    Y1, Y2, Y1
-	VPOR        Y1, Y3, Y1
-	VPAND       constant44<>+0(SB), Y3, Y2
-	VPCMPEQD    constant45<>+0(SB), Y2, Y2
-	VPOR        Y2, Y1, Y1
+	VMOVDQU     Y3, Y4
+	VFMADD231PS Y2, Y1, Y4
+	VMULPS      Y2, Y1, Y1
+	VSUBPS      Y3, Y4, Y2
+	VCMPPS      $0x00, Y1, Y2, Y2
+	VSUBPS      Y1, Y4, Y5
+	VCMPPS      $0x00, Y3, Y5, Y3
+	VPAND       Y3, Y2, Y2
+	VPAND       constant9<>+0(SB), Y1, Y1
+	VMOVDQU     constant95<>+0(SB), Y3
+	VCMPPS      $0x12, Y1, Y3, Y1
+	VPAND       Y1, Y2, Y1
+	VPAND       constant9<>+0(SB), Y4, Y2
+	VPSUBD      constant23<>+0(SB), Y2, Y2
+	VPMINUD     constant57<>+0(SB), Y2, Y3
+	VPCMPEQD    Y2, Y3, Y2
+	VPOR        Y2, Y4, Y2
+	VPAND       constant9<>+0(SB), Y4, Y3
+	VPSUBD      constant23<>+0(SB), Y3, Y3
+	VPMINUD     constant57<>+0(SB), Y3, Y5
+	VPCMPEQD    Y3, Y5, Y3
+	VPOR        Y3, Y4, Y3
+	VPAND       constant96<>+0(SB), Y4, Y4
+	VPCMPEQD    constant97<>+0(SB), Y4, Y4
+	VPOR        Y4, Y3, Y3
+	VBLENDVPS   Y1, Y2, Y3, Y1
 	VPSRLD      $0x10, Y1, Y2
-	VPAND       constant22<>+0(SB), Y2, Y2
+	VPAND       constant23<>+0(SB), Y2, Y2
 	VPADDD      Y2, Y1, Y2
-	VPADDD      constant38<>+0(SB), Y2, Y2
+	VPADDD      constant86<>+0(SB), Y2, Y2
 	VPSRLD      $0x10, Y2, Y2
 	VCMPPS      $0x03, Y1, Y1, Y1
 	VPOR        Y1, Y2, Y1
@@ -13222,20 +19392,36 @@ half:
 	VPSLLD      $0x10, Y3, Y3
 	VMOVDQU     64(DX)(R13*1), Y4
 	VPSLLD      $0x10, Y4, Y4
-	VMOVDQU     Y4, Y4
-	VFMADD231PS Y3, Y2, Y4
-	VPAND       constant8<>+0(SB), Y4, Y2
-	VPSUBD      constant22<>+0(SB), Y2, Y2
-	VPMINUD     constant30<>+0(SB), Y2, Y3
-	VPCMPEQD    Y2, Y3, Y2
-	VPOR        Y2, Y4, Y2
-	VPAND       constant44<>+0(SB), Y4, Y3
-	VPCMPEQD    constant45<>+0(SB), Y3, Y3
-	VPOR        Y3, Y2, Y2
+	VMOVDQU     Y4, Y5
+	VFMADD231PS Y3, Y2, Y5
+	VMULPS      Y3, Y2, Y2
+	VSUBPS      Y4, Y5, Y3
+	VCMPPS      $0x00, Y2, Y3, Y3
+	VSUBPS      Y2, Y5, Y6
+	VCMPPS      $0x00, Y4, Y6, Y4
+	VPAND       Y4, Y3, Y3
+	VPAND       constant9<>+0(SB), Y2, Y2
+	VMOVDQU     constant95<>+0(SB), Y4
+	VCMPPS      $0x12, Y2, Y4, Y2
+	VPAND       Y2, Y3, Y2
+	VPAND       constant9<>+0(SB), Y5, Y3
+	VPSUBD      constant23<>+0(SB), Y3, Y3
+	VPMINUD     constant57<>+0(SB), Y3, Y4
+	VPCMPEQD    Y3, Y4, Y3
+	VPOR        Y3, Y5, Y3
+	VPAND       constant9<>+0(SB), Y5, Y4
+	VPSUBD      constant23<>+0(SB), Y4, Y4
+	VPMINUD     constant57<>+0(SB), Y4, Y6
+	VPCMPEQD    Y4, Y6, Y4
+	VPOR        Y4, Y5, Y4
+	VPAND       constant96<>+0(SB), Y5, Y5
+	VPCMPEQD    constant97<>+0(SB), Y5, Y5
+	VPOR        Y5, Y4, Y4
+	VBLENDVPS   Y2, Y3, Y4, Y2
 	VPSRLD      $0x10, Y2, Y3
-	VPAND       constant22<>+0(SB), Y3, Y3
+	VPAND       constant23<>+0(SB), Y3, Y3
 	VPADDD      Y3, Y2, Y3
-	VPADDD      constant38<>+0(SB), Y3, Y3
+	VPADDD      constant86<>+0(SB), Y3, Y3
 	VPSRLD      $0x10, Y3, Y3
 	VCMPPS      $0x03, Y2, Y2, Y2
 	VPOR        Y2, Y3, Y2
@@ -13245,20 +19431,36 @@ half:
 	VPSLLD      $0x10, Y4, Y4
 	VMOVDQU     96(DX)(R13*1), Y5
 	VPSLLD      $0x10, Y5, Y5
-	VMOVDQU     Y5, Y5
-	VFMADD231PS Y4, Y3, Y5
-	VPAND       constant8<>+0(SB), Y5, Y3
-	VPSUBD      constant22<>+0(SB), Y3, Y3
-	VPMINUD     constant30<>+0(SB), Y3, Y4
-	VPCMPEQD    Y3, Y4, Y3
-	VPOR        Y3, Y5, Y3
-	VPAND       constant44<>+0(SB), Y5, Y4
-	VPCMPEQD    constant45<>+0(SB), Y4, Y4
-	VPOR        Y4, Y3, Y3
+	VMOVDQU     Y5, Y6
+	VFMADD231PS Y4, Y3, Y6
+	VMULPS      Y4, Y3, Y3
+	VSUBPS      Y5, Y6, Y4
+	VCMPPS      $0x00, Y3, Y4, Y4
+	VSUBPS      Y3, Y6, Y7
+	VCMPPS      $0x00, Y5, Y7, Y5
+	VPAND       Y5, Y4, Y4
+	VPAND       constant9<>+0(SB), Y3, Y3
+	VMOVDQU     constant95<>+0(SB), Y5
+	VCMPPS      $0x12, Y3, Y5, Y3
+	VPAND       Y3, Y4, Y3
+	VPAND       constant9<>+0(SB), Y6, Y4
+	VPSUBD      constant23<>+0(SB), Y4, Y4
+	VPMINUD     constant57<>+0(SB), Y4, Y5
+	VPCMPEQD    Y4, Y5, Y4
+	VPOR        Y4, Y6, Y4
+	VPAND       constant9<>+0(SB), Y6, Y5
+	VPSUBD      constant23<>+0(SB), Y5, Y5
+	VPMINUD     constant57<>+0(SB), Y5, Y7
+	VPCMPEQD    Y5, Y7, Y5
+	VPOR        Y5, Y6, Y5
+	VPAND       constant96<>+0(SB), Y6, Y6
+	VPCMPEQD    constant97<>+0(SB), Y6, Y6
+	VPOR        Y6, Y5, Y5
+	VBLENDVPS   Y3, Y4, Y5, Y3
 	VPSRLD      $0x10, Y3, Y4
-	VPAND       constant22<>+0(SB), Y4, Y4
+	VPAND       constant23<>+0(SB), Y4, Y4
 	VPADDD      Y4, Y3, Y4
-	VPADDD      constant38<>+0(SB), Y4, Y4
+	VPADDD      constant86<>+0(SB), Y4, Y4
 	VPSRLD      $0x10, Y4, Y4
 	VCMPPS      $0x03, Y3, Y3, Y3
 	VPOR        Y3, Y4, Y3
@@ -13286,11 +19488,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end158
+	CMPQ  SI, 112(DI)
+	JEQ   end227
 	JMP   (SI)
 
-end158:
+end227:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13328,30 +19530,40 @@ suspect:
 leave:
 	JMP ·leave<>+0(SB)
 
-DATA constant44<>+0(SB)/4, $0x0000ffff
-DATA constant44<>+4(SB)/4, $0x0000ffff
-DATA constant44<>+8(SB)/4, $0x0000ffff
-DATA constant44<>+12(SB)/4, $0x0000ffff
-DATA constant44<>+16(SB)/4, $0x0000ffff
-DATA constant44<>+20(SB)/4, $0x0000ffff
-DATA constant44<>+24(SB)/4, $0x0000ffff
-DATA constant44<>+28(SB)/4, $0x0000ffff
-GLOBL constant44<>(SB), RODATA|NOPTR, $32
+DATA constant95<>+0(SB)/4, $0x0d800000
+DATA constant95<>+4(SB)/4, $0x0d800000
+DATA constant95<>+8(SB)/4, $0x0d800000
+DATA constant95<>+12(SB)/4, $0x0d800000
+DATA constant95<>+16(SB)/4, $0x0d800000
+DATA constant95<>+20(SB)/4, $0x0d800000
+DATA constant95<>+24(SB)/4, $0x0d800000
+DATA constant95<>+28(SB)/4, $0x0d800000
+GLOBL constant95<>(SB), RODATA|NOPTR, $32
 
-DATA constant45<>+0(SB)/4, $0x00008000
-DATA constant45<>+4(SB)/4, $0x00008000
-DATA constant45<>+8(SB)/4, $0x00008000
-DATA constant45<>+12(SB)/4, $0x00008000
-DATA constant45<>+16(SB)/4, $0x00008000
-DATA constant45<>+20(SB)/4, $0x00008000
-DATA constant45<>+24(SB)/4, $0x00008000
-DATA constant45<>+28(SB)/4, $0x00008000
-GLOBL constant45<>(SB), RODATA|NOPTR, $32
+DATA constant96<>+0(SB)/4, $0x0000ffff
+DATA constant96<>+4(SB)/4, $0x0000ffff
+DATA constant96<>+8(SB)/4, $0x0000ffff
+DATA constant96<>+12(SB)/4, $0x0000ffff
+DATA constant96<>+16(SB)/4, $0x0000ffff
+DATA constant96<>+20(SB)/4, $0x0000ffff
+DATA constant96<>+24(SB)/4, $0x0000ffff
+DATA constant96<>+28(SB)/4, $0x0000ffff
+GLOBL constant96<>(SB), RODATA|NOPTR, $32
 
-// func Lanes_rsq_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
-// Requires: AVX, AVX2
-TEXT ·Lanes_rsq_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+DATA constant97<>+0(SB)/4, $0x00008000
+DATA constant97<>+4(SB)/4, $0x00008000
+DATA constant97<>+8(SB)/4, $0x00008000
+DATA constant97<>+12(SB)/4, $0x00008000
+DATA constant97<>+16(SB)/4, $0x00008000
+DATA constant97<>+20(SB)/4, $0x00008000
+DATA constant97<>+24(SB)/4, $0x00008000
+DATA constant97<>+28(SB)/4, $0x00008000
+GLOBL constant97<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_exp2_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_exp2_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -13359,7 +19571,7 @@ TEXT ·Lanes_rsq_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -13375,117 +19587,285 @@ TEXT ·Lanes_rsq_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 half:
 	VMOVDQU      (R10)(R13*1), Y0
 	VPSLLD       $0x10, Y0, Y0
+	VMOVDQU      constant28<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMOVDQU      constant27<>+0(SB), Y2
+	VMINPS       Y0, Y2, Y0
+	VCMPPS       $0x03, Y0, Y0, Y2
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y2
-	VSQRTPD      Y0, Y0
-	VMOVDQU      constant26<>+0(SB), Y3
-	VDIVPD       Y0, Y3, Y0
-	VSQRTPD      Y2, Y2
-	VMOVDQU      constant26<>+0(SB), Y3
-	VDIVPD       Y2, Y3, Y2
+	VCVTPS2PD    X1, Y3
+	VROUNDPD     $0x00, Y0, Y4
+	VSUBPD       Y4, Y0, Y0
+	VMOVDQU      constant29<>+0(SB), Y5
+	VFMADD213PD  constant30<>+0(SB), Y0, Y5
+	VFMADD213PD  constant31<>+0(SB), Y0, Y5
+	VFMADD213PD  constant32<>+0(SB), Y0, Y5
+	VFMADD213PD  constant33<>+0(SB), Y0, Y5
+	VFMADD213PD  constant34<>+0(SB), Y0, Y5
+	VFMADD213PD  constant35<>+0(SB), Y0, Y5
+	VFMADD213PD  constant36<>+0(SB), Y0, Y5
+	VFMADD213PD  constant37<>+0(SB), Y0, Y5
+	VFMADD213PD  constant38<>+0(SB), Y0, Y5
+	VFMADD213PD  constant39<>+0(SB), Y0, Y5
+	VFMADD213PD  constant40<>+0(SB), Y0, Y5
+	VADDPD       constant41<>+0(SB), Y4, Y0
+	VPSLLQ       $0x34, Y0, Y0
+	VPADDD       Y0, Y5, Y0
+	VPADDD       constant42<>+0(SB), Y0, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y0, Y0
+	VROUNDPD     $0x00, Y3, Y4
+	VSUBPD       Y4, Y3, Y3
+	VMOVDQU      constant29<>+0(SB), Y5
+	VFMADD213PD  constant30<>+0(SB), Y3, Y5
+	VFMADD213PD  constant31<>+0(SB), Y3, Y5
+	VFMADD213PD  constant32<>+0(SB), Y3, Y5
+	VFMADD213PD  constant33<>+0(SB), Y3, Y5
+	VFMADD213PD  constant34<>+0(SB), Y3, Y5
+	VFMADD213PD  constant35<>+0(SB), Y3, Y5
+	VFMADD213PD  constant36<>+0(SB), Y3, Y5
+	VFMADD213PD  constant37<>+0(SB), Y3, Y5
+	VFMADD213PD  constant38<>+0(SB), Y3, Y5
+	VFMADD213PD  constant39<>+0(SB), Y3, Y5
+	VFMADD213PD  constant40<>+0(SB), Y3, Y5
+	VADDPD       constant41<>+0(SB), Y4, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VPADDD       Y3, Y5, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y3, Y3
 	VCVTPD2PSY   Y0, X1
-	VCVTPD2PSY   Y2, X0
+	VCVTPD2PSY   Y3, X0
 	VINSERTF128  $0x01, X0, Y1, Y0
-	VPAND        constant8<>+0(SB), Y0, Y2
-	VPSUBD       constant22<>+0(SB), Y2, Y2
-	VPMINUD      constant30<>+0(SB), Y2, Y3
+	VPOR         Y0, Y2, Y0
+	VPAND        constant9<>+0(SB), Y0, Y2
+	VPSUBD       constant23<>+0(SB), Y2, Y2
+	VPMINUD      constant57<>+0(SB), Y2, Y3
 	VPCMPEQD     Y2, Y3, Y2
 	VPOR         Y2, Y0, Y2
-	VPAND        constant44<>+0(SB), Y0, Y0
-	VPCMPEQD     constant45<>+0(SB), Y0, Y0
+	VPAND        constant96<>+0(SB), Y0, Y0
+	VPCMPEQD     constant97<>+0(SB), Y0, Y0
 	VPOR         Y0, Y2, Y0
 	VPSRLD       $0x10, Y0, Y2
-	VPAND        constant22<>+0(SB), Y2, Y2
+	VPAND        constant23<>+0(SB), Y2, Y2
 	VPADDD       Y2, Y0, Y2
-	VPADDD       constant38<>+0(SB), Y2, Y2
+	VPADDD       constant86<>+0(SB), Y2, Y2
 	VPSRLD       $0x10, Y2, Y2
 	VCMPPS       $0x03, Y0, Y0, Y0
 	VPOR         Y0, Y2, Y0
 	VMOVDQU      32(R10)(R13*1), Y2
 	VPSLLD       $0x10, Y2, Y2
+	VMOVDQU      constant28<>+0(SB), Y3
+	VMAXPS       Y2, Y3, Y2
+	VMOVDQU      constant27<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VCMPPS       $0x03, Y2, Y2, Y3
 	VEXTRACTF128 $0x01, Y2, X1
 	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X1, Y3
-	VSQRTPD      Y2, Y2
-	VMOVDQU      constant26<>+0(SB), Y4
-	VDIVPD       Y2, Y4, Y2
-	VSQRTPD      Y3, Y3
-	VMOVDQU      constant26<>+0(SB), Y4
-	VDIVPD       Y3, Y4, Y3
+	VCVTPS2PD    X1, Y4
+	VROUNDPD     $0x00, Y2, Y5
+	VSUBPD       Y5, Y2, Y2
+	VMOVDQU      constant29<>+0(SB), Y6
+	VFMADD213PD  constant30<>+0(SB), Y2, Y6
+	VFMADD213PD  constant31<>+0(SB), Y2, Y6
+	VFMADD213PD  constant32<>+0(SB), Y2, Y6
+	VFMADD213PD  constant33<>+0(SB), Y2, Y6
+	VFMADD213PD  constant34<>+0(SB), Y2, Y6
+	VFMADD213PD  constant35<>+0(SB), Y2, Y6
+	VFMADD213PD  constant36<>+0(SB), Y2, Y6
+	VFMADD213PD  constant37<>+0(SB), Y2, Y6
+	VFMADD213PD  constant38<>+0(SB), Y2, Y6
+	VFMADD213PD  constant39<>+0(SB), Y2, Y6
+	VFMADD213PD  constant40<>+0(SB), Y2, Y6
+	VADDPD       constant41<>+0(SB), Y5, Y2
+	VPSLLQ       $0x34, Y2, Y2
+	VPADDD       Y2, Y6, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y2, Y2
+	VROUNDPD     $0x00, Y4, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMOVDQU      constant29<>+0(SB), Y6
+	VFMADD213PD  constant30<>+0(SB), Y4, Y6
+	VFMADD213PD  constant31<>+0(SB), Y4, Y6
+	VFMADD213PD  constant32<>+0(SB), Y4, Y6
+	VFMADD213PD  constant33<>+0(SB), Y4, Y6
+	VFMADD213PD  constant34<>+0(SB), Y4, Y6
+	VFMADD213PD  constant35<>+0(SB), Y4, Y6
+	VFMADD213PD  constant36<>+0(SB), Y4, Y6
+	VFMADD213PD  constant37<>+0(SB), Y4, Y6
+	VFMADD213PD  constant38<>+0(SB), Y4, Y6
+	VFMADD213PD  constant39<>+0(SB), Y4, Y6
+	VFMADD213PD  constant40<>+0(SB), Y4, Y6
+	VADDPD       constant41<>+0(SB), Y5, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VPADDD       Y4, Y6, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y4, Y4
 	VCVTPD2PSY   Y2, X1
-	VCVTPD2PSY   Y3, X2
+	VCVTPD2PSY   Y4, X2
 	VINSERTF128  $0x01, X2, Y1, Y2
-	VPAND        constant8<>+0(SB), Y2, Y3
-	VPSUBD       constant22<>+0(SB), Y3, Y3
-	VPMINUD      constant30<>+0(SB), Y3, Y4
+	VPOR         Y2, Y3, Y2
+	VPAND        constant9<>+0(SB), Y2, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant57<>+0(SB), Y3, Y4
 	VPCMPEQD     Y3, Y4, Y3
 	VPOR         Y3, Y2, Y3
-	VPAND        constant44<>+0(SB), Y2, Y2
-	VPCMPEQD     constant45<>+0(SB), Y2, Y2
+	VPAND        constant96<>+0(SB), Y2, Y2
+	VPCMPEQD     constant97<>+0(SB), Y2, Y2
 	VPOR         Y2, Y3, Y2
 	VPSRLD       $0x10, Y2, Y3
-	VPAND        constant22<>+0(SB), Y3, Y3
+	VPAND        constant23<>+0(SB), Y3, Y3
 	VPADDD       Y3, Y2, Y3
-	VPADDD       constant38<>+0(SB), Y3, Y3
+	VPADDD       constant86<>+0(SB), Y3, Y3
 	VPSRLD       $0x10, Y3, Y3
 	VCMPPS       $0x03, Y2, Y2, Y2
 	VPOR         Y2, Y3, Y2
 	VMOVDQU      64(R10)(R13*1), Y3
 	VPSLLD       $0x10, Y3, Y3
+	VMOVDQU      constant28<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VMOVDQU      constant27<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VCMPPS       $0x03, Y3, Y3, Y4
 	VEXTRACTF128 $0x01, Y3, X1
 	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X1, Y4
-	VSQRTPD      Y3, Y3
-	VMOVDQU      constant26<>+0(SB), Y5
-	VDIVPD       Y3, Y5, Y3
-	VSQRTPD      Y4, Y4
-	VMOVDQU      constant26<>+0(SB), Y5
-	VDIVPD       Y4, Y5, Y4
+	VCVTPS2PD    X1, Y5
+	VROUNDPD     $0x00, Y3, Y6
+	VSUBPD       Y6, Y3, Y3
+	VMOVDQU      constant29<>+0(SB), Y7
+	VFMADD213PD  constant30<>+0(SB), Y3, Y7
+	VFMADD213PD  constant31<>+0(SB), Y3, Y7
+	VFMADD213PD  constant32<>+0(SB), Y3, Y7
+	VFMADD213PD  constant33<>+0(SB), Y3, Y7
+	VFMADD213PD  constant34<>+0(SB), Y3, Y7
+	VFMADD213PD  constant35<>+0(SB), Y3, Y7
+	VFMADD213PD  constant36<>+0(SB), Y3, Y7
+	VFMADD213PD  constant37<>+0(SB), Y3, Y7
+	VFMADD213PD  constant38<>+0(SB), Y3, Y7
+	VFMADD213PD  constant39<>+0(SB), Y3, Y7
+	VFMADD213PD  constant40<>+0(SB), Y3, Y7
+	VADDPD       constant41<>+0(SB), Y6, Y3
+	VPSLLQ       $0x34, Y3, Y3
+	VPADDD       Y3, Y7, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y3, Y3
+	VROUNDPD     $0x00, Y5, Y6
+	VSUBPD       Y6, Y5, Y5
+	VMOVDQU      constant29<>+0(SB), Y7
+	VFMADD213PD  constant30<>+0(SB), Y5, Y7
+	VFMADD213PD  constant31<>+0(SB), Y5, Y7
+	VFMADD213PD  constant32<>+0(SB), Y5, Y7
+	VFMADD213PD  constant33<>+0(SB), Y5, Y7
+	VFMADD213PD  constant34<>+0(SB), Y5, Y7
+	VFMADD213PD  constant35<>+0(SB), Y5, Y7
+	VFMADD213PD  constant36<>+0(SB), Y5, Y7
+	VFMADD213PD  constant37<>+0(SB), Y5, Y7
+	VFMADD213PD  constant38<>+0(SB), Y5, Y7
+	VFMADD213PD  constant39<>+0(SB), Y5, Y7
+	VFMADD213PD  constant40<>+0(SB), Y5, Y7
+	VADDPD       constant41<>+0(SB), Y6, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VPADDD       Y5, Y7, Y5
+	VPADDD       constant42<>+0(SB), Y5, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y5, Y5
 	VCVTPD2PSY   Y3, X1
-	VCVTPD2PSY   Y4, X3
+	VCVTPD2PSY   Y5, X3
 	VINSERTF128  $0x01, X3, Y1, Y3
-	VPAND        constant8<>+0(SB), Y3, Y4
-	VPSUBD       constant22<>+0(SB), Y4, Y4
-	VPMINUD      constant30<>+0(SB), Y4, Y5
+	VPOR         Y3, Y4, Y3
+	VPAND        constant9<>+0(SB), Y3, Y4
+	VPSUBD       constant23<>+0(SB), Y4, Y4
+	VPMINUD      constant57<>+0(SB), Y4, Y5
 	VPCMPEQD     Y4, Y5, Y4
 	VPOR         Y4, Y3, Y4
-	VPAND        constant44<>+0(SB), Y3, Y3
-	VPCMPEQD     constant45<>+0(SB), Y3, Y3
+	VPAND        constant96<>+0(SB), Y3, Y3
+	VPCMPEQD     constant97<>+0(SB), Y3, Y3
 	VPOR         Y3, Y4, Y3
 	VPSRLD       $0x10, Y3, Y4
-	VPAND        constant22<>+0(SB), Y4, Y4
+	VPAND        constant23<>+0(SB), Y4, Y4
 	VPADDD       Y4, Y3, Y4
-	VPADDD       constant38<>+0(SB), Y4, Y4
+	VPADDD       constant86<>+0(SB), Y4, Y4
 	VPSRLD       $0x10, Y4, Y4
 	VCMPPS       $0x03, Y3, Y3, Y3
 	VPOR         Y3, Y4, Y3
 	VMOVDQU      96(R10)(R13*1), Y4
 	VPSLLD       $0x10, Y4, Y4
+	VMOVDQU      constant28<>+0(SB), Y5
+	VMAXPS       Y4, Y5, Y4
+	VMOVDQU      constant27<>+0(SB), Y5
+	VMINPS       Y4, Y5, Y4
+	VCMPPS       $0x03, Y4, Y4, Y5
 	VEXTRACTF128 $0x01, Y4, X1
 	VCVTPS2PD    X4, Y4
-	VCVTPS2PD    X1, Y5
-	VSQRTPD      Y4, Y4
-	VMOVDQU      constant26<>+0(SB), Y6
-	VDIVPD       Y4, Y6, Y4
-	VSQRTPD      Y5, Y5
-	VMOVDQU      constant26<>+0(SB), Y6
-	VDIVPD       Y5, Y6, Y5
+	VCVTPS2PD    X1, Y6
+	VROUNDPD     $0x00, Y4, Y7
+	VSUBPD       Y7, Y4, Y4
+	VMOVDQU      constant29<>+0(SB), Y8
+	VFMADD213PD  constant30<>+0(SB), Y4, Y8
+	VFMADD213PD  constant31<>+0(SB), Y4, Y8
+	VFMADD213PD  constant32<>+0(SB), Y4, Y8
+	VFMADD213PD  constant33<>+0(SB), Y4, Y8
+	VFMADD213PD  constant34<>+0(SB), Y4, Y8
+	VFMADD213PD  constant35<>+0(SB), Y4, Y8
+	VFMADD213PD  constant36<>+0(SB), Y4, Y8
+	VFMADD213PD  constant37<>+0(SB), Y4, Y8
+	VFMADD213PD  constant38<>+0(SB), Y4, Y8
+	VFMADD213PD  constant39<>+0(SB), Y4, Y8
+	VFMADD213PD  constant40<>+0(SB), Y4, Y8
+	VADDPD       constant41<>+0(SB), Y7, Y4
+	VPSLLQ       $0x34, Y4, Y4
+	VPADDD       Y4, Y8, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y7
+	VPAND        constant43<>+0(SB), Y7, Y7
+	VPCMPEQQ     constant21<>+0(SB), Y7, Y7
+	VPOR         Y7, Y4, Y4
+	VROUNDPD     $0x00, Y6, Y7
+	VSUBPD       Y7, Y6, Y6
+	VMOVDQU      constant29<>+0(SB), Y8
+	VFMADD213PD  constant30<>+0(SB), Y6, Y8
+	VFMADD213PD  constant31<>+0(SB), Y6, Y8
+	VFMADD213PD  constant32<>+0(SB), Y6, Y8
+	VFMADD213PD  constant33<>+0(SB), Y6, Y8
+	VFMADD213PD  constant34<>+0(SB), Y6, Y8
+	VFMADD213PD  constant35<>+0(SB), Y6, Y8
+	VFMADD213PD  constant36<>+0(SB), Y6, Y8
+	VFMADD213PD  constant37<>+0(SB), Y6, Y8
+	VFMADD213PD  constant38<>+0(SB), Y6, Y8
+	VFMADD213PD  constant39<>+0(SB), Y6, Y8
+	VFMADD213PD  constant40<>+0(SB), Y6, Y8
+	VADDPD       constant41<>+0(SB), Y7, Y6
+	VPSLLQ       $0x34, Y6, Y6
+	VPADDD       Y6, Y8, Y6
+	VPADDD       constant42<>+0(SB), Y6, Y7
+	VPAND        constant43<>+0(SB), Y7, Y7
+	VPCMPEQQ     constant21<>+0(SB), Y7, Y7
+	VPOR         Y7, Y6, Y6
 	VCVTPD2PSY   Y4, X1
-	VCVTPD2PSY   Y5, X4
+	VCVTPD2PSY   Y6, X4
 	VINSERTF128  $0x01, X4, Y1, Y4
-	VPAND        constant8<>+0(SB), Y4, Y5
-	VPSUBD       constant22<>+0(SB), Y5, Y5
-	VPMINUD      constant30<>+0(SB), Y5, Y6
+	VPOR         Y4, Y5, Y4
+	VPAND        constant9<>+0(SB), Y4, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant57<>+0(SB), Y5, Y6
 	VPCMPEQD     Y5, Y6, Y5
 	VPOR         Y5, Y4, Y5
-	VPAND        constant44<>+0(SB), Y4, Y4
-	VPCMPEQD     constant45<>+0(SB), Y4, Y4
+	VPAND        constant96<>+0(SB), Y4, Y4
+	VPCMPEQD     constant97<>+0(SB), Y4, Y4
 	VPOR         Y4, Y5, Y4
 	VPSRLD       $0x10, Y4, Y5
-	VPAND        constant22<>+0(SB), Y5, Y5
+	VPAND        constant23<>+0(SB), Y5, Y5
 	VPADDD       Y5, Y4, Y5
-	VPADDD       constant38<>+0(SB), Y5, Y5
+	VPADDD       constant86<>+0(SB), Y5, Y5
 	VPSRLD       $0x10, Y5, Y5
 	VCMPPS       $0x03, Y4, Y4, Y4
 	VPOR         Y4, Y5, Y4
@@ -13513,11 +19893,1367 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end159
+	CMPQ  SI, 112(DI)
+	JEQ   end228
 	JMP   (SI)
 
-end159:
+end228:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y0, Y7, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y0
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y0, Y2, Y6, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y0
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y0
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VPACKSSDW Y2, Y0, Y5
+	VPACKSSDW Y4, Y3, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_log2_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_log2_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    169(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPSUBD       constant44<>+0(SB), Y0, Y2
+	VPMINUD      constant45<>+0(SB), Y2, Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VPXOR        constant8<>+0(SB), Y2, Y2
+	VPSUBD       constant46<>+0(SB), Y0, Y3
+	VPSRAD       $0x17, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTDQ2PD    X3, Y4
+	VCVTDQ2PD    X1, Y5
+	VPSLLD       $0x17, Y3, Y3
+	VPSUBD       Y3, Y0, Y0
+	VPOR         Y2, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y2
+	VSUBPD       constant40<>+0(SB), Y0, Y3
+	VADDPD       constant40<>+0(SB), Y0, Y0
+	VDIVPD       Y0, Y3, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVDQU      constant47<>+0(SB), Y6
+	VFMADD213PD  constant48<>+0(SB), Y3, Y6
+	VFMADD213PD  constant49<>+0(SB), Y3, Y6
+	VFMADD213PD  constant50<>+0(SB), Y3, Y6
+	VFMADD213PD  constant51<>+0(SB), Y3, Y6
+	VFMADD213PD  constant52<>+0(SB), Y3, Y6
+	VFMADD213PD  constant53<>+0(SB), Y3, Y6
+	VFMADD213PD  constant54<>+0(SB), Y3, Y6
+	VFMADD213PD  constant55<>+0(SB), Y3, Y6
+	VMULPD       Y6, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VPADDD       constant42<>+0(SB), Y0, Y3
+	VPAND        constant43<>+0(SB), Y3, Y3
+	VPCMPEQQ     constant21<>+0(SB), Y3, Y3
+	VPOR         Y3, Y0, Y0
+	VSUBPD       constant40<>+0(SB), Y2, Y3
+	VADDPD       constant40<>+0(SB), Y2, Y2
+	VDIVPD       Y2, Y3, Y2
+	VMULPD       Y2, Y2, Y3
+	VMOVDQU      constant47<>+0(SB), Y4
+	VFMADD213PD  constant48<>+0(SB), Y3, Y4
+	VFMADD213PD  constant49<>+0(SB), Y3, Y4
+	VFMADD213PD  constant50<>+0(SB), Y3, Y4
+	VFMADD213PD  constant51<>+0(SB), Y3, Y4
+	VFMADD213PD  constant52<>+0(SB), Y3, Y4
+	VFMADD213PD  constant53<>+0(SB), Y3, Y4
+	VFMADD213PD  constant54<>+0(SB), Y3, Y4
+	VFMADD213PD  constant55<>+0(SB), Y3, Y4
+	VMULPD       Y4, Y2, Y2
+	VADDPD       Y2, Y5, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y3
+	VPAND        constant43<>+0(SB), Y3, Y3
+	VPCMPEQQ     constant21<>+0(SB), Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VCVTPD2PSY   Y0, X1
+	VCVTPD2PSY   Y2, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPAND        constant9<>+0(SB), Y0, Y2
+	VPSUBD       constant23<>+0(SB), Y2, Y2
+	VPMINUD      constant57<>+0(SB), Y2, Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VPOR         Y2, Y0, Y2
+	VPAND        constant96<>+0(SB), Y0, Y0
+	VPCMPEQD     constant97<>+0(SB), Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VPSRLD       $0x10, Y0, Y2
+	VPAND        constant23<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y0, Y2
+	VPADDD       constant86<>+0(SB), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VCMPPS       $0x03, Y0, Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VMOVDQU      32(R10)(R13*1), Y2
+	VPSLLD       $0x10, Y2, Y2
+	VPSUBD       constant44<>+0(SB), Y2, Y3
+	VPMINUD      constant45<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPXOR        constant8<>+0(SB), Y3, Y3
+	VPSUBD       constant46<>+0(SB), Y2, Y4
+	VPSRAD       $0x17, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTDQ2PD    X4, Y5
+	VCVTDQ2PD    X1, Y6
+	VPSLLD       $0x17, Y4, Y4
+	VPSUBD       Y4, Y2, Y2
+	VPOR         Y3, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y3
+	VSUBPD       constant40<>+0(SB), Y2, Y4
+	VADDPD       constant40<>+0(SB), Y2, Y2
+	VDIVPD       Y2, Y4, Y2
+	VMULPD       Y2, Y2, Y4
+	VMOVDQU      constant47<>+0(SB), Y7
+	VFMADD213PD  constant48<>+0(SB), Y4, Y7
+	VFMADD213PD  constant49<>+0(SB), Y4, Y7
+	VFMADD213PD  constant50<>+0(SB), Y4, Y7
+	VFMADD213PD  constant51<>+0(SB), Y4, Y7
+	VFMADD213PD  constant52<>+0(SB), Y4, Y7
+	VFMADD213PD  constant53<>+0(SB), Y4, Y7
+	VFMADD213PD  constant54<>+0(SB), Y4, Y7
+	VFMADD213PD  constant55<>+0(SB), Y4, Y7
+	VMULPD       Y7, Y2, Y2
+	VADDPD       Y2, Y5, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VSUBPD       constant40<>+0(SB), Y3, Y4
+	VADDPD       constant40<>+0(SB), Y3, Y3
+	VDIVPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVDQU      constant47<>+0(SB), Y5
+	VFMADD213PD  constant48<>+0(SB), Y4, Y5
+	VFMADD213PD  constant49<>+0(SB), Y4, Y5
+	VFMADD213PD  constant50<>+0(SB), Y4, Y5
+	VFMADD213PD  constant51<>+0(SB), Y4, Y5
+	VFMADD213PD  constant52<>+0(SB), Y4, Y5
+	VFMADD213PD  constant53<>+0(SB), Y4, Y5
+	VFMADD213PD  constant54<>+0(SB), Y4, Y5
+	VFMADD213PD  constant55<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y3, Y3
+	VADDPD       Y3, Y6, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y3, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VPAND        constant9<>+0(SB), Y2, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant57<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPOR         Y3, Y2, Y3
+	VPAND        constant96<>+0(SB), Y2, Y2
+	VPCMPEQD     constant97<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VPSRLD       $0x10, Y2, Y3
+	VPAND        constant23<>+0(SB), Y3, Y3
+	VPADDD       Y3, Y2, Y3
+	VPADDD       constant86<>+0(SB), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VCMPPS       $0x03, Y2, Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VMOVDQU      64(R10)(R13*1), Y3
+	VPSLLD       $0x10, Y3, Y3
+	VPSUBD       constant44<>+0(SB), Y3, Y4
+	VPMINUD      constant45<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPXOR        constant8<>+0(SB), Y4, Y4
+	VPSUBD       constant46<>+0(SB), Y3, Y5
+	VPSRAD       $0x17, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X1
+	VCVTDQ2PD    X5, Y6
+	VCVTDQ2PD    X1, Y7
+	VPSLLD       $0x17, Y5, Y5
+	VPSUBD       Y5, Y3, Y3
+	VPOR         Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y4
+	VSUBPD       constant40<>+0(SB), Y3, Y5
+	VADDPD       constant40<>+0(SB), Y3, Y3
+	VDIVPD       Y3, Y5, Y3
+	VMULPD       Y3, Y3, Y5
+	VMOVDQU      constant47<>+0(SB), Y8
+	VFMADD213PD  constant48<>+0(SB), Y5, Y8
+	VFMADD213PD  constant49<>+0(SB), Y5, Y8
+	VFMADD213PD  constant50<>+0(SB), Y5, Y8
+	VFMADD213PD  constant51<>+0(SB), Y5, Y8
+	VFMADD213PD  constant52<>+0(SB), Y5, Y8
+	VFMADD213PD  constant53<>+0(SB), Y5, Y8
+	VFMADD213PD  constant54<>+0(SB), Y5, Y8
+	VFMADD213PD  constant55<>+0(SB), Y5, Y8
+	VMULPD       Y8, Y3, Y3
+	VADDPD       Y3, Y6, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y3, Y3
+	VSUBPD       constant40<>+0(SB), Y4, Y5
+	VADDPD       constant40<>+0(SB), Y4, Y4
+	VDIVPD       Y4, Y5, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVDQU      constant47<>+0(SB), Y6
+	VFMADD213PD  constant48<>+0(SB), Y5, Y6
+	VFMADD213PD  constant49<>+0(SB), Y5, Y6
+	VFMADD213PD  constant50<>+0(SB), Y5, Y6
+	VFMADD213PD  constant51<>+0(SB), Y5, Y6
+	VFMADD213PD  constant52<>+0(SB), Y5, Y6
+	VFMADD213PD  constant53<>+0(SB), Y5, Y6
+	VFMADD213PD  constant54<>+0(SB), Y5, Y6
+	VFMADD213PD  constant55<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y4, Y4
+	VADDPD       Y4, Y7, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VCVTPD2PSY   Y3, X1
+	VCVTPD2PSY   Y4, X3
+	VINSERTF128  $0x01, X3, Y1, Y3
+	VPAND        constant9<>+0(SB), Y3, Y4
+	VPSUBD       constant23<>+0(SB), Y4, Y4
+	VPMINUD      constant57<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPOR         Y4, Y3, Y4
+	VPAND        constant96<>+0(SB), Y3, Y3
+	VPCMPEQD     constant97<>+0(SB), Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VPSRLD       $0x10, Y3, Y4
+	VPAND        constant23<>+0(SB), Y4, Y4
+	VPADDD       Y4, Y3, Y4
+	VPADDD       constant86<>+0(SB), Y4, Y4
+	VPSRLD       $0x10, Y4, Y4
+	VCMPPS       $0x03, Y3, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VMOVDQU      96(R10)(R13*1), Y4
+	VPSLLD       $0x10, Y4, Y4
+	VPSUBD       constant44<>+0(SB), Y4, Y5
+	VPMINUD      constant45<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPXOR        constant8<>+0(SB), Y5, Y5
+	VPSUBD       constant46<>+0(SB), Y4, Y6
+	VPSRAD       $0x17, Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X1
+	VCVTDQ2PD    X6, Y7
+	VCVTDQ2PD    X1, Y8
+	VPSLLD       $0x17, Y6, Y6
+	VPSUBD       Y6, Y4, Y4
+	VPOR         Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X1, Y5
+	VSUBPD       constant40<>+0(SB), Y4, Y6
+	VADDPD       constant40<>+0(SB), Y4, Y4
+	VDIVPD       Y4, Y6, Y4
+	VMULPD       Y4, Y4, Y6
+	VMOVDQU      constant47<>+0(SB), Y9
+	VFMADD213PD  constant48<>+0(SB), Y6, Y9
+	VFMADD213PD  constant49<>+0(SB), Y6, Y9
+	VFMADD213PD  constant50<>+0(SB), Y6, Y9
+	VFMADD213PD  constant51<>+0(SB), Y6, Y9
+	VFMADD213PD  constant52<>+0(SB), Y6, Y9
+	VFMADD213PD  constant53<>+0(SB), Y6, Y9
+	VFMADD213PD  constant54<>+0(SB), Y6, Y9
+	VFMADD213PD  constant55<>+0(SB), Y6, Y9
+	VMULPD       Y9, Y4, Y4
+	VADDPD       Y4, Y7, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y4, Y4
+	VSUBPD       constant40<>+0(SB), Y5, Y6
+	VADDPD       constant40<>+0(SB), Y5, Y5
+	VDIVPD       Y5, Y6, Y5
+	VMULPD       Y5, Y5, Y6
+	VMOVDQU      constant47<>+0(SB), Y7
+	VFMADD213PD  constant48<>+0(SB), Y6, Y7
+	VFMADD213PD  constant49<>+0(SB), Y6, Y7
+	VFMADD213PD  constant50<>+0(SB), Y6, Y7
+	VFMADD213PD  constant51<>+0(SB), Y6, Y7
+	VFMADD213PD  constant52<>+0(SB), Y6, Y7
+	VFMADD213PD  constant53<>+0(SB), Y6, Y7
+	VFMADD213PD  constant54<>+0(SB), Y6, Y7
+	VFMADD213PD  constant55<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y5, Y5
+	VADDPD       Y5, Y8, Y5
+	VPADDD       constant42<>+0(SB), Y5, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y5, Y5
+	VCVTPD2PSY   Y4, X1
+	VCVTPD2PSY   Y5, X4
+	VINSERTF128  $0x01, X4, Y1, Y4
+	VPAND        constant9<>+0(SB), Y4, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant57<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPOR         Y5, Y4, Y5
+	VPAND        constant96<>+0(SB), Y4, Y4
+	VPCMPEQD     constant97<>+0(SB), Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VPSRLD       $0x10, Y4, Y5
+	VPAND        constant23<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y5
+	VPADDD       constant86<>+0(SB), Y5, Y5
+	VPSRLD       $0x10, Y5, Y5
+	VCMPPS       $0x03, Y4, Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VPOR         Y2, Y0, Y5
+	VPOR         Y4, Y3, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end229
+	JMP   (SI)
+
+end229:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y0, Y7, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y0
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y0, Y2, Y6, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y0
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y0
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VPACKSSDW Y2, Y0, Y5
+	VPACKSSDW Y4, Y3, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_sin_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_sin_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    169(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPCMPEQD     constant56<>+0(SB), Y0, Y2
+	VPAND        constant56<>+0(SB), Y2, Y2
+	VPAND        constant9<>+0(SB), Y0, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant57<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPOR         Y3, Y2, Y2
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y3
+	VROUNDPD     $0x00, Y0, Y4
+	VSUBPD       Y4, Y0, Y0
+	VPAND        constant58<>+0(SB), Y0, Y4
+	VPOR         constant59<>+0(SB), Y4, Y5
+	VSUBPD       Y0, Y5, Y5
+	VPXOR        Y4, Y0, Y4
+	VCMPPD       $0x12, constant60<>+0(SB), Y4, Y4
+	VBLENDVPS    Y4, Y0, Y5, Y0
+	VMULPD       Y0, Y0, Y4
+	VMOVDQU      constant61<>+0(SB), Y5
+	VFMADD213PD  constant62<>+0(SB), Y4, Y5
+	VFMADD213PD  constant63<>+0(SB), Y4, Y5
+	VFMADD213PD  constant64<>+0(SB), Y4, Y5
+	VFMADD213PD  constant65<>+0(SB), Y4, Y5
+	VFMADD213PD  constant66<>+0(SB), Y4, Y5
+	VFMADD213PD  constant67<>+0(SB), Y4, Y5
+	VFMADD213PD  constant68<>+0(SB), Y4, Y5
+	VFMADD213PD  constant69<>+0(SB), Y4, Y5
+	VFMADD213PD  constant70<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y0, Y0
+	VPADDD       constant42<>+0(SB), Y0, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y0, Y0
+	VROUNDPD     $0x00, Y3, Y4
+	VSUBPD       Y4, Y3, Y3
+	VPAND        constant58<>+0(SB), Y3, Y4
+	VPOR         constant59<>+0(SB), Y4, Y5
+	VSUBPD       Y3, Y5, Y5
+	VPXOR        Y4, Y3, Y4
+	VCMPPD       $0x12, constant60<>+0(SB), Y4, Y4
+	VBLENDVPS    Y4, Y3, Y5, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVDQU      constant61<>+0(SB), Y5
+	VFMADD213PD  constant62<>+0(SB), Y4, Y5
+	VFMADD213PD  constant63<>+0(SB), Y4, Y5
+	VFMADD213PD  constant64<>+0(SB), Y4, Y5
+	VFMADD213PD  constant65<>+0(SB), Y4, Y5
+	VFMADD213PD  constant66<>+0(SB), Y4, Y5
+	VFMADD213PD  constant67<>+0(SB), Y4, Y5
+	VFMADD213PD  constant68<>+0(SB), Y4, Y5
+	VFMADD213PD  constant69<>+0(SB), Y4, Y5
+	VFMADD213PD  constant70<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y3, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VCVTPD2PSY   Y0, X1
+	VCVTPD2PSY   Y3, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPOR         Y0, Y2, Y0
+	VPAND        constant9<>+0(SB), Y0, Y2
+	VPSUBD       constant23<>+0(SB), Y2, Y2
+	VPMINUD      constant57<>+0(SB), Y2, Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VPOR         Y2, Y0, Y2
+	VPAND        constant96<>+0(SB), Y0, Y0
+	VPCMPEQD     constant97<>+0(SB), Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VPSRLD       $0x10, Y0, Y2
+	VPAND        constant23<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y0, Y2
+	VPADDD       constant86<>+0(SB), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VCMPPS       $0x03, Y0, Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VMOVDQU      32(R10)(R13*1), Y2
+	VPSLLD       $0x10, Y2, Y2
+	VPCMPEQD     constant56<>+0(SB), Y2, Y3
+	VPAND        constant56<>+0(SB), Y3, Y3
+	VPAND        constant9<>+0(SB), Y2, Y4
+	VPSUBD       constant23<>+0(SB), Y4, Y4
+	VPMINUD      constant57<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPOR         Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y4
+	VROUNDPD     $0x00, Y2, Y5
+	VSUBPD       Y5, Y2, Y2
+	VPAND        constant58<>+0(SB), Y2, Y5
+	VPOR         constant59<>+0(SB), Y5, Y6
+	VSUBPD       Y2, Y6, Y6
+	VPXOR        Y5, Y2, Y5
+	VCMPPD       $0x12, constant60<>+0(SB), Y5, Y5
+	VBLENDVPS    Y5, Y2, Y6, Y2
+	VMULPD       Y2, Y2, Y5
+	VMOVDQU      constant61<>+0(SB), Y6
+	VFMADD213PD  constant62<>+0(SB), Y5, Y6
+	VFMADD213PD  constant63<>+0(SB), Y5, Y6
+	VFMADD213PD  constant64<>+0(SB), Y5, Y6
+	VFMADD213PD  constant65<>+0(SB), Y5, Y6
+	VFMADD213PD  constant66<>+0(SB), Y5, Y6
+	VFMADD213PD  constant67<>+0(SB), Y5, Y6
+	VFMADD213PD  constant68<>+0(SB), Y5, Y6
+	VFMADD213PD  constant69<>+0(SB), Y5, Y6
+	VFMADD213PD  constant70<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y2, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y2, Y2
+	VROUNDPD     $0x00, Y4, Y5
+	VSUBPD       Y5, Y4, Y4
+	VPAND        constant58<>+0(SB), Y4, Y5
+	VPOR         constant59<>+0(SB), Y5, Y6
+	VSUBPD       Y4, Y6, Y6
+	VPXOR        Y5, Y4, Y5
+	VCMPPD       $0x12, constant60<>+0(SB), Y5, Y5
+	VBLENDVPS    Y5, Y4, Y6, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVDQU      constant61<>+0(SB), Y6
+	VFMADD213PD  constant62<>+0(SB), Y5, Y6
+	VFMADD213PD  constant63<>+0(SB), Y5, Y6
+	VFMADD213PD  constant64<>+0(SB), Y5, Y6
+	VFMADD213PD  constant65<>+0(SB), Y5, Y6
+	VFMADD213PD  constant66<>+0(SB), Y5, Y6
+	VFMADD213PD  constant67<>+0(SB), Y5, Y6
+	VFMADD213PD  constant68<>+0(SB), Y5, Y6
+	VFMADD213PD  constant69<>+0(SB), Y5, Y6
+	VFMADD213PD  constant70<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y4, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y4, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VPOR         Y2, Y3, Y2
+	VPAND        constant9<>+0(SB), Y2, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant57<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPOR         Y3, Y2, Y3
+	VPAND        constant96<>+0(SB), Y2, Y2
+	VPCMPEQD     constant97<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VPSRLD       $0x10, Y2, Y3
+	VPAND        constant23<>+0(SB), Y3, Y3
+	VPADDD       Y3, Y2, Y3
+	VPADDD       constant86<>+0(SB), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VCMPPS       $0x03, Y2, Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VMOVDQU      64(R10)(R13*1), Y3
+	VPSLLD       $0x10, Y3, Y3
+	VPCMPEQD     constant56<>+0(SB), Y3, Y4
+	VPAND        constant56<>+0(SB), Y4, Y4
+	VPAND        constant9<>+0(SB), Y3, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant57<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPOR         Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y5
+	VROUNDPD     $0x00, Y3, Y6
+	VSUBPD       Y6, Y3, Y3
+	VPAND        constant58<>+0(SB), Y3, Y6
+	VPOR         constant59<>+0(SB), Y6, Y7
+	VSUBPD       Y3, Y7, Y7
+	VPXOR        Y6, Y3, Y6
+	VCMPPD       $0x12, constant60<>+0(SB), Y6, Y6
+	VBLENDVPS    Y6, Y3, Y7, Y3
+	VMULPD       Y3, Y3, Y6
+	VMOVDQU      constant61<>+0(SB), Y7
+	VFMADD213PD  constant62<>+0(SB), Y6, Y7
+	VFMADD213PD  constant63<>+0(SB), Y6, Y7
+	VFMADD213PD  constant64<>+0(SB), Y6, Y7
+	VFMADD213PD  constant65<>+0(SB), Y6, Y7
+	VFMADD213PD  constant66<>+0(SB), Y6, Y7
+	VFMADD213PD  constant67<>+0(SB), Y6, Y7
+	VFMADD213PD  constant68<>+0(SB), Y6, Y7
+	VFMADD213PD  constant69<>+0(SB), Y6, Y7
+	VFMADD213PD  constant70<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y3, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y3, Y3
+	VROUNDPD     $0x00, Y5, Y6
+	VSUBPD       Y6, Y5, Y5
+	VPAND        constant58<>+0(SB), Y5, Y6
+	VPOR         constant59<>+0(SB), Y6, Y7
+	VSUBPD       Y5, Y7, Y7
+	VPXOR        Y6, Y5, Y6
+	VCMPPD       $0x12, constant60<>+0(SB), Y6, Y6
+	VBLENDVPS    Y6, Y5, Y7, Y5
+	VMULPD       Y5, Y5, Y6
+	VMOVDQU      constant61<>+0(SB), Y7
+	VFMADD213PD  constant62<>+0(SB), Y6, Y7
+	VFMADD213PD  constant63<>+0(SB), Y6, Y7
+	VFMADD213PD  constant64<>+0(SB), Y6, Y7
+	VFMADD213PD  constant65<>+0(SB), Y6, Y7
+	VFMADD213PD  constant66<>+0(SB), Y6, Y7
+	VFMADD213PD  constant67<>+0(SB), Y6, Y7
+	VFMADD213PD  constant68<>+0(SB), Y6, Y7
+	VFMADD213PD  constant69<>+0(SB), Y6, Y7
+	VFMADD213PD  constant70<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y5, Y5
+	VPADDD       constant42<>+0(SB), Y5, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y5, Y5
+	VCVTPD2PSY   Y3, X1
+	VCVTPD2PSY   Y5, X3
+	VINSERTF128  $0x01, X3, Y1, Y3
+	VPOR         Y3, Y4, Y3
+	VPAND        constant9<>+0(SB), Y3, Y4
+	VPSUBD       constant23<>+0(SB), Y4, Y4
+	VPMINUD      constant57<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPOR         Y4, Y3, Y4
+	VPAND        constant96<>+0(SB), Y3, Y3
+	VPCMPEQD     constant97<>+0(SB), Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VPSRLD       $0x10, Y3, Y4
+	VPAND        constant23<>+0(SB), Y4, Y4
+	VPADDD       Y4, Y3, Y4
+	VPADDD       constant86<>+0(SB), Y4, Y4
+	VPSRLD       $0x10, Y4, Y4
+	VCMPPS       $0x03, Y3, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VMOVDQU      96(R10)(R13*1), Y4
+	VPSLLD       $0x10, Y4, Y4
+	VPCMPEQD     constant56<>+0(SB), Y4, Y5
+	VPAND        constant56<>+0(SB), Y5, Y5
+	VPAND        constant9<>+0(SB), Y4, Y6
+	VPSUBD       constant23<>+0(SB), Y6, Y6
+	VPMINUD      constant57<>+0(SB), Y6, Y7
+	VPCMPEQD     Y6, Y7, Y6
+	VPOR         Y6, Y5, Y5
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X1, Y6
+	VROUNDPD     $0x00, Y4, Y7
+	VSUBPD       Y7, Y4, Y4
+	VPAND        constant58<>+0(SB), Y4, Y7
+	VPOR         constant59<>+0(SB), Y7, Y8
+	VSUBPD       Y4, Y8, Y8
+	VPXOR        Y7, Y4, Y7
+	VCMPPD       $0x12, constant60<>+0(SB), Y7, Y7
+	VBLENDVPS    Y7, Y4, Y8, Y4
+	VMULPD       Y4, Y4, Y7
+	VMOVDQU      constant61<>+0(SB), Y8
+	VFMADD213PD  constant62<>+0(SB), Y7, Y8
+	VFMADD213PD  constant63<>+0(SB), Y7, Y8
+	VFMADD213PD  constant64<>+0(SB), Y7, Y8
+	VFMADD213PD  constant65<>+0(SB), Y7, Y8
+	VFMADD213PD  constant66<>+0(SB), Y7, Y8
+	VFMADD213PD  constant67<>+0(SB), Y7, Y8
+	VFMADD213PD  constant68<>+0(SB), Y7, Y8
+	VFMADD213PD  constant69<>+0(SB), Y7, Y8
+	VFMADD213PD  constant70<>+0(SB), Y7, Y8
+	VMULPD       Y8, Y4, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y7
+	VPAND        constant43<>+0(SB), Y7, Y7
+	VPCMPEQQ     constant21<>+0(SB), Y7, Y7
+	VPOR         Y7, Y4, Y4
+	VROUNDPD     $0x00, Y6, Y7
+	VSUBPD       Y7, Y6, Y6
+	VPAND        constant58<>+0(SB), Y6, Y7
+	VPOR         constant59<>+0(SB), Y7, Y8
+	VSUBPD       Y6, Y8, Y8
+	VPXOR        Y7, Y6, Y7
+	VCMPPD       $0x12, constant60<>+0(SB), Y7, Y7
+	VBLENDVPS    Y7, Y6, Y8, Y6
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      constant61<>+0(SB), Y8
+	VFMADD213PD  constant62<>+0(SB), Y7, Y8
+	VFMADD213PD  constant63<>+0(SB), Y7, Y8
+	VFMADD213PD  constant64<>+0(SB), Y7, Y8
+	VFMADD213PD  constant65<>+0(SB), Y7, Y8
+	VFMADD213PD  constant66<>+0(SB), Y7, Y8
+	VFMADD213PD  constant67<>+0(SB), Y7, Y8
+	VFMADD213PD  constant68<>+0(SB), Y7, Y8
+	VFMADD213PD  constant69<>+0(SB), Y7, Y8
+	VFMADD213PD  constant70<>+0(SB), Y7, Y8
+	VMULPD       Y8, Y6, Y6
+	VPADDD       constant42<>+0(SB), Y6, Y7
+	VPAND        constant43<>+0(SB), Y7, Y7
+	VPCMPEQQ     constant21<>+0(SB), Y7, Y7
+	VPOR         Y7, Y6, Y6
+	VCVTPD2PSY   Y4, X1
+	VCVTPD2PSY   Y6, X4
+	VINSERTF128  $0x01, X4, Y1, Y4
+	VPOR         Y4, Y5, Y4
+	VPAND        constant9<>+0(SB), Y4, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant57<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPOR         Y5, Y4, Y5
+	VPAND        constant96<>+0(SB), Y4, Y4
+	VPCMPEQD     constant97<>+0(SB), Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VPSRLD       $0x10, Y4, Y5
+	VPAND        constant23<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y5
+	VPADDD       constant86<>+0(SB), Y5, Y5
+	VPSRLD       $0x10, Y5, Y5
+	VCMPPS       $0x03, Y4, Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VPOR         Y2, Y0, Y5
+	VPOR         Y4, Y3, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end230
+	JMP   (SI)
+
+end230:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y0, Y7, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y0
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y0, Y2, Y6, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y0
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y0
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VPACKSSDW Y2, Y0, Y5
+	VPACKSSDW Y4, Y3, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_cos_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_cos_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    169(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VPSLLD       $0x10, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y2
+	VROUNDPD     $0x00, Y0, Y3
+	VSUBPD       Y3, Y0, Y0
+	VPAND        constant58<>+0(SB), Y0, Y3
+	VPXOR        Y3, Y0, Y0
+	VMOVDQU      constant60<>+0(SB), Y3
+	VSUBPD       Y0, Y3, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVDQU      constant61<>+0(SB), Y4
+	VFMADD213PD  constant62<>+0(SB), Y3, Y4
+	VFMADD213PD  constant63<>+0(SB), Y3, Y4
+	VFMADD213PD  constant64<>+0(SB), Y3, Y4
+	VFMADD213PD  constant65<>+0(SB), Y3, Y4
+	VFMADD213PD  constant66<>+0(SB), Y3, Y4
+	VFMADD213PD  constant67<>+0(SB), Y3, Y4
+	VFMADD213PD  constant68<>+0(SB), Y3, Y4
+	VFMADD213PD  constant69<>+0(SB), Y3, Y4
+	VFMADD213PD  constant70<>+0(SB), Y3, Y4
+	VMULPD       Y4, Y0, Y0
+	VPADDD       constant42<>+0(SB), Y0, Y3
+	VPAND        constant43<>+0(SB), Y3, Y3
+	VPCMPEQQ     constant21<>+0(SB), Y3, Y3
+	VPOR         Y3, Y0, Y0
+	VROUNDPD     $0x00, Y2, Y3
+	VSUBPD       Y3, Y2, Y2
+	VPAND        constant58<>+0(SB), Y2, Y3
+	VPXOR        Y3, Y2, Y2
+	VMOVDQU      constant60<>+0(SB), Y3
+	VSUBPD       Y2, Y3, Y2
+	VMULPD       Y2, Y2, Y3
+	VMOVDQU      constant61<>+0(SB), Y4
+	VFMADD213PD  constant62<>+0(SB), Y3, Y4
+	VFMADD213PD  constant63<>+0(SB), Y3, Y4
+	VFMADD213PD  constant64<>+0(SB), Y3, Y4
+	VFMADD213PD  constant65<>+0(SB), Y3, Y4
+	VFMADD213PD  constant66<>+0(SB), Y3, Y4
+	VFMADD213PD  constant67<>+0(SB), Y3, Y4
+	VFMADD213PD  constant68<>+0(SB), Y3, Y4
+	VFMADD213PD  constant69<>+0(SB), Y3, Y4
+	VFMADD213PD  constant70<>+0(SB), Y3, Y4
+	VMULPD       Y4, Y2, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y3
+	VPAND        constant43<>+0(SB), Y3, Y3
+	VPCMPEQQ     constant21<>+0(SB), Y3, Y3
+	VPOR         Y3, Y2, Y2
+	VCVTPD2PSY   Y0, X1
+	VCVTPD2PSY   Y2, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPAND        constant9<>+0(SB), Y0, Y2
+	VPSUBD       constant23<>+0(SB), Y2, Y2
+	VPMINUD      constant57<>+0(SB), Y2, Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VPOR         Y2, Y0, Y2
+	VPAND        constant96<>+0(SB), Y0, Y0
+	VPCMPEQD     constant97<>+0(SB), Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VPSRLD       $0x10, Y0, Y2
+	VPAND        constant23<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y0, Y2
+	VPADDD       constant86<>+0(SB), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VCMPPS       $0x03, Y0, Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VMOVDQU      32(R10)(R13*1), Y2
+	VPSLLD       $0x10, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y3
+	VROUNDPD     $0x00, Y2, Y4
+	VSUBPD       Y4, Y2, Y2
+	VPAND        constant58<>+0(SB), Y2, Y4
+	VPXOR        Y4, Y2, Y2
+	VMOVDQU      constant60<>+0(SB), Y4
+	VSUBPD       Y2, Y4, Y2
+	VMULPD       Y2, Y2, Y4
+	VMOVDQU      constant61<>+0(SB), Y5
+	VFMADD213PD  constant62<>+0(SB), Y4, Y5
+	VFMADD213PD  constant63<>+0(SB), Y4, Y5
+	VFMADD213PD  constant64<>+0(SB), Y4, Y5
+	VFMADD213PD  constant65<>+0(SB), Y4, Y5
+	VFMADD213PD  constant66<>+0(SB), Y4, Y5
+	VFMADD213PD  constant67<>+0(SB), Y4, Y5
+	VFMADD213PD  constant68<>+0(SB), Y4, Y5
+	VFMADD213PD  constant69<>+0(SB), Y4, Y5
+	VFMADD213PD  constant70<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y2, Y2
+	VPADDD       constant42<>+0(SB), Y2, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VROUNDPD     $0x00, Y3, Y4
+	VSUBPD       Y4, Y3, Y3
+	VPAND        constant58<>+0(SB), Y3, Y4
+	VPXOR        Y4, Y3, Y3
+	VMOVDQU      constant60<>+0(SB), Y4
+	VSUBPD       Y3, Y4, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVDQU      constant61<>+0(SB), Y5
+	VFMADD213PD  constant62<>+0(SB), Y4, Y5
+	VFMADD213PD  constant63<>+0(SB), Y4, Y5
+	VFMADD213PD  constant64<>+0(SB), Y4, Y5
+	VFMADD213PD  constant65<>+0(SB), Y4, Y5
+	VFMADD213PD  constant66<>+0(SB), Y4, Y5
+	VFMADD213PD  constant67<>+0(SB), Y4, Y5
+	VFMADD213PD  constant68<>+0(SB), Y4, Y5
+	VFMADD213PD  constant69<>+0(SB), Y4, Y5
+	VFMADD213PD  constant70<>+0(SB), Y4, Y5
+	VMULPD       Y5, Y3, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y4
+	VPAND        constant43<>+0(SB), Y4, Y4
+	VPCMPEQQ     constant21<>+0(SB), Y4, Y4
+	VPOR         Y4, Y3, Y3
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y3, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VPAND        constant9<>+0(SB), Y2, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant57<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPOR         Y3, Y2, Y3
+	VPAND        constant96<>+0(SB), Y2, Y2
+	VPCMPEQD     constant97<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VPSRLD       $0x10, Y2, Y3
+	VPAND        constant23<>+0(SB), Y3, Y3
+	VPADDD       Y3, Y2, Y3
+	VPADDD       constant86<>+0(SB), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VCMPPS       $0x03, Y2, Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VMOVDQU      64(R10)(R13*1), Y3
+	VPSLLD       $0x10, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y4
+	VROUNDPD     $0x00, Y3, Y5
+	VSUBPD       Y5, Y3, Y3
+	VPAND        constant58<>+0(SB), Y3, Y5
+	VPXOR        Y5, Y3, Y3
+	VMOVDQU      constant60<>+0(SB), Y5
+	VSUBPD       Y3, Y5, Y3
+	VMULPD       Y3, Y3, Y5
+	VMOVDQU      constant61<>+0(SB), Y6
+	VFMADD213PD  constant62<>+0(SB), Y5, Y6
+	VFMADD213PD  constant63<>+0(SB), Y5, Y6
+	VFMADD213PD  constant64<>+0(SB), Y5, Y6
+	VFMADD213PD  constant65<>+0(SB), Y5, Y6
+	VFMADD213PD  constant66<>+0(SB), Y5, Y6
+	VFMADD213PD  constant67<>+0(SB), Y5, Y6
+	VFMADD213PD  constant68<>+0(SB), Y5, Y6
+	VFMADD213PD  constant69<>+0(SB), Y5, Y6
+	VFMADD213PD  constant70<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y3, Y3
+	VPADDD       constant42<>+0(SB), Y3, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y3, Y3
+	VROUNDPD     $0x00, Y4, Y5
+	VSUBPD       Y5, Y4, Y4
+	VPAND        constant58<>+0(SB), Y4, Y5
+	VPXOR        Y5, Y4, Y4
+	VMOVDQU      constant60<>+0(SB), Y5
+	VSUBPD       Y4, Y5, Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVDQU      constant61<>+0(SB), Y6
+	VFMADD213PD  constant62<>+0(SB), Y5, Y6
+	VFMADD213PD  constant63<>+0(SB), Y5, Y6
+	VFMADD213PD  constant64<>+0(SB), Y5, Y6
+	VFMADD213PD  constant65<>+0(SB), Y5, Y6
+	VFMADD213PD  constant66<>+0(SB), Y5, Y6
+	VFMADD213PD  constant67<>+0(SB), Y5, Y6
+	VFMADD213PD  constant68<>+0(SB), Y5, Y6
+	VFMADD213PD  constant69<>+0(SB), Y5, Y6
+	VFMADD213PD  constant70<>+0(SB), Y5, Y6
+	VMULPD       Y6, Y4, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y5
+	VPAND        constant43<>+0(SB), Y5, Y5
+	VPCMPEQQ     constant21<>+0(SB), Y5, Y5
+	VPOR         Y5, Y4, Y4
+	VCVTPD2PSY   Y3, X1
+	VCVTPD2PSY   Y4, X3
+	VINSERTF128  $0x01, X3, Y1, Y3
+	VPAND        constant9<>+0(SB), Y3, Y4
+	VPSUBD       constant23<>+0(SB), Y4, Y4
+	VPMINUD      constant57<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPOR         Y4, Y3, Y4
+	VPAND        constant96<>+0(SB), Y3, Y3
+	VPCMPEQD     constant97<>+0(SB), Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VPSRLD       $0x10, Y3, Y4
+	VPAND        constant23<>+0(SB), Y4, Y4
+	VPADDD       Y4, Y3, Y4
+	VPADDD       constant86<>+0(SB), Y4, Y4
+	VPSRLD       $0x10, Y4, Y4
+	VCMPPS       $0x03, Y3, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VMOVDQU      96(R10)(R13*1), Y4
+	VPSLLD       $0x10, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X1, Y5
+	VROUNDPD     $0x00, Y4, Y6
+	VSUBPD       Y6, Y4, Y4
+	VPAND        constant58<>+0(SB), Y4, Y6
+	VPXOR        Y6, Y4, Y4
+	VMOVDQU      constant60<>+0(SB), Y6
+	VSUBPD       Y4, Y6, Y4
+	VMULPD       Y4, Y4, Y6
+	VMOVDQU      constant61<>+0(SB), Y7
+	VFMADD213PD  constant62<>+0(SB), Y6, Y7
+	VFMADD213PD  constant63<>+0(SB), Y6, Y7
+	VFMADD213PD  constant64<>+0(SB), Y6, Y7
+	VFMADD213PD  constant65<>+0(SB), Y6, Y7
+	VFMADD213PD  constant66<>+0(SB), Y6, Y7
+	VFMADD213PD  constant67<>+0(SB), Y6, Y7
+	VFMADD213PD  constant68<>+0(SB), Y6, Y7
+	VFMADD213PD  constant69<>+0(SB), Y6, Y7
+	VFMADD213PD  constant70<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y4, Y4
+	VPADDD       constant42<>+0(SB), Y4, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y4, Y4
+	VROUNDPD     $0x00, Y5, Y6
+	VSUBPD       Y6, Y5, Y5
+	VPAND        constant58<>+0(SB), Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	VMOVDQU      constant60<>+0(SB), Y6
+	VSUBPD       Y5, Y6, Y5
+	VMULPD       Y5, Y5, Y6
+	VMOVDQU      constant61<>+0(SB), Y7
+	VFMADD213PD  constant62<>+0(SB), Y6, Y7
+	VFMADD213PD  constant63<>+0(SB), Y6, Y7
+	VFMADD213PD  constant64<>+0(SB), Y6, Y7
+	VFMADD213PD  constant65<>+0(SB), Y6, Y7
+	VFMADD213PD  constant66<>+0(SB), Y6, Y7
+	VFMADD213PD  constant67<>+0(SB), Y6, Y7
+	VFMADD213PD  constant68<>+0(SB), Y6, Y7
+	VFMADD213PD  constant69<>+0(SB), Y6, Y7
+	VFMADD213PD  constant70<>+0(SB), Y6, Y7
+	VMULPD       Y7, Y5, Y5
+	VPADDD       constant42<>+0(SB), Y5, Y6
+	VPAND        constant43<>+0(SB), Y6, Y6
+	VPCMPEQQ     constant21<>+0(SB), Y6, Y6
+	VPOR         Y6, Y5, Y5
+	VCVTPD2PSY   Y4, X1
+	VCVTPD2PSY   Y5, X4
+	VINSERTF128  $0x01, X4, Y1, Y4
+	VPAND        constant9<>+0(SB), Y4, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant57<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPOR         Y5, Y4, Y5
+	VPAND        constant96<>+0(SB), Y4, Y4
+	VPCMPEQD     constant97<>+0(SB), Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VPSRLD       $0x10, Y4, Y5
+	VPAND        constant23<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y5
+	VPADDD       constant86<>+0(SB), Y5, Y5
+	VPSRLD       $0x10, Y5, Y5
+	VCMPPS       $0x03, Y4, Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VPOR         Y2, Y0, Y5
+	VPOR         Y4, Y3, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end231
+	JMP   (SI)
+
+end231:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y0, Y7, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y0
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y0, Y2, Y6, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y0
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y0
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VPACKSSDW Y2, Y0, Y5
+	VPACKSSDW Y4, Y3, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_rsq_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_rsq_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    169(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VPSLLD       $0x10, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y2
+	VSQRTPD      Y0, Y0
+	VMOVDQU      constant40<>+0(SB), Y3
+	VDIVPD       Y0, Y3, Y0
+	VSQRTPD      Y2, Y2
+	VMOVDQU      constant40<>+0(SB), Y3
+	VDIVPD       Y2, Y3, Y2
+	VCVTPD2PSY   Y0, X1
+	VCVTPD2PSY   Y2, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPAND        constant9<>+0(SB), Y0, Y2
+	VPSUBD       constant23<>+0(SB), Y2, Y2
+	VPMINUD      constant57<>+0(SB), Y2, Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VPOR         Y2, Y0, Y2
+	VPAND        constant96<>+0(SB), Y0, Y0
+	VPCMPEQD     constant97<>+0(SB), Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VPSRLD       $0x10, Y0, Y2
+	VPAND        constant23<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y0, Y2
+	VPADDD       constant86<>+0(SB), Y2, Y2
+	VPSRLD       $0x10, Y2, Y2
+	VCMPPS       $0x03, Y0, Y0, Y0
+	VPOR         Y0, Y2, Y0
+	VMOVDQU      32(R10)(R13*1), Y2
+	VPSLLD       $0x10, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y3
+	VSQRTPD      Y2, Y2
+	VMOVDQU      constant40<>+0(SB), Y4
+	VDIVPD       Y2, Y4, Y2
+	VSQRTPD      Y3, Y3
+	VMOVDQU      constant40<>+0(SB), Y4
+	VDIVPD       Y3, Y4, Y3
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y3, X2
+	VINSERTF128  $0x01, X2, Y1, Y2
+	VPAND        constant9<>+0(SB), Y2, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant57<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPOR         Y3, Y2, Y3
+	VPAND        constant96<>+0(SB), Y2, Y2
+	VPCMPEQD     constant97<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VPSRLD       $0x10, Y2, Y3
+	VPAND        constant23<>+0(SB), Y3, Y3
+	VPADDD       Y3, Y2, Y3
+	VPADDD       constant86<>+0(SB), Y3, Y3
+	VPSRLD       $0x10, Y3, Y3
+	VCMPPS       $0x03, Y2, Y2, Y2
+	VPOR         Y2, Y3, Y2
+	VMOVDQU      64(R10)(R13*1), Y3
+	VPSLLD       $0x10, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X1, Y4
+	VSQRTPD      Y3, Y3
+	VMOVDQU      constant40<>+0(SB), Y5
+	VDIVPD       Y3, Y5, Y3
+	VSQRTPD      Y4, Y4
+	VMOVDQU      constant40<>+0(SB), Y5
+	VDIVPD       Y4, Y5, Y4
+	VCVTPD2PSY   Y3, X1
+	VCVTPD2PSY   Y4, X3
+	VINSERTF128  $0x01, X3, Y1, Y3
+	VPAND        constant9<>+0(SB), Y3, Y4
+	VPSUBD       constant23<>+0(SB), Y4, Y4
+	VPMINUD      constant57<>+0(SB), Y4, Y5
+	VPCMPEQD     Y4, Y5, Y4
+	VPOR         Y4, Y3, Y4
+	VPAND        constant96<>+0(SB), Y3, Y3
+	VPCMPEQD     constant97<>+0(SB), Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VPSRLD       $0x10, Y3, Y4
+	VPAND        constant23<>+0(SB), Y4, Y4
+	VPADDD       Y4, Y3, Y4
+	VPADDD       constant86<>+0(SB), Y4, Y4
+	VPSRLD       $0x10, Y4, Y4
+	VCMPPS       $0x03, Y3, Y3, Y3
+	VPOR         Y3, Y4, Y3
+	VMOVDQU      96(R10)(R13*1), Y4
+	VPSLLD       $0x10, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X1, Y5
+	VSQRTPD      Y4, Y4
+	VMOVDQU      constant40<>+0(SB), Y6
+	VDIVPD       Y4, Y6, Y4
+	VSQRTPD      Y5, Y5
+	VMOVDQU      constant40<>+0(SB), Y6
+	VDIVPD       Y5, Y6, Y5
+	VCVTPD2PSY   Y4, X1
+	VCVTPD2PSY   Y5, X4
+	VINSERTF128  $0x01, X4, Y1, Y4
+	VPAND        constant9<>+0(SB), Y4, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant57<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPOR         Y5, Y4, Y5
+	VPAND        constant96<>+0(SB), Y4, Y4
+	VPCMPEQD     constant97<>+0(SB), Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VPSRLD       $0x10, Y4, Y5
+	VPAND        constant23<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y5
+	VPADDD       constant86<>+0(SB), Y5, Y5
+	VPSRLD       $0x10, Y5, Y5
+	VCMPPS       $0x03, Y4, Y4, Y4
+	VPOR         Y4, Y5, Y4
+	VPOR         Y2, Y0, Y5
+	VPOR         Y4, Y3, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end232
+	JMP   (SI)
+
+end232:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13558,7 +21294,7 @@ leave:
 // func Lanes_ldexp_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_ldexp_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -13566,7 +21302,7 @@ TEXT ·Lanes_ldexp_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -13587,92 +21323,92 @@ half:
 	VMOVDQU   (R10)(R13*1), Y0
 	VPSLLD    $0x10, Y0, Y0
 	VMOVDQU   (R12)(R13*1), Y1
-	VPADDD    constant27<>+0(SB), Y1, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y2
-	VPMINUD   constant28<>+0(SB), Y2, Y3
+	VPADDD    constant71<>+0(SB), Y1, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y2
+	VPMINUD   constant72<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
-	VPXOR     constant7<>+0(SB), Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
 	VPSLLD    $0x17, Y1, Y1
 	VPOR      Y2, Y1, Y1
 	VMULPS    Y0, Y1, Y0
-	VPAND     constant8<>+0(SB), Y0, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant30<>+0(SB), Y1, Y2
+	VPAND     constant9<>+0(SB), Y0, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant57<>+0(SB), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
-	VPAND     constant22<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
 	VPADDD    Y1, Y0, Y1
-	VPADDD    constant38<>+0(SB), Y1, Y1
+	VPADDD    constant86<>+0(SB), Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VCMPPS    $0x03, Y0, Y0, Y0
 	VPOR      Y0, Y1, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
 	VPSLLD    $0x10, Y1, Y1
 	VMOVDQU   32(R12)(R13*1), Y2
-	VPADDD    constant27<>+0(SB), Y2, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y3
-	VPMINUD   constant28<>+0(SB), Y3, Y4
+	VPADDD    constant71<>+0(SB), Y2, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y3
+	VPMINUD   constant72<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
-	VPXOR     constant7<>+0(SB), Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
 	VPSLLD    $0x17, Y2, Y2
 	VPOR      Y3, Y2, Y2
 	VMULPS    Y1, Y2, Y1
-	VPAND     constant8<>+0(SB), Y1, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant30<>+0(SB), Y2, Y3
+	VPAND     constant9<>+0(SB), Y1, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant57<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
 	VPOR      Y2, Y1, Y1
 	VPSRLD    $0x10, Y1, Y2
-	VPAND     constant22<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
 	VPADDD    Y2, Y1, Y2
-	VPADDD    constant38<>+0(SB), Y2, Y2
+	VPADDD    constant86<>+0(SB), Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VCMPPS    $0x03, Y1, Y1, Y1
 	VPOR      Y1, Y2, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
 	VPSLLD    $0x10, Y2, Y2
 	VMOVDQU   64(R12)(R13*1), Y3
-	VPADDD    constant27<>+0(SB), Y3, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y4
-	VPMINUD   constant28<>+0(SB), Y4, Y5
+	VPADDD    constant71<>+0(SB), Y3, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y4
+	VPMINUD   constant72<>+0(SB), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
-	VPXOR     constant7<>+0(SB), Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
 	VPSLLD    $0x17, Y3, Y3
 	VPOR      Y4, Y3, Y3
 	VMULPS    Y2, Y3, Y2
-	VPAND     constant8<>+0(SB), Y2, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant30<>+0(SB), Y3, Y4
+	VPAND     constant9<>+0(SB), Y2, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant57<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
 	VPOR      Y3, Y2, Y2
 	VPSRLD    $0x10, Y2, Y3
-	VPAND     constant22<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
 	VPADDD    Y3, Y2, Y3
-	VPADDD    constant38<>+0(SB), Y3, Y3
+	VPADDD    constant86<>+0(SB), Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VCMPPS    $0x03, Y2, Y2, Y2
 	VPOR      Y2, Y3, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
 	VPSLLD    $0x10, Y3, Y3
 	VMOVDQU   96(R12)(R13*1), Y4
-	VPADDD    constant27<>+0(SB), Y4, Y4
-	VPSUBD    constant22<>+0(SB), Y4, Y5
-	VPMINUD   constant28<>+0(SB), Y5, Y6
+	VPADDD    constant71<>+0(SB), Y4, Y4
+	VPSUBD    constant23<>+0(SB), Y4, Y5
+	VPMINUD   constant72<>+0(SB), Y5, Y6
 	VPCMPEQD  Y5, Y6, Y5
-	VPXOR     constant7<>+0(SB), Y5, Y5
+	VPXOR     constant8<>+0(SB), Y5, Y5
 	VPSLLD    $0x17, Y4, Y4
 	VPOR      Y5, Y4, Y4
 	VMULPS    Y3, Y4, Y3
-	VPAND     constant8<>+0(SB), Y3, Y4
-	VPSUBD    constant22<>+0(SB), Y4, Y4
-	VPMINUD   constant30<>+0(SB), Y4, Y5
+	VPAND     constant9<>+0(SB), Y3, Y4
+	VPSUBD    constant23<>+0(SB), Y4, Y4
+	VPMINUD   constant57<>+0(SB), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
 	VPOR      Y4, Y3, Y3
 	VPSRLD    $0x10, Y3, Y4
-	VPAND     constant22<>+0(SB), Y4, Y4
+	VPAND     constant23<>+0(SB), Y4, Y4
 	VPADDD    Y4, Y3, Y4
-	VPADDD    constant38<>+0(SB), Y4, Y4
+	VPADDD    constant86<>+0(SB), Y4, Y4
 	VPSRLD    $0x10, Y4, Y4
 	VCMPPS    $0x03, Y3, Y3, Y3
 	VPOR      Y3, Y4, Y3
@@ -13700,11 +21436,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end160
+	CMPQ  SI, 112(DI)
+	JEQ   end233
 	JMP   (SI)
 
-end160:
+end233:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13745,7 +21481,7 @@ leave:
 // func Lanes_round_even_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_round_even_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -13753,7 +21489,7 @@ TEXT ·Lanes_round_even_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -13771,9 +21507,9 @@ half:
 	VPSLLD    $0x10, Y0, Y0
 	VROUNDPS  $0x00, Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
-	VPAND     constant22<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
 	VPADDD    Y1, Y0, Y1
-	VPADDD    constant38<>+0(SB), Y1, Y1
+	VPADDD    constant86<>+0(SB), Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VCMPPS    $0x03, Y0, Y0, Y0
 	VPOR      Y0, Y1, Y0
@@ -13781,9 +21517,9 @@ half:
 	VPSLLD    $0x10, Y1, Y1
 	VROUNDPS  $0x00, Y1, Y1
 	VPSRLD    $0x10, Y1, Y2
-	VPAND     constant22<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
 	VPADDD    Y2, Y1, Y2
-	VPADDD    constant38<>+0(SB), Y2, Y2
+	VPADDD    constant86<>+0(SB), Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VCMPPS    $0x03, Y1, Y1, Y1
 	VPOR      Y1, Y2, Y1
@@ -13791,9 +21527,9 @@ half:
 	VPSLLD    $0x10, Y2, Y2
 	VROUNDPS  $0x00, Y2, Y2
 	VPSRLD    $0x10, Y2, Y3
-	VPAND     constant22<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
 	VPADDD    Y3, Y2, Y3
-	VPADDD    constant38<>+0(SB), Y3, Y3
+	VPADDD    constant86<>+0(SB), Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VCMPPS    $0x03, Y2, Y2, Y2
 	VPOR      Y2, Y3, Y2
@@ -13801,9 +21537,9 @@ half:
 	VPSLLD    $0x10, Y3, Y3
 	VROUNDPS  $0x00, Y3, Y3
 	VPSRLD    $0x10, Y3, Y4
-	VPAND     constant22<>+0(SB), Y4, Y4
+	VPAND     constant23<>+0(SB), Y4, Y4
 	VPADDD    Y4, Y3, Y4
-	VPADDD    constant38<>+0(SB), Y4, Y4
+	VPADDD    constant86<>+0(SB), Y4, Y4
 	VPSRLD    $0x10, Y4, Y4
 	VCMPPS    $0x03, Y3, Y3, Y3
 	VPOR      Y3, Y4, Y3
@@ -13831,11 +21567,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end161
+	CMPQ  SI, 112(DI)
+	JEQ   end234
 	JMP   (SI)
 
-end161:
+end234:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13876,7 +21612,7 @@ leave:
 // func Lanes_floor_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_floor_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -13884,7 +21620,7 @@ TEXT ·Lanes_floor_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -13902,9 +21638,9 @@ half:
 	VPSLLD    $0x10, Y0, Y0
 	VROUNDPS  $0x01, Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
-	VPAND     constant22<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
 	VPADDD    Y1, Y0, Y1
-	VPADDD    constant38<>+0(SB), Y1, Y1
+	VPADDD    constant86<>+0(SB), Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VCMPPS    $0x03, Y0, Y0, Y0
 	VPOR      Y0, Y1, Y0
@@ -13912,9 +21648,9 @@ half:
 	VPSLLD    $0x10, Y1, Y1
 	VROUNDPS  $0x01, Y1, Y1
 	VPSRLD    $0x10, Y1, Y2
-	VPAND     constant22<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
 	VPADDD    Y2, Y1, Y2
-	VPADDD    constant38<>+0(SB), Y2, Y2
+	VPADDD    constant86<>+0(SB), Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VCMPPS    $0x03, Y1, Y1, Y1
 	VPOR      Y1, Y2, Y1
@@ -13922,9 +21658,9 @@ half:
 	VPSLLD    $0x10, Y2, Y2
 	VROUNDPS  $0x01, Y2, Y2
 	VPSRLD    $0x10, Y2, Y3
-	VPAND     constant22<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
 	VPADDD    Y3, Y2, Y3
-	VPADDD    constant38<>+0(SB), Y3, Y3
+	VPADDD    constant86<>+0(SB), Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VCMPPS    $0x03, Y2, Y2, Y2
 	VPOR      Y2, Y3, Y2
@@ -13932,9 +21668,9 @@ half:
 	VPSLLD    $0x10, Y3, Y3
 	VROUNDPS  $0x01, Y3, Y3
 	VPSRLD    $0x10, Y3, Y4
-	VPAND     constant22<>+0(SB), Y4, Y4
+	VPAND     constant23<>+0(SB), Y4, Y4
 	VPADDD    Y4, Y3, Y4
-	VPADDD    constant38<>+0(SB), Y4, Y4
+	VPADDD    constant86<>+0(SB), Y4, Y4
 	VPSRLD    $0x10, Y4, Y4
 	VCMPPS    $0x03, Y3, Y3, Y3
 	VPOR      Y3, Y4, Y3
@@ -13962,11 +21698,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end162
+	CMPQ  SI, 112(DI)
+	JEQ   end235
 	JMP   (SI)
 
-end162:
+end235:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14007,7 +21743,7 @@ leave:
 // func Lanes_ceil_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_ceil_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -14015,7 +21751,7 @@ TEXT ·Lanes_ceil_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -14033,9 +21769,9 @@ half:
 	VPSLLD    $0x10, Y0, Y0
 	VROUNDPS  $0x02, Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
-	VPAND     constant22<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
 	VPADDD    Y1, Y0, Y1
-	VPADDD    constant38<>+0(SB), Y1, Y1
+	VPADDD    constant86<>+0(SB), Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VCMPPS    $0x03, Y0, Y0, Y0
 	VPOR      Y0, Y1, Y0
@@ -14043,9 +21779,9 @@ half:
 	VPSLLD    $0x10, Y1, Y1
 	VROUNDPS  $0x02, Y1, Y1
 	VPSRLD    $0x10, Y1, Y2
-	VPAND     constant22<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
 	VPADDD    Y2, Y1, Y2
-	VPADDD    constant38<>+0(SB), Y2, Y2
+	VPADDD    constant86<>+0(SB), Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VCMPPS    $0x03, Y1, Y1, Y1
 	VPOR      Y1, Y2, Y1
@@ -14053,9 +21789,9 @@ half:
 	VPSLLD    $0x10, Y2, Y2
 	VROUNDPS  $0x02, Y2, Y2
 	VPSRLD    $0x10, Y2, Y3
-	VPAND     constant22<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
 	VPADDD    Y3, Y2, Y3
-	VPADDD    constant38<>+0(SB), Y3, Y3
+	VPADDD    constant86<>+0(SB), Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VCMPPS    $0x03, Y2, Y2, Y2
 	VPOR      Y2, Y3, Y2
@@ -14063,9 +21799,9 @@ half:
 	VPSLLD    $0x10, Y3, Y3
 	VROUNDPS  $0x02, Y3, Y3
 	VPSRLD    $0x10, Y3, Y4
-	VPAND     constant22<>+0(SB), Y4, Y4
+	VPAND     constant23<>+0(SB), Y4, Y4
 	VPADDD    Y4, Y3, Y4
-	VPADDD    constant38<>+0(SB), Y4, Y4
+	VPADDD    constant86<>+0(SB), Y4, Y4
 	VPSRLD    $0x10, Y4, Y4
 	VCMPPS    $0x03, Y3, Y3, Y3
 	VPOR      Y3, Y4, Y3
@@ -14093,11 +21829,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end163
+	CMPQ  SI, 112(DI)
+	JEQ   end236
 	JMP   (SI)
 
-end163:
+end236:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14138,7 +21874,7 @@ leave:
 // func Lanes_trunc_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_trunc_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -14146,7 +21882,7 @@ TEXT ·Lanes_trunc_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -14164,9 +21900,9 @@ half:
 	VPSLLD    $0x10, Y0, Y0
 	VROUNDPS  $0x03, Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
-	VPAND     constant22<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
 	VPADDD    Y1, Y0, Y1
-	VPADDD    constant38<>+0(SB), Y1, Y1
+	VPADDD    constant86<>+0(SB), Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VCMPPS    $0x03, Y0, Y0, Y0
 	VPOR      Y0, Y1, Y0
@@ -14174,9 +21910,9 @@ half:
 	VPSLLD    $0x10, Y1, Y1
 	VROUNDPS  $0x03, Y1, Y1
 	VPSRLD    $0x10, Y1, Y2
-	VPAND     constant22<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
 	VPADDD    Y2, Y1, Y2
-	VPADDD    constant38<>+0(SB), Y2, Y2
+	VPADDD    constant86<>+0(SB), Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VCMPPS    $0x03, Y1, Y1, Y1
 	VPOR      Y1, Y2, Y1
@@ -14184,9 +21920,9 @@ half:
 	VPSLLD    $0x10, Y2, Y2
 	VROUNDPS  $0x03, Y2, Y2
 	VPSRLD    $0x10, Y2, Y3
-	VPAND     constant22<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
 	VPADDD    Y3, Y2, Y3
-	VPADDD    constant38<>+0(SB), Y3, Y3
+	VPADDD    constant86<>+0(SB), Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VCMPPS    $0x03, Y2, Y2, Y2
 	VPOR      Y2, Y3, Y2
@@ -14194,9 +21930,9 @@ half:
 	VPSLLD    $0x10, Y3, Y3
 	VROUNDPS  $0x03, Y3, Y3
 	VPSRLD    $0x10, Y3, Y4
-	VPAND     constant22<>+0(SB), Y4, Y4
+	VPAND     constant23<>+0(SB), Y4, Y4
 	VPADDD    Y4, Y3, Y4
-	VPADDD    constant38<>+0(SB), Y4, Y4
+	VPADDD    constant86<>+0(SB), Y4, Y4
 	VPSRLD    $0x10, Y4, Y4
 	VCMPPS    $0x03, Y3, Y3, Y3
 	VPOR      Y3, Y4, Y3
@@ -14224,11 +21960,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end164
+	CMPQ  SI, 112(DI)
+	JEQ   end237
 	JMP   (SI)
 
-end164:
+end237:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14269,7 +22005,7 @@ leave:
 // func Lanes_eq_bf16_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_eq_bf16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -14277,7 +22013,7 @@ TEXT ·Lanes_eq_bf16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -14324,14 +22060,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end165
+	CMPQ      SI, 112(DI)
+	JEQ       end238
 	JMP       (SI)
 
-end165:
+end238:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -14340,7 +22076,7 @@ leave:
 // func Lanes_lt_bf16_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_lt_bf16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -14348,7 +22084,7 @@ TEXT ·Lanes_lt_bf16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -14395,14 +22131,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end166
+	CMPQ      SI, 112(DI)
+	JEQ       end239
 	JMP       (SI)
 
-end166:
+end239:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -14411,7 +22147,7 @@ leave:
 // func Lanes_le_bf16_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_le_bf16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -14419,7 +22155,7 @@ TEXT ·Lanes_le_bf16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -14466,14 +22202,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end167
+	CMPQ      SI, 112(DI)
+	JEQ       end240
 	JMP       (SI)
 
-end167:
+end240:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -14482,7 +22218,7 @@ leave:
 // func Lanes_unordered_bf16_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_unordered_bf16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -14490,7 +22226,7 @@ TEXT ·Lanes_unordered_bf16_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -14537,14 +22273,14 @@ half:
 	ADDQ      $0x04, R8
 	MOVL      R14, AX
 	XORL      $0x00000080, R13
-	TESTL     R13, 96(DI)
+	TESTL     R13, 104(DI)
 	JNZ       half
 	ADDQ      $0x48, SI
-	CMPQ      SI, 104(DI)
-	JEQ       end168
+	CMPQ      SI, 112(DI)
+	JEQ       end241
 	JMP       (SI)
 
-end168:
+end241:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -14559,7 +22295,7 @@ TEXT ·Lanes_min_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -14579,10 +22315,10 @@ TEXT ·Lanes_min_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 half:
 	VMOVDQU   (R10)(R13*1), Y0
 	VMOVDQU   (R12)(R13*1), Y1
-	VPAND     constant38<>+0(SB), Y0, Y2
-	VPCMPGTD  constant46<>+0(SB), Y2, Y2
-	VPAND     constant38<>+0(SB), Y1, Y3
-	VPCMPGTD  constant46<>+0(SB), Y3, Y3
+	VPAND     constant86<>+0(SB), Y0, Y2
+	VPCMPGTD  constant98<>+0(SB), Y2, Y2
+	VPAND     constant86<>+0(SB), Y1, Y3
+	VPCMPGTD  constant98<>+0(SB), Y3, Y3
 	VPOR      Y3, Y2, Y2
 	VPSLLD    $0x10, Y0, Y0
 	VPSLLD    $0x10, Y1, Y1
@@ -14592,17 +22328,17 @@ half:
 	VBLENDVPS Y3, Y4, Y0, Y0
 	VPSRLD    $0x10, Y0, Y0
 	VPOR      Y2, Y0, Y1
-	VPAND     constant38<>+0(SB), Y0, Y0
-	VPSUBD    constant22<>+0(SB), Y0, Y0
-	VPMINUD   constant47<>+0(SB), Y0, Y2
+	VPAND     constant86<>+0(SB), Y0, Y0
+	VPSUBD    constant23<>+0(SB), Y0, Y0
+	VPMINUD   constant99<>+0(SB), Y0, Y2
 	VPCMPEQD  Y0, Y2, Y0
 	VPOR      Y0, Y1, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
 	VMOVDQU   32(R12)(R13*1), Y2
-	VPAND     constant38<>+0(SB), Y1, Y3
-	VPCMPGTD  constant46<>+0(SB), Y3, Y3
-	VPAND     constant38<>+0(SB), Y2, Y4
-	VPCMPGTD  constant46<>+0(SB), Y4, Y4
+	VPAND     constant86<>+0(SB), Y1, Y3
+	VPCMPGTD  constant98<>+0(SB), Y3, Y3
+	VPAND     constant86<>+0(SB), Y2, Y4
+	VPCMPGTD  constant98<>+0(SB), Y4, Y4
 	VPOR      Y4, Y3, Y3
 	VPSLLD    $0x10, Y1, Y1
 	VPSLLD    $0x10, Y2, Y2
@@ -14612,17 +22348,17 @@ half:
 	VBLENDVPS Y4, Y5, Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VPOR      Y3, Y1, Y2
-	VPAND     constant38<>+0(SB), Y1, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant47<>+0(SB), Y1, Y3
+	VPAND     constant86<>+0(SB), Y1, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant99<>+0(SB), Y1, Y3
 	VPCMPEQD  Y1, Y3, Y1
 	VPOR      Y1, Y2, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
 	VMOVDQU   64(R12)(R13*1), Y3
-	VPAND     constant38<>+0(SB), Y2, Y4
-	VPCMPGTD  constant46<>+0(SB), Y4, Y4
-	VPAND     constant38<>+0(SB), Y3, Y5
-	VPCMPGTD  constant46<>+0(SB), Y5, Y5
+	VPAND     constant86<>+0(SB), Y2, Y4
+	VPCMPGTD  constant98<>+0(SB), Y4, Y4
+	VPAND     constant86<>+0(SB), Y3, Y5
+	VPCMPGTD  constant98<>+0(SB), Y5, Y5
 	VPOR      Y5, Y4, Y4
 	VPSLLD    $0x10, Y2, Y2
 	VPSLLD    $0x10, Y3, Y3
@@ -14632,17 +22368,17 @@ half:
 	VBLENDVPS Y5, Y6, Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VPOR      Y4, Y2, Y3
-	VPAND     constant38<>+0(SB), Y2, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant47<>+0(SB), Y2, Y4
+	VPAND     constant86<>+0(SB), Y2, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant99<>+0(SB), Y2, Y4
 	VPCMPEQD  Y2, Y4, Y2
 	VPOR      Y2, Y3, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
 	VMOVDQU   96(R12)(R13*1), Y4
-	VPAND     constant38<>+0(SB), Y3, Y5
-	VPCMPGTD  constant46<>+0(SB), Y5, Y5
-	VPAND     constant38<>+0(SB), Y4, Y6
-	VPCMPGTD  constant46<>+0(SB), Y6, Y6
+	VPAND     constant86<>+0(SB), Y3, Y5
+	VPCMPGTD  constant98<>+0(SB), Y5, Y5
+	VPAND     constant86<>+0(SB), Y4, Y6
+	VPCMPGTD  constant98<>+0(SB), Y6, Y6
 	VPOR      Y6, Y5, Y5
 	VPSLLD    $0x10, Y3, Y3
 	VPSLLD    $0x10, Y4, Y4
@@ -14652,9 +22388,9 @@ half:
 	VBLENDVPS Y6, Y7, Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VPOR      Y5, Y3, Y4
-	VPAND     constant38<>+0(SB), Y3, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant47<>+0(SB), Y3, Y5
+	VPAND     constant86<>+0(SB), Y3, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant99<>+0(SB), Y3, Y5
 	VPCMPEQD  Y3, Y5, Y3
 	VPOR      Y3, Y4, Y3
 	VPOR      Y1, Y0, Y4
@@ -14681,11 +22417,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end169
+	CMPQ  SI, 112(DI)
+	JEQ   end242
 	JMP   (SI)
 
-end169:
+end242:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14720,25 +22456,25 @@ suspect:
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
 
-DATA constant46<>+0(SB)/4, $0x00007f80
-DATA constant46<>+4(SB)/4, $0x00007f80
-DATA constant46<>+8(SB)/4, $0x00007f80
-DATA constant46<>+12(SB)/4, $0x00007f80
-DATA constant46<>+16(SB)/4, $0x00007f80
-DATA constant46<>+20(SB)/4, $0x00007f80
-DATA constant46<>+24(SB)/4, $0x00007f80
-DATA constant46<>+28(SB)/4, $0x00007f80
-GLOBL constant46<>(SB), RODATA|NOPTR, $32
+DATA constant98<>+0(SB)/4, $0x00007f80
+DATA constant98<>+4(SB)/4, $0x00007f80
+DATA constant98<>+8(SB)/4, $0x00007f80
+DATA constant98<>+12(SB)/4, $0x00007f80
+DATA constant98<>+16(SB)/4, $0x00007f80
+DATA constant98<>+20(SB)/4, $0x00007f80
+DATA constant98<>+24(SB)/4, $0x00007f80
+DATA constant98<>+28(SB)/4, $0x00007f80
+GLOBL constant98<>(SB), RODATA|NOPTR, $32
 
-DATA constant47<>+0(SB)/4, $0x0000007e
-DATA constant47<>+4(SB)/4, $0x0000007e
-DATA constant47<>+8(SB)/4, $0x0000007e
-DATA constant47<>+12(SB)/4, $0x0000007e
-DATA constant47<>+16(SB)/4, $0x0000007e
-DATA constant47<>+20(SB)/4, $0x0000007e
-DATA constant47<>+24(SB)/4, $0x0000007e
-DATA constant47<>+28(SB)/4, $0x0000007e
-GLOBL constant47<>(SB), RODATA|NOPTR, $32
+DATA constant99<>+0(SB)/4, $0x0000007e
+DATA constant99<>+4(SB)/4, $0x0000007e
+DATA constant99<>+8(SB)/4, $0x0000007e
+DATA constant99<>+12(SB)/4, $0x0000007e
+DATA constant99<>+16(SB)/4, $0x0000007e
+DATA constant99<>+20(SB)/4, $0x0000007e
+DATA constant99<>+24(SB)/4, $0x0000007e
+DATA constant99<>+28(SB)/4, $0x0000007e
+GLOBL constant99<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_max_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -14749,7 +22485,7 @@ TEXT ·Lanes_max_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -14769,10 +22505,10 @@ TEXT ·Lanes_max_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 half:
 	VMOVDQU   (R10)(R13*1), Y0
 	VMOVDQU   (R12)(R13*1), Y1
-	VPAND     constant38<>+0(SB), Y0, Y2
-	VPCMPGTD  constant46<>+0(SB), Y2, Y2
-	VPAND     constant38<>+0(SB), Y1, Y3
-	VPCMPGTD  constant46<>+0(SB), Y3, Y3
+	VPAND     constant86<>+0(SB), Y0, Y2
+	VPCMPGTD  constant98<>+0(SB), Y2, Y2
+	VPAND     constant86<>+0(SB), Y1, Y3
+	VPCMPGTD  constant98<>+0(SB), Y3, Y3
 	VPOR      Y3, Y2, Y2
 	VPSLLD    $0x10, Y0, Y0
 	VPSLLD    $0x10, Y1, Y1
@@ -14782,17 +22518,17 @@ half:
 	VBLENDVPS Y3, Y4, Y0, Y0
 	VPSRLD    $0x10, Y0, Y0
 	VPOR      Y2, Y0, Y1
-	VPAND     constant38<>+0(SB), Y0, Y0
-	VPSUBD    constant22<>+0(SB), Y0, Y0
-	VPMINUD   constant47<>+0(SB), Y0, Y2
+	VPAND     constant86<>+0(SB), Y0, Y0
+	VPSUBD    constant23<>+0(SB), Y0, Y0
+	VPMINUD   constant99<>+0(SB), Y0, Y2
 	VPCMPEQD  Y0, Y2, Y0
 	VPOR      Y0, Y1, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
 	VMOVDQU   32(R12)(R13*1), Y2
-	VPAND     constant38<>+0(SB), Y1, Y3
-	VPCMPGTD  constant46<>+0(SB), Y3, Y3
-	VPAND     constant38<>+0(SB), Y2, Y4
-	VPCMPGTD  constant46<>+0(SB), Y4, Y4
+	VPAND     constant86<>+0(SB), Y1, Y3
+	VPCMPGTD  constant98<>+0(SB), Y3, Y3
+	VPAND     constant86<>+0(SB), Y2, Y4
+	VPCMPGTD  constant98<>+0(SB), Y4, Y4
 	VPOR      Y4, Y3, Y3
 	VPSLLD    $0x10, Y1, Y1
 	VPSLLD    $0x10, Y2, Y2
@@ -14802,17 +22538,17 @@ half:
 	VBLENDVPS Y4, Y5, Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VPOR      Y3, Y1, Y2
-	VPAND     constant38<>+0(SB), Y1, Y1
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant47<>+0(SB), Y1, Y3
+	VPAND     constant86<>+0(SB), Y1, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant99<>+0(SB), Y1, Y3
 	VPCMPEQD  Y1, Y3, Y1
 	VPOR      Y1, Y2, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
 	VMOVDQU   64(R12)(R13*1), Y3
-	VPAND     constant38<>+0(SB), Y2, Y4
-	VPCMPGTD  constant46<>+0(SB), Y4, Y4
-	VPAND     constant38<>+0(SB), Y3, Y5
-	VPCMPGTD  constant46<>+0(SB), Y5, Y5
+	VPAND     constant86<>+0(SB), Y2, Y4
+	VPCMPGTD  constant98<>+0(SB), Y4, Y4
+	VPAND     constant86<>+0(SB), Y3, Y5
+	VPCMPGTD  constant98<>+0(SB), Y5, Y5
 	VPOR      Y5, Y4, Y4
 	VPSLLD    $0x10, Y2, Y2
 	VPSLLD    $0x10, Y3, Y3
@@ -14822,17 +22558,17 @@ half:
 	VBLENDVPS Y5, Y6, Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VPOR      Y4, Y2, Y3
-	VPAND     constant38<>+0(SB), Y2, Y2
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant47<>+0(SB), Y2, Y4
+	VPAND     constant86<>+0(SB), Y2, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant99<>+0(SB), Y2, Y4
 	VPCMPEQD  Y2, Y4, Y2
 	VPOR      Y2, Y3, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
 	VMOVDQU   96(R12)(R13*1), Y4
-	VPAND     constant38<>+0(SB), Y3, Y5
-	VPCMPGTD  constant46<>+0(SB), Y5, Y5
-	VPAND     constant38<>+0(SB), Y4, Y6
-	VPCMPGTD  constant46<>+0(SB), Y6, Y6
+	VPAND     constant86<>+0(SB), Y3, Y5
+	VPCMPGTD  constant98<>+0(SB), Y5, Y5
+	VPAND     constant86<>+0(SB), Y4, Y6
+	VPCMPGTD  constant98<>+0(SB), Y6, Y6
 	VPOR      Y6, Y5, Y5
 	VPSLLD    $0x10, Y3, Y3
 	VPSLLD    $0x10, Y4, Y4
@@ -14842,9 +22578,9 @@ half:
 	VBLENDVPS Y6, Y7, Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VPOR      Y5, Y3, Y4
-	VPAND     constant38<>+0(SB), Y3, Y3
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant47<>+0(SB), Y3, Y5
+	VPAND     constant86<>+0(SB), Y3, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant99<>+0(SB), Y3, Y5
 	VPCMPEQD  Y3, Y5, Y3
 	VPOR      Y3, Y4, Y3
 	VPOR      Y1, Y0, Y4
@@ -14871,11 +22607,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end170
+	CMPQ  SI, 112(DI)
+	JEQ   end243
 	JMP   (SI)
 
-end170:
+end243:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14919,7 +22655,7 @@ TEXT ·Lanes_clamp_unit_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -14934,51 +22670,51 @@ TEXT ·Lanes_clamp_unit_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU   (R10)(R13*1), Y0
-	VPMINUD   constant38<>+0(SB), Y0, Y1
+	VPMINUD   constant86<>+0(SB), Y0, Y1
 	VPCMPEQD  Y0, Y1, Y1
-	VPMINUD   constant48<>+0(SB), Y0, Y2
+	VPMINUD   constant100<>+0(SB), Y0, Y2
 	VPAND     Y1, Y2, Y1
-	VPAND     constant38<>+0(SB), Y0, Y0
-	VPCMPGTD  constant46<>+0(SB), Y0, Y0
+	VPAND     constant86<>+0(SB), Y0, Y0
+	VPCMPGTD  constant98<>+0(SB), Y0, Y0
 	VPOR      Y0, Y1, Y0
-	VPSUBD    constant22<>+0(SB), Y1, Y1
-	VPMINUD   constant47<>+0(SB), Y1, Y2
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant99<>+0(SB), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y1
 	VPOR      Y1, Y0, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
-	VPMINUD   constant38<>+0(SB), Y1, Y2
+	VPMINUD   constant86<>+0(SB), Y1, Y2
 	VPCMPEQD  Y1, Y2, Y2
-	VPMINUD   constant48<>+0(SB), Y1, Y3
+	VPMINUD   constant100<>+0(SB), Y1, Y3
 	VPAND     Y2, Y3, Y2
-	VPAND     constant38<>+0(SB), Y1, Y1
-	VPCMPGTD  constant46<>+0(SB), Y1, Y1
+	VPAND     constant86<>+0(SB), Y1, Y1
+	VPCMPGTD  constant98<>+0(SB), Y1, Y1
 	VPOR      Y1, Y2, Y1
-	VPSUBD    constant22<>+0(SB), Y2, Y2
-	VPMINUD   constant47<>+0(SB), Y2, Y3
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant99<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y2
 	VPOR      Y2, Y1, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
-	VPMINUD   constant38<>+0(SB), Y2, Y3
+	VPMINUD   constant86<>+0(SB), Y2, Y3
 	VPCMPEQD  Y2, Y3, Y3
-	VPMINUD   constant48<>+0(SB), Y2, Y4
+	VPMINUD   constant100<>+0(SB), Y2, Y4
 	VPAND     Y3, Y4, Y3
-	VPAND     constant38<>+0(SB), Y2, Y2
-	VPCMPGTD  constant46<>+0(SB), Y2, Y2
+	VPAND     constant86<>+0(SB), Y2, Y2
+	VPCMPGTD  constant98<>+0(SB), Y2, Y2
 	VPOR      Y2, Y3, Y2
-	VPSUBD    constant22<>+0(SB), Y3, Y3
-	VPMINUD   constant47<>+0(SB), Y3, Y4
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant99<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y3
 	VPOR      Y3, Y2, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
-	VPMINUD   constant38<>+0(SB), Y3, Y4
+	VPMINUD   constant86<>+0(SB), Y3, Y4
 	VPCMPEQD  Y3, Y4, Y4
-	VPMINUD   constant48<>+0(SB), Y3, Y5
+	VPMINUD   constant100<>+0(SB), Y3, Y5
 	VPAND     Y4, Y5, Y4
-	VPAND     constant38<>+0(SB), Y3, Y3
-	VPCMPGTD  constant46<>+0(SB), Y3, Y3
+	VPAND     constant86<>+0(SB), Y3, Y3
+	VPCMPGTD  constant98<>+0(SB), Y3, Y3
 	VPOR      Y3, Y4, Y3
-	VPSUBD    constant22<>+0(SB), Y4, Y4
-	VPMINUD   constant47<>+0(SB), Y4, Y5
+	VPSUBD    constant23<>+0(SB), Y4, Y4
+	VPMINUD   constant99<>+0(SB), Y4, Y5
 	VPCMPEQD  Y4, Y5, Y4
 	VPOR      Y4, Y3, Y3
 	VPOR      Y1, Y0, Y4
@@ -15005,11 +22741,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end171
+	CMPQ  SI, 112(DI)
+	JEQ   end244
 	JMP   (SI)
 
-end171:
+end244:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15044,15 +22780,178 @@ suspect:
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
 
-DATA constant48<>+0(SB)/4, $0x00003f80
-DATA constant48<>+4(SB)/4, $0x00003f80
-DATA constant48<>+8(SB)/4, $0x00003f80
-DATA constant48<>+12(SB)/4, $0x00003f80
-DATA constant48<>+16(SB)/4, $0x00003f80
-DATA constant48<>+20(SB)/4, $0x00003f80
-DATA constant48<>+24(SB)/4, $0x00003f80
-DATA constant48<>+28(SB)/4, $0x00003f80
-GLOBL constant48<>(SB), RODATA|NOPTR, $32
+DATA constant100<>+0(SB)/4, $0x00003f80
+DATA constant100<>+4(SB)/4, $0x00003f80
+DATA constant100<>+8(SB)/4, $0x00003f80
+DATA constant100<>+12(SB)/4, $0x00003f80
+DATA constant100<>+16(SB)/4, $0x00003f80
+DATA constant100<>+20(SB)/4, $0x00003f80
+DATA constant100<>+24(SB)/4, $0x00003f80
+DATA constant100<>+28(SB)/4, $0x00003f80
+GLOBL constant100<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_class_number_bf16_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_class_number_bf16_u32<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU   (R10)(R13*1), Y0
+	VPAND     constant86<>+0(SB), Y0, Y0
+	VPCMPGTD  constant21<>+0(SB), Y0, Y1
+	VPCMPGTD  constant71<>+0(SB), Y0, Y2
+	VPADDD    Y2, Y1, Y1
+	VPCMPGTD  constant101<>+0(SB), Y0, Y2
+	VPADDD    Y2, Y1, Y1
+	VMOVDQU   (R10)(R13*1), Y2
+	VPMINUD   constant86<>+0(SB), Y2, Y3
+	VPCMPEQD  Y2, Y3, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
+	VPADDD    constant76<>+0(SB), Y1, Y3
+	VMOVDQU   constant77<>+0(SB), Y4
+	VPSUBD    Y1, Y4, Y1
+	VBLENDVPS Y2, Y3, Y1, Y1
+	VPCMPGTD  constant98<>+0(SB), Y0, Y2
+	VPCMPGTD  constant102<>+0(SB), Y0, Y0
+	VPAND     constant23<>+0(SB), Y0, Y0
+	VBLENDVPS Y2, Y0, Y1, Y0
+	VMOVDQU   32(R10)(R13*1), Y1
+	VPAND     constant86<>+0(SB), Y1, Y1
+	VPCMPGTD  constant21<>+0(SB), Y1, Y2
+	VPCMPGTD  constant71<>+0(SB), Y1, Y3
+	VPADDD    Y3, Y2, Y2
+	VPCMPGTD  constant101<>+0(SB), Y1, Y3
+	VPADDD    Y3, Y2, Y2
+	VMOVDQU   32(R10)(R13*1), Y3
+	VPMINUD   constant86<>+0(SB), Y3, Y4
+	VPCMPEQD  Y3, Y4, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
+	VPADDD    constant76<>+0(SB), Y2, Y4
+	VMOVDQU   constant77<>+0(SB), Y5
+	VPSUBD    Y2, Y5, Y2
+	VBLENDVPS Y3, Y4, Y2, Y2
+	VPCMPGTD  constant98<>+0(SB), Y1, Y3
+	VPCMPGTD  constant102<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
+	VBLENDVPS Y3, Y1, Y2, Y1
+	VMOVDQU   64(R10)(R13*1), Y2
+	VPAND     constant86<>+0(SB), Y2, Y2
+	VPCMPGTD  constant21<>+0(SB), Y2, Y3
+	VPCMPGTD  constant71<>+0(SB), Y2, Y4
+	VPADDD    Y4, Y3, Y3
+	VPCMPGTD  constant101<>+0(SB), Y2, Y4
+	VPADDD    Y4, Y3, Y3
+	VMOVDQU   64(R10)(R13*1), Y4
+	VPMINUD   constant86<>+0(SB), Y4, Y5
+	VPCMPEQD  Y4, Y5, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
+	VPADDD    constant76<>+0(SB), Y3, Y5
+	VMOVDQU   constant77<>+0(SB), Y6
+	VPSUBD    Y3, Y6, Y3
+	VBLENDVPS Y4, Y5, Y3, Y3
+	VPCMPGTD  constant98<>+0(SB), Y2, Y4
+	VPCMPGTD  constant102<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
+	VBLENDVPS Y4, Y2, Y3, Y2
+	VMOVDQU   96(R10)(R13*1), Y3
+	VPAND     constant86<>+0(SB), Y3, Y3
+	VPCMPGTD  constant21<>+0(SB), Y3, Y4
+	VPCMPGTD  constant71<>+0(SB), Y3, Y5
+	VPADDD    Y5, Y4, Y4
+	VPCMPGTD  constant101<>+0(SB), Y3, Y5
+	VPADDD    Y5, Y4, Y4
+	VMOVDQU   96(R10)(R13*1), Y5
+	VPMINUD   constant86<>+0(SB), Y5, Y6
+	VPCMPEQD  Y5, Y6, Y5
+	VPXOR     constant8<>+0(SB), Y5, Y5
+	VPADDD    constant76<>+0(SB), Y4, Y6
+	VMOVDQU   constant77<>+0(SB), Y7
+	VPSUBD    Y4, Y7, Y4
+	VBLENDVPS Y5, Y6, Y4, Y4
+	VPCMPGTD  constant98<>+0(SB), Y3, Y5
+	VPCMPGTD  constant102<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
+	VBLENDVPS Y5, Y3, Y4, Y3
+	MOVL      52(SI), CX
+	ORL       AX, CX
+	INCL      CX
+	JNZ       some
+	VMOVDQU   Y0, (R8)(R13*1)
+	VMOVDQU   Y1, 32(R8)(R13*1)
+	VMOVDQU   Y2, 64(R8)(R13*1)
+	VMOVDQU   Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end245
+	JMP   (SI)
+
+end245:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+DATA constant101<>+0(SB)/4, $0x00007f7f
+DATA constant101<>+4(SB)/4, $0x00007f7f
+DATA constant101<>+8(SB)/4, $0x00007f7f
+DATA constant101<>+12(SB)/4, $0x00007f7f
+DATA constant101<>+16(SB)/4, $0x00007f7f
+DATA constant101<>+20(SB)/4, $0x00007f7f
+DATA constant101<>+24(SB)/4, $0x00007f7f
+DATA constant101<>+28(SB)/4, $0x00007f7f
+GLOBL constant101<>(SB), RODATA|NOPTR, $32
+
+DATA constant102<>+0(SB)/4, $0x00007fbf
+DATA constant102<>+4(SB)/4, $0x00007fbf
+DATA constant102<>+8(SB)/4, $0x00007fbf
+DATA constant102<>+12(SB)/4, $0x00007fbf
+DATA constant102<>+16(SB)/4, $0x00007fbf
+DATA constant102<>+20(SB)/4, $0x00007fbf
+DATA constant102<>+24(SB)/4, $0x00007fbf
+DATA constant102<>+28(SB)/4, $0x00007fbf
+GLOBL constant102<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_flush_bf16_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -15063,7 +22962,7 @@ TEXT ·Lanes_flush_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -15078,24 +22977,24 @@ TEXT ·Lanes_flush_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU  (R10)(R13*1), Y0
-	VPAND    constant46<>+0(SB), Y0, Y1
-	VPCMPEQD constant20<>+0(SB), Y1, Y1
-	VPAND    constant38<>+0(SB), Y1, Y1
+	VPAND    constant98<>+0(SB), Y0, Y1
+	VPCMPEQD constant21<>+0(SB), Y1, Y1
+	VPAND    constant86<>+0(SB), Y1, Y1
 	VPANDN   Y0, Y1, Y0
 	VMOVDQU  32(R10)(R13*1), Y1
-	VPAND    constant46<>+0(SB), Y1, Y2
-	VPCMPEQD constant20<>+0(SB), Y2, Y2
-	VPAND    constant38<>+0(SB), Y2, Y2
+	VPAND    constant98<>+0(SB), Y1, Y2
+	VPCMPEQD constant21<>+0(SB), Y2, Y2
+	VPAND    constant86<>+0(SB), Y2, Y2
 	VPANDN   Y1, Y2, Y1
 	VMOVDQU  64(R10)(R13*1), Y2
-	VPAND    constant46<>+0(SB), Y2, Y3
-	VPCMPEQD constant20<>+0(SB), Y3, Y3
-	VPAND    constant38<>+0(SB), Y3, Y3
+	VPAND    constant98<>+0(SB), Y2, Y3
+	VPCMPEQD constant21<>+0(SB), Y3, Y3
+	VPAND    constant86<>+0(SB), Y3, Y3
 	VPANDN   Y2, Y3, Y2
 	VMOVDQU  96(R10)(R13*1), Y3
-	VPAND    constant46<>+0(SB), Y3, Y4
-	VPCMPEQD constant20<>+0(SB), Y4, Y4
-	VPAND    constant38<>+0(SB), Y4, Y4
+	VPAND    constant98<>+0(SB), Y3, Y4
+	VPCMPEQD constant21<>+0(SB), Y4, Y4
+	VPAND    constant86<>+0(SB), Y4, Y4
 	VPANDN   Y3, Y4, Y3
 	MOVL     52(SI), CX
 	ORL      AX, CX
@@ -15113,11 +23012,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end172
+	CMPQ  SI, 112(DI)
+	JEQ   end246
 	JMP   (SI)
 
-end172:
+end246:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15150,7 +23049,7 @@ TEXT ·Lanes_omod_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -15169,59 +23068,59 @@ TEXT ·Lanes_omod_bf16_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU      (R10)(R13*1), Y0
-	VPBROADCASTD 172(DI), Y1
-	VPAND        constant38<>+0(SB), Y0, Y2
-	VPSUBD       constant50<>+0(SB), Y2, Y2
-	VPMINUD      constant51<>+0(SB), Y2, Y3
+	VPBROADCASTD 180(DI), Y1
+	VPAND        constant86<>+0(SB), Y0, Y2
+	VPSUBD       constant104<>+0(SB), Y2, Y2
+	VPMINUD      constant105<>+0(SB), Y2, Y3
 	VPCMPEQD     Y2, Y3, Y2
 	VMOVDQU      (R12)(R13*1), Y3
-	VPERMD       constant49<>+0(SB), Y3, Y3
+	VPERMD       constant103<>+0(SB), Y3, Y3
 	VPADDD       Y3, Y0, Y3
-	VPXOR        constant7<>+0(SB), Y2, Y2
+	VPXOR        constant8<>+0(SB), Y2, Y2
 	VPOR         Y2, Y3, Y2
-	VPCMPEQD     constant20<>+0(SB), Y0, Y3
+	VPCMPEQD     constant21<>+0(SB), Y0, Y3
 	VPANDN       Y1, Y3, Y1
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVDQU      32(R10)(R13*1), Y1
-	VPBROADCASTD 172(DI), Y2
-	VPAND        constant38<>+0(SB), Y1, Y3
-	VPSUBD       constant50<>+0(SB), Y3, Y3
-	VPMINUD      constant51<>+0(SB), Y3, Y4
+	VPBROADCASTD 180(DI), Y2
+	VPAND        constant86<>+0(SB), Y1, Y3
+	VPSUBD       constant104<>+0(SB), Y3, Y3
+	VPMINUD      constant105<>+0(SB), Y3, Y4
 	VPCMPEQD     Y3, Y4, Y3
 	VMOVDQU      32(R12)(R13*1), Y4
-	VPERMD       constant49<>+0(SB), Y4, Y4
+	VPERMD       constant103<>+0(SB), Y4, Y4
 	VPADDD       Y4, Y1, Y4
-	VPXOR        constant7<>+0(SB), Y3, Y3
+	VPXOR        constant8<>+0(SB), Y3, Y3
 	VPOR         Y3, Y4, Y3
-	VPCMPEQD     constant20<>+0(SB), Y1, Y4
+	VPCMPEQD     constant21<>+0(SB), Y1, Y4
 	VPANDN       Y2, Y4, Y2
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VMOVDQU      64(R10)(R13*1), Y2
-	VPBROADCASTD 172(DI), Y3
-	VPAND        constant38<>+0(SB), Y2, Y4
-	VPSUBD       constant50<>+0(SB), Y4, Y4
-	VPMINUD      constant51<>+0(SB), Y4, Y5
+	VPBROADCASTD 180(DI), Y3
+	VPAND        constant86<>+0(SB), Y2, Y4
+	VPSUBD       constant104<>+0(SB), Y4, Y4
+	VPMINUD      constant105<>+0(SB), Y4, Y5
 	VPCMPEQD     Y4, Y5, Y4
 	VMOVDQU      64(R12)(R13*1), Y5
-	VPERMD       constant49<>+0(SB), Y5, Y5
+	VPERMD       constant103<>+0(SB), Y5, Y5
 	VPADDD       Y5, Y2, Y5
-	VPXOR        constant7<>+0(SB), Y4, Y4
+	VPXOR        constant8<>+0(SB), Y4, Y4
 	VPOR         Y4, Y5, Y4
-	VPCMPEQD     constant20<>+0(SB), Y2, Y5
+	VPCMPEQD     constant21<>+0(SB), Y2, Y5
 	VPANDN       Y3, Y5, Y3
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VMOVDQU      96(R10)(R13*1), Y3
-	VPBROADCASTD 172(DI), Y4
-	VPAND        constant38<>+0(SB), Y3, Y5
-	VPSUBD       constant50<>+0(SB), Y5, Y5
-	VPMINUD      constant51<>+0(SB), Y5, Y6
+	VPBROADCASTD 180(DI), Y4
+	VPAND        constant86<>+0(SB), Y3, Y5
+	VPSUBD       constant104<>+0(SB), Y5, Y5
+	VPMINUD      constant105<>+0(SB), Y5, Y6
 	VPCMPEQD     Y5, Y6, Y5
 	VMOVDQU      96(R12)(R13*1), Y6
-	VPERMD       constant49<>+0(SB), Y6, Y6
+	VPERMD       constant103<>+0(SB), Y6, Y6
 	VPADDD       Y6, Y3, Y6
-	VPXOR        constant7<>+0(SB), Y5, Y5
+	VPXOR        constant8<>+0(SB), Y5, Y5
 	VPOR         Y5, Y6, Y5
-	VPCMPEQD     constant20<>+0(SB), Y3, Y6
+	VPCMPEQD     constant21<>+0(SB), Y3, Y6
 	VPANDN       Y4, Y6, Y4
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	VPOR         Y1, Y0, Y4
@@ -15248,11 +23147,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end173
+	CMPQ  SI, 112(DI)
+	JEQ   end247
 	JMP   (SI)
 
-end173:
+end247:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15287,40 +23186,40 @@ suspect:
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
 
-DATA constant49<>+0(SB)/4, $0x00000000
-DATA constant49<>+4(SB)/4, $0x00000080
-DATA constant49<>+8(SB)/4, $0x00000100
-DATA constant49<>+12(SB)/4, $0xffffff80
-DATA constant49<>+16(SB)/4, $0x00000000
-DATA constant49<>+20(SB)/4, $0x00000080
-DATA constant49<>+24(SB)/4, $0x00000100
-DATA constant49<>+28(SB)/4, $0xffffff80
-GLOBL constant49<>(SB), RODATA|NOPTR, $32
+DATA constant103<>+0(SB)/4, $0x00000000
+DATA constant103<>+4(SB)/4, $0x00000080
+DATA constant103<>+8(SB)/4, $0x00000100
+DATA constant103<>+12(SB)/4, $0xffffff80
+DATA constant103<>+16(SB)/4, $0x00000000
+DATA constant103<>+20(SB)/4, $0x00000080
+DATA constant103<>+24(SB)/4, $0x00000100
+DATA constant103<>+28(SB)/4, $0xffffff80
+GLOBL constant103<>(SB), RODATA|NOPTR, $32
 
-DATA constant50<>+0(SB)/4, $0x00000100
-DATA constant50<>+4(SB)/4, $0x00000100
-DATA constant50<>+8(SB)/4, $0x00000100
-DATA constant50<>+12(SB)/4, $0x00000100
-DATA constant50<>+16(SB)/4, $0x00000100
-DATA constant50<>+20(SB)/4, $0x00000100
-DATA constant50<>+24(SB)/4, $0x00000100
-DATA constant50<>+28(SB)/4, $0x00000100
-GLOBL constant50<>(SB), RODATA|NOPTR, $32
+DATA constant104<>+0(SB)/4, $0x00000100
+DATA constant104<>+4(SB)/4, $0x00000100
+DATA constant104<>+8(SB)/4, $0x00000100
+DATA constant104<>+12(SB)/4, $0x00000100
+DATA constant104<>+16(SB)/4, $0x00000100
+DATA constant104<>+20(SB)/4, $0x00000100
+DATA constant104<>+24(SB)/4, $0x00000100
+DATA constant104<>+28(SB)/4, $0x00000100
+GLOBL constant104<>(SB), RODATA|NOPTR, $32
 
-DATA constant51<>+0(SB)/4, $0x00007d7f
-DATA constant51<>+4(SB)/4, $0x00007d7f
-DATA constant51<>+8(SB)/4, $0x00007d7f
-DATA constant51<>+12(SB)/4, $0x00007d7f
-DATA constant51<>+16(SB)/4, $0x00007d7f
-DATA constant51<>+20(SB)/4, $0x00007d7f
-DATA constant51<>+24(SB)/4, $0x00007d7f
-DATA constant51<>+28(SB)/4, $0x00007d7f
-GLOBL constant51<>(SB), RODATA|NOPTR, $32
+DATA constant105<>+0(SB)/4, $0x00007d7f
+DATA constant105<>+4(SB)/4, $0x00007d7f
+DATA constant105<>+8(SB)/4, $0x00007d7f
+DATA constant105<>+12(SB)/4, $0x00007d7f
+DATA constant105<>+16(SB)/4, $0x00007d7f
+DATA constant105<>+20(SB)/4, $0x00007d7f
+DATA constant105<>+24(SB)/4, $0x00007d7f
+DATA constant105<>+28(SB)/4, $0x00007d7f
+GLOBL constant105<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_add_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_add_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -15328,7 +23227,7 @@ TEXT ·Lanes_add_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -15406,14 +23305,14 @@ half:
 	VADDPD     Y8, Y7, Y7
 	VSHUFPS    $0x88, Y7, Y5, Y8
 	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VPAND      constant8<>+0(SB), Y0, Y7
-	VPCMPGTD   constant52<>+0(SB), Y7, Y7
-	VPAND      constant8<>+0(SB), Y1, Y9
-	VPCMPGTD   constant52<>+0(SB), Y9, Y9
-	VPAND      constant8<>+0(SB), Y3, Y10
-	VPCMPGTD   constant52<>+0(SB), Y10, Y10
-	VPAND      constant8<>+0(SB), Y5, Y11
-	VPCMPGTD   constant52<>+0(SB), Y11, Y11
+	VPAND      constant9<>+0(SB), Y0, Y7
+	VPCMPGTD   constant106<>+0(SB), Y7, Y7
+	VPAND      constant9<>+0(SB), Y1, Y9
+	VPCMPGTD   constant106<>+0(SB), Y9, Y9
+	VPAND      constant9<>+0(SB), Y3, Y10
+	VPCMPGTD   constant106<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y5, Y11
+	VPCMPGTD   constant106<>+0(SB), Y11, Y11
 	VPOR       Y9, Y7, Y7
 	VPOR       Y11, Y10, Y9
 	VPOR       Y9, Y7, Y7
@@ -15442,11 +23341,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end174
+	CMPQ  SI, 112(DI)
+	JEQ   end248
 	JMP   (SI)
 
-end174:
+end248:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15483,14 +23382,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -15504,20 +23403,20 @@ suspect:
 leave:
 	JMP ·leave<>+0(SB)
 
-DATA constant52<>+0(SB)/4, $0x7ff00000
-DATA constant52<>+4(SB)/4, $0x7ff00000
-DATA constant52<>+8(SB)/4, $0x7ff00000
-DATA constant52<>+12(SB)/4, $0x7ff00000
-DATA constant52<>+16(SB)/4, $0x7ff00000
-DATA constant52<>+20(SB)/4, $0x7ff00000
-DATA constant52<>+24(SB)/4, $0x7ff00000
-DATA constant52<>+28(SB)/4, $0x7ff00000
-GLOBL constant52<>(SB), RODATA|NOPTR, $32
+DATA constant106<>+0(SB)/4, $0x7ff00000
+DATA constant106<>+4(SB)/4, $0x7ff00000
+DATA constant106<>+8(SB)/4, $0x7ff00000
+DATA constant106<>+12(SB)/4, $0x7ff00000
+DATA constant106<>+16(SB)/4, $0x7ff00000
+DATA constant106<>+20(SB)/4, $0x7ff00000
+DATA constant106<>+24(SB)/4, $0x7ff00000
+DATA constant106<>+28(SB)/4, $0x7ff00000
+GLOBL constant106<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_sub_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_sub_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -15525,7 +23424,7 @@ TEXT ·Lanes_sub_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -15603,14 +23502,14 @@ half:
 	VSUBPD     Y8, Y7, Y7
 	VSHUFPS    $0x88, Y7, Y5, Y8
 	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VPAND      constant8<>+0(SB), Y0, Y7
-	VPCMPGTD   constant52<>+0(SB), Y7, Y7
-	VPAND      constant8<>+0(SB), Y1, Y9
-	VPCMPGTD   constant52<>+0(SB), Y9, Y9
-	VPAND      constant8<>+0(SB), Y3, Y10
-	VPCMPGTD   constant52<>+0(SB), Y10, Y10
-	VPAND      constant8<>+0(SB), Y5, Y11
-	VPCMPGTD   constant52<>+0(SB), Y11, Y11
+	VPAND      constant9<>+0(SB), Y0, Y7
+	VPCMPGTD   constant106<>+0(SB), Y7, Y7
+	VPAND      constant9<>+0(SB), Y1, Y9
+	VPCMPGTD   constant106<>+0(SB), Y9, Y9
+	VPAND      constant9<>+0(SB), Y3, Y10
+	VPCMPGTD   constant106<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y5, Y11
+	VPCMPGTD   constant106<>+0(SB), Y11, Y11
 	VPOR       Y9, Y7, Y7
 	VPOR       Y11, Y10, Y9
 	VPOR       Y9, Y7, Y7
@@ -15639,11 +23538,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end175
+	CMPQ  SI, 112(DI)
+	JEQ   end249
 	JMP   (SI)
 
-end175:
+end249:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15680,14 +23579,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -15704,7 +23603,7 @@ leave:
 // func Lanes_mul_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_mul_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -15712,7 +23611,7 @@ TEXT ·Lanes_mul_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -15790,14 +23689,14 @@ half:
 	VMULPD     Y8, Y7, Y7
 	VSHUFPS    $0x88, Y7, Y5, Y8
 	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VPAND      constant8<>+0(SB), Y0, Y7
-	VPCMPGTD   constant52<>+0(SB), Y7, Y7
-	VPAND      constant8<>+0(SB), Y1, Y9
-	VPCMPGTD   constant52<>+0(SB), Y9, Y9
-	VPAND      constant8<>+0(SB), Y3, Y10
-	VPCMPGTD   constant52<>+0(SB), Y10, Y10
-	VPAND      constant8<>+0(SB), Y5, Y11
-	VPCMPGTD   constant52<>+0(SB), Y11, Y11
+	VPAND      constant9<>+0(SB), Y0, Y7
+	VPCMPGTD   constant106<>+0(SB), Y7, Y7
+	VPAND      constant9<>+0(SB), Y1, Y9
+	VPCMPGTD   constant106<>+0(SB), Y9, Y9
+	VPAND      constant9<>+0(SB), Y3, Y10
+	VPCMPGTD   constant106<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y5, Y11
+	VPCMPGTD   constant106<>+0(SB), Y11, Y11
 	VPOR       Y9, Y7, Y7
 	VPOR       Y11, Y10, Y9
 	VPOR       Y9, Y7, Y7
@@ -15826,11 +23725,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end176
+	CMPQ  SI, 112(DI)
+	JEQ   end250
 	JMP   (SI)
 
-end176:
+end250:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15867,14 +23766,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -15891,7 +23790,7 @@ leave:
 // func Lanes_fma_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·Lanes_fma_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -15899,7 +23798,7 @@ TEXT ·Lanes_fma_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -16012,14 +23911,14 @@ half:
 	VFMADD231PD Y7, Y6, Y9
 	VSHUFPS     $0x88, Y9, Y8, Y6
 	VSHUFPS     $0xdd, Y9, Y8, Y7
-	VPAND       constant8<>+0(SB), Y1, Y8
-	VPCMPGTD    constant52<>+0(SB), Y8, Y8
-	VPAND       constant8<>+0(SB), Y3, Y9
-	VPCMPGTD    constant52<>+0(SB), Y9, Y9
-	VPAND       constant8<>+0(SB), Y5, Y10
-	VPCMPGTD    constant52<>+0(SB), Y10, Y10
-	VPAND       constant8<>+0(SB), Y7, Y11
-	VPCMPGTD    constant52<>+0(SB), Y11, Y11
+	VPAND       constant9<>+0(SB), Y1, Y8
+	VPCMPGTD    constant106<>+0(SB), Y8, Y8
+	VPAND       constant9<>+0(SB), Y3, Y9
+	VPCMPGTD    constant106<>+0(SB), Y9, Y9
+	VPAND       constant9<>+0(SB), Y5, Y10
+	VPCMPGTD    constant106<>+0(SB), Y10, Y10
+	VPAND       constant9<>+0(SB), Y7, Y11
+	VPCMPGTD    constant106<>+0(SB), Y11, Y11
 	VPOR        Y9, Y8, Y8
 	VPOR        Y11, Y10, Y9
 	VPOR        Y9, Y8, Y8
@@ -16048,11 +23947,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end177
+	CMPQ  SI, 112(DI)
+	JEQ   end251
 	JMP   (SI)
 
-end177:
+end251:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -16089,14 +23988,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y1, Y8
-	VPCMPGTD  constant52<>+0(SB), Y8, Y8
-	VPAND     constant8<>+0(SB), Y3, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y5, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y7, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y1, Y8
+	VPCMPGTD  constant106<>+0(SB), Y8, Y8
+	VPAND     constant9<>+0(SB), Y3, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y5, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y7, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y8, Y8
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y8, Y8
@@ -16113,7 +24012,7 @@ leave:
 // func Lanes_sqrt_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_sqrt_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -16121,7 +24020,7 @@ TEXT ·Lanes_sqrt_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -16175,14 +24074,14 @@ half:
 	VSQRTPD    Y7, Y7
 	VSHUFPS    $0x88, Y7, Y5, Y8
 	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VPAND      constant8<>+0(SB), Y0, Y7
-	VPCMPGTD   constant52<>+0(SB), Y7, Y7
-	VPAND      constant8<>+0(SB), Y1, Y9
-	VPCMPGTD   constant52<>+0(SB), Y9, Y9
-	VPAND      constant8<>+0(SB), Y3, Y10
-	VPCMPGTD   constant52<>+0(SB), Y10, Y10
-	VPAND      constant8<>+0(SB), Y5, Y11
-	VPCMPGTD   constant52<>+0(SB), Y11, Y11
+	VPAND      constant9<>+0(SB), Y0, Y7
+	VPCMPGTD   constant106<>+0(SB), Y7, Y7
+	VPAND      constant9<>+0(SB), Y1, Y9
+	VPCMPGTD   constant106<>+0(SB), Y9, Y9
+	VPAND      constant9<>+0(SB), Y3, Y10
+	VPCMPGTD   constant106<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y5, Y11
+	VPCMPGTD   constant106<>+0(SB), Y11, Y11
 	VPOR       Y9, Y7, Y7
 	VPOR       Y11, Y10, Y9
 	VPOR       Y9, Y7, Y7
@@ -16211,11 +24110,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end178
+	CMPQ  SI, 112(DI)
+	JEQ   end252
 	JMP   (SI)
 
-end178:
+end252:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -16252,14 +24151,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -16276,7 +24175,7 @@ leave:
 // func Lanes_rcp_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_rcp_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -16284,7 +24183,7 @@ TEXT ·Lanes_rcp_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -16308,52 +24207,52 @@ TEXT ·Lanes_rcp_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 half:
 	VMOVDQU    (R10)(R13*1), Y0
 	VPUNPCKLDQ (R11)(R13*1), Y0, Y0
-	VMOVDQU    constant26<>+0(SB), Y1
+	VMOVDQU    constant40<>+0(SB), Y1
 	VDIVPD     Y0, Y1, Y0
 	VMOVDQU    (R10)(R13*1), Y1
 	VPUNPCKHDQ (R11)(R13*1), Y1, Y1
-	VMOVDQU    constant26<>+0(SB), Y2
+	VMOVDQU    constant40<>+0(SB), Y2
 	VDIVPD     Y1, Y2, Y1
 	VSHUFPS    $0x88, Y1, Y0, Y2
 	VSHUFPS    $0xdd, Y1, Y0, Y0
 	VMOVDQU    32(R10)(R13*1), Y1
 	VPUNPCKLDQ 32(R11)(R13*1), Y1, Y1
-	VMOVDQU    constant26<>+0(SB), Y3
+	VMOVDQU    constant40<>+0(SB), Y3
 	VDIVPD     Y1, Y3, Y1
 	VMOVDQU    32(R10)(R13*1), Y3
 	VPUNPCKHDQ 32(R11)(R13*1), Y3, Y3
-	VMOVDQU    constant26<>+0(SB), Y4
+	VMOVDQU    constant40<>+0(SB), Y4
 	VDIVPD     Y3, Y4, Y3
 	VSHUFPS    $0x88, Y3, Y1, Y4
 	VSHUFPS    $0xdd, Y3, Y1, Y1
 	VMOVDQU    64(R10)(R13*1), Y3
 	VPUNPCKLDQ 64(R11)(R13*1), Y3, Y3
-	VMOVDQU    constant26<>+0(SB), Y5
+	VMOVDQU    constant40<>+0(SB), Y5
 	VDIVPD     Y3, Y5, Y3
 	VMOVDQU    64(R10)(R13*1), Y5
 	VPUNPCKHDQ 64(R11)(R13*1), Y5, Y5
-	VMOVDQU    constant26<>+0(SB), Y6
+	VMOVDQU    constant40<>+0(SB), Y6
 	VDIVPD     Y5, Y6, Y5
 	VSHUFPS    $0x88, Y5, Y3, Y6
 	VSHUFPS    $0xdd, Y5, Y3, Y3
 	VMOVDQU    96(R10)(R13*1), Y5
 	VPUNPCKLDQ 96(R11)(R13*1), Y5, Y5
-	VMOVDQU    constant26<>+0(SB), Y7
+	VMOVDQU    constant40<>+0(SB), Y7
 	VDIVPD     Y5, Y7, Y5
 	VMOVDQU    96(R10)(R13*1), Y7
 	VPUNPCKHDQ 96(R11)(R13*1), Y7, Y7
-	VMOVDQU    constant26<>+0(SB), Y8
+	VMOVDQU    constant40<>+0(SB), Y8
 	VDIVPD     Y7, Y8, Y7
 	VSHUFPS    $0x88, Y7, Y5, Y8
 	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VPAND      constant8<>+0(SB), Y0, Y7
-	VPCMPGTD   constant52<>+0(SB), Y7, Y7
-	VPAND      constant8<>+0(SB), Y1, Y9
-	VPCMPGTD   constant52<>+0(SB), Y9, Y9
-	VPAND      constant8<>+0(SB), Y3, Y10
-	VPCMPGTD   constant52<>+0(SB), Y10, Y10
-	VPAND      constant8<>+0(SB), Y5, Y11
-	VPCMPGTD   constant52<>+0(SB), Y11, Y11
+	VPAND      constant9<>+0(SB), Y0, Y7
+	VPCMPGTD   constant106<>+0(SB), Y7, Y7
+	VPAND      constant9<>+0(SB), Y1, Y9
+	VPCMPGTD   constant106<>+0(SB), Y9, Y9
+	VPAND      constant9<>+0(SB), Y3, Y10
+	VPCMPGTD   constant106<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y5, Y11
+	VPCMPGTD   constant106<>+0(SB), Y11, Y11
 	VPOR       Y9, Y7, Y7
 	VPOR       Y11, Y10, Y9
 	VPOR       Y9, Y7, Y7
@@ -16382,11 +24281,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end179
+	CMPQ  SI, 112(DI)
+	JEQ   end253
 	JMP   (SI)
 
-end179:
+end253:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -16423,14 +24322,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -16447,7 +24346,7 @@ leave:
 // func Lanes_rsq_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_rsq_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -16455,7 +24354,7 @@ TEXT ·Lanes_rsq_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -16480,59 +24379,59 @@ half:
 	VMOVDQU    (R10)(R13*1), Y0
 	VPUNPCKLDQ (R11)(R13*1), Y0, Y0
 	VSQRTPD    Y0, Y0
-	VMOVDQU    constant26<>+0(SB), Y1
+	VMOVDQU    constant40<>+0(SB), Y1
 	VDIVPD     Y0, Y1, Y0
 	VMOVDQU    (R10)(R13*1), Y1
 	VPUNPCKHDQ (R11)(R13*1), Y1, Y1
 	VSQRTPD    Y1, Y1
-	VMOVDQU    constant26<>+0(SB), Y2
+	VMOVDQU    constant40<>+0(SB), Y2
 	VDIVPD     Y1, Y2, Y1
 	VSHUFPS    $0x88, Y1, Y0, Y2
 	VSHUFPS    $0xdd, Y1, Y0, Y0
 	VMOVDQU    32(R10)(R13*1), Y1
 	VPUNPCKLDQ 32(R11)(R13*1), Y1, Y1
 	VSQRTPD    Y1, Y1
-	VMOVDQU    constant26<>+0(SB), Y3
+	VMOVDQU    constant40<>+0(SB), Y3
 	VDIVPD     Y1, Y3, Y1
 	VMOVDQU    32(R10)(R13*1), Y3
 	VPUNPCKHDQ 32(R11)(R13*1), Y3, Y3
 	VSQRTPD    Y3, Y3
-	VMOVDQU    constant26<>+0(SB), Y4
+	VMOVDQU    constant40<>+0(SB), Y4
 	VDIVPD     Y3, Y4, Y3
 	VSHUFPS    $0x88, Y3, Y1, Y4
 	VSHUFPS    $0xdd, Y3, Y1, Y1
 	VMOVDQU    64(R10)(R13*1), Y3
 	VPUNPCKLDQ 64(R11)(R13*1), Y3, Y3
 	VSQRTPD    Y3, Y3
-	VMOVDQU    constant26<>+0(SB), Y5
+	VMOVDQU    constant40<>+0(SB), Y5
 	VDIVPD     Y3, Y5, Y3
 	VMOVDQU    64(R10)(R13*1), Y5
 	VPUNPCKHDQ 64(R11)(R13*1), Y5, Y5
 	VSQRTPD    Y5, Y5
-	VMOVDQU    constant26<>+0(SB), Y6
+	VMOVDQU    constant40<>+0(SB), Y6
 	VDIVPD     Y5, Y6, Y5
 	VSHUFPS    $0x88, Y5, Y3, Y6
 	VSHUFPS    $0xdd, Y5, Y3, Y3
 	VMOVDQU    96(R10)(R13*1), Y5
 	VPUNPCKLDQ 96(R11)(R13*1), Y5, Y5
 	VSQRTPD    Y5, Y5
-	VMOVDQU    constant26<>+0(SB), Y7
+	VMOVDQU    constant40<>+0(SB), Y7
 	VDIVPD     Y5, Y7, Y5
 	VMOVDQU    96(R10)(R13*1), Y7
 	VPUNPCKHDQ 96(R11)(R13*1), Y7, Y7
 	VSQRTPD    Y7, Y7
-	VMOVDQU    constant26<>+0(SB), Y8
+	VMOVDQU    constant40<>+0(SB), Y8
 	VDIVPD     Y7, Y8, Y7
 	VSHUFPS    $0x88, Y7, Y5, Y8
 	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VPAND      constant8<>+0(SB), Y0, Y7
-	VPCMPGTD   constant52<>+0(SB), Y7, Y7
-	VPAND      constant8<>+0(SB), Y1, Y9
-	VPCMPGTD   constant52<>+0(SB), Y9, Y9
-	VPAND      constant8<>+0(SB), Y3, Y10
-	VPCMPGTD   constant52<>+0(SB), Y10, Y10
-	VPAND      constant8<>+0(SB), Y5, Y11
-	VPCMPGTD   constant52<>+0(SB), Y11, Y11
+	VPAND      constant9<>+0(SB), Y0, Y7
+	VPCMPGTD   constant106<>+0(SB), Y7, Y7
+	VPAND      constant9<>+0(SB), Y1, Y9
+	VPCMPGTD   constant106<>+0(SB), Y9, Y9
+	VPAND      constant9<>+0(SB), Y3, Y10
+	VPCMPGTD   constant106<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y5, Y11
+	VPCMPGTD   constant106<>+0(SB), Y11, Y11
 	VPOR       Y9, Y7, Y7
 	VPOR       Y11, Y10, Y9
 	VPOR       Y9, Y7, Y7
@@ -16561,11 +24460,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end180
+	CMPQ  SI, 112(DI)
+	JEQ   end254
 	JMP   (SI)
 
-end180:
+end254:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -16602,14 +24501,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -16626,7 +24525,7 @@ leave:
 // func Lanes_round_even_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_round_even_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -16634,7 +24533,7 @@ TEXT ·Lanes_round_even_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -16688,14 +24587,14 @@ half:
 	VROUNDPD   $0x00, Y7, Y7
 	VSHUFPS    $0x88, Y7, Y5, Y8
 	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VPAND      constant8<>+0(SB), Y0, Y7
-	VPCMPGTD   constant52<>+0(SB), Y7, Y7
-	VPAND      constant8<>+0(SB), Y1, Y9
-	VPCMPGTD   constant52<>+0(SB), Y9, Y9
-	VPAND      constant8<>+0(SB), Y3, Y10
-	VPCMPGTD   constant52<>+0(SB), Y10, Y10
-	VPAND      constant8<>+0(SB), Y5, Y11
-	VPCMPGTD   constant52<>+0(SB), Y11, Y11
+	VPAND      constant9<>+0(SB), Y0, Y7
+	VPCMPGTD   constant106<>+0(SB), Y7, Y7
+	VPAND      constant9<>+0(SB), Y1, Y9
+	VPCMPGTD   constant106<>+0(SB), Y9, Y9
+	VPAND      constant9<>+0(SB), Y3, Y10
+	VPCMPGTD   constant106<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y5, Y11
+	VPCMPGTD   constant106<>+0(SB), Y11, Y11
 	VPOR       Y9, Y7, Y7
 	VPOR       Y11, Y10, Y9
 	VPOR       Y9, Y7, Y7
@@ -16724,11 +24623,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end181
+	CMPQ  SI, 112(DI)
+	JEQ   end255
 	JMP   (SI)
 
-end181:
+end255:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -16765,14 +24664,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -16789,7 +24688,7 @@ leave:
 // func Lanes_floor_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_floor_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -16797,7 +24696,7 @@ TEXT ·Lanes_floor_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -16851,14 +24750,14 @@ half:
 	VROUNDPD   $0x01, Y7, Y7
 	VSHUFPS    $0x88, Y7, Y5, Y8
 	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VPAND      constant8<>+0(SB), Y0, Y7
-	VPCMPGTD   constant52<>+0(SB), Y7, Y7
-	VPAND      constant8<>+0(SB), Y1, Y9
-	VPCMPGTD   constant52<>+0(SB), Y9, Y9
-	VPAND      constant8<>+0(SB), Y3, Y10
-	VPCMPGTD   constant52<>+0(SB), Y10, Y10
-	VPAND      constant8<>+0(SB), Y5, Y11
-	VPCMPGTD   constant52<>+0(SB), Y11, Y11
+	VPAND      constant9<>+0(SB), Y0, Y7
+	VPCMPGTD   constant106<>+0(SB), Y7, Y7
+	VPAND      constant9<>+0(SB), Y1, Y9
+	VPCMPGTD   constant106<>+0(SB), Y9, Y9
+	VPAND      constant9<>+0(SB), Y3, Y10
+	VPCMPGTD   constant106<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y5, Y11
+	VPCMPGTD   constant106<>+0(SB), Y11, Y11
 	VPOR       Y9, Y7, Y7
 	VPOR       Y11, Y10, Y9
 	VPOR       Y9, Y7, Y7
@@ -16887,11 +24786,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end182
+	CMPQ  SI, 112(DI)
+	JEQ   end256
 	JMP   (SI)
 
-end182:
+end256:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -16928,14 +24827,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -16952,7 +24851,7 @@ leave:
 // func Lanes_ceil_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_ceil_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -16960,7 +24859,7 @@ TEXT ·Lanes_ceil_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -17014,14 +24913,14 @@ half:
 	VROUNDPD   $0x02, Y7, Y7
 	VSHUFPS    $0x88, Y7, Y5, Y8
 	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VPAND      constant8<>+0(SB), Y0, Y7
-	VPCMPGTD   constant52<>+0(SB), Y7, Y7
-	VPAND      constant8<>+0(SB), Y1, Y9
-	VPCMPGTD   constant52<>+0(SB), Y9, Y9
-	VPAND      constant8<>+0(SB), Y3, Y10
-	VPCMPGTD   constant52<>+0(SB), Y10, Y10
-	VPAND      constant8<>+0(SB), Y5, Y11
-	VPCMPGTD   constant52<>+0(SB), Y11, Y11
+	VPAND      constant9<>+0(SB), Y0, Y7
+	VPCMPGTD   constant106<>+0(SB), Y7, Y7
+	VPAND      constant9<>+0(SB), Y1, Y9
+	VPCMPGTD   constant106<>+0(SB), Y9, Y9
+	VPAND      constant9<>+0(SB), Y3, Y10
+	VPCMPGTD   constant106<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y5, Y11
+	VPCMPGTD   constant106<>+0(SB), Y11, Y11
 	VPOR       Y9, Y7, Y7
 	VPOR       Y11, Y10, Y9
 	VPOR       Y9, Y7, Y7
@@ -17050,11 +24949,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end183
+	CMPQ  SI, 112(DI)
+	JEQ   end257
 	JMP   (SI)
 
-end183:
+end257:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17091,14 +24990,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -17115,7 +25014,7 @@ leave:
 // func Lanes_trunc_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_trunc_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -17123,7 +25022,7 @@ TEXT ·Lanes_trunc_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -17177,14 +25076,14 @@ half:
 	VROUNDPD   $0x03, Y7, Y7
 	VSHUFPS    $0x88, Y7, Y5, Y8
 	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VPAND      constant8<>+0(SB), Y0, Y7
-	VPCMPGTD   constant52<>+0(SB), Y7, Y7
-	VPAND      constant8<>+0(SB), Y1, Y9
-	VPCMPGTD   constant52<>+0(SB), Y9, Y9
-	VPAND      constant8<>+0(SB), Y3, Y10
-	VPCMPGTD   constant52<>+0(SB), Y10, Y10
-	VPAND      constant8<>+0(SB), Y5, Y11
-	VPCMPGTD   constant52<>+0(SB), Y11, Y11
+	VPAND      constant9<>+0(SB), Y0, Y7
+	VPCMPGTD   constant106<>+0(SB), Y7, Y7
+	VPAND      constant9<>+0(SB), Y1, Y9
+	VPCMPGTD   constant106<>+0(SB), Y9, Y9
+	VPAND      constant9<>+0(SB), Y3, Y10
+	VPCMPGTD   constant106<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y5, Y11
+	VPCMPGTD   constant106<>+0(SB), Y11, Y11
 	VPOR       Y9, Y7, Y7
 	VPOR       Y11, Y10, Y9
 	VPOR       Y9, Y7, Y7
@@ -17213,11 +25112,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end184
+	CMPQ  SI, 112(DI)
+	JEQ   end258
 	JMP   (SI)
 
-end184:
+end258:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17254,14 +25153,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -17278,7 +25177,7 @@ leave:
 // func Lanes_min_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_min_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -17286,7 +25185,7 @@ TEXT ·Lanes_min_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -17396,14 +25295,14 @@ half:
 	VPOR       Y7, Y9, Y7
 	VSHUFPS    $0x88, Y7, Y5, Y8
 	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VPAND      constant8<>+0(SB), Y0, Y7
-	VPCMPGTD   constant52<>+0(SB), Y7, Y7
-	VPAND      constant8<>+0(SB), Y1, Y9
-	VPCMPGTD   constant52<>+0(SB), Y9, Y9
-	VPAND      constant8<>+0(SB), Y3, Y10
-	VPCMPGTD   constant52<>+0(SB), Y10, Y10
-	VPAND      constant8<>+0(SB), Y5, Y11
-	VPCMPGTD   constant52<>+0(SB), Y11, Y11
+	VPAND      constant9<>+0(SB), Y0, Y7
+	VPCMPGTD   constant106<>+0(SB), Y7, Y7
+	VPAND      constant9<>+0(SB), Y1, Y9
+	VPCMPGTD   constant106<>+0(SB), Y9, Y9
+	VPAND      constant9<>+0(SB), Y3, Y10
+	VPCMPGTD   constant106<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y5, Y11
+	VPCMPGTD   constant106<>+0(SB), Y11, Y11
 	VPOR       Y9, Y7, Y7
 	VPOR       Y11, Y10, Y9
 	VPOR       Y9, Y7, Y7
@@ -17432,11 +25331,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end185
+	CMPQ  SI, 112(DI)
+	JEQ   end259
 	JMP   (SI)
 
-end185:
+end259:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17473,14 +25372,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -17497,7 +25396,7 @@ leave:
 // func Lanes_max_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_max_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -17505,7 +25404,7 @@ TEXT ·Lanes_max_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -17615,14 +25514,14 @@ half:
 	VPOR       Y7, Y9, Y7
 	VSHUFPS    $0x88, Y7, Y5, Y8
 	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VPAND      constant8<>+0(SB), Y0, Y7
-	VPCMPGTD   constant52<>+0(SB), Y7, Y7
-	VPAND      constant8<>+0(SB), Y1, Y9
-	VPCMPGTD   constant52<>+0(SB), Y9, Y9
-	VPAND      constant8<>+0(SB), Y3, Y10
-	VPCMPGTD   constant52<>+0(SB), Y10, Y10
-	VPAND      constant8<>+0(SB), Y5, Y11
-	VPCMPGTD   constant52<>+0(SB), Y11, Y11
+	VPAND      constant9<>+0(SB), Y0, Y7
+	VPCMPGTD   constant106<>+0(SB), Y7, Y7
+	VPAND      constant9<>+0(SB), Y1, Y9
+	VPCMPGTD   constant106<>+0(SB), Y9, Y9
+	VPAND      constant9<>+0(SB), Y3, Y10
+	VPCMPGTD   constant106<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y5, Y11
+	VPCMPGTD   constant106<>+0(SB), Y11, Y11
 	VPOR       Y9, Y7, Y7
 	VPOR       Y11, Y10, Y9
 	VPOR       Y9, Y7, Y7
@@ -17651,11 +25550,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end186
+	CMPQ  SI, 112(DI)
+	JEQ   end260
 	JMP   (SI)
 
-end186:
+end260:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17692,14 +25591,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -17716,7 +25615,7 @@ leave:
 // func Lanes_ldexp_f64_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_ldexp_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -17724,7 +25623,7 @@ TEXT ·Lanes_ldexp_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -17751,93 +25650,93 @@ TEXT ·Lanes_ldexp_f64_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU    (R12)(R13*1), Y0
-	VPADDD     constant53<>+0(SB), Y0, Y0
-	VPSUBD     constant22<>+0(SB), Y0, Y1
-	VPMINUD    constant54<>+0(SB), Y1, Y2
+	VPADDD     constant89<>+0(SB), Y0, Y0
+	VPSUBD     constant23<>+0(SB), Y0, Y1
+	VPMINUD    constant107<>+0(SB), Y1, Y2
 	VPCMPEQD   Y1, Y2, Y1
-	VPXOR      constant7<>+0(SB), Y1, Y1
+	VPXOR      constant8<>+0(SB), Y1, Y1
 	VPSLLD     $0x14, Y0, Y0
 	VPOR       Y1, Y0, Y0
 	VMOVDQU    (R10)(R13*1), Y1
 	VPUNPCKLDQ (R11)(R13*1), Y1, Y1
-	VMOVDQU    constant20<>+0(SB), Y2
+	VMOVDQU    constant21<>+0(SB), Y2
 	VPUNPCKLDQ Y0, Y2, Y2
 	VMULPD     Y2, Y1, Y1
 	VMOVDQU    (R10)(R13*1), Y2
 	VPUNPCKHDQ (R11)(R13*1), Y2, Y2
-	VMOVDQU    constant20<>+0(SB), Y3
+	VMOVDQU    constant21<>+0(SB), Y3
 	VPUNPCKHDQ Y0, Y3, Y0
 	VMULPD     Y0, Y2, Y0
 	VSHUFPS    $0x88, Y0, Y1, Y2
 	VSHUFPS    $0xdd, Y0, Y1, Y0
 	VMOVDQU    32(R12)(R13*1), Y1
-	VPADDD     constant53<>+0(SB), Y1, Y1
-	VPSUBD     constant22<>+0(SB), Y1, Y3
-	VPMINUD    constant54<>+0(SB), Y3, Y4
+	VPADDD     constant89<>+0(SB), Y1, Y1
+	VPSUBD     constant23<>+0(SB), Y1, Y3
+	VPMINUD    constant107<>+0(SB), Y3, Y4
 	VPCMPEQD   Y3, Y4, Y3
-	VPXOR      constant7<>+0(SB), Y3, Y3
+	VPXOR      constant8<>+0(SB), Y3, Y3
 	VPSLLD     $0x14, Y1, Y1
 	VPOR       Y3, Y1, Y1
 	VMOVDQU    32(R10)(R13*1), Y3
 	VPUNPCKLDQ 32(R11)(R13*1), Y3, Y3
-	VMOVDQU    constant20<>+0(SB), Y4
+	VMOVDQU    constant21<>+0(SB), Y4
 	VPUNPCKLDQ Y1, Y4, Y4
 	VMULPD     Y4, Y3, Y3
 	VMOVDQU    32(R10)(R13*1), Y4
 	VPUNPCKHDQ 32(R11)(R13*1), Y4, Y4
-	VMOVDQU    constant20<>+0(SB), Y5
+	VMOVDQU    constant21<>+0(SB), Y5
 	VPUNPCKHDQ Y1, Y5, Y1
 	VMULPD     Y1, Y4, Y1
 	VSHUFPS    $0x88, Y1, Y3, Y4
 	VSHUFPS    $0xdd, Y1, Y3, Y1
 	VMOVDQU    64(R12)(R13*1), Y3
-	VPADDD     constant53<>+0(SB), Y3, Y3
-	VPSUBD     constant22<>+0(SB), Y3, Y5
-	VPMINUD    constant54<>+0(SB), Y5, Y6
+	VPADDD     constant89<>+0(SB), Y3, Y3
+	VPSUBD     constant23<>+0(SB), Y3, Y5
+	VPMINUD    constant107<>+0(SB), Y5, Y6
 	VPCMPEQD   Y5, Y6, Y5
-	VPXOR      constant7<>+0(SB), Y5, Y5
+	VPXOR      constant8<>+0(SB), Y5, Y5
 	VPSLLD     $0x14, Y3, Y3
 	VPOR       Y5, Y3, Y3
 	VMOVDQU    64(R10)(R13*1), Y5
 	VPUNPCKLDQ 64(R11)(R13*1), Y5, Y5
-	VMOVDQU    constant20<>+0(SB), Y6
+	VMOVDQU    constant21<>+0(SB), Y6
 	VPUNPCKLDQ Y3, Y6, Y6
 	VMULPD     Y6, Y5, Y5
 	VMOVDQU    64(R10)(R13*1), Y6
 	VPUNPCKHDQ 64(R11)(R13*1), Y6, Y6
-	VMOVDQU    constant20<>+0(SB), Y7
+	VMOVDQU    constant21<>+0(SB), Y7
 	VPUNPCKHDQ Y3, Y7, Y3
 	VMULPD     Y3, Y6, Y3
 	VSHUFPS    $0x88, Y3, Y5, Y6
 	VSHUFPS    $0xdd, Y3, Y5, Y3
 	VMOVDQU    96(R12)(R13*1), Y5
-	VPADDD     constant53<>+0(SB), Y5, Y5
-	VPSUBD     constant22<>+0(SB), Y5, Y7
-	VPMINUD    constant54<>+0(SB), Y7, Y8
+	VPADDD     constant89<>+0(SB), Y5, Y5
+	VPSUBD     constant23<>+0(SB), Y5, Y7
+	VPMINUD    constant107<>+0(SB), Y7, Y8
 	VPCMPEQD   Y7, Y8, Y7
-	VPXOR      constant7<>+0(SB), Y7, Y7
+	VPXOR      constant8<>+0(SB), Y7, Y7
 	VPSLLD     $0x14, Y5, Y5
 	VPOR       Y7, Y5, Y5
 	VMOVDQU    96(R10)(R13*1), Y7
 	VPUNPCKLDQ 96(R11)(R13*1), Y7, Y7
-	VMOVDQU    constant20<>+0(SB), Y8
+	VMOVDQU    constant21<>+0(SB), Y8
 	VPUNPCKLDQ Y5, Y8, Y8
 	VMULPD     Y8, Y7, Y7
 	VMOVDQU    96(R10)(R13*1), Y8
 	VPUNPCKHDQ 96(R11)(R13*1), Y8, Y8
-	VMOVDQU    constant20<>+0(SB), Y9
+	VMOVDQU    constant21<>+0(SB), Y9
 	VPUNPCKHDQ Y5, Y9, Y5
 	VMULPD     Y5, Y8, Y5
 	VSHUFPS    $0x88, Y5, Y7, Y8
 	VSHUFPS    $0xdd, Y5, Y7, Y5
-	VPAND      constant8<>+0(SB), Y0, Y7
-	VPCMPGTD   constant52<>+0(SB), Y7, Y7
-	VPAND      constant8<>+0(SB), Y1, Y9
-	VPCMPGTD   constant52<>+0(SB), Y9, Y9
-	VPAND      constant8<>+0(SB), Y3, Y10
-	VPCMPGTD   constant52<>+0(SB), Y10, Y10
-	VPAND      constant8<>+0(SB), Y5, Y11
-	VPCMPGTD   constant52<>+0(SB), Y11, Y11
+	VPAND      constant9<>+0(SB), Y0, Y7
+	VPCMPGTD   constant106<>+0(SB), Y7, Y7
+	VPAND      constant9<>+0(SB), Y1, Y9
+	VPCMPGTD   constant106<>+0(SB), Y9, Y9
+	VPAND      constant9<>+0(SB), Y3, Y10
+	VPCMPGTD   constant106<>+0(SB), Y10, Y10
+	VPAND      constant9<>+0(SB), Y5, Y11
+	VPCMPGTD   constant106<>+0(SB), Y11, Y11
 	VPOR       Y9, Y7, Y7
 	VPOR       Y11, Y10, Y9
 	VPOR       Y9, Y7, Y7
@@ -17866,11 +25765,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end187
+	CMPQ  SI, 112(DI)
+	JEQ   end261
 	JMP   (SI)
 
-end187:
+end261:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17907,14 +25806,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -17928,30 +25827,20 @@ suspect:
 leave:
 	JMP ·leave<>+0(SB)
 
-DATA constant53<>+0(SB)/4, $0x000003ff
-DATA constant53<>+4(SB)/4, $0x000003ff
-DATA constant53<>+8(SB)/4, $0x000003ff
-DATA constant53<>+12(SB)/4, $0x000003ff
-DATA constant53<>+16(SB)/4, $0x000003ff
-DATA constant53<>+20(SB)/4, $0x000003ff
-DATA constant53<>+24(SB)/4, $0x000003ff
-DATA constant53<>+28(SB)/4, $0x000003ff
-GLOBL constant53<>(SB), RODATA|NOPTR, $32
-
-DATA constant54<>+0(SB)/4, $0x000007fd
-DATA constant54<>+4(SB)/4, $0x000007fd
-DATA constant54<>+8(SB)/4, $0x000007fd
-DATA constant54<>+12(SB)/4, $0x000007fd
-DATA constant54<>+16(SB)/4, $0x000007fd
-DATA constant54<>+20(SB)/4, $0x000007fd
-DATA constant54<>+24(SB)/4, $0x000007fd
-DATA constant54<>+28(SB)/4, $0x000007fd
-GLOBL constant54<>(SB), RODATA|NOPTR, $32
+DATA constant107<>+0(SB)/4, $0x000007fd
+DATA constant107<>+4(SB)/4, $0x000007fd
+DATA constant107<>+8(SB)/4, $0x000007fd
+DATA constant107<>+12(SB)/4, $0x000007fd
+DATA constant107<>+16(SB)/4, $0x000007fd
+DATA constant107<>+20(SB)/4, $0x000007fd
+DATA constant107<>+24(SB)/4, $0x000007fd
+DATA constant107<>+28(SB)/4, $0x000007fd
+GLOBL constant107<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_eq_f64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_eq_f64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -17959,7 +25848,7 @@ TEXT ·Lanes_eq_f64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -18042,14 +25931,14 @@ half:
 	ADDQ       $0x04, R8
 	MOVL       R14, AX
 	XORL       $0x00000080, R13
-	TESTL      R13, 96(DI)
+	TESTL      R13, 104(DI)
 	JNZ        half
 	ADDQ       $0x48, SI
-	CMPQ       SI, 104(DI)
-	JEQ        end188
+	CMPQ       SI, 112(DI)
+	JEQ        end262
 	JMP        (SI)
 
-end188:
+end262:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -18058,7 +25947,7 @@ leave:
 // func Lanes_lt_f64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_lt_f64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -18066,7 +25955,7 @@ TEXT ·Lanes_lt_f64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -18149,14 +26038,14 @@ half:
 	ADDQ       $0x04, R8
 	MOVL       R14, AX
 	XORL       $0x00000080, R13
-	TESTL      R13, 96(DI)
+	TESTL      R13, 104(DI)
 	JNZ        half
 	ADDQ       $0x48, SI
-	CMPQ       SI, 104(DI)
-	JEQ        end189
+	CMPQ       SI, 112(DI)
+	JEQ        end263
 	JMP        (SI)
 
-end189:
+end263:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -18165,7 +26054,7 @@ leave:
 // func Lanes_le_f64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_le_f64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -18173,7 +26062,7 @@ TEXT ·Lanes_le_f64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -18256,14 +26145,14 @@ half:
 	ADDQ       $0x04, R8
 	MOVL       R14, AX
 	XORL       $0x00000080, R13
-	TESTL      R13, 96(DI)
+	TESTL      R13, 104(DI)
 	JNZ        half
 	ADDQ       $0x48, SI
-	CMPQ       SI, 104(DI)
-	JEQ        end190
+	CMPQ       SI, 112(DI)
+	JEQ        end264
 	JMP        (SI)
 
-end190:
+end264:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -18272,7 +26161,7 @@ leave:
 // func Lanes_unordered_f64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_unordered_f64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -18280,7 +26169,7 @@ TEXT ·Lanes_unordered_f64_bool<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -18363,14 +26252,14 @@ half:
 	ADDQ       $0x04, R8
 	MOVL       R14, AX
 	XORL       $0x00000080, R13
-	TESTL      R13, 96(DI)
+	TESTL      R13, 104(DI)
 	JNZ        half
 	ADDQ       $0x48, SI
-	CMPQ       SI, 104(DI)
-	JEQ        end191
+	CMPQ       SI, 112(DI)
+	JEQ        end265
 	JMP        (SI)
 
-end191:
+end265:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -18379,9 +26268,9 @@ leave:
 // func Lanes_convert_f16_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_convert_f16_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -18389,7 +26278,7 @@ TEXT ·Lanes_convert_f16_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -18447,11 +26336,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end192
+	CMPQ  SI, 112(DI)
+	JEQ   end266
 	JMP   (SI)
 
-end192:
+end266:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18496,9 +26385,9 @@ leave:
 // func Lanes_convert_f32_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, F16C
 TEXT ·Lanes_convert_f32_f16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
-	CMPB    160(DI), $0x00
+	CMPB    168(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -18506,7 +26395,7 @@ TEXT ·Lanes_convert_f32_f16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -18564,11 +26453,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end193
+	CMPQ  SI, 112(DI)
+	JEQ   end267
 	JMP   (SI)
 
-end193:
+end267:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18609,9 +26498,9 @@ leave:
 // func Lanes_convert_bf16_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_convert_bf16_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -18619,7 +26508,7 @@ TEXT ·Lanes_convert_bf16_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -18669,11 +26558,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end194
+	CMPQ  SI, 112(DI)
+	JEQ   end268
 	JMP   (SI)
 
-end194:
+end268:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18718,9 +26607,9 @@ leave:
 // func Lanes_convert_f32_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_convert_f32_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
-	CMPB    161(DI), $0x00
+	CMPB    169(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -18728,7 +26617,7 @@ TEXT ·Lanes_convert_f32_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -18744,33 +26633,33 @@ TEXT ·Lanes_convert_f32_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
 half:
 	VMOVDQU   (R10)(R13*1), Y0
 	VPSRLD    $0x10, Y0, Y1
-	VPAND     constant22<>+0(SB), Y1, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
 	VPADDD    Y1, Y0, Y1
-	VPADDD    constant38<>+0(SB), Y1, Y1
+	VPADDD    constant86<>+0(SB), Y1, Y1
 	VPSRLD    $0x10, Y1, Y1
 	VCMPPS    $0x03, Y0, Y0, Y0
 	VPOR      Y0, Y1, Y0
 	VMOVDQU   32(R10)(R13*1), Y1
 	VPSRLD    $0x10, Y1, Y2
-	VPAND     constant22<>+0(SB), Y2, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
 	VPADDD    Y2, Y1, Y2
-	VPADDD    constant38<>+0(SB), Y2, Y2
+	VPADDD    constant86<>+0(SB), Y2, Y2
 	VPSRLD    $0x10, Y2, Y2
 	VCMPPS    $0x03, Y1, Y1, Y1
 	VPOR      Y1, Y2, Y1
 	VMOVDQU   64(R10)(R13*1), Y2
 	VPSRLD    $0x10, Y2, Y3
-	VPAND     constant22<>+0(SB), Y3, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
 	VPADDD    Y3, Y2, Y3
-	VPADDD    constant38<>+0(SB), Y3, Y3
+	VPADDD    constant86<>+0(SB), Y3, Y3
 	VPSRLD    $0x10, Y3, Y3
 	VCMPPS    $0x03, Y2, Y2, Y2
 	VPOR      Y2, Y3, Y2
 	VMOVDQU   96(R10)(R13*1), Y3
 	VPSRLD    $0x10, Y3, Y4
-	VPAND     constant22<>+0(SB), Y4, Y4
+	VPAND     constant23<>+0(SB), Y4, Y4
 	VPADDD    Y4, Y3, Y4
-	VPADDD    constant38<>+0(SB), Y4, Y4
+	VPADDD    constant86<>+0(SB), Y4, Y4
 	VPSRLD    $0x10, Y4, Y4
 	VCMPPS    $0x03, Y3, Y3, Y3
 	VPOR      Y3, Y4, Y3
@@ -18798,11 +26687,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end195
+	CMPQ  SI, 112(DI)
+	JEQ   end269
 	JMP   (SI)
 
-end195:
+end269:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18843,7 +26732,7 @@ leave:
 // func Lanes_convert_i32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_convert_i32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -18851,7 +26740,7 @@ TEXT ·Lanes_convert_i32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -18885,11 +26774,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end196
+	CMPQ  SI, 112(DI)
+	JEQ   end270
 	JMP   (SI)
 
-end196:
+end270:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18919,7 +26808,7 @@ leave:
 // func Lanes_convert_u32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·Lanes_convert_u32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -18927,7 +26816,7 @@ TEXT ·Lanes_convert_u32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -18945,34 +26834,34 @@ half:
 	VPSRLD      $0x10, Y0, Y0
 	VCVTDQ2PS   Y0, Y0
 	VMOVDQU     (R10)(R13*1), Y1
-	VPAND       constant44<>+0(SB), Y1, Y1
+	VPAND       constant96<>+0(SB), Y1, Y1
 	VCVTDQ2PS   Y1, Y1
 	VMOVDQU     Y1, Y1
-	VFMADD231PS constant55<>+0(SB), Y0, Y1
+	VFMADD231PS constant108<>+0(SB), Y0, Y1
 	VMOVDQU     32(R10)(R13*1), Y0
 	VPSRLD      $0x10, Y0, Y0
 	VCVTDQ2PS   Y0, Y0
 	VMOVDQU     32(R10)(R13*1), Y2
-	VPAND       constant44<>+0(SB), Y2, Y2
+	VPAND       constant96<>+0(SB), Y2, Y2
 	VCVTDQ2PS   Y2, Y2
 	VMOVDQU     Y2, Y2
-	VFMADD231PS constant55<>+0(SB), Y0, Y2
+	VFMADD231PS constant108<>+0(SB), Y0, Y2
 	VMOVDQU     64(R10)(R13*1), Y0
 	VPSRLD      $0x10, Y0, Y0
 	VCVTDQ2PS   Y0, Y0
 	VMOVDQU     64(R10)(R13*1), Y3
-	VPAND       constant44<>+0(SB), Y3, Y3
+	VPAND       constant96<>+0(SB), Y3, Y3
 	VCVTDQ2PS   Y3, Y3
 	VMOVDQU     Y3, Y3
-	VFMADD231PS constant55<>+0(SB), Y0, Y3
+	VFMADD231PS constant108<>+0(SB), Y0, Y3
 	VMOVDQU     96(R10)(R13*1), Y0
 	VPSRLD      $0x10, Y0, Y0
 	VCVTDQ2PS   Y0, Y0
 	VMOVDQU     96(R10)(R13*1), Y4
-	VPAND       constant44<>+0(SB), Y4, Y4
+	VPAND       constant96<>+0(SB), Y4, Y4
 	VCVTDQ2PS   Y4, Y4
 	VMOVDQU     Y4, Y4
-	VFMADD231PS constant55<>+0(SB), Y0, Y4
+	VFMADD231PS constant108<>+0(SB), Y0, Y4
 	MOVL        52(SI), CX
 	ORL         AX, CX
 	INCL        CX
@@ -18989,11 +26878,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end197
+	CMPQ  SI, 112(DI)
+	JEQ   end271
 	JMP   (SI)
 
-end197:
+end271:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19020,15 +26909,15 @@ some:
 leave:
 	JMP ·leave<>+0(SB)
 
-DATA constant55<>+0(SB)/4, $0x47800000
-DATA constant55<>+4(SB)/4, $0x47800000
-DATA constant55<>+8(SB)/4, $0x47800000
-DATA constant55<>+12(SB)/4, $0x47800000
-DATA constant55<>+16(SB)/4, $0x47800000
-DATA constant55<>+20(SB)/4, $0x47800000
-DATA constant55<>+24(SB)/4, $0x47800000
-DATA constant55<>+28(SB)/4, $0x47800000
-GLOBL constant55<>(SB), RODATA|NOPTR, $32
+DATA constant108<>+0(SB)/4, $0x47800000
+DATA constant108<>+4(SB)/4, $0x47800000
+DATA constant108<>+8(SB)/4, $0x47800000
+DATA constant108<>+12(SB)/4, $0x47800000
+DATA constant108<>+16(SB)/4, $0x47800000
+DATA constant108<>+20(SB)/4, $0x47800000
+DATA constant108<>+24(SB)/4, $0x47800000
+DATA constant108<>+28(SB)/4, $0x47800000
+GLOBL constant108<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_convert_f32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -19039,7 +26928,7 @@ TEXT ·Lanes_convert_f32_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -19085,11 +26974,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end198
+	CMPQ  SI, 112(DI)
+	JEQ   end272
 	JMP   (SI)
 
-end198:
+end272:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19128,16 +27017,6 @@ suspect:
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
 
-DATA constant56<>+0(SB)/4, $0x80000000
-DATA constant56<>+4(SB)/4, $0x80000000
-DATA constant56<>+8(SB)/4, $0x80000000
-DATA constant56<>+12(SB)/4, $0x80000000
-DATA constant56<>+16(SB)/4, $0x80000000
-DATA constant56<>+20(SB)/4, $0x80000000
-DATA constant56<>+24(SB)/4, $0x80000000
-DATA constant56<>+28(SB)/4, $0x80000000
-GLOBL constant56<>(SB), RODATA|NOPTR, $32
-
 // func Lanes_convert_f32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_convert_f32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
@@ -19147,7 +27026,7 @@ TEXT ·Lanes_convert_f32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -19162,36 +27041,36 @@ TEXT ·Lanes_convert_f32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU    (R10)(R13*1), Y0
-	VMAXPS     constant20<>+0(SB), Y0, Y0
+	VMAXPS     constant21<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y1
-	VSUBPS     constant57<>+0(SB), Y0, Y0
+	VSUBPS     constant109<>+0(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VPOR       constant56<>+0(SB), Y0, Y2
 	VPSRAD     $0x1f, Y0, Y0
 	VPOR       Y0, Y2, Y0
 	VBLENDVPS  Y1, Y0, Y1, Y0
 	VMOVDQU    32(R10)(R13*1), Y1
-	VMAXPS     constant20<>+0(SB), Y1, Y1
+	VMAXPS     constant21<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y2
-	VSUBPS     constant57<>+0(SB), Y1, Y1
+	VSUBPS     constant109<>+0(SB), Y1, Y1
 	VCVTTPS2DQ Y1, Y1
 	VPOR       constant56<>+0(SB), Y1, Y3
 	VPSRAD     $0x1f, Y1, Y1
 	VPOR       Y1, Y3, Y1
 	VBLENDVPS  Y2, Y1, Y2, Y1
 	VMOVDQU    64(R10)(R13*1), Y2
-	VMAXPS     constant20<>+0(SB), Y2, Y2
+	VMAXPS     constant21<>+0(SB), Y2, Y2
 	VCVTTPS2DQ Y2, Y3
-	VSUBPS     constant57<>+0(SB), Y2, Y2
+	VSUBPS     constant109<>+0(SB), Y2, Y2
 	VCVTTPS2DQ Y2, Y2
 	VPOR       constant56<>+0(SB), Y2, Y4
 	VPSRAD     $0x1f, Y2, Y2
 	VPOR       Y2, Y4, Y2
 	VBLENDVPS  Y3, Y2, Y3, Y2
 	VMOVDQU    96(R10)(R13*1), Y3
-	VMAXPS     constant20<>+0(SB), Y3, Y3
+	VMAXPS     constant21<>+0(SB), Y3, Y3
 	VCVTTPS2DQ Y3, Y4
-	VSUBPS     constant57<>+0(SB), Y3, Y3
+	VSUBPS     constant109<>+0(SB), Y3, Y3
 	VCVTTPS2DQ Y3, Y3
 	VPOR       constant56<>+0(SB), Y3, Y5
 	VPSRAD     $0x1f, Y3, Y3
@@ -19213,11 +27092,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end199
+	CMPQ  SI, 112(DI)
+	JEQ   end273
 	JMP   (SI)
 
-end199:
+end273:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19241,22 +27120,22 @@ some:
 	VMOVDQU      Y0, 96(R8)(R13*1)
 	JMP          next
 
-DATA constant57<>+0(SB)/4, $0x4f000000
-DATA constant57<>+4(SB)/4, $0x4f000000
-DATA constant57<>+8(SB)/4, $0x4f000000
-DATA constant57<>+12(SB)/4, $0x4f000000
-DATA constant57<>+16(SB)/4, $0x4f000000
-DATA constant57<>+20(SB)/4, $0x4f000000
-DATA constant57<>+24(SB)/4, $0x4f000000
-DATA constant57<>+28(SB)/4, $0x4f000000
-GLOBL constant57<>(SB), RODATA|NOPTR, $32
+DATA constant109<>+0(SB)/4, $0x4f000000
+DATA constant109<>+4(SB)/4, $0x4f000000
+DATA constant109<>+8(SB)/4, $0x4f000000
+DATA constant109<>+12(SB)/4, $0x4f000000
+DATA constant109<>+16(SB)/4, $0x4f000000
+DATA constant109<>+20(SB)/4, $0x4f000000
+DATA constant109<>+24(SB)/4, $0x4f000000
+DATA constant109<>+28(SB)/4, $0x4f000000
+GLOBL constant109<>(SB), RODATA|NOPTR, $32
 
 // func Lanes_convert_f32_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_convert_f32_f64<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -19264,7 +27143,7 @@ TEXT ·Lanes_convert_f32_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -19310,14 +27189,14 @@ half:
 	VCVTPS2PD    X7, Y7
 	VSHUFPS      $0x88, Y7, Y5, Y8
 	VSHUFPS      $0xdd, Y7, Y5, Y5
-	VPAND        constant8<>+0(SB), Y0, Y7
-	VPCMPGTD     constant52<>+0(SB), Y7, Y7
-	VPAND        constant8<>+0(SB), Y1, Y9
-	VPCMPGTD     constant52<>+0(SB), Y9, Y9
-	VPAND        constant8<>+0(SB), Y3, Y10
-	VPCMPGTD     constant52<>+0(SB), Y10, Y10
-	VPAND        constant8<>+0(SB), Y5, Y11
-	VPCMPGTD     constant52<>+0(SB), Y11, Y11
+	VPAND        constant9<>+0(SB), Y0, Y7
+	VPCMPGTD     constant106<>+0(SB), Y7, Y7
+	VPAND        constant9<>+0(SB), Y1, Y9
+	VPCMPGTD     constant106<>+0(SB), Y9, Y9
+	VPAND        constant9<>+0(SB), Y3, Y10
+	VPCMPGTD     constant106<>+0(SB), Y10, Y10
+	VPAND        constant9<>+0(SB), Y5, Y11
+	VPCMPGTD     constant106<>+0(SB), Y11, Y11
 	VPOR         Y9, Y7, Y7
 	VPOR         Y11, Y10, Y9
 	VPOR         Y9, Y7, Y7
@@ -19346,11 +27225,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end200
+	CMPQ  SI, 112(DI)
+	JEQ   end274
 	JMP   (SI)
 
-end200:
+end274:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19387,14 +27266,14 @@ some:
 	JMP          next
 
 suspect:
-	VPAND     constant8<>+0(SB), Y0, Y7
-	VPCMPGTD  constant52<>+0(SB), Y7, Y7
-	VPAND     constant8<>+0(SB), Y1, Y9
-	VPCMPGTD  constant52<>+0(SB), Y9, Y9
-	VPAND     constant8<>+0(SB), Y3, Y10
-	VPCMPGTD  constant52<>+0(SB), Y10, Y10
-	VPAND     constant8<>+0(SB), Y5, Y11
-	VPCMPGTD  constant52<>+0(SB), Y11, Y11
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
 	VPACKSSDW Y9, Y7, Y7
 	VPACKSSDW Y11, Y10, Y9
 	VPACKSSWB Y9, Y7, Y7
@@ -19411,9 +27290,9 @@ leave:
 // func Lanes_convert_f64_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_convert_f64_f32<>(SB), NOSPLIT|NOFRAME, $0-32
-	CMPB    162(DI), $0x00
+	CMPB    170(DI), $0x00
 	JEQ     leave
-	CMPB    163(DI), $0x00
+	CMPB    171(DI), $0x00
 	JEQ     leave
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
@@ -19421,7 +27300,7 @@ TEXT ·Lanes_convert_f64_f32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -19499,11 +27378,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end201
+	CMPQ  SI, 112(DI)
+	JEQ   end275
 	JMP   (SI)
 
-end201:
+end275:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19554,7 +27433,7 @@ TEXT ·Lanes_convert_i32_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -19620,11 +27499,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end202
+	CMPQ  SI, 112(DI)
+	JEQ   end276
 	JMP   (SI)
 
-end202:
+end276:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19669,7 +27548,7 @@ TEXT ·Lanes_convert_f64_i32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -19747,11 +27626,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end203
+	CMPQ  SI, 112(DI)
+	JEQ   end277
 	JMP   (SI)
 
-end203:
+end277:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19799,7 +27678,7 @@ TEXT ·Lanes_convert_u32_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -19818,35 +27697,35 @@ TEXT ·Lanes_convert_u32_f64<>(SB), NOSPLIT|NOFRAME, $0-32
 
 half:
 	VMOVDQU    (R10)(R13*1), Y0
-	VPUNPCKLDQ constant58<>+0(SB), Y0, Y0
-	VSUBPD     constant59<>+0(SB), Y0, Y0
+	VPUNPCKLDQ constant110<>+0(SB), Y0, Y0
+	VSUBPD     constant111<>+0(SB), Y0, Y0
 	VMOVDQU    (R10)(R13*1), Y1
-	VPUNPCKHDQ constant58<>+0(SB), Y1, Y1
-	VSUBPD     constant59<>+0(SB), Y1, Y1
+	VPUNPCKHDQ constant110<>+0(SB), Y1, Y1
+	VSUBPD     constant111<>+0(SB), Y1, Y1
 	VSHUFPS    $0x88, Y1, Y0, Y2
 	VSHUFPS    $0xdd, Y1, Y0, Y0
 	VMOVDQU    32(R10)(R13*1), Y1
-	VPUNPCKLDQ constant58<>+0(SB), Y1, Y1
-	VSUBPD     constant59<>+0(SB), Y1, Y1
+	VPUNPCKLDQ constant110<>+0(SB), Y1, Y1
+	VSUBPD     constant111<>+0(SB), Y1, Y1
 	VMOVDQU    32(R10)(R13*1), Y3
-	VPUNPCKHDQ constant58<>+0(SB), Y3, Y3
-	VSUBPD     constant59<>+0(SB), Y3, Y3
+	VPUNPCKHDQ constant110<>+0(SB), Y3, Y3
+	VSUBPD     constant111<>+0(SB), Y3, Y3
 	VSHUFPS    $0x88, Y3, Y1, Y4
 	VSHUFPS    $0xdd, Y3, Y1, Y1
 	VMOVDQU    64(R10)(R13*1), Y3
-	VPUNPCKLDQ constant58<>+0(SB), Y3, Y3
-	VSUBPD     constant59<>+0(SB), Y3, Y3
+	VPUNPCKLDQ constant110<>+0(SB), Y3, Y3
+	VSUBPD     constant111<>+0(SB), Y3, Y3
 	VMOVDQU    64(R10)(R13*1), Y5
-	VPUNPCKHDQ constant58<>+0(SB), Y5, Y5
-	VSUBPD     constant59<>+0(SB), Y5, Y5
+	VPUNPCKHDQ constant110<>+0(SB), Y5, Y5
+	VSUBPD     constant111<>+0(SB), Y5, Y5
 	VSHUFPS    $0x88, Y5, Y3, Y6
 	VSHUFPS    $0xdd, Y5, Y3, Y3
 	VMOVDQU    96(R10)(R13*1), Y5
-	VPUNPCKLDQ constant58<>+0(SB), Y5, Y5
-	VSUBPD     constant59<>+0(SB), Y5, Y5
+	VPUNPCKLDQ constant110<>+0(SB), Y5, Y5
+	VSUBPD     constant111<>+0(SB), Y5, Y5
 	VMOVDQU    96(R10)(R13*1), Y7
-	VPUNPCKHDQ constant58<>+0(SB), Y7, Y7
-	VSUBPD     constant59<>+0(SB), Y7, Y7
+	VPUNPCKHDQ constant110<>+0(SB), Y7, Y7
+	VSUBPD     constant111<>+0(SB), Y7, Y7
 	VSHUFPS    $0x88, Y7, Y5, Y8
 	VSHUFPS    $0xdd, Y7, Y5, Y5
 	MOVL       52(SI), CX
@@ -19869,11 +27748,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end204
+	CMPQ  SI, 112(DI)
+	JEQ   end278
 	JMP   (SI)
 
-end204:
+end278:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19909,25 +27788,830 @@ some:
 	VMOVDQU      Y0, 96(R9)(R13*1)
 	JMP          next
 
-DATA constant58<>+0(SB)/4, $0x43300000
-DATA constant58<>+4(SB)/4, $0x43300000
-DATA constant58<>+8(SB)/4, $0x43300000
-DATA constant58<>+12(SB)/4, $0x43300000
-DATA constant58<>+16(SB)/4, $0x43300000
-DATA constant58<>+20(SB)/4, $0x43300000
-DATA constant58<>+24(SB)/4, $0x43300000
-DATA constant58<>+28(SB)/4, $0x43300000
-GLOBL constant58<>(SB), RODATA|NOPTR, $32
+DATA constant110<>+0(SB)/4, $0x43300000
+DATA constant110<>+4(SB)/4, $0x43300000
+DATA constant110<>+8(SB)/4, $0x43300000
+DATA constant110<>+12(SB)/4, $0x43300000
+DATA constant110<>+16(SB)/4, $0x43300000
+DATA constant110<>+20(SB)/4, $0x43300000
+DATA constant110<>+24(SB)/4, $0x43300000
+DATA constant110<>+28(SB)/4, $0x43300000
+GLOBL constant110<>(SB), RODATA|NOPTR, $32
 
-DATA constant59<>+0(SB)/4, $0x00000000
-DATA constant59<>+4(SB)/4, $0x43300000
-DATA constant59<>+8(SB)/4, $0x00000000
-DATA constant59<>+12(SB)/4, $0x43300000
-DATA constant59<>+16(SB)/4, $0x00000000
-DATA constant59<>+20(SB)/4, $0x43300000
-DATA constant59<>+24(SB)/4, $0x00000000
-DATA constant59<>+28(SB)/4, $0x43300000
-GLOBL constant59<>(SB), RODATA|NOPTR, $32
+DATA constant111<>+0(SB)/4, $0x00000000
+DATA constant111<>+4(SB)/4, $0x43300000
+DATA constant111<>+8(SB)/4, $0x00000000
+DATA constant111<>+12(SB)/4, $0x43300000
+DATA constant111<>+16(SB)/4, $0x00000000
+DATA constant111<>+20(SB)/4, $0x43300000
+DATA constant111<>+24(SB)/4, $0x00000000
+DATA constant111<>+28(SB)/4, $0x43300000
+GLOBL constant111<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_convert_ieee_f16_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, F16C
+TEXT ·Lanes_convert_ieee_f16_f64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VPACKUSDW    Y0, Y0, Y0
+	VPERMQ       $0x08, Y0, Y0
+	VCVTPH2PS    X0, Y0
+	VPAND        constant9<>+0(SB), Y0, Y1
+	VPSUBD       constant23<>+0(SB), Y1, Y1
+	VPMINUD      constant57<>+0(SB), Y1, Y2
+	VPCMPEQD     Y1, Y2, Y1
+	VPOR         Y1, Y0, Y0
+	VPERMQ       $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y2
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VMOVDQU      32(R10)(R13*1), Y1
+	VPACKUSDW    Y1, Y1, Y1
+	VPERMQ       $0x08, Y1, Y1
+	VCVTPH2PS    X1, Y1
+	VPAND        constant9<>+0(SB), Y1, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant57<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPOR         Y3, Y1, Y1
+	VPERMQ       $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X3, Y3
+	VSHUFPS      $0x88, Y3, Y1, Y4
+	VSHUFPS      $0xdd, Y3, Y1, Y1
+	VMOVDQU      64(R10)(R13*1), Y3
+	VPACKUSDW    Y3, Y3, Y3
+	VPERMQ       $0x08, Y3, Y3
+	VCVTPH2PS    X3, Y3
+	VPAND        constant9<>+0(SB), Y3, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant57<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPOR         Y5, Y3, Y3
+	VPERMQ       $0xd8, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X5, Y5
+	VSHUFPS      $0x88, Y5, Y3, Y6
+	VSHUFPS      $0xdd, Y5, Y3, Y3
+	VMOVDQU      96(R10)(R13*1), Y5
+	VPACKUSDW    Y5, Y5, Y5
+	VPERMQ       $0x08, Y5, Y5
+	VCVTPH2PS    X5, Y5
+	VPAND        constant9<>+0(SB), Y5, Y7
+	VPSUBD       constant23<>+0(SB), Y7, Y7
+	VPMINUD      constant57<>+0(SB), Y7, Y8
+	VPCMPEQD     Y7, Y8, Y7
+	VPOR         Y7, Y5, Y5
+	VPERMQ       $0xd8, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X7
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X7, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VPAND        constant9<>+0(SB), Y0, Y7
+	VPCMPGTD     constant106<>+0(SB), Y7, Y7
+	VPAND        constant9<>+0(SB), Y1, Y9
+	VPCMPGTD     constant106<>+0(SB), Y9, Y9
+	VPAND        constant9<>+0(SB), Y3, Y10
+	VPCMPGTD     constant106<>+0(SB), Y10, Y10
+	VPAND        constant9<>+0(SB), Y5, Y11
+	VPCMPGTD     constant106<>+0(SB), Y11, Y11
+	VPOR         Y9, Y7, Y7
+	VPOR         Y11, Y10, Y9
+	VPOR         Y9, Y7, Y7
+	VMOVMSKPS    Y7, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y2, (R8)(R13*1)
+	VMOVDQU Y0, (R9)(R13*1)
+	VMOVDQU Y4, 32(R8)(R13*1)
+	VMOVDQU Y1, 32(R9)(R13*1)
+	VMOVDQU Y6, 64(R8)(R13*1)
+	VMOVDQU Y3, 64(R9)(R13*1)
+	VMOVDQU Y8, 96(R8)(R13*1)
+	VMOVDQU Y5, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end279
+	JMP   (SI)
+
+end279:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X7
+	VPBROADCASTD X7, Y7
+	VPSLLVD      constant2<>+0(SB), Y7, Y9
+	VMOVDQU      (R8)(R13*1), Y10
+	VBLENDVPS    Y9, Y2, Y10, Y2
+	VMOVDQU      Y2, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y2
+	VBLENDVPS    Y9, Y0, Y2, Y0
+	VMOVDQU      Y0, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y7, Y0
+	VMOVDQU      32(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VMOVDQU      Y2, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVDQU      Y0, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y7, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y6, Y1, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y7, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y8, Y1, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y5, Y1, Y0
+	VMOVDQU      Y0, 96(R9)(R13*1)
+	JMP          next
+
+suspect:
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
+	VPACKSSDW Y9, Y7, Y7
+	VPACKSSDW Y11, Y10, Y9
+	VPACKSSWB Y9, Y7, Y7
+	VMOVDQU   constant6<>+0(SB), Y9
+	VPERMD    Y7, Y9, Y7
+	VPMOVMSKB Y7, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+// func Lanes_convert_ieee_bf16_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_convert_ieee_bf16_f64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VPSLLD       $0x10, Y0, Y0
+	VPAND        constant9<>+0(SB), Y0, Y1
+	VPSUBD       constant23<>+0(SB), Y1, Y1
+	VPMINUD      constant57<>+0(SB), Y1, Y2
+	VPCMPEQD     Y1, Y2, Y1
+	VPOR         Y1, Y0, Y0
+	VPERMQ       $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y2
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VMOVDQU      32(R10)(R13*1), Y1
+	VPSLLD       $0x10, Y1, Y1
+	VPAND        constant9<>+0(SB), Y1, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant57<>+0(SB), Y3, Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VPOR         Y3, Y1, Y1
+	VPERMQ       $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X3, Y3
+	VSHUFPS      $0x88, Y3, Y1, Y4
+	VSHUFPS      $0xdd, Y3, Y1, Y1
+	VMOVDQU      64(R10)(R13*1), Y3
+	VPSLLD       $0x10, Y3, Y3
+	VPAND        constant9<>+0(SB), Y3, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant57<>+0(SB), Y5, Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VPOR         Y5, Y3, Y3
+	VPERMQ       $0xd8, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X5, Y5
+	VSHUFPS      $0x88, Y5, Y3, Y6
+	VSHUFPS      $0xdd, Y5, Y3, Y3
+	VMOVDQU      96(R10)(R13*1), Y5
+	VPSLLD       $0x10, Y5, Y5
+	VPAND        constant9<>+0(SB), Y5, Y7
+	VPSUBD       constant23<>+0(SB), Y7, Y7
+	VPMINUD      constant57<>+0(SB), Y7, Y8
+	VPCMPEQD     Y7, Y8, Y7
+	VPOR         Y7, Y5, Y5
+	VPERMQ       $0xd8, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X7
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X7, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VPAND        constant9<>+0(SB), Y0, Y7
+	VPCMPGTD     constant106<>+0(SB), Y7, Y7
+	VPAND        constant9<>+0(SB), Y1, Y9
+	VPCMPGTD     constant106<>+0(SB), Y9, Y9
+	VPAND        constant9<>+0(SB), Y3, Y10
+	VPCMPGTD     constant106<>+0(SB), Y10, Y10
+	VPAND        constant9<>+0(SB), Y5, Y11
+	VPCMPGTD     constant106<>+0(SB), Y11, Y11
+	VPOR         Y9, Y7, Y7
+	VPOR         Y11, Y10, Y9
+	VPOR         Y9, Y7, Y7
+	VMOVMSKPS    Y7, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y2, (R8)(R13*1)
+	VMOVDQU Y0, (R9)(R13*1)
+	VMOVDQU Y4, 32(R8)(R13*1)
+	VMOVDQU Y1, 32(R9)(R13*1)
+	VMOVDQU Y6, 64(R8)(R13*1)
+	VMOVDQU Y3, 64(R9)(R13*1)
+	VMOVDQU Y8, 96(R8)(R13*1)
+	VMOVDQU Y5, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end280
+	JMP   (SI)
+
+end280:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X7
+	VPBROADCASTD X7, Y7
+	VPSLLVD      constant2<>+0(SB), Y7, Y9
+	VMOVDQU      (R8)(R13*1), Y10
+	VBLENDVPS    Y9, Y2, Y10, Y2
+	VMOVDQU      Y2, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y2
+	VBLENDVPS    Y9, Y0, Y2, Y0
+	VMOVDQU      Y0, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y7, Y0
+	VMOVDQU      32(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VMOVDQU      Y2, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVDQU      Y0, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y7, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y6, Y1, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y7, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y8, Y1, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y5, Y1, Y0
+	VMOVDQU      Y0, 96(R9)(R13*1)
+	JMP          next
+
+suspect:
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
+	VPACKSSDW Y9, Y7, Y7
+	VPACKSSDW Y11, Y10, Y9
+	VPACKSSWB Y9, Y7, Y7
+	VMOVDQU   constant6<>+0(SB), Y9
+	VPERMD    Y7, Y9, Y7
+	VPMOVMSKB Y7, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+// func Lanes_convert_ieee_f32_f64<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_convert_ieee_f32_f64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    20(SI), R9
+	MOVBLZX R9, CX
+	SHRL    $0x08, R9
+	ADDQ    (DI)(CX*8), R9
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (R10)(R13*1), Y0
+	VPAND        constant9<>+0(SB), Y0, Y0
+	VPSUBD       constant23<>+0(SB), Y0, Y0
+	VPMINUD      constant57<>+0(SB), Y0, Y1
+	VPCMPEQD     Y0, Y1, Y0
+	VMOVDQU      (R10)(R13*1), Y1
+	VPOR         Y0, Y1, Y0
+	VPERMQ       $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y2
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VMOVDQU      32(R10)(R13*1), Y1
+	VPAND        constant9<>+0(SB), Y1, Y1
+	VPSUBD       constant23<>+0(SB), Y1, Y1
+	VPMINUD      constant57<>+0(SB), Y1, Y3
+	VPCMPEQD     Y1, Y3, Y1
+	VMOVDQU      32(R10)(R13*1), Y3
+	VPOR         Y1, Y3, Y1
+	VPERMQ       $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X3, Y3
+	VSHUFPS      $0x88, Y3, Y1, Y4
+	VSHUFPS      $0xdd, Y3, Y1, Y1
+	VMOVDQU      64(R10)(R13*1), Y3
+	VPAND        constant9<>+0(SB), Y3, Y3
+	VPSUBD       constant23<>+0(SB), Y3, Y3
+	VPMINUD      constant57<>+0(SB), Y3, Y5
+	VPCMPEQD     Y3, Y5, Y3
+	VMOVDQU      64(R10)(R13*1), Y5
+	VPOR         Y3, Y5, Y3
+	VPERMQ       $0xd8, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X5, Y5
+	VSHUFPS      $0x88, Y5, Y3, Y6
+	VSHUFPS      $0xdd, Y5, Y3, Y3
+	VMOVDQU      96(R10)(R13*1), Y5
+	VPAND        constant9<>+0(SB), Y5, Y5
+	VPSUBD       constant23<>+0(SB), Y5, Y5
+	VPMINUD      constant57<>+0(SB), Y5, Y7
+	VPCMPEQD     Y5, Y7, Y5
+	VMOVDQU      96(R10)(R13*1), Y7
+	VPOR         Y5, Y7, Y5
+	VPERMQ       $0xd8, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X7
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X7, Y7
+	VSHUFPS      $0x88, Y7, Y5, Y8
+	VSHUFPS      $0xdd, Y7, Y5, Y5
+	VPAND        constant9<>+0(SB), Y0, Y7
+	VPCMPGTD     constant106<>+0(SB), Y7, Y7
+	VPAND        constant9<>+0(SB), Y1, Y9
+	VPCMPGTD     constant106<>+0(SB), Y9, Y9
+	VPAND        constant9<>+0(SB), Y3, Y10
+	VPCMPGTD     constant106<>+0(SB), Y10, Y10
+	VPAND        constant9<>+0(SB), Y5, Y11
+	VPCMPGTD     constant106<>+0(SB), Y11, Y11
+	VPOR         Y9, Y7, Y7
+	VPOR         Y11, Y10, Y9
+	VPOR         Y9, Y7, Y7
+	VMOVMSKPS    Y7, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y2, (R8)(R13*1)
+	VMOVDQU Y0, (R9)(R13*1)
+	VMOVDQU Y4, 32(R8)(R13*1)
+	VMOVDQU Y1, 32(R9)(R13*1)
+	VMOVDQU Y6, 64(R8)(R13*1)
+	VMOVDQU Y3, 64(R9)(R13*1)
+	VMOVDQU Y8, 96(R8)(R13*1)
+	VMOVDQU Y5, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end281
+	JMP   (SI)
+
+end281:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X7
+	VPBROADCASTD X7, Y7
+	VPSLLVD      constant2<>+0(SB), Y7, Y9
+	VMOVDQU      (R8)(R13*1), Y10
+	VBLENDVPS    Y9, Y2, Y10, Y2
+	VMOVDQU      Y2, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y2
+	VBLENDVPS    Y9, Y0, Y2, Y0
+	VMOVDQU      Y0, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y7, Y0
+	VMOVDQU      32(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y2
+	VMOVDQU      Y2, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVDQU      Y0, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y7, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y6, Y1, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y7, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y8, Y1, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y1
+	VBLENDVPS    Y0, Y5, Y1, Y0
+	VMOVDQU      Y0, 96(R9)(R13*1)
+	JMP          next
+
+suspect:
+	VPAND     constant9<>+0(SB), Y0, Y7
+	VPCMPGTD  constant106<>+0(SB), Y7, Y7
+	VPAND     constant9<>+0(SB), Y1, Y9
+	VPCMPGTD  constant106<>+0(SB), Y9, Y9
+	VPAND     constant9<>+0(SB), Y3, Y10
+	VPCMPGTD  constant106<>+0(SB), Y10, Y10
+	VPAND     constant9<>+0(SB), Y5, Y11
+	VPCMPGTD  constant106<>+0(SB), Y11, Y11
+	VPACKSSDW Y9, Y7, Y7
+	VPACKSSDW Y11, Y10, Y9
+	VPACKSSWB Y9, Y7, Y7
+	VMOVDQU   constant6<>+0(SB), Y9
+	VPERMD    Y7, Y9, Y7
+	VPMOVMSKB Y7, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+// func Lanes_convert_ieee_f64_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_convert_ieee_f64_f32<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	MOVL    28(SI), R11
+	MOVBLZX R11, CX
+	SHRL    $0x08, R11
+	ADDQ    (DI)(CX*8), R11
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU     (R11)(R13*1), Y0
+	VPAND       constant9<>+0(SB), Y0, Y0
+	VPSUBD      constant23<>+0(SB), Y0, Y0
+	VPMINUD     constant112<>+0(SB), Y0, Y2
+	VPCMPEQD    Y0, Y2, Y0
+	VMOVDQU     (R10)(R13*1), Y2
+	VPUNPCKLDQ  (R11)(R13*1), Y2, Y2
+	VMOVDQU     (R10)(R13*1), Y3
+	VPUNPCKHDQ  (R11)(R13*1), Y3, Y3
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y3, X2
+	VINSERTF128 $0x01, X2, Y1, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VPOR        Y2, Y0, Y0
+	VMOVDQU     32(R11)(R13*1), Y2
+	VPAND       constant9<>+0(SB), Y2, Y2
+	VPSUBD      constant23<>+0(SB), Y2, Y2
+	VPMINUD     constant112<>+0(SB), Y2, Y3
+	VPCMPEQD    Y2, Y3, Y2
+	VMOVDQU     32(R10)(R13*1), Y3
+	VPUNPCKLDQ  32(R11)(R13*1), Y3, Y3
+	VMOVDQU     32(R10)(R13*1), Y4
+	VPUNPCKHDQ  32(R11)(R13*1), Y4, Y4
+	VCVTPD2PSY  Y3, X1
+	VCVTPD2PSY  Y4, X3
+	VINSERTF128 $0x01, X3, Y1, Y3
+	VPERMQ      $0xd8, Y3, Y3
+	VPOR        Y3, Y2, Y2
+	VMOVDQU     64(R11)(R13*1), Y3
+	VPAND       constant9<>+0(SB), Y3, Y3
+	VPSUBD      constant23<>+0(SB), Y3, Y3
+	VPMINUD     constant112<>+0(SB), Y3, Y4
+	VPCMPEQD    Y3, Y4, Y3
+	VMOVDQU     64(R10)(R13*1), Y4
+	VPUNPCKLDQ  64(R11)(R13*1), Y4, Y4
+	VMOVDQU     64(R10)(R13*1), Y5
+	VPUNPCKHDQ  64(R11)(R13*1), Y5, Y5
+	VCVTPD2PSY  Y4, X1
+	VCVTPD2PSY  Y5, X4
+	VINSERTF128 $0x01, X4, Y1, Y4
+	VPERMQ      $0xd8, Y4, Y4
+	VPOR        Y4, Y3, Y3
+	VMOVDQU     96(R11)(R13*1), Y4
+	VPAND       constant9<>+0(SB), Y4, Y4
+	VPSUBD      constant23<>+0(SB), Y4, Y4
+	VPMINUD     constant112<>+0(SB), Y4, Y5
+	VPCMPEQD    Y4, Y5, Y4
+	VMOVDQU     96(R10)(R13*1), Y5
+	VPUNPCKLDQ  96(R11)(R13*1), Y5, Y5
+	VMOVDQU     96(R10)(R13*1), Y6
+	VPUNPCKHDQ  96(R11)(R13*1), Y6, Y6
+	VCVTPD2PSY  Y5, X1
+	VCVTPD2PSY  Y6, X5
+	VINSERTF128 $0x01, X5, Y1, Y5
+	VPERMQ      $0xd8, Y5, Y5
+	VPOR        Y5, Y4, Y4
+	VCMPPS      $0x03, Y0, Y0, Y5
+	VCMPPS      $0x03, Y2, Y2, Y6
+	VCMPPS      $0x03, Y3, Y3, Y7
+	VCMPPS      $0x03, Y4, Y4, Y8
+	VPOR        Y6, Y5, Y5
+	VPOR        Y8, Y7, Y6
+	VPOR        Y6, Y5, Y5
+	VMOVMSKPS   Y5, CX
+	TESTL       CX, CX
+	JNZ         suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end282
+	JMP   (SI)
+
+end282:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y0, Y7, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y0
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y0, Y2, Y6, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y0
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y0
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y0, Y4, Y2, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y0, Y0, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+DATA constant112<>+0(SB)/4, $0x380ffffe
+DATA constant112<>+4(SB)/4, $0x380ffffe
+DATA constant112<>+8(SB)/4, $0x380ffffe
+DATA constant112<>+12(SB)/4, $0x380ffffe
+DATA constant112<>+16(SB)/4, $0x380ffffe
+DATA constant112<>+20(SB)/4, $0x380ffffe
+DATA constant112<>+24(SB)/4, $0x380ffffe
+DATA constant112<>+28(SB)/4, $0x380ffffe
+GLOBL constant112<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_convert_toward_zero_f32_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, F16C
+TEXT ·Lanes_convert_toward_zero_f32_f16<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    168(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU   (R10)(R13*1), Y0
+	VCVTPS2PH $0x03, Y0, X1
+	VPMOVZXWD X1, Y1
+	VCMPPS    $0x03, Y0, Y0, Y0
+	VPOR      Y0, Y1, Y0
+	VMOVDQU   32(R10)(R13*1), Y1
+	VCVTPS2PH $0x03, Y1, X2
+	VPMOVZXWD X2, Y2
+	VCMPPS    $0x03, Y1, Y1, Y1
+	VPOR      Y1, Y2, Y1
+	VMOVDQU   64(R10)(R13*1), Y2
+	VCVTPS2PH $0x03, Y2, X3
+	VPMOVZXWD X3, Y3
+	VCMPPS    $0x03, Y2, Y2, Y2
+	VPOR      Y2, Y3, Y2
+	VMOVDQU   96(R10)(R13*1), Y3
+	VCVTPS2PH $0x03, Y3, X4
+	VPMOVZXWD X4, Y4
+	VCMPPS    $0x03, Y3, Y3, Y3
+	VPOR      Y3, Y4, Y3
+	VPOR      Y1, Y0, Y4
+	VPOR      Y3, Y2, Y5
+	VPOR      Y5, Y4, Y4
+	VMOVMSKPS Y4, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y1, 32(R8)(R13*1)
+	VMOVDQU Y2, 64(R8)(R13*1)
+	VMOVDQU Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end283
+	JMP   (SI)
+
+end283:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VPACKSSDW Y1, Y0, Y4
+	VPACKSSDW Y3, Y2, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VMOVDQU   constant6<>+0(SB), Y5
+	VPERMD    Y4, Y5, Y4
+	VPMOVMSKB Y4, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
 
 // func Broadcast<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -19938,7 +28622,7 @@ TEXT ·Broadcast<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -19969,11 +28653,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end205
+	CMPQ  SI, 112(DI)
+	JEQ   end284
 	JMP   (SI)
 
-end205:
+end284:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19997,6 +28681,38 @@ some:
 	VMOVDQU      Y0, 96(R8)(R13*1)
 	JMP          next
 
+// func Broadcast_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Broadcast_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	VPBROADCASTD (R10), Y0
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VMOVDQU      Y0, (R8)
+	VMOVDQU      Y0, 32(R8)
+	VMOVDQU      Y0, 64(R8)
+	VMOVDQU      Y0, 96(R8)
+	CMPL         104(DI), $0x00
+	JEQ          filled
+	VMOVDQU      Y0, 128(R8)
+	VMOVDQU      Y0, 160(R8)
+	VMOVDQU      Y0, 192(R8)
+	VMOVDQU      Y0, 224(R8)
+
+filled:
+	ADDQ $0x48, SI
+	CMPQ SI, 112(DI)
+	JEQ  end285
+	JMP  (SI)
+
+end285:
+	JMP ·leave<>+0(SB)
+
 // func Lanes_select_bool_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, BMI2
 TEXT ·Lanes_select_bool_u32<>(SB), NOSPLIT|NOFRAME, $0-32
@@ -20006,7 +28722,7 @@ TEXT ·Lanes_select_bool_u32<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -20058,11 +28774,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end206
+	CMPQ  SI, 112(DI)
+	JEQ   end286
 	JMP   (SI)
 
-end206:
+end286:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -20095,7 +28811,7 @@ TEXT ·Shuffle<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    16(SI), R8
 	MOVBLZX R8, CX
 	SHRL    $0x08, R8
@@ -20113,8 +28829,8 @@ TEXT ·Shuffle<>(SB), NOSPLIT|NOFRAME, $0-32
 	JZ      next
 
 half:
-	VPBROADCASTD 88(DI), Y0
-	VPADDD       constant7<>+0(SB), Y0, Y0
+	VPBROADCASTD 96(DI), Y0
+	VPADDD       constant8<>+0(SB), Y0, Y0
 	VPAND        (R12)(R13*1), Y0, Y1
 	VPERMD       (R10), Y1, Y2
 	VPERMD       32(R10), Y1, Y3
@@ -20223,11 +28939,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end207
+	CMPQ  SI, 112(DI)
+	JEQ   end287
 	JMP   (SI)
 
-end207:
+end287:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -20258,7 +28974,7 @@ TEXT ·ReadLane<>(SB), NOSPLIT|NOFRAME, $0-32
 	SHRL    $0x08, R12
 	ADDQ    (DI)(CX*8), R12
 	MOVL    (R12), AX
-	MOVL    88(DI), DX
+	MOVL    96(DI), DX
 	DECL    DX
 	ANDL    DX, AX
 	MOVL    24(SI), R10
@@ -20272,11 +28988,11 @@ TEXT ·ReadLane<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R8
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
-	CMPQ    SI, 104(DI)
-	JEQ     end208
+	CMPQ    SI, 112(DI)
+	JEQ     end288
 	JMP     (SI)
 
-end208:
+end288:
 	JMP ·leave<>+0(SB)
 
 // func Load_global_1<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -20288,7 +29004,7 @@ TEXT ·Load_global_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -20329,10 +29045,10 @@ half:
 	ADDQ         BX, DX
 	MOVQ         DX, CX
 	SHRQ         $0x20, CX
-	CMPQ         CX, 128(DI)
+	CMPQ         CX, 136(DI)
 	JCC          outside
 	SHLQ         $0x04, CX
-	ADDQ         120(DI), CX
+	ADDQ         128(DI), CX
 	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
@@ -20443,11 +29159,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end209
+	CMPQ  SI, 112(DI)
+	JEQ   end289
 	JMP   (SI)
 
-end209:
+end289:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -20462,7 +29178,7 @@ TEXT ·Load_lds_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -20491,8 +29207,8 @@ half:
 	MOVL         (DX), DX
 	ADDQ         R12, DX
 	ANDL         DX, DX
-	MOVQ         144(DI), R9
-	MOVQ         152(DI), BX
+	MOVQ         152(DI), R9
+	MOVQ         160(DI), BX
 	SUBQ         $0x01, BX
 	JCS          outside
 	CMPQ         DX, BX
@@ -20592,11 +29308,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end210
+	CMPQ  SI, 112(DI)
+	JEQ   end290
 	JMP   (SI)
 
-end210:
+end290:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -20611,7 +29327,7 @@ TEXT ·Load_global_2<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -20652,10 +29368,10 @@ half:
 	ADDQ         BX, DX
 	MOVQ         DX, CX
 	SHRQ         $0x20, CX
-	CMPQ         CX, 128(DI)
+	CMPQ         CX, 136(DI)
 	JCC          outside
 	SHLQ         $0x04, CX
-	ADDQ         120(DI), CX
+	ADDQ         128(DI), CX
 	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
@@ -20766,11 +29482,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end211
+	CMPQ  SI, 112(DI)
+	JEQ   end291
 	JMP   (SI)
 
-end211:
+end291:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -20785,7 +29501,7 @@ TEXT ·Load_lds_2<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -20814,8 +29530,8 @@ half:
 	MOVL         (DX), DX
 	ADDQ         R12, DX
 	ANDL         DX, DX
-	MOVQ         144(DI), R9
-	MOVQ         152(DI), BX
+	MOVQ         152(DI), R9
+	MOVQ         160(DI), BX
 	SUBQ         $0x02, BX
 	JCS          outside
 	CMPQ         DX, BX
@@ -20915,11 +29631,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end212
+	CMPQ  SI, 112(DI)
+	JEQ   end292
 	JMP   (SI)
 
-end212:
+end292:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -20934,7 +29650,7 @@ TEXT ·Load_global_4<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -20975,10 +29691,10 @@ half:
 	ADDQ         BX, DX
 	MOVQ         DX, CX
 	SHRQ         $0x20, CX
-	CMPQ         CX, 128(DI)
+	CMPQ         CX, 136(DI)
 	JCC          outside
 	SHLQ         $0x04, CX
-	ADDQ         120(DI), CX
+	ADDQ         128(DI), CX
 	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
@@ -20988,21 +29704,21 @@ half:
 	JHI          outside
 	CMPL         AX, $-1
 	JNE          scattered
-	VPADDD       constant60<>+0(SB), Y0, Y2
+	VPADDD       constant113<>+0(SB), Y0, Y2
 	VPXOR        (R10)(R13*1), Y2, Y2
 	VPXOR        (R11)(R13*1), Y1, Y3
 	VPOR         Y3, Y2, Y2
-	VPADDD       constant61<>+0(SB), Y0, Y3
+	VPADDD       constant114<>+0(SB), Y0, Y3
 	VPXOR        32(R10)(R13*1), Y3, Y3
 	VPXOR        32(R11)(R13*1), Y1, Y4
 	VPOR         Y4, Y3, Y3
 	VPOR         Y2, Y3, Y2
-	VPADDD       constant62<>+0(SB), Y0, Y3
+	VPADDD       constant115<>+0(SB), Y0, Y3
 	VPXOR        64(R10)(R13*1), Y3, Y3
 	VPXOR        64(R11)(R13*1), Y1, Y4
 	VPOR         Y4, Y3, Y3
 	VPOR         Y2, Y3, Y2
-	VPADDD       constant63<>+0(SB), Y0, Y3
+	VPADDD       constant116<>+0(SB), Y0, Y3
 	VPXOR        96(R10)(R13*1), Y3, Y3
 	VPXOR        96(R11)(R13*1), Y1, Y4
 	VPOR         Y4, Y3, Y3
@@ -21149,55 +29865,55 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end213
+	CMPQ  SI, 112(DI)
+	JEQ   end293
 	JMP   (SI)
 
-end213:
+end293:
 	JMP ·leave<>+0(SB)
 
 outside:
 	JMP ·giveUp<>+0(SB)
 
-DATA constant60<>+0(SB)/4, $0x00000000
-DATA constant60<>+4(SB)/4, $0x00000004
-DATA constant60<>+8(SB)/4, $0x00000008
-DATA constant60<>+12(SB)/4, $0x0000000c
-DATA constant60<>+16(SB)/4, $0x00000010
-DATA constant60<>+20(SB)/4, $0x00000014
-DATA constant60<>+24(SB)/4, $0x00000018
-DATA constant60<>+28(SB)/4, $0x0000001c
-GLOBL constant60<>(SB), RODATA|NOPTR, $32
+DATA constant113<>+0(SB)/4, $0x00000000
+DATA constant113<>+4(SB)/4, $0x00000004
+DATA constant113<>+8(SB)/4, $0x00000008
+DATA constant113<>+12(SB)/4, $0x0000000c
+DATA constant113<>+16(SB)/4, $0x00000010
+DATA constant113<>+20(SB)/4, $0x00000014
+DATA constant113<>+24(SB)/4, $0x00000018
+DATA constant113<>+28(SB)/4, $0x0000001c
+GLOBL constant113<>(SB), RODATA|NOPTR, $32
 
-DATA constant61<>+0(SB)/4, $0x00000020
-DATA constant61<>+4(SB)/4, $0x00000024
-DATA constant61<>+8(SB)/4, $0x00000028
-DATA constant61<>+12(SB)/4, $0x0000002c
-DATA constant61<>+16(SB)/4, $0x00000030
-DATA constant61<>+20(SB)/4, $0x00000034
-DATA constant61<>+24(SB)/4, $0x00000038
-DATA constant61<>+28(SB)/4, $0x0000003c
-GLOBL constant61<>(SB), RODATA|NOPTR, $32
+DATA constant114<>+0(SB)/4, $0x00000020
+DATA constant114<>+4(SB)/4, $0x00000024
+DATA constant114<>+8(SB)/4, $0x00000028
+DATA constant114<>+12(SB)/4, $0x0000002c
+DATA constant114<>+16(SB)/4, $0x00000030
+DATA constant114<>+20(SB)/4, $0x00000034
+DATA constant114<>+24(SB)/4, $0x00000038
+DATA constant114<>+28(SB)/4, $0x0000003c
+GLOBL constant114<>(SB), RODATA|NOPTR, $32
 
-DATA constant62<>+0(SB)/4, $0x00000040
-DATA constant62<>+4(SB)/4, $0x00000044
-DATA constant62<>+8(SB)/4, $0x00000048
-DATA constant62<>+12(SB)/4, $0x0000004c
-DATA constant62<>+16(SB)/4, $0x00000050
-DATA constant62<>+20(SB)/4, $0x00000054
-DATA constant62<>+24(SB)/4, $0x00000058
-DATA constant62<>+28(SB)/4, $0x0000005c
-GLOBL constant62<>(SB), RODATA|NOPTR, $32
+DATA constant115<>+0(SB)/4, $0x00000040
+DATA constant115<>+4(SB)/4, $0x00000044
+DATA constant115<>+8(SB)/4, $0x00000048
+DATA constant115<>+12(SB)/4, $0x0000004c
+DATA constant115<>+16(SB)/4, $0x00000050
+DATA constant115<>+20(SB)/4, $0x00000054
+DATA constant115<>+24(SB)/4, $0x00000058
+DATA constant115<>+28(SB)/4, $0x0000005c
+GLOBL constant115<>(SB), RODATA|NOPTR, $32
 
-DATA constant63<>+0(SB)/4, $0x00000060
-DATA constant63<>+4(SB)/4, $0x00000064
-DATA constant63<>+8(SB)/4, $0x00000068
-DATA constant63<>+12(SB)/4, $0x0000006c
-DATA constant63<>+16(SB)/4, $0x00000070
-DATA constant63<>+20(SB)/4, $0x00000074
-DATA constant63<>+24(SB)/4, $0x00000078
-DATA constant63<>+28(SB)/4, $0x0000007c
-GLOBL constant63<>(SB), RODATA|NOPTR, $32
+DATA constant116<>+0(SB)/4, $0x00000060
+DATA constant116<>+4(SB)/4, $0x00000064
+DATA constant116<>+8(SB)/4, $0x00000068
+DATA constant116<>+12(SB)/4, $0x0000006c
+DATA constant116<>+16(SB)/4, $0x00000070
+DATA constant116<>+20(SB)/4, $0x00000074
+DATA constant116<>+24(SB)/4, $0x00000078
+DATA constant116<>+28(SB)/4, $0x0000007c
+GLOBL constant116<>(SB), RODATA|NOPTR, $32
 
 // func Load_lds_4<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2, BMI, CMOV
@@ -21208,7 +29924,7 @@ TEXT ·Load_lds_4<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -21237,23 +29953,23 @@ half:
 	MOVL         (DX), DX
 	ADDQ         R12, DX
 	ANDL         DX, DX
-	MOVQ         144(DI), R9
-	MOVQ         152(DI), BX
+	MOVQ         152(DI), R9
+	MOVQ         160(DI), BX
 	SUBQ         $0x04, BX
 	JCS          outside
 	CMPQ         DX, BX
 	JHI          outside
 	CMPL         AX, $-1
 	JNE          scattered
-	VPADDD       constant60<>+0(SB), Y0, Y1
+	VPADDD       constant113<>+0(SB), Y0, Y1
 	VPXOR        (R10)(R13*1), Y1, Y1
-	VPADDD       constant61<>+0(SB), Y0, Y2
+	VPADDD       constant114<>+0(SB), Y0, Y2
 	VPXOR        32(R10)(R13*1), Y2, Y2
 	VPOR         Y1, Y2, Y1
-	VPADDD       constant62<>+0(SB), Y0, Y2
+	VPADDD       constant115<>+0(SB), Y0, Y2
 	VPXOR        64(R10)(R13*1), Y2, Y2
 	VPOR         Y1, Y2, Y1
-	VPADDD       constant63<>+0(SB), Y0, Y2
+	VPADDD       constant116<>+0(SB), Y0, Y2
 	VPXOR        96(R10)(R13*1), Y2, Y2
 	VPOR         Y1, Y2, Y1
 	VPTEST       Y1, Y1
@@ -21382,11 +30098,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end214
+	CMPQ  SI, 112(DI)
+	JEQ   end294
 	JMP   (SI)
 
-end214:
+end294:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -21401,7 +30117,7 @@ TEXT ·Load_global_8<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -21442,10 +30158,10 @@ half:
 	ADDQ         BX, DX
 	MOVQ         DX, CX
 	SHRQ         $0x20, CX
-	CMPQ         CX, 128(DI)
+	CMPQ         CX, 136(DI)
 	JCC          outside
 	SHLQ         $0x04, CX
-	ADDQ         120(DI), CX
+	ADDQ         128(DI), CX
 	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
@@ -21602,11 +30318,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end215
+	CMPQ  SI, 112(DI)
+	JEQ   end295
 	JMP   (SI)
 
-end215:
+end295:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -21621,7 +30337,7 @@ TEXT ·Load_lds_8<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -21650,8 +30366,8 @@ half:
 	MOVL         (DX), DX
 	ADDQ         R12, DX
 	ANDL         DX, DX
-	MOVQ         144(DI), R9
-	MOVQ         152(DI), BX
+	MOVQ         152(DI), R9
+	MOVQ         160(DI), BX
 	SUBQ         $0x08, BX
 	JCS          outside
 	CMPQ         DX, BX
@@ -21789,11 +30505,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end216
+	CMPQ  SI, 112(DI)
+	JEQ   end296
 	JMP   (SI)
 
-end216:
+end296:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -21808,7 +30524,7 @@ TEXT ·Load_global_12<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -21849,10 +30565,10 @@ half:
 	ADDQ         BX, DX
 	MOVQ         DX, CX
 	SHRQ         $0x20, CX
-	CMPQ         CX, 128(DI)
+	CMPQ         CX, 136(DI)
 	JCC          outside
 	SHLQ         $0x04, CX
-	ADDQ         120(DI), CX
+	ADDQ         128(DI), CX
 	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
@@ -22032,11 +30748,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end217
+	CMPQ  SI, 112(DI)
+	JEQ   end297
 	JMP   (SI)
 
-end217:
+end297:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -22051,7 +30767,7 @@ TEXT ·Load_lds_12<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -22080,8 +30796,8 @@ half:
 	MOVL         (DX), DX
 	ADDQ         R12, DX
 	ANDL         DX, DX
-	MOVQ         144(DI), R9
-	MOVQ         152(DI), BX
+	MOVQ         152(DI), R9
+	MOVQ         160(DI), BX
 	SUBQ         $0x0c, BX
 	JCS          outside
 	CMPQ         DX, BX
@@ -22242,11 +30958,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end218
+	CMPQ  SI, 112(DI)
+	JEQ   end298
 	JMP   (SI)
 
-end218:
+end298:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -22261,7 +30977,7 @@ TEXT ·Load_global_16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -22302,10 +31018,10 @@ half:
 	ADDQ         BX, DX
 	MOVQ         DX, CX
 	SHRQ         $0x20, CX
-	CMPQ         CX, 128(DI)
+	CMPQ         CX, 136(DI)
 	JCC          outside
 	SHLQ         $0x04, CX
-	ADDQ         120(DI), CX
+	ADDQ         128(DI), CX
 	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
@@ -22508,11 +31224,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end219
+	CMPQ  SI, 112(DI)
+	JEQ   end299
 	JMP   (SI)
 
-end219:
+end299:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -22527,7 +31243,7 @@ TEXT ·Load_lds_16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -22556,8 +31272,8 @@ half:
 	MOVL         (DX), DX
 	ADDQ         R12, DX
 	ANDL         DX, DX
-	MOVQ         144(DI), R9
-	MOVQ         152(DI), BX
+	MOVQ         152(DI), R9
+	MOVQ         160(DI), BX
 	SUBQ         $0x10, BX
 	JCS          outside
 	CMPQ         DX, BX
@@ -22741,11 +31457,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end220
+	CMPQ  SI, 112(DI)
+	JEQ   end300
 	JMP   (SI)
 
-end220:
+end300:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -22760,7 +31476,7 @@ TEXT ·Store_global_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -22801,10 +31517,10 @@ half:
 	ADDQ         BX, DX
 	MOVQ         DX, CX
 	SHRQ         $0x20, CX
-	CMPQ         CX, 128(DI)
+	CMPQ         CX, 136(DI)
 	JCC          outside
 	SHLQ         $0x04, CX
-	ADDQ         120(DI), CX
+	ADDQ         128(DI), CX
 	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
@@ -22915,11 +31631,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end221
+	CMPQ  SI, 112(DI)
+	JEQ   end301
 	JMP   (SI)
 
-end221:
+end301:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -22934,7 +31650,7 @@ TEXT ·Store_lds_1<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -22963,8 +31679,8 @@ half:
 	MOVL         (DX), DX
 	ADDQ         R12, DX
 	ANDL         DX, DX
-	MOVQ         144(DI), R9
-	MOVQ         152(DI), BX
+	MOVQ         152(DI), R9
+	MOVQ         160(DI), BX
 	SUBQ         $0x01, BX
 	JCS          outside
 	CMPQ         DX, BX
@@ -23064,11 +31780,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end222
+	CMPQ  SI, 112(DI)
+	JEQ   end302
 	JMP   (SI)
 
-end222:
+end302:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -23083,7 +31799,7 @@ TEXT ·Store_global_2<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -23124,10 +31840,10 @@ half:
 	ADDQ         BX, DX
 	MOVQ         DX, CX
 	SHRQ         $0x20, CX
-	CMPQ         CX, 128(DI)
+	CMPQ         CX, 136(DI)
 	JCC          outside
 	SHLQ         $0x04, CX
-	ADDQ         120(DI), CX
+	ADDQ         128(DI), CX
 	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
@@ -23238,11 +31954,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end223
+	CMPQ  SI, 112(DI)
+	JEQ   end303
 	JMP   (SI)
 
-end223:
+end303:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -23257,7 +31973,7 @@ TEXT ·Store_lds_2<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -23286,8 +32002,8 @@ half:
 	MOVL         (DX), DX
 	ADDQ         R12, DX
 	ANDL         DX, DX
-	MOVQ         144(DI), R9
-	MOVQ         152(DI), BX
+	MOVQ         152(DI), R9
+	MOVQ         160(DI), BX
 	SUBQ         $0x02, BX
 	JCS          outside
 	CMPQ         DX, BX
@@ -23387,11 +32103,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end224
+	CMPQ  SI, 112(DI)
+	JEQ   end304
 	JMP   (SI)
 
-end224:
+end304:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -23406,7 +32122,7 @@ TEXT ·Store_global_4<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -23447,10 +32163,10 @@ half:
 	ADDQ         BX, DX
 	MOVQ         DX, CX
 	SHRQ         $0x20, CX
-	CMPQ         CX, 128(DI)
+	CMPQ         CX, 136(DI)
 	JCC          outside
 	SHLQ         $0x04, CX
-	ADDQ         120(DI), CX
+	ADDQ         128(DI), CX
 	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
@@ -23460,21 +32176,21 @@ half:
 	JHI          outside
 	CMPL         AX, $-1
 	JNE          scattered
-	VPADDD       constant60<>+0(SB), Y0, Y2
+	VPADDD       constant113<>+0(SB), Y0, Y2
 	VPXOR        (R10)(R13*1), Y2, Y2
 	VPXOR        (R11)(R13*1), Y1, Y3
 	VPOR         Y3, Y2, Y2
-	VPADDD       constant61<>+0(SB), Y0, Y3
+	VPADDD       constant114<>+0(SB), Y0, Y3
 	VPXOR        32(R10)(R13*1), Y3, Y3
 	VPXOR        32(R11)(R13*1), Y1, Y4
 	VPOR         Y4, Y3, Y3
 	VPOR         Y2, Y3, Y2
-	VPADDD       constant62<>+0(SB), Y0, Y3
+	VPADDD       constant115<>+0(SB), Y0, Y3
 	VPXOR        64(R10)(R13*1), Y3, Y3
 	VPXOR        64(R11)(R13*1), Y1, Y4
 	VPOR         Y4, Y3, Y3
 	VPOR         Y2, Y3, Y2
-	VPADDD       constant63<>+0(SB), Y0, Y0
+	VPADDD       constant116<>+0(SB), Y0, Y0
 	VPXOR        96(R10)(R13*1), Y0, Y0
 	VPXOR        96(R11)(R13*1), Y1, Y3
 	VPOR         Y3, Y0, Y0
@@ -23597,11 +32313,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end225
+	CMPQ  SI, 112(DI)
+	JEQ   end305
 	JMP   (SI)
 
-end225:
+end305:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -23616,7 +32332,7 @@ TEXT ·Store_lds_4<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -23645,23 +32361,23 @@ half:
 	MOVL         (DX), DX
 	ADDQ         R12, DX
 	ANDL         DX, DX
-	MOVQ         144(DI), R9
-	MOVQ         152(DI), BX
+	MOVQ         152(DI), R9
+	MOVQ         160(DI), BX
 	SUBQ         $0x04, BX
 	JCS          outside
 	CMPQ         DX, BX
 	JHI          outside
 	CMPL         AX, $-1
 	JNE          scattered
-	VPADDD       constant60<>+0(SB), Y0, Y1
+	VPADDD       constant113<>+0(SB), Y0, Y1
 	VPXOR        (R10)(R13*1), Y1, Y1
-	VPADDD       constant61<>+0(SB), Y0, Y2
+	VPADDD       constant114<>+0(SB), Y0, Y2
 	VPXOR        32(R10)(R13*1), Y2, Y2
 	VPOR         Y1, Y2, Y1
-	VPADDD       constant62<>+0(SB), Y0, Y2
+	VPADDD       constant115<>+0(SB), Y0, Y2
 	VPXOR        64(R10)(R13*1), Y2, Y2
 	VPOR         Y1, Y2, Y1
-	VPADDD       constant63<>+0(SB), Y0, Y0
+	VPADDD       constant116<>+0(SB), Y0, Y0
 	VPXOR        96(R10)(R13*1), Y0, Y0
 	VPOR         Y1, Y0, Y0
 	VPTEST       Y0, Y0
@@ -23774,11 +32490,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end226
+	CMPQ  SI, 112(DI)
+	JEQ   end306
 	JMP   (SI)
 
-end226:
+end306:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -23793,7 +32509,7 @@ TEXT ·Store_global_8<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -23834,10 +32550,10 @@ half:
 	ADDQ         BX, DX
 	MOVQ         DX, CX
 	SHRQ         $0x20, CX
-	CMPQ         CX, 128(DI)
+	CMPQ         CX, 136(DI)
 	JCC          outside
 	SHLQ         $0x04, CX
-	ADDQ         120(DI), CX
+	ADDQ         128(DI), CX
 	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
@@ -23966,11 +32682,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end227
+	CMPQ  SI, 112(DI)
+	JEQ   end307
 	JMP   (SI)
 
-end227:
+end307:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -23985,7 +32701,7 @@ TEXT ·Store_lds_8<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -24014,8 +32730,8 @@ half:
 	MOVL         (DX), DX
 	ADDQ         R12, DX
 	ANDL         DX, DX
-	MOVQ         144(DI), R9
-	MOVQ         152(DI), BX
+	MOVQ         152(DI), R9
+	MOVQ         160(DI), BX
 	SUBQ         $0x08, BX
 	JCS          outside
 	CMPQ         DX, BX
@@ -24133,11 +32849,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end228
+	CMPQ  SI, 112(DI)
+	JEQ   end308
 	JMP   (SI)
 
-end228:
+end308:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -24152,7 +32868,7 @@ TEXT ·Store_global_12<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -24193,10 +32909,10 @@ half:
 	ADDQ         BX, DX
 	MOVQ         DX, CX
 	SHRQ         $0x20, CX
-	CMPQ         CX, 128(DI)
+	CMPQ         CX, 136(DI)
 	JCC          outside
 	SHLQ         $0x04, CX
-	ADDQ         120(DI), CX
+	ADDQ         128(DI), CX
 	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
@@ -24343,11 +33059,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end229
+	CMPQ  SI, 112(DI)
+	JEQ   end309
 	JMP   (SI)
 
-end229:
+end309:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -24362,7 +33078,7 @@ TEXT ·Store_lds_12<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -24391,8 +33107,8 @@ half:
 	MOVL         (DX), DX
 	ADDQ         R12, DX
 	ANDL         DX, DX
-	MOVQ         144(DI), R9
-	MOVQ         152(DI), BX
+	MOVQ         152(DI), R9
+	MOVQ         160(DI), BX
 	SUBQ         $0x0c, BX
 	JCS          outside
 	CMPQ         DX, BX
@@ -24528,11 +33244,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end230
+	CMPQ  SI, 112(DI)
+	JEQ   end310
 	JMP   (SI)
 
-end230:
+end310:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -24547,7 +33263,7 @@ TEXT ·Store_global_16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -24588,10 +33304,10 @@ half:
 	ADDQ         BX, DX
 	MOVQ         DX, CX
 	SHRQ         $0x20, CX
-	CMPQ         CX, 128(DI)
+	CMPQ         CX, 136(DI)
 	JCC          outside
 	SHLQ         $0x04, CX
-	ADDQ         120(DI), CX
+	ADDQ         128(DI), CX
 	ANDL         DX, DX
 	MOVQ         (CX), R9
 	MOVQ         8(CX), BX
@@ -24756,11 +33472,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end231
+	CMPQ  SI, 112(DI)
+	JEQ   end311
 	JMP   (SI)
 
-end231:
+end311:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -24775,7 +33491,7 @@ TEXT ·Store_lds_16<>(SB), NOSPLIT|NOFRAME, $0-32
 	ADDQ    (DI)(CX*8), R14
 	MOVL    (R14), AX
 	MOVL    4(R14), R14
-	ANDL    96(DI), R14
+	ANDL    104(DI), R14
 	MOVL    24(SI), R10
 	MOVBLZX R10, CX
 	SHRL    $0x08, R10
@@ -24804,8 +33520,8 @@ half:
 	MOVL         (DX), DX
 	ADDQ         R12, DX
 	ANDL         DX, DX
-	MOVQ         144(DI), R9
-	MOVQ         152(DI), BX
+	MOVQ         152(DI), R9
+	MOVQ         160(DI), BX
 	SUBQ         $0x10, BX
 	JCS          outside
 	CMPQ         DX, BX
@@ -24959,11 +33675,11 @@ next:
 	TESTL AX, AX
 	JNZ   half
 	ADDQ  $0x48, SI
-	CMPQ  SI, 104(DI)
-	JEQ   end232
+	CMPQ  SI, 112(DI)
+	JEQ   end312
 	JMP   (SI)
 
-end232:
+end312:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -25001,10 +33717,10 @@ TEXT ·LoadOnce_global<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    64(SI), R12
 	MOVQ    DX, CX
 	SHRQ    $0x20, CX
-	CMPQ    CX, 128(DI)
+	CMPQ    CX, 136(DI)
 	JCC     outside
 	SHLQ    $0x04, CX
-	ADDQ    120(DI), CX
+	ADDQ    128(DI), CX
 	ANDL    DX, DX
 	MOVQ    (CX), R9
 	MOVQ    8(CX), BX
@@ -25024,11 +33740,11 @@ word:
 	SUBL $0x04, R12
 	JNZ  word
 	ADDQ $0x48, SI
-	CMPQ SI, 104(DI)
-	JEQ  end233
+	CMPQ SI, 112(DI)
+	JEQ  end313
 	JMP  (SI)
 
-end233:
+end313:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -25043,460 +33759,616 @@ TEXT ·listHandlers(SB), NOSPLIT, $0-8
 	MOVQ CX, 8(AX)
 	LEAQ ·Jump<>+0(SB), CX
 	MOVQ CX, 16(AX)
-	LEAQ ·Once_add_u32_u32<>+0(SB), CX
+	LEAQ ·Skip_1<>+0(SB), CX
 	MOVQ CX, 24(AX)
-	LEAQ ·Once_add_i32_i32<>+0(SB), CX
+	LEAQ ·Jump_1<>+0(SB), CX
 	MOVQ CX, 32(AX)
-	LEAQ ·Once_add_u64_u64<>+0(SB), CX
+	LEAQ ·Once_add_u32_u32<>+0(SB), CX
 	MOVQ CX, 40(AX)
-	LEAQ ·Once_add_i64_i64<>+0(SB), CX
+	LEAQ ·Once_add_i32_i32<>+0(SB), CX
 	MOVQ CX, 48(AX)
-	LEAQ ·Once_sub_u32_u32<>+0(SB), CX
+	LEAQ ·Once_add_u64_u64<>+0(SB), CX
 	MOVQ CX, 56(AX)
-	LEAQ ·Once_sub_i32_i32<>+0(SB), CX
+	LEAQ ·Once_add_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 64(AX)
-	LEAQ ·Once_sub_u64_u64<>+0(SB), CX
+	LEAQ ·Once_add_i64_i64<>+0(SB), CX
 	MOVQ CX, 72(AX)
-	LEAQ ·Once_sub_i64_i64<>+0(SB), CX
+	LEAQ ·Once_add_i64_i64_1<>+0(SB), CX
 	MOVQ CX, 80(AX)
-	LEAQ ·Once_and_u32_u32<>+0(SB), CX
+	LEAQ ·Once_sub_u32_u32<>+0(SB), CX
 	MOVQ CX, 88(AX)
-	LEAQ ·Once_and_i32_i32<>+0(SB), CX
+	LEAQ ·Once_sub_i32_i32<>+0(SB), CX
 	MOVQ CX, 96(AX)
-	LEAQ ·Once_and_u64_u64<>+0(SB), CX
+	LEAQ ·Once_sub_u64_u64<>+0(SB), CX
 	MOVQ CX, 104(AX)
-	LEAQ ·Once_and_i64_i64<>+0(SB), CX
+	LEAQ ·Once_sub_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 112(AX)
-	LEAQ ·Once_or_u32_u32<>+0(SB), CX
+	LEAQ ·Once_sub_i64_i64<>+0(SB), CX
 	MOVQ CX, 120(AX)
-	LEAQ ·Once_or_i32_i32<>+0(SB), CX
+	LEAQ ·Once_sub_i64_i64_1<>+0(SB), CX
 	MOVQ CX, 128(AX)
-	LEAQ ·Once_or_u64_u64<>+0(SB), CX
+	LEAQ ·Once_and_u32_u32<>+0(SB), CX
 	MOVQ CX, 136(AX)
-	LEAQ ·Once_or_i64_i64<>+0(SB), CX
+	LEAQ ·Once_and_i32_i32<>+0(SB), CX
 	MOVQ CX, 144(AX)
-	LEAQ ·Once_xor_u32_u32<>+0(SB), CX
+	LEAQ ·Once_and_u64_u64<>+0(SB), CX
 	MOVQ CX, 152(AX)
-	LEAQ ·Once_xor_i32_i32<>+0(SB), CX
+	LEAQ ·Once_and_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 160(AX)
-	LEAQ ·Once_xor_u64_u64<>+0(SB), CX
+	LEAQ ·Once_and_i64_i64<>+0(SB), CX
 	MOVQ CX, 168(AX)
-	LEAQ ·Once_xor_i64_i64<>+0(SB), CX
+	LEAQ ·Once_and_i64_i64_1<>+0(SB), CX
 	MOVQ CX, 176(AX)
-	LEAQ ·Once_reinterpret_u32_u32<>+0(SB), CX
+	LEAQ ·Once_or_u32_u32<>+0(SB), CX
 	MOVQ CX, 184(AX)
-	LEAQ ·Once_reinterpret_u64_u64<>+0(SB), CX
+	LEAQ ·Once_or_i32_i32<>+0(SB), CX
 	MOVQ CX, 192(AX)
-	LEAQ ·Once_mul_u32_u32<>+0(SB), CX
+	LEAQ ·Once_or_u64_u64<>+0(SB), CX
 	MOVQ CX, 200(AX)
-	LEAQ ·Once_mul_i32_i32<>+0(SB), CX
+	LEAQ ·Once_or_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 208(AX)
-	LEAQ ·Once_mul_u64_u64<>+0(SB), CX
+	LEAQ ·Once_or_i64_i64<>+0(SB), CX
 	MOVQ CX, 216(AX)
-	LEAQ ·Once_mul_i64_i64<>+0(SB), CX
+	LEAQ ·Once_or_i64_i64_1<>+0(SB), CX
 	MOVQ CX, 224(AX)
-	LEAQ ·Once_mul_high_u32_u32<>+0(SB), CX
+	LEAQ ·Once_xor_u32_u32<>+0(SB), CX
 	MOVQ CX, 232(AX)
-	LEAQ ·Once_mul_high_i32_i32<>+0(SB), CX
+	LEAQ ·Once_xor_i32_i32<>+0(SB), CX
 	MOVQ CX, 240(AX)
-	LEAQ ·Once_select_bool_u32<>+0(SB), CX
+	LEAQ ·Once_xor_u64_u64<>+0(SB), CX
 	MOVQ CX, 248(AX)
-	LEAQ ·Once_shl_u32_u32<>+0(SB), CX
+	LEAQ ·Once_xor_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 256(AX)
-	LEAQ ·Once_shl_i32_i32<>+0(SB), CX
+	LEAQ ·Once_xor_i64_i64<>+0(SB), CX
 	MOVQ CX, 264(AX)
-	LEAQ ·Once_shl_u64_u64<>+0(SB), CX
+	LEAQ ·Once_xor_i64_i64_1<>+0(SB), CX
 	MOVQ CX, 272(AX)
-	LEAQ ·Once_shl_i64_i64<>+0(SB), CX
+	LEAQ ·Once_and_not_u32_u32<>+0(SB), CX
 	MOVQ CX, 280(AX)
-	LEAQ ·Once_shr_u32_u32<>+0(SB), CX
+	LEAQ ·Once_and_not_u64_u64<>+0(SB), CX
 	MOVQ CX, 288(AX)
-	LEAQ ·Once_shr_u64_u64<>+0(SB), CX
+	LEAQ ·Once_and_not_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 296(AX)
-	LEAQ ·Once_shr_i32_i32<>+0(SB), CX
+	LEAQ ·Once_bit_u32_bool<>+0(SB), CX
 	MOVQ CX, 304(AX)
-	LEAQ ·Once_shr_i64_i64<>+0(SB), CX
+	LEAQ ·Once_bit_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 312(AX)
-	LEAQ ·Once_eq_u32_bool<>+0(SB), CX
+	LEAQ ·Once_reinterpret_u32_u32<>+0(SB), CX
 	MOVQ CX, 320(AX)
-	LEAQ ·Once_eq_i32_bool<>+0(SB), CX
+	LEAQ ·Once_reinterpret_u64_u64<>+0(SB), CX
 	MOVQ CX, 328(AX)
-	LEAQ ·Once_eq_u64_bool<>+0(SB), CX
+	LEAQ ·Once_reinterpret_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 336(AX)
-	LEAQ ·Once_eq_i64_bool<>+0(SB), CX
+	LEAQ ·Once_mul_u32_u32<>+0(SB), CX
 	MOVQ CX, 344(AX)
-	LEAQ ·Once_lt_u32_bool<>+0(SB), CX
+	LEAQ ·Once_mul_i32_i32<>+0(SB), CX
 	MOVQ CX, 352(AX)
-	LEAQ ·Once_lt_i32_bool<>+0(SB), CX
+	LEAQ ·Once_mul_u64_u64<>+0(SB), CX
 	MOVQ CX, 360(AX)
-	LEAQ ·Once_lt_u64_bool<>+0(SB), CX
+	LEAQ ·Once_mul_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 368(AX)
-	LEAQ ·Once_lt_i64_bool<>+0(SB), CX
+	LEAQ ·Once_mul_i64_i64<>+0(SB), CX
 	MOVQ CX, 376(AX)
-	LEAQ ·Once_le_u32_bool<>+0(SB), CX
+	LEAQ ·Once_mul_i64_i64_1<>+0(SB), CX
 	MOVQ CX, 384(AX)
-	LEAQ ·Once_le_i32_bool<>+0(SB), CX
+	LEAQ ·Once_mul_high_u32_u32<>+0(SB), CX
 	MOVQ CX, 392(AX)
-	LEAQ ·Once_le_u64_bool<>+0(SB), CX
+	LEAQ ·Once_mul_high_i32_i32<>+0(SB), CX
 	MOVQ CX, 400(AX)
-	LEAQ ·Once_le_i64_bool<>+0(SB), CX
+	LEAQ ·Once_select_bool_u32<>+0(SB), CX
 	MOVQ CX, 408(AX)
-	LEAQ ·Once_min_u32_u32<>+0(SB), CX
+	LEAQ ·Once_shl_u32_u32<>+0(SB), CX
 	MOVQ CX, 416(AX)
-	LEAQ ·Once_min_i32_i32<>+0(SB), CX
+	LEAQ ·Once_shl_i32_i32<>+0(SB), CX
 	MOVQ CX, 424(AX)
-	LEAQ ·Once_min_u64_u64<>+0(SB), CX
+	LEAQ ·Once_shl_u64_u64<>+0(SB), CX
 	MOVQ CX, 432(AX)
-	LEAQ ·Once_min_i64_i64<>+0(SB), CX
+	LEAQ ·Once_shl_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 440(AX)
-	LEAQ ·Once_max_u32_u32<>+0(SB), CX
+	LEAQ ·Once_shl_i64_i64<>+0(SB), CX
 	MOVQ CX, 448(AX)
-	LEAQ ·Once_max_i32_i32<>+0(SB), CX
+	LEAQ ·Once_shl_i64_i64_1<>+0(SB), CX
 	MOVQ CX, 456(AX)
-	LEAQ ·Once_max_u64_u64<>+0(SB), CX
+	LEAQ ·Once_shr_u32_u32<>+0(SB), CX
 	MOVQ CX, 464(AX)
-	LEAQ ·Once_max_i64_i64<>+0(SB), CX
+	LEAQ ·Once_shr_u64_u64<>+0(SB), CX
 	MOVQ CX, 472(AX)
-	LEAQ ·Once_count_ones_u32_u32<>+0(SB), CX
+	LEAQ ·Once_shr_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 480(AX)
-	LEAQ ·Once_count_ones_u64_u32<>+0(SB), CX
+	LEAQ ·Once_shr_i32_i32<>+0(SB), CX
 	MOVQ CX, 488(AX)
-	LEAQ ·Once_trailing_zeros_u32_u32<>+0(SB), CX
+	LEAQ ·Once_shr_i64_i64<>+0(SB), CX
 	MOVQ CX, 496(AX)
-	LEAQ ·Once_trailing_zeros_u64_u32<>+0(SB), CX
+	LEAQ ·Once_shr_i64_i64_1<>+0(SB), CX
 	MOVQ CX, 504(AX)
-	LEAQ ·Lanes_reinterpret_u32_u32<>+0(SB), CX
+	LEAQ ·Once_eq_u32_bool<>+0(SB), CX
 	MOVQ CX, 512(AX)
-	LEAQ ·Lanes_add_u32_u32<>+0(SB), CX
+	LEAQ ·Once_eq_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 520(AX)
-	LEAQ ·Lanes_sub_u32_u32<>+0(SB), CX
+	LEAQ ·Once_eq_i32_bool<>+0(SB), CX
 	MOVQ CX, 528(AX)
-	LEAQ ·Lanes_mul_u32_u32<>+0(SB), CX
+	LEAQ ·Once_eq_i32_bool_1<>+0(SB), CX
 	MOVQ CX, 536(AX)
-	LEAQ ·Lanes_and_u32_u32<>+0(SB), CX
+	LEAQ ·Once_eq_u64_bool<>+0(SB), CX
 	MOVQ CX, 544(AX)
-	LEAQ ·Lanes_or_u32_u32<>+0(SB), CX
+	LEAQ ·Once_eq_u64_bool_1<>+0(SB), CX
 	MOVQ CX, 552(AX)
-	LEAQ ·Lanes_xor_u32_u32<>+0(SB), CX
+	LEAQ ·Once_eq_i64_bool<>+0(SB), CX
 	MOVQ CX, 560(AX)
-	LEAQ ·Lanes_shl_u32_u32<>+0(SB), CX
+	LEAQ ·Once_eq_i64_bool_1<>+0(SB), CX
 	MOVQ CX, 568(AX)
-	LEAQ ·Lanes_shr_u32_u32<>+0(SB), CX
+	LEAQ ·Once_ne_u32_bool<>+0(SB), CX
 	MOVQ CX, 576(AX)
-	LEAQ ·Lanes_shr_i32_i32<>+0(SB), CX
+	LEAQ ·Once_ne_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 584(AX)
-	LEAQ ·Lanes_min_u32_u32<>+0(SB), CX
+	LEAQ ·Once_ne_i32_bool<>+0(SB), CX
 	MOVQ CX, 592(AX)
-	LEAQ ·Lanes_min_i32_i32<>+0(SB), CX
+	LEAQ ·Once_ne_i32_bool_1<>+0(SB), CX
 	MOVQ CX, 600(AX)
-	LEAQ ·Lanes_max_u32_u32<>+0(SB), CX
+	LEAQ ·Once_ne_u64_bool<>+0(SB), CX
 	MOVQ CX, 608(AX)
-	LEAQ ·Lanes_max_i32_i32<>+0(SB), CX
+	LEAQ ·Once_ne_u64_bool_1<>+0(SB), CX
 	MOVQ CX, 616(AX)
-	LEAQ ·Lanes_abs_i32_i32<>+0(SB), CX
+	LEAQ ·Once_ne_i64_bool<>+0(SB), CX
 	MOVQ CX, 624(AX)
-	LEAQ ·Lanes_mul_high_u32_u32<>+0(SB), CX
+	LEAQ ·Once_ne_i64_bool_1<>+0(SB), CX
 	MOVQ CX, 632(AX)
-	LEAQ ·Lanes_mul_high_i32_i32<>+0(SB), CX
+	LEAQ ·Once_lt_u32_bool<>+0(SB), CX
 	MOVQ CX, 640(AX)
-	LEAQ ·Lanes_eq_u32_bool<>+0(SB), CX
+	LEAQ ·Once_lt_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 648(AX)
-	LEAQ ·Lanes_lt_u32_bool<>+0(SB), CX
+	LEAQ ·Once_lt_i32_bool<>+0(SB), CX
 	MOVQ CX, 656(AX)
-	LEAQ ·Lanes_le_u32_bool<>+0(SB), CX
+	LEAQ ·Once_lt_i32_bool_1<>+0(SB), CX
 	MOVQ CX, 664(AX)
-	LEAQ ·Lanes_lt_i32_bool<>+0(SB), CX
+	LEAQ ·Once_lt_u64_bool<>+0(SB), CX
 	MOVQ CX, 672(AX)
-	LEAQ ·Lanes_le_i32_bool<>+0(SB), CX
+	LEAQ ·Once_lt_u64_bool_1<>+0(SB), CX
 	MOVQ CX, 680(AX)
-	LEAQ ·Lanes_saturating_add_u32_u32<>+0(SB), CX
+	LEAQ ·Once_lt_i64_bool<>+0(SB), CX
 	MOVQ CX, 688(AX)
-	LEAQ ·Lanes_saturating_sub_u32_u32<>+0(SB), CX
+	LEAQ ·Once_lt_i64_bool_1<>+0(SB), CX
 	MOVQ CX, 696(AX)
-	LEAQ ·Lanes_saturating_add_i32_i32<>+0(SB), CX
+	LEAQ ·Once_le_u32_bool<>+0(SB), CX
 	MOVQ CX, 704(AX)
-	LEAQ ·Lanes_saturating_sub_i32_i32<>+0(SB), CX
+	LEAQ ·Once_le_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 712(AX)
-	LEAQ ·Lanes_reverse_u32_u32<>+0(SB), CX
+	LEAQ ·Once_le_i32_bool<>+0(SB), CX
 	MOVQ CX, 720(AX)
-	LEAQ ·Lanes_count_ones_u32_u32<>+0(SB), CX
+	LEAQ ·Once_le_i32_bool_1<>+0(SB), CX
 	MOVQ CX, 728(AX)
-	LEAQ ·Lanes_permute_bytes_u32_u32<>+0(SB), CX
+	LEAQ ·Once_le_u64_bool<>+0(SB), CX
 	MOVQ CX, 736(AX)
-	LEAQ ·Lanes_add_u64_u64<>+0(SB), CX
+	LEAQ ·Once_le_u64_bool_1<>+0(SB), CX
 	MOVQ CX, 744(AX)
-	LEAQ ·Lanes_sub_u64_u64<>+0(SB), CX
+	LEAQ ·Once_le_i64_bool<>+0(SB), CX
 	MOVQ CX, 752(AX)
-	LEAQ ·Lanes_mul_u64_u64<>+0(SB), CX
+	LEAQ ·Once_le_i64_bool_1<>+0(SB), CX
 	MOVQ CX, 760(AX)
-	LEAQ ·Lanes_shl_u64_u64<>+0(SB), CX
+	LEAQ ·Once_min_u32_u32<>+0(SB), CX
 	MOVQ CX, 768(AX)
-	LEAQ ·Lanes_shr_u64_u64<>+0(SB), CX
+	LEAQ ·Once_min_i32_i32<>+0(SB), CX
 	MOVQ CX, 776(AX)
-	LEAQ ·Lanes_shr_i64_i64<>+0(SB), CX
+	LEAQ ·Once_min_u64_u64<>+0(SB), CX
 	MOVQ CX, 784(AX)
-	LEAQ ·Lanes_eq_u64_bool<>+0(SB), CX
+	LEAQ ·Once_min_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 792(AX)
-	LEAQ ·Lanes_lt_u64_bool<>+0(SB), CX
+	LEAQ ·Once_min_i64_i64<>+0(SB), CX
 	MOVQ CX, 800(AX)
-	LEAQ ·Lanes_le_u64_bool<>+0(SB), CX
+	LEAQ ·Once_min_i64_i64_1<>+0(SB), CX
 	MOVQ CX, 808(AX)
-	LEAQ ·Lanes_min_u64_u64<>+0(SB), CX
+	LEAQ ·Once_max_u32_u32<>+0(SB), CX
 	MOVQ CX, 816(AX)
-	LEAQ ·Lanes_max_u64_u64<>+0(SB), CX
+	LEAQ ·Once_max_i32_i32<>+0(SB), CX
 	MOVQ CX, 824(AX)
-	LEAQ ·Lanes_lt_i64_bool<>+0(SB), CX
+	LEAQ ·Once_max_u64_u64<>+0(SB), CX
 	MOVQ CX, 832(AX)
-	LEAQ ·Lanes_le_i64_bool<>+0(SB), CX
+	LEAQ ·Once_max_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 840(AX)
-	LEAQ ·Lanes_min_i64_i64<>+0(SB), CX
+	LEAQ ·Once_max_i64_i64<>+0(SB), CX
 	MOVQ CX, 848(AX)
-	LEAQ ·Lanes_max_i64_i64<>+0(SB), CX
+	LEAQ ·Once_max_i64_i64_1<>+0(SB), CX
 	MOVQ CX, 856(AX)
-	LEAQ ·Lanes_add_f32_f32<>+0(SB), CX
+	LEAQ ·Once_count_ones_u32_u32<>+0(SB), CX
 	MOVQ CX, 864(AX)
-	LEAQ ·Lanes_sub_f32_f32<>+0(SB), CX
+	LEAQ ·Once_count_ones_u64_u32<>+0(SB), CX
 	MOVQ CX, 872(AX)
-	LEAQ ·Lanes_mul_f32_f32<>+0(SB), CX
+	LEAQ ·Once_count_ones_u64_u32_1<>+0(SB), CX
 	MOVQ CX, 880(AX)
-	LEAQ ·Lanes_sqrt_f32_f32<>+0(SB), CX
+	LEAQ ·Once_trailing_zeros_u32_u32<>+0(SB), CX
 	MOVQ CX, 888(AX)
-	LEAQ ·Lanes_rcp_f32_f32<>+0(SB), CX
+	LEAQ ·Once_trailing_zeros_u64_u32<>+0(SB), CX
 	MOVQ CX, 896(AX)
-	LEAQ ·Lanes_fma_f32_f32<>+0(SB), CX
+	LEAQ ·Once_trailing_zeros_u64_u32_1<>+0(SB), CX
 	MOVQ CX, 904(AX)
-	LEAQ ·Lanes_rsq_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_reinterpret_u32_u32<>+0(SB), CX
 	MOVQ CX, 912(AX)
-	LEAQ ·Lanes_ldexp_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_add_u32_u32<>+0(SB), CX
 	MOVQ CX, 920(AX)
-	LEAQ ·Lanes_round_even_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_sub_u32_u32<>+0(SB), CX
 	MOVQ CX, 928(AX)
-	LEAQ ·Lanes_floor_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_mul_u32_u32<>+0(SB), CX
 	MOVQ CX, 936(AX)
-	LEAQ ·Lanes_ceil_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_and_u32_u32<>+0(SB), CX
 	MOVQ CX, 944(AX)
-	LEAQ ·Lanes_trunc_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_or_u32_u32<>+0(SB), CX
 	MOVQ CX, 952(AX)
-	LEAQ ·Lanes_eq_f32_bool<>+0(SB), CX
+	LEAQ ·Lanes_xor_u32_u32<>+0(SB), CX
 	MOVQ CX, 960(AX)
-	LEAQ ·Lanes_lt_f32_bool<>+0(SB), CX
+	LEAQ ·Lanes_shl_u32_u32<>+0(SB), CX
 	MOVQ CX, 968(AX)
-	LEAQ ·Lanes_le_f32_bool<>+0(SB), CX
+	LEAQ ·Lanes_shr_u32_u32<>+0(SB), CX
 	MOVQ CX, 976(AX)
-	LEAQ ·Lanes_unordered_f32_bool<>+0(SB), CX
+	LEAQ ·Lanes_shr_i32_i32<>+0(SB), CX
 	MOVQ CX, 984(AX)
-	LEAQ ·Lanes_min_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_min_u32_u32<>+0(SB), CX
 	MOVQ CX, 992(AX)
-	LEAQ ·Lanes_max_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_min_i32_i32<>+0(SB), CX
 	MOVQ CX, 1000(AX)
-	LEAQ ·Lanes_clamp_unit_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_max_u32_u32<>+0(SB), CX
 	MOVQ CX, 1008(AX)
-	LEAQ ·Lanes_flush_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_max_i32_i32<>+0(SB), CX
 	MOVQ CX, 1016(AX)
-	LEAQ ·Lanes_omod_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_abs_i32_i32<>+0(SB), CX
 	MOVQ CX, 1024(AX)
-	LEAQ ·Lanes_add_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_mul_high_u32_u32<>+0(SB), CX
 	MOVQ CX, 1032(AX)
-	LEAQ ·Lanes_sub_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_mul_high_i32_i32<>+0(SB), CX
 	MOVQ CX, 1040(AX)
-	LEAQ ·Lanes_mul_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_and_not_u32_u32<>+0(SB), CX
 	MOVQ CX, 1048(AX)
-	LEAQ ·Lanes_sqrt_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_bit_u32_bool<>+0(SB), CX
 	MOVQ CX, 1056(AX)
-	LEAQ ·Lanes_rcp_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u32_u32<>+0(SB), CX
 	MOVQ CX, 1064(AX)
-	LEAQ ·Lanes_fma_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_ne_u32_bool<>+0(SB), CX
 	MOVQ CX, 1072(AX)
-	LEAQ ·Lanes_rsq_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_eq_u32_bool<>+0(SB), CX
 	MOVQ CX, 1080(AX)
-	LEAQ ·Lanes_ldexp_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_lt_u32_bool<>+0(SB), CX
 	MOVQ CX, 1088(AX)
-	LEAQ ·Lanes_round_even_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_le_u32_bool<>+0(SB), CX
 	MOVQ CX, 1096(AX)
-	LEAQ ·Lanes_floor_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_lt_i32_bool<>+0(SB), CX
 	MOVQ CX, 1104(AX)
-	LEAQ ·Lanes_ceil_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_le_i32_bool<>+0(SB), CX
 	MOVQ CX, 1112(AX)
-	LEAQ ·Lanes_trunc_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_saturating_add_u32_u32<>+0(SB), CX
 	MOVQ CX, 1120(AX)
-	LEAQ ·Lanes_eq_f16_bool<>+0(SB), CX
+	LEAQ ·Lanes_saturating_sub_u32_u32<>+0(SB), CX
 	MOVQ CX, 1128(AX)
-	LEAQ ·Lanes_lt_f16_bool<>+0(SB), CX
+	LEAQ ·Lanes_saturating_add_i32_i32<>+0(SB), CX
 	MOVQ CX, 1136(AX)
-	LEAQ ·Lanes_le_f16_bool<>+0(SB), CX
+	LEAQ ·Lanes_saturating_sub_i32_i32<>+0(SB), CX
 	MOVQ CX, 1144(AX)
-	LEAQ ·Lanes_unordered_f16_bool<>+0(SB), CX
+	LEAQ ·Lanes_reverse_u32_u32<>+0(SB), CX
 	MOVQ CX, 1152(AX)
-	LEAQ ·Lanes_min_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_count_ones_u32_u32<>+0(SB), CX
 	MOVQ CX, 1160(AX)
-	LEAQ ·Lanes_max_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_permute_bytes_u32_u32<>+0(SB), CX
 	MOVQ CX, 1168(AX)
-	LEAQ ·Lanes_clamp_unit_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_add_u64_u64<>+0(SB), CX
 	MOVQ CX, 1176(AX)
-	LEAQ ·Lanes_flush_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_u32_u64<>+0(SB), CX
 	MOVQ CX, 1184(AX)
-	LEAQ ·Lanes_omod_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_i32_i64<>+0(SB), CX
 	MOVQ CX, 1192(AX)
-	LEAQ ·Lanes_add_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u64_u64<>+0(SB), CX
 	MOVQ CX, 1200(AX)
-	LEAQ ·Lanes_sub_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_sub_u64_u64<>+0(SB), CX
 	MOVQ CX, 1208(AX)
-	LEAQ ·Lanes_mul_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_mul_u64_u64<>+0(SB), CX
 	MOVQ CX, 1216(AX)
-	LEAQ ·Lanes_sqrt_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_shl_u64_u64<>+0(SB), CX
 	MOVQ CX, 1224(AX)
-	LEAQ ·Lanes_rcp_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_shr_u64_u64<>+0(SB), CX
 	MOVQ CX, 1232(AX)
-	LEAQ ·Lanes_fma_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_shr_i64_i64<>+0(SB), CX
 	MOVQ CX, 1240(AX)
-	LEAQ ·Lanes_rsq_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_eq_u64_bool<>+0(SB), CX
 	MOVQ CX, 1248(AX)
-	LEAQ ·Lanes_ldexp_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_lt_u64_bool<>+0(SB), CX
 	MOVQ CX, 1256(AX)
-	LEAQ ·Lanes_round_even_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_le_u64_bool<>+0(SB), CX
 	MOVQ CX, 1264(AX)
-	LEAQ ·Lanes_floor_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_min_u64_u64<>+0(SB), CX
 	MOVQ CX, 1272(AX)
-	LEAQ ·Lanes_ceil_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_max_u64_u64<>+0(SB), CX
 	MOVQ CX, 1280(AX)
-	LEAQ ·Lanes_trunc_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_lt_i64_bool<>+0(SB), CX
 	MOVQ CX, 1288(AX)
-	LEAQ ·Lanes_eq_bf16_bool<>+0(SB), CX
+	LEAQ ·Lanes_le_i64_bool<>+0(SB), CX
 	MOVQ CX, 1296(AX)
-	LEAQ ·Lanes_lt_bf16_bool<>+0(SB), CX
+	LEAQ ·Lanes_min_i64_i64<>+0(SB), CX
 	MOVQ CX, 1304(AX)
-	LEAQ ·Lanes_le_bf16_bool<>+0(SB), CX
+	LEAQ ·Lanes_max_i64_i64<>+0(SB), CX
 	MOVQ CX, 1312(AX)
-	LEAQ ·Lanes_unordered_bf16_bool<>+0(SB), CX
+	LEAQ ·Lanes_add_f32_f32<>+0(SB), CX
 	MOVQ CX, 1320(AX)
-	LEAQ ·Lanes_min_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_sub_f32_f32<>+0(SB), CX
 	MOVQ CX, 1328(AX)
-	LEAQ ·Lanes_max_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_mul_f32_f32<>+0(SB), CX
 	MOVQ CX, 1336(AX)
-	LEAQ ·Lanes_clamp_unit_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_sqrt_f32_f32<>+0(SB), CX
 	MOVQ CX, 1344(AX)
-	LEAQ ·Lanes_flush_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_rcp_f32_f32<>+0(SB), CX
 	MOVQ CX, 1352(AX)
-	LEAQ ·Lanes_omod_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_fma_f32_f32<>+0(SB), CX
 	MOVQ CX, 1360(AX)
-	LEAQ ·Lanes_add_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_exp2_f32_f32<>+0(SB), CX
 	MOVQ CX, 1368(AX)
-	LEAQ ·Lanes_sub_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_log2_f32_f32<>+0(SB), CX
 	MOVQ CX, 1376(AX)
-	LEAQ ·Lanes_mul_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_sin_f32_f32<>+0(SB), CX
 	MOVQ CX, 1384(AX)
-	LEAQ ·Lanes_fma_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_cos_f32_f32<>+0(SB), CX
 	MOVQ CX, 1392(AX)
-	LEAQ ·Lanes_sqrt_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_rsq_f32_f32<>+0(SB), CX
 	MOVQ CX, 1400(AX)
-	LEAQ ·Lanes_rcp_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_ldexp_f32_f32<>+0(SB), CX
 	MOVQ CX, 1408(AX)
-	LEAQ ·Lanes_rsq_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_round_even_f32_f32<>+0(SB), CX
 	MOVQ CX, 1416(AX)
-	LEAQ ·Lanes_round_even_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_floor_f32_f32<>+0(SB), CX
 	MOVQ CX, 1424(AX)
-	LEAQ ·Lanes_floor_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_ceil_f32_f32<>+0(SB), CX
 	MOVQ CX, 1432(AX)
-	LEAQ ·Lanes_ceil_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_trunc_f32_f32<>+0(SB), CX
 	MOVQ CX, 1440(AX)
-	LEAQ ·Lanes_trunc_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_eq_f32_bool<>+0(SB), CX
 	MOVQ CX, 1448(AX)
-	LEAQ ·Lanes_min_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_lt_f32_bool<>+0(SB), CX
 	MOVQ CX, 1456(AX)
-	LEAQ ·Lanes_max_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_le_f32_bool<>+0(SB), CX
 	MOVQ CX, 1464(AX)
-	LEAQ ·Lanes_ldexp_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_unordered_f32_bool<>+0(SB), CX
 	MOVQ CX, 1472(AX)
-	LEAQ ·Lanes_eq_f64_bool<>+0(SB), CX
+	LEAQ ·Lanes_min_f32_f32<>+0(SB), CX
 	MOVQ CX, 1480(AX)
-	LEAQ ·Lanes_lt_f64_bool<>+0(SB), CX
+	LEAQ ·Lanes_max_f32_f32<>+0(SB), CX
 	MOVQ CX, 1488(AX)
-	LEAQ ·Lanes_le_f64_bool<>+0(SB), CX
+	LEAQ ·Lanes_clamp_unit_f32_f32<>+0(SB), CX
 	MOVQ CX, 1496(AX)
-	LEAQ ·Lanes_unordered_f64_bool<>+0(SB), CX
+	LEAQ ·Lanes_class_number_f32_u32<>+0(SB), CX
 	MOVQ CX, 1504(AX)
-	LEAQ ·Lanes_convert_f16_f32<>+0(SB), CX
+	LEAQ ·Lanes_flush_f32_f32<>+0(SB), CX
 	MOVQ CX, 1512(AX)
-	LEAQ ·Lanes_convert_f32_f16<>+0(SB), CX
+	LEAQ ·Lanes_omod_f32_f32<>+0(SB), CX
 	MOVQ CX, 1520(AX)
-	LEAQ ·Lanes_convert_bf16_f32<>+0(SB), CX
+	LEAQ ·Lanes_add_f16_f16<>+0(SB), CX
 	MOVQ CX, 1528(AX)
-	LEAQ ·Lanes_convert_f32_bf16<>+0(SB), CX
+	LEAQ ·Lanes_sub_f16_f16<>+0(SB), CX
 	MOVQ CX, 1536(AX)
-	LEAQ ·Lanes_convert_i32_f32<>+0(SB), CX
+	LEAQ ·Lanes_mul_f16_f16<>+0(SB), CX
 	MOVQ CX, 1544(AX)
-	LEAQ ·Lanes_convert_u32_f32<>+0(SB), CX
+	LEAQ ·Lanes_sqrt_f16_f16<>+0(SB), CX
 	MOVQ CX, 1552(AX)
-	LEAQ ·Lanes_convert_f32_i32<>+0(SB), CX
+	LEAQ ·Lanes_rcp_f16_f16<>+0(SB), CX
 	MOVQ CX, 1560(AX)
-	LEAQ ·Lanes_convert_f32_u32<>+0(SB), CX
+	LEAQ ·Lanes_fma_f16_f16<>+0(SB), CX
 	MOVQ CX, 1568(AX)
-	LEAQ ·Lanes_convert_f32_f64<>+0(SB), CX
+	LEAQ ·Lanes_exp2_f16_f16<>+0(SB), CX
 	MOVQ CX, 1576(AX)
-	LEAQ ·Lanes_convert_f64_f32<>+0(SB), CX
+	LEAQ ·Lanes_log2_f16_f16<>+0(SB), CX
 	MOVQ CX, 1584(AX)
-	LEAQ ·Lanes_convert_i32_f64<>+0(SB), CX
+	LEAQ ·Lanes_sin_f16_f16<>+0(SB), CX
 	MOVQ CX, 1592(AX)
-	LEAQ ·Lanes_convert_f64_i32<>+0(SB), CX
+	LEAQ ·Lanes_cos_f16_f16<>+0(SB), CX
 	MOVQ CX, 1600(AX)
-	LEAQ ·Lanes_convert_u32_f64<>+0(SB), CX
+	LEAQ ·Lanes_rsq_f16_f16<>+0(SB), CX
 	MOVQ CX, 1608(AX)
-	LEAQ ·Broadcast<>+0(SB), CX
+	LEAQ ·Lanes_ldexp_f16_f16<>+0(SB), CX
 	MOVQ CX, 1616(AX)
-	LEAQ ·Lanes_select_bool_u32<>+0(SB), CX
+	LEAQ ·Lanes_round_even_f16_f16<>+0(SB), CX
 	MOVQ CX, 1624(AX)
-	LEAQ ·Shuffle<>+0(SB), CX
+	LEAQ ·Lanes_floor_f16_f16<>+0(SB), CX
 	MOVQ CX, 1632(AX)
-	LEAQ ·ReadLane<>+0(SB), CX
+	LEAQ ·Lanes_ceil_f16_f16<>+0(SB), CX
 	MOVQ CX, 1640(AX)
-	LEAQ ·Load_global_1<>+0(SB), CX
+	LEAQ ·Lanes_trunc_f16_f16<>+0(SB), CX
 	MOVQ CX, 1648(AX)
-	LEAQ ·Load_lds_1<>+0(SB), CX
+	LEAQ ·Lanes_eq_f16_bool<>+0(SB), CX
 	MOVQ CX, 1656(AX)
-	LEAQ ·Load_global_2<>+0(SB), CX
+	LEAQ ·Lanes_lt_f16_bool<>+0(SB), CX
 	MOVQ CX, 1664(AX)
-	LEAQ ·Load_lds_2<>+0(SB), CX
+	LEAQ ·Lanes_le_f16_bool<>+0(SB), CX
 	MOVQ CX, 1672(AX)
-	LEAQ ·Load_global_4<>+0(SB), CX
+	LEAQ ·Lanes_unordered_f16_bool<>+0(SB), CX
 	MOVQ CX, 1680(AX)
-	LEAQ ·Load_lds_4<>+0(SB), CX
+	LEAQ ·Lanes_min_f16_f16<>+0(SB), CX
 	MOVQ CX, 1688(AX)
-	LEAQ ·Load_global_8<>+0(SB), CX
+	LEAQ ·Lanes_max_f16_f16<>+0(SB), CX
 	MOVQ CX, 1696(AX)
-	LEAQ ·Load_lds_8<>+0(SB), CX
+	LEAQ ·Lanes_clamp_unit_f16_f16<>+0(SB), CX
 	MOVQ CX, 1704(AX)
-	LEAQ ·Load_global_12<>+0(SB), CX
+	LEAQ ·Lanes_class_number_f16_u32<>+0(SB), CX
 	MOVQ CX, 1712(AX)
-	LEAQ ·Load_lds_12<>+0(SB), CX
+	LEAQ ·Lanes_flush_f16_f16<>+0(SB), CX
 	MOVQ CX, 1720(AX)
-	LEAQ ·Load_global_16<>+0(SB), CX
+	LEAQ ·Lanes_omod_f16_f16<>+0(SB), CX
 	MOVQ CX, 1728(AX)
-	LEAQ ·Load_lds_16<>+0(SB), CX
+	LEAQ ·Lanes_add_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1736(AX)
-	LEAQ ·Store_global_1<>+0(SB), CX
+	LEAQ ·Lanes_sub_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1744(AX)
-	LEAQ ·Store_lds_1<>+0(SB), CX
+	LEAQ ·Lanes_mul_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1752(AX)
-	LEAQ ·Store_global_2<>+0(SB), CX
+	LEAQ ·Lanes_sqrt_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1760(AX)
-	LEAQ ·Store_lds_2<>+0(SB), CX
+	LEAQ ·Lanes_rcp_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1768(AX)
-	LEAQ ·Store_global_4<>+0(SB), CX
+	LEAQ ·Lanes_fma_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1776(AX)
-	LEAQ ·Store_lds_4<>+0(SB), CX
+	LEAQ ·Lanes_exp2_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1784(AX)
-	LEAQ ·Store_global_8<>+0(SB), CX
+	LEAQ ·Lanes_log2_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1792(AX)
-	LEAQ ·Store_lds_8<>+0(SB), CX
+	LEAQ ·Lanes_sin_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1800(AX)
-	LEAQ ·Store_global_12<>+0(SB), CX
+	LEAQ ·Lanes_cos_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1808(AX)
-	LEAQ ·Store_lds_12<>+0(SB), CX
+	LEAQ ·Lanes_rsq_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1816(AX)
-	LEAQ ·Store_global_16<>+0(SB), CX
+	LEAQ ·Lanes_ldexp_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1824(AX)
-	LEAQ ·Store_lds_16<>+0(SB), CX
+	LEAQ ·Lanes_round_even_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1832(AX)
-	LEAQ ·LoadOnce_global<>+0(SB), CX
+	LEAQ ·Lanes_floor_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 1840(AX)
+	LEAQ ·Lanes_ceil_bf16_bf16<>+0(SB), CX
+	MOVQ CX, 1848(AX)
+	LEAQ ·Lanes_trunc_bf16_bf16<>+0(SB), CX
+	MOVQ CX, 1856(AX)
+	LEAQ ·Lanes_eq_bf16_bool<>+0(SB), CX
+	MOVQ CX, 1864(AX)
+	LEAQ ·Lanes_lt_bf16_bool<>+0(SB), CX
+	MOVQ CX, 1872(AX)
+	LEAQ ·Lanes_le_bf16_bool<>+0(SB), CX
+	MOVQ CX, 1880(AX)
+	LEAQ ·Lanes_unordered_bf16_bool<>+0(SB), CX
+	MOVQ CX, 1888(AX)
+	LEAQ ·Lanes_min_bf16_bf16<>+0(SB), CX
+	MOVQ CX, 1896(AX)
+	LEAQ ·Lanes_max_bf16_bf16<>+0(SB), CX
+	MOVQ CX, 1904(AX)
+	LEAQ ·Lanes_clamp_unit_bf16_bf16<>+0(SB), CX
+	MOVQ CX, 1912(AX)
+	LEAQ ·Lanes_class_number_bf16_u32<>+0(SB), CX
+	MOVQ CX, 1920(AX)
+	LEAQ ·Lanes_flush_bf16_bf16<>+0(SB), CX
+	MOVQ CX, 1928(AX)
+	LEAQ ·Lanes_omod_bf16_bf16<>+0(SB), CX
+	MOVQ CX, 1936(AX)
+	LEAQ ·Lanes_add_f64_f64<>+0(SB), CX
+	MOVQ CX, 1944(AX)
+	LEAQ ·Lanes_sub_f64_f64<>+0(SB), CX
+	MOVQ CX, 1952(AX)
+	LEAQ ·Lanes_mul_f64_f64<>+0(SB), CX
+	MOVQ CX, 1960(AX)
+	LEAQ ·Lanes_fma_f64_f64<>+0(SB), CX
+	MOVQ CX, 1968(AX)
+	LEAQ ·Lanes_sqrt_f64_f64<>+0(SB), CX
+	MOVQ CX, 1976(AX)
+	LEAQ ·Lanes_rcp_f64_f64<>+0(SB), CX
+	MOVQ CX, 1984(AX)
+	LEAQ ·Lanes_rsq_f64_f64<>+0(SB), CX
+	MOVQ CX, 1992(AX)
+	LEAQ ·Lanes_round_even_f64_f64<>+0(SB), CX
+	MOVQ CX, 2000(AX)
+	LEAQ ·Lanes_floor_f64_f64<>+0(SB), CX
+	MOVQ CX, 2008(AX)
+	LEAQ ·Lanes_ceil_f64_f64<>+0(SB), CX
+	MOVQ CX, 2016(AX)
+	LEAQ ·Lanes_trunc_f64_f64<>+0(SB), CX
+	MOVQ CX, 2024(AX)
+	LEAQ ·Lanes_min_f64_f64<>+0(SB), CX
+	MOVQ CX, 2032(AX)
+	LEAQ ·Lanes_max_f64_f64<>+0(SB), CX
+	MOVQ CX, 2040(AX)
+	LEAQ ·Lanes_ldexp_f64_f64<>+0(SB), CX
+	MOVQ CX, 2048(AX)
+	LEAQ ·Lanes_eq_f64_bool<>+0(SB), CX
+	MOVQ CX, 2056(AX)
+	LEAQ ·Lanes_lt_f64_bool<>+0(SB), CX
+	MOVQ CX, 2064(AX)
+	LEAQ ·Lanes_le_f64_bool<>+0(SB), CX
+	MOVQ CX, 2072(AX)
+	LEAQ ·Lanes_unordered_f64_bool<>+0(SB), CX
+	MOVQ CX, 2080(AX)
+	LEAQ ·Lanes_convert_f16_f32<>+0(SB), CX
+	MOVQ CX, 2088(AX)
+	LEAQ ·Lanes_convert_f32_f16<>+0(SB), CX
+	MOVQ CX, 2096(AX)
+	LEAQ ·Lanes_convert_bf16_f32<>+0(SB), CX
+	MOVQ CX, 2104(AX)
+	LEAQ ·Lanes_convert_f32_bf16<>+0(SB), CX
+	MOVQ CX, 2112(AX)
+	LEAQ ·Lanes_convert_i32_f32<>+0(SB), CX
+	MOVQ CX, 2120(AX)
+	LEAQ ·Lanes_convert_u32_f32<>+0(SB), CX
+	MOVQ CX, 2128(AX)
+	LEAQ ·Lanes_convert_f32_i32<>+0(SB), CX
+	MOVQ CX, 2136(AX)
+	LEAQ ·Lanes_convert_f32_u32<>+0(SB), CX
+	MOVQ CX, 2144(AX)
+	LEAQ ·Lanes_convert_f32_f64<>+0(SB), CX
+	MOVQ CX, 2152(AX)
+	LEAQ ·Lanes_convert_f64_f32<>+0(SB), CX
+	MOVQ CX, 2160(AX)
+	LEAQ ·Lanes_convert_i32_f64<>+0(SB), CX
+	MOVQ CX, 2168(AX)
+	LEAQ ·Lanes_convert_f64_i32<>+0(SB), CX
+	MOVQ CX, 2176(AX)
+	LEAQ ·Lanes_convert_u32_f64<>+0(SB), CX
+	MOVQ CX, 2184(AX)
+	LEAQ ·Lanes_convert_ieee_f16_f64<>+0(SB), CX
+	MOVQ CX, 2192(AX)
+	LEAQ ·Lanes_convert_ieee_bf16_f64<>+0(SB), CX
+	MOVQ CX, 2200(AX)
+	LEAQ ·Lanes_convert_ieee_f32_f64<>+0(SB), CX
+	MOVQ CX, 2208(AX)
+	LEAQ ·Lanes_convert_ieee_f64_f32<>+0(SB), CX
+	MOVQ CX, 2216(AX)
+	LEAQ ·Lanes_convert_toward_zero_f32_f16<>+0(SB), CX
+	MOVQ CX, 2224(AX)
+	LEAQ ·Broadcast<>+0(SB), CX
+	MOVQ CX, 2232(AX)
+	LEAQ ·Broadcast_1<>+0(SB), CX
+	MOVQ CX, 2240(AX)
+	LEAQ ·Lanes_select_bool_u32<>+0(SB), CX
+	MOVQ CX, 2248(AX)
+	LEAQ ·Shuffle<>+0(SB), CX
+	MOVQ CX, 2256(AX)
+	LEAQ ·ReadLane<>+0(SB), CX
+	MOVQ CX, 2264(AX)
+	LEAQ ·Load_global_1<>+0(SB), CX
+	MOVQ CX, 2272(AX)
+	LEAQ ·Load_lds_1<>+0(SB), CX
+	MOVQ CX, 2280(AX)
+	LEAQ ·Load_global_2<>+0(SB), CX
+	MOVQ CX, 2288(AX)
+	LEAQ ·Load_lds_2<>+0(SB), CX
+	MOVQ CX, 2296(AX)
+	LEAQ ·Load_global_4<>+0(SB), CX
+	MOVQ CX, 2304(AX)
+	LEAQ ·Load_lds_4<>+0(SB), CX
+	MOVQ CX, 2312(AX)
+	LEAQ ·Load_global_8<>+0(SB), CX
+	MOVQ CX, 2320(AX)
+	LEAQ ·Load_lds_8<>+0(SB), CX
+	MOVQ CX, 2328(AX)
+	LEAQ ·Load_global_12<>+0(SB), CX
+	MOVQ CX, 2336(AX)
+	LEAQ ·Load_lds_12<>+0(SB), CX
+	MOVQ CX, 2344(AX)
+	LEAQ ·Load_global_16<>+0(SB), CX
+	MOVQ CX, 2352(AX)
+	LEAQ ·Load_lds_16<>+0(SB), CX
+	MOVQ CX, 2360(AX)
+	LEAQ ·Store_global_1<>+0(SB), CX
+	MOVQ CX, 2368(AX)
+	LEAQ ·Store_lds_1<>+0(SB), CX
+	MOVQ CX, 2376(AX)
+	LEAQ ·Store_global_2<>+0(SB), CX
+	MOVQ CX, 2384(AX)
+	LEAQ ·Store_lds_2<>+0(SB), CX
+	MOVQ CX, 2392(AX)
+	LEAQ ·Store_global_4<>+0(SB), CX
+	MOVQ CX, 2400(AX)
+	LEAQ ·Store_lds_4<>+0(SB), CX
+	MOVQ CX, 2408(AX)
+	LEAQ ·Store_global_8<>+0(SB), CX
+	MOVQ CX, 2416(AX)
+	LEAQ ·Store_lds_8<>+0(SB), CX
+	MOVQ CX, 2424(AX)
+	LEAQ ·Store_global_12<>+0(SB), CX
+	MOVQ CX, 2432(AX)
+	LEAQ ·Store_lds_12<>+0(SB), CX
+	MOVQ CX, 2440(AX)
+	LEAQ ·Store_global_16<>+0(SB), CX
+	MOVQ CX, 2448(AX)
+	LEAQ ·Store_lds_16<>+0(SB), CX
+	MOVQ CX, 2456(AX)
+	LEAQ ·LoadOnce_global<>+0(SB), CX
+	MOVQ CX, 2464(AX)
 	RET

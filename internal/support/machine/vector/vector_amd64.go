@@ -21,19 +21,34 @@ type key struct {
 	form         micro.Form
 	name         string // of the primitive or the space
 	first, gives string // the types of the first argument and of the result
-	size         int32  // of an access that has a handler for each
+	variant      int32  // the size of an access, or 1 for the other form of something that has two
 }
 
 func keyOf(op *micro.Op) key {
+	k, isOtherForm := key{form: op.Form}, op.Inverted
 	switch op.Form {
 	case micro.Lanes, micro.Once:
-		return key{form: op.Form, name: op.Name, first: typeNames[op.Params[0]], gives: typeNames[op.Result]}
+		k.name, k.first, k.gives = op.Name, typeNames[op.Params[0]], typeNames[op.Result]
+		isOtherForm = op.Form == micro.Once && !hasWholePairs(op)
+	case micro.Broadcast:
+		isOtherForm = op.Spare != 0
 	case micro.Load, micro.Store:
-		return key{form: op.Form, name: op.Space.String(), size: op.Size}
+		return key{form: op.Form, name: op.Space.String(), variant: op.Size}
 	case micro.LoadOnce:
-		return key{form: op.Form, name: op.Space.String(), size: op.Size % 4}
+		return key{form: op.Form, name: op.Space.String(), variant: op.Size % 4}
 	}
-	return key{form: op.Form}
+	k.variant = int32(lang.Bit(isOtherForm))
+	return k
+}
+
+// hasWholePairs reports whether each of a scalar operation's values of two words is in neighbouring ones.
+func hasWholePairs(op *micro.Op) bool {
+	for i, t := range op.Params {
+		if t.Bits > 32 && op.Args[i].Hi != op.Args[i].Lo.Plus(1) {
+			return false
+		}
+	}
+	return op.Result.Bits <= 32 && op.Result != lang.Bool || op.Dst.Hi == op.Dst.Lo.Plus(1)
 }
 
 var typeNames = map[lang.Type]string{
@@ -56,11 +71,14 @@ var handlers = sync.OnceValue(func() map[key]uintptr {
 
 // Bind gives each operation its Handler.
 func Bind(ops []micro.Op) {
+	if !available {
+		return
+	}
 	byKey := handlers()
 	for i := range ops {
 		op := &ops[i]
 		if op.Handler = byKey[keyOf(op)]; op.Handler == 0 {
-			op.Handler = byKey[key{}]
+			op.Handler, op.Portable = byKey[key{}], true
 		}
 	}
 }
@@ -68,7 +86,7 @@ func Bind(ops []micro.Op) {
 // Run runs ops from first for as long as it can, but not the one at end. It returns
 // the first that it has not finished, and the lanes of that which are done.
 func Run(f *micro.Frame, ops []micro.Op, first, end int) (stop int, done uint64) {
-	if !available {
+	if !available || ops[first].Portable {
 		return first, 0
 	}
 	const size = unsafe.Sizeof(micro.Op{})

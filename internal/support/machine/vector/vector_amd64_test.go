@@ -151,21 +151,32 @@ func TestHandlersAgreeWithPortableCode(t *testing.T) {
 			if k.form < micro.Lanes || k.form > micro.ReadLane {
 				continue
 			}
-			t.Run(fmt.Sprint(k), func(t *testing.T) { checkHandler(t, rand.New(rand.NewPCG(1, uint64(i))), detailOf(t, k)) })
+			t.Run(fmt.Sprint(k), func(t *testing.T) { checkHandler(t, rand.New(rand.NewPCG(1, uint64(i))), k) })
 		}
 	}
 }
 
 const rounds = 400
 
-func checkHandler(t *testing.T, r *rand.Rand, d *micro.Detail) {
-	finished := 0
+func checkHandler(t *testing.T, r *rand.Rand, k key) {
+	d, finished := detailOf(t, k), 0
 	for range rounds {
 		lanes, generation := pick(r, 32, 64), pick(r, 8, 9, 11, 12)
 		p := float.Processor{Generation: generation, HasIEEEMode: generation < 12}
 		mode := pick(r, 0x3f0, 0x3f0, 0xf0, 0x3c0, 0, r.Uint32()&(0x3ff|1<<23))
 		var before testFrame
 		ops := []micro.Op{randomOp(r, d, &before)}
+		switch op := &ops[0]; {
+		case k.variant == 0:
+		case k.form == micro.Broadcast: // to a temporary, of which only the lanes in the mask matter
+			op.Spare = math.MaxUint32
+			before.setMask(maskRegister, math.MaxUint64)
+		default:
+			op.Dst.Hi, op.Args[0].Hi = op.Dst.Hi.Plus(8), op.Args[0].Hi.Plus(2)
+		}
+		if keyOf(&ops[0]) != k {
+			t.Fatalf("the operation has the key %v", keyOf(&ops[0]))
+		}
 		want, got := before, before
 		want.frame(lanes, p, mode).Compute(&ops[0], 0)
 

@@ -96,8 +96,8 @@ func piece(name string) {
 func begin(keys ...key) {
 	k := keys[0]
 	name := strings.Join(strings.Fields(strings.Join([]string{k.form, k.name, k.first, k.gives}, " ")), "_")
-	if k.size != 0 {
-		name += fmt.Sprint("_", k.size)
+	if k.variant != 0 {
+		name += fmt.Sprint("_", k.variant)
 	}
 	piece(name)
 	handlers = append(handlers, handler{name, keys})
@@ -170,18 +170,38 @@ func controlHandlers() {
 	asm.VZEROUPPER()
 	asm.RET()
 
-	begin(key{form: "Skip"})
+	for variant, inverted := range []bool{false, true} {
+		skipHandler(variant, inverted)
+		jumpHandler(variant, inverted)
+	}
+}
+
+func skipHandler(variant int, inverted bool) {
+	begin(key{form: "Skip", variant: variant})
 	loadMask()
+	condition := resolve(argRef(0, 0), reg.R8)
+	for i, mask := range []reg.Register{lanes, nextLanes} {
+		if asm.MOVL(condition.Offset(4*i), reg.EDX); inverted {
+			asm.ANDNL(mask, reg.EDX, mask)
+		} else {
+			asm.ANDL(reg.EDX, mask)
+		}
+	}
 	asm.ORL(nextLanes, lanes)
 	asm.JZ(label("skip"))
 	goOn()
 	asm.Label("skip")
 	goByDistance()
+}
 
-	begin(key{form: "Jump"})
+func jumpHandler(variant int, inverted bool) {
+	begin(key{form: "Jump", variant: variant})
 	loadMask()
-	asm.ORL(nextLanes, lanes)
-	asm.JNZ(label("taken"))
+	if asm.ORL(nextLanes, lanes); inverted {
+		asm.JZ(label("taken"))
+	} else {
+		asm.JNZ(label("taken"))
+	}
 	goOn()
 	asm.Label("taken")
 	asm.CMPL(inOp(unsafe.Offsetof(anOp.Distance)), operand.U8(0))

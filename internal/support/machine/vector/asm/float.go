@@ -121,6 +121,7 @@ func floatHandlers() {
 	}
 	doubleHandlers()
 	conversionHandlers()
+	overridingHandlers()
 }
 
 func (f narrowFormat) arithmeticHandlers() {
@@ -145,7 +146,10 @@ func (f narrowFormat) arithmeticHandlers() {
 	emit("mul", "T T T", func(a, b, _ vec) vec { return f.poisonTiny(binary(asm.VMULPS, a, b)) })
 	emit("sqrt", "T T", func(a, _, _ vec) vec { return unary(asm.VSQRTPS, a) })
 	emit("rcp", "T T", func(a, _, _ vec) vec { return f.poisonTiny(binary(asm.VDIVPS, single(1), a)) })
-	emit("fma", "T T T T", func(a, b, c vec) vec { return f.poisonTies(fusedMultiplyAdd(asm.VFMADD231PS, a, b, c)) })
+	emit("fma", "T T T T", f.fma)
+	for _, function := range functions {
+		emit(function.name, "T T", func(a, _, _ vec) vec { return f.poisonTies(function.compute(a)) })
+	}
 	emit("rsq", "T T", func(a, _, _ vec) vec {
 		root := func(x vec) vec { return binary(asm.VDIVPD, double(1), unary(asm.VSQRTPD, x)) }
 		low, high := toDoubles(asm.VCVTPS2PD, a)
@@ -200,6 +204,14 @@ func (f narrowFormat) bitHandlers() {
 		positive := atMostUnsigned(a, splat(f.sign-1))
 		result := and(binary(asm.VPMINUD, a, splat(f.one)), positive)
 		return or(or(result, isNaN(a)), isTiny(result, f.smallestNormal))
+	})
+	onWords("class_number", over("T u32", f.name), func(a, _ vec) vec {
+		m := magnitude(a)
+		reaches := func(limit uint32) vec { return lessSigned(splat(limit-1), m) } // -1 or 0
+		below := add(add(reaches(1), reaches(f.smallestNormal)), reaches(f.infinity))
+		negative := lessUnsigned(splat(f.sign-1), a)
+		ofNumber := choose(negative, add(below, splat(5)), sub(splat(6), below))
+		return choose(reaches(f.infinity+1), and(reaches(f.infinity+f.smallestNormal/2), splat(1)), ofNumber)
 	})
 	onWords("flush", over("T T", f.name), func(a, _ vec) vec {
 		a = inRegister(a)

@@ -47,6 +47,13 @@ func integerHandlers() {
 	onWords("mul_high", unsigned("T T T"), func(a, b vec) vec { return product(asm.VPMULUDQ, a, b).hi })
 	onWords("mul_high", signed("T T T"), func(a, b vec) vec { return product(asm.VPMULDQ, a, b).hi })
 
+	onWords("and_not", unsigned("T T T"), andNot)
+	onWords("bit", unsigned("T u32 bool"), func(a, n vec) vec { return shiftLeft(binary(asm.VPSRLVD, a, n), 31) })
+	kernel{name: "shift_add", signatures: both("T u32 T T"), compute: func(a, n, c number) number {
+		return number{lo: add(binary(asm.VPSLLVD, a.lo, and(n.lo, splat(31))), c.lo)}
+	}}.emit()
+
+	onWords("ne", both("T T bool"), func(a, b vec) vec { return not(equal(a, b)) })
 	onWords("eq", both("T T bool"), equal)
 	onWords("lt", unsigned("T T bool"), lessUnsigned)
 	onWords("le", unsigned("T T bool"), atMostUnsigned)
@@ -143,12 +150,20 @@ func wideIntegerHandlers() {
 		kernel{name: name, signatures: signatures, compute: func(a, b, _ number) number { return f(a, b) }}.emit()
 	}
 	both := func(signature string) []string { return over(signature, "u64", "i64") }
-	emit("add", both("T T T"), func(a, b number) number {
+	sum := func(a, b number) number {
 		first := inRegister(a.lo)
 		lo := add(first, b.lo)
 		noCarry := atMostUnsigned(first, lo) // -1 or 0
 		return number{lo, add(add(add(noCarry, splat(1)), a.hi), b.hi)}
-	})
+	}
+	emit("add", both("T T T"), sum)
+	emit("mul_wide", []string{"u32 u32 u64"}, func(a, b number) number { return product(asm.VPMULUDQ, a.lo, b.lo) })
+	emit("mul_wide", []string{"i32 i32 i64"}, func(a, b number) number { return product(asm.VPMULDQ, a.lo, b.lo) })
+	kernel{name: "shift_add", signatures: both("T u32 T T"), compute: func(a, n, c number) number {
+		count, lo := and(n.lo, splat(31)), inRegister(a.lo)
+		carried := binary(asm.VPSRLVD, lo, sub(splat(32), count))
+		return sum(number{binary(asm.VPSLLVD, lo, count), or(binary(asm.VPSLLVD, a.hi, count), carried)}, c)
+	}}.emit()
 	emit("sub", both("T T T"), func(a, b number) number {
 		return number{sub(a.lo, b.lo), add(sub(a.hi, b.hi), lessUnsigned(a.lo, b.lo))}
 	})

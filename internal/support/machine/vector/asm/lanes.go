@@ -210,6 +210,19 @@ func laneHandlers() {
 		return [...]number{n, n, n, n}
 	}, nil)
 
+	// A temporary is filled whatever the mask.
+	begin(key{form: "Broadcast", variant: 1})
+	word, dst := broadcast(resolve(argRef(0, 0), first)), resolve(dstRef(0), dstPointers[0])
+	for chunk := range 2 * chunks {
+		if chunk == chunks {
+			asm.CMPL(inFrame(unsafe.Offsetof(aFrame.HighLanes)), operand.U8(0))
+			asm.JEQ(label("filled"))
+		}
+		asm.VMOVDQU(word, dst.Offset(32*chunk))
+	}
+	asm.Label("filled")
+	goOn()
+
 	start(key{form: "Lanes", name: "select", first: "bool", gives: "u32"}, 3)
 	storeNumbers(func() (results [chunks]number) {
 		asm.RORXL(operand.U8(5), half.As32(), scratch.As32()) // from an offset in a register to one in a mask

@@ -20,7 +20,7 @@ const microPath = "github.com/tdgen/tdgen/internal/support/machine/micro
 // A key is a vector.key. Its form is the name of a micro.Form.
 type key struct {
 	form, name, first, gives string
-	size                     int
+	variant                  int
 }
 
 // A handler is a piece of assembly, and the operations that it performs.
@@ -100,5 +100,5 @@ func (k key) literal() jen.Code {
 	if k.form == "" {
 		return jen.Values()
 	}
-	return jen.Values(jen.Qual(microPath, k.form), jen.Lit(k.name), jen.Lit(k.first), jen.Lit(k.gives), jen.Lit(k.size))
+	return jen.Values(jen.Qual(microPath, k.form), jen.Lit(k.name), jen.Lit(k.first), jen.Lit(k.gives), jen.Lit(k.variant))
 }

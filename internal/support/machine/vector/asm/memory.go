@@ -27,8 +27,8 @@ func memoryHandlers() {
 	for _, form := range []string{"Load", "Store"} {
 		for _, size := range []int{1, 2, 4, 8, 12, 16} {
 			// A flat address in an aperture is in no window.
-			access{form, size, false}.emit(key{form: form, name: "global", size: size}, key{form: form, name: "flat", size: size})
-			access{form, size, true}.emit(key{form: form, name: "lds", size: size})
+			access{form, size, false}.emit(key{form: form, name: "global", variant: size}, key{form: form, name: "flat", variant: size})
+			access{form, size, true}.emit(key{form: form, name: "lds", variant: size})
 		}
 	}
 	scalarLoad()

@@ -9,13 +9,21 @@ import (
 // say, and leaves its result in the first. A bool is zero or all ones.
 var scalarArgs = [3]reg.GPPhysical{reg.RAX, reg.RDX, reg.RBX}
 
-func loadScalar(arg int, typeName string, into reg.GPPhysical) {
+// highWord returns the word after low, which the Ref names too unless the two are apart.
+func highWord(low, ref operand.Mem, apart bool) operand.Mem {
+	if apart {
+		return resolve(ref, reg.R9)
+	}
+	return low.Offset(4)
+}
+
+func loadScalar(arg int, typeName string, into reg.GPPhysical, apart bool) {
 	low := resolve(argRef(arg, 0), reg.R8)
 	switch typeName {
 	case "i32":
 		asm.MOVLQSX(low, into)
 	case "u64", "i64":
-		asm.MOVL(resolve(argRef(arg, 1), reg.R9), into.As32())
+		asm.MOVL(highWord(low, argRef(arg, 1), apart), into.As32())
 		asm.MOVL(low, reg.R8L)
 		asm.SHLQ(operand.U8(32), into)
 		asm.ORQ(reg.R8, into)
@@ -24,21 +32,29 @@ func loadScalar(arg int, typeName string, into reg.GPPhysical) {
 	}
 }
 
-// once emits a handler for each signature.
+// once emits the handlers of each signature: one for values whose words are neighbours, and if need be one for others.
 func once(name string, signatures []string, compute func(isSigned bool, bits uint8)) {
 	for _, signature := range signatures {
 		keys, args, result := keysOf("Once", name, []string{signature})
-		begin(keys...)
-		for i, t := range args {
-			loadScalar(i, t, scalarArgs[i])
+		givesPair := result == "bool" || wordsOf(result) == 2
+		for variant, apart := range []bool{false, true} {
+			if apart && !givesPair && wordsOf(args[0]) == 1 {
+				continue
+			}
+			k := keys[0]
+			k.variant = variant
+			begin(k)
+			for i, t := range args {
+				loadScalar(i, t, scalarArgs[i], apart)
+			}
+			compute(args[0][0] == 'i', uint8(32*wordsOf(args[0])))
+			low := resolve(dstRef(0), reg.R8)
+			if asm.MOVL(reg.EAX, low); givesPair {
+				asm.SHRQ(operand.U8(32), reg.RAX)
+				asm.MOVL(reg.EAX, highWord(low, dstRef(1), apart))
+			}
+			goOn()
 		}
-		compute(args[0][0] == 'i', uint8(32*wordsOf(args[0])))
-		asm.MOVL(reg.EAX, resolve(dstRef(0), reg.R8))
-		if result == "bool" || wordsOf(result) == 2 {
-			asm.SHRQ(operand.U8(32), reg.RAX)
-			asm.MOVL(reg.EAX, resolve(dstRef(1), reg.R8))
-		}
-		goOn()
 	}
 }
 
@@ -60,6 +76,15 @@ func scalarHandlers() {
 	}{{"add", asm.ADDQ}, {"sub", asm.SUBQ}, {"and", asm.ANDQ}, {"or", asm.ORQ}, {"xor", asm.XORQ}} {
 		once(simple.name, all("T T T"), func(bool, uint8) { simple.emit(b, a) })
 	}
+	once("and_not", over("T T T", "u32", "u64"), func(bool, uint8) { asm.ANDNQ(a, b, a) })
+	once("bit", []string{"u32 u32 bool"}, func(bool, uint8) {
+		asm.SHRXL(b.As32(), a.As32(), a.As32())
+		asm.CMPL(b.As32(), operand.U8(32))
+		asm.SBBL(c.As32(), c.As32())
+		asm.ANDL(c.As32(), a.As32())
+		asm.ANDL(operand.U8(1), a.As32())
+		asm.NEGQ(a)
+	})
 	once("reinterpret", over("T T", "u32", "u64"), func(bool, uint8) {})
 	once("mul", all("T T T"), func(bool, uint8) { asm.IMULQ(b, a) })
 	once("mul_high", over("T T T", "u32", "i32"), func(bool, uint8) {
@@ -92,7 +117,7 @@ func scalarHandlers() {
 	for _, test := range []struct {
 		name             string
 		signed, unsigned twoOperands
-	}{{"eq", asm.CMOVQEQ, asm.CMOVQEQ}, {"lt", asm.CMOVQLT, asm.CMOVQCS}, {"le", asm.CMOVQLE, asm.CMOVQLS}} {
+	}{{"eq", asm.CMOVQEQ, asm.CMOVQEQ}, {"ne", asm.CMOVQNE, asm.CMOVQNE}, {"lt", asm.CMOVQLT, asm.CMOVQCS}, {"le", asm.CMOVQLE, asm.CMOVQLS}} {
 		once(test.name, all("T T bool"), func(isSigned bool, _ uint8) {
 			asm.CMPQ(a, b)
 			asm.MOVL(operand.U32(0), a.As32())
