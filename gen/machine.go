@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/emit/amdgpu"
 	"github.com/tdgen/tdgen/internal/emit/mctables"
+	"github.com/tdgen/tdgen/internal/extract/classes"
 	"github.com/tdgen/tdgen/internal/extract/mcset"
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/tdparse"
@@ -41,10 +42,10 @@ func generateMachine(opts Options, records []*tdparse.Records) (*Package, error)
 		Empty: len(set.Tables.Instructions)+len(m.Builtins)+len(m.Intrinsics) == 0,
 	}
 	switch {
-	case pkg.Empty && unencoded && opts.Files == nil:
+	case pkg.Empty && len(opts.CPUs) == 0 && classes.HasTables(files.Holds, records...):
+		return nil, nil // the chosen files have those instead
+	case pkg.Empty && unencoded:
 		return nil, none
-	case pkg.Empty && (unencoded || len(pkg.Skipped) == 0) && len(opts.CPUs) == 0:
-		return nil, nil // the chosen files may have tables instead
 	}
 	if pkg.Collisions, err = m.Collisions(files); err != nil {
 		return nil, err
