@@ -40,7 +40,7 @@ func inputFlags(flags *flag.FlagSet) *load.Request {
 
 // loads is what a command has read so far. The zero value is ready for use.
 type loads struct {
-	streams   *load.Streams
+	session   *load.Session
 	results   map[string]loaded // by the request's Key
 	announced map[string]bool
 }
@@ -60,12 +60,12 @@ func (e *env) load(req load.Request) (*load.Input, error) {
 	return l.input, l.err
 }
 
-// connect lets a request share the command's pipes.
+// connect lets a request share the command's pipes and checks of the cache.
 func (e *env) connect(req load.Request) load.Request {
-	if e.loads.streams == nil {
-		e.loads = loads{&load.Streams{Stdin: e.takeStdin}, map[string]loaded{}, map[string]bool{}}
+	if e.loads.session == nil {
+		e.loads = loads{&load.Session{Stdin: e.takeStdin}, map[string]loaded{}, map[string]bool{}}
 	}
-	req.Streams = e.loads.streams
+	req.Session = e.loads.session
 	return req
 }
 

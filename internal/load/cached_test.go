@@ -94,7 +94,7 @@ func TestChangesToFlagsAreNoticed(t *testing.T) {
 func TestPipesAreKnownByTheirContent(t *testing.T) {
 	inDirWith(t, nil)
 	piped := func(text string) load.Request {
-		return load.Request{Files: []string{"-"}, Streams: &load.Streams{Stdin: func() io.Reader { return strings.NewReader(text) }}}
+		return load.Request{Files: []string{"-"}, Session: &load.Session{Stdin: func() io.Reader { return strings.NewReader(text) }}}
 	}
 	remember(t, piped("def A;"))
 	other := piped("def B;")

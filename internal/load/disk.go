@@ -20,7 +20,7 @@ import (
 // once, so a load sees one state of each file, and it keeps the answers: while
 // they stay the same, so does the result.
 type disk struct {
-	streams *Streams
+	session *Session
 	limit   int64 // on the bytes of one file
 
 	mu      sync.Mutex
@@ -65,7 +65,7 @@ const (
 
 func newDisk(req Request) *disk {
 	return &disk{
-		streams: cmp.Or(req.Streams, new(Streams)),
+		session: cmp.Or(req.Session, new(Session)),
 		limit:   cmp.Or(max(req.Options.Limits.Source, 0), tdparse.DefaultLimits().Source),
 		answers: map[question]answer{},
 	}
@@ -89,12 +89,14 @@ func (d *disk) ask(about topic, path string) answer {
 func (d *disk) confirms(facts []fact) bool {
 	buffer := make([]byte, 64<<10)
 	for _, f := range facts {
-		if f.Question.About == aboutContent && d.hasChecksum(f.Question.Path, f.Answer, buffer) {
+		if _, checked := d.session.confirmed.Load(f); checked {
 			continue
 		}
-		if d.look(f.Question).text != f.Answer {
+		unchanged := f.Question.About == aboutContent && d.hasChecksum(f.Question.Path, f.Answer, buffer)
+		if !unchanged && d.look(f.Question).text != f.Answer {
 			return false
 		}
+		d.session.confirmed.Store(f, nil)
 	}
 	return true
 }
@@ -125,7 +127,7 @@ func (d *disk) look(q question) answer {
 	}
 	read := bounded.ReadFile
 	if kindOf(q.Path) == stream {
-		read = d.streams.read
+		read = d.session.read
 	}
 	content, err := read(q.Path, d.limit)
 	if err != nil {

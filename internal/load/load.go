@@ -30,7 +30,7 @@ type Request struct {
 	// Report may be called from several goroutines.
 	Options tdparse.Options
 
-	Streams  *Streams          // shared by requests that may name the same pipe; may be nil
+	Session  *Session          // may be nil
 	Fetching func(step string) // told of each step of fetching LLVM; may be nil
 }
 

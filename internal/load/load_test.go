@@ -150,7 +150,7 @@ func TestLinks(t *testing.T) {
 
 func TestStreamsAreReadOnce(t *testing.T) {
 	const snippet = `def v_mine : NoEffect;`
-	streams := &load.Streams{Stdin: func() io.Reader { return strings.NewReader(snippet) }}
+	session := &load.Session{Stdin: func() io.Reader { return strings.NewReader(snippet) }}
 	names := []string{"-"}
 	r, w, err := os.Pipe()
 	must(t, err)
@@ -161,7 +161,7 @@ func TestStreamsAreReadOnce(t *testing.T) {
 		names = append(names, pipe, pipe) // as diff may name one twice
 	}
 	for _, name := range names {
-		in := mustLoad(t, load.Request{Files: []string{name}, Streams: streams})
+		in := mustLoad(t, load.Request{Files: []string{name}, Session: session})
 		if mine := in.Records[0].Def("v_mine"); mine == nil || !slices.Contains(in.Files, mine.Locations()[0].File) {
 			t.Errorf("%s: v_mine is %v, and the wanted files are %q", name, mine, in.Files)
 		}
@@ -187,9 +187,9 @@ func TestInputPastTheLimit(t *testing.T) {
 
 func TestErrorsAreInTheUsersFile(t *testing.T) {
 	for text, line := range map[string]int{
-		"\ndefm V_NOTHING : Encode<gfx13 = 1>;":                          2,
-		"\n\nforeach i = [1] in defm V_NOTHING#i : Encode<gfx13 = i>;":   3,
-		"\ndefm S_BREV_B32 : EncodeIn<GFX13, 1, [1]>;": 2,
+		"\ndefm V_NOTHING : Encode<gfx13 = 1>;":                        2,
+		"\n\nforeach i = [1] in defm V_NOTHING#i : Encode<gfx13 = i>;": 3,
+		"\ndefm S_BREV_B32 : EncodeIn<GFX13, 1, [1]>;":                 2,
 	} {
 		inDirWith(t, map[string]string{"mine.td": text})
 		_, err := load.Load(t.Context(), files("mine.td"))

@@ -17,16 +17,18 @@ func IsStdin(name string) bool {
 	return name == "-" || name == stdinName || name == "/dev/stdin" || name == "/dev/fd/0"
 }
 
-// Streams keeps what pipes and devices gave, as they cannot be read again.
-// The zero value is ready for use.
-type Streams struct {
+// A Session is what the requests of one command share: what pipes and devices
+// gave, as they cannot be read again, and which of the cache's facts have been
+// checked. The zero value is ready for use.
+type Session struct {
 	// Stdin is called at most once, for standard input. If it is nil, that is os.Stdin.
 	Stdin func() io.Reader
 
-	contents sync.Map // a func() ([]byte, error) for each stream
+	contents  sync.Map // a func() ([]byte, error) for each stream
+	confirmed sync.Map // the facts that hold, as keys
 }
 
-func (s *Streams) read(path string, limit int64) ([]byte, error) {
+func (s *Session) read(path string, limit int64) ([]byte, error) {
 	key, _ := filepath.Abs(path)
 	read := func() ([]byte, error) { return bounded.ReadFile(path, limit) }
 	if IsStdin(path) {
@@ -36,7 +38,7 @@ func (s *Streams) read(path string, limit int64) ([]byte, error) {
 	return once.(func() ([]byte, error))()
 }
 
-func (s *Streams) stdin() io.Reader {
+func (s *Session) stdin() io.Reader {
 	if s.Stdin == nil {
 		return os.Stdin
 	}
