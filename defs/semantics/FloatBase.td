@@ -32,7 +32,6 @@ def : Functions<[{
 
 // These look at bits, so MODE does not matter to them.
 def : Functions<[{
-  func is_negative(x: T) { return bits(x) >= float_sign() }
   func is_nan(x: T) { return float_magnitude(x) > float_infinity() }
   func is_infinite(x: T) { return float_magnitude(x) == float_infinity() }
   func is_finite(x: T) { return float_magnitude(x) < float_infinity() }

@@ -37,17 +37,7 @@ foreach test = FloatTests in
   foreach t = ["f16", "f32"] in
     def "s_cmp_" # test.Name # "_" # t : ScalarOp<"a b: " # t, "scc = " # test.Holds> { let Source = RDNA4Manual; }
 
-def : Functions<[{
-  // The mask's bits are for a signalling NaN, a quiet NaN, and then the kinds of number from -inf up to +inf.
-  func is_in_class(x: T, mask: u32) {
-    if is_normal(x) { return is_negative(x) ? mask[3] : mask[8] }
-    if float_magnitude(x) == 0 { return is_negative(x) ? mask[5] : mask[6] }
-    if is_finite(x) { return is_negative(x) ? mask[4] : mask[7] }
-    if is_infinite(x) { return is_negative(x) ? mask[2] : mask[9] }
-    return bits(x) & float_quiet_bit() == 0 ? mask[0] : mask[1]
-  }
-}]>;
-
+// b's bits are for a signalling NaN, a quiet NaN, and then the kinds of number from -inf up to +inf.
 foreach pair = [["f16", "u16"], ["f32", "u32"], ["f64", "u32"]] in
   let Source = RDNA4Manual in
-    defm v_cmp : FloatCompares<"class", pair[0], "a: T, b: " # pair[1], "is_in_class(a, u32(b))">;
+    defm v_cmp : FloatCompares<"class", pair[0], "a: T, b: " # pair[1], "u32(b)[class_number(a)]">;

@@ -36,6 +36,8 @@ func withHalves(c floatCall) {
 
 func withPacking(c floatCall) { c.MakePacked() }
 
+func withInlineA(c floatCall) { c.Operand("a").File, c.Operand("a").Type = isa.Constant, isa.V2F16 }
+
 var withClamp = withField(isa.FieldClamp, 1)
 
 func f32Bits(x float32) uint64 { return uint64(math.Float32bits(x)) }
@@ -114,6 +116,9 @@ func TestFloatRows(t *testing.T) {
 		{"v_dot2_bf16_bf16", floatGFX11, keepingMode, sources{0x40003f80, 0xc0804040, 0x3f00}, 0xaabbc090, nil},
 		{"v_dot2_f32_f16", floatGFX942, keepingMode, sources{0x4000, 0x4000, 0}, one, with{withPacking, withClamp}},
 		{"v_dot2_f32_f16", floatGFX11, keepingMode, sources{0x4000, 0x4000, 0}, f32Bits(4), with{withPacking, withClamp}},
+		{"v_dot2c_f32_f16", floatGFX942, keepingMode, sources{0x4000, 0x42003c00, 0}, f32Bits(2), with{withInlineA}},
+		{"v_dot2c_f32_f16", floatGFX11, keepingMode, sources{0x4000, 0x42003c00, 0}, f32Bits(8), with{withInlineA}},
+		{"v_dot2_f16_f16", floatGFX11, keepingMode, sources{0x4000, 0x42003c00, 0}, 0xaabb4800, with{withInlineA}},
 		{"v_dot2_f32_f16", floatGFX942, keepingMode, sources{1, 0x3c00, 0}, 0, nil},
 		{"v_dot2_f32_f16", floatGFX11, flushingMode, sources{1, 0x3c00, 0}, f32Bits(0x1p-24), nil},
 		{"v_dot2_f32_f16", floatGFX11, keepingMode, sources{0, 0, 1}, 0, nil},
@@ -147,6 +152,8 @@ func TestFloatRows(t *testing.T) {
 		{"v_cvt_scalef32_pk_fp8_f16", floatGFX950, keepingMode, sources{0xc8004400, f32Bits(4)}, 0xc038ccdd, with{withOpSel(8)}},
 		{"v_cvt_scalef32_pk_fp4_f32", floatGFX950, keepingMode, sources{f32Bits(2), f32Bits(-1e9), f32Bits(4)}, 0xaaf1ccdd, with{withOpSel(8)}},
 		{"v_cvt_scalef32_sr_bf8_f32", floatGFX950, keepingMode, sources{f32Bits(4), 0, f32Bits(4)}, 0x3cbbccdd, with{withOpSel(12)}},
+		{"v_cvt_scalef32_pk_bf8_f32", floatGFX950, saturatingMode, sources{infinity, f32Bits(-1e9), one}, 0xaabbfb7b, nil},
+		{"v_cvt_scalef32_pk_bf8_f32", floatGFX1250, saturatingMode, sources{infinity, f32Bits(-1e9), one}, 0xaabbfbfe, nil},
 		{"v_cvt_scalef32_f32_bf8", floatGFX950, keepingMode, sources{0x3c, infinity}, 0xffc00000, nil},
 		{"v_cvt_scalef32_f32_bf8", floatGFX950, keepingMode, sources{0x40, 0}, f32Bits(0x1p-126), nil},
 	} {

@@ -232,47 +232,26 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_class_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_class_f16",
-		ID:         "d173d5239ed5b13f",
-		Statements: "vector T = f16, flag: bool, a: T, b: u16\nflag = is_in_class(a, u32(b))",
+		ID:         "bb9bb6f2538d3f90",
+		Statements: "vector T = f16, flag: bool, a: T, b: u16\nflag = u32(b)[class_number(a)]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Code: []string{
-			"1 vector (flag:bool a:f16 b:u16) (do (= flag (call is_in_class.f16.u32 a (resize:u32 b))))",
-			theFuncFloatInfinityU16_ea40a9, theFuncFloatMagnitudeF16U16_fb9743,
-			theFuncFloatQuietBitU16_eebb24, theFuncFloatSignU16_a356c4,
-			theFuncFloatSmallestNormalU16_f6abcf, theFuncIsFiniteF16Bool_2116ba,
-			theFuncIsInClassF16_bc5d2a, theFuncIsInfiniteF16Bool_45e392,
-			theFuncIsNegativeF16Bool_90e9c0, theFuncIsNormalF16Bool_fc1c51,
-		},
+		Code:       []string{"1 vector (flag:bool a:f16 b:u16) (do (= flag (bit:bool (resize:u32 b) (class_number:u32 a))))"},
 	},
 	// v_cmp_class_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_class_f32",
-		ID:         "b99ec40c388173bb",
-		Statements: "vector T = f32, flag: bool, a: T, b: u32\nflag = is_in_class(a, u32(b))",
+		ID:         "12f74ffe97c4c233",
+		Statements: "vector T = f32, flag: bool, a: T, b: u32\nflag = u32(b)[class_number(a)]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Code: []string{
-			"1 vector (flag:bool a:f32 b:u32) (do (= flag (call is_in_class.f32.u32 a b)))",
-			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
-			theFuncFloatQuietBitU32_320f18, theFuncFloatSignU32_e8519a,
-			theFuncFloatSmallestNormalU32_bc84b9, theFuncIsFiniteF32Bool_0ecbd7,
-			theFuncIsInClassF32_83225b, theFuncIsInfiniteF32Bool_c7a05f,
-			theFuncIsNegativeF32Bool_b29b93, theFuncIsNormalF32Bool_fe56a6,
-		},
+		Code:       []string{"1 vector (flag:bool a:f32 b:u32) (do (= flag (bit:bool b (class_number:u32 a))))"},
 	},
 	// v_cmp_class_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_class_f64",
-		ID:         "5bfa60db68522c05",
-		Statements: "vector T = f64, flag: bool, a: T, b: u32\nflag = is_in_class(a, u32(b))",
+		ID:         "e64107eb1116a45a",
+		Statements: "vector T = f64, flag: bool, a: T, b: u32\nflag = u32(b)[class_number(a)]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Code: []string{
-			"1 vector (flag:bool a:f64 b:u32) (do (= flag (call is_in_class.f64.u32 a b)))",
-			theFuncFloatInfinityU64_6069e1, theFuncFloatMagnitudeF64U64_70e10e,
-			theFuncFloatQuietBitU64_1ee0ee, theFuncFloatSignU64_3e2623,
-			theFuncFloatSmallestNormalU64_e9123d, theFuncIsFiniteF64Bool_fbae63,
-			theFuncIsInClassF64_448adc, theFuncIsInfiniteF64Bool_67cead,
-			theFuncIsNegativeF64Bool_2cf9d1, theFuncIsNormalF64Bool_f784e3,
-		},
+		Code:       []string{"1 vector (flag:bool a:f64 b:u32) (do (= flag (bit:bool b (class_number:u32 a))))"},
 	},
 	// v_cmp_eq_f16 in FloatCompare.td
 	{
@@ -1247,46 +1226,31 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_class_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_class_f16",
-		ID:         "84fc8d03e19ac66a",
-		Statements: "vector T = f16, flag?: bool, a: T, b: u16\npasses = is_in_class(a, u32(b)); flag = passes; exec = ballot(passes && active)",
+		ID:         "30ec6af429ad7c57",
+		Statements: "vector T = f16, flag?: bool, a: T, b: u16\npasses = u32(b)[class_number(a)]; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 vector (flag?:bool a:f16 b:u16) (do (var passes:bool) (= passes (call is_in_class.f16.u32 a (resize:u32 b))) (= flag passes) (= exec (ballot:u64 (and:bool passes active))))",
-			theFuncFloatInfinityU16_ea40a9, theFuncFloatMagnitudeF16U16_fb9743,
-			theFuncFloatQuietBitU16_eebb24, theFuncFloatSignU16_a356c4,
-			theFuncFloatSmallestNormalU16_f6abcf, theFuncIsFiniteF16Bool_2116ba,
-			theFuncIsInClassF16_bc5d2a, theFuncIsInfiniteF16Bool_45e392,
-			theFuncIsNegativeF16Bool_90e9c0, theFuncIsNormalF16Bool_fc1c51,
+			"1 vector (flag?:bool a:f16 b:u16) (do (var passes:bool) (= passes (bit:bool (resize:u32 b) (class_number:u32 a))) (= flag passes) (= exec (ballot:u64 (and:bool passes active))))",
 		},
 	},
 	// v_cmpx_class_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_class_f32",
-		ID:         "e90cbd8672dc8dfa",
-		Statements: "vector T = f32, flag?: bool, a: T, b: u32\npasses = is_in_class(a, u32(b)); flag = passes; exec = ballot(passes && active)",
+		ID:         "37fe2bb7e2a74d6b",
+		Statements: "vector T = f32, flag?: bool, a: T, b: u32\npasses = u32(b)[class_number(a)]; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 vector (flag?:bool a:f32 b:u32) (do (var passes:bool) (= passes (call is_in_class.f32.u32 a b)) (= flag passes) (= exec (ballot:u64 (and:bool passes active))))",
-			theFuncFloatInfinityU32_a582e3, theFuncFloatMagnitudeF32U32_1d176b,
-			theFuncFloatQuietBitU32_320f18, theFuncFloatSignU32_e8519a,
-			theFuncFloatSmallestNormalU32_bc84b9, theFuncIsFiniteF32Bool_0ecbd7,
-			theFuncIsInClassF32_83225b, theFuncIsInfiniteF32Bool_c7a05f,
-			theFuncIsNegativeF32Bool_b29b93, theFuncIsNormalF32Bool_fe56a6,
+			"1 vector (flag?:bool a:f32 b:u32) (do (var passes:bool) (= passes (bit:bool b (class_number:u32 a))) (= flag passes) (= exec (ballot:u64 (and:bool passes active))))",
 		},
 	},
 	// v_cmpx_class_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_class_f64",
-		ID:         "3758f3dfb91fdd85",
-		Statements: "vector T = f64, flag?: bool, a: T, b: u32\npasses = is_in_class(a, u32(b)); flag = passes; exec = ballot(passes && active)",
+		ID:         "87536c6be8a5825d",
+		Statements: "vector T = f64, flag?: bool, a: T, b: u32\npasses = u32(b)[class_number(a)]; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 vector (flag?:bool a:f64 b:u32) (do (var passes:bool) (= passes (call is_in_class.f64.u32 a b)) (= flag passes) (= exec (ballot:u64 (and:bool passes active))))",
-			theFuncFloatInfinityU64_6069e1, theFuncFloatMagnitudeF64U64_70e10e,
-			theFuncFloatQuietBitU64_1ee0ee, theFuncFloatSignU64_3e2623,
-			theFuncFloatSmallestNormalU64_e9123d, theFuncIsFiniteF64Bool_fbae63,
-			theFuncIsInClassF64_448adc, theFuncIsInfiniteF64Bool_67cead,
-			theFuncIsNegativeF64Bool_2cf9d1, theFuncIsNormalF64Bool_f784e3,
+			"1 vector (flag?:bool a:f64 b:u32) (do (var passes:bool) (= passes (bit:bool b (class_number:u32 a))) (= flag passes) (= exec (ballot:u64 (and:bool passes active))))",
 		},
 	},
 	// v_cmpx_eq_f16 in FloatCompare.td

@@ -68,3 +68,21 @@ func (f *Arithmetic) chooseNaN(a, b uint64) uint64 {
 	}
 	return b
 }
+
+// Class returns the number of the bit that selects a in v_cmp_class: 0 for a
+// signalling NaN, 1 for a quiet one, and 2 to 9 for the kinds from -∞ up to +∞.
+func (f Format) Class(a uint64) int {
+	l, fromZero := &layouts[f], 0
+	switch magnitude := l.magnitude(a); {
+	case l.isNaN(a):
+		return choose(l.isSignaling(a), 0, 1)
+	case magnitude > l.largest:
+		fromZero = 3
+	case magnitude >= l.smallestNormal():
+		fromZero = 2
+	case magnitude > 0:
+		fromZero = 1
+	}
+	const negativeZero, positiveZero = 5, 6
+	return choose(a&l.sign != 0, negativeZero-fromZero, positiveZero+fromZero)
+}

@@ -93,6 +93,11 @@ var floatPrimitives = []*Primitive{
 		return func(_ env, a, _, _ uint64) uint64 { return t.Format.Flush(a) }
 	}},
 
+	// The bit that selects a value in v_cmp_class.
+	{Name: "class_number", Over: Floats, Params: one, Result: tU32, For: func(t, _ Type) Func {
+		return func(_ env, a, _, _ uint64) uint64 { return uint64(t.Format.Class(a)) }
+	}},
+
 	scaledFma("fma_unflushed", 0),
 	scaledFma("fma_scaled_up", 1),
 	scaledFma("fma_scaled_down", -1),
