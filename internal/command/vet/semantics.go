@@ -2,11 +2,15 @@ package vet
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/extract/semantics"
 	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/internal/support/spell"
+	"github.com/tdgen/tdgen/tdparse"
 )
 
 // checkSemantics compares the semantics in the files with their instructions.
@@ -17,11 +21,28 @@ func (v *vetter) checkSemantics(ctx context.Context) error {
 	}
 	var homeless []*semantics.Operation
 	for _, op := range behaviour.Semantics {
-		if !op.Builtin && v.Instruction(isa.Op(op.Op)) == nil {
+		if inst := v.Instruction(isa.Op(op.Op)); inst != nil {
+			v.checkFit(op, inst)
+		} else if !op.Builtin {
 			homeless = append(homeless, op)
 		}
 	}
 	return v.reportHomeless(ctx, homeless)
+}
+
+// checkFit also covers built-in semantics whose instruction the user defines.
+func (v *vetter) checkFit(op *semantics.Operation, inst *model.Instruction) {
+	involved := append(about(op.Record), inst.Records...)
+	if !slices.ContainsFunc(involved, v.files.Holds) || op.Builtin && model.InLLVMTarget(inst.Records[0]) {
+		return
+	}
+	var rows []*isa.Instruction
+	for _, e := range inst.Entries {
+		rows = append(rows, e.Instruction)
+	}
+	if misfit, ok := errors.AsType[*tdparse.Diagnostic](op.Fits(&v.Set.Tables, rows)); ok {
+		v.report(Semantics, involved, "%s", misfit.Message)
+	}
 }
 
 // reportHomeless reports semantics that no instruction has. It spares those that

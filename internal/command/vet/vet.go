@@ -26,6 +26,7 @@ const (
 	ArgNames           Check = "arg-names"
 	MissingBuiltin     Check = "missing-builtin"
 	MissingIntrinsic   Check = "missing-intrinsic"
+	Semantics          Check = "semantics"
 	MissingInstruction Check = "missing-instruction"
 	DroppedOperand     Check = "dropped-operand"
 )

@@ -147,7 +147,7 @@ func overlap(a, b *Entry) bool {
 func specialises(special, general *Entry) bool {
 	setsModifier := special.Bits[0]&special.Layout.Mask[0]&^general.Layout.Mask[0] != 0
 	return setsModifier && len(special.Registers()) == len(general.Registers()) &&
-		definedIn(special.Real, "lib/Target/AMDGPU") && definedIn(general.Real, "lib/Target/AMDGPU")
+		InLLVMTarget(special.Real) && InLLVMTarget(general.Real)
 }
 
 func (f *collisionFinder) note(kind CollisionKind, a, b *Entry, on []string) {

@@ -76,7 +76,7 @@ func (m *Model) addTarget(recs *tdparse.Records) error {
 // awaitsEncoding tells a pseudo that describes a machine instruction from the
 // hundreds that LLVM leaves unencoded on purpose, for its code generator.
 func awaitsEncoding(r *tdparse.Record) bool {
-	return r.Value("isPseudo").Bool() && !definedIn(r, "lib/Target/AMDGPU")
+	return r.Value("isPseudo").Bool() && !InLLVMTarget(r)
 }
 
 // encodableOps returns the operations that some processor has.

@@ -104,7 +104,7 @@ func (m *Model) plainSelections() map[*tdparse.Record][]plainSelection {
 		}
 	}
 	for _, r := range m.Target.DerivedFrom("Pattern") {
-		if results := r.Value("ResultInstrs").List(); len(results) == 1 && !definedIn(r, "lib/Target/AMDGPU") {
+		if results := r.Value("ResultInstrs").List(); len(results) == 1 && !InLLVMTarget(r) {
 			inst, args := untyped(results[0]).Dag()
 			if operandOf, ok := operandsGiven(inst.Record(), args); ok {
 				add(inst.Record(), r.Value("PatternToMatch"), operandOf)

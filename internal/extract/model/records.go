@@ -14,6 +14,9 @@ func definedIn(r *tdparse.Record, dir string) bool {
 	return strings.HasSuffix(filepath.ToSlash(abs), "/"+dir)
 }
 
+// InLLVMTarget reports whether a record is from the files of LLVM's AMDGPU target.
+func InLLVMTarget(r *tdparse.Record) bool { return definedIn(r, "lib/Target/AMDGPU") }
+
 // displayName is a record's name or, as anonymous_N means nothing and shifts
 // with every edit, the name of the class that it is an instance of.
 func displayName(r *tdparse.Record) string {
