@@ -1,19 +1,13 @@
-//go:build !bootstrap
-
 package main
 
 import (
-	"errors"
 	"flag"
 	"fmt"
-	"slices"
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/lower"
-	"github.com/tdgen/tdgen/internal/extract/instset"
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/load"
-	"github.com/tdgen/tdgen/tdparse"
 )
 
 func init() {
@@ -73,26 +67,4 @@ func (e *env) lower(req load.Request, choice targetChoice, call string, opts low
 	}
 	_, err = fmt.Fprint(e.stdout, code)
 	return err
-}
-
-// loadTargetAnd is loadTarget that also returns the records that have a class, or nil if none do.
-func (e *env) loadTargetAnd(class string, req load.Request, choice targetChoice) (*isa.Target, *tdparse.Records, error) {
-	if choice.cpu == "" {
-		return nil, nil, errNoCPU
-	}
-	in, err := e.load(req)
-	if err != nil {
-		return nil, nil, err
-	}
-	at := slices.IndexFunc(in.Records, instset.Defines)
-	if at < 0 {
-		return nil, nil, errors.New("the definitions have no AMDGPU instructions")
-	}
-	target, err := e.newTarget(in.Records[at], choice)
-	for _, recs := range in.Records {
-		if recs.Class(class) != nil {
-			return target, recs, err
-		}
-	}
-	return target, nil, err
 }

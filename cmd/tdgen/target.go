@@ -66,12 +66,3 @@ func (e *env) extractTables(recs *tdparse.Records, choice targetChoice) (*isa.Ta
 	e.reportSkipped(model.Warnings(set.Skipped), true)
 	return &set.Tables, nil
 }
-
-// newTarget builds a target from records that are already loaded.
-func (e *env) newTarget(recs *tdparse.Records, choice targetChoice) (*isa.Target, error) {
-	tables, err := e.extractTables(recs, choice)
-	if err != nil {
-		return nil, err
-	}
-	return isa.NewTarget(tables, choice.cpu, choice.attrList())
-}

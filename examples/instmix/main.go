@@ -1,7 +1,8 @@
 // Instmix counts the operations in a gfx942 code object, with a decoder that is
-// generated from LLVM's own files. With LLVM set to a checkout of llvm-project:
+// generated from LLVM's own files. LLVM names a release, which tdgen fetches, or
+// a checkout of llvm-project:
 //
-//	go generate
+//	LLVM=22.1.3 go generate
 //	clang -target amdgcn-amd-amdhsa -mcpu=gfx942 -nogpulib -O2 -c kernel.cl
 //	go run . kernel.o
 package main
@@ -21,7 +22,7 @@ import (
 	"instmix/gfx942"
 )
 
-//go:generate go tool tdgen -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942 -o gfx942
+//go:generate go tool tdgen -llvm $LLVM -mcpu gfx942 -o gfx942
 
 func main() {
 	log.SetFlags(0)

@@ -34,6 +34,9 @@ func (b *Builtin) PassesArguments() bool {
 // readBuiltins returns the builtins that one record stands for: each of its
 // spellings, at each type of its template. If it left any out, it says why.
 func readBuiltins(r *tdparse.Record) (builtins []*Builtin, skipped string, err error) {
+	if err := requireSet(r, "Features", "Attributes", "ArgNames"); err != nil {
+		return nil, "", err
+	}
 	features, err := readFeatures(r, "Features")
 	if err != nil {
 		return nil, "", err

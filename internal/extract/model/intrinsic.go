@@ -43,6 +43,9 @@ func (in *intrinsicReader) read(r *tdparse.Record) (*Intrinsic, error) {
 	if !strings.HasPrefix(r.Name(), "int_") {
 		return nil, record.Errorf(r, "the name of intrinsic %s does not start with int_", r.Name())
 	}
+	if err := requireSet(r, "RetTypes", "ParamTypes", "IntrProperties", "TargetFeatures", "LLVMName"); err != nil {
+		return nil, err
+	}
 	features, err := readFeatures(r, "TargetFeatures")
 	if err != nil {
 		return nil, err

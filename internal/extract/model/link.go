@@ -76,8 +76,7 @@ func (l *linker) indexIntrinsics() (map[string]bool, error) {
 		incidental := l.incidentalIn(recs)
 		for _, r := range recs.DerivedFrom("Intrinsic") {
 			name := intrinsicName(r)
-			// Two roots may include the same file.
-			if first := l.intrinsics[name].record; first != nil && first != recs.Def(first.Name()) && first.Name() == r.Name() {
+			if first := l.intrinsics[name].record; first != nil && l.repeats(first, r) {
 				wanted[name] = wanted[name] || l.files.Holds(r)
 				continue
 			} else if first != nil {
@@ -90,6 +89,14 @@ func (l *linker) indexIntrinsics() (map[string]bool, error) {
 	}
 	maps.DeleteFunc(wanted, func(_ string, is bool) bool { return !is })
 	return wanted, nil
+}
+
+// repeats reports whether an intrinsic is an earlier one again, as two roots
+// may both hold it. Two that the user wrote in different places are rivals.
+func (l *linker) repeats(first, again *tdparse.Record) bool {
+	p, q := record.Position(first), record.Position(again)
+	samePlace := filepath.Base(p.File) == filepath.Base(q.File) && p.Line == q.Line
+	return first.Name() == again.Name() && (samePlace || l.files == nil || !l.files.Holds(first) || !l.files.Holds(again))
 }
 
 // claim notes the builtins that an intrinsic says it stands for. Two targets may

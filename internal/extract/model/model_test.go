@@ -55,6 +55,8 @@ func TestPrototype(t *testing.T) {
 
 func TestErrorsAreLocated(t *testing.T) {
 	for text, want := range map[string]string{
+		`def b : AMDGPUBuiltin<"int()", [], ?>;`:                         "Features of b has an unset value",
+		`def int_i : Intrinsic<[], [], [?]>;`:                            "IntrProperties of int_i has an unset value",
 		`def b : AMDGPUBuiltin<"int(int">;`:                              "expected ')' at the end",
 		`def b : AMDGPUBuiltin<"_Vector<0, int>()">;`:                    "a number from 1",
 		`def b : AMDGPUBuiltin<"int(int) int">;`:                         "expected the end",

@@ -2,6 +2,7 @@ package model
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/extract/record"
@@ -16,6 +17,17 @@ func definedIn(r *tdparse.Record, dir string) bool {
 
 // InLLVMTarget reports whether a record is from the files of LLVM's AMDGPU target.
 func InLLVMTarget(r *tdparse.Record) bool { return definedIn(r, "lib/Target/AMDGPU") }
+
+// requireSet fails if a field, or an item of it, is left as ?. That would otherwise read as nothing.
+func requireSet(r *tdparse.Record, fields ...string) error {
+	isUnset := func(v tdparse.Value) bool { return v.Kind() == tdparse.Unset }
+	for _, field := range fields {
+		if v := r.Value(field); isUnset(v) || slices.ContainsFunc(v.List(), isUnset) {
+			return record.Errorf(r, "%s of %s has an unset value", field, r.Name())
+		}
+	}
+	return nil
+}
 
 // displayName is a record's name or, as anonymous_N means nothing and shifts
 // with every edit, the name of the class that it is an instance of.
