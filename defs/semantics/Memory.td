@@ -6,11 +6,10 @@ include "MemoryOperations.td"
 include "semantics/Addressing.td"
 include "semantics/Atomics.td"
 
-class AddressingMode<string operands, string space, code address, string source, list<string> assumed = []> {
+class AddressingMode<string operands, string space, code address, list<string> assumed = []> {
   string Operands = operands;
   string Space = space;
   code Address = address;
-  string Source = source;
   list<string> Assumed = assumed;
 
   // For a buffer, the start of the names of its functions _address(skip) and _holds(skip, size).
@@ -21,24 +20,24 @@ class AddressingMode<string operands, string space, code address, string source,
 defvar AssumedEarlyMemory = "gfx6 to gfx8 differ from gfx9 only as the statements say";
 
 let IsScalar = true in {
-  def addressing_s : AddressingMode<"saddr: u64, imm?: i32, soffset?: u32", "global", "scalar_address(offset_scale())", RDNA4Manual>;
-  def addressing_s_scratch : AddressingMode<"saddr: u64, imm?: i32, soffset?: u32", "global", "scalar_address(64)", CDNA4Manual>;
+  def addressing_s : AddressingMode<"saddr: u64, imm?: i32, soffset?: u32", "global", "scalar_address(offset_scale())">;
+  def addressing_s_scratch : AddressingMode<"saddr: u64, imm?: i32, soffset?: u32", "global", "scalar_address(64)">;
   let Buffer = "scalar_buffer" in
-  def addressing_s_buffer : AddressingMode<"resource: [4]u32, imm?: i32, soffset?: u32", "global", "", RDNA4Manual>;
+  def addressing_s_buffer : AddressingMode<"resource: [4]u32, imm?: i32, soffset?: u32", "global", "">;
 }
-def addressing_global  : AddressingMode<"addr? saddr?: u64", "global", "vector_address()", RDNA4Manual>;
-def addressing_flat    : AddressingMode<"addr? saddr?: u64", "flat", "vector_address()", RDNA4Manual>;
-def addressing_scratch : AddressingMode<"addr? saddr?: u32", "scratch", "scratch_address()", RDNA4Manual>;
-def addressing_ds      : AddressingMode<"addr: u32", "lds", "lds_address()", RDNA4Manual,
+def addressing_global  : AddressingMode<"addr? saddr?: u64", "global", "vector_address()">;
+def addressing_flat    : AddressingMode<"addr? saddr?: u64", "flat", "vector_address()">;
+def addressing_scratch : AddressingMode<"addr? saddr?: u32", "scratch", "scratch_address()">;
+def addressing_ds      : AddressingMode<"addr: u32", "lds", "lds_address()",
                                         ["before gfx9, M0 does not limit the addresses"]>;
 let Buffer = "buffer" in
-def addressing_buffer  : AddressingMode<"addr?: u64, resource: [4]u32, soffset?: u32", "global", "", RDNA4Manual,
+def addressing_buffer  : AddressingMode<"addr?: u64, resource: [4]u32, soffset?: u32", "global", "",
                                         [AssumedEarlyMemory, "a descriptor's type and format do not matter"]>;
 
 // The lane's number stands in for a register.
 def addressing_global_addtid
-    : AddressingMode<"saddr?: u64", "global", "u64(4 * lane) + (saddr + u64(immediate_offset()))", RDNA4Manual>;
-def addressing_ds_addtid : AddressingMode<"", "lds", "lds_slot()", RDNA4Manual>;
+    : AddressingMode<"saddr?: u64", "global", "u64(4 * lane) + (saddr + u64(immediate_offset()))">;
+def addressing_ds_addtid : AddressingMode<"", "lds", "lds_slot()">;
 
 // An access is its operands, with the aliases that they need, and its statements.
 class MemoryAccess<string operands, code statements> {
@@ -58,6 +57,15 @@ class MemoryParts<MemoryTransfer t, AddressingMode mode> {
   string Registers = !if(!ge(t.Bytes, 4), "T", "u32");
   string Place = mode.Space # ".T[" # !if(!empty(mode.Buffer), mode.Address, mode.Buffer # "_address(0)") # "]";
   string InRange = mode.Buffer # "_holds(0, width(T) / 8)";
+  string Source = !cond(
+    !or(!eq(t.Variant, "src2"), !eq(t.Name, "store_lds_dword"))                      : VegaManual,
+    !and(mode.IsScalar, !ne(t.Action, "load"))                                       : CDNA4Manual,
+    !eq(!cast<string>(mode), "addressing_s_scratch")                                 : CDNA4Manual,
+    !or(!eq(t.Variant, "lds"), !eq(t.Function, "cmpst"), !eq(t.Function, "wrap"))    : CDNA4Manual,
+    !and(!eq(t.Function, "cmpswap"), !eq(!substr(t.Element, 0, 1), "f"))             : !if(!eq(mode.Space, "lds"), RDNA3Manual, RDNA2Manual),
+    !or(!eq(t.Variant, "async"), !eq(t.Variant, "monitor"), !eq(t.Element, "f64"))   : CDNA5Manual,
+    !eq(t.Function, "barrier_arrive")                                                : CDNA5Manual,
+    true                                                                             : RDNA4Manual);
   string Half = !if(!eq(t.Half, "hi"), "[31:16]", "[15:0]");
 }
 
@@ -119,7 +127,9 @@ class AtomicAccess<MemoryTransfer t, AddressingMode mode, MemoryParts p> : Memor
     hasSecond : "d? data data1: T",
     !eq(t.Function, "barrier_arrive") : "d? data?: T",
     true : "d? data: T");
-  let Statements = !if(!empty(mode.Buffer), "", "var zero: T\n" # result # " = zero\n") #
+  // Out of a buffer's range, the result is zero.
+  defvar cleared = !if(!eq(!substr(t.Element, 0, 2), "v2"), "d = reinterpret(T, 0)\n", result # " = 0\n");
+  let Statements = !if(!empty(mode.Buffer), "", cleared) #
                    InRangeOnly<p, mode, result # " = atomic(" # p.Place # ", " # update # ")">.Text;
 }
 
@@ -158,7 +168,7 @@ class AsyncAccess<MemoryTransfer t, MemoryParts p> : MemoryAccess<"lds_addr: u32
 
 multiclass MemorySemantics<MemoryParts p, AddressingMode mode, MemoryAccess access, list<string> assumed = []> {
   defvar signature = !interleave(!filter(part, ["T = " # p.Type, access.Operands, mode.Operands], !ne(part, "")), ", ");
-  let Source = mode.Source, Assumed = mode.Assumed # assumed in {
+  let Source = p.Source, Assumed = mode.Assumed # assumed in {
     if mode.IsScalar then
       def NAME : ScalarOp<signature, access.Statements>;
     else
@@ -175,12 +185,10 @@ foreach m = !filter(m, MemoryOperations, !and(!ne(m.Prefix, "cluster"), !ne(m.Tr
   if t.PairStride then {
     defm "" # m.Op : MemorySemantics<p, mode, PairAccess<t>>;
   } else if !eq(t.Variant, "src2") then {
-    let Source = VegaManual in
     defm "" # m.Op : MemorySemantics<p, mode, SecondAddressAccess<t>, AtomicUpdate<t.Function, t.Element>.Assumed>;
   } else if !eq(t.Variant, "block") then {
     defm "" # m.Op : MemorySemantics<p, mode, BlockAccess<t, mode>>;
   } else if !eq(t.Variant, "async") then {
-    let Source = CDNA5Manual in
     defm "" # m.Op : MemorySemantics<p, mode, AsyncAccess<t, p>>;
   } else if !eq(t.Variant, "wave") then {
     // The wave counts its active lanes in one access, and each of them gets what was there.
@@ -192,7 +200,6 @@ foreach m = !filter(m, MemoryOperations, !and(!ne(m.Prefix, "cluster"), !ne(m.Tr
   } else if !eq(t.Action, "atomic") then {
     defm "" # m.Op : MemorySemantics<p, mode, AtomicAccess<t, mode, p>, AtomicUpdate<t.Function, t.Element>.Assumed>;
   } else if !eq(t.Variant, "lds") then {
-    let Source = VegaManual in
     defm "" # m.Op : MemorySemantics<p, mode, MemoryAccess<"", InRangeOnly<p, mode,
       [{if field("lds") != 0 { }] # p.Place # " = lds.T[lds_slot()] }">.Text>, ["its place in LDS is that of a load to LDS"]>;
   } else {

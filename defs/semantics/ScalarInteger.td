@@ -151,8 +151,8 @@ def s_cmp_lg_u64 : ScalarOp<"a b: u64", "scc = a != b">;
 foreach t = ["u32", "u64"] in {
   defvar b = BitsSuffix<t>.Text;
   defvar signature = "d a: " # t;
-  defvar old = "saved = " # t # "(exec)\n";
-  defvar set = "\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\n";
+  defvar old = "saved = " # !if(!eq(t, "u32"), "u32(exec)", "exec") # "\n";
+  defvar set = "\n" # !if(!eq(t, "u32"), "exec[31:0]", "exec") # " = mask\nscc = mask != 0\n";
 
   foreach f = ScalarLogicFunctions # [["andn1", "~a & b"], ["orn1", "~a | b"]] in {
     defvar mask = "mask = " # !subst("b", "saved", f[1]);

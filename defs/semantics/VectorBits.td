@@ -3,7 +3,7 @@
 include "semantics/IntegerBase.td"
 
 // A reversed shift has its count first. Before gfx11, DPP still moves the value.
-defvar ReversedShiftSource = RDNA4Manual # ", and LLVM's issue 216835 for DPP";
+defvar ReversedShiftSource = RDNA4Manual # ", and LLVM's pull request 216835 for DPP";
 
 def : Functions<[{
   func shifted_value() { return generation < 11 ? dpp(b) : b }
@@ -55,6 +55,7 @@ class TruthTable<string operands> : VectorOp<operands, "d = choose_bits(a, table
 let Source = CDNA5Manual in {
   def v_bitop3_b16 : TruthTable<"d a b c: u16">;
   def v_bitop3_b32 : TruthTable<"d a b c: u32">;
+  let Assumed = ["it is v_bitop3_b32 with a c of zero, as LLVM uses it"] in
   def v_bitop2_b32 : TruthTable<"d a b c?: u32">;
 }
 

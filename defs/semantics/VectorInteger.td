@@ -3,7 +3,7 @@
 include "semantics/IntegerBase.td"
 
 // In a reversed subtraction, DPP moves the source that is subtracted from.
-defvar ReversedSubtractionSource = RDNA4Manual # ", and LLVM's issue 216835 for DPP";
+defvar ReversedSubtractionSource = RDNA4Manual # ", and LLVM's pull request 216835 for DPP";
 
 def : Functions<[{
   func middle(x, y, z) { return max(min(x, y), min(max(x, y), z)) }
@@ -48,11 +48,13 @@ def v_addc_u32   : VectorOp<"d a b: u32, c flag: bool", "add_with_carry(a, b, c)
 def v_subb_u32   : VectorOp<"d a b: u32, c flag: bool", "subtract_with_borrow(a, b, c)">;
 
 let Source = ReversedSubtractionSource in {
-  foreach t = ["u16", "u32"] in
-    def "v_subrev_" # t : VectorOp<"d a b: " # t, "d = clampable_sub(dpp(b), a)">;
+  def v_subrev_u32    : VectorOp<"d a b: u32", "d = clampable_sub(dpp(b), a)">;
   def v_subrev_co_u32 : VectorOp<"d a b: u32, flag: bool", "subtract_with_borrow(dpp(b), a, false)">;
   def v_subbrev_u32   : VectorOp<"d a b: u32, c flag: bool", "subtract_with_borrow(dpp(b), a, c)">;
 }
+
+let Source = VegaManual, Assumed = ["DPP moves b, as in v_subrev_u32"] in
+def v_subrev_u16 : VectorOp<"d a b: u16", "d = clampable_sub(dpp(b), a)">;
 
 def v_add3_u32     : VectorOp<"d a b c: u32", "d = a + b + c">;
 def v_xad_u32      : VectorOp<"d a b c: u32", "d = (a ^ b) + c">;
@@ -64,7 +66,7 @@ def v_add_lshl_u32 : VectorOp<"d a b c: u32", "d = (a + b) << (c & 31)">;
 def v_mul_lo_u16    : VectorOp<"d a b: u16", "d = a * b">;
 def v_pk_mul_lo_u16 : PackedOp<"d a b: u16", "d = a * b">;
 def v_mul_lo_u32    : VectorOp<"d a b: u32", "d = a * b">;
-let Source = VegaManual in
+let Source = "", Assumed = ["it is v_mul_lo_u32"] in
 def v_mul_lo_i32    : VectorOp<"d a b: i32", "d = a * b">;
 
 foreach s = ["i", "u"] in {
@@ -179,9 +181,9 @@ let Assumed = ["it does to each half what the operation without pk does"] in {
   }]>;
 }
 
-// Comparisons. cmpx writes EXEC, and before gfx10 the usual result too.
+// Comparisons. cmpx writes EXEC, and before gfx10 the usual result too, as the RDNA manuals say.
 
-let Source = RDNA3Manual in
+let Source = CDNA4Manual in
 foreach t = ["i16", "u16", "i32", "u32", "i64", "u64"] in
   foreach c = !foreach(c, IntegerComparisons, [c[0], "a " # c[2] # " b"]) # [["f", "false"], ["t", "true"]] in {
     def "v_cmp_" # c[0] # "_" # t : VectorOp<"a b: " # t # ", flag: bool", "flag = " # c[1]>;

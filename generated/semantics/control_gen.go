@@ -8,7 +8,7 @@ var ofControl = []engine.Operation{
 	// buffer_gl0_inv in Control.td
 	{
 		Op:         "buffer_gl0_inv",
-		ID:         "ad8cc57705fbf398",
+		ID:         "e36055892d08c5cc",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -17,7 +17,7 @@ var ofControl = []engine.Operation{
 	// buffer_gl1_inv in Control.td
 	{
 		Op:         "buffer_gl1_inv",
-		ID:         "af80bd53c883c0c6",
+		ID:         "a6746a5cffefdbdc",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -26,7 +26,7 @@ var ofControl = []engine.Operation{
 	// buffer_inv in Control.td
 	{
 		Op:         "buffer_inv",
-		ID:         "f8b67269eab971e1",
+		ID:         "7db775cae5361e2f",
 		Statements: "scalar",
 		Source:     theSourceAmdInstinctMi300_94afc0,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -35,7 +35,7 @@ var ofControl = []engine.Operation{
 	// buffer_invl2 in Control.td
 	{
 		Op:         "buffer_invl2",
-		ID:         "f53cb921a638bf46",
+		ID:         "71b3174a89d0b1d4",
 		Statements: "scalar",
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
 		Code:       []string{"1 scalar () (do)"},
@@ -43,7 +43,7 @@ var ofControl = []engine.Operation{
 	// buffer_wbinvl1 in Control.td
 	{
 		Op:         "buffer_wbinvl1",
-		ID:         "a80485dae7b8ea31",
+		ID:         "16442941c21840b6",
 		Statements: "scalar",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -52,7 +52,7 @@ var ofControl = []engine.Operation{
 	// buffer_wbinvl1_sc in Control.td
 	{
 		Op:         "buffer_wbinvl1_sc",
-		ID:         "29ee7f21c1267efc",
+		ID:         "84a058c1e05e9560",
 		Statements: "scalar",
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
 		Code:       []string{"1 scalar () (do)"},
@@ -60,7 +60,7 @@ var ofControl = []engine.Operation{
 	// buffer_wbinvl1_vol in Control.td
 	{
 		Op:         "buffer_wbinvl1_vol",
-		ID:         "9cd7150f308ea8be",
+		ID:         "1992cbee08e1306a",
 		Statements: "scalar",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -69,7 +69,7 @@ var ofControl = []engine.Operation{
 	// buffer_wbl2 in Control.td
 	{
 		Op:         "buffer_wbl2",
-		ID:         "e91d8db34b72aa3a",
+		ID:         "503ed65f7107bd7a",
 		Statements: "scalar",
 		Source:     theSourceAmdInstinctMi300_94afc0,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -78,7 +78,7 @@ var ofControl = []engine.Operation{
 	// ds_nop in Control.td
 	{
 		Op:         "ds_nop",
-		ID:         "ded7dc2774d62c97",
+		ID:         "071ea81df73f5f90",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -86,7 +86,7 @@ var ofControl = []engine.Operation{
 	// flat_prefetch_b8 in Control.td
 	{
 		Op:         "flat_prefetch_b8",
-		ID:         "3ae2bb5c3a28a674",
+		ID:         "4ce149dac9665a29",
 		Statements: "scalar",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -95,7 +95,7 @@ var ofControl = []engine.Operation{
 	// global_inv in Control.td
 	{
 		Op:         "global_inv",
-		ID:         "6b2d1e8475eda3b6",
+		ID:         "38ef4ec970bae372",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -104,7 +104,7 @@ var ofControl = []engine.Operation{
 	// global_prefetch_b8 in Control.td
 	{
 		Op:         "global_prefetch_b8",
-		ID:         "6d194231ae36c778",
+		ID:         "b4157c59c1b272f3",
 		Statements: "scalar",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -113,7 +113,7 @@ var ofControl = []engine.Operation{
 	// global_wb in Control.td
 	{
 		Op:         "global_wb",
-		ID:         "5796eb8e8744cfef",
+		ID:         "52b1b3e2d95fe924",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -122,7 +122,7 @@ var ofControl = []engine.Operation{
 	// global_wbinv in Control.td
 	{
 		Op:         "global_wbinv",
-		ID:         "ae2634c580e486da",
+		ID:         "04f9057b83c7b23b",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -131,7 +131,7 @@ var ofControl = []engine.Operation{
 	// s_add_pc_i64 in Control.td
 	{
 		Op:         "s_add_pc_i64",
-		ID:         "48dbce6b93d25006",
+		ID:         "3ab57907a4e1220f",
 		Statements: "scalar a: i64\npc += u64(a)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 scalar (a:i64) (do (= pc (add:u64 pc (resize:u64 a))))"},
@@ -139,7 +139,7 @@ var ofControl = []engine.Operation{
 	// s_alloc_vgpr in Control.td
 	{
 		Op:         "s_alloc_vgpr",
-		ID:         "a3886856efe2ae96",
+		ID:         "d3e1145c9d1c5e4a",
 		Statements: "scalar a: u32\nscc = true",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedTheRegistersAreAlways_e73fc5},
@@ -148,7 +148,7 @@ var ofControl = []engine.Operation{
 	// s_atc_probe in Control.td
 	{
 		Op:         "s_atc_probe",
-		ID:         "04403dd6c1a1a8f4",
+		ID:         "ac111cc16f944bc9",
 		Statements: "scalar",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -157,7 +157,7 @@ var ofControl = []engine.Operation{
 	// s_atc_probe_buffer in Control.td
 	{
 		Op:         "s_atc_probe_buffer",
-		ID:         "6d54f543f3eb0e85",
+		ID:         "7c7d24c954062777",
 		Statements: "scalar",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -166,7 +166,7 @@ var ofControl = []engine.Operation{
 	// s_barrier in Control.td
 	{
 		Op:         "s_barrier",
-		ID:         "ebfbff2024147bae",
+		ID:         "b15b3d33bc46159f",
 		Statements: "scalar\nbarrier_signal(-1); barrier_wait(-1)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do (barrier_signal:bool 0xffffffff:i32) (barrier_wait 0xffffffff:i32))"},
@@ -174,7 +174,7 @@ var ofControl = []engine.Operation{
 	// s_barrier_init in Control.td
 	{
 		Op:         "s_barrier_init",
-		ID:         "bab9df553f990981",
+		ID:         "9af505e0b2c4ce51",
 		Statements: "scalar a: i32\nif m0[22:16] != 0 { set_barrier_members(barrier_number(), m0[22:16]) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedTheBarrierHasNo_aa2980},
@@ -186,7 +186,7 @@ var ofControl = []engine.Operation{
 	// s_barrier_join in Control.td
 	{
 		Op:         "s_barrier_join",
-		ID:         "aa4896b8d4b7ed60",
+		ID:         "4b02f64dbabe922d",
 		Statements: "scalar a: i32\nbarrier_join(barrier_number())",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 scalar (a:i32) (do (barrier_join (call barrier_number)))", theFuncBarrierNumberI32_c1bff2},
@@ -194,7 +194,7 @@ var ofControl = []engine.Operation{
 	// s_barrier_leave in Control.td
 	{
 		Op:         "s_barrier_leave",
-		ID:         "b5671e9403d29ccd",
+		ID:         "b123f78efa59411a",
 		Statements: "scalar imm?: u32\nscc = barrier_leave()",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 scalar (imm?:u32) (do (= scc (barrier_leave:bool)))"},
@@ -202,7 +202,7 @@ var ofControl = []engine.Operation{
 	// s_barrier_signal in Control.td
 	{
 		Op:         "s_barrier_signal",
-		ID:         "decefe4eaf4fcd05",
+		ID:         "fbed4849095f86d0",
 		Statements: "scalar a: i32\narrive()",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 scalar (a:i32) (do (call arrive))", theFuncArriveBool_a569aa, theFuncBarrierNumberI32_c1bff2},
@@ -210,7 +210,7 @@ var ofControl = []engine.Operation{
 	// s_barrier_signal_isfirst in Control.td
 	{
 		Op:         "s_barrier_signal_isfirst",
-		ID:         "c472ce466f4de90d",
+		ID:         "eb91c431cb03304e",
 		Statements: "scalar a: i32\nscc = arrive()",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -221,7 +221,7 @@ var ofControl = []engine.Operation{
 	// s_barrier_wait in Control.td
 	{
 		Op:         "s_barrier_wait",
-		ID:         "448ade364290cbd0",
+		ID:         "a0b7c714a1a30b3d",
 		Statements: "scalar imm: i16\nbarrier_wait(i32(imm))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 scalar (imm:i16) (do (barrier_wait (resize:i32 imm)))"},
@@ -229,7 +229,7 @@ var ofControl = []engine.Operation{
 	// s_branch in Control.td
 	{
 		Op:         "s_branch",
-		ID:         "d8a66caa202d0089",
+		ID:         "752eb26ee041a9ee",
 		Statements: "scalar imm: i16\npc += 4 * u64(imm)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (imm:i16) (do (= pc (add:u64 pc (mul:u64 4:u64 (resize:u64 imm)))))"},
@@ -237,7 +237,7 @@ var ofControl = []engine.Operation{
 	// s_buffer_prefetch_data in Control.td
 	{
 		Op:         "s_buffer_prefetch_data",
-		ID:         "1a0a2d2ac0ac90b6",
+		ID:         "869732d1493bb7ed",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -246,7 +246,7 @@ var ofControl = []engine.Operation{
 	// s_call_b64 in Control.td
 	{
 		Op:         "s_call_b64",
-		ID:         "fcec324d29559272",
+		ID:         "b1014a41947b37c4",
 		Statements: "scalar d: u64, imm: i16\nd = pc; pc += 4 * u64(imm)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 imm:i16) (do (= d pc) (= pc (add:u64 pc (mul:u64 4:u64 (resize:u64 imm)))))"},
@@ -254,7 +254,7 @@ var ofControl = []engine.Operation{
 	// s_cbranch_execnz in Control.td
 	{
 		Op:         "s_cbranch_execnz",
-		ID:         "c03edffa8a886306",
+		ID:         "4df16cec1afdfdc5",
 		Statements: "scalar imm: i16\nif exec != 0 { pc += 4 * u64(imm) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -264,7 +264,7 @@ var ofControl = []engine.Operation{
 	// s_cbranch_execz in Control.td
 	{
 		Op:         "s_cbranch_execz",
-		ID:         "ab37c2e6563d4f4b",
+		ID:         "9e7eab7c71d5ee07",
 		Statements: "scalar imm: i16\nif exec == 0 { pc += 4 * u64(imm) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -274,7 +274,7 @@ var ofControl = []engine.Operation{
 	// s_cbranch_scc0 in Control.td
 	{
 		Op:         "s_cbranch_scc0",
-		ID:         "5236087bb3dfbc7e",
+		ID:         "011097d91b38defa",
 		Statements: "scalar imm: i16\nif !scc { pc += 4 * u64(imm) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -284,7 +284,7 @@ var ofControl = []engine.Operation{
 	// s_cbranch_scc1 in Control.td
 	{
 		Op:         "s_cbranch_scc1",
-		ID:         "722c393439c48a34",
+		ID:         "c45c006219c3a4ac",
 		Statements: "scalar imm: i16\nif scc { pc += 4 * u64(imm) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (imm:i16) (do (if scc (do (= pc (add:u64 pc (mul:u64 4:u64 (resize:u64 imm)))))))"},
@@ -292,7 +292,7 @@ var ofControl = []engine.Operation{
 	// s_cbranch_vccnz in Control.td
 	{
 		Op:         "s_cbranch_vccnz",
-		ID:         "a90834c0d343d55b",
+		ID:         "a7d7c55d2f700bcd",
 		Statements: "scalar imm: i16\nif vcc != 0 { pc += 4 * u64(imm) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -302,7 +302,7 @@ var ofControl = []engine.Operation{
 	// s_cbranch_vccz in Control.td
 	{
 		Op:         "s_cbranch_vccz",
-		ID:         "f51674fbb31da18b",
+		ID:         "02f5a825e12d1d71",
 		Statements: "scalar imm: i16\nif vcc == 0 { pc += 4 * u64(imm) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -312,7 +312,7 @@ var ofControl = []engine.Operation{
 	// s_clause in Control.td
 	{
 		Op:         "s_clause",
-		ID:         "49930fea0a82a865",
+		ID:         "2a5b9ecc10ce0767",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -320,7 +320,7 @@ var ofControl = []engine.Operation{
 	// s_dcache_discard in Control.td
 	{
 		Op:         "s_dcache_discard",
-		ID:         "10bb964595f89ed9",
+		ID:         "ddd4d94336f53b5f",
 		Statements: "scalar",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -329,7 +329,7 @@ var ofControl = []engine.Operation{
 	// s_dcache_discard_x2 in Control.td
 	{
 		Op:         "s_dcache_discard_x2",
-		ID:         "a597fa9672ab3387",
+		ID:         "57985e4e612d8066",
 		Statements: "scalar",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -338,7 +338,7 @@ var ofControl = []engine.Operation{
 	// s_dcache_inv in Control.td
 	{
 		Op:         "s_dcache_inv",
-		ID:         "14dec8b099c8e6f1",
+		ID:         "b7716ceeed42168c",
 		Statements: "scalar",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -347,7 +347,7 @@ var ofControl = []engine.Operation{
 	// s_dcache_inv_vol in Control.td
 	{
 		Op:         "s_dcache_inv_vol",
-		ID:         "b62032e4359a30f9",
+		ID:         "0c09afd05ff758c3",
 		Statements: "scalar",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -356,7 +356,7 @@ var ofControl = []engine.Operation{
 	// s_dcache_wb in Control.td
 	{
 		Op:         "s_dcache_wb",
-		ID:         "096db2d7b4cd0d25",
+		ID:         "6ed9be8208c4c369",
 		Statements: "scalar",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -365,7 +365,7 @@ var ofControl = []engine.Operation{
 	// s_dcache_wb_vol in Control.td
 	{
 		Op:         "s_dcache_wb_vol",
-		ID:         "ecf23ceae121929d",
+		ID:         "e5b0df0a74936e7c",
 		Statements: "scalar",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -374,7 +374,7 @@ var ofControl = []engine.Operation{
 	// s_decperflevel in Control.td
 	{
 		Op:         "s_decperflevel",
-		ID:         "577360749db11a83",
+		ID:         "0dc887b273a1b0fd",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -382,7 +382,7 @@ var ofControl = []engine.Operation{
 	// s_delay_alu in Control.td
 	{
 		Op:         "s_delay_alu",
-		ID:         "cf4e173ccb2473bf",
+		ID:         "050b340c7e7859be",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -390,7 +390,7 @@ var ofControl = []engine.Operation{
 	// s_denorm_mode in Control.td
 	{
 		Op:         "s_denorm_mode",
-		ID:         "c1efc2721194984d",
+		ID:         "be4d1a6079a2fafb",
 		Statements: "scalar imm: u32\nmode[7:4] = imm",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -400,7 +400,7 @@ var ofControl = []engine.Operation{
 	// s_endpgm in Control.td
 	{
 		Op:         "s_endpgm",
-		ID:         "8e75e9285d453682",
+		ID:         "465608ccdb2ed12c",
 		Statements: "scalar imm?: u32\nend_program()",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (imm?:u32) (do (end_program))"},
@@ -408,7 +408,7 @@ var ofControl = []engine.Operation{
 	// s_endpgm_ordered_ps_done in Control.td
 	{
 		Op:         "s_endpgm_ordered_ps_done",
-		ID:         "30222e2f7013dc2a",
+		ID:         "ad1a87686b44d98f",
 		Statements: "scalar\nend_program()",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedNothingWaitsForThe_428104},
@@ -417,7 +417,7 @@ var ofControl = []engine.Operation{
 	// s_endpgm_saved in Control.td
 	{
 		Op:         "s_endpgm_saved",
-		ID:         "c20caf559a5ab16f",
+		ID:         "18bacbb3a762288d",
 		Statements: "scalar\nend_program()",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedNothingWaitsForThe_428104},
@@ -426,7 +426,7 @@ var ofControl = []engine.Operation{
 	// s_get_barrier_state in Control.td
 	{
 		Op:         "s_get_barrier_state",
-		ID:         "0e98b3bd3de3f834",
+		ID:         "27e45beb90796baa",
 		Statements: "scalar d: u32, a: i32\nd = 1\nd[10:4] = barrier_members(barrier_number())\nd[22:16] = barrier_signals(barrier_number())\nif feature(\"gfx1250-insts\") { d[26:24] = 16 / 4 }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedTheBarrierIsValid_a7018d},
@@ -438,7 +438,7 @@ var ofControl = []engine.Operation{
 	// s_get_shader_cycles_u64 in Control.td
 	{
 		Op:         "s_get_shader_cycles_u64",
-		ID:         "4a81dc85c87d220d",
+		ID:         "9e37815713368f62",
 		Statements: "scalar d: u64\nd = clock()",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedTheClockCountsThe_79da95},
@@ -447,7 +447,7 @@ var ofControl = []engine.Operation{
 	// s_getpc_b64 in Control.td
 	{
 		Op:         "s_getpc_b64",
-		ID:         "0ee580882735b1d6",
+		ID:         "b0bb33233a078326",
 		Statements: "scalar d: u64\nd = pc",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64) (do (= d pc))"},
@@ -455,7 +455,7 @@ var ofControl = []engine.Operation{
 	// s_getreg_b32 in Control.td
 	{
 		Op:         "s_getreg_b32",
-		ID:         "53b17a6e82c4ac71",
+		ID:         "e2bf8f86aac43bdd",
 		Statements: "scalar d imm: u32\nd = hardware_register(imm[5:0])[imm[10:6] + imm[15:11] : imm[10:6]]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedEveryBitCanBe_9e28eb, theAssumedARegisterThatNothing_103cf6},
@@ -467,7 +467,7 @@ var ofControl = []engine.Operation{
 	// s_gl1_inv in Control.td
 	{
 		Op:         "s_gl1_inv",
-		ID:         "bfc950618e1f63b6",
+		ID:         "6c2e510a480247bd",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -476,7 +476,7 @@ var ofControl = []engine.Operation{
 	// s_icache_inv in Control.td
 	{
 		Op:         "s_icache_inv",
-		ID:         "24dacdfafd9585a3",
+		ID:         "b81f89c06b455f69",
 		Statements: "scalar",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -485,7 +485,7 @@ var ofControl = []engine.Operation{
 	// s_incperflevel in Control.td
 	{
 		Op:         "s_incperflevel",
-		ID:         "3b1971c12fe66b97",
+		ID:         "3b8b0891da519265",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -493,7 +493,7 @@ var ofControl = []engine.Operation{
 	// s_inst_prefetch in Control.td
 	{
 		Op:         "s_inst_prefetch",
-		ID:         "d9cddf5bd1db3f44",
+		ID:         "9acb19c732f69e43",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -501,7 +501,7 @@ var ofControl = []engine.Operation{
 	// s_memrealtime in Control.td
 	{
 		Op:         "s_memrealtime",
-		ID:         "fe2727098d1cf707",
+		ID:         "c22699d943713968",
 		Statements: "scalar d: u64\nd = clock()",
 		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Assumed:    []string{theAssumedTheClockCountsThe_79da95},
@@ -510,7 +510,7 @@ var ofControl = []engine.Operation{
 	// s_memtime in Control.td
 	{
 		Op:         "s_memtime",
-		ID:         "2dd3d0e7b14a5388",
+		ID:         "32175e3b5dd021fe",
 		Statements: "scalar d: u64\nd = clock()",
 		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Assumed:    []string{theAssumedTheClockCountsThe_79da95},
@@ -519,7 +519,7 @@ var ofControl = []engine.Operation{
 	// s_monitor_sleep in Control.td
 	{
 		Op:         "s_monitor_sleep",
-		ID:         "6b16c6d36b9fd655",
+		ID:         "9eea1330239bc6cc",
 		Statements: "scalar imm: u32\nyield()",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 scalar (imm:u32) (do (yield))"},
@@ -527,7 +527,7 @@ var ofControl = []engine.Operation{
 	// s_nop in Control.td
 	{
 		Op:         "s_nop",
-		ID:         "235b0adab85c681b",
+		ID:         "37d659b558ab7a5a",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -535,7 +535,7 @@ var ofControl = []engine.Operation{
 	// s_prefetch_data in Control.td
 	{
 		Op:         "s_prefetch_data",
-		ID:         "50470e77778676cb",
+		ID:         "ec51721b5ec23f96",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -544,7 +544,7 @@ var ofControl = []engine.Operation{
 	// s_prefetch_data_pc_rel in Control.td
 	{
 		Op:         "s_prefetch_data_pc_rel",
-		ID:         "017ecf40312b1202",
+		ID:         "eeadde8eced05285",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -553,7 +553,7 @@ var ofControl = []engine.Operation{
 	// s_prefetch_inst in Control.td
 	{
 		Op:         "s_prefetch_inst",
-		ID:         "c4d263ede3b1766a",
+		ID:         "2d4e031532d97f1a",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -562,7 +562,7 @@ var ofControl = []engine.Operation{
 	// s_prefetch_inst_pc_rel in Control.td
 	{
 		Op:         "s_prefetch_inst_pc_rel",
-		ID:         "7b9754d6232fb431",
+		ID:         "631aa3289f00a63e",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedMemoryHasNoCaches_783847},
@@ -571,7 +571,7 @@ var ofControl = []engine.Operation{
 	// s_rfe_b64 in Control.td
 	{
 		Op:         "s_rfe_b64",
-		ID:         "266c749d7ca78738",
+		ID:         "033d917f035b6317",
 		Statements: "scalar a: u64\npc = a",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedThereIsNoTrap_d8afaa},
@@ -580,7 +580,7 @@ var ofControl = []engine.Operation{
 	// s_rfe_restore_b64 in Control.td
 	{
 		Op:         "s_rfe_restore_b64",
-		ID:         "5eae744f5cc0f36b",
+		ID:         "c4f7a058a185ce07",
 		Statements: "scalar a: u64, b: u32\npc = a",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedThereIsNoTrap_d8afaa},
@@ -589,7 +589,7 @@ var ofControl = []engine.Operation{
 	// s_round_mode in Control.td
 	{
 		Op:         "s_round_mode",
-		ID:         "ab8bbc96b1d53935",
+		ID:         "77c864a754b4b5af",
 		Statements: "scalar imm: u32\nmode[3:0] = imm",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -599,7 +599,7 @@ var ofControl = []engine.Operation{
 	// s_sendmsg in Control.td
 	{
 		Op:         "s_sendmsg",
-		ID:         "34caa3e327807fa5",
+		ID:         "be3bf76912788671",
 		Statements: "scalar imm: u32\nif generation < 11 || imm[7:0] != 3 { unsupported(\"only MSG_DEALLOC_VGPRS needs nobody to receive it\") }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedAWaveDoesNot_c056e2},
@@ -610,7 +610,7 @@ var ofControl = []engine.Operation{
 	// s_sendmsg_rtn_b32 in Control.td
 	{
 		Op:         "s_sendmsg_rtn_b32",
-		ID:         "5440721ad9110128",
+		ID:         "5042871aacf7a6d1",
 		Statements: "scalar T = u32, d: T, imm: u32\nif imm[7:0] != 0x83 { unsupported(\"only MSG_RTN_GET_REALTIME has someone to answer it\") }\nd = T(clock())",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedTheClockCountsThe_79da95},
@@ -621,7 +621,7 @@ var ofControl = []engine.Operation{
 	// s_sendmsg_rtn_b64 in Control.td
 	{
 		Op:         "s_sendmsg_rtn_b64",
-		ID:         "1cc61f24aa8d8d3b",
+		ID:         "ee4c7a8cbf1a09fb",
 		Statements: "scalar T = u64, d: T, imm: u32\nif imm[7:0] != 0x83 { unsupported(\"only MSG_RTN_GET_REALTIME has someone to answer it\") }\nd = T(clock())",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedTheClockCountsThe_79da95},
@@ -632,7 +632,7 @@ var ofControl = []engine.Operation{
 	// s_set_gpr_idx_idx in Control.td
 	{
 		Op:         "s_set_gpr_idx_idx",
-		ID:         "eb105614f4c02ac2",
+		ID:         "68ef76954a3c0c85",
 		Statements: "scalar a: u32\nm0[7:0] = a",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -642,7 +642,7 @@ var ofControl = []engine.Operation{
 	// s_set_gpr_idx_mode in Control.td
 	{
 		Op:         "s_set_gpr_idx_mode",
-		ID:         "864bd875fd74be32",
+		ID:         "597c201f1e1419fe",
 		Statements: "scalar imm: u32\nm0[15:12] = imm",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -652,7 +652,7 @@ var ofControl = []engine.Operation{
 	// s_set_gpr_idx_off in Control.td
 	{
 		Op:         "s_set_gpr_idx_off",
-		ID:         "66cd38512f48e8dc",
+		ID:         "cb6d234767495782",
 		Statements: "scalar\nmode[27] = false",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -662,7 +662,7 @@ var ofControl = []engine.Operation{
 	// s_set_gpr_idx_on in Control.td
 	{
 		Op:         "s_set_gpr_idx_on",
-		ID:         "7f8c9db482632ecb",
+		ID:         "7fec06e258b22724",
 		Statements: "scalar a imm: u32\nmode[27] = true; m0[7:0] = a; m0[15:12] = imm",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -672,7 +672,7 @@ var ofControl = []engine.Operation{
 	// s_set_vgpr_msb in Control.td
 	{
 		Op:         "s_set_vgpr_msb",
-		ID:         "8df339e0633b330d",
+		ID:         "9eed2bbc023381f3",
 		Statements: "scalar imm: u32\nmode[19:12] = imm[5:0] << 2 | imm[7:6]",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -682,7 +682,7 @@ var ofControl = []engine.Operation{
 	// s_setpc_b64 in Control.td
 	{
 		Op:         "s_setpc_b64",
-		ID:         "45247236d903f41c",
+		ID:         "3901d74b963650c4",
 		Statements: "scalar a: u64\npc = a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u64) (do (= pc a))"},
@@ -690,7 +690,7 @@ var ofControl = []engine.Operation{
 	// s_setprio in Control.td
 	{
 		Op:         "s_setprio",
-		ID:         "2c7a57035e0c31ad",
+		ID:         "1cd0c3d2a6c1cf4b",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -698,7 +698,7 @@ var ofControl = []engine.Operation{
 	// s_setprio_inc_wg in Control.td
 	{
 		Op:         "s_setprio_inc_wg",
-		ID:         "2898d2cae9b81cb6",
+		ID:         "2b278d6e56ab3a50",
 		Statements: "scalar",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 scalar () (do)"},
@@ -706,7 +706,7 @@ var ofControl = []engine.Operation{
 	// s_setreg_b32 in Control.td
 	{
 		Op:         "s_setreg_b32",
-		ID:         "ef931409cad1aca2",
+		ID:         "8e63e78714e7a408",
 		Statements: "scalar imm a: u32\nvalue = hardware_register(imm[5:0])\nvalue[imm[10:6] + imm[15:11] : imm[10:6]] = a\nset_hardware_register(imm[5:0], value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedEveryBitCanBe_9e28eb, theAssumedARegisterThatNothing_103cf6},
@@ -719,7 +719,7 @@ var ofControl = []engine.Operation{
 	// s_setreg_imm32_b32 in Control.td
 	{
 		Op:         "s_setreg_imm32_b32",
-		ID:         "5ca192c8af35d730",
+		ID:         "1535f00f76d71476",
 		Statements: "scalar imm a: u32\nvalue = hardware_register(imm[5:0])\nvalue[imm[10:6] + imm[15:11] : imm[10:6]] = a\nset_hardware_register(imm[5:0], value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedEveryBitCanBe_9e28eb, theAssumedARegisterThatNothing_103cf6},
@@ -732,7 +732,7 @@ var ofControl = []engine.Operation{
 	// s_setvskip in Control.td
 	{
 		Op:         "s_setvskip",
-		ID:         "acc3b9457fb1672e",
+		ID:         "20255c326c703551",
 		Statements: "scalar a b: u32\nmode[28] = a[b & 31]",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -742,7 +742,7 @@ var ofControl = []engine.Operation{
 	// s_sleep in Control.td
 	{
 		Op:         "s_sleep",
-		ID:         "ad13136ff6da147b",
+		ID:         "e0b0fee9b6f2151d",
 		Statements: "scalar imm: u32\nyield()",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (imm:u32) (do (yield))"},
@@ -750,7 +750,7 @@ var ofControl = []engine.Operation{
 	// s_sleep_var in Control.td
 	{
 		Op:         "s_sleep_var",
-		ID:         "29c0a811e8b4cd69",
+		ID:         "e574f91a929bc6e8",
 		Statements: "scalar a: u32\nyield()",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u32) (do (yield))"},
@@ -758,7 +758,7 @@ var ofControl = []engine.Operation{
 	// s_subvector_loop_begin in Control.td
 	{
 		Op:         "s_subvector_loop_begin",
-		ID:         "4637f766eada5261",
+		ID:         "05d9e6647ebeded1",
 		Statements: "scalar d a: u32, imm: i16\nif exec == 0 {\n  pc += 4 * u64(imm)\n} else if u32(exec) == 0 {\n  d = 0\n} else {\n  d = u32(exec >> 32)\n  exec = exec[31:0]\n}",
 		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Code: []string{
@@ -768,7 +768,7 @@ var ofControl = []engine.Operation{
 	// s_subvector_loop_end in Control.td
 	{
 		Op:         "s_subvector_loop_end",
-		ID:         "268375a0d969da38",
+		ID:         "b6624723a39a854e",
 		Statements: "scalar d a: u32, imm: i16\nif exec >> 32 != 0 {\n  exec[31:0] = a\n} else if a != 0 {\n  d = u32(exec)\n  exec = u64(a) << 32\n  pc += 4 * u64(imm)\n}",
 		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Code: []string{
@@ -778,7 +778,7 @@ var ofControl = []engine.Operation{
 	// s_swappc_b64 in Control.td
 	{
 		Op:         "s_swappc_b64",
-		ID:         "eb2c12957cace089",
+		ID:         "80154a36c13ab904",
 		Statements: "scalar d a: u64\nd = pc; pc = a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64) (do (= d pc) (= pc a))"},
@@ -786,7 +786,7 @@ var ofControl = []engine.Operation{
 	// s_trap in Control.td
 	{
 		Op:         "s_trap",
-		ID:         "5bfc21baa0d65f20",
+		ID:         "5d96e170ee59020b",
 		Statements: "scalar imm: u32\ntrap(imm[7:0])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (imm:u32) (do (trap (and:u32 imm 255:u32)))"},
@@ -794,7 +794,7 @@ var ofControl = []engine.Operation{
 	// s_version in Control.td
 	{
 		Op:         "s_version",
-		ID:         "ce4039c9c9593dcf",
+		ID:         "67daad7a76075b93",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -802,7 +802,7 @@ var ofControl = []engine.Operation{
 	// s_wait_asynccnt in Control.td
 	{
 		Op:         "s_wait_asynccnt",
-		ID:         "15d1a772fb3d95db",
+		ID:         "b7f0dc3026e47fa1",
 		Statements: "scalar",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 scalar () (do)"},
@@ -810,7 +810,7 @@ var ofControl = []engine.Operation{
 	// s_wait_bvhcnt in Control.td
 	{
 		Op:         "s_wait_bvhcnt",
-		ID:         "45d9059671be386c",
+		ID:         "c93ec1914a8f4e32",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar () (do)"},
@@ -818,7 +818,7 @@ var ofControl = []engine.Operation{
 	// s_wait_dscnt in Control.td
 	{
 		Op:         "s_wait_dscnt",
-		ID:         "c309ecfcba3db5c7",
+		ID:         "b5196dc99ac117e8",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar () (do)"},
@@ -826,7 +826,7 @@ var ofControl = []engine.Operation{
 	// s_wait_event in Control.td
 	{
 		Op:         "s_wait_event",
-		ID:         "c0722dfa1c2c1db0",
+		ID:         "88541b6abb58cb25",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -834,7 +834,7 @@ var ofControl = []engine.Operation{
 	// s_wait_expcnt in Control.td
 	{
 		Op:         "s_wait_expcnt",
-		ID:         "0406fbd23cbd689a",
+		ID:         "93da38524870349e",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar () (do)"},
@@ -842,7 +842,7 @@ var ofControl = []engine.Operation{
 	// s_wait_idle in Control.td
 	{
 		Op:         "s_wait_idle",
-		ID:         "ed0d899e134a0409",
+		ID:         "f9fb6795637201ae",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -850,7 +850,7 @@ var ofControl = []engine.Operation{
 	// s_wait_kmcnt in Control.td
 	{
 		Op:         "s_wait_kmcnt",
-		ID:         "65164c3ca8789578",
+		ID:         "4e9c5b518552a674",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar () (do)"},
@@ -858,7 +858,7 @@ var ofControl = []engine.Operation{
 	// s_wait_loadcnt in Control.td
 	{
 		Op:         "s_wait_loadcnt",
-		ID:         "dff65d07c47644ff",
+		ID:         "9485df8ea950a5f1",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar () (do)"},
@@ -866,7 +866,7 @@ var ofControl = []engine.Operation{
 	// s_wait_loadcnt_dscnt in Control.td
 	{
 		Op:         "s_wait_loadcnt_dscnt",
-		ID:         "220c9bcd17c5cb9a",
+		ID:         "dc77ca404f0ff3e3",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar () (do)"},
@@ -874,7 +874,7 @@ var ofControl = []engine.Operation{
 	// s_wait_samplecnt in Control.td
 	{
 		Op:         "s_wait_samplecnt",
-		ID:         "4070ba3df331d580",
+		ID:         "8699c25e84860761",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar () (do)"},
@@ -882,7 +882,7 @@ var ofControl = []engine.Operation{
 	// s_wait_storecnt in Control.td
 	{
 		Op:         "s_wait_storecnt",
-		ID:         "e69a336dd81ac226",
+		ID:         "616d6b0fd2e8ca2b",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar () (do)"},
@@ -890,7 +890,7 @@ var ofControl = []engine.Operation{
 	// s_wait_storecnt_dscnt in Control.td
 	{
 		Op:         "s_wait_storecnt_dscnt",
-		ID:         "295bdb3bd64c4c5b",
+		ID:         "2c742ccb1b99ceca",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar () (do)"},
@@ -898,7 +898,7 @@ var ofControl = []engine.Operation{
 	// s_wait_tensorcnt in Control.td
 	{
 		Op:         "s_wait_tensorcnt",
-		ID:         "b931e3f14197645c",
+		ID:         "5ae295252461b0e8",
 		Statements: "scalar",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 scalar () (do)"},
@@ -906,7 +906,7 @@ var ofControl = []engine.Operation{
 	// s_wait_xcnt in Control.td
 	{
 		Op:         "s_wait_xcnt",
-		ID:         "82acf2f3bfbcb1c6",
+		ID:         "6e5b259379be3977",
 		Statements: "scalar",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 scalar () (do)"},
@@ -914,7 +914,7 @@ var ofControl = []engine.Operation{
 	// s_waitcnt in Control.td
 	{
 		Op:         "s_waitcnt",
-		ID:         "0d4a5801c0af004f",
+		ID:         "604f3158d42ddec3",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -922,7 +922,7 @@ var ofControl = []engine.Operation{
 	// s_waitcnt_depctr in Control.td
 	{
 		Op:         "s_waitcnt_depctr",
-		ID:         "0e058d2a855bf037",
+		ID:         "f0afb8939e02499e",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar () (do)"},
@@ -930,7 +930,7 @@ var ofControl = []engine.Operation{
 	// s_waitcnt_expcnt in Control.td
 	{
 		Op:         "s_waitcnt_expcnt",
-		ID:         "9486323ea5fa8272",
+		ID:         "d0030f2d4f4f31e5",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -938,7 +938,7 @@ var ofControl = []engine.Operation{
 	// s_waitcnt_lgkmcnt in Control.td
 	{
 		Op:         "s_waitcnt_lgkmcnt",
-		ID:         "ee478843ad46c2c7",
+		ID:         "c24c3e4bd513eb2c",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -946,7 +946,7 @@ var ofControl = []engine.Operation{
 	// s_waitcnt_vmcnt in Control.td
 	{
 		Op:         "s_waitcnt_vmcnt",
-		ID:         "0ec20d2cf02e4248",
+		ID:         "e0e5b87f68627513",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -954,7 +954,7 @@ var ofControl = []engine.Operation{
 	// s_waitcnt_vscnt in Control.td
 	{
 		Op:         "s_waitcnt_vscnt",
-		ID:         "2cca2ed709675cb6",
+		ID:         "6b3d65b76d7f1f04",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -962,7 +962,7 @@ var ofControl = []engine.Operation{
 	// s_wakeup in Control.td
 	{
 		Op:         "s_wakeup",
-		ID:         "8f1c96ff621b45dd",
+		ID:         "43867def7f210d56",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -970,7 +970,7 @@ var ofControl = []engine.Operation{
 	// s_wakeup_barrier in Control.td
 	{
 		Op:         "s_wakeup_barrier",
-		ID:         "4f222b92f1979373",
+		ID:         "d05dd32b64d0900c",
 		Statements: "scalar",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 scalar () (do)"},
@@ -978,7 +978,7 @@ var ofControl = []engine.Operation{
 	// v_clrexcp in Control.td
 	{
 		Op:         "v_clrexcp",
-		ID:         "e28dbb69920ce793",
+		ID:         "d986f585fdf050a7",
 		Statements: "scalar\nset_hwreg(3, hwreg(3) & ~0x1ff)",
 		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Code:       []string{"1 scalar () (do (set_hwreg 3:u32 (and:u32 (hwreg:u32 3:u32) 0xfffffe00:u32)))"},
@@ -986,7 +986,7 @@ var ofControl = []engine.Operation{
 	// v_nop in Control.td
 	{
 		Op:         "v_nop",
-		ID:         "1271de6dc6302bcf",
+		ID:         "6f0e9dbf5d91b822",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},
@@ -994,7 +994,7 @@ var ofControl = []engine.Operation{
 	// v_pipeflush in Control.td
 	{
 		Op:         "v_pipeflush",
-		ID:         "4de85bcb4706772b",
+		ID:         "9ed33521e20724d3",
 		Statements: "scalar",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar () (do)"},

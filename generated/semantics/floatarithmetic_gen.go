@@ -8,7 +8,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_add_f16 in FloatArithmetic.td
 	{
 		Op:         "s_add_f16",
-		ID:         "b69f4ad0a12e4f05",
+		ID:         "17fb4cf71b25ee0e",
 		Statements: "scalar T = f16, d a b: T\nd = a + b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar clears-half (d:f16 a:f16 b:f16) (do (= d (add:f16 a b)))"},
@@ -16,7 +16,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_add_f32 in FloatArithmetic.td
 	{
 		Op:         "s_add_f32",
-		ID:         "1989a62db105b09e",
+		ID:         "992a8a4a3eefdf49",
 		Statements: "scalar T = f32, d a b: T\nd = a + b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:f32 a:f32 b:f32) (do (= d (add:f32 a b)))"},
@@ -24,7 +24,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_ceil_f16 in FloatArithmetic.td
 	{
 		Op:         "s_ceil_f16",
-		ID:         "71a9ea111c8e9ad6",
+		ID:         "8e606a494f0a02b3",
 		Statements: "scalar T = f16, d a: T\nd = ceil(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar clears-half (d:f16 a:f16) (do (= d (ceil:f16 a)))"},
@@ -32,7 +32,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_ceil_f32 in FloatArithmetic.td
 	{
 		Op:         "s_ceil_f32",
-		ID:         "1caf2f6dd62c7dab",
+		ID:         "3b9d2a843b124e11",
 		Statements: "scalar T = f32, d a: T\nd = ceil(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:f32 a:f32) (do (= d (ceil:f32 a)))"},
@@ -40,7 +40,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_floor_f16 in FloatArithmetic.td
 	{
 		Op:         "s_floor_f16",
-		ID:         "b90c3b99b3121e0f",
+		ID:         "dc0b8919bcf37436",
 		Statements: "scalar T = f16, d a: T\nd = floor(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar clears-half (d:f16 a:f16) (do (= d (floor:f16 a)))"},
@@ -48,7 +48,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_floor_f32 in FloatArithmetic.td
 	{
 		Op:         "s_floor_f32",
-		ID:         "8ca1371df3dd11f7",
+		ID:         "0a7a27b42fa5d5f9",
 		Statements: "scalar T = f32, d a: T\nd = floor(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:f32 a:f32) (do (= d (floor:f32 a)))"},
@@ -56,7 +56,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_fmaak_f32 in FloatArithmetic.td
 	{
 		Op:         "s_fmaak_f32",
-		ID:         "c726badb5979105e",
+		ID:         "dffe306e0662abbc",
 		Statements: "scalar T = f32, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:f32 a:f32 b:f32 c:f32) (do (= d (fma:f32 a b c)))"},
@@ -64,7 +64,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_fmac_f16 in FloatArithmetic.td
 	{
 		Op:         "s_fmac_f16",
-		ID:         "e83142558b0e7cfb",
+		ID:         "8f715b47d28945c4",
 		Statements: "scalar T = f16, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar clears-half (d:f16 a:f16 b:f16 c:f16) (do (= d (fma:f16 a b c)))"},
@@ -72,7 +72,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_fmac_f32 in FloatArithmetic.td
 	{
 		Op:         "s_fmac_f32",
-		ID:         "5c2f8744d8ef9f2f",
+		ID:         "6bedba5a4620ba17",
 		Statements: "scalar T = f32, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:f32 a:f32 b:f32 c:f32) (do (= d (fma:f32 a b c)))"},
@@ -80,7 +80,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_fmamk_f32 in FloatArithmetic.td
 	{
 		Op:         "s_fmamk_f32",
-		ID:         "d365f3e62d59d3cc",
+		ID:         "b8a972f39fc5d567",
 		Statements: "scalar T = f32, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:f32 a:f32 b:f32 c:f32) (do (= d (fma:f32 a b c)))"},
@@ -88,7 +88,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_max_f16 in FloatArithmetic.td
 	{
 		Op:         "s_max_f16",
-		ID:         "194f04c09cf88230",
+		ID:         "a409ee0a4b672014",
 		Statements: "scalar T = f16, d a b: T\nd = max(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 scalar clears-half (d:f16 a:f16 b:f16) (do (= d (max:f16 a b)))"},
@@ -96,7 +96,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_max_f32 in FloatArithmetic.td
 	{
 		Op:         "s_max_f32",
-		ID:         "2abbd024fbebc370",
+		ID:         "210bd4e193edd9d4",
 		Statements: "scalar T = f32, d a b: T\nd = max(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 scalar (d:f32 a:f32 b:f32) (do (= d (max:f32 a b)))"},
@@ -104,7 +104,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_maximum_f16 in FloatArithmetic.td
 	{
 		Op:         "s_maximum_f16",
-		ID:         "9327535da15b3178",
+		ID:         "53581d8f8951d3b5",
 		Statements: "scalar T = f16, d a b: T\nd = maximum(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -118,7 +118,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_maximum_f32 in FloatArithmetic.td
 	{
 		Op:         "s_maximum_f32",
-		ID:         "21fa843539e4de0a",
+		ID:         "4c93e293440e6a3f",
 		Statements: "scalar T = f32, d a b: T\nd = maximum(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -132,7 +132,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_min_f16 in FloatArithmetic.td
 	{
 		Op:         "s_min_f16",
-		ID:         "84ee954572cf1af0",
+		ID:         "2a6723dbec2c2699",
 		Statements: "scalar T = f16, d a b: T\nd = min(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 scalar clears-half (d:f16 a:f16 b:f16) (do (= d (min:f16 a b)))"},
@@ -140,7 +140,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_min_f32 in FloatArithmetic.td
 	{
 		Op:         "s_min_f32",
-		ID:         "0e72b0be4cb6089a",
+		ID:         "f97fb8fc8f6a6360",
 		Statements: "scalar T = f32, d a b: T\nd = min(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 scalar (d:f32 a:f32 b:f32) (do (= d (min:f32 a b)))"},
@@ -148,7 +148,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_minimum_f16 in FloatArithmetic.td
 	{
 		Op:         "s_minimum_f16",
-		ID:         "ef0f327b2986be88",
+		ID:         "993e8d630c12293d",
 		Statements: "scalar T = f16, d a b: T\nd = minimum(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -162,7 +162,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_minimum_f32 in FloatArithmetic.td
 	{
 		Op:         "s_minimum_f32",
-		ID:         "5168cda2806d48e9",
+		ID:         "d84ed83b429225b3",
 		Statements: "scalar T = f32, d a b: T\nd = minimum(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -176,7 +176,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_mul_f16 in FloatArithmetic.td
 	{
 		Op:         "s_mul_f16",
-		ID:         "4435a564aaeb2baf",
+		ID:         "67af9787da7e38c7",
 		Statements: "scalar T = f16, d a b: T\nd = a * b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar clears-half (d:f16 a:f16 b:f16) (do (= d (mul:f16 a b)))"},
@@ -184,7 +184,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_mul_f32 in FloatArithmetic.td
 	{
 		Op:         "s_mul_f32",
-		ID:         "2452ac588f84c602",
+		ID:         "d5a0e0e34e12ce86",
 		Statements: "scalar T = f32, d a b: T\nd = a * b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:f32 a:f32 b:f32) (do (= d (mul:f32 a b)))"},
@@ -192,7 +192,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_rndne_f16 in FloatArithmetic.td
 	{
 		Op:         "s_rndne_f16",
-		ID:         "9537f2618d57cd93",
+		ID:         "c274935cdeb1a1ef",
 		Statements: "scalar T = f16, d a: T\nd = round_even(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar clears-half (d:f16 a:f16) (do (= d (round_even:f16 a)))"},
@@ -200,7 +200,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_rndne_f32 in FloatArithmetic.td
 	{
 		Op:         "s_rndne_f32",
-		ID:         "34aa4cb2dbec932d",
+		ID:         "dc1c3bc0674acec8",
 		Statements: "scalar T = f32, d a: T\nd = round_even(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:f32 a:f32) (do (= d (round_even:f32 a)))"},
@@ -208,7 +208,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_sub_f16 in FloatArithmetic.td
 	{
 		Op:         "s_sub_f16",
-		ID:         "4733844ba0082d57",
+		ID:         "35a5332fbf4bb3bd",
 		Statements: "scalar T = f16, d a b: T\nd = a - b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar clears-half (d:f16 a:f16 b:f16) (do (= d (sub:f16 a b)))"},
@@ -216,7 +216,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_sub_f32 in FloatArithmetic.td
 	{
 		Op:         "s_sub_f32",
-		ID:         "121e477fdf0a5a5a",
+		ID:         "b031ba1f111bf187",
 		Statements: "scalar T = f32, d a b: T\nd = a - b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:f32 a:f32 b:f32) (do (= d (sub:f32 a b)))"},
@@ -224,7 +224,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_trunc_f16 in FloatArithmetic.td
 	{
 		Op:         "s_trunc_f16",
-		ID:         "066fb616da765ca0",
+		ID:         "a76cb56cf09116a8",
 		Statements: "scalar T = f16, d a: T\nd = trunc(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar clears-half (d:f16 a:f16) (do (= d (trunc:f16 a)))"},
@@ -232,7 +232,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// s_trunc_f32 in FloatArithmetic.td
 	{
 		Op:         "s_trunc_f32",
-		ID:         "6d6118f1ad69f8ca",
+		ID:         "b0ea7b5aa5306f9f",
 		Statements: "scalar T = f32, d a: T\nd = trunc(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:f32 a:f32) (do (= d (trunc:f32 a)))"},
@@ -240,7 +240,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_add_f16 in FloatArithmetic.td
 	{
 		Op:         "v_add_f16",
-		ID:         "ea00d1c4a8e2e7cd",
+		ID:         "2ce059c8fe643169",
 		Statements: "vector T = f16, d a b: T\nd = a + b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16) (do (= d (add:f16 a b)))"},
@@ -248,7 +248,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_add_f32 in FloatArithmetic.td
 	{
 		Op:         "v_add_f32",
-		ID:         "f4403c943f6a8a9d",
+		ID:         "eb448bf599296ba1",
 		Statements: "vector T = f32, d a b: T\nd = a + b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32) (do (= d (add:f32 a b)))"},
@@ -256,7 +256,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_add_f64 in FloatArithmetic.td
 	{
 		Op:         "v_add_f64",
-		ID:         "6c05091e5ea7e693",
+		ID:         "f064767b05d345ac",
 		Statements: "vector d a b: f64\nd = a + b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64) (do (= d (add:f64 a b)))"},
@@ -264,7 +264,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_ceil_f16 in FloatArithmetic.td
 	{
 		Op:         "v_ceil_f16",
-		ID:         "230d591f21511a4e",
+		ID:         "fb4bac87674a0a63",
 		Statements: "vector T = f16, d a: T\nd = ceil(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f16 a:f16) (do (= d (ceil:f16 a)))"},
@@ -272,7 +272,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_ceil_f32 in FloatArithmetic.td
 	{
 		Op:         "v_ceil_f32",
-		ID:         "596b503efaccd8c5",
+		ID:         "41e98c01437e0430",
 		Statements: "vector T = f32, d a: T\nd = ceil(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:f32) (do (= d (ceil:f32 a)))"},
@@ -280,7 +280,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_ceil_f64 in FloatArithmetic.td
 	{
 		Op:         "v_ceil_f64",
-		ID:         "306d5f44a3372981",
+		ID:         "53ab9fa0c452fb6c",
 		Statements: "vector T = f64, d a: T\nd = ceil(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f64 a:f64) (do (= d (ceil:f64 a)))"},
@@ -288,7 +288,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_floor_f16 in FloatArithmetic.td
 	{
 		Op:         "v_floor_f16",
-		ID:         "963b895655375ea8",
+		ID:         "c049b13fc23951c7",
 		Statements: "vector T = f16, d a: T\nd = floor(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f16 a:f16) (do (= d (floor:f16 a)))"},
@@ -296,7 +296,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_floor_f32 in FloatArithmetic.td
 	{
 		Op:         "v_floor_f32",
-		ID:         "0ebe2bfbcd63017a",
+		ID:         "76304ce46ca5cda5",
 		Statements: "vector T = f32, d a: T\nd = floor(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:f32) (do (= d (floor:f32 a)))"},
@@ -304,7 +304,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_floor_f64 in FloatArithmetic.td
 	{
 		Op:         "v_floor_f64",
-		ID:         "4f8ad4f746e09410",
+		ID:         "b7459f00bd3782ff",
 		Statements: "vector T = f64, d a: T\nd = floor(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f64 a:f64) (do (= d (floor:f64 a)))"},
@@ -312,7 +312,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fma_f16 in FloatArithmetic.td
 	{
 		Op:         "v_fma_f16",
-		ID:         "2c191a1053ea6155",
+		ID:         "2f656278f19bfdff",
 		Statements: "vector T = f16, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (fma:f16 a b c)))"},
@@ -320,7 +320,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fma_f32 in FloatArithmetic.td
 	{
 		Op:         "v_fma_f32",
-		ID:         "89f22d5fb3637d8a",
+		ID:         "438dca55e6bce14e",
 		Statements: "vector T = f32, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (fma:f32 a b c)))"},
@@ -328,7 +328,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fma_f64 in FloatArithmetic.td
 	{
 		Op:         "v_fma_f64",
-		ID:         "1c9107aefe98008f",
+		ID:         "11d76b1fcbb6b49b",
 		Statements: "vector T = f64, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64 c:f64) (do (= d (fma:f64 a b c)))"},
@@ -336,7 +336,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fma_legacy_f16 in FloatArithmetic.td
 	{
 		Op:         "v_fma_legacy_f16",
-		ID:         "f3392a3dbec465bd",
+		ID:         "a5f2cd215a3056ee",
 		Statements: "vector T = f16, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector clears-half (d:f16 a:f16 b:f16 c:f16) (do (= d (fma:f16 a b c)))"},
@@ -344,7 +344,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fma_legacy_f32 in FloatArithmetic.td
 	{
 		Op:         "v_fma_legacy_f32",
-		ID:         "0d896ded7e0a0481",
+		ID:         "85ae11160f94599b",
 		Statements: "vector d a b c: f32\nd = flush(fma(float_dx9_factor(a, b), float_dx9_factor(b, a), flush(c)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -355,7 +355,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fma_mix_f32 in FloatArithmetic.td
 	{
 		Op:         "v_fma_mix_f32",
-		ID:         "382637b2c88cb629",
+		ID:         "dda48dea7331fdc1",
 		Statements: "vector T = f32, Half = f16, d: f32, a b c: f32\nd = fma(mix_a(), mix_b(), mix_c())",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -367,7 +367,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fma_mix_f32_bf16 in FloatArithmetic.td
 	{
 		Op:         "v_fma_mix_f32_bf16",
-		ID:         "f38d962f29e2304c",
+		ID:         "3148e3d8e244a47b",
 		Statements: "vector T = f32, Half = bf16, d: f32, a b c: f32\nd = fma(mix_a(), mix_b(), mix_c())",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -379,7 +379,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fma_mixhi_bf16 in FloatArithmetic.td
 	{
 		Op:         "v_fma_mixhi_bf16",
-		ID:         "053b2bc1c5253a2d",
+		ID:         "6cbbe5c0f594cbc7",
 		Statements: "vector T = f32, Half = bf16, d: [2]bf16, a b c: f32\nd[1] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -391,7 +391,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fma_mixhi_f16 in FloatArithmetic.td
 	{
 		Op:         "v_fma_mixhi_f16",
-		ID:         "83cc49c3b7f239a3",
+		ID:         "152f4af8f3123ecb",
 		Statements: "vector T = f32, Half = f16, d: [2]f16, a b c: f32\nd[1] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -403,7 +403,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fma_mixlo_bf16 in FloatArithmetic.td
 	{
 		Op:         "v_fma_mixlo_bf16",
-		ID:         "4d7dd06a1068c7a2",
+		ID:         "6982c4cd0aa97a65",
 		Statements: "vector T = f32, Half = bf16, d: [2]bf16, a b c: f32\nd[0] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -415,7 +415,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fma_mixlo_f16 in FloatArithmetic.td
 	{
 		Op:         "v_fma_mixlo_f16",
-		ID:         "f6273239338ea49f",
+		ID:         "cc2d4fede78a7c20",
 		Statements: "vector T = f32, Half = f16, d: [2]f16, a b c: f32\nd[0] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -427,7 +427,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fmaak_f16 in FloatArithmetic.td
 	{
 		Op:         "v_fmaak_f16",
-		ID:         "7d79db603821d1f5",
+		ID:         "3bb93c085b4ae830",
 		Statements: "vector T = f16, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (fma:f16 a b c)))"},
@@ -435,7 +435,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fmaak_f32 in FloatArithmetic.td
 	{
 		Op:         "v_fmaak_f32",
-		ID:         "1f88d071bd2e5fec",
+		ID:         "c2e5c6d50478bc14",
 		Statements: "vector T = f32, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (fma:f32 a b c)))"},
@@ -443,7 +443,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fmaak_f64 in FloatArithmetic.td
 	{
 		Op:         "v_fmaak_f64",
-		ID:         "b80662b56f548598",
+		ID:         "acf6a55ed55c9c60",
 		Statements: "vector T = f64, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64 c:f64) (do (= d (fma:f64 a b c)))"},
@@ -451,7 +451,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fmac_f16 in FloatArithmetic.td
 	{
 		Op:         "v_fmac_f16",
-		ID:         "620d0b5c7c624762",
+		ID:         "461c515a44232e1d",
 		Statements: "vector T = f16, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (fma:f16 a b c)))"},
@@ -459,7 +459,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fmac_f32 in FloatArithmetic.td
 	{
 		Op:         "v_fmac_f32",
-		ID:         "56e578de2fe8d531",
+		ID:         "96b1523ab7b6ddb0",
 		Statements: "vector T = f32, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (fma:f32 a b c)))"},
@@ -467,7 +467,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fmac_f64 in FloatArithmetic.td
 	{
 		Op:         "v_fmac_f64",
-		ID:         "4a5fb4794f386d83",
+		ID:         "b13b657008bec44f",
 		Statements: "vector T = f64, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64 c:f64) (do (= d (fma:f64 a b c)))"},
@@ -475,7 +475,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fmac_legacy_f32 in FloatArithmetic.td
 	{
 		Op:         "v_fmac_legacy_f32",
-		ID:         "6e6ced35b141da2a",
+		ID:         "e3ac2b6c71ee1dd8",
 		Statements: "vector d a b c: f32\nd = flush(fma(float_dx9_factor(a, b), float_dx9_factor(b, a), flush(c)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -486,7 +486,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fmamk_f16 in FloatArithmetic.td
 	{
 		Op:         "v_fmamk_f16",
-		ID:         "670be6c73287cb86",
+		ID:         "b0aceb0f74d76651",
 		Statements: "vector T = f16, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (fma:f16 a b c)))"},
@@ -494,7 +494,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fmamk_f32 in FloatArithmetic.td
 	{
 		Op:         "v_fmamk_f32",
-		ID:         "5a7c2a3b8badc0e0",
+		ID:         "61a982c9c49e333c",
 		Statements: "vector T = f32, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (fma:f32 a b c)))"},
@@ -502,7 +502,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fmamk_f64 in FloatArithmetic.td
 	{
 		Op:         "v_fmamk_f64",
-		ID:         "9664b69d3c5f06b2",
+		ID:         "51f57816650e2b8c",
 		Statements: "vector T = f64, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64 c:f64) (do (= d (fma:f64 a b c)))"},
@@ -510,7 +510,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fract_f16 in FloatArithmetic.td
 	{
 		Op:         "v_fract_f16",
-		ID:         "8f70835d5538a696",
+		ID:         "ea3855239d87285b",
 		Statements: "vector T = f16, d a: T\nd = a - floor(a)\nif d == 1.0 { d = reinterpret(T, bits(T(1.0)) - 1) } // a tiny negative a rounded it up\nif d == 0.0 { d = 0.0 }                              // never -0",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -520,7 +520,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fract_f32 in FloatArithmetic.td
 	{
 		Op:         "v_fract_f32",
-		ID:         "85a9232fe2aa6e40",
+		ID:         "96a1bd58b6d09582",
 		Statements: "vector T = f32, d a: T\nd = a - floor(a)\nif d == 1.0 { d = reinterpret(T, bits(T(1.0)) - 1) } // a tiny negative a rounded it up\nif d == 0.0 { d = 0.0 }                              // never -0",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -530,7 +530,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_fract_f64 in FloatArithmetic.td
 	{
 		Op:         "v_fract_f64",
-		ID:         "62fb4080985195c3",
+		ID:         "9ea12e97e729e96d",
 		Statements: "vector T = f64, d a: T\nd = a - floor(a)\nif d == 1.0 { d = reinterpret(T, bits(T(1.0)) - 1) } // a tiny negative a rounded it up\nif d == 0.0 { d = 0.0 }                              // never -0",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -540,7 +540,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_frexp_exp_i16_f16 in FloatArithmetic.td
 	{
 		Op:         "v_frexp_exp_i16_f16",
-		ID:         "c66efbb0fef9d19c",
+		ID:         "c82d2b9689058feb",
 		Statements: "vector T = f16, Power = i16, d: Power, a: T\nif is_normal(a) {\n  d = Power(float_power(a))\n} else {\n  lifted = float_lifted(a)\n  d = is_normal(lifted) ? Power(float_power(lifted) - float_fraction_bits()) : 0\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -555,7 +555,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_frexp_exp_i32_f32 in FloatArithmetic.td
 	{
 		Op:         "v_frexp_exp_i32_f32",
-		ID:         "6c3a7d3f5416f27c",
+		ID:         "db86c58d2b9f122e",
 		Statements: "vector T = f32, Power = i32, d: Power, a: T\nif is_normal(a) {\n  d = Power(float_power(a))\n} else {\n  lifted = float_lifted(a)\n  d = is_normal(lifted) ? Power(float_power(lifted) - float_fraction_bits()) : 0\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -570,7 +570,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_frexp_exp_i32_f64 in FloatArithmetic.td
 	{
 		Op:         "v_frexp_exp_i32_f64",
-		ID:         "dc786a4c290d0395",
+		ID:         "9f0ef35e24716c35",
 		Statements: "vector T = f64, Power = i32, d: Power, a: T\nif is_normal(a) {\n  d = Power(float_power(a))\n} else {\n  lifted = float_lifted(a)\n  d = is_normal(lifted) ? Power(float_power(lifted) - float_fraction_bits()) : 0\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -585,7 +585,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_frexp_mant_f16 in FloatArithmetic.td
 	{
 		Op:         "v_frexp_mant_f16",
-		ID:         "bfbed5894f1d5ab5",
+		ID:         "bc539e96e167315b",
 		Statements: "vector T = f16, d a: T\nif is_normal(a) {\n  d = float_mantissa(a)\n} else {\n  lifted = float_lifted(a)\n  d = is_normal(lifted) ? float_mantissa(lifted) : lifted\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -599,7 +599,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_frexp_mant_f32 in FloatArithmetic.td
 	{
 		Op:         "v_frexp_mant_f32",
-		ID:         "85fef526f4522c90",
+		ID:         "53fca739b5944a73",
 		Statements: "vector T = f32, d a: T\nif is_normal(a) {\n  d = float_mantissa(a)\n} else {\n  lifted = float_lifted(a)\n  d = is_normal(lifted) ? float_mantissa(lifted) : lifted\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -613,7 +613,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_frexp_mant_f64 in FloatArithmetic.td
 	{
 		Op:         "v_frexp_mant_f64",
-		ID:         "8e8a17d9529757d7",
+		ID:         "384187b601a21171",
 		Statements: "vector T = f64, d a: T\nif is_normal(a) {\n  d = float_mantissa(a)\n} else {\n  lifted = float_lifted(a)\n  d = is_normal(lifted) ? float_mantissa(lifted) : lifted\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -627,7 +627,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_ldexp_f16 in FloatArithmetic.td
 	{
 		Op:         "v_ldexp_f16",
-		ID:         "03b2eaccefda970e",
+		ID:         "51bcb1e1f0958843",
 		Statements: "vector T = f16, Power = i16, d a: T, b: Power\nd = ldexp(a, i32(b))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f16 a:f16 b:i16) (do (= d (ldexp:f16 a (resize:i32 b))))"},
@@ -635,7 +635,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_ldexp_f32 in FloatArithmetic.td
 	{
 		Op:         "v_ldexp_f32",
-		ID:         "f25a874c6bdac1ad",
+		ID:         "887dd793033dca69",
 		Statements: "vector T = f32, Power = i32, d a: T, b: Power\nd = ldexp(a, i32(b))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:f32 b:i32) (do (= d (ldexp:f32 a b)))"},
@@ -643,7 +643,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_ldexp_f64 in FloatArithmetic.td
 	{
 		Op:         "v_ldexp_f64",
-		ID:         "97cbff8745e14a25",
+		ID:         "f2c09783efbbd591",
 		Statements: "vector T = f64, Power = i32, d a: T, b: Power\nd = ldexp(a, i32(b))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f64 a:f64 b:i32) (do (= d (ldexp:f64 a b)))"},
@@ -651,7 +651,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mac_f16 in FloatArithmetic.td
 	{
 		Op:         "v_mac_f16",
-		ID:         "0a54e3edc0ae8cac",
+		ID:         "91af2e27dd402955",
 		Statements: "vector T = f16, d a b c: T\nd = mad(a, b, c)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -664,7 +664,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mac_f32 in FloatArithmetic.td
 	{
 		Op:         "v_mac_f32",
-		ID:         "27d44d9d85ad8f34",
+		ID:         "45d2bcf7980b424a",
 		Statements: "vector T = f32, d a b c: T\nd = mad(a, b, c)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -677,7 +677,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mac_legacy_f32 in FloatArithmetic.td
 	{
 		Op:         "v_mac_legacy_f32",
-		ID:         "8fc8de8042e0d2bd",
+		ID:         "65bbfffba4e3b2f3",
 		Statements: "vector T = f32, d a b c: T\nd = mad(float_dx9_factor(a, b), float_dx9_factor(b, a), c)",
 		Source:     theSourceAmdRdna1IsaManual_6029de,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -691,7 +691,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mad_f16 in FloatArithmetic.td
 	{
 		Op:         "v_mad_f16",
-		ID:         "1367491c683daeee",
+		ID:         "bcc8384f0d6554a6",
 		Statements: "vector T = f16, d a b c: T\nd = mad(a, b, c)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -704,7 +704,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mad_f32 in FloatArithmetic.td
 	{
 		Op:         "v_mad_f32",
-		ID:         "67b16147af25ef51",
+		ID:         "11522105b904eb80",
 		Statements: "vector T = f32, d a b c: T\nd = mad(a, b, c)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -717,7 +717,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mad_legacy_f16 in FloatArithmetic.td
 	{
 		Op:         "v_mad_legacy_f16",
-		ID:         "58d45f0801a5f9ce",
+		ID:         "360dd32a5050a59a",
 		Statements: "vector T = f16, d a b c: T\nd = mad(a, b, c)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -730,7 +730,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mad_legacy_f32 in FloatArithmetic.td
 	{
 		Op:         "v_mad_legacy_f32",
-		ID:         "dbb330165412a612",
+		ID:         "b890f82655db0d25",
 		Statements: "vector T = f32, d a b c: T\nd = mad(float_dx9_factor(a, b), float_dx9_factor(b, a), c)",
 		Source:     theSourceAmdRdna1IsaManual_6029de,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -744,7 +744,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mad_mix_f32 in FloatArithmetic.td
 	{
 		Op:         "v_mad_mix_f32",
-		ID:         "b68ff221b915b70a",
+		ID:         "ecb95127e3519764",
 		Statements: "vector T = f32, Half = f16, d: f32, a b c: f32\nd = mad(mix_a(), mix_b(), mix_c())",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -758,7 +758,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mad_mixhi_f16 in FloatArithmetic.td
 	{
 		Op:         "v_mad_mixhi_f16",
-		ID:         "899d402c05a9844d",
+		ID:         "7faedcfa7f13a9ca",
 		Statements: "vector T = f32, Half = f16, d: [2]f16, a b c: f32\nd[1] = mix_narrowed(mad(mix_a(), mix_b(), mix_c()))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -773,7 +773,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mad_mixlo_f16 in FloatArithmetic.td
 	{
 		Op:         "v_mad_mixlo_f16",
-		ID:         "8a93d0a82471a039",
+		ID:         "b5f8c6495d5218ce",
 		Statements: "vector T = f32, Half = f16, d: [2]f16, a b c: f32\nd[0] = mix_narrowed(mad(mix_a(), mix_b(), mix_c()))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -788,7 +788,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_madak_f16 in FloatArithmetic.td
 	{
 		Op:         "v_madak_f16",
-		ID:         "c1abe0ca1ad7e86c",
+		ID:         "a077ca925055ed44",
 		Statements: "vector T = f16, d a b c: T\nd = mad(a, b, c)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -801,7 +801,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_madak_f32 in FloatArithmetic.td
 	{
 		Op:         "v_madak_f32",
-		ID:         "69cedbc074a1f712",
+		ID:         "0ee2ddccbf0fb7d1",
 		Statements: "vector T = f32, d a b c: T\nd = mad(a, b, c)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -814,7 +814,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_madmk_f16 in FloatArithmetic.td
 	{
 		Op:         "v_madmk_f16",
-		ID:         "5f4246b334a0b191",
+		ID:         "a9831ec1ee8f0aaa",
 		Statements: "vector T = f16, d a b c: T\nd = mad(a, b, c)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -827,7 +827,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_madmk_f32 in FloatArithmetic.td
 	{
 		Op:         "v_madmk_f32",
-		ID:         "e5d8117677095f0d",
+		ID:         "a87a82d6fea28396",
 		Statements: "vector T = f32, d a b c: T\nd = mad(a, b, c)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedTheProductIsRounded_7071fe},
@@ -840,7 +840,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_max3_f16 in FloatArithmetic.td
 	{
 		Op:         "v_max3_f16",
-		ID:         "d785a3d45237a211",
+		ID:         "61a1f55673036da4",
 		Statements: "vector T = f16, d a b c: T\nd = max(max(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (max:f16 (max:f16 a b) c)))"},
@@ -848,7 +848,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_max3_f32 in FloatArithmetic.td
 	{
 		Op:         "v_max3_f32",
-		ID:         "0cb8f436134653ff",
+		ID:         "4c61001f5ac67c2e",
 		Statements: "vector T = f32, d a b c: T\nd = max(max(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (max:f32 (max:f32 a b) c)))"},
@@ -856,7 +856,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_max_f16 in FloatArithmetic.td
 	{
 		Op:         "v_max_f16",
-		ID:         "96b356a48a4d7752",
+		ID:         "cb5a022aa4fe0a51",
 		Statements: "vector T = f16, d a b: T\nd = max(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16) (do (= d (max:f16 a b)))"},
@@ -864,7 +864,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_max_f32 in FloatArithmetic.td
 	{
 		Op:         "v_max_f32",
-		ID:         "31c04e513e66df7d",
+		ID:         "01db253d00db6732",
 		Statements: "vector T = f32, d a b: T\nd = max(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32) (do (= d (max:f32 a b)))"},
@@ -872,7 +872,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_max_f64 in FloatArithmetic.td
 	{
 		Op:         "v_max_f64",
-		ID:         "1b76e4ad35419cfc",
+		ID:         "286eda15567f9654",
 		Statements: "vector T = f64, d a b: T\nd = max(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64) (do (= d (max:f64 a b)))"},
@@ -880,7 +880,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_max_legacy_f32 in FloatArithmetic.td
 	{
 		Op:         "v_max_legacy_f32",
-		ID:         "c22eb879e8fb0b1c",
+		ID:         "0a028af230e84757",
 		Statements: "vector d a b: f32\nd = a >= b ? a : b",
 		Assumed:    []string{theAssumedOneComparisonChoosesSo_581c27},
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32) (do (= d (select:f32 (le:bool b a) a b)))"},
@@ -888,7 +888,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_max_f64 in FloatArithmetic.td
 	{
 		Op:         "v_max_num_f64",
-		ID:         "f87bd5aeefdf39bb",
+		ID:         "566ba2e18c1cefbe",
 		Statements: "vector T = f64, d a b: T\nd = max(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64) (do (= d (max:f64 a b)))"},
@@ -896,7 +896,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maximum3_f16 in FloatArithmetic.td
 	{
 		Op:         "v_maximum3_f16",
-		ID:         "8ad4ad7f9d1db07a",
+		ID:         "6626e176fba3287b",
 		Statements: "vector T = f16, d a b c: T\nd = maximum(maximum(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -910,7 +910,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maximum3_f32 in FloatArithmetic.td
 	{
 		Op:         "v_maximum3_f32",
-		ID:         "ae8da22e4fdc8897",
+		ID:         "1ef4707e3a8a0b1c",
 		Statements: "vector T = f32, d a b c: T\nd = maximum(maximum(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -924,7 +924,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maximum_f16 in FloatArithmetic.td
 	{
 		Op:         "v_maximum_f16",
-		ID:         "6d7f01413aed5cf7",
+		ID:         "5b3b6778f6f69ba2",
 		Statements: "vector T = f16, d a b: T\nd = maximum(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -938,7 +938,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maximum_f32 in FloatArithmetic.td
 	{
 		Op:         "v_maximum_f32",
-		ID:         "d77e10862be4f086",
+		ID:         "241374724ff6cc5d",
 		Statements: "vector T = f32, d a b: T\nd = maximum(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -952,7 +952,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maximum_f64 in FloatArithmetic.td
 	{
 		Op:         "v_maximum_f64",
-		ID:         "04a093dde5aaa9dc",
+		ID:         "eaf51f0ae7d1a894",
 		Statements: "vector T = f64, d a b: T\nd = maximum(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -966,7 +966,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maximumminimum_f16 in FloatArithmetic.td
 	{
 		Op:         "v_maximumminimum_f16",
-		ID:         "159ef406a563787a",
+		ID:         "4f291aab8de40836",
 		Statements: "vector T = f16, d a b c: T\nd = minimum(maximum(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -981,7 +981,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maximumminimum_f32 in FloatArithmetic.td
 	{
 		Op:         "v_maximumminimum_f32",
-		ID:         "bcd691e64716f67e",
+		ID:         "450b75efdc04edca",
 		Statements: "vector T = f32, d a b c: T\nd = minimum(maximum(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -996,7 +996,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maxmin_f16 in FloatArithmetic.td
 	{
 		Op:         "v_maxmin_f16",
-		ID:         "19eb8bceff3cc9bf",
+		ID:         "b01ebc550951d851",
 		Statements: "vector T = f16, d a b c: T\nd = min(max(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (min:f16 (max:f16 a b) c)))"},
@@ -1004,7 +1004,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_maxmin_f32 in FloatArithmetic.td
 	{
 		Op:         "v_maxmin_f32",
-		ID:         "572daadf436feede",
+		ID:         "70b138ec8e4a0e65",
 		Statements: "vector T = f32, d a b c: T\nd = min(max(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (min:f32 (max:f32 a b) c)))"},
@@ -1012,7 +1012,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_med3_f16 in FloatArithmetic.td
 	{
 		Op:         "v_med3_f16",
-		ID:         "17df2193a5935f57",
+		ID:         "47f3028f3a13c7a7",
 		Statements: "vector T = f16, d a b c: T\nlower = min(a, b)\nif unordered(a, b) || is_nan(c) {\n  d = min(lower, c)\n} else {\n  d = max(lower, min(max(a, b), c))\n}",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -1024,7 +1024,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_med3_f32 in FloatArithmetic.td
 	{
 		Op:         "v_med3_f32",
-		ID:         "6753a37c143533fe",
+		ID:         "5a6ddadd625f0fcf",
 		Statements: "vector T = f32, d a b c: T\nlower = min(a, b)\nif unordered(a, b) || is_nan(c) {\n  d = min(lower, c)\n} else {\n  d = max(lower, min(max(a, b), c))\n}",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -1036,7 +1036,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_min3_f16 in FloatArithmetic.td
 	{
 		Op:         "v_min3_f16",
-		ID:         "8ef01b59a0eb2e01",
+		ID:         "58be1c962e60a243",
 		Statements: "vector T = f16, d a b c: T\nd = min(min(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (min:f16 (min:f16 a b) c)))"},
@@ -1044,7 +1044,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_min3_f32 in FloatArithmetic.td
 	{
 		Op:         "v_min3_f32",
-		ID:         "3fdca6cad7dffb18",
+		ID:         "6e6a733729135a15",
 		Statements: "vector T = f32, d a b c: T\nd = min(min(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (min:f32 (min:f32 a b) c)))"},
@@ -1052,7 +1052,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_min_f16 in FloatArithmetic.td
 	{
 		Op:         "v_min_f16",
-		ID:         "05be348152674c83",
+		ID:         "e69fa3ddbb990597",
 		Statements: "vector T = f16, d a b: T\nd = min(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16) (do (= d (min:f16 a b)))"},
@@ -1060,7 +1060,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_min_f32 in FloatArithmetic.td
 	{
 		Op:         "v_min_f32",
-		ID:         "a99f0f3a7f21de41",
+		ID:         "5bfeafc9b37712f7",
 		Statements: "vector T = f32, d a b: T\nd = min(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32) (do (= d (min:f32 a b)))"},
@@ -1068,7 +1068,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_min_f64 in FloatArithmetic.td
 	{
 		Op:         "v_min_f64",
-		ID:         "bc68e50ae974b90d",
+		ID:         "eba19251ec94ec76",
 		Statements: "vector T = f64, d a b: T\nd = min(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64) (do (= d (min:f64 a b)))"},
@@ -1076,7 +1076,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_min_legacy_f32 in FloatArithmetic.td
 	{
 		Op:         "v_min_legacy_f32",
-		ID:         "3f06f10ead98505b",
+		ID:         "76d3d946e6601149",
 		Statements: "vector d a b: f32\nd = a < b ? a : b",
 		Assumed:    []string{theAssumedOneComparisonChoosesSo_581c27},
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32) (do (= d (select:f32 (lt:bool a b) a b)))"},
@@ -1084,7 +1084,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_min_f64 in FloatArithmetic.td
 	{
 		Op:         "v_min_num_f64",
-		ID:         "a62347a29313ca86",
+		ID:         "5f723cede3e48ea8",
 		Statements: "vector T = f64, d a b: T\nd = min(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64) (do (= d (min:f64 a b)))"},
@@ -1092,7 +1092,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minimum3_f16 in FloatArithmetic.td
 	{
 		Op:         "v_minimum3_f16",
-		ID:         "6b8268ade8f155b0",
+		ID:         "3615375226dba488",
 		Statements: "vector T = f16, d a b c: T\nd = minimum(minimum(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -1106,7 +1106,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minimum3_f32 in FloatArithmetic.td
 	{
 		Op:         "v_minimum3_f32",
-		ID:         "a668ba7c81e1b0a5",
+		ID:         "3347382dfd1da4f3",
 		Statements: "vector T = f32, d a b c: T\nd = minimum(minimum(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -1120,7 +1120,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minimum_f16 in FloatArithmetic.td
 	{
 		Op:         "v_minimum_f16",
-		ID:         "c0df09726eeb1d8e",
+		ID:         "c6c517dd591cd738",
 		Statements: "vector T = f16, d a b: T\nd = minimum(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -1134,7 +1134,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minimum_f32 in FloatArithmetic.td
 	{
 		Op:         "v_minimum_f32",
-		ID:         "81926e821301e4d5",
+		ID:         "a428816c94a35255",
 		Statements: "vector T = f32, d a b: T\nd = minimum(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -1148,7 +1148,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minimum_f64 in FloatArithmetic.td
 	{
 		Op:         "v_minimum_f64",
-		ID:         "f7e91b1bd3dcbd90",
+		ID:         "04855c15504c4bec",
 		Statements: "vector T = f64, d a b: T\nd = minimum(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -1162,7 +1162,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minimummaximum_f16 in FloatArithmetic.td
 	{
 		Op:         "v_minimummaximum_f16",
-		ID:         "79c22c0175d8a3e3",
+		ID:         "0b9229459b44a87d",
 		Statements: "vector T = f16, d a b c: T\nd = maximum(minimum(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -1177,7 +1177,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minimummaximum_f32 in FloatArithmetic.td
 	{
 		Op:         "v_minimummaximum_f32",
-		ID:         "8d70242db324a18d",
+		ID:         "600824d8ef2ce338",
 		Statements: "vector T = f32, d a b c: T\nd = maximum(minimum(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -1192,7 +1192,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minmax_f16 in FloatArithmetic.td
 	{
 		Op:         "v_minmax_f16",
-		ID:         "096dfb4d07e7be03",
+		ID:         "a4f966df7425c350",
 		Statements: "vector T = f16, d a b c: T\nd = max(min(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16 c:f16) (do (= d (max:f16 (min:f16 a b) c)))"},
@@ -1200,7 +1200,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_minmax_f32 in FloatArithmetic.td
 	{
 		Op:         "v_minmax_f32",
-		ID:         "adf728cc7f14703f",
+		ID:         "86ebd4b5a942ead1",
 		Statements: "vector T = f32, d a b c: T\nd = max(min(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32 c:f32) (do (= d (max:f32 (min:f32 a b) c)))"},
@@ -1208,7 +1208,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mul_f16 in FloatArithmetic.td
 	{
 		Op:         "v_mul_f16",
-		ID:         "a46e5f29e4ca8683",
+		ID:         "d10ef060a54394f7",
 		Statements: "vector T = f16, d a b: T\nd = a * b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16) (do (= d (mul:f16 a b)))"},
@@ -1216,7 +1216,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mul_f32 in FloatArithmetic.td
 	{
 		Op:         "v_mul_f32",
-		ID:         "5c5cd5802f60414a",
+		ID:         "9405b8ce86a60d22",
 		Statements: "vector T = f32, d a b: T\nd = a * b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32) (do (= d (mul:f32 a b)))"},
@@ -1224,7 +1224,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mul_f64 in FloatArithmetic.td
 	{
 		Op:         "v_mul_f64",
-		ID:         "df96f7e1f73b627f",
+		ID:         "3278cb2e1c1dbd17",
 		Statements: "vector d a b: f64\nd = a * b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f64 a:f64 b:f64) (do (= d (mul:f64 a b)))"},
@@ -1232,7 +1232,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mul_legacy_f32 in FloatArithmetic.td
 	{
 		Op:         "v_mul_legacy_f32",
-		ID:         "14ac94595baf4092",
+		ID:         "52a9e3b4bc13d195",
 		Statements: "vector d a b: f32\nd = float_dx9_product(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1243,7 +1243,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_mullit_f32 in FloatArithmetic.td
 	{
 		Op:         "v_mullit_f32",
-		ID:         "89a1bce34d8ee3bf",
+		ID:         "7c82a3dfb464cff3",
 		Statements: "vector T = f32, d a b c: T\nlit = c > 0.0 && b > -float_largest()\nd = lit ? float_dx9_product(a, b) : -float_largest()",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1255,7 +1255,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_add_bf16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_add_bf16",
-		ID:         "639105b899403086",
+		ID:         "3b9dc3404312ee22",
 		Statements: "packed T = bf16, d a b: T\nd = a + b",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:bf16 a:bf16 b:bf16) (do (= d (add:bf16 a b)))"},
@@ -1263,7 +1263,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_add_f16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_add_f16",
-		ID:         "a41763f266f574fb",
+		ID:         "5ca81dcc1d00571f",
 		Statements: "packed T = f16, d a b: T\nd = a + b",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:f16 a:f16 b:f16) (do (= d (add:f16 a b)))"},
@@ -1271,7 +1271,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_add_f32 in FloatArithmetic.td
 	{
 		Op:         "v_pk_add_f32",
-		ID:         "9e4d839f8dc10eac",
+		ID:         "39f95d6f3fb6a69d",
 		Statements: "packed T = f32, d a b: T\nd = a + b",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:f32 a:f32 b:f32) (do (= d (add:f32 a b)))"},
@@ -1279,7 +1279,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_add_f64 in FloatArithmetic.td
 	{
 		Op:         "v_pk_add_f64",
-		ID:         "6c11fbcea3369ade",
+		ID:         "63fe6365491bccd9",
 		Statements: "packed T = f64, d a b: T\nd = a + b",
 		Assumed:    []string{theAssumedEachHalfActsAs_c39b4b},
 		Code:       []string{"1 packed (d:f64 a:f64 b:f64) (do (= d (add:f64 a b)))"},
@@ -1287,7 +1287,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_fma_bf16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_fma_bf16",
-		ID:         "21e3afdf739ce7b2",
+		ID:         "31502de0ac34b197",
 		Statements: "packed T = bf16, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:bf16 a:bf16 b:bf16 c:bf16) (do (= d (fma:bf16 a b c)))"},
@@ -1295,7 +1295,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_fma_f16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_fma_f16",
-		ID:         "3dffa91f98c48c92",
+		ID:         "0f48464f1e64cdb0",
 		Statements: "packed T = f16, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:f16 a:f16 b:f16 c:f16) (do (= d (fma:f16 a b c)))"},
@@ -1303,7 +1303,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_fma_f32 in FloatArithmetic.td
 	{
 		Op:         "v_pk_fma_f32",
-		ID:         "947324b97e44e461",
+		ID:         "8c633b4fb1dd1ef2",
 		Statements: "packed T = f32, d a b c: T\nd = fma(a, b, c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:f32 a:f32 b:f32 c:f32) (do (= d (fma:f32 a b c)))"},
@@ -1311,7 +1311,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_fma_f64 in FloatArithmetic.td
 	{
 		Op:         "v_pk_fma_f64",
-		ID:         "37c9e75a0e33f28d",
+		ID:         "2730a6576959d0c2",
 		Statements: "packed T = f64, d a b c: T\nd = fma(a, b, c)",
 		Assumed:    []string{theAssumedEachHalfActsAs_c39b4b},
 		Code:       []string{"1 packed (d:f64 a:f64 b:f64 c:f64) (do (= d (fma:f64 a b c)))"},
@@ -1319,7 +1319,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_fmac_f16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_fmac_f16",
-		ID:         "3e870c87d81bf303",
+		ID:         "4de0f1dba722a429",
 		Statements: "packed d a b c: f16\nd = fma(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 packed (d:f16 a:f16 b:f16 c:f16) (do (= d (fma:f16 a b c)))"},
@@ -1327,7 +1327,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_max3_num_f16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_max3_num_f16",
-		ID:         "6b1cd3bff1e41a9c",
+		ID:         "c2ac7183755c5f66",
 		Statements: "packed T = f16, d a b c: T\nd = max(max(a, b), c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:f16 a:f16 b:f16 c:f16) (do (= d (max:f16 (max:f16 a b) c)))"},
@@ -1335,7 +1335,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_max_f16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_max_f16",
-		ID:         "cfe833d8483b11b5",
+		ID:         "cfeae4dc6d9a9535",
 		Statements: "packed T = f16, d a b: T\nd = max(a, b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:f16 a:f16 b:f16) (do (= d (max:f16 a b)))"},
@@ -1343,7 +1343,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_max_num_bf16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_max_num_bf16",
-		ID:         "57746207c84dcb77",
+		ID:         "d52b297fa461707e",
 		Statements: "packed T = bf16, d a b: T\nd = max(a, b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:bf16 a:bf16 b:bf16) (do (= d (max:bf16 a b)))"},
@@ -1351,7 +1351,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_max_num_f64 in FloatArithmetic.td
 	{
 		Op:         "v_pk_max_num_f64",
-		ID:         "bf17dea03b628b89",
+		ID:         "b5316921857ac76d",
 		Statements: "packed T = f64, d a b: T\nd = max(a, b)",
 		Assumed:    []string{theAssumedEachHalfActsAs_c39b4b},
 		Code:       []string{"1 packed (d:f64 a:f64 b:f64) (do (= d (max:f64 a b)))"},
@@ -1359,7 +1359,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_maximum3_f16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_maximum3_f16",
-		ID:         "5e6d297b421211e6",
+		ID:         "e8e1c5d72cc73a0c",
 		Statements: "packed T = f16, d a b c: T\nd = maximum(maximum(a, b), c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1373,7 +1373,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_maximum_f16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_maximum_f16",
-		ID:         "535469697123147f",
+		ID:         "f03684051ea4fda0",
 		Statements: "packed T = f16, d a b: T\nd = maximum(a, b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1387,7 +1387,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_min3_num_f16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_min3_num_f16",
-		ID:         "a89c8b672ddcac28",
+		ID:         "f3ee767c086a10f2",
 		Statements: "packed T = f16, d a b c: T\nd = min(min(a, b), c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:f16 a:f16 b:f16 c:f16) (do (= d (min:f16 (min:f16 a b) c)))"},
@@ -1395,7 +1395,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_min_f16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_min_f16",
-		ID:         "4973d018c677336b",
+		ID:         "ac96451bb7d88ffd",
 		Statements: "packed T = f16, d a b: T\nd = min(a, b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:f16 a:f16 b:f16) (do (= d (min:f16 a b)))"},
@@ -1403,7 +1403,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_min_num_bf16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_min_num_bf16",
-		ID:         "d61c55c7410c3686",
+		ID:         "5d8472997bb113ec",
 		Statements: "packed T = bf16, d a b: T\nd = min(a, b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:bf16 a:bf16 b:bf16) (do (= d (min:bf16 a b)))"},
@@ -1411,7 +1411,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_min_num_f64 in FloatArithmetic.td
 	{
 		Op:         "v_pk_min_num_f64",
-		ID:         "607d051fba68e428",
+		ID:         "c68db081110de439",
 		Statements: "packed T = f64, d a b: T\nd = min(a, b)",
 		Assumed:    []string{theAssumedEachHalfActsAs_c39b4b},
 		Code:       []string{"1 packed (d:f64 a:f64 b:f64) (do (= d (min:f64 a b)))"},
@@ -1419,7 +1419,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_minimum3_f16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_minimum3_f16",
-		ID:         "447e6dc0fa19a365",
+		ID:         "c439ad3bbbbab0d0",
 		Statements: "packed T = f16, d a b c: T\nd = minimum(minimum(a, b), c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1433,7 +1433,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_minimum_f16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_minimum_f16",
-		ID:         "b9ac95cc7d7f05c4",
+		ID:         "0e1b1c688424689a",
 		Statements: "packed T = f16, d a b: T\nd = minimum(a, b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1447,7 +1447,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_mul_bf16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_mul_bf16",
-		ID:         "8f7d2c5dbc1dac36",
+		ID:         "3cdaada4f4810ff2",
 		Statements: "packed T = bf16, d a b: T\nd = a * b",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:bf16 a:bf16 b:bf16) (do (= d (mul:bf16 a b)))"},
@@ -1455,7 +1455,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_mul_f16 in FloatArithmetic.td
 	{
 		Op:         "v_pk_mul_f16",
-		ID:         "7ea451c6b10504f9",
+		ID:         "618c1edee2a29293",
 		Statements: "packed T = f16, d a b: T\nd = a * b",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:f16 a:f16 b:f16) (do (= d (mul:f16 a b)))"},
@@ -1463,7 +1463,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_mul_f32 in FloatArithmetic.td
 	{
 		Op:         "v_pk_mul_f32",
-		ID:         "e03d9a0b9402a9a8",
+		ID:         "137c74330e7ec6cd",
 		Statements: "packed T = f32, d a b: T\nd = a * b",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 packed (d:f32 a:f32 b:f32) (do (= d (mul:f32 a b)))"},
@@ -1471,7 +1471,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_pk_mul_f64 in FloatArithmetic.td
 	{
 		Op:         "v_pk_mul_f64",
-		ID:         "55d38341dfc814be",
+		ID:         "0260c0a866fd4cce",
 		Statements: "packed T = f64, d a b: T\nd = a * b",
 		Assumed:    []string{theAssumedEachHalfActsAs_c39b4b},
 		Code:       []string{"1 packed (d:f64 a:f64 b:f64) (do (= d (mul:f64 a b)))"},
@@ -1479,7 +1479,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_rndne_f16 in FloatArithmetic.td
 	{
 		Op:         "v_rndne_f16",
-		ID:         "b446df4a0cb19290",
+		ID:         "734d3b9640d6c008",
 		Statements: "vector T = f16, d a: T\nd = round_even(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f16 a:f16) (do (= d (round_even:f16 a)))"},
@@ -1487,7 +1487,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_rndne_f32 in FloatArithmetic.td
 	{
 		Op:         "v_rndne_f32",
-		ID:         "f6d2b4ae1ef89ea9",
+		ID:         "abff12a18078947f",
 		Statements: "vector T = f32, d a: T\nd = round_even(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:f32) (do (= d (round_even:f32 a)))"},
@@ -1495,7 +1495,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_rndne_f64 in FloatArithmetic.td
 	{
 		Op:         "v_rndne_f64",
-		ID:         "b25610edc81cffde",
+		ID:         "e7e70ca38f993add",
 		Statements: "vector T = f64, d a: T\nd = round_even(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f64 a:f64) (do (= d (round_even:f64 a)))"},
@@ -1503,7 +1503,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_sub_f16 in FloatArithmetic.td
 	{
 		Op:         "v_sub_f16",
-		ID:         "262c3059ed055c04",
+		ID:         "1886989d72974dd4",
 		Statements: "vector T = f16, d a b: T\nd = a - b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16) (do (= d (sub:f16 a b)))"},
@@ -1511,7 +1511,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_sub_f32 in FloatArithmetic.td
 	{
 		Op:         "v_sub_f32",
-		ID:         "0f19a734d1a83e5d",
+		ID:         "854cd1e2b11791a8",
 		Statements: "vector T = f32, d a b: T\nd = a - b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32) (do (= d (sub:f32 a b)))"},
@@ -1519,7 +1519,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_subrev_f16 in FloatArithmetic.td
 	{
 		Op:         "v_subrev_f16",
-		ID:         "5f9dd960f0dd607c",
+		ID:         "0d5ed7816b378313",
 		Statements: "vector T = f16, d a b: T\nd = b - a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f16 a:f16 b:f16) (do (= d (sub:f16 b a)))"},
@@ -1527,7 +1527,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_subrev_f32 in FloatArithmetic.td
 	{
 		Op:         "v_subrev_f32",
-		ID:         "c7aa5d08992c60a2",
+		ID:         "debe6074589ecf89",
 		Statements: "vector T = f32, d a b: T\nd = b - a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:f32 b:f32) (do (= d (sub:f32 b a)))"},
@@ -1535,7 +1535,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_trunc_f16 in FloatArithmetic.td
 	{
 		Op:         "v_trunc_f16",
-		ID:         "122389366939bd4c",
+		ID:         "0864b94096875bf5",
 		Statements: "vector T = f16, d a: T\nd = trunc(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f16 a:f16) (do (= d (trunc:f16 a)))"},
@@ -1543,7 +1543,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_trunc_f32 in FloatArithmetic.td
 	{
 		Op:         "v_trunc_f32",
-		ID:         "57bbec60614b6f77",
+		ID:         "ad5947ee51bc63fe",
 		Statements: "vector T = f32, d a: T\nd = trunc(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:f32) (do (= d (trunc:f32 a)))"},
@@ -1551,7 +1551,7 @@ var ofFloatArithmetic = []engine.Operation{
 	// v_trunc_f64 in FloatArithmetic.td
 	{
 		Op:         "v_trunc_f64",
-		ID:         "c2ff798122a77fb3",
+		ID:         "dd7e6f385a6e096b",
 		Statements: "vector T = f64, d a: T\nd = trunc(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f64 a:f64) (do (= d (trunc:f64 a)))"},

@@ -8,7 +8,7 @@ var ofFloatConversions = []engine.Operation{
 	// s_cvt_f16_f32 in FloatConversions.td
 	{
 		Op:         "s_cvt_f16_f32",
-		ID:         "06963f92b75f1d85",
+		ID:         "d2bcb15bef6297ae",
 		Statements: "scalar T = f16, d: T, a: f32\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar clears-half (d:f16 a:f32) (do (= d (convert:f16 a)))"},
@@ -16,7 +16,7 @@ var ofFloatConversions = []engine.Operation{
 	// s_cvt_f32_f16 in FloatConversions.td
 	{
 		Op:         "s_cvt_f32_f16",
-		ID:         "e95d6c7a7325b8f8",
+		ID:         "2647672104abc51e",
 		Statements: "scalar T = f32, d: T, a: f16\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:f32 a:f16) (do (= d (convert:f32 a)))"},
@@ -24,7 +24,7 @@ var ofFloatConversions = []engine.Operation{
 	// s_cvt_f32_i32 in FloatConversions.td
 	{
 		Op:         "s_cvt_f32_i32",
-		ID:         "5c5e626033e337cb",
+		ID:         "3e8f08565ec7d5bd",
 		Statements: "scalar T = f32, d: T, a: i32\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:f32 a:i32) (do (= d (convert:f32 a)))"},
@@ -32,7 +32,7 @@ var ofFloatConversions = []engine.Operation{
 	// s_cvt_f32_u32 in FloatConversions.td
 	{
 		Op:         "s_cvt_f32_u32",
-		ID:         "e7f49930a7b9ab80",
+		ID:         "ea0d704f61a58dc2",
 		Statements: "scalar T = f32, d: T, a: u32\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:f32 a:u32) (do (= d (convert:f32 a)))"},
@@ -40,7 +40,7 @@ var ofFloatConversions = []engine.Operation{
 	// s_cvt_hi_f32_f16 in FloatConversions.td
 	{
 		Op:         "s_cvt_hi_f32_f16",
-		ID:         "1f1ff9b032e45531",
+		ID:         "78574186765d9923",
 		Statements: "scalar d: f32, a: u32\nd = f32(reinterpret(f16, u16(a >> 16)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -50,7 +50,7 @@ var ofFloatConversions = []engine.Operation{
 	// s_cvt_i32_f32 in FloatConversions.td
 	{
 		Op:         "s_cvt_i32_f32",
-		ID:         "2d4b5957b9176d7f",
+		ID:         "ca39cd4c69092bd2",
 		Statements: "scalar T = i32, d: T, a: f32\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:i32 a:f32) (do (= d (convert:i32 a)))"},
@@ -58,7 +58,7 @@ var ofFloatConversions = []engine.Operation{
 	// s_cvt_pk_rtz_f16_f32 in FloatConversions.td
 	{
 		Op:         "s_cvt_pk_rtz_f16_f32",
-		ID:         "a3fb6c7cf79d0e48",
+		ID:         "0890803c8ebdd4e9",
 		Statements: "scalar d: [2]f16, a b: f32\nd[0] = convert_toward_zero(f16, a); d[1] = convert_toward_zero(f16, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -68,7 +68,7 @@ var ofFloatConversions = []engine.Operation{
 	// s_cvt_u32_f32 in FloatConversions.td
 	{
 		Op:         "s_cvt_u32_f32",
-		ID:         "44e75e75cb4675a7",
+		ID:         "0b5394de43ecb00b",
 		Statements: "scalar T = u32, d: T, a: f32\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:f32) (do (= d (convert:u32 a)))"},
@@ -76,7 +76,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f16_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_f16_f32",
-		ID:         "66588239fd06dce5",
+		ID:         "e5129c3fd6290a50",
 		Statements: "vector T = f16, d: T, a: f32\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f16 a:f32) (do (= d (convert:f16 a)))"},
@@ -84,7 +84,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f16_i16 in FloatConversions.td
 	{
 		Op:         "v_cvt_f16_i16",
-		ID:         "835f6f0294b3927d",
+		ID:         "0d11864c32e93599",
 		Statements: "vector T = f16, d: T, a: i16\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f16 a:i16) (do (= d (convert:f16 a)))"},
@@ -92,7 +92,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f16_u16 in FloatConversions.td
 	{
 		Op:         "v_cvt_f16_u16",
-		ID:         "39a4713ef707ba23",
+		ID:         "a87a0d568ecea0a6",
 		Statements: "vector T = f16, d: T, a: u16\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f16 a:u16) (do (= d (convert:f16 a)))"},
@@ -100,7 +100,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f32_bf16 in FloatConversions.td
 	{
 		Op:         "v_cvt_f32_bf16",
-		ID:         "7d6bf8c558745c7d",
+		ID:         "6dbce5691fdc1557",
 		Statements: "vector d: f32, a: bf16\nd = reinterpret(f32, u32(bits(a)) << 16)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -110,7 +110,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f32_f16 in FloatConversions.td
 	{
 		Op:         "v_cvt_f32_f16",
-		ID:         "199a4fd364eec90c",
+		ID:         "0003fb461e861941",
 		Statements: "vector T = f32, d: T, a: f16\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:f16) (do (= d (convert:f32 a)))"},
@@ -118,7 +118,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f32_f64 in FloatConversions.td
 	{
 		Op:         "v_cvt_f32_f64",
-		ID:         "67734db7d2c784b6",
+		ID:         "38bc1546c9a3041b",
 		Statements: "vector T = f32, d: T, a: f64\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:f64) (do (= d (convert:f32 a)))"},
@@ -126,7 +126,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f32_i32 in FloatConversions.td
 	{
 		Op:         "v_cvt_f32_i32",
-		ID:         "50c12a23b4b1079d",
+		ID:         "08a6dc36d3ef1276",
 		Statements: "vector T = f32, d: T, a: i32\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:i32) (do (= d (convert:f32 a)))"},
@@ -134,7 +134,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f32_u32 in FloatConversions.td
 	{
 		Op:         "v_cvt_f32_u32",
-		ID:         "5dee85b314887d78",
+		ID:         "5c77c8c002e232f5",
 		Statements: "vector T = f32, d: T, a: u32\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:u32) (do (= d (convert:f32 a)))"},
@@ -142,7 +142,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f32_ubyte0 in FloatConversions.td
 	{
 		Op:         "v_cvt_f32_ubyte0",
-		ID:         "aeaae435d2cb4755",
+		ID:         "b69de796528e7fee",
 		Statements: "vector d: f32, a: u32\nd = f32(i32(a >> 0 & 0xff))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -152,7 +152,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f32_ubyte1 in FloatConversions.td
 	{
 		Op:         "v_cvt_f32_ubyte1",
-		ID:         "49675e61edf3b694",
+		ID:         "d0881720e308c281",
 		Statements: "vector d: f32, a: u32\nd = f32(i32(a >> 8 & 0xff))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -162,7 +162,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f32_ubyte2 in FloatConversions.td
 	{
 		Op:         "v_cvt_f32_ubyte2",
-		ID:         "0d542e60e96d0d62",
+		ID:         "ca73d80e258a034a",
 		Statements: "vector d: f32, a: u32\nd = f32(i32(a >> 16 & 0xff))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -172,7 +172,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f32_ubyte3 in FloatConversions.td
 	{
 		Op:         "v_cvt_f32_ubyte3",
-		ID:         "605d27e13fada201",
+		ID:         "01e87b13677f64c1",
 		Statements: "vector d: f32, a: u32\nd = f32(i32(a >> 24 & 0xff))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -182,7 +182,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f64_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_f64_f32",
-		ID:         "ff1586b89e14b5b8",
+		ID:         "97725e497ee809a0",
 		Statements: "vector T = f64, d: T, a: f32\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f64 a:f32) (do (= d (convert:f64 a)))"},
@@ -190,7 +190,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f64_i32 in FloatConversions.td
 	{
 		Op:         "v_cvt_f64_i32",
-		ID:         "2c2345b379e06bc9",
+		ID:         "27cfb46f05240af7",
 		Statements: "vector T = f64, d: T, a: i32\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f64 a:i32) (do (= d (convert:f64 a)))"},
@@ -198,7 +198,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_f64_u32 in FloatConversions.td
 	{
 		Op:         "v_cvt_f64_u32",
-		ID:         "e8bfa4d42a0e4117",
+		ID:         "10640359f144ae4c",
 		Statements: "vector T = f64, d: T, a: u32\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f64 a:u32) (do (= d (convert:f64 a)))"},
@@ -206,7 +206,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_flr_i32_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_flr_i32_f32",
-		ID:         "d8f600db21778741",
+		ID:         "2f7d933bfd5a02b2",
 		Statements: "vector T = f32, d: i32, a: T\nd = i32(floor(float_nan_as_infinity(a)))",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -219,7 +219,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_i16_f16 in FloatConversions.td
 	{
 		Op:         "v_cvt_i16_f16",
-		ID:         "e9686f99304448fb",
+		ID:         "03b73567055e0a48",
 		Statements: "vector T = i16, d: T, a: f16\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i16 a:f16) (do (= d (convert:i16 a)))"},
@@ -227,7 +227,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_i32_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_i32_f32",
-		ID:         "96b925f56b3eb868",
+		ID:         "fd05676f7d80c853",
 		Statements: "vector T = i32, d: T, a: f32\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i32 a:f32) (do (= d (convert:i32 a)))"},
@@ -235,7 +235,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_i32_f64 in FloatConversions.td
 	{
 		Op:         "v_cvt_i32_f64",
-		ID:         "1e4098e5283e2ace",
+		ID:         "9b5866de24d8459f",
 		Statements: "vector T = i32, d: T, a: f64\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i32 a:f64) (do (= d (convert:i32 a)))"},
@@ -243,7 +243,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_norm_i16_f16 in FloatConversions.td
 	{
 		Op:         "v_cvt_norm_i16_f16",
-		ID:         "b4a92a4957c9d954",
+		ID:         "3ee38a80ce5849ef",
 		Statements: "vector d: i16, a: f16\nd = float_to_norm_i16(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i16 a:f16) (do (= d (call float_to_norm_i16.f16 a)))", theFuncFloatToNormI16_f4426b},
@@ -251,7 +251,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_norm_u16_f16 in FloatConversions.td
 	{
 		Op:         "v_cvt_norm_u16_f16",
-		ID:         "42b0fa7851868392",
+		ID:         "cc5a157236b4a096",
 		Statements: "vector d: u16, a: f16\nd = float_to_norm_u16(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 a:f16) (do (= d (call float_to_norm_u16.f16 a)))", theFuncFloatToNormU16_88011f},
@@ -259,7 +259,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_off_f32_i4 in FloatConversions.td
 	{
 		Op:         "v_cvt_off_f32_i4",
-		ID:         "aa19ab51609c4f07",
+		ID:         "08ea0dcfb401adee",
 		Statements: "vector d: f32, a: u32\nd = f32(i4(a)) * 0.0625",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:f32 a:u32) (do (= d (mul:f32 (convert:f32 (resize:i4 a)) 0x3d800000:f32)))"},
@@ -267,7 +267,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_pk_bf16_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_pk_bf16_f32",
-		ID:         "751713eb35882018",
+		ID:         "3d486e89d9b69d88",
 		Statements: "vector d: [2]bf16, a b: f32\nd[0] = bf16(a); d[1] = bf16(b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -277,7 +277,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_pk_f16_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_pk_f16_f32",
-		ID:         "aceb3c0a447dca92",
+		ID:         "f47e1ba74769613f",
 		Statements: "vector d: [2]f16, a b: f32\nd[0] = float_to_nearest_f16(a); d[1] = float_to_nearest_f16(b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -288,7 +288,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_pk_i16_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_pk_i16_f32",
-		ID:         "1491b19978584888",
+		ID:         "85ad69aae553d202",
 		Statements: "vector d: [2]i16, a b: f32\nd[0] = i16(a); d[1] = i16(b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -298,7 +298,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_pk_u16_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_pk_u16_f32",
-		ID:         "83ad6334b0ec54d0",
+		ID:         "1e93a7594e0876c6",
 		Statements: "vector d: [2]u16, a b: f32\nd[0] = u16(a); d[1] = u16(b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -308,7 +308,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_pk_u8_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_pk_u8_f32",
-		ID:         "312b452cf978b10b",
+		ID:         "ebe888ce97f9925c",
 		Statements: "vector d b c: u32, a: f32\nd = float_with_byte(c, b[1:0], float_to_byte(a))",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -319,7 +319,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_pkaccum_u8_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_pkaccum_u8_f32",
-		ID:         "10dadb225dd404d6",
+		ID:         "a4ba214ec68a3143",
 		Statements: "vector d b: u32, a: f32\nd = float_with_byte(d, b[1:0], float_to_byte(a))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedItRoundsAsV_350649},
@@ -331,7 +331,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_pknorm_i16_f16 in FloatConversions.td
 	{
 		Op:         "v_cvt_pknorm_i16_f16",
-		ID:         "cfede7134de0c9c3",
+		ID:         "74626976e7247a9f",
 		Statements: "vector d: [2]i16, a b: f16\nd[0] = float_to_norm_i16(a); d[1] = float_to_norm_i16(b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -342,7 +342,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_pknorm_i16_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_pknorm_i16_f32",
-		ID:         "a86a0816e7971dc4",
+		ID:         "18ae11ce18ab5b91",
 		Statements: "vector d: [2]i16, a b: f32\nd[0] = float_to_norm_i16(a); d[1] = float_to_norm_i16(b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -353,7 +353,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_pknorm_u16_f16 in FloatConversions.td
 	{
 		Op:         "v_cvt_pknorm_u16_f16",
-		ID:         "7970c529e66f44c3",
+		ID:         "a7a41f26d598b795",
 		Statements: "vector d: [2]u16, a b: f16\nd[0] = float_to_norm_u16(a); d[1] = float_to_norm_u16(b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -364,7 +364,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_pknorm_u16_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_pknorm_u16_f32",
-		ID:         "605cc63011a048b0",
+		ID:         "4d7a68bc0a2bb9f9",
 		Statements: "vector d: [2]u16, a b: f32\nd[0] = float_to_norm_u16(a); d[1] = float_to_norm_u16(b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -375,7 +375,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_pkrtz_f16_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_pkrtz_f16_f32",
-		ID:         "63a49b63b9b02aeb",
+		ID:         "b2d80ba08d8f3f3d",
 		Statements: "vector d: [2]f16, a b: f32\nd[0] = convert_toward_zero(f16, a); d[1] = convert_toward_zero(f16, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -385,7 +385,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_rpi_i32_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_rpi_i32_f32",
-		ID:         "a0a0ddb16d911316",
+		ID:         "d72a16cc32651bb2",
 		Statements: "vector T = f32, d: i32, a: T\nbelow = floor(float_nan_as_infinity(a))\nd = i32(below) + i32(a - below >= 0.5)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -398,7 +398,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_sr_bf16_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_sr_bf16_f32",
-		ID:         "86345bdf13f3238b",
+		ID:         "b049bffa64721242",
 		Statements: "vector T = bf16, d: T, a: f32, b: u32\nd = convert_stochastic(T, a, 0, b)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedTheLeadingBitsOf_ccac2e},
@@ -409,7 +409,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_sr_f16_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_sr_f16_f32",
-		ID:         "07664d9baae25229",
+		ID:         "4319c2139e1e61b5",
 		Statements: "vector T = f16, d: T, a: f32, b: u32\nd = convert_stochastic(T, a, 0, b)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedTheLeadingBitsOf_ccac2e},
@@ -420,7 +420,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_sr_pk_bf16_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_sr_pk_bf16_f32",
-		ID:         "3bd6127aef0b161b",
+		ID:         "121d8eac57b64cd7",
 		Statements: "vector T = bf16, d: [2]bf16, a b: f32, c: u32\nd[0] = convert_stochastic(T, a, 0, c << 16)\nd[1] = convert_stochastic(T, b, 0, c & 0xffff0000)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedTheLeadingBitsOf_ccac2e},
@@ -431,7 +431,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_sr_pk_f16_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_sr_pk_f16_f32",
-		ID:         "3b352ff8e1f3813e",
+		ID:         "f6c0dc487492251c",
 		Statements: "vector T = f16, d: [2]f16, a b: f32, c: u32\nd[0] = convert_stochastic(T, a, 0, c << 16)\nd[1] = convert_stochastic(T, b, 0, c & 0xffff0000)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedTheLeadingBitsOf_ccac2e},
@@ -442,7 +442,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_u16_f16 in FloatConversions.td
 	{
 		Op:         "v_cvt_u16_f16",
-		ID:         "47fe0ccde36c2699",
+		ID:         "3be30dc95eb782ea",
 		Statements: "vector T = u16, d: T, a: f16\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 a:f16) (do (= d (convert:u16 a)))"},
@@ -450,7 +450,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_u32_f32 in FloatConversions.td
 	{
 		Op:         "v_cvt_u32_f32",
-		ID:         "4bdb9b7b2526e45b",
+		ID:         "92180524f378108e",
 		Statements: "vector T = u32, d: T, a: f32\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:f32) (do (= d (convert:u32 a)))"},
@@ -458,7 +458,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_cvt_u32_f64 in FloatConversions.td
 	{
 		Op:         "v_cvt_u32_f64",
-		ID:         "ede6795aadbea9e0",
+		ID:         "dd6a72a9e402bfa1",
 		Statements: "vector T = u32, d: T, a: f64\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:f64) (do (= d (convert:u32 a)))"},
@@ -466,7 +466,7 @@ var ofFloatConversions = []engine.Operation{
 	// v_pack_b32_f16 in FloatConversions.td
 	{
 		Op:         "v_pack_b32_f16",
-		ID:         "e6784fc80137f49e",
+		ID:         "81b7ca957ebc0234",
 		Statements: "vector d: [2]f16, a b: f16\nd[0] = max(a, a); d[1] = max(b, b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{

@@ -8,7 +8,7 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_fixup_f16 in FloatDivision.td
 	{
 		Op:         "v_div_fixup_f16",
-		ID:         "bb8098ed0666c555",
+		ID:         "ecfe7767fd6491be",
 		Statements: "vector T = f16, Bits = u16, d a b c: T\nsign = reinterpret(T, bits(b) ^ bits(c))\nd = copy_sign(a, sign)\nif !(div_is_ordinary() && is_finite(a)) {\n  beyond_range = i32(4096)\n  if unordered(b, c) {\n    d = float_quieted(is_nan(c) ? c : b)\n  } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {\n    d = float_invalid()\n  } else if b == 0.0 || is_infinite(c) {\n    d = copy_sign(inf, sign)\n  } else if c == 0.0 || is_infinite(b) {\n    d = copy_sign(0.0, sign)\n  } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {\n    d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it\n  } else if !is_finite(a) {\n    d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise\n  }\n}",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -26,7 +26,7 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_fixup_f32 in FloatDivision.td
 	{
 		Op:         "v_div_fixup_f32",
-		ID:         "794680388338fdf6",
+		ID:         "547a69a88542a9b6",
 		Statements: "vector T = f32, Bits = u32, d a b c: T\nsign = reinterpret(T, bits(b) ^ bits(c))\nd = copy_sign(a, sign)\nif !(div_is_ordinary() && is_finite(a)) {\n  beyond_range = i32(4096)\n  if unordered(b, c) {\n    d = float_quieted(is_nan(c) ? c : b)\n  } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {\n    d = float_invalid()\n  } else if b == 0.0 || is_infinite(c) {\n    d = copy_sign(inf, sign)\n  } else if c == 0.0 || is_infinite(b) {\n    d = copy_sign(0.0, sign)\n  } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {\n    d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it\n  } else if !is_finite(a) {\n    d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise\n  }\n}",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -44,7 +44,7 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_fixup_f64 in FloatDivision.td
 	{
 		Op:         "v_div_fixup_f64",
-		ID:         "3819b7055816c1b8",
+		ID:         "48018fd7f7d60f74",
 		Statements: "vector T = f64, Bits = u64, d a b c: T\nsign = reinterpret(T, bits(b) ^ bits(c))\nd = copy_sign(a, sign)\nif !(div_is_ordinary() && is_finite(a)) {\n  beyond_range = i32(4096)\n  if unordered(b, c) {\n    d = float_quieted(is_nan(c) ? c : b)\n  } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {\n    d = float_invalid()\n  } else if b == 0.0 || is_infinite(c) {\n    d = copy_sign(inf, sign)\n  } else if c == 0.0 || is_infinite(b) {\n    d = copy_sign(0.0, sign)\n  } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {\n    d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it\n  } else if !is_finite(a) {\n    d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise\n  }\n}",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -62,7 +62,7 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_fixup_legacy_f16 in FloatDivision.td
 	{
 		Op:         "v_div_fixup_legacy_f16",
-		ID:         "330d531cf64c29a7",
+		ID:         "3ad4a89c1e42bdcd",
 		Statements: "vector T = f16, Bits = u16, d a b c: T\nsign = reinterpret(T, bits(b) ^ bits(c))\nd = copy_sign(a, sign)\nif !(div_is_ordinary() && is_finite(a)) {\n  beyond_range = i32(4096)\n  if unordered(b, c) {\n    d = float_quieted(is_nan(c) ? c : b)\n  } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {\n    d = float_invalid()\n  } else if b == 0.0 || is_infinite(c) {\n    d = copy_sign(inf, sign)\n  } else if c == 0.0 || is_infinite(b) {\n    d = copy_sign(0.0, sign)\n  } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {\n    d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it\n  } else if !is_finite(a) {\n    d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise\n  }\n}",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -80,7 +80,7 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_fmas_f32 in FloatDivision.td
 	{
 		Op:         "v_div_fmas_f32",
-		ID:         "48e6c8d919f88913",
+		ID:         "878dd579ad40e4ba",
 		Statements: "vector T = f32, Bits = u32, d a b c: T\nd = fma(a, b, c)\nif own_bit(vcc) {\n  d = abs(c) >= 2.0 ? fma_scaled_up(a, b, c) : fma_scaled_down(a, b, c)\n} else if !float_keeps_sources() {\n  if is_denormal(a) || is_denormal(b) || is_denormal(c) { d = fma_unflushed(a, b, c) }\n}",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -94,7 +94,7 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_fmas_f64 in FloatDivision.td
 	{
 		Op:         "v_div_fmas_f64",
-		ID:         "863b94ce082bb478",
+		ID:         "b022749869995028",
 		Statements: "vector T = f64, Bits = u64, d a b c: T\nd = fma(a, b, c)\nif own_bit(vcc) {\n  d = abs(c) >= 2.0 ? fma_scaled_up(a, b, c) : fma_scaled_down(a, b, c)\n} else if !float_keeps_sources() {\n  if is_denormal(a) || is_denormal(b) || is_denormal(c) { d = fma_unflushed(a, b, c) }\n}",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -108,7 +108,7 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_scale_f32 in FloatDivision.td
 	{
 		Op:         "v_div_scale_f32",
-		ID:         "1dfa8a466b18ca7d",
+		ID:         "7cf271a6edde092c",
 		Statements: "vector T = f32, Bits = u32, d a b c: T, flag: bool\nstep = i32(64)\nd = a\nflag = false\nif !div_is_ordinary() {\n  denominator_is_huge = float_exponent_field(b) >= 2 * float_bias() - 1\n  power = i32(0)\n  flag = abs(div_gap()) >= div_far()\n  if flag {\n    // Move one of them toward the other.\n    is_denominator = bits(a) == bits(b)\n    if div_gap() > 0 {\n      if is_denominator { power = step }\n    } else if denominator_is_huge {\n      if is_denominator { power = -step }\n    } else if !is_denominator {\n      power = step\n    }\n  } else if denominator_is_huge {\n    power = -step // or its reciprocal would be denormal\n  } else if float_exponent_field(b) == 0 || float_exponent_field(c) <= float_fraction_bits() + 1 {\n    power = step // or the remainder would be\n  }\n  d = b == 0.0 || c == 0.0 ? float_invalid() : ldexp(a, power)\n}",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -124,7 +124,7 @@ var ofFloatDivision = []engine.Operation{
 	// v_div_scale_f64 in FloatDivision.td
 	{
 		Op:         "v_div_scale_f64",
-		ID:         "ba023374b9ad46ee",
+		ID:         "b48d519373e39ff8",
 		Statements: "vector T = f64, Bits = u64, d a b c: T, flag: bool\nstep = i32(128)\nd = a\nflag = false\nif !div_is_ordinary() {\n  denominator_is_huge = float_exponent_field(b) >= 2 * float_bias() - 1\n  power = i32(0)\n  flag = abs(div_gap()) >= div_far()\n  if flag {\n    // Move one of them toward the other.\n    is_denominator = bits(a) == bits(b)\n    if div_gap() > 0 {\n      if is_denominator { power = step }\n    } else if denominator_is_huge {\n      if is_denominator { power = -step }\n    } else if !is_denominator {\n      power = step\n    }\n  } else if denominator_is_huge {\n    power = -step // or its reciprocal would be denormal\n  } else if float_exponent_field(b) == 0 || float_exponent_field(c) <= float_fraction_bits() + 1 {\n    power = step // or the remainder would be\n  }\n  d = b == 0.0 || c == 0.0 ? float_invalid() : ldexp(a, power)\n}",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{

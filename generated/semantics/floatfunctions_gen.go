@@ -8,7 +8,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_cos_bf16 in FloatFunctions.td
 	{
 		Op:         "v_cos_bf16",
-		ID:         "28aa4803eca542d0",
+		ID:         "ffbdd1f91a5c357d",
 		Statements: "vector d a: bf16\nd = cos(a)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedRoundsToNearestEven_0cb05c},
@@ -18,7 +18,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_cos_f16 in FloatFunctions.td
 	{
 		Op:         "v_cos_f16",
-		ID:         "ae355c0a40562348",
+		ID:         "6d6c38e8d367afd3",
 		Statements: "vector T = f16, d a: T\nd = cos(float_angle(a))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedUpToGfx8An_9bdcec},
@@ -33,7 +33,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_cos_f32 in FloatFunctions.td
 	{
 		Op:         "v_cos_f32",
-		ID:         "304ada491fb21d65",
+		ID:         "56ac77a836abc592",
 		Statements: "vector T = f32, d a: T\nd = cos(float_angle(a))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedUpToGfx8An_9bdcec},
@@ -48,7 +48,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_cubeid_f32 in FloatFunctions.td
 	{
 		Op:         "v_cubeid_f32",
-		ID:         "ad8e6f425e9e2576",
+		ID:         "0e2cb3ee6cda42f6",
 		Statements: "vector d a b c: f32\nd = cube_major() < 0.0 ? cube_by_axis(1.0, 3.0, 5.0) : cube_by_axis(0.0, 2.0, 4.0)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -61,7 +61,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_cubema_f32 in FloatFunctions.td
 	{
 		Op:         "v_cubema_f32",
-		ID:         "90a05b9e1d9bc40c",
+		ID:         "4ae2b06f0e6ab510",
 		Statements: "vector d a b c: f32\nd = fma(cube_major(), 2.0, 0.0)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -74,7 +74,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_cubesc_f32 in FloatFunctions.td
 	{
 		Op:         "v_cubesc_f32",
-		ID:         "946367d044261053",
+		ID:         "50626e357cd7df12",
 		Statements: "vector d a b c: f32\nd = cube_by_axis(cube_mirrored(-c), a, cube_mirrored(a))",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -87,7 +87,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_cubetc_f32 in FloatFunctions.td
 	{
 		Op:         "v_cubetc_f32",
-		ID:         "336ceb07ad39540d",
+		ID:         "5da3e5fb12b3eaef",
 		Statements: "vector d a b c: f32\nd = cube_by_axis(-b, cube_mirrored(c), -b)",
 		Source:     theSourceAmdRdna4IsaManual_049ae4,
 		Code: []string{
@@ -100,7 +100,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_exp_bf16 in FloatFunctions.td
 	{
 		Op:         "v_exp_bf16",
-		ID:         "ed84b41af1e987cb",
+		ID:         "b2e58855f52a18e6",
 		Statements: "vector d a: bf16\nd = exp2(a)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedRoundsToNearestEven_0cb05c},
@@ -110,7 +110,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_exp_f16 in FloatFunctions.td
 	{
 		Op:         "v_exp_f16",
-		ID:         "549455622f0a6335",
+		ID:         "3d55e882443db6df",
 		Statements: "vector T = f16, d a: T\nd = exp2(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -119,7 +119,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_exp_f32 in FloatFunctions.td
 	{
 		Op:         "v_exp_f32",
-		ID:         "b0108aa7a7ba35c0",
+		ID:         "f88127307acc603e",
 		Statements: "vector T = f32, d a: T\nd = flush(exp2(flush(a)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -128,7 +128,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_exp_legacy_f32 in FloatFunctions.td
 	{
 		Op:         "v_exp_legacy_f32",
-		ID:         "761526680172f6d6",
+		ID:         "ea75081576d01831",
 		Statements: "vector d a: f32\nd = flush(exp2(flush(a)))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedItDiffersFromThe_909b92},
@@ -138,7 +138,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_log_bf16 in FloatFunctions.td
 	{
 		Op:         "v_log_bf16",
-		ID:         "c36eb1b24ba0bb5d",
+		ID:         "409f2cf0dd5debb3",
 		Statements: "vector d a: bf16\nd = log2(a)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedRoundsToNearestEven_0cb05c},
@@ -148,7 +148,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_log_clamp_f32 in FloatFunctions.td
 	{
 		Op:         "v_log_clamp_f32",
-		ID:         "0fa0868d0fbea958",
+		ID:         "c0fae9c0c722663c",
 		Statements: "vector T = f32, d a: T\nd = float_largest_for_infinity(flush(log2(flush(a))))",
 		Assumed:    []string{theAssumedAsThePlainOperation_975c41},
 		Inexact:    true,
@@ -163,7 +163,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_log_f16 in FloatFunctions.td
 	{
 		Op:         "v_log_f16",
-		ID:         "073cf10c549ff399",
+		ID:         "f43a508f4cffc806",
 		Statements: "vector T = f16, d a: T\nd = log2(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -172,7 +172,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_log_f32 in FloatFunctions.td
 	{
 		Op:         "v_log_f32",
-		ID:         "d9f822799579fca2",
+		ID:         "5679d4c7d5d02e6e",
 		Statements: "vector T = f32, d a: T\nd = flush(log2(flush(a)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -181,7 +181,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_log_legacy_f32 in FloatFunctions.td
 	{
 		Op:         "v_log_legacy_f32",
-		ID:         "110af9e4ffd8b9ea",
+		ID:         "a6d25cf1f353e3c5",
 		Statements: "vector d a: f32\nd = flush(log2(flush(a)))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedItDiffersFromThe_909b92},
@@ -191,7 +191,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rcp_bf16 in FloatFunctions.td
 	{
 		Op:         "v_rcp_bf16",
-		ID:         "4c52ae2c0df38ca5",
+		ID:         "d95c9ed13b4c6c45",
 		Statements: "vector d a: bf16\nd = rcp(a)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedRoundsToNearestEven_0cb05c},
@@ -201,7 +201,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rcp_clamp_f32 in FloatFunctions.td
 	{
 		Op:         "v_rcp_clamp_f32",
-		ID:         "611fcc3a1c6e3d44",
+		ID:         "a4dfccef96dd96b2",
 		Statements: "vector T = f32, d a: T\nd = float_largest_for_infinity(flush(rcp(flush(a))))",
 		Assumed:    []string{theAssumedAsThePlainOperation_975c41},
 		Inexact:    true,
@@ -216,7 +216,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rcp_clamp_f64 in FloatFunctions.td
 	{
 		Op:         "v_rcp_clamp_f64",
-		ID:         "3b63e93cc2f4f416",
+		ID:         "45fe2463eecb5fcd",
 		Statements: "vector T = f64, d a: T\nd = float_largest_for_infinity(rcp(a))",
 		Assumed:    []string{theAssumedAsThePlainOperation_975c41},
 		Inexact:    true,
@@ -231,7 +231,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rcp_f16 in FloatFunctions.td
 	{
 		Op:         "v_rcp_f16",
-		ID:         "1b2c63fc11878c07",
+		ID:         "d2db106b352fa859",
 		Statements: "vector T = f16, d a: T\nd = rcp(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -240,7 +240,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rcp_f32 in FloatFunctions.td
 	{
 		Op:         "v_rcp_f32",
-		ID:         "d14f4a666004394f",
+		ID:         "9bdf3f70c4bfb690",
 		Statements: "vector T = f32, d a: T\nd = flush(rcp(flush(a)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -249,7 +249,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rcp_f64 in FloatFunctions.td
 	{
 		Op:         "v_rcp_f64",
-		ID:         "f04f7dfbadbbd9d9",
+		ID:         "9078c0f5999c58aa",
 		Statements: "vector T = f64, d a: T\nd = rcp(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -258,7 +258,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rcp_iflag_f32 in FloatFunctions.td
 	{
 		Op:         "v_rcp_iflag_f32",
-		ID:         "0cc17ccccb7e771d",
+		ID:         "bcbe736a0a515792",
 		Statements: "vector d a: f32\nd = flush(rcp(flush(a)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -267,7 +267,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rcp_legacy_f32 in FloatFunctions.td
 	{
 		Op:         "v_rcp_legacy_f32",
-		ID:         "3f23212fdb5030bd",
+		ID:         "bae2a1ecbf18e25b",
 		Statements: "vector T = f32, d a: T\nd = float_zero_for_infinity(flush(rcp(flush(a))))",
 		Assumed:    []string{theAssumedAsThePlainOperation_214663},
 		Inexact:    true,
@@ -281,7 +281,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rsq_bf16 in FloatFunctions.td
 	{
 		Op:         "v_rsq_bf16",
-		ID:         "89d2d7062d419d74",
+		ID:         "8db3d97d754dacb6",
 		Statements: "vector d a: bf16\nd = rsq(a)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedRoundsToNearestEven_0cb05c},
@@ -291,7 +291,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rsq_clamp_f32 in FloatFunctions.td
 	{
 		Op:         "v_rsq_clamp_f32",
-		ID:         "7832fa1ec1ce1ff3",
+		ID:         "9bcc46b17e5b81ee",
 		Statements: "vector T = f32, d a: T\nd = float_largest_for_infinity(flush(rsq(flush(a))))",
 		Assumed:    []string{theAssumedAsThePlainOperation_975c41},
 		Inexact:    true,
@@ -306,7 +306,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rsq_clamp_f64 in FloatFunctions.td
 	{
 		Op:         "v_rsq_clamp_f64",
-		ID:         "c2a7d9283e6618cf",
+		ID:         "a61fa2ead5f2d4c7",
 		Statements: "vector T = f64, d a: T\nd = float_largest_for_infinity(rsq(a))",
 		Assumed:    []string{theAssumedAsThePlainOperation_975c41},
 		Inexact:    true,
@@ -321,7 +321,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rsq_f16 in FloatFunctions.td
 	{
 		Op:         "v_rsq_f16",
-		ID:         "36ab5884ca1dff36",
+		ID:         "9aab7bc6a0febba2",
 		Statements: "vector T = f16, d a: T\nd = rsq(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -330,7 +330,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rsq_f32 in FloatFunctions.td
 	{
 		Op:         "v_rsq_f32",
-		ID:         "0537367d880a5a5e",
+		ID:         "a53f466d5104f41f",
 		Statements: "vector T = f32, d a: T\nd = flush(rsq(flush(a)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -339,7 +339,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rsq_f64 in FloatFunctions.td
 	{
 		Op:         "v_rsq_f64",
-		ID:         "e986a8c2c4fdd582",
+		ID:         "ce9b4f5b95ebe85f",
 		Statements: "vector T = f64, d a: T\nd = rsq(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -348,7 +348,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_rsq_legacy_f32 in FloatFunctions.td
 	{
 		Op:         "v_rsq_legacy_f32",
-		ID:         "d67bd5a60226ac0b",
+		ID:         "d517572929e5dbfd",
 		Statements: "vector T = f32, d a: T\nd = float_zero_for_infinity(flush(rsq(flush(a))))",
 		Assumed:    []string{theAssumedAsThePlainOperation_214663},
 		Inexact:    true,
@@ -362,7 +362,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_s_exp_f16 in FloatFunctions.td
 	{
 		Op:         "v_s_exp_f16",
-		ID:         "2444b51a655094a9",
+		ID:         "727161e700ef5a9e",
 		Statements: "scalar T = f16, d a: T\nd = exp2(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -371,7 +371,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_s_exp_f32 in FloatFunctions.td
 	{
 		Op:         "v_s_exp_f32",
-		ID:         "6a10bcf35dd90b8f",
+		ID:         "dc7fd042bc375848",
 		Statements: "scalar T = f32, d a: T\nd = flush(exp2(flush(a)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -380,7 +380,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_s_log_f16 in FloatFunctions.td
 	{
 		Op:         "v_s_log_f16",
-		ID:         "64474b0d3ddeae68",
+		ID:         "3a3b7201ae103cae",
 		Statements: "scalar T = f16, d a: T\nd = log2(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -389,7 +389,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_s_log_f32 in FloatFunctions.td
 	{
 		Op:         "v_s_log_f32",
-		ID:         "93305d45d281c845",
+		ID:         "c84d62b6d7e45528",
 		Statements: "scalar T = f32, d a: T\nd = flush(log2(flush(a)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -398,7 +398,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_s_rcp_f16 in FloatFunctions.td
 	{
 		Op:         "v_s_rcp_f16",
-		ID:         "fc89cbc676f00b77",
+		ID:         "06b7b1ab5af28406",
 		Statements: "scalar T = f16, d a: T\nd = rcp(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -407,7 +407,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_s_rcp_f32 in FloatFunctions.td
 	{
 		Op:         "v_s_rcp_f32",
-		ID:         "2af91f9e4f7dc116",
+		ID:         "fdab84e0c9a4ad9f",
 		Statements: "scalar T = f32, d a: T\nd = flush(rcp(flush(a)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -416,7 +416,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_s_rsq_f16 in FloatFunctions.td
 	{
 		Op:         "v_s_rsq_f16",
-		ID:         "874f4d8dcb0fbe40",
+		ID:         "b63bce5b4a97dda3",
 		Statements: "scalar T = f16, d a: T\nd = rsq(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -425,7 +425,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_s_rsq_f32 in FloatFunctions.td
 	{
 		Op:         "v_s_rsq_f32",
-		ID:         "8a30a0dd6a5b6d6c",
+		ID:         "d128a4ea0dbd39eb",
 		Statements: "scalar T = f32, d a: T\nd = flush(rsq(flush(a)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -434,7 +434,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_s_sqrt_f16 in FloatFunctions.td
 	{
 		Op:         "v_s_sqrt_f16",
-		ID:         "57018f56022354ec",
+		ID:         "f9b74541ff03ca7f",
 		Statements: "scalar T = f16, d a: T\nd = sqrt(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -443,7 +443,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_s_sqrt_f32 in FloatFunctions.td
 	{
 		Op:         "v_s_sqrt_f32",
-		ID:         "17ff3e35fd8f56c2",
+		ID:         "72c6c7b891257ae3",
 		Statements: "scalar T = f32, d a: T\nd = flush(sqrt(flush(a)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -452,7 +452,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_sin_bf16 in FloatFunctions.td
 	{
 		Op:         "v_sin_bf16",
-		ID:         "81eb8081d4f94b91",
+		ID:         "5afcf232823f6de6",
 		Statements: "vector d a: bf16\nd = sin(a)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedRoundsToNearestEven_0cb05c},
@@ -462,7 +462,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_sin_f16 in FloatFunctions.td
 	{
 		Op:         "v_sin_f16",
-		ID:         "b130fe1c259d3a08",
+		ID:         "a3f6120246ddbfd8",
 		Statements: "vector T = f16, d a: T\nd = sin(float_angle(a))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedUpToGfx8An_9bdcec},
@@ -477,7 +477,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_sin_f32 in FloatFunctions.td
 	{
 		Op:         "v_sin_f32",
-		ID:         "54e8a8c491a90ad7",
+		ID:         "e6f45918fea200eb",
 		Statements: "vector T = f32, d a: T\nd = sin(float_angle(a))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedUpToGfx8An_9bdcec},
@@ -492,7 +492,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_sqrt_bf16 in FloatFunctions.td
 	{
 		Op:         "v_sqrt_bf16",
-		ID:         "8ba099efa75e327f",
+		ID:         "d34a584beba1e6fd",
 		Statements: "vector d a: bf16\nd = sqrt(a)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedRoundsToNearestEven_0cb05c},
@@ -502,7 +502,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_sqrt_f16 in FloatFunctions.td
 	{
 		Op:         "v_sqrt_f16",
-		ID:         "e48b27ad6296c557",
+		ID:         "c2b7dbbe3a878322",
 		Statements: "vector T = f16, d a: T\nd = sqrt(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -511,7 +511,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_sqrt_f32 in FloatFunctions.td
 	{
 		Op:         "v_sqrt_f32",
-		ID:         "3a6f74d57d48e76e",
+		ID:         "9af6e1b7d97ea8b6",
 		Statements: "vector T = f32, d a: T\nd = flush(sqrt(flush(a)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -520,7 +520,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_sqrt_f64 in FloatFunctions.td
 	{
 		Op:         "v_sqrt_f64",
-		ID:         "936924f1a00543f8",
+		ID:         "cd959e996e7d76dc",
 		Statements: "vector T = f64, d a: T\nd = sqrt(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Inexact:    true,
@@ -529,7 +529,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_tanh_bf16 in FloatFunctions.td
 	{
 		Op:         "v_tanh_bf16",
-		ID:         "370b129c97e8e6de",
+		ID:         "371ce1496c5b194c",
 		Statements: "vector d a: bf16\nd = tanh(a)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedRoundsToNearestEven_0cb05c},
@@ -539,7 +539,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_tanh_f16 in FloatFunctions.td
 	{
 		Op:         "v_tanh_f16",
-		ID:         "2aae7457184b2e9c",
+		ID:         "9c20133e00b1df5c",
 		Statements: "vector T = f16, d a: T\nd = tanh(a)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Inexact:    true,
@@ -548,7 +548,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_tanh_f32 in FloatFunctions.td
 	{
 		Op:         "v_tanh_f32",
-		ID:         "8997b48a763b4251",
+		ID:         "b2e8c1cdae5d44db",
 		Statements: "vector T = f32, d a: T\nd = tanh(a)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Inexact:    true,
@@ -557,7 +557,7 @@ var ofFloatFunctions = []engine.Operation{
 	// v_trig_preop_f64 in FloatFunctions.td
 	{
 		Op:         "v_trig_preop_f64",
-		ID:         "1217060a3fa5b4e6",
+		ID:         "60453525e23b4811",
 		Statements: "vector T = f64, d a: T, b: u32\nexponent = float_exponent_field(a)\n// Times a large a, the leading bits give only whole turns.\nskipped = u32(max(exponent - 1077, 0)) + 53 * b[4:0]\n// The bits for the very largest are scaled up, or they would be denormal.\nd = two_over_pi(skipped, exponent >= 1968 ? i32(128) : i32(0))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{

@@ -8,7 +8,7 @@ var ofLanes = []engine.Operation{
 	// ds_bpermute_b32 in Lanes.td
 	{
 		Op:         "ds_bpermute_b32",
-		ID:         "6a193b40746c2aa6",
+		ID:         "6f25336e83671c00",
 		Statements: "vector d addr data: u32\nd = from_active_lane(data, permuted_lane())",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -19,7 +19,7 @@ var ofLanes = []engine.Operation{
 	// ds_bpermute_fi_b32 in Lanes.td
 	{
 		Op:         "ds_bpermute_fi_b32",
-		ID:         "1837fa597affd032",
+		ID:         "a3fd89260f44578e",
 		Statements: "vector d addr data: u32\nd = from_lane(data, permuted_lane())",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -30,7 +30,7 @@ var ofLanes = []engine.Operation{
 	// ds_permute_b32 in Lanes.td
 	{
 		Op:         "ds_permute_b32",
-		ID:         "fcacdbe698615e34",
+		ID:         "edaa63e5aed848f6",
 		Statements: "vector d addr data: u32\nd = to_lane(data, permuted_lane())",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -41,7 +41,7 @@ var ofLanes = []engine.Operation{
 	// ds_swizzle_b32 in Lanes.td
 	{
 		Op:         "ds_swizzle_b32",
-		ID:         "10bcfc8ea781d9b0",
+		ID:         "bf30bd8b9eabc777",
 		Statements: "vector d addr: u32\nd = from_active_lane(addr, lane & 32 | swizzled_lane(bits(field(\"offset\")), lane & 31))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Have_c3f1c3},
@@ -53,7 +53,7 @@ var ofLanes = []engine.Operation{
 	// v_mbcnt_hi_u32_b32 in Lanes.td
 	{
 		Op:         "v_mbcnt_hi_u32_b32",
-		ID:         "8e464bebb09028e7",
+		ID:         "1d3a41b4f870eb03",
 		Statements: "vector d a b: u32\nd = count_ones(a & ((1 << saturating_sub(lane, 32)) - 1)) + b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -63,7 +63,7 @@ var ofLanes = []engine.Operation{
 	// v_mbcnt_lo_u32_b32 in Lanes.td
 	{
 		Op:         "v_mbcnt_lo_u32_b32",
-		ID:         "eeefa37587b152bb",
+		ID:         "2972d9fbfce062c5",
 		Statements: "vector d a b: u32\nd = count_ones(a & ((1 << lane) - 1)) + b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -73,7 +73,7 @@ var ofLanes = []engine.Operation{
 	// v_permlane16_b32 in Lanes.td
 	{
 		Op:         "v_permlane16_b32",
-		ID:         "d71d96735a2e7b02",
+		ID:         "728631b870559913",
 		Statements: "vector d a b c: u32\ngather_from_row(lane, u32(concat(c, b) >> (4 * (lane & 15))))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -84,7 +84,7 @@ var ofLanes = []engine.Operation{
 	// v_permlane16_swap_b32 in Lanes.td
 	{
 		Op:         "v_permlane16_swap_b32",
-		ID:         "2ef40d166843a063",
+		ID:         "905c40c02f050a8b",
 		Statements: "vector N = 16, d d1 a: u32\npartner = from_lane(lane & N != 0 ? d : a, lane ^ N)\nif lane & N != 0 { d = partner } else { d1 = partner }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedInactiveLanesAreRead_ef2ece},
@@ -95,7 +95,7 @@ var ofLanes = []engine.Operation{
 	// v_permlane16_var_b32 in Lanes.td
 	{
 		Op:         "v_permlane16_var_b32",
-		ID:         "002f155e930b6d0c",
+		ID:         "ec163e590035aa7f",
 		Statements: "vector d a b: u32\ngather_from_row(lane, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -106,7 +106,7 @@ var ofLanes = []engine.Operation{
 	// v_permlane32_swap_b32 in Lanes.td
 	{
 		Op:         "v_permlane32_swap_b32",
-		ID:         "faffed00b272593c",
+		ID:         "2f939c09aab1065e",
 		Statements: "vector N = 32, d d1 a: u32\npartner = from_lane(lane & N != 0 ? d : a, lane ^ N)\nif lane & N != 0 { d = partner } else { d1 = partner }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedInactiveLanesAreRead_ef2ece},
@@ -117,7 +117,7 @@ var ofLanes = []engine.Operation{
 	// v_permlane64_b32 in Lanes.td
 	{
 		Op:         "v_permlane64_b32",
-		ID:         "abe406b76221f53c",
+		ID:         "3884cc9c12c3b5e8",
 		Statements: "vector d a: u32\nif wave_size == 64 { d = from_lane(a, lane ^ 32) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -127,7 +127,7 @@ var ofLanes = []engine.Operation{
 	// v_permlane_bcast_b32 in Lanes.td
 	{
 		Op:         "v_permlane_bcast_b32",
-		ID:         "ed2e14561b9f4e7b",
+		ID:         "e9d276509470422f",
 		Statements: "vector d a b c: u32\nd = from_lane(a, lane & -c | b & (c - 1))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -137,7 +137,7 @@ var ofLanes = []engine.Operation{
 	// v_permlane_down_b32 in Lanes.td
 	{
 		Op:         "v_permlane_down_b32",
-		ID:         "076d3e7e3e5c38a4",
+		ID:         "dcf0f84f0b7cb5e6",
 		Statements: "vector d a b c: u32\nd = from_lane(a, b <= ~lane & (c - 1) ? lane + b : lane)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -147,7 +147,7 @@ var ofLanes = []engine.Operation{
 	// v_permlane_idx_gen_b32 in Lanes.td
 	{
 		Op:         "v_permlane_idx_gen_b32",
-		ID:         "56eedb13713b7863",
+		ID:         "92ad12d1b4abcdba",
 		Statements: "vector d a b: u32\nd = 4 * (lane & -b | a & 63 & (b - 1))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -157,7 +157,7 @@ var ofLanes = []engine.Operation{
 	// v_permlane_up_b32 in Lanes.td
 	{
 		Op:         "v_permlane_up_b32",
-		ID:         "492f232c74e37069",
+		ID:         "bfd02f18b5284aed",
 		Statements: "vector d a b c: u32\nd = from_lane(a, b <= lane & (c - 1) ? lane - b : lane)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -167,7 +167,7 @@ var ofLanes = []engine.Operation{
 	// v_permlane_xor_b32 in Lanes.td
 	{
 		Op:         "v_permlane_xor_b32",
-		ID:         "64b7b6ed55bdf2c8",
+		ID:         "dbb86c0108f1967f",
 		Statements: "vector d a b c: u32\nd = from_lane(a, lane ^ b <= lane | (c - 1) ? lane ^ b : lane)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -177,7 +177,7 @@ var ofLanes = []engine.Operation{
 	// v_permlanex16_b32 in Lanes.td
 	{
 		Op:         "v_permlanex16_b32",
-		ID:         "3c3f15c33ed1aa50",
+		ID:         "00bac30efd5b5d70",
 		Statements: "vector d a b c: u32\ngather_from_row(lane ^ 16, u32(concat(c, b) >> (4 * (lane & 15))))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -188,7 +188,7 @@ var ofLanes = []engine.Operation{
 	// v_permlanex16_var_b32 in Lanes.td
 	{
 		Op:         "v_permlanex16_var_b32",
-		ID:         "09a271733828b6b0",
+		ID:         "175f65051498545a",
 		Statements: "vector d a b: u32\ngather_from_row(lane ^ 16, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -199,7 +199,7 @@ var ofLanes = []engine.Operation{
 	// v_readfirstlane_b32 in Lanes.td
 	{
 		Op:         "v_readfirstlane_b32",
-		ID:         "6c18913e0549446a",
+		ID:         "e405d33c2fee00c5",
 		Statements: "scalar d a: u32\nd = a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32) (do (= d a))"},
@@ -207,7 +207,7 @@ var ofLanes = []engine.Operation{
 	// v_readlane_b32 in Lanes.td
 	{
 		Op:         "v_readlane_b32",
-		ID:         "70b499390140bd86",
+		ID:         "c5eb6e327d0f9761",
 		Statements: "vector d a b: u32\nd = from_lane(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector ignores-exec (d:u32 a:u32 b:u32) (do (= d (from_lane:u32 a b)))"},
@@ -215,7 +215,7 @@ var ofLanes = []engine.Operation{
 	// v_writelane_b32 in Lanes.td
 	{
 		Op:         "v_writelane_b32",
-		ID:         "4e59b7e064c8fb47",
+		ID:         "27adad34649e4d9f",
 		Statements: "vector d a b: u32\nif lane == b & (wave_size - 1) { d = a }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{

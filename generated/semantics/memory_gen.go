@@ -8,12 +8,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_add in Memory.td
 	{
 		Op:         "buffer_atomic_add",
-		ID:         "ad10fd970a2aaf6b",
-		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old + data) }",
+		ID:         "df0ad4f5418f4c07",
+		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old + data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (add:u32 old data))))))",
+			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (add:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -28,12 +28,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_add_f32 in Memory.td
 	{
 		Op:         "buffer_atomic_add_f32",
-		ID:         "f2b0d8c39c29a0f7",
-		Statements: "vector T = f32, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
+		ID:         "d3e21782955dd266",
+		Statements: "vector T = f32, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:f32 data:f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:f32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.f32.f32 old data))))))",
+			"1 vector (d?:f32 data:f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.f32.f32 old data))))))",
 			theFuncAtomicElementSumF32_0e27cc, theFuncAtomicFloatSumF32_450c2b,
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
@@ -49,12 +49,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_add_f64 in Memory.td
 	{
 		Op:         "buffer_atomic_add_f64",
-		ID:         "d0d8f250e66cd106",
-		Statements: "vector T = f64, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "9e9294f55865b065",
+		Statements: "vector T = f64, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:f64 data:f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:f64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.f64.f64 old data))))))",
+			"1 vector (d?:f64 data:f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.f64.f64 old data))))))",
 			theFuncAtomicElementSumF64_56c017, theFuncAtomicFloatSumF64_a8315a,
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
@@ -70,12 +70,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_add_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_add_x2",
-		ID:         "b91f90b5033526ec",
-		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old + data) }",
+		ID:         "42c19929c162b93b",
+		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old + data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (add:u64 old data))))))",
+			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (add:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -90,12 +90,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_and in Memory.td
 	{
 		Op:         "buffer_atomic_and",
-		ID:         "c1bd24433600fadf",
-		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old & data) }",
+		ID:         "7071311eaac70ea5",
+		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old & data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (and:u32 old data))))))",
+			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (and:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -110,12 +110,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_and_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_and_x2",
-		ID:         "cb754857aab41bd3",
-		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old & data) }",
+		ID:         "b4da621344cacf43",
+		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old & data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (and:u64 old data))))))",
+			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (and:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -130,12 +130,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_cmpswap in Memory.td
 	{
 		Op:         "buffer_atomic_cmpswap",
-		ID:         "d78489350d5f8812",
-		Statements: "vector T = u32, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd[0] = zero\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
+		ID:         "e5bc1b69db2291f5",
+		Statements: "vector T = u32, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nd[0] = 0\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:[2]u32 data:[2]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u32) (= (at d 0:u32) zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= (at d 0:u32) (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
+			"1 vector (d?:[2]u32 data:[2]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= (at d 0:u32) 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= (at d 0:u32) (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -150,12 +150,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_cmpswap_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_cmpswap_x2",
-		ID:         "573d08ace84a0293",
-		Statements: "vector T = u64, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd[0] = zero\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
+		ID:         "dbb15807791c2b62",
+		Statements: "vector T = u64, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nd[0] = 0\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:[2]u64 data:[2]u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u64) (= (at d 0:u32) zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= (at d 0:u32) (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (select:u64 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
+			"1 vector (d?:[2]u64 data:[2]u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= (at d 0:u32) 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= (at d 0:u32) (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (select:u64 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -170,12 +170,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_cond_sub_u32 in Memory.td
 	{
 		Op:         "buffer_atomic_cond_sub_u32",
-		ID:         "a5cea1a2be4757a3",
-		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old >= data ? old - data : old) }",
+		ID:         "b828016ce16697a3",
+		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old >= data ? old - data : old) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (le:bool data old) (sub:u32 old data) old))))))",
+			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (le:bool data old) (sub:u32 old data) old))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -190,12 +190,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_csub in Memory.td
 	{
 		Op:         "buffer_atomic_csub",
-		ID:         "67a8b701b2f158d5",
-		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], saturating_sub(old, data)) }",
+		ID:         "dd30169b50668dec",
+		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], saturating_sub(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (saturating_sub:u32 old data))))))",
+			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (saturating_sub:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -210,12 +210,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_dec in Memory.td
 	{
 		Op:         "buffer_atomic_dec",
-		ID:         "64a564b23d7560f8",
-		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old == 0 || old > data ? data : old - 1) }",
+		ID:         "bb61692676c0d059",
+		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old == 0 || old > data ? data : old - 1) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (or:bool (eq:bool old 0:u32) (lt:bool data old)) data (sub:u32 old 1:u32)))))))",
+			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (or:bool (eq:bool old 0:u32) (lt:bool data old)) data (sub:u32 old 1:u32)))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -230,12 +230,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_dec_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_dec_x2",
-		ID:         "ff079798099f1a40",
-		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old == 0 || old > data ? data : old - 1) }",
+		ID:         "5dbd47b95ff3522e",
+		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old == 0 || old > data ? data : old - 1) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (select:u64 (or:bool (eq:bool old 0:u64) (lt:bool data old)) data (sub:u64 old 1:u64)))))))",
+			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (select:u64 (or:bool (eq:bool old 0:u64) (lt:bool data old)) data (sub:u64 old 1:u64)))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -250,15 +250,15 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_fcmpswap in Memory.td
 	{
 		Op:         "buffer_atomic_fcmpswap",
-		ID:         "f94c2319cbc21021",
-		Statements: "vector T = f32, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd[0] = zero\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "d8515e3d79d4d3cf",
+		Statements: "vector T = f32, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nd[0] = 0\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
+		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Assumed: []string{
 			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
 			theAssumedNansAndDenormalsAre_f17b8f,
 		},
 		Code: []string{
-			"1 vector (d?:[2]f32 data:[2]f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:f32) (= (at d 0:u32) zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= (at d 0:u32) (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (select:f32 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
+			"1 vector (d?:[2]f32 data:[2]f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= (at d 0:u32) 0:f32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= (at d 0:u32) (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (select:f32 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -273,15 +273,15 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_fcmpswap_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_fcmpswap_x2",
-		ID:         "afc24ce11f92f38f",
-		Statements: "vector T = f64, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd[0] = zero\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "ad5639f5b62ffafd",
+		Statements: "vector T = f64, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nd[0] = 0\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
+		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Assumed: []string{
 			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
 			theAssumedNansAndDenormalsAre_f17b8f,
 		},
 		Code: []string{
-			"1 vector (d?:[2]f64 data:[2]f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:f64) (= (at d 0:u32) zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= (at d 0:u32) (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (select:f64 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
+			"1 vector (d?:[2]f64 data:[2]f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= (at d 0:u32) 0:f64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= (at d 0:u32) (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (select:f64 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -296,15 +296,15 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_fmax in Memory.td
 	{
 		Op:         "buffer_atomic_fmax",
-		ID:         "81c66294bd164e0a",
-		Statements: "vector T = f32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
+		ID:         "eb1ae0fcdcd0010d",
+		Statements: "vector T = f32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
 			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
 			theAssumedNansAndDenormalsAre_f17b8f,
 		},
 		Code: []string{
-			"1 vector (d?:f32 data:f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:f32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (max:f32 old data))))))",
+			"1 vector (d?:f32 data:f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (max:f32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -319,15 +319,15 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_fmin in Memory.td
 	{
 		Op:         "buffer_atomic_fmin",
-		ID:         "65c6d7a475f76a5a",
-		Statements: "vector T = f32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
+		ID:         "08d12edc0edd86cf",
+		Statements: "vector T = f32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
 			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
 			theAssumedNansAndDenormalsAre_f17b8f,
 		},
 		Code: []string{
-			"1 vector (d?:f32 data:f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:f32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (min:f32 old data))))))",
+			"1 vector (d?:f32 data:f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (min:f32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -342,12 +342,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_inc in Memory.td
 	{
 		Op:         "buffer_atomic_inc",
-		ID:         "6d0c14b42d4302b6",
-		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old >= data ? 0 : old + 1) }",
+		ID:         "3cadc4d14bc140e4",
+		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old >= data ? 0 : old + 1) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (le:bool data old) 0:u32 (add:u32 old 1:u32)))))))",
+			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (le:bool data old) 0:u32 (add:u32 old 1:u32)))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -362,12 +362,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_inc_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_inc_x2",
-		ID:         "ceee620387fd9194",
-		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old >= data ? 0 : old + 1) }",
+		ID:         "05c86f54abbf5d52",
+		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old >= data ? 0 : old + 1) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (select:u64 (le:bool data old) 0:u64 (add:u64 old 1:u64)))))))",
+			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (select:u64 (le:bool data old) 0:u64 (add:u64 old 1:u64)))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -382,15 +382,15 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_max_f64 in Memory.td
 	{
 		Op:         "buffer_atomic_max_f64",
-		ID:         "6f8f98da7405561b",
-		Statements: "vector T = f64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "9c96d47215e7aaa0",
+		Statements: "vector T = f64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed: []string{
 			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
 			theAssumedNansAndDenormalsAre_f17b8f,
 		},
 		Code: []string{
-			"1 vector (d?:f64 data:f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:f64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (max:f64 old data))))))",
+			"1 vector (d?:f64 data:f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (max:f64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -405,15 +405,15 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_min_f64 in Memory.td
 	{
 		Op:         "buffer_atomic_min_f64",
-		ID:         "e99aa81b23db1a87",
-		Statements: "vector T = f64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "f10f67b9b6c930e1",
+		Statements: "vector T = f64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed: []string{
 			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
 			theAssumedNansAndDenormalsAre_f17b8f,
 		},
 		Code: []string{
-			"1 vector (d?:f64 data:f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:f64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (min:f64 old data))))))",
+			"1 vector (d?:f64 data:f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (min:f64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -428,12 +428,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_or in Memory.td
 	{
 		Op:         "buffer_atomic_or",
-		ID:         "96851695e15e916e",
-		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old | data) }",
+		ID:         "648098ac8f20e01d",
+		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old | data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (or:u32 old data))))))",
+			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (or:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -448,12 +448,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_or_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_or_x2",
-		ID:         "23eaab6d3f1b614a",
-		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old | data) }",
+		ID:         "d9338f36e9b43e9a",
+		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old | data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (or:u64 old data))))))",
+			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (or:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -468,12 +468,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_pk_add_bf16 in Memory.td
 	{
 		Op:         "buffer_atomic_pk_add_bf16",
-		ID:         "a90dea9639e9fc49",
-		Statements: "vector T = [2]bf16, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
+		ID:         "1810ed95c3e060c2",
+		Statements: "vector T = [2]bf16, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = reinterpret(T, 0)\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:[2]bf16 data:[2]bf16 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:[2]bf16) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:[2]bf16 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.2xbf16.2xbf16 old data))))))",
+			"1 vector (d?:[2]bf16 data:[2]bf16 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d (reinterpret:[2]bf16 0:u32)) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:[2]bf16 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.2xbf16.2xbf16 old data))))))",
 			theFuncAtomicElementSumBf16_2118de, theFuncAtomicFloatSum_2xbf16_4ff2b3,
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
@@ -489,12 +489,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_pk_add_f16 in Memory.td
 	{
 		Op:         "buffer_atomic_pk_add_f16",
-		ID:         "2103ff6ea84fa473",
-		Statements: "vector T = [2]f16, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
+		ID:         "ac808155deaa98b7",
+		Statements: "vector T = [2]f16, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = reinterpret(T, 0)\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:[2]f16 data:[2]f16 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:[2]f16) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:[2]f16 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.2xf16.2xf16 old data))))))",
+			"1 vector (d?:[2]f16 data:[2]f16 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d (reinterpret:[2]f16 0:u32)) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:[2]f16 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.2xf16.2xf16 old data))))))",
 			theFuncAtomicElementSumF16_acaabb, theFuncAtomicFloatSum_2xf16_67b0c6,
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
@@ -510,12 +510,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_smax in Memory.td
 	{
 		Op:         "buffer_atomic_smax",
-		ID:         "bf35714f920518ab",
-		Statements: "vector T = i32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
+		ID:         "021cf5f3454c8d9f",
+		Statements: "vector T = i32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:i32 data:i32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:i32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:i32 \"global\" (call buffer_address.u32 0:u32) (max:i32 old data))))))",
+			"1 vector (d?:i32 data:i32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:i32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:i32 \"global\" (call buffer_address.u32 0:u32) (max:i32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -530,12 +530,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_smax_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_smax_x2",
-		ID:         "56e0e7014645b58d",
-		Statements: "vector T = i64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
+		ID:         "443cab8975adbcd1",
+		Statements: "vector T = i64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:i64 data:i64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:i64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:i64 \"global\" (call buffer_address.u32 0:u32) (max:i64 old data))))))",
+			"1 vector (d?:i64 data:i64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:i64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:i64 \"global\" (call buffer_address.u32 0:u32) (max:i64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -550,12 +550,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_smin in Memory.td
 	{
 		Op:         "buffer_atomic_smin",
-		ID:         "ef1f2b30b64670f5",
-		Statements: "vector T = i32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
+		ID:         "2b8fd2ca48d90b9e",
+		Statements: "vector T = i32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:i32 data:i32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:i32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:i32 \"global\" (call buffer_address.u32 0:u32) (min:i32 old data))))))",
+			"1 vector (d?:i32 data:i32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:i32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:i32 \"global\" (call buffer_address.u32 0:u32) (min:i32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -570,12 +570,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_smin_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_smin_x2",
-		ID:         "c7fd5787c501ef34",
-		Statements: "vector T = i64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
+		ID:         "508ec6c12ed78808",
+		Statements: "vector T = i64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:i64 data:i64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:i64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:i64 \"global\" (call buffer_address.u32 0:u32) (min:i64 old data))))))",
+			"1 vector (d?:i64 data:i64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:i64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:i64 \"global\" (call buffer_address.u32 0:u32) (min:i64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -590,12 +590,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_sub in Memory.td
 	{
 		Op:         "buffer_atomic_sub",
-		ID:         "fd1a98902628de98",
-		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old - data) }",
+		ID:         "21a7dc485c7bf11f",
+		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old - data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (sub:u32 old data))))))",
+			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (sub:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -610,12 +610,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_sub_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_sub_x2",
-		ID:         "a5d2ab84b5653200",
-		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old - data) }",
+		ID:         "15e99e6245e1a908",
+		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old - data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (sub:u64 old data))))))",
+			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (sub:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -630,12 +630,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_swap in Memory.td
 	{
 		Op:         "buffer_atomic_swap",
-		ID:         "6b45c8ffc788ae52",
-		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], data) }",
+		ID:         "1aa3c246270c1553",
+		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) data)))))",
+			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) data)))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -650,12 +650,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_swap_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_swap_x2",
-		ID:         "38822dc5c80fbc20",
-		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], data) }",
+		ID:         "1c6cce7aa1b08ed7",
+		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) data)))))",
+			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) data)))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -670,12 +670,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_umax in Memory.td
 	{
 		Op:         "buffer_atomic_umax",
-		ID:         "c169c8875a8e3118",
-		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
+		ID:         "d88e9defe82732a0",
+		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (max:u32 old data))))))",
+			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (max:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -690,12 +690,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_umax_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_umax_x2",
-		ID:         "15d45f10aa6350ba",
-		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
+		ID:         "9d2933affb17be86",
+		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (max:u64 old data))))))",
+			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (max:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -710,12 +710,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_umin in Memory.td
 	{
 		Op:         "buffer_atomic_umin",
-		ID:         "857ecdda4205f861",
-		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
+		ID:         "dbca39e22294b4ef",
+		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (min:u32 old data))))))",
+			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (min:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -730,12 +730,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_umin_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_umin_x2",
-		ID:         "3908fb824c20061b",
-		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
+		ID:         "0de3a043b8487531",
+		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (min:u64 old data))))))",
+			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (min:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -750,12 +750,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_xor in Memory.td
 	{
 		Op:         "buffer_atomic_xor",
-		ID:         "6a95779f3bf0bc1d",
-		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old ^ data) }",
+		ID:         "8f99d9698e91a106",
+		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old ^ data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (xor:u32 old data))))))",
+			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (xor:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -770,12 +770,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_xor_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_xor_x2",
-		ID:         "0b0a4ae092a3444b",
-		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nvar zero: T\nd = zero\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old ^ data) }",
+		ID:         "6b8b105e01c81ff8",
+		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old ^ data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
 		Code: []string{
-			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (xor:u64 old data))))))",
+			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (xor:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
@@ -790,7 +790,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_dword in Memory.td
 	{
 		Op:         "buffer_load_dword",
-		ID:         "8e5fb380c0c93594",
+		ID:         "fbe61c9306136ee3",
 		Statements: "vector T = u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\ndeliver(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -811,7 +811,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_dwordx2 in Memory.td
 	{
 		Op:         "buffer_load_dwordx2",
-		ID:         "43a608ab9c0ffd74",
+		ID:         "d2e5827aba0d999f",
 		Statements: "vector T = [2]u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { value[i] = global.u32[buffer_address(4 * i)] }\n}\ndeliver(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -832,7 +832,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_dwordx3 in Memory.td
 	{
 		Op:         "buffer_load_dwordx3",
-		ID:         "cf8d242f1186bf4e",
+		ID:         "1316722bfd2b2961",
 		Statements: "vector T = [3]u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { value[i] = global.u32[buffer_address(4 * i)] }\n}\ndeliver(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -853,7 +853,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_dwordx4 in Memory.td
 	{
 		Op:         "buffer_load_dwordx4",
-		ID:         "de384cfaa1945ab1",
+		ID:         "419187ddfe6d2c1e",
 		Statements: "vector T = [4]u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { value[i] = global.u32[buffer_address(4 * i)] }\n}\ndeliver(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -874,7 +874,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_sbyte in Memory.td
 	{
 		Op:         "buffer_load_sbyte",
-		ID:         "73699c2adfaa3eb1",
+		ID:         "fdd054d5a46303ab",
 		Statements: "vector T = i8, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\ndeliver(u32(value))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -895,7 +895,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_sbyte_d16 in Memory.td
 	{
 		Op:         "buffer_load_sbyte_d16",
-		ID:         "ea912fd277c5e852",
+		ID:         "1d31d9273fc24d3a",
 		Statements: "vector T = i8, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[15:0] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -915,7 +915,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_sbyte_d16_hi in Memory.td
 	{
 		Op:         "buffer_load_sbyte_d16_hi",
-		ID:         "b1ceade947110b06",
+		ID:         "b09d5beb42433790",
 		Statements: "vector T = i8, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[31:16] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -935,7 +935,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_short_d16 in Memory.td
 	{
 		Op:         "buffer_load_short_d16",
-		ID:         "bb93cab59e2cf064",
+		ID:         "627b03605e0734a9",
 		Statements: "vector T = u16, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[15:0] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -955,7 +955,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_short_d16_hi in Memory.td
 	{
 		Op:         "buffer_load_short_d16_hi",
-		ID:         "1f256243d9f81379",
+		ID:         "ce2724f46e4202ff",
 		Statements: "vector T = u16, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[31:16] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -975,7 +975,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_sshort in Memory.td
 	{
 		Op:         "buffer_load_sshort",
-		ID:         "af2570139ba708f2",
+		ID:         "2001093da6a4e9d3",
 		Statements: "vector T = i16, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\ndeliver(u32(value))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -996,7 +996,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_ubyte in Memory.td
 	{
 		Op:         "buffer_load_ubyte",
-		ID:         "fd9512c26eaef6bb",
+		ID:         "6b07c3e6e2e65719",
 		Statements: "vector T = u8, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\ndeliver(u32(value))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -1017,7 +1017,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_ubyte_d16 in Memory.td
 	{
 		Op:         "buffer_load_ubyte_d16",
-		ID:         "99979021e95b6898",
+		ID:         "fd3559bf7a20a997",
 		Statements: "vector T = u8, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[15:0] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -1037,7 +1037,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_ubyte_d16_hi in Memory.td
 	{
 		Op:         "buffer_load_ubyte_d16_hi",
-		ID:         "2e4567ac2d131503",
+		ID:         "1a2301710c41577c",
 		Statements: "vector T = u8, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[31:16] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -1057,7 +1057,7 @@ var ofMemory = []engine.Operation{
 	// buffer_load_ushort in Memory.td
 	{
 		Op:         "buffer_load_ushort",
-		ID:         "39b9ee48965f7e2b",
+		ID:         "9511cf8bdbe5bc76",
 		Statements: "vector T = u16, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\ndeliver(u32(value))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -1078,7 +1078,7 @@ var ofMemory = []engine.Operation{
 	// buffer_store_byte in Memory.td
 	{
 		Op:         "buffer_store_byte",
-		ID:         "5ca76fab80825679",
+		ID:         "a6d1d5e6b9f70f27",
 		Statements: "vector T = u8, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { global.T[buffer_address(0)] = T(data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -1098,7 +1098,7 @@ var ofMemory = []engine.Operation{
 	// buffer_store_byte_d16_hi in Memory.td
 	{
 		Op:         "buffer_store_byte_d16_hi",
-		ID:         "2f6b3b73e0ff3dc4",
+		ID:         "93db50bd3a624762",
 		Statements: "vector T = u8, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { global.T[buffer_address(0)] = T(data >> 16) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -1118,7 +1118,7 @@ var ofMemory = []engine.Operation{
 	// buffer_store_dword in Memory.td
 	{
 		Op:         "buffer_store_dword",
-		ID:         "f63cbbb15a01abfc",
+		ID:         "4fa5dd0dff24528d",
 		Statements: "vector T = u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { global.T[buffer_address(0)] = data }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -1138,7 +1138,7 @@ var ofMemory = []engine.Operation{
 	// buffer_store_dwordx2 in Memory.td
 	{
 		Op:         "buffer_store_dwordx2",
-		ID:         "a440ea81311a6eb8",
+		ID:         "d07dfa84d7732c12",
 		Statements: "vector T = [2]u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { global.u32[buffer_address(4 * i)] = data[i] }\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -1158,7 +1158,7 @@ var ofMemory = []engine.Operation{
 	// buffer_store_dwordx3 in Memory.td
 	{
 		Op:         "buffer_store_dwordx3",
-		ID:         "15cf9da1f9929042",
+		ID:         "d778405e90a93042",
 		Statements: "vector T = [3]u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { global.u32[buffer_address(4 * i)] = data[i] }\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -1178,7 +1178,7 @@ var ofMemory = []engine.Operation{
 	// buffer_store_dwordx4 in Memory.td
 	{
 		Op:         "buffer_store_dwordx4",
-		ID:         "5d3c062e33e7ed56",
+		ID:         "431355aafcafa859",
 		Statements: "vector T = [4]u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { global.u32[buffer_address(4 * i)] = data[i] }\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -1198,7 +1198,7 @@ var ofMemory = []engine.Operation{
 	// buffer_store_lds_dword in Memory.td
 	{
 		Op:         "buffer_store_lds_dword",
-		ID:         "1bb14bb2ddbe3f49",
+		ID:         "660ccd3f2ad1337c",
 		Statements: "vector T = u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { if field(\"lds\") != 0 { global.T[buffer_address(0)] = lds.T[lds_slot()] } }",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed: []string{
@@ -1222,7 +1222,7 @@ var ofMemory = []engine.Operation{
 	// buffer_store_short in Memory.td
 	{
 		Op:         "buffer_store_short",
-		ID:         "82549c4c802789e1",
+		ID:         "1b1c82cee4742d7b",
 		Statements: "vector T = u16, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { global.T[buffer_address(0)] = T(data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -1242,7 +1242,7 @@ var ofMemory = []engine.Operation{
 	// buffer_store_short_d16_hi in Memory.td
 	{
 		Op:         "buffer_store_short_d16_hi",
-		ID:         "074507650111c9ca",
+		ID:         "f1ddef3d9fe7fa4a",
 		Statements: "vector T = u16, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { global.T[buffer_address(0)] = T(data >> 16) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
@@ -1262,7 +1262,7 @@ var ofMemory = []engine.Operation{
 	// ds_add_f32 in Memory.td
 	{
 		Op:         "ds_add_f32",
-		ID:         "0b1178c9cff812af",
+		ID:         "01bc98040407f2aa",
 		Statements: "vector T = f32, IN_LDS = true, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], atomic_float_sum(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1275,9 +1275,9 @@ var ofMemory = []engine.Operation{
 	// ds_add_f64 in Memory.td
 	{
 		Op:         "ds_add_f64",
-		ID:         "8983145f4061dc2e",
+		ID:         "2cb33ead67014499",
 		Statements: "vector T = f64, IN_LDS = true, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], atomic_float_sum(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr:u32) (do (= d (atomic:f64 \"lds\" (call lds_address) (call atomic_float_sum.f64.f64 old data))))",
@@ -1288,7 +1288,7 @@ var ofMemory = []engine.Operation{
 	// ds_add_rtn_f32 in Memory.td
 	{
 		Op:         "ds_add_rtn_f32",
-		ID:         "d04827a8b9ca22c0",
+		ID:         "648764c821a592d8",
 		Statements: "vector T = f32, IN_LDS = true, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], atomic_float_sum(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1301,9 +1301,9 @@ var ofMemory = []engine.Operation{
 	// ds_add_rtn_f64 in Memory.td
 	{
 		Op:         "ds_add_rtn_f64",
-		ID:         "03be656381f4d93f",
+		ID:         "eb234aa978507ad7",
 		Statements: "vector T = f64, IN_LDS = true, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], atomic_float_sum(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr:u32) (do (= d (atomic:f64 \"lds\" (call lds_address) (call atomic_float_sum.f64.f64 old data))))",
@@ -1314,7 +1314,7 @@ var ofMemory = []engine.Operation{
 	// ds_add_rtn_u32 in Memory.td
 	{
 		Op:         "ds_add_rtn_u32",
-		ID:         "5743cc9a8dea7ff5",
+		ID:         "489c39ca80127dd6",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old + data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1326,7 +1326,7 @@ var ofMemory = []engine.Operation{
 	// ds_add_rtn_u64 in Memory.td
 	{
 		Op:         "ds_add_rtn_u64",
-		ID:         "e5636260bc826271",
+		ID:         "f0f8821b20810eff",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old + data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1338,7 +1338,7 @@ var ofMemory = []engine.Operation{
 	// ds_add_src2_f32 in Memory.td
 	{
 		Op:         "ds_add_src2_f32",
-		ID:         "379fde42f8240ede",
+		ID:         "dc1ef9facbba0080",
 		Statements: "vector T = f32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], atomic_float_sum(old, operand))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1351,7 +1351,7 @@ var ofMemory = []engine.Operation{
 	// ds_add_src2_u32 in Memory.td
 	{
 		Op:         "ds_add_src2_u32",
-		ID:         "2b81a38ea0861b62",
+		ID:         "53b652a3a7bc3b1d",
 		Statements: "vector T = u32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old + operand)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1363,7 +1363,7 @@ var ofMemory = []engine.Operation{
 	// ds_add_src2_u64 in Memory.td
 	{
 		Op:         "ds_add_src2_u64",
-		ID:         "c0889ec10581fab9",
+		ID:         "f645c9c77dedff8e",
 		Statements: "vector T = u64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old + operand)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1375,7 +1375,7 @@ var ofMemory = []engine.Operation{
 	// ds_add_u32 in Memory.td
 	{
 		Op:         "ds_add_u32",
-		ID:         "da0ec49073ec2a9a",
+		ID:         "27b4f605d2c68714",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old + data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1387,7 +1387,7 @@ var ofMemory = []engine.Operation{
 	// ds_add_u64 in Memory.td
 	{
 		Op:         "ds_add_u64",
-		ID:         "d8d37cf96e9f7e90",
+		ID:         "be3da761ca6705f6",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old + data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1399,7 +1399,7 @@ var ofMemory = []engine.Operation{
 	// ds_and_b32 in Memory.td
 	{
 		Op:         "ds_and_b32",
-		ID:         "9d02cf89fe43c555",
+		ID:         "71cd26449a318d0b",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old & data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1411,7 +1411,7 @@ var ofMemory = []engine.Operation{
 	// ds_and_b64 in Memory.td
 	{
 		Op:         "ds_and_b64",
-		ID:         "7dd7306061436a32",
+		ID:         "558fb417cae7efa9",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old & data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1423,7 +1423,7 @@ var ofMemory = []engine.Operation{
 	// ds_and_rtn_b32 in Memory.td
 	{
 		Op:         "ds_and_rtn_b32",
-		ID:         "0036cab774ac3629",
+		ID:         "0debc36cc59e21bf",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old & data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1435,7 +1435,7 @@ var ofMemory = []engine.Operation{
 	// ds_and_rtn_b64 in Memory.td
 	{
 		Op:         "ds_and_rtn_b64",
-		ID:         "d925db7169660f85",
+		ID:         "11a5343956701c9d",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old & data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1447,7 +1447,7 @@ var ofMemory = []engine.Operation{
 	// ds_and_src2_b32 in Memory.td
 	{
 		Op:         "ds_and_src2_b32",
-		ID:         "8bf9be9d0ee9e677",
+		ID:         "e21a771d3126bb55",
 		Statements: "vector T = u32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old & operand)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1459,7 +1459,7 @@ var ofMemory = []engine.Operation{
 	// ds_and_src2_b64 in Memory.td
 	{
 		Op:         "ds_and_src2_b64",
-		ID:         "13159c1fc3b800eb",
+		ID:         "ee47a9dcad0d5f82",
 		Statements: "vector T = u64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old & operand)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1471,7 +1471,7 @@ var ofMemory = []engine.Operation{
 	// ds_append in Memory.td
 	{
 		Op:         "ds_append",
-		ID:         "9a2f3193662aa74c",
+		ID:         "6905d4faa02b6bdc",
 		Statements: "scalar d: u32\nd = atomic(lds.u32[lds_base() + bits(immediate_offset())], old + count_ones(exec))",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Assumed:    []string{theAssumedM0HoldsTheAddress_152e43},
@@ -1483,9 +1483,9 @@ var ofMemory = []engine.Operation{
 	// ds_atomic_async_barrier_arrive_b64 in Memory.td
 	{
 		Op:         "ds_atomic_async_barrier_arrive_b64",
-		ID:         "dc0fa33b2cc3d23a",
+		ID:         "93fb74f56f135466",
 		Statements: "vector T = u64, d? data?: T, addr: u32\nd = atomic(lds.T[lds_address()], after_arrival(old, present(data) ? u32(data) : 1))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedThePendingCountHas_abfef2},
 		Code: []string{
 			"1 vector (d?:u64 data?:u64 addr:u32) (do (= d (atomic:u64 \"lds\" (call lds_address) (call after_arrival.u64.u32 old (select:u32 (present:bool \"data\") (resize:u32 data) 1:u32)))))",
@@ -1496,9 +1496,9 @@ var ofMemory = []engine.Operation{
 	// ds_atomic_barrier_arrive_rtn_b64 in Memory.td
 	{
 		Op:         "ds_atomic_barrier_arrive_rtn_b64",
-		ID:         "e6ea75404faa8080",
+		ID:         "b5f660957c45de71",
 		Statements: "vector T = u64, d? data?: T, addr: u32\nd = atomic(lds.T[lds_address()], after_arrival(old, present(data) ? u32(data) : 1))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedThePendingCountHas_abfef2},
 		Code: []string{
 			"1 vector (d?:u64 data?:u64 addr:u32) (do (= d (atomic:u64 \"lds\" (call lds_address) (call after_arrival.u64.u32 old (select:u32 (present:bool \"data\") (resize:u32 data) 1:u32)))))",
@@ -1509,9 +1509,9 @@ var ofMemory = []engine.Operation{
 	// ds_cmpst_b32 in Memory.td
 	{
 		Op:         "ds_cmpst_b32",
-		ID:         "601ba7333ddb0856",
+		ID:         "727bdade4d8082a6",
 		Statements: "vector T = u32, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data ? data1 : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 data1:u32 addr:u32) (do (= d (atomic:u32 \"lds\" (call lds_address) (select:u32 (eq:bool old data) data1 old))))",
@@ -1521,9 +1521,9 @@ var ofMemory = []engine.Operation{
 	// ds_cmpst_b64 in Memory.td
 	{
 		Op:         "ds_cmpst_b64",
-		ID:         "07cf19d35726301c",
+		ID:         "3ed592cbef6771a5",
 		Statements: "vector T = u64, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data ? data1 : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 data1:u64 addr:u32) (do (= d (atomic:u64 \"lds\" (call lds_address) (select:u64 (eq:bool old data) data1 old))))",
@@ -1533,9 +1533,9 @@ var ofMemory = []engine.Operation{
 	// ds_cmpst_f32 in Memory.td
 	{
 		Op:         "ds_cmpst_f32",
-		ID:         "9a8f10504be41368",
+		ID:         "ed3358403b656880",
 		Statements: "vector T = f32, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data ? data1 : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f32 data:f32 data1:f32 addr:u32) (do (= d (atomic:f32 \"lds\" (call lds_address) (select:f32 (eq:bool old data) data1 old))))",
@@ -1545,9 +1545,9 @@ var ofMemory = []engine.Operation{
 	// ds_cmpst_f64 in Memory.td
 	{
 		Op:         "ds_cmpst_f64",
-		ID:         "f01bee6b50b9b64e",
+		ID:         "8d5c22e5723d6cc0",
 		Statements: "vector T = f64, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data ? data1 : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 data1:f64 addr:u32) (do (= d (atomic:f64 \"lds\" (call lds_address) (select:f64 (eq:bool old data) data1 old))))",
@@ -1557,9 +1557,9 @@ var ofMemory = []engine.Operation{
 	// ds_cmpst_rtn_b32 in Memory.td
 	{
 		Op:         "ds_cmpst_rtn_b32",
-		ID:         "29d3eacce0a8bc1a",
+		ID:         "f05eec0eb0639bc0",
 		Statements: "vector T = u32, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data ? data1 : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 data1:u32 addr:u32) (do (= d (atomic:u32 \"lds\" (call lds_address) (select:u32 (eq:bool old data) data1 old))))",
@@ -1569,9 +1569,9 @@ var ofMemory = []engine.Operation{
 	// ds_cmpst_rtn_b64 in Memory.td
 	{
 		Op:         "ds_cmpst_rtn_b64",
-		ID:         "b5c41b3e9ddbdf82",
+		ID:         "9420f60d92f90920",
 		Statements: "vector T = u64, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data ? data1 : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 data1:u64 addr:u32) (do (= d (atomic:u64 \"lds\" (call lds_address) (select:u64 (eq:bool old data) data1 old))))",
@@ -1581,9 +1581,9 @@ var ofMemory = []engine.Operation{
 	// ds_cmpst_rtn_f32 in Memory.td
 	{
 		Op:         "ds_cmpst_rtn_f32",
-		ID:         "1f08aaf258082272",
+		ID:         "30e4aacaf6fbcb07",
 		Statements: "vector T = f32, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data ? data1 : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f32 data:f32 data1:f32 addr:u32) (do (= d (atomic:f32 \"lds\" (call lds_address) (select:f32 (eq:bool old data) data1 old))))",
@@ -1593,9 +1593,9 @@ var ofMemory = []engine.Operation{
 	// ds_cmpst_rtn_f64 in Memory.td
 	{
 		Op:         "ds_cmpst_rtn_f64",
-		ID:         "7edd71e375a2958f",
+		ID:         "8b404447b6ae7455",
 		Statements: "vector T = f64, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data ? data1 : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 data1:f64 addr:u32) (do (= d (atomic:f64 \"lds\" (call lds_address) (select:f64 (eq:bool old data) data1 old))))",
@@ -1605,7 +1605,7 @@ var ofMemory = []engine.Operation{
 	// ds_cmpstore_b32 in Memory.td
 	{
 		Op:         "ds_cmpstore_b32",
-		ID:         "a8c6f7e962e654f2",
+		ID:         "b4479a694355ca08",
 		Statements: "vector T = u32, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data1 ? data : old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1617,7 +1617,7 @@ var ofMemory = []engine.Operation{
 	// ds_cmpstore_b64 in Memory.td
 	{
 		Op:         "ds_cmpstore_b64",
-		ID:         "62e31283791ef380",
+		ID:         "05b9b4acc9134a32",
 		Statements: "vector T = u64, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data1 ? data : old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1629,9 +1629,9 @@ var ofMemory = []engine.Operation{
 	// ds_cmpstore_f32 in Memory.td
 	{
 		Op:         "ds_cmpstore_f32",
-		ID:         "96122e394f87e0ba",
+		ID:         "efabb160fab7ca14",
 		Statements: "vector T = f32, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data1 ? data : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f32 data:f32 data1:f32 addr:u32) (do (= d (atomic:f32 \"lds\" (call lds_address) (select:f32 (eq:bool old data1) data old))))",
@@ -1641,9 +1641,9 @@ var ofMemory = []engine.Operation{
 	// ds_cmpstore_f64 in Memory.td
 	{
 		Op:         "ds_cmpstore_f64",
-		ID:         "cf2302776c05e7d7",
+		ID:         "dc95846b881c9d4e",
 		Statements: "vector T = f64, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data1 ? data : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 data1:f64 addr:u32) (do (= d (atomic:f64 \"lds\" (call lds_address) (select:f64 (eq:bool old data1) data old))))",
@@ -1653,7 +1653,7 @@ var ofMemory = []engine.Operation{
 	// ds_cmpstore_rtn_b32 in Memory.td
 	{
 		Op:         "ds_cmpstore_rtn_b32",
-		ID:         "844527fe1104a69f",
+		ID:         "9a4b4a13c92946ae",
 		Statements: "vector T = u32, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data1 ? data : old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1665,7 +1665,7 @@ var ofMemory = []engine.Operation{
 	// ds_cmpstore_rtn_b64 in Memory.td
 	{
 		Op:         "ds_cmpstore_rtn_b64",
-		ID:         "67eac0d022be9bbc",
+		ID:         "94c704519b511d92",
 		Statements: "vector T = u64, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data1 ? data : old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1677,9 +1677,9 @@ var ofMemory = []engine.Operation{
 	// ds_cmpstore_rtn_f32 in Memory.td
 	{
 		Op:         "ds_cmpstore_rtn_f32",
-		ID:         "e13a3dcd85796413",
+		ID:         "1acd49f325860ee8",
 		Statements: "vector T = f32, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data1 ? data : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f32 data:f32 data1:f32 addr:u32) (do (= d (atomic:f32 \"lds\" (call lds_address) (select:f32 (eq:bool old data1) data old))))",
@@ -1689,9 +1689,9 @@ var ofMemory = []engine.Operation{
 	// ds_cmpstore_rtn_f64 in Memory.td
 	{
 		Op:         "ds_cmpstore_rtn_f64",
-		ID:         "fcfd7cb38703f2ba",
+		ID:         "f3ff762c5d5d8d30",
 		Statements: "vector T = f64, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old == data1 ? data : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 data1:f64 addr:u32) (do (= d (atomic:f64 \"lds\" (call lds_address) (select:f64 (eq:bool old data1) data old))))",
@@ -1701,7 +1701,7 @@ var ofMemory = []engine.Operation{
 	// ds_cond_sub_rtn_u32 in Memory.td
 	{
 		Op:         "ds_cond_sub_rtn_u32",
-		ID:         "f5d49b18b44551f6",
+		ID:         "e6fbbdb08815d1e5",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old >= data ? old - data : old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1713,7 +1713,7 @@ var ofMemory = []engine.Operation{
 	// ds_cond_sub_u32 in Memory.td
 	{
 		Op:         "ds_cond_sub_u32",
-		ID:         "35483316cff46e8f",
+		ID:         "ef44fa78c3dcb8c5",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old >= data ? old - data : old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1725,7 +1725,7 @@ var ofMemory = []engine.Operation{
 	// ds_condxchg32_rtn_b64 in Memory.td
 	{
 		Op:         "ds_condxchg32_rtn_b64",
-		ID:         "21144b9f6aaeda2b",
+		ID:         "f9faae25591f228a",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], concat(if_marked(old >> 32, data >> 32), if_marked(old, data)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1738,7 +1738,7 @@ var ofMemory = []engine.Operation{
 	// ds_consume in Memory.td
 	{
 		Op:         "ds_consume",
-		ID:         "79a02f3dac7dab0e",
+		ID:         "6037f09bd4cc4fc7",
 		Statements: "scalar d: u32\nd = atomic(lds.u32[lds_base() + bits(immediate_offset())], old - count_ones(exec))",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Assumed:    []string{theAssumedM0HoldsTheAddress_152e43},
@@ -1750,7 +1750,7 @@ var ofMemory = []engine.Operation{
 	// ds_dec_rtn_u32 in Memory.td
 	{
 		Op:         "ds_dec_rtn_u32",
-		ID:         "30d3ee6cb2bc736a",
+		ID:         "ef2ca9cfe808318c",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old == 0 || old > data ? data : old - 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1762,7 +1762,7 @@ var ofMemory = []engine.Operation{
 	// ds_dec_rtn_u64 in Memory.td
 	{
 		Op:         "ds_dec_rtn_u64",
-		ID:         "61283198db347e1e",
+		ID:         "7971d03a6dce6d6f",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old == 0 || old > data ? data : old - 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1774,7 +1774,7 @@ var ofMemory = []engine.Operation{
 	// ds_dec_src2_u32 in Memory.td
 	{
 		Op:         "ds_dec_src2_u32",
-		ID:         "8827364ff217170b",
+		ID:         "2767b186d211f785",
 		Statements: "vector T = u32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old == 0 || old > operand ? operand : old - 1)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1786,7 +1786,7 @@ var ofMemory = []engine.Operation{
 	// ds_dec_src2_u64 in Memory.td
 	{
 		Op:         "ds_dec_src2_u64",
-		ID:         "fa3ae607e9955963",
+		ID:         "200bfac98fc25a1c",
 		Statements: "vector T = u64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old == 0 || old > operand ? operand : old - 1)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1798,7 +1798,7 @@ var ofMemory = []engine.Operation{
 	// ds_dec_u32 in Memory.td
 	{
 		Op:         "ds_dec_u32",
-		ID:         "82c7834697f427e6",
+		ID:         "8fea5b647ec5652d",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old == 0 || old > data ? data : old - 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1810,7 +1810,7 @@ var ofMemory = []engine.Operation{
 	// ds_dec_u64 in Memory.td
 	{
 		Op:         "ds_dec_u64",
-		ID:         "9a41f54bc85661c2",
+		ID:         "06be534ee886873d",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old == 0 || old > data ? data : old - 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1822,7 +1822,7 @@ var ofMemory = []engine.Operation{
 	// ds_inc_rtn_u32 in Memory.td
 	{
 		Op:         "ds_inc_rtn_u32",
-		ID:         "a8645a1389a0aefd",
+		ID:         "81af712199df2e7e",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old >= data ? 0 : old + 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1834,7 +1834,7 @@ var ofMemory = []engine.Operation{
 	// ds_inc_rtn_u64 in Memory.td
 	{
 		Op:         "ds_inc_rtn_u64",
-		ID:         "2ed8276d69805aec",
+		ID:         "831e95445b5ec070",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old >= data ? 0 : old + 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1846,7 +1846,7 @@ var ofMemory = []engine.Operation{
 	// ds_inc_src2_u32 in Memory.td
 	{
 		Op:         "ds_inc_src2_u32",
-		ID:         "1c6a5e70c0518e1d",
+		ID:         "74a7fe1d190b3ca5",
 		Statements: "vector T = u32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old >= operand ? 0 : old + 1)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1858,7 +1858,7 @@ var ofMemory = []engine.Operation{
 	// ds_inc_src2_u64 in Memory.td
 	{
 		Op:         "ds_inc_src2_u64",
-		ID:         "fdf23a4da0de217d",
+		ID:         "ff30a449682e8d0d",
 		Statements: "vector T = u64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old >= operand ? 0 : old + 1)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1870,7 +1870,7 @@ var ofMemory = []engine.Operation{
 	// ds_inc_u32 in Memory.td
 	{
 		Op:         "ds_inc_u32",
-		ID:         "93f0e0c7f0b1e05f",
+		ID:         "517750d324726907",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old >= data ? 0 : old + 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1882,7 +1882,7 @@ var ofMemory = []engine.Operation{
 	// ds_inc_u64 in Memory.td
 	{
 		Op:         "ds_inc_u64",
-		ID:         "e1e0f7e71269b8a8",
+		ID:         "5ec6b543b0e9e50f",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old >= data ? 0 : old + 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1894,7 +1894,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_f32 in Memory.td
 	{
 		Op:         "ds_max_f32",
-		ID:         "557aa42cfff2965b",
+		ID:         "6e082debdf4cd678",
 		Statements: "vector T = f32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
@@ -1906,9 +1906,9 @@ var ofMemory = []engine.Operation{
 	// ds_max_f64 in Memory.td
 	{
 		Op:         "ds_max_f64",
-		ID:         "84172664c98d8658",
+		ID:         "56f887b83562d55c",
 		Statements: "vector T = f64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], max(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr:u32) (do (= d (atomic:f64 \"lds\" (call lds_address) (max:f64 old data))))",
@@ -1918,7 +1918,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_i32 in Memory.td
 	{
 		Op:         "ds_max_i32",
-		ID:         "6b7d415209ff30de",
+		ID:         "a5d1de58cd923881",
 		Statements: "vector T = i32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1930,7 +1930,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_i64 in Memory.td
 	{
 		Op:         "ds_max_i64",
-		ID:         "2aa1ed98388322b4",
+		ID:         "779e4934830bfd27",
 		Statements: "vector T = i64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1942,7 +1942,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_rtn_f32 in Memory.td
 	{
 		Op:         "ds_max_rtn_f32",
-		ID:         "f2e84dcd18e4ce8e",
+		ID:         "840dff759a6f129b",
 		Statements: "vector T = f32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
@@ -1954,9 +1954,9 @@ var ofMemory = []engine.Operation{
 	// ds_max_rtn_f64 in Memory.td
 	{
 		Op:         "ds_max_rtn_f64",
-		ID:         "f6ad4d14779d4460",
+		ID:         "28ade180231bc60c",
 		Statements: "vector T = f64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], max(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr:u32) (do (= d (atomic:f64 \"lds\" (call lds_address) (max:f64 old data))))",
@@ -1966,7 +1966,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_rtn_i32 in Memory.td
 	{
 		Op:         "ds_max_rtn_i32",
-		ID:         "0baf8c120b0a03fc",
+		ID:         "272dd0777087f1da",
 		Statements: "vector T = i32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1978,7 +1978,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_rtn_i64 in Memory.td
 	{
 		Op:         "ds_max_rtn_i64",
-		ID:         "d18d2661b03146bd",
+		ID:         "3a630cb84417f3df",
 		Statements: "vector T = i64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -1990,7 +1990,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_rtn_u32 in Memory.td
 	{
 		Op:         "ds_max_rtn_u32",
-		ID:         "15f217a13cc7cc92",
+		ID:         "8e9f75ffca1c2d3c",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2002,7 +2002,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_rtn_u64 in Memory.td
 	{
 		Op:         "ds_max_rtn_u64",
-		ID:         "9560c9263b83242d",
+		ID:         "ff2b28fd49676979",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2014,7 +2014,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_src2_f32 in Memory.td
 	{
 		Op:         "ds_max_src2_f32",
-		ID:         "ffed945169a79059",
+		ID:         "ebef2e04f9e7aaf1",
 		Statements: "vector T = f32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], max(old, operand))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
@@ -2026,7 +2026,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_src2_f64 in Memory.td
 	{
 		Op:         "ds_max_src2_f64",
-		ID:         "111b09847d8243c1",
+		ID:         "edd58f8dfbbbf8b9",
 		Statements: "vector T = f64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], max(old, operand))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
@@ -2038,7 +2038,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_src2_i32 in Memory.td
 	{
 		Op:         "ds_max_src2_i32",
-		ID:         "b908e4e2ee7a50ab",
+		ID:         "c40bd767da82d754",
 		Statements: "vector T = i32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], max(old, operand))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2050,7 +2050,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_src2_i64 in Memory.td
 	{
 		Op:         "ds_max_src2_i64",
-		ID:         "89589c89cadf85d5",
+		ID:         "108ab3b20f353ba3",
 		Statements: "vector T = i64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], max(old, operand))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2062,7 +2062,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_src2_u32 in Memory.td
 	{
 		Op:         "ds_max_src2_u32",
-		ID:         "883c925be3ca9d02",
+		ID:         "3715121486e58183",
 		Statements: "vector T = u32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], max(old, operand))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2074,7 +2074,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_src2_u64 in Memory.td
 	{
 		Op:         "ds_max_src2_u64",
-		ID:         "344cc5161a7df020",
+		ID:         "bcb80a51f0461681",
 		Statements: "vector T = u64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], max(old, operand))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2086,7 +2086,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_u32 in Memory.td
 	{
 		Op:         "ds_max_u32",
-		ID:         "5a4af836ea726d08",
+		ID:         "5f8ae4556dc40646",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2098,7 +2098,7 @@ var ofMemory = []engine.Operation{
 	// ds_max_u64 in Memory.td
 	{
 		Op:         "ds_max_u64",
-		ID:         "bc021fd9da809011",
+		ID:         "72367675556dd716",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2110,7 +2110,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_f32 in Memory.td
 	{
 		Op:         "ds_min_f32",
-		ID:         "e2693b1b3602a810",
+		ID:         "c9af85365ff7aa04",
 		Statements: "vector T = f32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
@@ -2122,9 +2122,9 @@ var ofMemory = []engine.Operation{
 	// ds_min_f64 in Memory.td
 	{
 		Op:         "ds_min_f64",
-		ID:         "38f9be0c92bb8565",
+		ID:         "cdd103fe7b5b16f8",
 		Statements: "vector T = f64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], min(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr:u32) (do (= d (atomic:f64 \"lds\" (call lds_address) (min:f64 old data))))",
@@ -2134,7 +2134,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_i32 in Memory.td
 	{
 		Op:         "ds_min_i32",
-		ID:         "42733e1c0c30f960",
+		ID:         "6ef3f215c4a9e83e",
 		Statements: "vector T = i32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2146,7 +2146,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_i64 in Memory.td
 	{
 		Op:         "ds_min_i64",
-		ID:         "e1755426328345d4",
+		ID:         "dc4d215011b0eb36",
 		Statements: "vector T = i64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2158,7 +2158,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_rtn_f32 in Memory.td
 	{
 		Op:         "ds_min_rtn_f32",
-		ID:         "4a34b991a31d9834",
+		ID:         "b610c289b391e842",
 		Statements: "vector T = f32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
@@ -2170,9 +2170,9 @@ var ofMemory = []engine.Operation{
 	// ds_min_rtn_f64 in Memory.td
 	{
 		Op:         "ds_min_rtn_f64",
-		ID:         "f4b5ad23b9953ae1",
+		ID:         "3ff13780dad8102e",
 		Statements: "vector T = f64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], min(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr:u32) (do (= d (atomic:f64 \"lds\" (call lds_address) (min:f64 old data))))",
@@ -2182,7 +2182,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_rtn_i32 in Memory.td
 	{
 		Op:         "ds_min_rtn_i32",
-		ID:         "7ba57b410c6db718",
+		ID:         "c0eac0de62fd3bb1",
 		Statements: "vector T = i32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2194,7 +2194,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_rtn_i64 in Memory.td
 	{
 		Op:         "ds_min_rtn_i64",
-		ID:         "fa4a49630026e6d1",
+		ID:         "5b2607badb698df4",
 		Statements: "vector T = i64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2206,7 +2206,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_rtn_u32 in Memory.td
 	{
 		Op:         "ds_min_rtn_u32",
-		ID:         "af938c413af6ec01",
+		ID:         "6e047cdd635f51e1",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2218,7 +2218,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_rtn_u64 in Memory.td
 	{
 		Op:         "ds_min_rtn_u64",
-		ID:         "3d8ec5d833a2d253",
+		ID:         "58c6f5b85cd914c7",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2230,7 +2230,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_src2_f32 in Memory.td
 	{
 		Op:         "ds_min_src2_f32",
-		ID:         "d9fa2d037d515d2b",
+		ID:         "276dd63cf280f1b9",
 		Statements: "vector T = f32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], min(old, operand))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
@@ -2242,7 +2242,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_src2_f64 in Memory.td
 	{
 		Op:         "ds_min_src2_f64",
-		ID:         "15aa1db4e62c4829",
+		ID:         "6a99299d22558b88",
 		Statements: "vector T = f64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], min(old, operand))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41, theAssumedNansAndDenormalsAre_f17b8f},
@@ -2254,7 +2254,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_src2_i32 in Memory.td
 	{
 		Op:         "ds_min_src2_i32",
-		ID:         "a5d2745fe5c2434c",
+		ID:         "6bcbb0e1713f11ff",
 		Statements: "vector T = i32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], min(old, operand))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2266,7 +2266,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_src2_i64 in Memory.td
 	{
 		Op:         "ds_min_src2_i64",
-		ID:         "ce9eaed6e169fc4b",
+		ID:         "f0e96813e7a7d39f",
 		Statements: "vector T = i64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], min(old, operand))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2278,7 +2278,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_src2_u32 in Memory.td
 	{
 		Op:         "ds_min_src2_u32",
-		ID:         "91e86b11e7fc1c59",
+		ID:         "226669c3e6f715cf",
 		Statements: "vector T = u32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], min(old, operand))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2290,7 +2290,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_src2_u64 in Memory.td
 	{
 		Op:         "ds_min_src2_u64",
-		ID:         "72419991e00069e3",
+		ID:         "f05082dfa95b3656",
 		Statements: "vector T = u64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], min(old, operand))",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2302,7 +2302,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_u32 in Memory.td
 	{
 		Op:         "ds_min_u32",
-		ID:         "448dfb5361fdee70",
+		ID:         "5195777b76f348ed",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2314,7 +2314,7 @@ var ofMemory = []engine.Operation{
 	// ds_min_u64 in Memory.td
 	{
 		Op:         "ds_min_u64",
-		ID:         "9177402b8be70b66",
+		ID:         "5601e8696c431cb8",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2326,7 +2326,7 @@ var ofMemory = []engine.Operation{
 	// ds_mskor_b32 in Memory.td
 	{
 		Op:         "ds_mskor_b32",
-		ID:         "dc2375224275863a",
+		ID:         "4d516f51378ee492",
 		Statements: "vector T = u32, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old & ~data | data1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2338,7 +2338,7 @@ var ofMemory = []engine.Operation{
 	// ds_mskor_b64 in Memory.td
 	{
 		Op:         "ds_mskor_b64",
-		ID:         "e2e93eaaa721830c",
+		ID:         "0cdd2bea8b14d2d3",
 		Statements: "vector T = u64, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old & ~data | data1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2350,7 +2350,7 @@ var ofMemory = []engine.Operation{
 	// ds_mskor_rtn_b32 in Memory.td
 	{
 		Op:         "ds_mskor_rtn_b32",
-		ID:         "163f4c730cd756bd",
+		ID:         "eb1a0f0e74bf1b7a",
 		Statements: "vector T = u32, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old & ~data | data1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2362,7 +2362,7 @@ var ofMemory = []engine.Operation{
 	// ds_mskor_rtn_b64 in Memory.td
 	{
 		Op:         "ds_mskor_rtn_b64",
-		ID:         "c6eed7df34cba4b5",
+		ID:         "e72aeb9be9a52a75",
 		Statements: "vector T = u64, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old & ~data | data1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2374,7 +2374,7 @@ var ofMemory = []engine.Operation{
 	// ds_or_b32 in Memory.td
 	{
 		Op:         "ds_or_b32",
-		ID:         "eeb050045cdc9b42",
+		ID:         "f19227206c6317d4",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old | data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2386,7 +2386,7 @@ var ofMemory = []engine.Operation{
 	// ds_or_b64 in Memory.td
 	{
 		Op:         "ds_or_b64",
-		ID:         "a57401f072802819",
+		ID:         "0aed197e07b91295",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old | data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2398,7 +2398,7 @@ var ofMemory = []engine.Operation{
 	// ds_or_rtn_b32 in Memory.td
 	{
 		Op:         "ds_or_rtn_b32",
-		ID:         "4c023731d68c2844",
+		ID:         "b47380cf5aeff06e",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old | data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2410,7 +2410,7 @@ var ofMemory = []engine.Operation{
 	// ds_or_rtn_b64 in Memory.td
 	{
 		Op:         "ds_or_rtn_b64",
-		ID:         "7073de9e4aed87d1",
+		ID:         "307254c82e308091",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old | data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2422,7 +2422,7 @@ var ofMemory = []engine.Operation{
 	// ds_or_src2_b32 in Memory.td
 	{
 		Op:         "ds_or_src2_b32",
-		ID:         "61eb7eeb11fa64a2",
+		ID:         "478e03a0ec30d3e4",
 		Statements: "vector T = u32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old | operand)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2434,7 +2434,7 @@ var ofMemory = []engine.Operation{
 	// ds_or_src2_b64 in Memory.td
 	{
 		Op:         "ds_or_src2_b64",
-		ID:         "6c5b36d54475cb31",
+		ID:         "3ad9a5e4f2b26637",
 		Statements: "vector T = u64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old | operand)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2446,7 +2446,7 @@ var ofMemory = []engine.Operation{
 	// ds_pk_add_bf16 in Memory.td
 	{
 		Op:         "ds_pk_add_bf16",
-		ID:         "f0d6644042aefc92",
+		ID:         "f714721d821b5777",
 		Statements: "vector T = [2]bf16, IN_LDS = true, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], atomic_float_sum(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2459,7 +2459,7 @@ var ofMemory = []engine.Operation{
 	// ds_pk_add_f16 in Memory.td
 	{
 		Op:         "ds_pk_add_f16",
-		ID:         "948cdda4b8cff1b8",
+		ID:         "92e1fc30b95d5ca9",
 		Statements: "vector T = [2]f16, IN_LDS = true, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], atomic_float_sum(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2472,7 +2472,7 @@ var ofMemory = []engine.Operation{
 	// ds_pk_add_rtn_bf16 in Memory.td
 	{
 		Op:         "ds_pk_add_rtn_bf16",
-		ID:         "5703ccdd30b5bdf1",
+		ID:         "553f9d6ec26ab61c",
 		Statements: "vector T = [2]bf16, IN_LDS = true, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], atomic_float_sum(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2485,7 +2485,7 @@ var ofMemory = []engine.Operation{
 	// ds_pk_add_rtn_f16 in Memory.td
 	{
 		Op:         "ds_pk_add_rtn_f16",
-		ID:         "135fbbe643b08b14",
+		ID:         "f6e6235a04d93027",
 		Statements: "vector T = [2]f16, IN_LDS = true, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], atomic_float_sum(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2498,7 +2498,7 @@ var ofMemory = []engine.Operation{
 	// ds_read2_b32 in Memory.td
 	{
 		Op:         "ds_read2_b32",
-		ID:         "ebfb1e6507f1e712",
+		ID:         "8ffcea4fe68b0a0e",
 		Statements: "vector T = u32, d: [2]T, addr: u32\nd[0] = lds.T[addr + 4 * bits(field(\"offset0\"))]\nd[1] = lds.T[addr + 4 * bits(field(\"offset1\"))]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2509,7 +2509,7 @@ var ofMemory = []engine.Operation{
 	// ds_read2_b64 in Memory.td
 	{
 		Op:         "ds_read2_b64",
-		ID:         "1838804683d2d0b9",
+		ID:         "9a0b2be77bfcb5a4",
 		Statements: "vector T = u64, d: [2]T, addr: u32\nd[0] = lds.T[addr + 8 * bits(field(\"offset0\"))]\nd[1] = lds.T[addr + 8 * bits(field(\"offset1\"))]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2520,7 +2520,7 @@ var ofMemory = []engine.Operation{
 	// ds_read2st64_b32 in Memory.td
 	{
 		Op:         "ds_read2st64_b32",
-		ID:         "57eb014a7ec0be41",
+		ID:         "c64cfd48bcd1e100",
 		Statements: "vector T = u32, d: [2]T, addr: u32\nd[0] = lds.T[addr + 256 * bits(field(\"offset0\"))]\nd[1] = lds.T[addr + 256 * bits(field(\"offset1\"))]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2531,7 +2531,7 @@ var ofMemory = []engine.Operation{
 	// ds_read2st64_b64 in Memory.td
 	{
 		Op:         "ds_read2st64_b64",
-		ID:         "b9d4fec6e2f467df",
+		ID:         "4bb17f3a215d0ef3",
 		Statements: "vector T = u64, d: [2]T, addr: u32\nd[0] = lds.T[addr + 512 * bits(field(\"offset0\"))]\nd[1] = lds.T[addr + 512 * bits(field(\"offset1\"))]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2542,7 +2542,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_addtid_b32 in Memory.td
 	{
 		Op:         "ds_read_addtid_b32",
-		ID:         "fdeecaf1318b6231",
+		ID:         "4f36cbf5556e273a",
 		Statements: "vector T = u32, d: T\nd = lds.T[lds_slot()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -2554,7 +2554,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_b128 in Memory.td
 	{
 		Op:         "ds_read_b128",
-		ID:         "105d725320166dda",
+		ID:         "ad6c6c04935aa63a",
 		Statements: "vector T = [4]u32, d: T, addr: u32\nd = lds.T[lds_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2566,7 +2566,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_b32 in Memory.td
 	{
 		Op:         "ds_read_b32",
-		ID:         "97cc20993806d83e",
+		ID:         "f98a6806d0569c48",
 		Statements: "vector T = u32, d: T, addr: u32\nd = lds.T[lds_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2578,7 +2578,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_b64 in Memory.td
 	{
 		Op:         "ds_read_b64",
-		ID:         "487bf56d74259987",
+		ID:         "26d97ea392d55eb6",
 		Statements: "vector T = [2]u32, d: T, addr: u32\nd = lds.T[lds_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2590,7 +2590,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_b96 in Memory.td
 	{
 		Op:         "ds_read_b96",
-		ID:         "19e45ac498059359",
+		ID:         "4126bb7cd4786eac",
 		Statements: "vector T = [3]u32, d: T, addr: u32\nd = lds.T[lds_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2602,7 +2602,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_i16 in Memory.td
 	{
 		Op:         "ds_read_i16",
-		ID:         "934b6a7dbb6b2788",
+		ID:         "f308cdffc683923a",
 		Statements: "vector T = i16, d: u32, addr: u32\nd = u32(lds.T[lds_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2614,7 +2614,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_i8 in Memory.td
 	{
 		Op:         "ds_read_i8",
-		ID:         "cc1cc30957bc6e6c",
+		ID:         "b5c0e51fa6ccbba7",
 		Statements: "vector T = i8, d: u32, addr: u32\nd = u32(lds.T[lds_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2626,7 +2626,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_i8_d16 in Memory.td
 	{
 		Op:         "ds_read_i8_d16",
-		ID:         "a14a19c677b261c0",
+		ID:         "c9c6ad037bdbdc54",
 		Statements: "vector T = i8, d: u32, addr: u32\nd = other_half()\nd[15:0] = u32(lds.T[lds_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2639,7 +2639,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_i8_d16_hi in Memory.td
 	{
 		Op:         "ds_read_i8_d16_hi",
-		ID:         "fbc16933fa44390f",
+		ID:         "c89d528142176865",
 		Statements: "vector T = i8, d: u32, addr: u32\nd = other_half()\nd[31:16] = u32(lds.T[lds_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2652,7 +2652,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_u16 in Memory.td
 	{
 		Op:         "ds_read_u16",
-		ID:         "9a31abbb05bead32",
+		ID:         "670f6ed9255756c6",
 		Statements: "vector T = u16, d: u32, addr: u32\nd = u32(lds.T[lds_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2664,7 +2664,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_u16_d16 in Memory.td
 	{
 		Op:         "ds_read_u16_d16",
-		ID:         "1c1db684cdf1458b",
+		ID:         "e729015e308f78fd",
 		Statements: "vector T = u16, d: u32, addr: u32\nd = other_half()\nd[15:0] = u32(lds.T[lds_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2677,7 +2677,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_u16_d16_hi in Memory.td
 	{
 		Op:         "ds_read_u16_d16_hi",
-		ID:         "2d5a1da94fad6943",
+		ID:         "838cd065e9e8cb63",
 		Statements: "vector T = u16, d: u32, addr: u32\nd = other_half()\nd[31:16] = u32(lds.T[lds_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2690,7 +2690,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_u8 in Memory.td
 	{
 		Op:         "ds_read_u8",
-		ID:         "8e27695af3ac2f15",
+		ID:         "42ff64b5e1a6966c",
 		Statements: "vector T = u8, d: u32, addr: u32\nd = u32(lds.T[lds_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2702,7 +2702,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_u8_d16 in Memory.td
 	{
 		Op:         "ds_read_u8_d16",
-		ID:         "be13c5735aad89f0",
+		ID:         "9764241e4f555a05",
 		Statements: "vector T = u8, d: u32, addr: u32\nd = other_half()\nd[15:0] = u32(lds.T[lds_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2715,7 +2715,7 @@ var ofMemory = []engine.Operation{
 	// ds_read_u8_d16_hi in Memory.td
 	{
 		Op:         "ds_read_u8_d16_hi",
-		ID:         "bc578386c8daa868",
+		ID:         "496501b8ce6a76a7",
 		Statements: "vector T = u8, d: u32, addr: u32\nd = other_half()\nd[31:16] = u32(lds.T[lds_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2728,7 +2728,7 @@ var ofMemory = []engine.Operation{
 	// ds_rsub_rtn_u32 in Memory.td
 	{
 		Op:         "ds_rsub_rtn_u32",
-		ID:         "13e424d6d6df27ad",
+		ID:         "e508ddfdab68cd84",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], data - old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2740,7 +2740,7 @@ var ofMemory = []engine.Operation{
 	// ds_rsub_rtn_u64 in Memory.td
 	{
 		Op:         "ds_rsub_rtn_u64",
-		ID:         "cb6db20512a6e9fb",
+		ID:         "c17c4321b1646596",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], data - old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2752,7 +2752,7 @@ var ofMemory = []engine.Operation{
 	// ds_rsub_src2_u32 in Memory.td
 	{
 		Op:         "ds_rsub_src2_u32",
-		ID:         "b9f2dc89618c999c",
+		ID:         "c35b0ecdf3ccf2c0",
 		Statements: "vector T = u32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], operand - old)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2764,7 +2764,7 @@ var ofMemory = []engine.Operation{
 	// ds_rsub_src2_u64 in Memory.td
 	{
 		Op:         "ds_rsub_src2_u64",
-		ID:         "e68960aea6fc5bb9",
+		ID:         "375f64e990ae41ab",
 		Statements: "vector T = u64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], operand - old)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2776,7 +2776,7 @@ var ofMemory = []engine.Operation{
 	// ds_rsub_u32 in Memory.td
 	{
 		Op:         "ds_rsub_u32",
-		ID:         "0f821bc071657b05",
+		ID:         "154ababc64781c81",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], data - old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2788,7 +2788,7 @@ var ofMemory = []engine.Operation{
 	// ds_rsub_u64 in Memory.td
 	{
 		Op:         "ds_rsub_u64",
-		ID:         "503fcf9bf42d6563",
+		ID:         "9aeba8e055b6cdde",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], data - old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2800,7 +2800,7 @@ var ofMemory = []engine.Operation{
 	// ds_sub_clamp_rtn_u32 in Memory.td
 	{
 		Op:         "ds_sub_clamp_rtn_u32",
-		ID:         "dce02a7997b4e8f2",
+		ID:         "a684f68ce4a77418",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], saturating_sub(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2812,7 +2812,7 @@ var ofMemory = []engine.Operation{
 	// ds_sub_clamp_u32 in Memory.td
 	{
 		Op:         "ds_sub_clamp_u32",
-		ID:         "ae0e19f2d02a066e",
+		ID:         "89e6ac86e8d4ed51",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], saturating_sub(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2824,7 +2824,7 @@ var ofMemory = []engine.Operation{
 	// ds_sub_rtn_u32 in Memory.td
 	{
 		Op:         "ds_sub_rtn_u32",
-		ID:         "d38b23efe26861c1",
+		ID:         "eb4638b5ce5754db",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old - data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2836,7 +2836,7 @@ var ofMemory = []engine.Operation{
 	// ds_sub_rtn_u64 in Memory.td
 	{
 		Op:         "ds_sub_rtn_u64",
-		ID:         "38c0d508d10f57b1",
+		ID:         "5fcdec49d8ea8a19",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old - data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2848,7 +2848,7 @@ var ofMemory = []engine.Operation{
 	// ds_sub_src2_u32 in Memory.td
 	{
 		Op:         "ds_sub_src2_u32",
-		ID:         "88766eae1c0a352c",
+		ID:         "47b5fa323c48ffa3",
 		Statements: "vector T = u32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old - operand)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2860,7 +2860,7 @@ var ofMemory = []engine.Operation{
 	// ds_sub_src2_u64 in Memory.td
 	{
 		Op:         "ds_sub_src2_u64",
-		ID:         "2676f405d6206247",
+		ID:         "fc6bc7c636451238",
 		Statements: "vector T = u64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old - operand)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2872,7 +2872,7 @@ var ofMemory = []engine.Operation{
 	// ds_sub_u32 in Memory.td
 	{
 		Op:         "ds_sub_u32",
-		ID:         "81d82ebc0c227ef5",
+		ID:         "4a1e806b3173d3b5",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old - data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2884,7 +2884,7 @@ var ofMemory = []engine.Operation{
 	// ds_sub_u64 in Memory.td
 	{
 		Op:         "ds_sub_u64",
-		ID:         "026d68508a279d67",
+		ID:         "fa0195da1ff81faa",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old - data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2896,9 +2896,9 @@ var ofMemory = []engine.Operation{
 	// ds_wrap_rtn_b32 in Memory.td
 	{
 		Op:         "ds_wrap_rtn_b32",
-		ID:         "48cb52f3ed05d910",
+		ID:         "18c817d5e6af62ca",
 		Statements: "vector T = u32, d? data data1: T, addr: u32\nd = atomic(lds.T[lds_address()], old >= data ? old - data : old + data1)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 data1:u32 addr:u32) (do (= d (atomic:u32 \"lds\" (call lds_address) (select:u32 (le:bool data old) (sub:u32 old data) (add:u32 old data1)))))",
@@ -2908,7 +2908,7 @@ var ofMemory = []engine.Operation{
 	// ds_write2_b32 in Memory.td
 	{
 		Op:         "ds_write2_b32",
-		ID:         "e22e6273a587f3cb",
+		ID:         "b697dcf7660befb9",
 		Statements: "vector T = u32, data data1: T, addr: u32\nlds.T[addr + 4 * bits(field(\"offset0\"))] = data\nlds.T[addr + 4 * bits(field(\"offset1\"))] = data1",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2919,7 +2919,7 @@ var ofMemory = []engine.Operation{
 	// ds_write2_b64 in Memory.td
 	{
 		Op:         "ds_write2_b64",
-		ID:         "6d91103eef57aa0c",
+		ID:         "f8c98c279687a717",
 		Statements: "vector T = u64, data data1: T, addr: u32\nlds.T[addr + 8 * bits(field(\"offset0\"))] = data\nlds.T[addr + 8 * bits(field(\"offset1\"))] = data1",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2930,7 +2930,7 @@ var ofMemory = []engine.Operation{
 	// ds_write2st64_b32 in Memory.td
 	{
 		Op:         "ds_write2st64_b32",
-		ID:         "961f23cb31e42f0b",
+		ID:         "11b1d19ea5dc573a",
 		Statements: "vector T = u32, data data1: T, addr: u32\nlds.T[addr + 256 * bits(field(\"offset0\"))] = data\nlds.T[addr + 256 * bits(field(\"offset1\"))] = data1",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2941,7 +2941,7 @@ var ofMemory = []engine.Operation{
 	// ds_write2st64_b64 in Memory.td
 	{
 		Op:         "ds_write2st64_b64",
-		ID:         "4c9c532d5f99ccb7",
+		ID:         "ee7e44d37c1971ad",
 		Statements: "vector T = u64, data data1: T, addr: u32\nlds.T[addr + 512 * bits(field(\"offset0\"))] = data\nlds.T[addr + 512 * bits(field(\"offset1\"))] = data1",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2952,7 +2952,7 @@ var ofMemory = []engine.Operation{
 	// ds_write_addtid_b32 in Memory.td
 	{
 		Op:         "ds_write_addtid_b32",
-		ID:         "36cd9a600cac1880",
+		ID:         "08cfce3b05df1ad1",
 		Statements: "vector T = u32, data: T\nlds.T[lds_slot()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -2964,7 +2964,7 @@ var ofMemory = []engine.Operation{
 	// ds_write_b128 in Memory.td
 	{
 		Op:         "ds_write_b128",
-		ID:         "2ac8615bcb9beb0b",
+		ID:         "8a0c082f9ae9b4db",
 		Statements: "vector T = [4]u32, data: T, addr: u32\nlds.T[lds_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2976,7 +2976,7 @@ var ofMemory = []engine.Operation{
 	// ds_write_b16 in Memory.td
 	{
 		Op:         "ds_write_b16",
-		ID:         "07ac069082d82213",
+		ID:         "5917dbb7aa3a5aa1",
 		Statements: "vector T = u16, data: u32, addr: u32\nlds.T[lds_address()] = T(data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -2988,7 +2988,7 @@ var ofMemory = []engine.Operation{
 	// ds_write_b16_d16_hi in Memory.td
 	{
 		Op:         "ds_write_b16_d16_hi",
-		ID:         "da34cf7850ad894b",
+		ID:         "d5221f630d035ae8",
 		Statements: "vector T = u16, data: u32, addr: u32\nlds.T[lds_address()] = T(data >> 16)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3000,7 +3000,7 @@ var ofMemory = []engine.Operation{
 	// ds_write_b32 in Memory.td
 	{
 		Op:         "ds_write_b32",
-		ID:         "e3697c3c81a6c51a",
+		ID:         "5bbe367a92ea7af7",
 		Statements: "vector T = u32, data: T, addr: u32\nlds.T[lds_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3012,7 +3012,7 @@ var ofMemory = []engine.Operation{
 	// ds_write_b64 in Memory.td
 	{
 		Op:         "ds_write_b64",
-		ID:         "1d3a0e085050c4d1",
+		ID:         "ad7a92001299b908",
 		Statements: "vector T = [2]u32, data: T, addr: u32\nlds.T[lds_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3024,7 +3024,7 @@ var ofMemory = []engine.Operation{
 	// ds_write_b8 in Memory.td
 	{
 		Op:         "ds_write_b8",
-		ID:         "917cb346cfd83d26",
+		ID:         "0c1c2a49bbc3b515",
 		Statements: "vector T = u8, data: u32, addr: u32\nlds.T[lds_address()] = T(data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3036,7 +3036,7 @@ var ofMemory = []engine.Operation{
 	// ds_write_b8_d16_hi in Memory.td
 	{
 		Op:         "ds_write_b8_d16_hi",
-		ID:         "01e6dfc76fb1246e",
+		ID:         "639a297eb8ca1960",
 		Statements: "vector T = u8, data: u32, addr: u32\nlds.T[lds_address()] = T(data >> 16)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3048,7 +3048,7 @@ var ofMemory = []engine.Operation{
 	// ds_write_b96 in Memory.td
 	{
 		Op:         "ds_write_b96",
-		ID:         "a028a2aba9f46c82",
+		ID:         "59624a448a522795",
 		Statements: "vector T = [3]u32, data: T, addr: u32\nlds.T[lds_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3060,7 +3060,7 @@ var ofMemory = []engine.Operation{
 	// ds_write_src2_b32 in Memory.td
 	{
 		Op:         "ds_write_src2_b32",
-		ID:         "ed18c0d2f2b87016",
+		ID:         "e781bf793488c81b",
 		Statements: "vector T = u32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], operand)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3072,7 +3072,7 @@ var ofMemory = []engine.Operation{
 	// ds_write_src2_b64 in Memory.td
 	{
 		Op:         "ds_write_src2_b64",
-		ID:         "046af3f0a9922408",
+		ID:         "5053637a372619d0",
 		Statements: "vector T = u64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], operand)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3084,7 +3084,7 @@ var ofMemory = []engine.Operation{
 	// ds_wrxchg2_rtn_b32 in Memory.td
 	{
 		Op:         "ds_wrxchg2_rtn_b32",
-		ID:         "afd0b838144d13fe",
+		ID:         "6ca4174d63d9a6d0",
 		Statements: "vector T = u32, d: [2]T, data data1: T, addr: u32\nd[0] = atomic(lds.T[addr + 4 * bits(field(\"offset0\"))], data)\nd[1] = atomic(lds.T[addr + 4 * bits(field(\"offset1\"))], data1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3095,7 +3095,7 @@ var ofMemory = []engine.Operation{
 	// ds_wrxchg2_rtn_b64 in Memory.td
 	{
 		Op:         "ds_wrxchg2_rtn_b64",
-		ID:         "1f62a167ec625bf2",
+		ID:         "7be7fd2d5f3d8ccd",
 		Statements: "vector T = u64, d: [2]T, data data1: T, addr: u32\nd[0] = atomic(lds.T[addr + 8 * bits(field(\"offset0\"))], data)\nd[1] = atomic(lds.T[addr + 8 * bits(field(\"offset1\"))], data1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3106,7 +3106,7 @@ var ofMemory = []engine.Operation{
 	// ds_wrxchg2st64_rtn_b32 in Memory.td
 	{
 		Op:         "ds_wrxchg2st64_rtn_b32",
-		ID:         "55e52be8cc26051e",
+		ID:         "63516ef7af9981e2",
 		Statements: "vector T = u32, d: [2]T, data data1: T, addr: u32\nd[0] = atomic(lds.T[addr + 256 * bits(field(\"offset0\"))], data)\nd[1] = atomic(lds.T[addr + 256 * bits(field(\"offset1\"))], data1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3117,7 +3117,7 @@ var ofMemory = []engine.Operation{
 	// ds_wrxchg2st64_rtn_b64 in Memory.td
 	{
 		Op:         "ds_wrxchg2st64_rtn_b64",
-		ID:         "b18579e1cd8e065c",
+		ID:         "02e67be402865b01",
 		Statements: "vector T = u64, d: [2]T, data data1: T, addr: u32\nd[0] = atomic(lds.T[addr + 512 * bits(field(\"offset0\"))], data)\nd[1] = atomic(lds.T[addr + 512 * bits(field(\"offset1\"))], data1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3128,7 +3128,7 @@ var ofMemory = []engine.Operation{
 	// ds_wrxchg_rtn_b32 in Memory.td
 	{
 		Op:         "ds_wrxchg_rtn_b32",
-		ID:         "525ea52ba8716c9f",
+		ID:         "3bec2eca3e9ec652",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3140,7 +3140,7 @@ var ofMemory = []engine.Operation{
 	// ds_wrxchg_rtn_b64 in Memory.td
 	{
 		Op:         "ds_wrxchg_rtn_b64",
-		ID:         "fd4a24f780509f40",
+		ID:         "ea05ca5292b50d76",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3152,7 +3152,7 @@ var ofMemory = []engine.Operation{
 	// ds_xor_b32 in Memory.td
 	{
 		Op:         "ds_xor_b32",
-		ID:         "039864f519dda85f",
+		ID:         "81894a8b68d42c70",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old ^ data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3164,7 +3164,7 @@ var ofMemory = []engine.Operation{
 	// ds_xor_b64 in Memory.td
 	{
 		Op:         "ds_xor_b64",
-		ID:         "62237b3933c8cb33",
+		ID:         "d2df1ae7d4605e7c",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old ^ data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3176,7 +3176,7 @@ var ofMemory = []engine.Operation{
 	// ds_xor_rtn_b32 in Memory.td
 	{
 		Op:         "ds_xor_rtn_b32",
-		ID:         "72860e380403e202",
+		ID:         "2bb461d46d50f3b2",
 		Statements: "vector T = u32, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old ^ data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3188,7 +3188,7 @@ var ofMemory = []engine.Operation{
 	// ds_xor_rtn_b64 in Memory.td
 	{
 		Op:         "ds_xor_rtn_b64",
-		ID:         "436229fc076773a8",
+		ID:         "206641202d4543d3",
 		Statements: "vector T = u64, d? data: T, addr: u32\nd = atomic(lds.T[lds_address()], old ^ data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3200,7 +3200,7 @@ var ofMemory = []engine.Operation{
 	// ds_xor_src2_b32 in Memory.td
 	{
 		Op:         "ds_xor_src2_b32",
-		ID:         "fa5f66032f4013f2",
+		ID:         "97b213b50b4a0717",
 		Statements: "vector T = u32, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old ^ operand)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3212,7 +3212,7 @@ var ofMemory = []engine.Operation{
 	// ds_xor_src2_b64 in Memory.td
 	{
 		Op:         "ds_xor_src2_b64",
-		ID:         "60156c1dd55a2548",
+		ID:         "a323d1474bada1d3",
 		Statements: "vector T = u64, IN_LDS = true, addr: u32\noffset = bits(immediate_offset())\ntarget = offset[15] ? addr[16:0] : addr\nwords = i15(offset[15] ? addr[31:17] : offset)\noperand = lds.T[target + 4 * u32(words)]\natomic(lds.T[target], old ^ operand)",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed:    []string{theAssumedBeforeGfx9M0Does_c37e41},
@@ -3224,7 +3224,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_add in Memory.td
 	{
 		Op:         "flat_atomic_add",
-		ID:         "778dcaaee7d38374",
+		ID:         "41b949675f08dc75",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old + data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3236,7 +3236,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_add_f32 in Memory.td
 	{
 		Op:         "flat_atomic_add_f32",
-		ID:         "988f7a96cc4a2214",
+		ID:         "b683de192187aa96",
 		Statements: "vector T = f32, IN_LDS = false, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], atomic_float_sum(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3249,9 +3249,9 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_add_f64 in Memory.td
 	{
 		Op:         "flat_atomic_add_f64",
-		ID:         "a4f6689fbf5c7cb9",
+		ID:         "4fdc746ddb3332a0",
 		Statements: "vector T = f64, IN_LDS = false, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], atomic_float_sum(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr?:u64 saddr?:u64) (do (= d (atomic:f64 \"flat\" (call vector_address) (call atomic_float_sum.f64.f64 old data))))",
 			theFuncAtomicElementSumF64_56c017, theFuncAtomicFloatSumF64_a8315a,
@@ -3262,7 +3262,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_add_x2 in Memory.td
 	{
 		Op:         "flat_atomic_add_x2",
-		ID:         "cf1d5045ea3a96ec",
+		ID:         "bbf112541aa3bbd0",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old + data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3274,7 +3274,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_and in Memory.td
 	{
 		Op:         "flat_atomic_and",
-		ID:         "36818cef58929ff1",
+		ID:         "001ae476b7307d7a",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old & data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3286,7 +3286,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_and_x2 in Memory.td
 	{
 		Op:         "flat_atomic_and_x2",
-		ID:         "2ca7c94a40f39219",
+		ID:         "527eeeb196de218f",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old & data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3298,7 +3298,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_cmpswap in Memory.td
 	{
 		Op:         "flat_atomic_cmpswap",
-		ID:         "217bb71f3e626203",
+		ID:         "d920c57dcac06515",
 		Statements: "vector T = u32, d? data: [2]T, addr? saddr?: u64\nd[0] = atomic(flat.T[vector_address()], old == data[1] ? data[0] : old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3310,7 +3310,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_cmpswap_x2 in Memory.td
 	{
 		Op:         "flat_atomic_cmpswap_x2",
-		ID:         "dd839d0104ca611a",
+		ID:         "532a0c40f0f9a86f",
 		Statements: "vector T = u64, d? data: [2]T, addr? saddr?: u64\nd[0] = atomic(flat.T[vector_address()], old == data[1] ? data[0] : old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3322,7 +3322,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_cond_sub_u32 in Memory.td
 	{
 		Op:         "flat_atomic_cond_sub_u32",
-		ID:         "16d749a7ac4923ce",
+		ID:         "fe74b0e974bb19d2",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old >= data ? old - data : old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3334,7 +3334,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_csub_u32 in Memory.td
 	{
 		Op:         "flat_atomic_csub_u32",
-		ID:         "ac674b512d2376e8",
+		ID:         "7ba63a6d8486d356",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], saturating_sub(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3346,7 +3346,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_dec in Memory.td
 	{
 		Op:         "flat_atomic_dec",
-		ID:         "d83b684c60632d35",
+		ID:         "58e2074e851d6a35",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old == 0 || old > data ? data : old - 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3358,7 +3358,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_dec_x2 in Memory.td
 	{
 		Op:         "flat_atomic_dec_x2",
-		ID:         "0f3a1ac83a625126",
+		ID:         "22674063d565c109",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old == 0 || old > data ? data : old - 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3370,9 +3370,9 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_fcmpswap in Memory.td
 	{
 		Op:         "flat_atomic_fcmpswap",
-		ID:         "126c8bff2f7fb78d",
+		ID:         "b698cf56cc76c482",
 		Statements: "vector T = f32, d? data: [2]T, addr? saddr?: u64\nd[0] = atomic(flat.T[vector_address()], old == data[1] ? data[0] : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Assumed:    []string{theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:[2]f32 data:[2]f32 addr?:u64 saddr?:u64) (do (= (at d 0:u32) (atomic:f32 \"flat\" (call vector_address) (select:f32 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))",
@@ -3383,9 +3383,9 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_fcmpswap_x2 in Memory.td
 	{
 		Op:         "flat_atomic_fcmpswap_x2",
-		ID:         "1acb8ba60c3336b5",
+		ID:         "7c7d90fb41e4586f",
 		Statements: "vector T = f64, d? data: [2]T, addr? saddr?: u64\nd[0] = atomic(flat.T[vector_address()], old == data[1] ? data[0] : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Assumed:    []string{theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:[2]f64 data:[2]f64 addr?:u64 saddr?:u64) (do (= (at d 0:u32) (atomic:f64 \"flat\" (call vector_address) (select:f64 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))",
@@ -3396,7 +3396,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_fmax in Memory.td
 	{
 		Op:         "flat_atomic_fmax",
-		ID:         "6c2214bdf100ef63",
+		ID:         "76f6b67059d392cf",
 		Statements: "vector T = f32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedNansAndDenormalsAre_f17b8f},
@@ -3409,7 +3409,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_fmin in Memory.td
 	{
 		Op:         "flat_atomic_fmin",
-		ID:         "e19a9752252dea38",
+		ID:         "ca577fa6c95ed617",
 		Statements: "vector T = f32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedNansAndDenormalsAre_f17b8f},
@@ -3422,7 +3422,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_inc in Memory.td
 	{
 		Op:         "flat_atomic_inc",
-		ID:         "4372a389439e72cb",
+		ID:         "495b697d07099363",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old >= data ? 0 : old + 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3434,7 +3434,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_inc_x2 in Memory.td
 	{
 		Op:         "flat_atomic_inc_x2",
-		ID:         "3aeb8dedbd29dec6",
+		ID:         "c3f402b924bf5e8e",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old >= data ? 0 : old + 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3446,9 +3446,9 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_max_f64 in Memory.td
 	{
 		Op:         "flat_atomic_max_f64",
-		ID:         "81cde209f6d30ecc",
+		ID:         "a110c65ec0182b56",
 		Statements: "vector T = f64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], max(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr?:u64 saddr?:u64) (do (= d (atomic:f64 \"flat\" (call vector_address) (max:f64 old data))))",
@@ -3459,9 +3459,9 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_min_f64 in Memory.td
 	{
 		Op:         "flat_atomic_min_f64",
-		ID:         "7dafda136fa020df",
+		ID:         "6f5a80ee0c560e86",
 		Statements: "vector T = f64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], min(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr?:u64 saddr?:u64) (do (= d (atomic:f64 \"flat\" (call vector_address) (min:f64 old data))))",
@@ -3472,7 +3472,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_or in Memory.td
 	{
 		Op:         "flat_atomic_or",
-		ID:         "1c7286c143127d71",
+		ID:         "692e85e52576d072",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old | data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3484,7 +3484,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_or_x2 in Memory.td
 	{
 		Op:         "flat_atomic_or_x2",
-		ID:         "e7166ce3778cd35f",
+		ID:         "5b58bbb238770fd2",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old | data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3496,7 +3496,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_pk_add_bf16 in Memory.td
 	{
 		Op:         "flat_atomic_pk_add_bf16",
-		ID:         "dfd482e3bfed3686",
+		ID:         "c5bb9323e3ff937c",
 		Statements: "vector T = [2]bf16, IN_LDS = false, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], atomic_float_sum(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3509,7 +3509,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_pk_add_f16 in Memory.td
 	{
 		Op:         "flat_atomic_pk_add_f16",
-		ID:         "4c08a5898714edbc",
+		ID:         "19d02dd000cacb61",
 		Statements: "vector T = [2]f16, IN_LDS = false, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], atomic_float_sum(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3522,7 +3522,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_smax in Memory.td
 	{
 		Op:         "flat_atomic_smax",
-		ID:         "17de5a076d5b2860",
+		ID:         "20daff7d58a278b2",
 		Statements: "vector T = i32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3534,7 +3534,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_smax_x2 in Memory.td
 	{
 		Op:         "flat_atomic_smax_x2",
-		ID:         "d0baf77241fc2567",
+		ID:         "b760c33b60037eda",
 		Statements: "vector T = i64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3546,7 +3546,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_smin in Memory.td
 	{
 		Op:         "flat_atomic_smin",
-		ID:         "66cd90113caa0ae1",
+		ID:         "b861599b154e4cbe",
 		Statements: "vector T = i32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3558,7 +3558,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_smin_x2 in Memory.td
 	{
 		Op:         "flat_atomic_smin_x2",
-		ID:         "d6e4802f3831b87a",
+		ID:         "0e583a7998d4f23d",
 		Statements: "vector T = i64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3570,7 +3570,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_sub in Memory.td
 	{
 		Op:         "flat_atomic_sub",
-		ID:         "6731a9638cbb0019",
+		ID:         "4b2906eac0b9baa4",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old - data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3582,7 +3582,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_sub_x2 in Memory.td
 	{
 		Op:         "flat_atomic_sub_x2",
-		ID:         "70d12f4c642dbd07",
+		ID:         "5ebd8a87a56b5aa4",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old - data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3594,7 +3594,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_swap in Memory.td
 	{
 		Op:         "flat_atomic_swap",
-		ID:         "fee9094cdbbbbdb0",
+		ID:         "f21352693ee43a06",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3606,7 +3606,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_swap_x2 in Memory.td
 	{
 		Op:         "flat_atomic_swap_x2",
-		ID:         "07e6b55baf46c03f",
+		ID:         "6926f85ffc20e428",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3618,7 +3618,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_umax in Memory.td
 	{
 		Op:         "flat_atomic_umax",
-		ID:         "13835d0f00ccf648",
+		ID:         "1c725d6a74eb84a1",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3630,7 +3630,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_umax_x2 in Memory.td
 	{
 		Op:         "flat_atomic_umax_x2",
-		ID:         "db8e86a4a5274825",
+		ID:         "4abe5f127ec548a6",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3642,7 +3642,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_umin in Memory.td
 	{
 		Op:         "flat_atomic_umin",
-		ID:         "734b56109be11234",
+		ID:         "9c1358f47e1de54a",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3654,7 +3654,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_umin_x2 in Memory.td
 	{
 		Op:         "flat_atomic_umin_x2",
-		ID:         "fbaff76eda61aa57",
+		ID:         "258ed0354f8d04c5",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3666,7 +3666,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_xor in Memory.td
 	{
 		Op:         "flat_atomic_xor",
-		ID:         "898acff5c70d7e46",
+		ID:         "cf02bd8f863f775f",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old ^ data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3678,7 +3678,7 @@ var ofMemory = []engine.Operation{
 	// flat_atomic_xor_x2 in Memory.td
 	{
 		Op:         "flat_atomic_xor_x2",
-		ID:         "7546426b78bf3111",
+		ID:         "2afc13e63373d633",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(flat.T[vector_address()], old ^ data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3690,7 +3690,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_dword in Memory.td
 	{
 		Op:         "flat_load_dword",
-		ID:         "6b85957d82ccfc9e",
+		ID:         "051d0a64a4fe374b",
 		Statements: "vector T = u32, d: T, addr? saddr?: u64\nd = flat.T[vector_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3702,7 +3702,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_dwordx2 in Memory.td
 	{
 		Op:         "flat_load_dwordx2",
-		ID:         "bf236ad5b2f541f3",
+		ID:         "b306359e44f941f4",
 		Statements: "vector T = [2]u32, d: T, addr? saddr?: u64\nd = flat.T[vector_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3714,7 +3714,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_dwordx3 in Memory.td
 	{
 		Op:         "flat_load_dwordx3",
-		ID:         "1b92a373e9a595c1",
+		ID:         "7abdc5718ba2eef1",
 		Statements: "vector T = [3]u32, d: T, addr? saddr?: u64\nd = flat.T[vector_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3726,7 +3726,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_dwordx4 in Memory.td
 	{
 		Op:         "flat_load_dwordx4",
-		ID:         "c237bf187b7bd63e",
+		ID:         "d6c965699c509dff",
 		Statements: "vector T = [4]u32, d: T, addr? saddr?: u64\nd = flat.T[vector_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3738,9 +3738,9 @@ var ofMemory = []engine.Operation{
 	// flat_load_monitor_b128 in Memory.td
 	{
 		Op:         "flat_load_monitor_b128",
-		ID:         "8923c8d969cf69ff",
+		ID:         "43bc6e6fcefa0d62",
 		Statements: "vector T = [4]u32, d: T, addr? saddr?: u64\nd = flat.T[vector_address()]",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
 			"1 vector (d:[4]u32 addr?:u64 saddr?:u64) (do (= d (load:[4]u32 \"flat\" (call vector_address))))",
 			theFuncImmediateOffsetI32_cffb1f, theFuncOffsetScaleU32_d4a6e5,
@@ -3750,9 +3750,9 @@ var ofMemory = []engine.Operation{
 	// flat_load_monitor_b32 in Memory.td
 	{
 		Op:         "flat_load_monitor_b32",
-		ID:         "c3c9eb350d5b9e6d",
+		ID:         "96de917845d46033",
 		Statements: "vector T = u32, d: T, addr? saddr?: u64\nd = flat.T[vector_address()]",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
 			"1 vector (d:u32 addr?:u64 saddr?:u64) (do (= d (load:u32 \"flat\" (call vector_address))))",
 			theFuncImmediateOffsetI32_cffb1f, theFuncOffsetScaleU32_8e6ea5,
@@ -3762,9 +3762,9 @@ var ofMemory = []engine.Operation{
 	// flat_load_monitor_b64 in Memory.td
 	{
 		Op:         "flat_load_monitor_b64",
-		ID:         "343e707a2ddbc848",
+		ID:         "24815e6a4a91fcbe",
 		Statements: "vector T = [2]u32, d: T, addr? saddr?: u64\nd = flat.T[vector_address()]",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
 			"1 vector (d:[2]u32 addr?:u64 saddr?:u64) (do (= d (load:[2]u32 \"flat\" (call vector_address))))",
 			theFuncImmediateOffsetI32_cffb1f, theFuncOffsetScaleU32_145007,
@@ -3774,7 +3774,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_sbyte in Memory.td
 	{
 		Op:         "flat_load_sbyte",
-		ID:         "7afafb05bb05a500",
+		ID:         "499a02827d13b41b",
 		Statements: "vector T = i8, d: u32, addr? saddr?: u64\nd = u32(flat.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3786,7 +3786,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_sbyte_d16 in Memory.td
 	{
 		Op:         "flat_load_sbyte_d16",
-		ID:         "f3d65a9096bb77e0",
+		ID:         "9b4baa7ac2a2adfc",
 		Statements: "vector T = i8, d: u32, addr? saddr?: u64\nd = other_half()\nd[15:0] = u32(flat.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3798,7 +3798,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_sbyte_d16_hi in Memory.td
 	{
 		Op:         "flat_load_sbyte_d16_hi",
-		ID:         "97507cb2460eee3f",
+		ID:         "cbaf354cbed40af5",
 		Statements: "vector T = i8, d: u32, addr? saddr?: u64\nd = other_half()\nd[31:16] = u32(flat.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3810,7 +3810,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_short_d16 in Memory.td
 	{
 		Op:         "flat_load_short_d16",
-		ID:         "8b1fc05e8da1d539",
+		ID:         "8167eaaa4fad8476",
 		Statements: "vector T = u16, d: u32, addr? saddr?: u64\nd = other_half()\nd[15:0] = u32(flat.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3822,7 +3822,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_short_d16_hi in Memory.td
 	{
 		Op:         "flat_load_short_d16_hi",
-		ID:         "65436fd9bfe709da",
+		ID:         "98270c591cc7419c",
 		Statements: "vector T = u16, d: u32, addr? saddr?: u64\nd = other_half()\nd[31:16] = u32(flat.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3834,7 +3834,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_sshort in Memory.td
 	{
 		Op:         "flat_load_sshort",
-		ID:         "f15a450297088824",
+		ID:         "3b7eb32abec68bfd",
 		Statements: "vector T = i16, d: u32, addr? saddr?: u64\nd = u32(flat.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3846,7 +3846,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_ubyte in Memory.td
 	{
 		Op:         "flat_load_ubyte",
-		ID:         "324020aea0c48f02",
+		ID:         "f1a0dde98794c42f",
 		Statements: "vector T = u8, d: u32, addr? saddr?: u64\nd = u32(flat.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3858,7 +3858,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_ubyte_d16 in Memory.td
 	{
 		Op:         "flat_load_ubyte_d16",
-		ID:         "daa278d30366643a",
+		ID:         "14990ed51de05f4c",
 		Statements: "vector T = u8, d: u32, addr? saddr?: u64\nd = other_half()\nd[15:0] = u32(flat.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3870,7 +3870,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_ubyte_d16_hi in Memory.td
 	{
 		Op:         "flat_load_ubyte_d16_hi",
-		ID:         "29e457965370a8f5",
+		ID:         "f898d64fc9d7156b",
 		Statements: "vector T = u8, d: u32, addr? saddr?: u64\nd = other_half()\nd[31:16] = u32(flat.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3882,7 +3882,7 @@ var ofMemory = []engine.Operation{
 	// flat_load_ushort in Memory.td
 	{
 		Op:         "flat_load_ushort",
-		ID:         "44b722199f898548",
+		ID:         "963f6beef13a826e",
 		Statements: "vector T = u16, d: u32, addr? saddr?: u64\nd = u32(flat.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3894,7 +3894,7 @@ var ofMemory = []engine.Operation{
 	// flat_store_byte in Memory.td
 	{
 		Op:         "flat_store_byte",
-		ID:         "ea5e0a59a697a0ef",
+		ID:         "47f6d6786cda9318",
 		Statements: "vector T = u8, data: u32, addr? saddr?: u64\nflat.T[vector_address()] = T(data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3906,7 +3906,7 @@ var ofMemory = []engine.Operation{
 	// flat_store_byte_d16_hi in Memory.td
 	{
 		Op:         "flat_store_byte_d16_hi",
-		ID:         "6e0143744e4b5920",
+		ID:         "b4f030e3cf4ffae3",
 		Statements: "vector T = u8, data: u32, addr? saddr?: u64\nflat.T[vector_address()] = T(data >> 16)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3918,7 +3918,7 @@ var ofMemory = []engine.Operation{
 	// flat_store_dword in Memory.td
 	{
 		Op:         "flat_store_dword",
-		ID:         "41d0552861dab2db",
+		ID:         "1996a361144b063f",
 		Statements: "vector T = u32, data: T, addr? saddr?: u64\nflat.T[vector_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3930,7 +3930,7 @@ var ofMemory = []engine.Operation{
 	// flat_store_dwordx2 in Memory.td
 	{
 		Op:         "flat_store_dwordx2",
-		ID:         "2e0d89add167e21d",
+		ID:         "3c760de02ff51fd1",
 		Statements: "vector T = [2]u32, data: T, addr? saddr?: u64\nflat.T[vector_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3942,7 +3942,7 @@ var ofMemory = []engine.Operation{
 	// flat_store_dwordx3 in Memory.td
 	{
 		Op:         "flat_store_dwordx3",
-		ID:         "189d2e9636b10eac",
+		ID:         "93593b2e949c437d",
 		Statements: "vector T = [3]u32, data: T, addr? saddr?: u64\nflat.T[vector_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3954,7 +3954,7 @@ var ofMemory = []engine.Operation{
 	// flat_store_dwordx4 in Memory.td
 	{
 		Op:         "flat_store_dwordx4",
-		ID:         "c21f95ecbb0fff08",
+		ID:         "5c0875f805a0ab94",
 		Statements: "vector T = [4]u32, data: T, addr? saddr?: u64\nflat.T[vector_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3966,7 +3966,7 @@ var ofMemory = []engine.Operation{
 	// flat_store_short in Memory.td
 	{
 		Op:         "flat_store_short",
-		ID:         "f55a8c79748bdd31",
+		ID:         "4651864601071946",
 		Statements: "vector T = u16, data: u32, addr? saddr?: u64\nflat.T[vector_address()] = T(data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3978,7 +3978,7 @@ var ofMemory = []engine.Operation{
 	// flat_store_short_d16_hi in Memory.td
 	{
 		Op:         "flat_store_short_d16_hi",
-		ID:         "92d48ee24228c77c",
+		ID:         "3a54fbacceddc29b",
 		Statements: "vector T = u16, data: u32, addr? saddr?: u64\nflat.T[vector_address()] = T(data >> 16)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -3990,7 +3990,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_add in Memory.td
 	{
 		Op:         "global_atomic_add",
-		ID:         "bae3598f98ffe0c5",
+		ID:         "e8e1bb13019a8d35",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old + data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4002,7 +4002,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_add_f32 in Memory.td
 	{
 		Op:         "global_atomic_add_f32",
-		ID:         "9bf5fa5f2387f5e3",
+		ID:         "b572ecc60faac1d9",
 		Statements: "vector T = f32, IN_LDS = false, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], atomic_float_sum(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4015,9 +4015,9 @@ var ofMemory = []engine.Operation{
 	// global_atomic_add_f64 in Memory.td
 	{
 		Op:         "global_atomic_add_f64",
-		ID:         "fea8456459468294",
+		ID:         "4870d2b313084bfb",
 		Statements: "vector T = f64, IN_LDS = false, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], atomic_float_sum(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr?:u64 saddr?:u64) (do (= d (atomic:f64 \"global\" (call vector_address) (call atomic_float_sum.f64.f64 old data))))",
 			theFuncAtomicElementSumF64_56c017, theFuncAtomicFloatSumF64_a8315a,
@@ -4028,7 +4028,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_add_x2 in Memory.td
 	{
 		Op:         "global_atomic_add_x2",
-		ID:         "8c37825dfa6dd599",
+		ID:         "8fc40c6a3b015081",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old + data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4040,7 +4040,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_and in Memory.td
 	{
 		Op:         "global_atomic_and",
-		ID:         "db2b93bc1e3acabd",
+		ID:         "530bc13d4c73e1c4",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old & data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4052,7 +4052,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_and_x2 in Memory.td
 	{
 		Op:         "global_atomic_and_x2",
-		ID:         "a54075c94774ca4e",
+		ID:         "15eb70e480828cae",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old & data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4064,7 +4064,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_cmpswap in Memory.td
 	{
 		Op:         "global_atomic_cmpswap",
-		ID:         "9a6128bce49072fa",
+		ID:         "d7e25b24d637f8a6",
 		Statements: "vector T = u32, d? data: [2]T, addr? saddr?: u64\nd[0] = atomic(global.T[vector_address()], old == data[1] ? data[0] : old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4076,7 +4076,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_cmpswap_x2 in Memory.td
 	{
 		Op:         "global_atomic_cmpswap_x2",
-		ID:         "875d458d23aa5764",
+		ID:         "f3458c118d017728",
 		Statements: "vector T = u64, d? data: [2]T, addr? saddr?: u64\nd[0] = atomic(global.T[vector_address()], old == data[1] ? data[0] : old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4088,7 +4088,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_cond_sub_u32 in Memory.td
 	{
 		Op:         "global_atomic_cond_sub_u32",
-		ID:         "ca6f3ffec5135a3b",
+		ID:         "4ef44041e556459a",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old >= data ? old - data : old)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4100,7 +4100,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_csub in Memory.td
 	{
 		Op:         "global_atomic_csub",
-		ID:         "9a61fa317e9f508e",
+		ID:         "5889398a75df1830",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], saturating_sub(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4112,7 +4112,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_dec in Memory.td
 	{
 		Op:         "global_atomic_dec",
-		ID:         "7634890ac681633f",
+		ID:         "a7aa88dd52fa0d7b",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old == 0 || old > data ? data : old - 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4124,7 +4124,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_dec_x2 in Memory.td
 	{
 		Op:         "global_atomic_dec_x2",
-		ID:         "e0892d728cd8efb8",
+		ID:         "835fab7c01d70df7",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old == 0 || old > data ? data : old - 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4136,9 +4136,9 @@ var ofMemory = []engine.Operation{
 	// global_atomic_fcmpswap in Memory.td
 	{
 		Op:         "global_atomic_fcmpswap",
-		ID:         "8ca55d8412b98498",
+		ID:         "6de42f49fe711aca",
 		Statements: "vector T = f32, d? data: [2]T, addr? saddr?: u64\nd[0] = atomic(global.T[vector_address()], old == data[1] ? data[0] : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Assumed:    []string{theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:[2]f32 data:[2]f32 addr?:u64 saddr?:u64) (do (= (at d 0:u32) (atomic:f32 \"global\" (call vector_address) (select:f32 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))",
@@ -4149,9 +4149,9 @@ var ofMemory = []engine.Operation{
 	// global_atomic_fcmpswap_x2 in Memory.td
 	{
 		Op:         "global_atomic_fcmpswap_x2",
-		ID:         "5a5dec2bdcec3162",
+		ID:         "2e89ad2d73cc3419",
 		Statements: "vector T = f64, d? data: [2]T, addr? saddr?: u64\nd[0] = atomic(global.T[vector_address()], old == data[1] ? data[0] : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Assumed:    []string{theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:[2]f64 data:[2]f64 addr?:u64 saddr?:u64) (do (= (at d 0:u32) (atomic:f64 \"global\" (call vector_address) (select:f64 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))",
@@ -4162,7 +4162,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_fmax in Memory.td
 	{
 		Op:         "global_atomic_fmax",
-		ID:         "72deaccd9bf6ba45",
+		ID:         "d8d80a4be50ced4a",
 		Statements: "vector T = f32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedNansAndDenormalsAre_f17b8f},
@@ -4175,7 +4175,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_fmin in Memory.td
 	{
 		Op:         "global_atomic_fmin",
-		ID:         "37ea9f3d9dcd2025",
+		ID:         "64cb94acfba4d1b8",
 		Statements: "vector T = f32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedNansAndDenormalsAre_f17b8f},
@@ -4188,7 +4188,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_inc in Memory.td
 	{
 		Op:         "global_atomic_inc",
-		ID:         "39493063d0696508",
+		ID:         "292668040626e93f",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old >= data ? 0 : old + 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4200,7 +4200,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_inc_x2 in Memory.td
 	{
 		Op:         "global_atomic_inc_x2",
-		ID:         "0d99a3bace008ed3",
+		ID:         "634075ef87ebe424",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old >= data ? 0 : old + 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4212,9 +4212,9 @@ var ofMemory = []engine.Operation{
 	// global_atomic_max_f64 in Memory.td
 	{
 		Op:         "global_atomic_max_f64",
-		ID:         "d90f1d1a3d833986",
+		ID:         "afe64f53b29c21de",
 		Statements: "vector T = f64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], max(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr?:u64 saddr?:u64) (do (= d (atomic:f64 \"global\" (call vector_address) (max:f64 old data))))",
@@ -4225,9 +4225,9 @@ var ofMemory = []engine.Operation{
 	// global_atomic_min_f64 in Memory.td
 	{
 		Op:         "global_atomic_min_f64",
-		ID:         "52748c4b60563ad8",
+		ID:         "133171632cc68bd6",
 		Statements: "vector T = f64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], min(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedNansAndDenormalsAre_f17b8f},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr?:u64 saddr?:u64) (do (= d (atomic:f64 \"global\" (call vector_address) (min:f64 old data))))",
@@ -4238,7 +4238,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_or in Memory.td
 	{
 		Op:         "global_atomic_or",
-		ID:         "c550ebcc5eb0ac35",
+		ID:         "a9c6b7a40e585fcf",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old | data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4250,7 +4250,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_or_x2 in Memory.td
 	{
 		Op:         "global_atomic_or_x2",
-		ID:         "c1fb360d052a872b",
+		ID:         "19079ece93d463aa",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old | data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4262,7 +4262,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_ordered_add_b64 in Memory.td
 	{
 		Op:         "global_atomic_ordered_add_b64",
-		ID:         "45b60703cfc13760",
+		ID:         "2a809f5dff303054",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], sum_in_turn(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedATurnSNumber_50b320},
@@ -4275,7 +4275,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_pk_add_bf16 in Memory.td
 	{
 		Op:         "global_atomic_pk_add_bf16",
-		ID:         "ffa5eba094c5cfaa",
+		ID:         "cce256dd0fd63aef",
 		Statements: "vector T = [2]bf16, IN_LDS = false, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], atomic_float_sum(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4288,7 +4288,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_pk_add_f16 in Memory.td
 	{
 		Op:         "global_atomic_pk_add_f16",
-		ID:         "6e592fe8eb00af43",
+		ID:         "602b1dd9c9fdd995",
 		Statements: "vector T = [2]f16, IN_LDS = false, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], atomic_float_sum(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4301,7 +4301,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_smax in Memory.td
 	{
 		Op:         "global_atomic_smax",
-		ID:         "9c49be37cb12e2d3",
+		ID:         "d188d55188b685f1",
 		Statements: "vector T = i32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4313,7 +4313,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_smax_x2 in Memory.td
 	{
 		Op:         "global_atomic_smax_x2",
-		ID:         "c3260c852a378271",
+		ID:         "a1e469dd246f4625",
 		Statements: "vector T = i64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4325,7 +4325,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_smin in Memory.td
 	{
 		Op:         "global_atomic_smin",
-		ID:         "828a724c16b9e192",
+		ID:         "85d2f21f958a1893",
 		Statements: "vector T = i32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4337,7 +4337,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_smin_x2 in Memory.td
 	{
 		Op:         "global_atomic_smin_x2",
-		ID:         "6a87a0d6e1d968be",
+		ID:         "73b3418e15140653",
 		Statements: "vector T = i64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4349,7 +4349,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_sub in Memory.td
 	{
 		Op:         "global_atomic_sub",
-		ID:         "8645456fa0f9a07c",
+		ID:         "6a19b1243d59916a",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old - data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4361,7 +4361,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_sub_x2 in Memory.td
 	{
 		Op:         "global_atomic_sub_x2",
-		ID:         "0635e40c24b12a45",
+		ID:         "26aa61df7fffc749",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old - data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4373,7 +4373,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_swap in Memory.td
 	{
 		Op:         "global_atomic_swap",
-		ID:         "f2dceda1adf9b667",
+		ID:         "7df0993c05a448cb",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4385,7 +4385,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_swap_x2 in Memory.td
 	{
 		Op:         "global_atomic_swap_x2",
-		ID:         "ac1d33f677b47bda",
+		ID:         "f8dea418d4db3f3c",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4397,7 +4397,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_umax in Memory.td
 	{
 		Op:         "global_atomic_umax",
-		ID:         "e5980407930e13a8",
+		ID:         "225e267695c169d0",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4409,7 +4409,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_umax_x2 in Memory.td
 	{
 		Op:         "global_atomic_umax_x2",
-		ID:         "700332539f369b62",
+		ID:         "cbaadf17ce6efc67",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], max(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4421,7 +4421,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_umin in Memory.td
 	{
 		Op:         "global_atomic_umin",
-		ID:         "ea5efc1f0eaad083",
+		ID:         "268e8ff5485186e7",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4433,7 +4433,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_umin_x2 in Memory.td
 	{
 		Op:         "global_atomic_umin_x2",
-		ID:         "e68e60fb072985e7",
+		ID:         "a231cc15e5bd86d4",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], min(old, data))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4445,7 +4445,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_xor in Memory.td
 	{
 		Op:         "global_atomic_xor",
-		ID:         "7e6e40c12d886b80",
+		ID:         "ee41c819c907fa69",
 		Statements: "vector T = u32, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old ^ data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4457,7 +4457,7 @@ var ofMemory = []engine.Operation{
 	// global_atomic_xor_x2 in Memory.td
 	{
 		Op:         "global_atomic_xor_x2",
-		ID:         "3f777c1686709ea9",
+		ID:         "aa5e217c5d00662e",
 		Statements: "vector T = u64, d? data: T, addr? saddr?: u64\nd = atomic(global.T[vector_address()], old ^ data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4469,7 +4469,7 @@ var ofMemory = []engine.Operation{
 	// global_load_async_to_lds_b128 in Memory.td
 	{
 		Op:         "global_load_async_to_lds_b128",
-		ID:         "7e0c896c382bb233",
+		ID:         "ded4df3b69d32874",
 		Statements: "vector T = [4]u32, lds_addr: u32, addr? saddr?: u64\nlds.T[lds_addr + bits(immediate_offset())] = global.T[vector_address()]",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -4481,7 +4481,7 @@ var ofMemory = []engine.Operation{
 	// global_load_async_to_lds_b32 in Memory.td
 	{
 		Op:         "global_load_async_to_lds_b32",
-		ID:         "ff02583bd6ccd2ab",
+		ID:         "6473a1ef0a52ffc6",
 		Statements: "vector T = u32, lds_addr: u32, addr? saddr?: u64\nlds.T[lds_addr + bits(immediate_offset())] = global.T[vector_address()]",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -4493,7 +4493,7 @@ var ofMemory = []engine.Operation{
 	// global_load_async_to_lds_b64 in Memory.td
 	{
 		Op:         "global_load_async_to_lds_b64",
-		ID:         "b1d465d54e8b8d0b",
+		ID:         "2fb6e4ae8479e387",
 		Statements: "vector T = [2]u32, lds_addr: u32, addr? saddr?: u64\nlds.T[lds_addr + bits(immediate_offset())] = global.T[vector_address()]",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -4505,7 +4505,7 @@ var ofMemory = []engine.Operation{
 	// global_load_async_to_lds_b8 in Memory.td
 	{
 		Op:         "global_load_async_to_lds_b8",
-		ID:         "c2636e64cac097a9",
+		ID:         "7d807907c101e965",
 		Statements: "vector T = u8, lds_addr: u32, addr? saddr?: u64\nlds.T[lds_addr + bits(immediate_offset())] = global.T[vector_address()]",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -4517,7 +4517,7 @@ var ofMemory = []engine.Operation{
 	// global_load_block in Memory.td
 	{
 		Op:         "global_load_block",
-		ID:         "9b7c7444dcebe5b7",
+		ID:         "ede674a10e20dbd0",
 		Statements: "vector T = [32]u32, d: T, addr? saddr?: u64\nstart = vector_address()\nfor i in 0..32 {\n  if m0[i] { d[i] = global.u32[start + convert(type_of(start), 4 * i)] }\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4529,7 +4529,7 @@ var ofMemory = []engine.Operation{
 	// global_load_dword in Memory.td
 	{
 		Op:         "global_load_dword",
-		ID:         "ec4b5e01c84769c6",
+		ID:         "b26ca701bf265b0d",
 		Statements: "vector T = u32, d: T, addr? saddr?: u64\nd = global.T[vector_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4541,7 +4541,7 @@ var ofMemory = []engine.Operation{
 	// global_load_dword_addtid in Memory.td
 	{
 		Op:         "global_load_dword_addtid",
-		ID:         "31c89c5a691cc1d0",
+		ID:         "20d52db77848effb",
 		Statements: "vector T = u32, d: T, saddr?: u64\nd = global.T[u64(4 * lane) + (saddr + u64(immediate_offset()))]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4552,7 +4552,7 @@ var ofMemory = []engine.Operation{
 	// global_load_dwordx2 in Memory.td
 	{
 		Op:         "global_load_dwordx2",
-		ID:         "b47335493aa59ac5",
+		ID:         "b1057356efbc7aab",
 		Statements: "vector T = [2]u32, d: T, addr? saddr?: u64\nd = global.T[vector_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4564,7 +4564,7 @@ var ofMemory = []engine.Operation{
 	// global_load_dwordx3 in Memory.td
 	{
 		Op:         "global_load_dwordx3",
-		ID:         "427547471b0cb3ec",
+		ID:         "f0619c45edf1e137",
 		Statements: "vector T = [3]u32, d: T, addr? saddr?: u64\nd = global.T[vector_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4576,7 +4576,7 @@ var ofMemory = []engine.Operation{
 	// global_load_dwordx4 in Memory.td
 	{
 		Op:         "global_load_dwordx4",
-		ID:         "800854af494a290f",
+		ID:         "dd9fd23625e93f5c",
 		Statements: "vector T = [4]u32, d: T, addr? saddr?: u64\nd = global.T[vector_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4588,9 +4588,9 @@ var ofMemory = []engine.Operation{
 	// global_load_lds_dword in Memory.td
 	{
 		Op:         "global_load_lds_dword",
-		ID:         "5d1530809a2f9172",
+		ID:         "34d29031482219c2",
 		Statements: "vector T = u32, R = T, d?: R, addr? saddr?: u64\ndeliver(global.T[vector_address()])",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (d?:u32 addr?:u64 saddr?:u64) (do (call deliver.u32 (load:u32 \"global\" (call vector_address))))",
 			theFuncDeliverU32_6a1650, theFuncImmediateOffsetI32_cffb1f,
@@ -4601,9 +4601,9 @@ var ofMemory = []engine.Operation{
 	// global_load_lds_dwordx3 in Memory.td
 	{
 		Op:         "global_load_lds_dwordx3",
-		ID:         "4368a7fe23a6efe4",
+		ID:         "dc27e5f81940abf2",
 		Statements: "vector T = [3]u32, R = T, d?: R, addr? saddr?: u64\ndeliver(global.T[vector_address()])",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (d?:[3]u32 addr?:u64 saddr?:u64) (do (call deliver.3xu32 (load:[3]u32 \"global\" (call vector_address))))",
 			theFuncDeliver_3xu32_5a22b2, theFuncImmediateOffsetI32_cffb1f,
@@ -4614,9 +4614,9 @@ var ofMemory = []engine.Operation{
 	// global_load_lds_dwordx4 in Memory.td
 	{
 		Op:         "global_load_lds_dwordx4",
-		ID:         "39cdb98f0eda317b",
+		ID:         "68df9587bf69f6ab",
 		Statements: "vector T = [4]u32, R = T, d?: R, addr? saddr?: u64\ndeliver(global.T[vector_address()])",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (d?:[4]u32 addr?:u64 saddr?:u64) (do (call deliver.4xu32 (load:[4]u32 \"global\" (call vector_address))))",
 			theFuncDeliver_4xu32_5e66ca, theFuncImmediateOffsetI32_cffb1f,
@@ -4627,9 +4627,9 @@ var ofMemory = []engine.Operation{
 	// global_load_lds_sbyte in Memory.td
 	{
 		Op:         "global_load_lds_sbyte",
-		ID:         "b026ac4a24a71ca9",
+		ID:         "71f4c9c91bcda767",
 		Statements: "vector T = i8, R = u32, d?: R, addr? saddr?: u64\ndeliver(u32(global.T[vector_address()]))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (d?:u32 addr?:u64 saddr?:u64) (do (call deliver.u32 (resize:u32 (load:i8 \"global\" (call vector_address)))))",
 			theFuncDeliverU32_6a1650, theFuncImmediateOffsetI32_cffb1f,
@@ -4640,9 +4640,9 @@ var ofMemory = []engine.Operation{
 	// global_load_lds_sshort in Memory.td
 	{
 		Op:         "global_load_lds_sshort",
-		ID:         "c75d198b29420239",
+		ID:         "2c4ea7ab077705d5",
 		Statements: "vector T = i16, R = u32, d?: R, addr? saddr?: u64\ndeliver(u32(global.T[vector_address()]))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (d?:u32 addr?:u64 saddr?:u64) (do (call deliver.u32 (resize:u32 (load:i16 \"global\" (call vector_address)))))",
 			theFuncDeliverU32_6a1650, theFuncImmediateOffsetI32_cffb1f,
@@ -4653,9 +4653,9 @@ var ofMemory = []engine.Operation{
 	// global_load_lds_ubyte in Memory.td
 	{
 		Op:         "global_load_lds_ubyte",
-		ID:         "4455b1bf69996c79",
+		ID:         "30104e1050d3187d",
 		Statements: "vector T = u8, R = u32, d?: R, addr? saddr?: u64\ndeliver(u32(global.T[vector_address()]))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (d?:u32 addr?:u64 saddr?:u64) (do (call deliver.u32 (resize:u32 (load:u8 \"global\" (call vector_address)))))",
 			theFuncDeliverU32_6a1650, theFuncImmediateOffsetI32_cffb1f,
@@ -4666,9 +4666,9 @@ var ofMemory = []engine.Operation{
 	// global_load_lds_ushort in Memory.td
 	{
 		Op:         "global_load_lds_ushort",
-		ID:         "b41dc745ad3a523a",
+		ID:         "00d67f8b780f65a6",
 		Statements: "vector T = u16, R = u32, d?: R, addr? saddr?: u64\ndeliver(u32(global.T[vector_address()]))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (d?:u32 addr?:u64 saddr?:u64) (do (call deliver.u32 (resize:u32 (load:u16 \"global\" (call vector_address)))))",
 			theFuncDeliverU32_6a1650, theFuncImmediateOffsetI32_cffb1f,
@@ -4679,9 +4679,9 @@ var ofMemory = []engine.Operation{
 	// global_load_monitor_b128 in Memory.td
 	{
 		Op:         "global_load_monitor_b128",
-		ID:         "c8c825a28b3e213b",
+		ID:         "fb612a842265d64e",
 		Statements: "vector T = [4]u32, d: T, addr? saddr?: u64\nd = global.T[vector_address()]",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
 			"1 vector (d:[4]u32 addr?:u64 saddr?:u64) (do (= d (load:[4]u32 \"global\" (call vector_address))))",
 			theFuncImmediateOffsetI32_cffb1f, theFuncOffsetScaleU32_d4a6e5,
@@ -4691,9 +4691,9 @@ var ofMemory = []engine.Operation{
 	// global_load_monitor_b32 in Memory.td
 	{
 		Op:         "global_load_monitor_b32",
-		ID:         "53f074b01930b964",
+		ID:         "df280fa3bbf69579",
 		Statements: "vector T = u32, d: T, addr? saddr?: u64\nd = global.T[vector_address()]",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
 			"1 vector (d:u32 addr?:u64 saddr?:u64) (do (= d (load:u32 \"global\" (call vector_address))))",
 			theFuncImmediateOffsetI32_cffb1f, theFuncOffsetScaleU32_8e6ea5,
@@ -4703,9 +4703,9 @@ var ofMemory = []engine.Operation{
 	// global_load_monitor_b64 in Memory.td
 	{
 		Op:         "global_load_monitor_b64",
-		ID:         "20401339e9db306f",
+		ID:         "1d388193c6d45b2b",
 		Statements: "vector T = [2]u32, d: T, addr? saddr?: u64\nd = global.T[vector_address()]",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
 			"1 vector (d:[2]u32 addr?:u64 saddr?:u64) (do (= d (load:[2]u32 \"global\" (call vector_address))))",
 			theFuncImmediateOffsetI32_cffb1f, theFuncOffsetScaleU32_145007,
@@ -4715,7 +4715,7 @@ var ofMemory = []engine.Operation{
 	// global_load_sbyte in Memory.td
 	{
 		Op:         "global_load_sbyte",
-		ID:         "3a9b4293e45d7fde",
+		ID:         "48e2723a6e6ad3aa",
 		Statements: "vector T = i8, d: u32, addr? saddr?: u64\nd = u32(global.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4727,7 +4727,7 @@ var ofMemory = []engine.Operation{
 	// global_load_sbyte_d16 in Memory.td
 	{
 		Op:         "global_load_sbyte_d16",
-		ID:         "3cc2bfa73267749c",
+		ID:         "e29e2d5109fb16e2",
 		Statements: "vector T = i8, d: u32, addr? saddr?: u64\nd = other_half()\nd[15:0] = u32(global.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4739,7 +4739,7 @@ var ofMemory = []engine.Operation{
 	// global_load_sbyte_d16_hi in Memory.td
 	{
 		Op:         "global_load_sbyte_d16_hi",
-		ID:         "f906702a375bdf56",
+		ID:         "3de66de6d9fcfe2d",
 		Statements: "vector T = i8, d: u32, addr? saddr?: u64\nd = other_half()\nd[31:16] = u32(global.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4751,7 +4751,7 @@ var ofMemory = []engine.Operation{
 	// global_load_short_d16 in Memory.td
 	{
 		Op:         "global_load_short_d16",
-		ID:         "e34ed03495a829c7",
+		ID:         "f8728075aae65bc7",
 		Statements: "vector T = u16, d: u32, addr? saddr?: u64\nd = other_half()\nd[15:0] = u32(global.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4763,7 +4763,7 @@ var ofMemory = []engine.Operation{
 	// global_load_short_d16_hi in Memory.td
 	{
 		Op:         "global_load_short_d16_hi",
-		ID:         "3726a7efa17d4e4d",
+		ID:         "4c4d1a54a26e4601",
 		Statements: "vector T = u16, d: u32, addr? saddr?: u64\nd = other_half()\nd[31:16] = u32(global.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4775,7 +4775,7 @@ var ofMemory = []engine.Operation{
 	// global_load_sshort in Memory.td
 	{
 		Op:         "global_load_sshort",
-		ID:         "1c8962881540b978",
+		ID:         "dda09756c93f88b0",
 		Statements: "vector T = i16, d: u32, addr? saddr?: u64\nd = u32(global.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4787,7 +4787,7 @@ var ofMemory = []engine.Operation{
 	// global_load_ubyte in Memory.td
 	{
 		Op:         "global_load_ubyte",
-		ID:         "5cf8c6010594dfbe",
+		ID:         "0e325314105db389",
 		Statements: "vector T = u8, d: u32, addr? saddr?: u64\nd = u32(global.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4799,7 +4799,7 @@ var ofMemory = []engine.Operation{
 	// global_load_ubyte_d16 in Memory.td
 	{
 		Op:         "global_load_ubyte_d16",
-		ID:         "69a0b0fbe21ad2a2",
+		ID:         "04ebda343293865a",
 		Statements: "vector T = u8, d: u32, addr? saddr?: u64\nd = other_half()\nd[15:0] = u32(global.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4811,7 +4811,7 @@ var ofMemory = []engine.Operation{
 	// global_load_ubyte_d16_hi in Memory.td
 	{
 		Op:         "global_load_ubyte_d16_hi",
-		ID:         "d173eac55971fa84",
+		ID:         "91c2c8a8f8b26d6a",
 		Statements: "vector T = u8, d: u32, addr? saddr?: u64\nd = other_half()\nd[31:16] = u32(global.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4823,7 +4823,7 @@ var ofMemory = []engine.Operation{
 	// global_load_ushort in Memory.td
 	{
 		Op:         "global_load_ushort",
-		ID:         "0836bf019aa18404",
+		ID:         "a460c994b59ae5bb",
 		Statements: "vector T = u16, d: u32, addr? saddr?: u64\nd = u32(global.T[vector_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4835,7 +4835,7 @@ var ofMemory = []engine.Operation{
 	// global_store_async_from_lds_b128 in Memory.td
 	{
 		Op:         "global_store_async_from_lds_b128",
-		ID:         "aef30c3965fdac70",
+		ID:         "879a4b8448501624",
 		Statements: "vector T = [4]u32, lds_addr: u32, addr? saddr?: u64\nglobal.T[vector_address()] = lds.T[lds_addr + bits(immediate_offset())]",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -4847,7 +4847,7 @@ var ofMemory = []engine.Operation{
 	// global_store_async_from_lds_b32 in Memory.td
 	{
 		Op:         "global_store_async_from_lds_b32",
-		ID:         "4421929f66ffdda6",
+		ID:         "5d9b810a15e1b0a6",
 		Statements: "vector T = u32, lds_addr: u32, addr? saddr?: u64\nglobal.T[vector_address()] = lds.T[lds_addr + bits(immediate_offset())]",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -4859,7 +4859,7 @@ var ofMemory = []engine.Operation{
 	// global_store_async_from_lds_b64 in Memory.td
 	{
 		Op:         "global_store_async_from_lds_b64",
-		ID:         "2dcc559ff3834b5e",
+		ID:         "ec35053944396178",
 		Statements: "vector T = [2]u32, lds_addr: u32, addr? saddr?: u64\nglobal.T[vector_address()] = lds.T[lds_addr + bits(immediate_offset())]",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -4871,7 +4871,7 @@ var ofMemory = []engine.Operation{
 	// global_store_async_from_lds_b8 in Memory.td
 	{
 		Op:         "global_store_async_from_lds_b8",
-		ID:         "7cb050ba842f56c9",
+		ID:         "2077e6090cf179ed",
 		Statements: "vector T = u8, lds_addr: u32, addr? saddr?: u64\nglobal.T[vector_address()] = lds.T[lds_addr + bits(immediate_offset())]",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -4883,7 +4883,7 @@ var ofMemory = []engine.Operation{
 	// global_store_block in Memory.td
 	{
 		Op:         "global_store_block",
-		ID:         "8db84380b0fedc8d",
+		ID:         "abdedfe3dde0070f",
 		Statements: "vector T = [32]u32, data: T, addr? saddr?: u64\nstart = vector_address()\nfor i in 0..32 {\n  if m0[i] { global.u32[start + convert(type_of(start), 4 * i)] = data[i] }\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4895,7 +4895,7 @@ var ofMemory = []engine.Operation{
 	// global_store_byte in Memory.td
 	{
 		Op:         "global_store_byte",
-		ID:         "11e39ff1c8f1498f",
+		ID:         "f7c70593c971384f",
 		Statements: "vector T = u8, data: u32, addr? saddr?: u64\nglobal.T[vector_address()] = T(data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4907,7 +4907,7 @@ var ofMemory = []engine.Operation{
 	// global_store_byte_d16_hi in Memory.td
 	{
 		Op:         "global_store_byte_d16_hi",
-		ID:         "c66d7248406f3e80",
+		ID:         "128a2b1c8561c7a7",
 		Statements: "vector T = u8, data: u32, addr? saddr?: u64\nglobal.T[vector_address()] = T(data >> 16)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4919,7 +4919,7 @@ var ofMemory = []engine.Operation{
 	// global_store_dword in Memory.td
 	{
 		Op:         "global_store_dword",
-		ID:         "9d00e34b5a785c31",
+		ID:         "42a8630c3aaff439",
 		Statements: "vector T = u32, data: T, addr? saddr?: u64\nglobal.T[vector_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4931,7 +4931,7 @@ var ofMemory = []engine.Operation{
 	// global_store_dword_addtid in Memory.td
 	{
 		Op:         "global_store_dword_addtid",
-		ID:         "0e6cfd920b5f58f8",
+		ID:         "d9457a471f453a53",
 		Statements: "vector T = u32, data: T, saddr?: u64\nglobal.T[u64(4 * lane) + (saddr + u64(immediate_offset()))] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4942,7 +4942,7 @@ var ofMemory = []engine.Operation{
 	// global_store_dwordx2 in Memory.td
 	{
 		Op:         "global_store_dwordx2",
-		ID:         "f90106094141ea57",
+		ID:         "5ff66892ce5f4d48",
 		Statements: "vector T = [2]u32, data: T, addr? saddr?: u64\nglobal.T[vector_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4954,7 +4954,7 @@ var ofMemory = []engine.Operation{
 	// global_store_dwordx3 in Memory.td
 	{
 		Op:         "global_store_dwordx3",
-		ID:         "6166e9d4ce858a7d",
+		ID:         "17f12eee4a6d39a6",
 		Statements: "vector T = [3]u32, data: T, addr? saddr?: u64\nglobal.T[vector_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4966,7 +4966,7 @@ var ofMemory = []engine.Operation{
 	// global_store_dwordx4 in Memory.td
 	{
 		Op:         "global_store_dwordx4",
-		ID:         "9fd1b8f743adbe80",
+		ID:         "0e1498f112bcf63b",
 		Statements: "vector T = [4]u32, data: T, addr? saddr?: u64\nglobal.T[vector_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4978,7 +4978,7 @@ var ofMemory = []engine.Operation{
 	// global_store_short in Memory.td
 	{
 		Op:         "global_store_short",
-		ID:         "b830310f8692cd35",
+		ID:         "bf72f49e376ee4ab",
 		Statements: "vector T = u16, data: u32, addr? saddr?: u64\nglobal.T[vector_address()] = T(data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -4990,7 +4990,7 @@ var ofMemory = []engine.Operation{
 	// global_store_short_d16_hi in Memory.td
 	{
 		Op:         "global_store_short_d16_hi",
-		ID:         "2098b4c3e5938591",
+		ID:         "bd41784514b22d34",
 		Statements: "vector T = u16, data: u32, addr? saddr?: u64\nglobal.T[vector_address()] = T(data >> 16)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5002,9 +5002,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_add in Memory.td
 	{
 		Op:         "s_atomic_add",
-		ID:         "181c1f34b2fbb25c",
+		ID:         "8ecab3ad5e308080",
 		Statements: "scalar T = u32, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old + data)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u32 data:u32 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u32 \"global\" (call scalar_address.u32 (call offset_scale)) (add:u32 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5015,9 +5015,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_add_x2 in Memory.td
 	{
 		Op:         "s_atomic_add_x2",
-		ID:         "4a32989102206ee5",
+		ID:         "be4716410277f8dd",
 		Statements: "scalar T = u64, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old + data)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u64 data:u64 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u64 \"global\" (call scalar_address.u32 (call offset_scale)) (add:u64 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5028,9 +5028,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_and in Memory.td
 	{
 		Op:         "s_atomic_and",
-		ID:         "1f617837b02b23df",
+		ID:         "0ed8cb022fc090bb",
 		Statements: "scalar T = u32, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old & data)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u32 data:u32 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u32 \"global\" (call scalar_address.u32 (call offset_scale)) (and:u32 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5041,9 +5041,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_and_x2 in Memory.td
 	{
 		Op:         "s_atomic_and_x2",
-		ID:         "2292deda1c802acc",
+		ID:         "347156646ed75f48",
 		Statements: "scalar T = u64, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old & data)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u64 data:u64 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u64 \"global\" (call scalar_address.u32 (call offset_scale)) (and:u64 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5054,9 +5054,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_cmpswap in Memory.td
 	{
 		Op:         "s_atomic_cmpswap",
-		ID:         "5467e899ea98689b",
+		ID:         "12251ac083286d9c",
 		Statements: "scalar T = u32, d? data: [2]T, saddr: u64, imm?: i32, soffset?: u32\nd[0] = atomic(global.T[scalar_address(offset_scale())], old == data[1] ? data[0] : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:[2]u32 data:[2]u32 saddr:u64 imm?:i32 soffset?:u32) (do (= (at d 0:u32) (atomic:u32 \"global\" (call scalar_address.u32 (call offset_scale)) (select:u32 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5067,9 +5067,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_cmpswap_x2 in Memory.td
 	{
 		Op:         "s_atomic_cmpswap_x2",
-		ID:         "cfbcefa334405654",
+		ID:         "2da2b877fb3d9288",
 		Statements: "scalar T = u64, d? data: [2]T, saddr: u64, imm?: i32, soffset?: u32\nd[0] = atomic(global.T[scalar_address(offset_scale())], old == data[1] ? data[0] : old)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:[2]u64 data:[2]u64 saddr:u64 imm?:i32 soffset?:u32) (do (= (at d 0:u32) (atomic:u64 \"global\" (call scalar_address.u32 (call offset_scale)) (select:u64 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5080,9 +5080,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_dec in Memory.td
 	{
 		Op:         "s_atomic_dec",
-		ID:         "d243af34deeb4157",
+		ID:         "69776aa7a28cb7ec",
 		Statements: "scalar T = u32, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old == 0 || old > data ? data : old - 1)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u32 data:u32 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u32 \"global\" (call scalar_address.u32 (call offset_scale)) (select:u32 (or:bool (eq:bool old 0:u32) (lt:bool data old)) data (sub:u32 old 1:u32)))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5093,9 +5093,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_dec_x2 in Memory.td
 	{
 		Op:         "s_atomic_dec_x2",
-		ID:         "a3dfa62c0574960a",
+		ID:         "610b69527285136e",
 		Statements: "scalar T = u64, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old == 0 || old > data ? data : old - 1)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u64 data:u64 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u64 \"global\" (call scalar_address.u32 (call offset_scale)) (select:u64 (or:bool (eq:bool old 0:u64) (lt:bool data old)) data (sub:u64 old 1:u64)))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5106,9 +5106,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_inc in Memory.td
 	{
 		Op:         "s_atomic_inc",
-		ID:         "c14aa7b0a41b0b6f",
+		ID:         "38bb5811a3c89db2",
 		Statements: "scalar T = u32, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old >= data ? 0 : old + 1)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u32 data:u32 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u32 \"global\" (call scalar_address.u32 (call offset_scale)) (select:u32 (le:bool data old) 0:u32 (add:u32 old 1:u32)))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5119,9 +5119,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_inc_x2 in Memory.td
 	{
 		Op:         "s_atomic_inc_x2",
-		ID:         "debafc09e9cc39c0",
+		ID:         "57fcba0732896e96",
 		Statements: "scalar T = u64, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old >= data ? 0 : old + 1)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u64 data:u64 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u64 \"global\" (call scalar_address.u32 (call offset_scale)) (select:u64 (le:bool data old) 0:u64 (add:u64 old 1:u64)))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5132,9 +5132,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_or in Memory.td
 	{
 		Op:         "s_atomic_or",
-		ID:         "255ae482c0b5619a",
+		ID:         "2c558b8122ef55d9",
 		Statements: "scalar T = u32, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old | data)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u32 data:u32 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u32 \"global\" (call scalar_address.u32 (call offset_scale)) (or:u32 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5145,9 +5145,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_or_x2 in Memory.td
 	{
 		Op:         "s_atomic_or_x2",
-		ID:         "cc47929c280274e3",
+		ID:         "e7ca3efb815c0faf",
 		Statements: "scalar T = u64, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old | data)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u64 data:u64 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u64 \"global\" (call scalar_address.u32 (call offset_scale)) (or:u64 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5158,9 +5158,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_smax in Memory.td
 	{
 		Op:         "s_atomic_smax",
-		ID:         "5088ba5adf8badf7",
+		ID:         "ed1ac9408abe08c3",
 		Statements: "scalar T = i32, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], max(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:i32 data:i32 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:i32 \"global\" (call scalar_address.u32 (call offset_scale)) (max:i32 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5171,9 +5171,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_smax_x2 in Memory.td
 	{
 		Op:         "s_atomic_smax_x2",
-		ID:         "730ac4ea4253c3cc",
+		ID:         "c433d5e48d0afae3",
 		Statements: "scalar T = i64, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], max(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:i64 data:i64 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:i64 \"global\" (call scalar_address.u32 (call offset_scale)) (max:i64 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5184,9 +5184,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_smin in Memory.td
 	{
 		Op:         "s_atomic_smin",
-		ID:         "2db733d111ff7fa7",
+		ID:         "625ffb1c6de4158c",
 		Statements: "scalar T = i32, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], min(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:i32 data:i32 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:i32 \"global\" (call scalar_address.u32 (call offset_scale)) (min:i32 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5197,9 +5197,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_smin_x2 in Memory.td
 	{
 		Op:         "s_atomic_smin_x2",
-		ID:         "3bb95772bd2683f1",
+		ID:         "5ba39354c60e7639",
 		Statements: "scalar T = i64, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], min(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:i64 data:i64 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:i64 \"global\" (call scalar_address.u32 (call offset_scale)) (min:i64 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5210,9 +5210,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_sub in Memory.td
 	{
 		Op:         "s_atomic_sub",
-		ID:         "b348c2be3e7919eb",
+		ID:         "e6459be2d256627a",
 		Statements: "scalar T = u32, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old - data)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u32 data:u32 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u32 \"global\" (call scalar_address.u32 (call offset_scale)) (sub:u32 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5223,9 +5223,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_sub_x2 in Memory.td
 	{
 		Op:         "s_atomic_sub_x2",
-		ID:         "a8d231164af0c45d",
+		ID:         "372236f0b7cd74b8",
 		Statements: "scalar T = u64, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old - data)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u64 data:u64 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u64 \"global\" (call scalar_address.u32 (call offset_scale)) (sub:u64 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5236,9 +5236,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_swap in Memory.td
 	{
 		Op:         "s_atomic_swap",
-		ID:         "6fdc517cfcbefc25",
+		ID:         "0f3a84a9878785b8",
 		Statements: "scalar T = u32, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], data)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u32 data:u32 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u32 \"global\" (call scalar_address.u32 (call offset_scale)) data)))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5249,9 +5249,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_swap_x2 in Memory.td
 	{
 		Op:         "s_atomic_swap_x2",
-		ID:         "71a1cd67bb6c3559",
+		ID:         "88f307cd320b5c76",
 		Statements: "scalar T = u64, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], data)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u64 data:u64 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u64 \"global\" (call scalar_address.u32 (call offset_scale)) data)))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5262,9 +5262,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_umax in Memory.td
 	{
 		Op:         "s_atomic_umax",
-		ID:         "d3dfc0dab48e7af4",
+		ID:         "131b2af0746886f7",
 		Statements: "scalar T = u32, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], max(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u32 data:u32 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u32 \"global\" (call scalar_address.u32 (call offset_scale)) (max:u32 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5275,9 +5275,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_umax_x2 in Memory.td
 	{
 		Op:         "s_atomic_umax_x2",
-		ID:         "da199d65930ddbb4",
+		ID:         "213450ac7ea00b50",
 		Statements: "scalar T = u64, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], max(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u64 data:u64 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u64 \"global\" (call scalar_address.u32 (call offset_scale)) (max:u64 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5288,9 +5288,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_umin in Memory.td
 	{
 		Op:         "s_atomic_umin",
-		ID:         "4f8abdafbe60335c",
+		ID:         "9ea3a1e084d2679d",
 		Statements: "scalar T = u32, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], min(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u32 data:u32 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u32 \"global\" (call scalar_address.u32 (call offset_scale)) (min:u32 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5301,9 +5301,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_umin_x2 in Memory.td
 	{
 		Op:         "s_atomic_umin_x2",
-		ID:         "fd9fc591d7121659",
+		ID:         "0d191c26707abf16",
 		Statements: "scalar T = u64, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], min(old, data))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u64 data:u64 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u64 \"global\" (call scalar_address.u32 (call offset_scale)) (min:u64 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5314,9 +5314,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_xor in Memory.td
 	{
 		Op:         "s_atomic_xor",
-		ID:         "1667416cf5ad029e",
+		ID:         "e6bfb72ee45a3ef6",
 		Statements: "scalar T = u32, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old ^ data)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u32 data:u32 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u32 \"global\" (call scalar_address.u32 (call offset_scale)) (xor:u32 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5327,9 +5327,9 @@ var ofMemory = []engine.Operation{
 	// s_atomic_xor_x2 in Memory.td
 	{
 		Op:         "s_atomic_xor_x2",
-		ID:         "234d8a84c954dbf8",
+		ID:         "ffd71ca304bb46d6",
 		Statements: "scalar T = u64, d? data: T, saddr: u64, imm?: i32, soffset?: u32\nd = atomic(global.T[scalar_address(offset_scale())], old ^ data)",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (d?:u64 data:u64 saddr:u64 imm?:i32 soffset?:u32) (do (= d (atomic:u64 \"global\" (call scalar_address.u32 (call offset_scale)) (xor:u64 old data))))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -5340,11 +5340,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_add in Memory.td
 	{
 		Op:         "s_buffer_atomic_add",
-		ID:         "64dee21ca6d9f79b",
-		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old + data) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "4393e4d22c482ac0",
+		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old + data) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (add:u32 old data))))))",
+			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u32) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (add:u32 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5355,11 +5355,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_add_x2 in Memory.td
 	{
 		Op:         "s_buffer_atomic_add_x2",
-		ID:         "f769fae4d8133869",
-		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old + data) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "4f04b5a822f7cea0",
+		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old + data) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (add:u64 old data))))))",
+			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u64) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (add:u64 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5370,11 +5370,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_and in Memory.td
 	{
 		Op:         "s_buffer_atomic_and",
-		ID:         "e662619a0e96006c",
-		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old & data) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "557dd877ae01a196",
+		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old & data) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (and:u32 old data))))))",
+			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u32) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (and:u32 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5385,11 +5385,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_and_x2 in Memory.td
 	{
 		Op:         "s_buffer_atomic_and_x2",
-		ID:         "d7321f6217d1956b",
-		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old & data) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "0454ca65cf419657",
+		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old & data) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (and:u64 old data))))))",
+			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u64) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (and:u64 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5400,11 +5400,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_cmpswap in Memory.td
 	{
 		Op:         "s_buffer_atomic_cmpswap",
-		ID:         "4f18bc3509e3088b",
-		Statements: "scalar T = u32, d? data: [2]T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd[0] = zero\nif scalar_buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[scalar_buffer_address(0)], old == data[1] ? data[0] : old) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "64f8366253003c45",
+		Statements: "scalar T = u32, d? data: [2]T, resource: [4]u32, imm?: i32, soffset?: u32\nd[0] = 0\nif scalar_buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[scalar_buffer_address(0)], old == data[1] ? data[0] : old) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:[2]u32 data:[2]u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u32) (= (at d 0:u32) zero) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= (at d 0:u32) (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (select:u32 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
+			"1 scalar (d?:[2]u32 data:[2]u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (= (at d 0:u32) 0:u32) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= (at d 0:u32) (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (select:u32 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5415,11 +5415,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_cmpswap_x2 in Memory.td
 	{
 		Op:         "s_buffer_atomic_cmpswap_x2",
-		ID:         "cee157a58e1db8c3",
-		Statements: "scalar T = u64, d? data: [2]T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd[0] = zero\nif scalar_buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[scalar_buffer_address(0)], old == data[1] ? data[0] : old) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "58faf84f63136039",
+		Statements: "scalar T = u64, d? data: [2]T, resource: [4]u32, imm?: i32, soffset?: u32\nd[0] = 0\nif scalar_buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[scalar_buffer_address(0)], old == data[1] ? data[0] : old) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:[2]u64 data:[2]u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u64) (= (at d 0:u32) zero) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= (at d 0:u32) (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (select:u64 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
+			"1 scalar (d?:[2]u64 data:[2]u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (= (at d 0:u32) 0:u64) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= (at d 0:u32) (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (select:u64 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5430,11 +5430,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_dec in Memory.td
 	{
 		Op:         "s_buffer_atomic_dec",
-		ID:         "567e1f93e6d96cd4",
-		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old == 0 || old > data ? data : old - 1) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "9555bc55e2c706b6",
+		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old == 0 || old > data ? data : old - 1) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (select:u32 (or:bool (eq:bool old 0:u32) (lt:bool data old)) data (sub:u32 old 1:u32)))))))",
+			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u32) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (select:u32 (or:bool (eq:bool old 0:u32) (lt:bool data old)) data (sub:u32 old 1:u32)))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5445,11 +5445,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_dec_x2 in Memory.td
 	{
 		Op:         "s_buffer_atomic_dec_x2",
-		ID:         "1500730da5470227",
-		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old == 0 || old > data ? data : old - 1) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "f16e8fdb7a0b71a7",
+		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old == 0 || old > data ? data : old - 1) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (select:u64 (or:bool (eq:bool old 0:u64) (lt:bool data old)) data (sub:u64 old 1:u64)))))))",
+			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u64) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (select:u64 (or:bool (eq:bool old 0:u64) (lt:bool data old)) data (sub:u64 old 1:u64)))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5460,11 +5460,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_inc in Memory.td
 	{
 		Op:         "s_buffer_atomic_inc",
-		ID:         "89e3c5f633bb3d47",
-		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old >= data ? 0 : old + 1) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "df7f476ad0d68e4b",
+		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old >= data ? 0 : old + 1) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (select:u32 (le:bool data old) 0:u32 (add:u32 old 1:u32)))))))",
+			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u32) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (select:u32 (le:bool data old) 0:u32 (add:u32 old 1:u32)))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5475,11 +5475,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_inc_x2 in Memory.td
 	{
 		Op:         "s_buffer_atomic_inc_x2",
-		ID:         "1f3c38ff48d65b52",
-		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old >= data ? 0 : old + 1) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "34d1a8354a1e6c38",
+		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old >= data ? 0 : old + 1) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (select:u64 (le:bool data old) 0:u64 (add:u64 old 1:u64)))))))",
+			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u64) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (select:u64 (le:bool data old) 0:u64 (add:u64 old 1:u64)))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5490,11 +5490,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_or in Memory.td
 	{
 		Op:         "s_buffer_atomic_or",
-		ID:         "56f0dc29dc0cc69d",
-		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old | data) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "25759e7e95f67e1e",
+		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old | data) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (or:u32 old data))))))",
+			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u32) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (or:u32 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5505,11 +5505,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_or_x2 in Memory.td
 	{
 		Op:         "s_buffer_atomic_or_x2",
-		ID:         "e53f88226986f326",
-		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old | data) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "1f442b27112adcdd",
+		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old | data) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (or:u64 old data))))))",
+			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u64) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (or:u64 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5520,11 +5520,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_smax in Memory.td
 	{
 		Op:         "s_buffer_atomic_smax",
-		ID:         "4e7e7f2e53588627",
-		Statements: "scalar T = i32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], max(old, data)) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "4128f46b20bdd968",
+		Statements: "scalar T = i32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], max(old, data)) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:i32 data:i32 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:i32) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:i32 \"global\" (call scalar_buffer_address.u32 0:u32) (max:i32 old data))))))",
+			"1 scalar (d?:i32 data:i32 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:i32) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:i32 \"global\" (call scalar_buffer_address.u32 0:u32) (max:i32 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5535,11 +5535,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_smax_x2 in Memory.td
 	{
 		Op:         "s_buffer_atomic_smax_x2",
-		ID:         "2425ca2196eb870c",
-		Statements: "scalar T = i64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], max(old, data)) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "e3cbfb384a660e9d",
+		Statements: "scalar T = i64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], max(old, data)) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:i64 data:i64 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:i64) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:i64 \"global\" (call scalar_buffer_address.u32 0:u32) (max:i64 old data))))))",
+			"1 scalar (d?:i64 data:i64 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:i64) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:i64 \"global\" (call scalar_buffer_address.u32 0:u32) (max:i64 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5550,11 +5550,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_smin in Memory.td
 	{
 		Op:         "s_buffer_atomic_smin",
-		ID:         "19de329c3af3ca07",
-		Statements: "scalar T = i32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], min(old, data)) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "92e223a987abb9f0",
+		Statements: "scalar T = i32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], min(old, data)) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:i32 data:i32 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:i32) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:i32 \"global\" (call scalar_buffer_address.u32 0:u32) (min:i32 old data))))))",
+			"1 scalar (d?:i32 data:i32 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:i32) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:i32 \"global\" (call scalar_buffer_address.u32 0:u32) (min:i32 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5565,11 +5565,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_smin_x2 in Memory.td
 	{
 		Op:         "s_buffer_atomic_smin_x2",
-		ID:         "eddde0c17a8ad7b6",
-		Statements: "scalar T = i64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], min(old, data)) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "cc41755c25f83fb9",
+		Statements: "scalar T = i64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], min(old, data)) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:i64 data:i64 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:i64) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:i64 \"global\" (call scalar_buffer_address.u32 0:u32) (min:i64 old data))))))",
+			"1 scalar (d?:i64 data:i64 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:i64) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:i64 \"global\" (call scalar_buffer_address.u32 0:u32) (min:i64 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5580,11 +5580,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_sub in Memory.td
 	{
 		Op:         "s_buffer_atomic_sub",
-		ID:         "adc35baa02db1ca0",
-		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old - data) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "d3b99f39eda10348",
+		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old - data) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (sub:u32 old data))))))",
+			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u32) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (sub:u32 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5595,11 +5595,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_sub_x2 in Memory.td
 	{
 		Op:         "s_buffer_atomic_sub_x2",
-		ID:         "0270fa1b51667ac7",
-		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old - data) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "8d78b38c2518d2fb",
+		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old - data) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (sub:u64 old data))))))",
+			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u64) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (sub:u64 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5610,11 +5610,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_swap in Memory.td
 	{
 		Op:         "s_buffer_atomic_swap",
-		ID:         "afed24093fb59b74",
-		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], data) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "ad323b97464ee32d",
+		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], data) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) data)))))",
+			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u32) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) data)))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5625,11 +5625,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_swap_x2 in Memory.td
 	{
 		Op:         "s_buffer_atomic_swap_x2",
-		ID:         "7bd37642b153aeae",
-		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], data) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "343aea91ef68cf03",
+		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], data) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) data)))))",
+			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u64) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) data)))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5640,11 +5640,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_umax in Memory.td
 	{
 		Op:         "s_buffer_atomic_umax",
-		ID:         "2699afb192809076",
-		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], max(old, data)) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "ec0325602508ff7b",
+		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], max(old, data)) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (max:u32 old data))))))",
+			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u32) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (max:u32 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5655,11 +5655,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_umax_x2 in Memory.td
 	{
 		Op:         "s_buffer_atomic_umax_x2",
-		ID:         "b6f46790d2aba017",
-		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], max(old, data)) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "f9170efb2bbe46d3",
+		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], max(old, data)) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (max:u64 old data))))))",
+			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u64) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (max:u64 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5670,11 +5670,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_umin in Memory.td
 	{
 		Op:         "s_buffer_atomic_umin",
-		ID:         "68c6c6a39e374842",
-		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], min(old, data)) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "641980c0e03522ba",
+		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], min(old, data)) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (min:u32 old data))))))",
+			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u32) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (min:u32 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5685,11 +5685,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_umin_x2 in Memory.td
 	{
 		Op:         "s_buffer_atomic_umin_x2",
-		ID:         "1fc80428738737bb",
-		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], min(old, data)) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "cb69c6ba7b95edf2",
+		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], min(old, data)) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (min:u64 old data))))))",
+			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u64) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (min:u64 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5700,11 +5700,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_xor in Memory.td
 	{
 		Op:         "s_buffer_atomic_xor",
-		ID:         "16d9a2a149088cb5",
-		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old ^ data) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "5cfe32bee16c4a8a",
+		Statements: "scalar T = u32, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old ^ data) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u32) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (xor:u32 old data))))))",
+			"1 scalar (d?:u32 data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u32) (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call scalar_buffer_address.u32 0:u32) (xor:u32 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5715,11 +5715,11 @@ var ofMemory = []engine.Operation{
 	// s_buffer_atomic_xor_x2 in Memory.td
 	{
 		Op:         "s_buffer_atomic_xor_x2",
-		ID:         "43fcb1ffb8af737f",
-		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar zero: T\nd = zero\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old ^ data) }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		ID:         "9258a127e9ecdbaa",
+		Statements: "scalar T = u64, d? data: T, resource: [4]u32, imm?: i32, soffset?: u32\nd = 0\nif scalar_buffer_holds(0, width(T) / 8) { d = atomic(global.T[scalar_buffer_address(0)], old ^ data) }",
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
-			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (var zero:u64) (= d zero) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (xor:u64 old data))))))",
+			"1 scalar (d?:u64 data:u64 resource:[4]u32 imm?:i32 soffset?:u32) (do (= d 0:u64) (if (call scalar_buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call scalar_buffer_address.u32 0:u32) (xor:u64 old data))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
 			theFuncBufferRecordsU64_599f70, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncScalarBufferAddressU32_284d31,
@@ -5730,7 +5730,7 @@ var ofMemory = []engine.Operation{
 	// s_buffer_load_dword in Memory.td
 	{
 		Op:         "s_buffer_load_dword",
-		ID:         "e8fa243f1d30ad70",
+		ID:         "f642e9581deb336f",
 		Statements: "scalar T = u32, d: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar value: T\nif scalar_buffer_holds(0, width(T) / 8) { value = global.T[scalar_buffer_address(0)] }\nd = value",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5745,7 +5745,7 @@ var ofMemory = []engine.Operation{
 	// s_buffer_load_dwordx16 in Memory.td
 	{
 		Op:         "s_buffer_load_dwordx16",
-		ID:         "6b46df79089daa6f",
+		ID:         "a7e77264346578d3",
 		Statements: "scalar T = [16]u32, d: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if scalar_buffer_holds(4 * i, 4) { value[i] = global.u32[scalar_buffer_address(4 * i)] }\n}\nd = value",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5760,7 +5760,7 @@ var ofMemory = []engine.Operation{
 	// s_buffer_load_dwordx2 in Memory.td
 	{
 		Op:         "s_buffer_load_dwordx2",
-		ID:         "d1c4c211ea575c84",
+		ID:         "9f022a7c531ba9bb",
 		Statements: "scalar T = [2]u32, d: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if scalar_buffer_holds(4 * i, 4) { value[i] = global.u32[scalar_buffer_address(4 * i)] }\n}\nd = value",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5775,7 +5775,7 @@ var ofMemory = []engine.Operation{
 	// s_buffer_load_dwordx3 in Memory.td
 	{
 		Op:         "s_buffer_load_dwordx3",
-		ID:         "8b395a3678716c4c",
+		ID:         "822e24e9c7a52eba",
 		Statements: "scalar T = [3]u32, d: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if scalar_buffer_holds(4 * i, 4) { value[i] = global.u32[scalar_buffer_address(4 * i)] }\n}\nd = value",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5790,7 +5790,7 @@ var ofMemory = []engine.Operation{
 	// s_buffer_load_dwordx4 in Memory.td
 	{
 		Op:         "s_buffer_load_dwordx4",
-		ID:         "e2b32124c7f958ca",
+		ID:         "3fac0a39810c7d01",
 		Statements: "scalar T = [4]u32, d: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if scalar_buffer_holds(4 * i, 4) { value[i] = global.u32[scalar_buffer_address(4 * i)] }\n}\nd = value",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5805,7 +5805,7 @@ var ofMemory = []engine.Operation{
 	// s_buffer_load_dwordx8 in Memory.td
 	{
 		Op:         "s_buffer_load_dwordx8",
-		ID:         "2d5f1701c9b24e5d",
+		ID:         "f49487a7ef3a3706",
 		Statements: "scalar T = [8]u32, d: T, resource: [4]u32, imm?: i32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if scalar_buffer_holds(4 * i, 4) { value[i] = global.u32[scalar_buffer_address(4 * i)] }\n}\nd = value",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5820,7 +5820,7 @@ var ofMemory = []engine.Operation{
 	// s_buffer_load_i16 in Memory.td
 	{
 		Op:         "s_buffer_load_i16",
-		ID:         "a3643abd28bb49b3",
+		ID:         "2f306e4eda917a4a",
 		Statements: "scalar T = i16, d: u32, resource: [4]u32, imm?: i32, soffset?: u32\nvar value: T\nif scalar_buffer_holds(0, width(T) / 8) { value = global.T[scalar_buffer_address(0)] }\nd = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5835,7 +5835,7 @@ var ofMemory = []engine.Operation{
 	// s_buffer_load_i8 in Memory.td
 	{
 		Op:         "s_buffer_load_i8",
-		ID:         "1365ba67cd251d6d",
+		ID:         "40bd8f638d33cc72",
 		Statements: "scalar T = i8, d: u32, resource: [4]u32, imm?: i32, soffset?: u32\nvar value: T\nif scalar_buffer_holds(0, width(T) / 8) { value = global.T[scalar_buffer_address(0)] }\nd = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5850,7 +5850,7 @@ var ofMemory = []engine.Operation{
 	// s_buffer_load_u16 in Memory.td
 	{
 		Op:         "s_buffer_load_u16",
-		ID:         "fa59d2caf6a1e25e",
+		ID:         "0890d42b23692fde",
 		Statements: "scalar T = u16, d: u32, resource: [4]u32, imm?: i32, soffset?: u32\nvar value: T\nif scalar_buffer_holds(0, width(T) / 8) { value = global.T[scalar_buffer_address(0)] }\nd = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5865,7 +5865,7 @@ var ofMemory = []engine.Operation{
 	// s_buffer_load_u8 in Memory.td
 	{
 		Op:         "s_buffer_load_u8",
-		ID:         "7a70977088a15452",
+		ID:         "869f730bcdfc2fe6",
 		Statements: "scalar T = u8, d: u32, resource: [4]u32, imm?: i32, soffset?: u32\nvar value: T\nif scalar_buffer_holds(0, width(T) / 8) { value = global.T[scalar_buffer_address(0)] }\nd = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5880,9 +5880,9 @@ var ofMemory = []engine.Operation{
 	// s_buffer_store_dword in Memory.td
 	{
 		Op:         "s_buffer_store_dword",
-		ID:         "fedbc48f8e05704d",
+		ID:         "f1d2a48532e6cdf2",
 		Statements: "scalar T = u32, data: T, resource: [4]u32, imm?: i32, soffset?: u32\nif scalar_buffer_holds(0, width(T) / 8) { global.T[scalar_buffer_address(0)] = data }",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (data:u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (if (call scalar_buffer_holds.u32.u32 0:u32 4:u32) (do (store \"global\" (call scalar_buffer_address.u32 0:u32) data))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
@@ -5895,9 +5895,9 @@ var ofMemory = []engine.Operation{
 	// s_buffer_store_dwordx2 in Memory.td
 	{
 		Op:         "s_buffer_store_dwordx2",
-		ID:         "6562ee7048dc142c",
+		ID:         "d28932f2a4e097d7",
 		Statements: "scalar T = [2]u32, data: T, resource: [4]u32, imm?: i32, soffset?: u32\nfor i in 0..len(T) {\n  if scalar_buffer_holds(4 * i, 4) { global.u32[scalar_buffer_address(4 * i)] = data[i] }\n}",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (data:[2]u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (for i 0:u32 2:u32 (do (if (call scalar_buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (store \"global\" (call scalar_buffer_address.u32 (mul:u32 4:u32 i)) (at data i)))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
@@ -5910,9 +5910,9 @@ var ofMemory = []engine.Operation{
 	// s_buffer_store_dwordx4 in Memory.td
 	{
 		Op:         "s_buffer_store_dwordx4",
-		ID:         "3f5594859126ca73",
+		ID:         "14054588c617db9b",
 		Statements: "scalar T = [4]u32, data: T, resource: [4]u32, imm?: i32, soffset?: u32\nfor i in 0..len(T) {\n  if scalar_buffer_holds(4 * i, 4) { global.u32[scalar_buffer_address(4 * i)] = data[i] }\n}",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (data:[4]u32 resource:[4]u32 imm?:i32 soffset?:u32) (do (for i 0:u32 4:u32 (do (if (call scalar_buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (store \"global\" (call scalar_buffer_address.u32 (mul:u32 4:u32 i)) (at data i)))))))",
 			theFuncAlignedU64U64_906e77, theFuncBufferBaseU64_3997c8,
@@ -5925,7 +5925,7 @@ var ofMemory = []engine.Operation{
 	// s_load_dword in Memory.td
 	{
 		Op:         "s_load_dword",
-		ID:         "f388c7a05304a770",
+		ID:         "75eb163e73073ba2",
 		Statements: "scalar T = u32, d: T, saddr: u64, imm?: i32, soffset?: u32\nd = global.T[scalar_address(offset_scale())]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5938,7 +5938,7 @@ var ofMemory = []engine.Operation{
 	// s_load_dwordx16 in Memory.td
 	{
 		Op:         "s_load_dwordx16",
-		ID:         "65e44e9041f9cf46",
+		ID:         "87f5737e0c860a29",
 		Statements: "scalar T = [16]u32, d: T, saddr: u64, imm?: i32, soffset?: u32\nd = global.T[scalar_address(offset_scale())]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5951,7 +5951,7 @@ var ofMemory = []engine.Operation{
 	// s_load_dwordx2 in Memory.td
 	{
 		Op:         "s_load_dwordx2",
-		ID:         "58406fccb8b9cd9b",
+		ID:         "2e48e9f5085d63a2",
 		Statements: "scalar T = [2]u32, d: T, saddr: u64, imm?: i32, soffset?: u32\nd = global.T[scalar_address(offset_scale())]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5964,7 +5964,7 @@ var ofMemory = []engine.Operation{
 	// s_load_dwordx3 in Memory.td
 	{
 		Op:         "s_load_dwordx3",
-		ID:         "dcb933be1f6eef93",
+		ID:         "73707d347c1dd249",
 		Statements: "scalar T = [3]u32, d: T, saddr: u64, imm?: i32, soffset?: u32\nd = global.T[scalar_address(offset_scale())]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5977,7 +5977,7 @@ var ofMemory = []engine.Operation{
 	// s_load_dwordx4 in Memory.td
 	{
 		Op:         "s_load_dwordx4",
-		ID:         "f97216eca01bc6c4",
+		ID:         "256e84321892edf6",
 		Statements: "scalar T = [4]u32, d: T, saddr: u64, imm?: i32, soffset?: u32\nd = global.T[scalar_address(offset_scale())]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -5990,7 +5990,7 @@ var ofMemory = []engine.Operation{
 	// s_load_dwordx8 in Memory.td
 	{
 		Op:         "s_load_dwordx8",
-		ID:         "ae736fc65c3571a3",
+		ID:         "b8681af4a34a88dc",
 		Statements: "scalar T = [8]u32, d: T, saddr: u64, imm?: i32, soffset?: u32\nd = global.T[scalar_address(offset_scale())]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6003,7 +6003,7 @@ var ofMemory = []engine.Operation{
 	// s_load_i16 in Memory.td
 	{
 		Op:         "s_load_i16",
-		ID:         "a23e6380e7e7972c",
+		ID:         "af90d226e22bd46f",
 		Statements: "scalar T = i16, d: u32, saddr: u64, imm?: i32, soffset?: u32\nd = u32(global.T[scalar_address(offset_scale())])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6016,7 +6016,7 @@ var ofMemory = []engine.Operation{
 	// s_load_i8 in Memory.td
 	{
 		Op:         "s_load_i8",
-		ID:         "01464df256831222",
+		ID:         "454c6d1b2342b211",
 		Statements: "scalar T = i8, d: u32, saddr: u64, imm?: i32, soffset?: u32\nd = u32(global.T[scalar_address(offset_scale())])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6029,7 +6029,7 @@ var ofMemory = []engine.Operation{
 	// s_load_u16 in Memory.td
 	{
 		Op:         "s_load_u16",
-		ID:         "5ff40ac3223aa329",
+		ID:         "fff0a0d8247ac7ef",
 		Statements: "scalar T = u16, d: u32, saddr: u64, imm?: i32, soffset?: u32\nd = u32(global.T[scalar_address(offset_scale())])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6042,7 +6042,7 @@ var ofMemory = []engine.Operation{
 	// s_load_u8 in Memory.td
 	{
 		Op:         "s_load_u8",
-		ID:         "4613d4d4feb04000",
+		ID:         "6bc741bb726ba1b1",
 		Statements: "scalar T = u8, d: u32, saddr: u64, imm?: i32, soffset?: u32\nd = u32(global.T[scalar_address(offset_scale())])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6055,7 +6055,7 @@ var ofMemory = []engine.Operation{
 	// s_scratch_load_dword in Memory.td
 	{
 		Op:         "s_scratch_load_dword",
-		ID:         "d05dfbbe8f658ec7",
+		ID:         "203dcf04ee3dda14",
 		Statements: "scalar T = u32, d: T, saddr: u64, imm?: i32, soffset?: u32\nd = global.T[scalar_address(64)]",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -6067,7 +6067,7 @@ var ofMemory = []engine.Operation{
 	// s_scratch_load_dwordx2 in Memory.td
 	{
 		Op:         "s_scratch_load_dwordx2",
-		ID:         "13e5f6fd25229af1",
+		ID:         "1cbda8b431122a88",
 		Statements: "scalar T = [2]u32, d: T, saddr: u64, imm?: i32, soffset?: u32\nd = global.T[scalar_address(64)]",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -6079,7 +6079,7 @@ var ofMemory = []engine.Operation{
 	// s_scratch_load_dwordx4 in Memory.td
 	{
 		Op:         "s_scratch_load_dwordx4",
-		ID:         "e6b806accdb31682",
+		ID:         "f8d5a80b013d88ff",
 		Statements: "scalar T = [4]u32, d: T, saddr: u64, imm?: i32, soffset?: u32\nd = global.T[scalar_address(64)]",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -6091,7 +6091,7 @@ var ofMemory = []engine.Operation{
 	// s_scratch_store_dword in Memory.td
 	{
 		Op:         "s_scratch_store_dword",
-		ID:         "222f696dbf984dfb",
+		ID:         "398c5a207984093c",
 		Statements: "scalar T = u32, data: T, saddr: u64, imm?: i32, soffset?: u32\nglobal.T[scalar_address(64)] = data",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -6103,7 +6103,7 @@ var ofMemory = []engine.Operation{
 	// s_scratch_store_dwordx2 in Memory.td
 	{
 		Op:         "s_scratch_store_dwordx2",
-		ID:         "bc35b264d69f1ce7",
+		ID:         "648925db084214ae",
 		Statements: "scalar T = [2]u32, data: T, saddr: u64, imm?: i32, soffset?: u32\nglobal.T[scalar_address(64)] = data",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -6115,7 +6115,7 @@ var ofMemory = []engine.Operation{
 	// s_scratch_store_dwordx4 in Memory.td
 	{
 		Op:         "s_scratch_store_dwordx4",
-		ID:         "0f27f594bb92876f",
+		ID:         "630dc4a6b170a60f",
 		Statements: "scalar T = [4]u32, data: T, saddr: u64, imm?: i32, soffset?: u32\nglobal.T[scalar_address(64)] = data",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -6127,9 +6127,9 @@ var ofMemory = []engine.Operation{
 	// s_store_dword in Memory.td
 	{
 		Op:         "s_store_dword",
-		ID:         "5a3f3f861601c854",
+		ID:         "8bba15c1f6e5ec3a",
 		Statements: "scalar T = u32, data: T, saddr: u64, imm?: i32, soffset?: u32\nglobal.T[scalar_address(offset_scale())] = data",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (data:u32 saddr:u64 imm?:i32 soffset?:u32) (do (store \"global\" (call scalar_address.u32 (call offset_scale)) data))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -6140,9 +6140,9 @@ var ofMemory = []engine.Operation{
 	// s_store_dwordx2 in Memory.td
 	{
 		Op:         "s_store_dwordx2",
-		ID:         "066617803a46ef80",
+		ID:         "02ae278f87df52bf",
 		Statements: "scalar T = [2]u32, data: T, saddr: u64, imm?: i32, soffset?: u32\nglobal.T[scalar_address(offset_scale())] = data",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (data:[2]u32 saddr:u64 imm?:i32 soffset?:u32) (do (store \"global\" (call scalar_address.u32 (call offset_scale)) data))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -6153,9 +6153,9 @@ var ofMemory = []engine.Operation{
 	// s_store_dwordx4 in Memory.td
 	{
 		Op:         "s_store_dwordx4",
-		ID:         "3e1b6183c78f0675",
+		ID:         "97ca01861b49fc8e",
 		Statements: "scalar T = [4]u32, data: T, saddr: u64, imm?: i32, soffset?: u32\nglobal.T[scalar_address(offset_scale())] = data",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 scalar (data:[4]u32 saddr:u64 imm?:i32 soffset?:u32) (do (store \"global\" (call scalar_address.u32 (call offset_scale)) data))",
 			theFuncAlignedU64U64_906e77, theFuncImmediateOffsetI32_cffb1f,
@@ -6166,7 +6166,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_block in Memory.td
 	{
 		Op:         "scratch_load_block",
-		ID:         "945ec46e5e4d320f",
+		ID:         "5b53abf09e4044d9",
 		Statements: "vector T = [32]u32, d: T, addr? saddr?: u32\nstart = scratch_address()\nfor i in 0..32 {\n  if m0[i] { d[i] = scratch.u32[start + convert(type_of(start), 4 * i)] }\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6178,7 +6178,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_dword in Memory.td
 	{
 		Op:         "scratch_load_dword",
-		ID:         "cc8350b5ed0b01d5",
+		ID:         "779be8711f54703e",
 		Statements: "vector T = u32, d: T, addr? saddr?: u32\nd = scratch.T[scratch_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6190,7 +6190,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_dwordx2 in Memory.td
 	{
 		Op:         "scratch_load_dwordx2",
-		ID:         "7972e7bbeb95ba06",
+		ID:         "6a47521ede68eae8",
 		Statements: "vector T = [2]u32, d: T, addr? saddr?: u32\nd = scratch.T[scratch_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6202,7 +6202,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_dwordx3 in Memory.td
 	{
 		Op:         "scratch_load_dwordx3",
-		ID:         "0b0bb915fbbee4ed",
+		ID:         "f76035e211ecfc45",
 		Statements: "vector T = [3]u32, d: T, addr? saddr?: u32\nd = scratch.T[scratch_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6214,7 +6214,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_dwordx4 in Memory.td
 	{
 		Op:         "scratch_load_dwordx4",
-		ID:         "d174cebe41e46f15",
+		ID:         "4f8d6e26d5c951af",
 		Statements: "vector T = [4]u32, d: T, addr? saddr?: u32\nd = scratch.T[scratch_address()]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6226,9 +6226,9 @@ var ofMemory = []engine.Operation{
 	// scratch_load_lds_dword in Memory.td
 	{
 		Op:         "scratch_load_lds_dword",
-		ID:         "6b91e256e588a222",
+		ID:         "08c993cc791f92b5",
 		Statements: "vector T = u32, R = T, d?: R, addr? saddr?: u32\ndeliver(scratch.T[scratch_address()])",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (d?:u32 addr?:u32 saddr?:u32) (do (call deliver.u32 (load:u32 \"scratch\" (call scratch_address))))",
 			theFuncDeliverU32_6a1650, theFuncImmediateOffsetI32_cffb1f,
@@ -6239,9 +6239,9 @@ var ofMemory = []engine.Operation{
 	// scratch_load_lds_sbyte in Memory.td
 	{
 		Op:         "scratch_load_lds_sbyte",
-		ID:         "7153c3d3f0e4b15b",
+		ID:         "66e054034e4e219f",
 		Statements: "vector T = i8, R = u32, d?: R, addr? saddr?: u32\ndeliver(u32(scratch.T[scratch_address()]))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (d?:u32 addr?:u32 saddr?:u32) (do (call deliver.u32 (resize:u32 (load:i8 \"scratch\" (call scratch_address)))))",
 			theFuncDeliverU32_6a1650, theFuncImmediateOffsetI32_cffb1f,
@@ -6252,9 +6252,9 @@ var ofMemory = []engine.Operation{
 	// scratch_load_lds_sshort in Memory.td
 	{
 		Op:         "scratch_load_lds_sshort",
-		ID:         "d13563f5c78e7fe4",
+		ID:         "9947645367565719",
 		Statements: "vector T = i16, R = u32, d?: R, addr? saddr?: u32\ndeliver(u32(scratch.T[scratch_address()]))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (d?:u32 addr?:u32 saddr?:u32) (do (call deliver.u32 (resize:u32 (load:i16 \"scratch\" (call scratch_address)))))",
 			theFuncDeliverU32_6a1650, theFuncImmediateOffsetI32_cffb1f,
@@ -6265,9 +6265,9 @@ var ofMemory = []engine.Operation{
 	// scratch_load_lds_ubyte in Memory.td
 	{
 		Op:         "scratch_load_lds_ubyte",
-		ID:         "75c8d61fc733d71a",
+		ID:         "6cc83c2ba07e73fb",
 		Statements: "vector T = u8, R = u32, d?: R, addr? saddr?: u32\ndeliver(u32(scratch.T[scratch_address()]))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (d?:u32 addr?:u32 saddr?:u32) (do (call deliver.u32 (resize:u32 (load:u8 \"scratch\" (call scratch_address)))))",
 			theFuncDeliverU32_6a1650, theFuncImmediateOffsetI32_cffb1f,
@@ -6278,9 +6278,9 @@ var ofMemory = []engine.Operation{
 	// scratch_load_lds_ushort in Memory.td
 	{
 		Op:         "scratch_load_lds_ushort",
-		ID:         "73b805e81244f03c",
+		ID:         "2860a553a3989aeb",
 		Statements: "vector T = u16, R = u32, d?: R, addr? saddr?: u32\ndeliver(u32(scratch.T[scratch_address()]))",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (d?:u32 addr?:u32 saddr?:u32) (do (call deliver.u32 (resize:u32 (load:u16 \"scratch\" (call scratch_address)))))",
 			theFuncDeliverU32_6a1650, theFuncImmediateOffsetI32_cffb1f,
@@ -6291,7 +6291,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_sbyte in Memory.td
 	{
 		Op:         "scratch_load_sbyte",
-		ID:         "8699c3b271ed0627",
+		ID:         "950a9d01dd3a7016",
 		Statements: "vector T = i8, d: u32, addr? saddr?: u32\nd = u32(scratch.T[scratch_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6303,7 +6303,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_sbyte_d16 in Memory.td
 	{
 		Op:         "scratch_load_sbyte_d16",
-		ID:         "a9ec11682bc3c87e",
+		ID:         "fbb8132fdc1cde5f",
 		Statements: "vector T = i8, d: u32, addr? saddr?: u32\nd = other_half()\nd[15:0] = u32(scratch.T[scratch_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6315,7 +6315,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_sbyte_d16_hi in Memory.td
 	{
 		Op:         "scratch_load_sbyte_d16_hi",
-		ID:         "da66ee8224bb267b",
+		ID:         "734b97e0f4e5ec12",
 		Statements: "vector T = i8, d: u32, addr? saddr?: u32\nd = other_half()\nd[31:16] = u32(scratch.T[scratch_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6327,7 +6327,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_short_d16 in Memory.td
 	{
 		Op:         "scratch_load_short_d16",
-		ID:         "c0cade5483a585bb",
+		ID:         "0e200b352278d00f",
 		Statements: "vector T = u16, d: u32, addr? saddr?: u32\nd = other_half()\nd[15:0] = u32(scratch.T[scratch_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6339,7 +6339,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_short_d16_hi in Memory.td
 	{
 		Op:         "scratch_load_short_d16_hi",
-		ID:         "255ee3aec7e019ad",
+		ID:         "f0dc91201d32c9ff",
 		Statements: "vector T = u16, d: u32, addr? saddr?: u32\nd = other_half()\nd[31:16] = u32(scratch.T[scratch_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6351,7 +6351,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_sshort in Memory.td
 	{
 		Op:         "scratch_load_sshort",
-		ID:         "8ae78aeec3833c8d",
+		ID:         "e8b02e5f3f2efafa",
 		Statements: "vector T = i16, d: u32, addr? saddr?: u32\nd = u32(scratch.T[scratch_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6363,7 +6363,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_ubyte in Memory.td
 	{
 		Op:         "scratch_load_ubyte",
-		ID:         "e7a1b54eb4d06a51",
+		ID:         "058f0a3fb3c9f318",
 		Statements: "vector T = u8, d: u32, addr? saddr?: u32\nd = u32(scratch.T[scratch_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6375,7 +6375,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_ubyte_d16 in Memory.td
 	{
 		Op:         "scratch_load_ubyte_d16",
-		ID:         "cf2d7605565840cb",
+		ID:         "e55463fac133fd64",
 		Statements: "vector T = u8, d: u32, addr? saddr?: u32\nd = other_half()\nd[15:0] = u32(scratch.T[scratch_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6387,7 +6387,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_ubyte_d16_hi in Memory.td
 	{
 		Op:         "scratch_load_ubyte_d16_hi",
-		ID:         "8842972d864c5325",
+		ID:         "02571e7acf56a822",
 		Statements: "vector T = u8, d: u32, addr? saddr?: u32\nd = other_half()\nd[31:16] = u32(scratch.T[scratch_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6399,7 +6399,7 @@ var ofMemory = []engine.Operation{
 	// scratch_load_ushort in Memory.td
 	{
 		Op:         "scratch_load_ushort",
-		ID:         "c3c3c579fd2dba09",
+		ID:         "687595105db87512",
 		Statements: "vector T = u16, d: u32, addr? saddr?: u32\nd = u32(scratch.T[scratch_address()])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6411,7 +6411,7 @@ var ofMemory = []engine.Operation{
 	// scratch_store_block in Memory.td
 	{
 		Op:         "scratch_store_block",
-		ID:         "23d33d1681547c49",
+		ID:         "37b8a598fd6dcbf2",
 		Statements: "vector T = [32]u32, data: T, addr? saddr?: u32\nstart = scratch_address()\nfor i in 0..32 {\n  if m0[i] { scratch.u32[start + convert(type_of(start), 4 * i)] = data[i] }\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6423,7 +6423,7 @@ var ofMemory = []engine.Operation{
 	// scratch_store_byte in Memory.td
 	{
 		Op:         "scratch_store_byte",
-		ID:         "563811897dfb0ebd",
+		ID:         "c2595df16e49a0fd",
 		Statements: "vector T = u8, data: u32, addr? saddr?: u32\nscratch.T[scratch_address()] = T(data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6435,7 +6435,7 @@ var ofMemory = []engine.Operation{
 	// scratch_store_byte_d16_hi in Memory.td
 	{
 		Op:         "scratch_store_byte_d16_hi",
-		ID:         "6521042cea882045",
+		ID:         "906bf254dd6c1af9",
 		Statements: "vector T = u8, data: u32, addr? saddr?: u32\nscratch.T[scratch_address()] = T(data >> 16)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6447,7 +6447,7 @@ var ofMemory = []engine.Operation{
 	// scratch_store_dword in Memory.td
 	{
 		Op:         "scratch_store_dword",
-		ID:         "b41bd13b1c15eaa0",
+		ID:         "0380377cd62d3b92",
 		Statements: "vector T = u32, data: T, addr? saddr?: u32\nscratch.T[scratch_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6459,7 +6459,7 @@ var ofMemory = []engine.Operation{
 	// scratch_store_dwordx2 in Memory.td
 	{
 		Op:         "scratch_store_dwordx2",
-		ID:         "e3a7978199ed07f4",
+		ID:         "93759b79b0b211f3",
 		Statements: "vector T = [2]u32, data: T, addr? saddr?: u32\nscratch.T[scratch_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6471,7 +6471,7 @@ var ofMemory = []engine.Operation{
 	// scratch_store_dwordx3 in Memory.td
 	{
 		Op:         "scratch_store_dwordx3",
-		ID:         "8ad92fd76fd9285a",
+		ID:         "2426d126cc3d3e59",
 		Statements: "vector T = [3]u32, data: T, addr? saddr?: u32\nscratch.T[scratch_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6483,7 +6483,7 @@ var ofMemory = []engine.Operation{
 	// scratch_store_dwordx4 in Memory.td
 	{
 		Op:         "scratch_store_dwordx4",
-		ID:         "1677de491ca40bc6",
+		ID:         "812e7c4aced1279c",
 		Statements: "vector T = [4]u32, data: T, addr? saddr?: u32\nscratch.T[scratch_address()] = data",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6495,7 +6495,7 @@ var ofMemory = []engine.Operation{
 	// scratch_store_short in Memory.td
 	{
 		Op:         "scratch_store_short",
-		ID:         "b55f5c6530b59489",
+		ID:         "e745ebfa0aff3e76",
 		Statements: "vector T = u16, data: u32, addr? saddr?: u32\nscratch.T[scratch_address()] = T(data)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -6507,7 +6507,7 @@ var ofMemory = []engine.Operation{
 	// scratch_store_short_d16_hi in Memory.td
 	{
 		Op:         "scratch_store_short_d16_hi",
-		ID:         "4d01547b06ea62a7",
+		ID:         "22faad7174bdec75",
 		Statements: "vector T = u16, data: u32, addr? saddr?: u32\nscratch.T[scratch_address()] = T(data >> 16)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{

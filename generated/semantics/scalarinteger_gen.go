@@ -8,7 +8,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_abs_i32 in ScalarInteger.td
 	{
 		Op:         "s_abs_i32",
-		ID:         "1b505fdf71b3ff0e",
+		ID:         "6cdd26562e99fde7",
 		Statements: "scalar d a: i32\nd = abs(a)\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:i32 a:i32) (do (= d (abs:i32 a)) (= scc (not:bool (eq:bool d 0:i32))))"},
@@ -16,7 +16,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_absdiff_i32 in ScalarInteger.td
 	{
 		Op:         "s_absdiff_i32",
-		ID:         "f2a5ebdd59b8b8b9",
+		ID:         "c58b34c6a0d805cc",
 		Statements: "scalar d a b: i32\nd = abs(a - b)\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -26,7 +26,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_add_i32 in ScalarInteger.td
 	{
 		Op:         "s_add_i32",
-		ID:         "da90fef19e2797bf",
+		ID:         "d41445de75e861be",
 		Statements: "scalar d a b: i32\nd = a + b; scc = sum_overflows(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -37,7 +37,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_add_u32 in ScalarInteger.td
 	{
 		Op:         "s_add_u32",
-		ID:         "b8ac00bb6760aa91",
+		ID:         "9bddeb16f95d35bd",
 		Statements: "scalar d a b: u32\nd = a + b; scc = d < a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32 b:u32) (do (= d (add:u32 a b)) (= scc (lt:bool d a)))"},
@@ -45,7 +45,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_add_u64 in ScalarInteger.td
 	{
 		Op:         "s_add_u64",
-		ID:         "c19881b34ecffe8e",
+		ID:         "31d1163569ddeba6",
 		Statements: "scalar d a b: u64\nd = a + b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64 b:u64) (do (= d (add:u64 a b)))"},
@@ -53,7 +53,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_addc_u32 in ScalarInteger.td
 	{
 		Op:         "s_addc_u32",
-		ID:         "bb2c6207e29f68e7",
+		ID:         "347d44cf0b3a3fa7",
 		Statements: "scalar d a b: u32\nsum = u64(a) + u64(b) + u64(scc)\nd = u32(sum)\nscc = sum[32]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -63,7 +63,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_addk_i32 in ScalarInteger.td
 	{
 		Op:         "s_addk_i32",
-		ID:         "64cf71276f007d74",
+		ID:         "4dd5a602cb264093",
 		Statements: "scalar d a imm: i32\nd = a + imm; scc = sum_overflows(a, imm)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -74,7 +74,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_and_b32 in ScalarInteger.td
 	{
 		Op:         "s_and_b32",
-		ID:         "2d1c73861f65003b",
+		ID:         "d314fc3fa134c774",
 		Statements: "scalar d a b: u32\nd = a & b\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32 b:u32) (do (= d (and:u32 a b)) (= scc (not:bool (eq:bool d 0:u32))))"},
@@ -82,7 +82,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_and_b64 in ScalarInteger.td
 	{
 		Op:         "s_and_b64",
-		ID:         "98de3f42c49c4aea",
+		ID:         "1d55e7489d89cbb6",
 		Statements: "scalar d a b: u64\nd = a & b\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64 b:u64) (do (= d (and:u64 a b)) (= scc (not:bool (eq:bool d 0:u64))))"},
@@ -90,8 +90,8 @@ var ofScalarInteger = []engine.Operation{
 	// s_and_saveexec_b32 in ScalarInteger.td
 	{
 		Op:         "s_and_saveexec_b32",
-		ID:         "43e06a4724f4f126",
-		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = a & saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "a156da8180922c3e",
+		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = a & saved\nexec[31:0] = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
 			"1 scalar (d:u32 a:u32) (do (var saved:u32) (= saved (resize:u32 exec)) (var mask:u32) (= mask (and:u32 a saved)) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffff:u64)) (and:u64 (shl:u64 (resize:u64 mask) 0:u32) 0xffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u32))) (= d saved))",
@@ -100,18 +100,18 @@ var ofScalarInteger = []engine.Operation{
 	// s_and_saveexec_b64 in ScalarInteger.td
 	{
 		Op:         "s_and_saveexec_b64",
-		ID:         "de77878867b634de",
-		Statements: "scalar d a: u64\nsaved = u64(exec)\nmask = a & saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "3dd5ed7259830afb",
+		Statements: "scalar d a: u64\nsaved = exec\nmask = a & saved\nexec = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (and:u64 a saved)) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffffffffffff:u64)) (and:u64 (shl:u64 mask 0:u32) 0xffffffffffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
+			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (and:u64 a saved)) (= exec mask) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
 		},
 	},
 	// s_andn1_saveexec_b32 in ScalarInteger.td
 	{
 		Op:         "s_andn1_saveexec_b32",
-		ID:         "8b0797dab2b1b21c",
-		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = ~a & saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "156deb7b260fbbd1",
+		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = ~a & saved\nexec[31:0] = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
 			"1 scalar (d:u32 a:u32) (do (var saved:u32) (= saved (resize:u32 exec)) (var mask:u32) (= mask (and:u32 (not:u32 a) saved)) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffff:u64)) (and:u64 (shl:u64 (resize:u64 mask) 0:u32) 0xffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u32))) (= d saved))",
@@ -120,18 +120,18 @@ var ofScalarInteger = []engine.Operation{
 	// s_andn1_saveexec_b64 in ScalarInteger.td
 	{
 		Op:         "s_andn1_saveexec_b64",
-		ID:         "9cb0f651faf6fd11",
-		Statements: "scalar d a: u64\nsaved = u64(exec)\nmask = ~a & saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "c07bbe43bc7cc0c8",
+		Statements: "scalar d a: u64\nsaved = exec\nmask = ~a & saved\nexec = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (and:u64 (not:u64 a) saved)) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffffffffffff:u64)) (and:u64 (shl:u64 mask 0:u32) 0xffffffffffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
+			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (and:u64 (not:u64 a) saved)) (= exec mask) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
 		},
 	},
 	// s_andn1_wrexec_b32 in ScalarInteger.td
 	{
 		Op:         "s_andn1_wrexec_b32",
-		ID:         "3d90c6ddc7970771",
-		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = ~a & saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = mask",
+		ID:         "4542f6a85f1f2799",
+		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = ~a & saved\nexec[31:0] = mask\nscc = mask != 0\nd = mask",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
 			"1 scalar (d:u32 a:u32) (do (var saved:u32) (= saved (resize:u32 exec)) (var mask:u32) (= mask (and:u32 (not:u32 a) saved)) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffff:u64)) (and:u64 (shl:u64 (resize:u64 mask) 0:u32) 0xffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u32))) (= d mask))",
@@ -140,17 +140,17 @@ var ofScalarInteger = []engine.Operation{
 	// s_andn1_wrexec_b64 in ScalarInteger.td
 	{
 		Op:         "s_andn1_wrexec_b64",
-		ID:         "9e4f4e5c29e244cb",
-		Statements: "scalar d a: u64\nsaved = u64(exec)\nmask = ~a & saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = mask",
+		ID:         "6138dac14de88401",
+		Statements: "scalar d a: u64\nsaved = exec\nmask = ~a & saved\nexec = mask\nscc = mask != 0\nd = mask",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (and:u64 (not:u64 a) saved)) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffffffffffff:u64)) (and:u64 (shl:u64 mask 0:u32) 0xffffffffffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u64))) (= d mask))",
+			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (and:u64 (not:u64 a) saved)) (= exec mask) (= scc (not:bool (eq:bool mask 0:u64))) (= d mask))",
 		},
 	},
 	// s_andn2_b32 in ScalarInteger.td
 	{
 		Op:         "s_andn2_b32",
-		ID:         "3e002425c78bec89",
+		ID:         "dc8ba06443fc8f7d",
 		Statements: "scalar d a b: u32\nd = a & ~b\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -160,7 +160,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_andn2_b64 in ScalarInteger.td
 	{
 		Op:         "s_andn2_b64",
-		ID:         "264633854329d84e",
+		ID:         "e3f76915efe7e032",
 		Statements: "scalar d a b: u64\nd = a & ~b\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -170,8 +170,8 @@ var ofScalarInteger = []engine.Operation{
 	// s_andn2_saveexec_b32 in ScalarInteger.td
 	{
 		Op:         "s_andn2_saveexec_b32",
-		ID:         "f982d3e96ad48f7f",
-		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = a & ~saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "2e517bf30c1cf805",
+		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = a & ~saved\nexec[31:0] = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
 			"1 scalar (d:u32 a:u32) (do (var saved:u32) (= saved (resize:u32 exec)) (var mask:u32) (= mask (and:u32 a (not:u32 saved))) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffff:u64)) (and:u64 (shl:u64 (resize:u64 mask) 0:u32) 0xffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u32))) (= d saved))",
@@ -180,18 +180,18 @@ var ofScalarInteger = []engine.Operation{
 	// s_andn2_saveexec_b64 in ScalarInteger.td
 	{
 		Op:         "s_andn2_saveexec_b64",
-		ID:         "1729bf4ed702b1a1",
-		Statements: "scalar d a: u64\nsaved = u64(exec)\nmask = a & ~saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "f73261a013e13816",
+		Statements: "scalar d a: u64\nsaved = exec\nmask = a & ~saved\nexec = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (and:u64 a (not:u64 saved))) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffffffffffff:u64)) (and:u64 (shl:u64 mask 0:u32) 0xffffffffffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
+			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (and:u64 a (not:u64 saved))) (= exec mask) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
 		},
 	},
 	// s_andn2_wrexec_b32 in ScalarInteger.td
 	{
 		Op:         "s_andn2_wrexec_b32",
-		ID:         "3cec39ba701aedcd",
-		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = a & ~saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = mask",
+		ID:         "8eb60b587d139717",
+		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = a & ~saved\nexec[31:0] = mask\nscc = mask != 0\nd = mask",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
 			"1 scalar (d:u32 a:u32) (do (var saved:u32) (= saved (resize:u32 exec)) (var mask:u32) (= mask (and:u32 a (not:u32 saved))) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffff:u64)) (and:u64 (shl:u64 (resize:u64 mask) 0:u32) 0xffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u32))) (= d mask))",
@@ -200,17 +200,17 @@ var ofScalarInteger = []engine.Operation{
 	// s_andn2_wrexec_b64 in ScalarInteger.td
 	{
 		Op:         "s_andn2_wrexec_b64",
-		ID:         "f27a566b6767d9e9",
-		Statements: "scalar d a: u64\nsaved = u64(exec)\nmask = a & ~saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = mask",
+		ID:         "ba474ec6a29f91d5",
+		Statements: "scalar d a: u64\nsaved = exec\nmask = a & ~saved\nexec = mask\nscc = mask != 0\nd = mask",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (and:u64 a (not:u64 saved))) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffffffffffff:u64)) (and:u64 (shl:u64 mask 0:u32) 0xffffffffffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u64))) (= d mask))",
+			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (and:u64 a (not:u64 saved))) (= exec mask) (= scc (not:bool (eq:bool mask 0:u64))) (= d mask))",
 		},
 	},
 	// s_ashr_i32 in ScalarInteger.td
 	{
 		Op:         "s_ashr_i32",
-		ID:         "ef09bc6025472724",
+		ID:         "3b8afa4c1b806b71",
 		Statements: "scalar d a: i32, b: u32\nd = a >> (b & (width(d) - 1))\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -220,7 +220,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_ashr_i64 in ScalarInteger.td
 	{
 		Op:         "s_ashr_i64",
-		ID:         "a0b7ac105dce1616",
+		ID:         "43e3dc31a6f879f4",
 		Statements: "scalar d a: i64, b: u32\nd = a >> (b & (width(d) - 1))\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -230,7 +230,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bcnt0_i32_b32 in ScalarInteger.td
 	{
 		Op:         "s_bcnt0_i32_b32",
-		ID:         "7f5567afd90d57df",
+		ID:         "de6d9a17946e26ef",
 		Statements: "scalar d: u32, a: u32\nd = count_ones(~a)\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -240,7 +240,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bcnt0_i32_b64 in ScalarInteger.td
 	{
 		Op:         "s_bcnt0_i32_b64",
-		ID:         "89936c25d0010a50",
+		ID:         "9f538d7ec9ecb4f7",
 		Statements: "scalar d: u32, a: u64\nd = count_ones(~a)\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -250,7 +250,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bcnt1_i32_b32 in ScalarInteger.td
 	{
 		Op:         "s_bcnt1_i32_b32",
-		ID:         "834d5ffbf60bdcd8",
+		ID:         "43eb5cfeedc6cdf1",
 		Statements: "scalar d: u32, a: u32\nd = count_ones(a)\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32) (do (= d (count_ones:u32 a)) (= scc (not:bool (eq:bool d 0:u32))))"},
@@ -258,7 +258,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bcnt1_i32_b64 in ScalarInteger.td
 	{
 		Op:         "s_bcnt1_i32_b64",
-		ID:         "ad9c7c98c9b9c958",
+		ID:         "c8482d42e63ed826",
 		Statements: "scalar d: u32, a: u64\nd = count_ones(a)\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u64) (do (= d (count_ones:u32 a)) (= scc (not:bool (eq:bool d 0:u32))))"},
@@ -266,7 +266,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bfe_i32 in ScalarInteger.td
 	{
 		Op:         "s_bfe_i32",
-		ID:         "1bcaf33e4c8f22b9",
+		ID:         "8e4036ae29b9a97d",
 		Statements: "scalar d a: i32, b: u32\nd = bit_field(a, b & (width(d) - 1), b[22:16])\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -277,7 +277,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bfe_i64 in ScalarInteger.td
 	{
 		Op:         "s_bfe_i64",
-		ID:         "4aa63cb782d683c9",
+		ID:         "56ebcff2ca3c60cd",
 		Statements: "scalar d a: i64, b: u32\nd = bit_field(a, b & (width(d) - 1), b[22:16])\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -288,7 +288,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bfe_u32 in ScalarInteger.td
 	{
 		Op:         "s_bfe_u32",
-		ID:         "1a1108befbf651bd",
+		ID:         "818fbf91fb55ed0b",
 		Statements: "scalar d a: u32, b: u32\nd = bit_field(a, b & (width(d) - 1), b[22:16])\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -299,7 +299,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bfe_u64 in ScalarInteger.td
 	{
 		Op:         "s_bfe_u64",
-		ID:         "d6fbf71f9dfc0aeb",
+		ID:         "2509757260c98e14",
 		Statements: "scalar d a: u64, b: u32\nd = bit_field(a, b & (width(d) - 1), b[22:16])\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -310,7 +310,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bfm_b32 in ScalarInteger.td
 	{
 		Op:         "s_bfm_b32",
-		ID:         "51d390484534a85f",
+		ID:         "f7c7c0f40aaa69e4",
 		Statements: "scalar d: u32, a b: u32\nd = ((1 << (a & (width(d) - 1))) - 1) << (b & (width(d) - 1))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -320,7 +320,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bfm_b64 in ScalarInteger.td
 	{
 		Op:         "s_bfm_b64",
-		ID:         "90b78878540f0576",
+		ID:         "72b1e29fd4583e95",
 		Statements: "scalar d: u64, a b: u32\nd = ((1 << (a & (width(d) - 1))) - 1) << (b & (width(d) - 1))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -330,7 +330,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bitcmp0_b32 in ScalarInteger.td
 	{
 		Op:         "s_bitcmp0_b32",
-		ID:         "2757066487abcab0",
+		ID:         "4647fe657c97e0af",
 		Statements: "scalar a: u32, b: u32\nscc = !a[b & (width(a) - 1)]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u32 b:u32) (do (= scc (not:bool (bit:bool a (and:u32 b 31:u32)))))"},
@@ -338,7 +338,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bitcmp0_b64 in ScalarInteger.td
 	{
 		Op:         "s_bitcmp0_b64",
-		ID:         "275c44fcfe326ca8",
+		ID:         "75c41cb34103a30a",
 		Statements: "scalar a: u64, b: u32\nscc = !a[b & (width(a) - 1)]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u64 b:u32) (do (= scc (not:bool (bit:bool a (and:u32 b 63:u32)))))"},
@@ -346,7 +346,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bitcmp1_b32 in ScalarInteger.td
 	{
 		Op:         "s_bitcmp1_b32",
-		ID:         "24900497f0901f96",
+		ID:         "4409864f47e93e76",
 		Statements: "scalar a: u32, b: u32\nscc = a[b & (width(a) - 1)]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u32 b:u32) (do (= scc (bit:bool a (and:u32 b 31:u32))))"},
@@ -354,7 +354,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bitcmp1_b64 in ScalarInteger.td
 	{
 		Op:         "s_bitcmp1_b64",
-		ID:         "3cd488c5f2ac8ddb",
+		ID:         "6ac7aea79ea8ccc0",
 		Statements: "scalar a: u64, b: u32\nscc = a[b & (width(a) - 1)]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u64 b:u32) (do (= scc (bit:bool a (and:u32 b 63:u32))))"},
@@ -362,7 +362,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bitreplicate_b64_b32 in ScalarInteger.td
 	{
 		Op:         "s_bitreplicate_b64_b32",
-		ID:         "20ff90749c5b26f3",
+		ID:         "8e720285207bd98f",
 		Statements: "scalar d: u64, a: u32\nd = 0\nfor i in 0..32 { d |= a[i] ? 3 << (2 * i) : 0 }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -372,7 +372,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bitset0_b32 in ScalarInteger.td
 	{
 		Op:         "s_bitset0_b32",
-		ID:         "c507e1ae7ad8b8f4",
+		ID:         "649998fc190a8a4d",
 		Statements: "scalar d: u32, a: u32\nd[a & (width(d) - 1)] = false",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -382,7 +382,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bitset0_b64 in ScalarInteger.td
 	{
 		Op:         "s_bitset0_b64",
-		ID:         "d32d3ade6e2d7734",
+		ID:         "5d6b926b0c16a55f",
 		Statements: "scalar d: u64, a: u32\nd[a & (width(d) - 1)] = false",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -392,7 +392,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bitset1_b32 in ScalarInteger.td
 	{
 		Op:         "s_bitset1_b32",
-		ID:         "0cdde1e08975c4fa",
+		ID:         "257dd46d652d0a65",
 		Statements: "scalar d: u32, a: u32\nd[a & (width(d) - 1)] = true",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -402,7 +402,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_bitset1_b64 in ScalarInteger.td
 	{
 		Op:         "s_bitset1_b64",
-		ID:         "5b6386d8b30be181",
+		ID:         "4725cffb420e72d3",
 		Statements: "scalar d: u64, a: u32\nd[a & (width(d) - 1)] = true",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -412,7 +412,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_brev_b32 in ScalarInteger.td
 	{
 		Op:         "s_brev_b32",
-		ID:         "38ca87ce5193bd37",
+		ID:         "8a9c245e5669c02a",
 		Statements: "scalar d a: u32\nd = reverse(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32) (do (= d (reverse:u32 a)))"},
@@ -420,7 +420,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_brev_b64 in ScalarInteger.td
 	{
 		Op:         "s_brev_b64",
-		ID:         "2279674203682676",
+		ID:         "37417cb1b19563aa",
 		Statements: "scalar d a: u64\nd = reverse(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64) (do (= d (reverse:u64 a)))"},
@@ -428,7 +428,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmov_b32 in ScalarInteger.td
 	{
 		Op:         "s_cmov_b32",
-		ID:         "8818997bc440d207",
+		ID:         "d33101a2c9f42e31",
 		Statements: "scalar d a: u32\nif scc { d = a }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32) (do (if scc (do (= d a))))"},
@@ -436,7 +436,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmov_b64 in ScalarInteger.td
 	{
 		Op:         "s_cmov_b64",
-		ID:         "bea3674a9c9f7c45",
+		ID:         "83dd120b95433da7",
 		Statements: "scalar d a: u64\nif scc { d = a }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64) (do (if scc (do (= d a))))"},
@@ -444,7 +444,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmovk_i32 in ScalarInteger.td
 	{
 		Op:         "s_cmovk_i32",
-		ID:         "4d5075369447f937",
+		ID:         "2efa7e29dbbd916b",
 		Statements: "scalar d imm: i32\nif scc { d = imm }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:i32 imm:i32) (do (if scc (do (= d imm))))"},
@@ -452,7 +452,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_eq_i32 in ScalarInteger.td
 	{
 		Op:         "s_cmp_eq_i32",
-		ID:         "bc523eda6d6be7a3",
+		ID:         "a4360d04b05f929e",
 		Statements: "scalar a b: i32\nscc = a == b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:i32 b:i32) (do (= scc (eq:bool a b)))"},
@@ -460,7 +460,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_eq_u32 in ScalarInteger.td
 	{
 		Op:         "s_cmp_eq_u32",
-		ID:         "8512f471db4de4cf",
+		ID:         "3a64e5d0376eda27",
 		Statements: "scalar a b: u32\nscc = a == b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u32 b:u32) (do (= scc (eq:bool a b)))"},
@@ -468,7 +468,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_eq_u64 in ScalarInteger.td
 	{
 		Op:         "s_cmp_eq_u64",
-		ID:         "0000f107888661b4",
+		ID:         "15940bb39deba7cc",
 		Statements: "scalar a b: u64\nscc = a == b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u64 b:u64) (do (= scc (eq:bool a b)))"},
@@ -476,7 +476,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_ge_i32 in ScalarInteger.td
 	{
 		Op:         "s_cmp_ge_i32",
-		ID:         "3168361f57e3c6c9",
+		ID:         "981270dccdbafb46",
 		Statements: "scalar a b: i32\nscc = a >= b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:i32 b:i32) (do (= scc (le:bool b a)))"},
@@ -484,7 +484,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_ge_u32 in ScalarInteger.td
 	{
 		Op:         "s_cmp_ge_u32",
-		ID:         "de79d96720d33af8",
+		ID:         "19fbabe303929551",
 		Statements: "scalar a b: u32\nscc = a >= b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u32 b:u32) (do (= scc (le:bool b a)))"},
@@ -492,7 +492,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_gt_i32 in ScalarInteger.td
 	{
 		Op:         "s_cmp_gt_i32",
-		ID:         "2b9d4f0c9d3170b1",
+		ID:         "bab2147598ae512e",
 		Statements: "scalar a b: i32\nscc = a > b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:i32 b:i32) (do (= scc (lt:bool b a)))"},
@@ -500,7 +500,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_gt_u32 in ScalarInteger.td
 	{
 		Op:         "s_cmp_gt_u32",
-		ID:         "ba6c25d09691b086",
+		ID:         "6b172da0024b8a20",
 		Statements: "scalar a b: u32\nscc = a > b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u32 b:u32) (do (= scc (lt:bool b a)))"},
@@ -508,7 +508,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_le_i32 in ScalarInteger.td
 	{
 		Op:         "s_cmp_le_i32",
-		ID:         "2e265d9056d3ae5c",
+		ID:         "2b9e8927d7a998ea",
 		Statements: "scalar a b: i32\nscc = a <= b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:i32 b:i32) (do (= scc (le:bool a b)))"},
@@ -516,7 +516,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_le_u32 in ScalarInteger.td
 	{
 		Op:         "s_cmp_le_u32",
-		ID:         "a7435ec0d6307ea8",
+		ID:         "54e1495a9d14f70e",
 		Statements: "scalar a b: u32\nscc = a <= b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u32 b:u32) (do (= scc (le:bool a b)))"},
@@ -524,7 +524,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_lg_i32 in ScalarInteger.td
 	{
 		Op:         "s_cmp_lg_i32",
-		ID:         "b92f2576d4e40d3c",
+		ID:         "a05c3545a3a19da6",
 		Statements: "scalar a b: i32\nscc = a != b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:i32 b:i32) (do (= scc (not:bool (eq:bool a b))))"},
@@ -532,7 +532,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_lg_u32 in ScalarInteger.td
 	{
 		Op:         "s_cmp_lg_u32",
-		ID:         "ee411afe8165e02e",
+		ID:         "9085aa066a8ecb30",
 		Statements: "scalar a b: u32\nscc = a != b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u32 b:u32) (do (= scc (not:bool (eq:bool a b))))"},
@@ -540,7 +540,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_lg_u64 in ScalarInteger.td
 	{
 		Op:         "s_cmp_lg_u64",
-		ID:         "1bc5d3652be3a135",
+		ID:         "f7611b02fa287331",
 		Statements: "scalar a b: u64\nscc = a != b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u64 b:u64) (do (= scc (not:bool (eq:bool a b))))"},
@@ -548,7 +548,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_lt_i32 in ScalarInteger.td
 	{
 		Op:         "s_cmp_lt_i32",
-		ID:         "528a1ac2173d22ac",
+		ID:         "a00af5c0fa360436",
 		Statements: "scalar a b: i32\nscc = a < b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:i32 b:i32) (do (= scc (lt:bool a b)))"},
@@ -556,7 +556,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmp_lt_u32 in ScalarInteger.td
 	{
 		Op:         "s_cmp_lt_u32",
-		ID:         "490d902201614a13",
+		ID:         "194e6a76eb94a71f",
 		Statements: "scalar a b: u32\nscc = a < b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:u32 b:u32) (do (= scc (lt:bool a b)))"},
@@ -564,7 +564,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmpk_eq_i32 in ScalarInteger.td
 	{
 		Op:         "s_cmpk_eq_i32",
-		ID:         "8d9fea07f6d42d9c",
+		ID:         "7c52c95e25841913",
 		Statements: "scalar a imm: i32\nscc = a == imm",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar (a:i32 imm:i32) (do (= scc (eq:bool a imm)))"},
@@ -572,7 +572,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmpk_eq_u32 in ScalarInteger.td
 	{
 		Op:         "s_cmpk_eq_u32",
-		ID:         "ee95127d0e08553c",
+		ID:         "4694af9fea53e1a7",
 		Statements: "scalar a imm: u32\nscc = a == imm",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar (a:u32 imm:u32) (do (= scc (eq:bool a imm)))"},
@@ -580,7 +580,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmpk_ge_i32 in ScalarInteger.td
 	{
 		Op:         "s_cmpk_ge_i32",
-		ID:         "3bc6deb50ac98750",
+		ID:         "334fc94239068f64",
 		Statements: "scalar a imm: i32\nscc = a >= imm",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar (a:i32 imm:i32) (do (= scc (le:bool imm a)))"},
@@ -588,7 +588,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmpk_ge_u32 in ScalarInteger.td
 	{
 		Op:         "s_cmpk_ge_u32",
-		ID:         "7e4e5be9b0266ee4",
+		ID:         "e0b57e1d50138ea8",
 		Statements: "scalar a imm: u32\nscc = a >= imm",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar (a:u32 imm:u32) (do (= scc (le:bool imm a)))"},
@@ -596,7 +596,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmpk_gt_i32 in ScalarInteger.td
 	{
 		Op:         "s_cmpk_gt_i32",
-		ID:         "9eb1a915de2f552e",
+		ID:         "e320b34f12b7ee97",
 		Statements: "scalar a imm: i32\nscc = a > imm",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar (a:i32 imm:i32) (do (= scc (lt:bool imm a)))"},
@@ -604,7 +604,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmpk_gt_u32 in ScalarInteger.td
 	{
 		Op:         "s_cmpk_gt_u32",
-		ID:         "2f9a1f1c214ea682",
+		ID:         "8f3825fb13c79670",
 		Statements: "scalar a imm: u32\nscc = a > imm",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar (a:u32 imm:u32) (do (= scc (lt:bool imm a)))"},
@@ -612,7 +612,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmpk_le_i32 in ScalarInteger.td
 	{
 		Op:         "s_cmpk_le_i32",
-		ID:         "7eacaf8785dea39e",
+		ID:         "cb4810850a21d7e3",
 		Statements: "scalar a imm: i32\nscc = a <= imm",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar (a:i32 imm:i32) (do (= scc (le:bool a imm)))"},
@@ -620,7 +620,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmpk_le_u32 in ScalarInteger.td
 	{
 		Op:         "s_cmpk_le_u32",
-		ID:         "80827728b2fc2567",
+		ID:         "0f2e3ab486e76b3f",
 		Statements: "scalar a imm: u32\nscc = a <= imm",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar (a:u32 imm:u32) (do (= scc (le:bool a imm)))"},
@@ -628,7 +628,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmpk_lg_i32 in ScalarInteger.td
 	{
 		Op:         "s_cmpk_lg_i32",
-		ID:         "5db9c0c45ab71fa0",
+		ID:         "68352250d4227299",
 		Statements: "scalar a imm: i32\nscc = a != imm",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar (a:i32 imm:i32) (do (= scc (not:bool (eq:bool a imm))))"},
@@ -636,7 +636,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmpk_lg_u32 in ScalarInteger.td
 	{
 		Op:         "s_cmpk_lg_u32",
-		ID:         "48620122cc1aa687",
+		ID:         "22b68b742c560888",
 		Statements: "scalar a imm: u32\nscc = a != imm",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar (a:u32 imm:u32) (do (= scc (not:bool (eq:bool a imm))))"},
@@ -644,7 +644,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmpk_lt_i32 in ScalarInteger.td
 	{
 		Op:         "s_cmpk_lt_i32",
-		ID:         "550122769f70a51f",
+		ID:         "a839631299602171",
 		Statements: "scalar a imm: i32\nscc = a < imm",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar (a:i32 imm:i32) (do (= scc (lt:bool a imm)))"},
@@ -652,7 +652,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cmpk_lt_u32 in ScalarInteger.td
 	{
 		Op:         "s_cmpk_lt_u32",
-		ID:         "2ac0acdeb8680401",
+		ID:         "65ea173d12374f7c",
 		Statements: "scalar a imm: u32\nscc = a < imm",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 scalar (a:u32 imm:u32) (do (= scc (lt:bool a imm)))"},
@@ -660,7 +660,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cselect_b32 in ScalarInteger.td
 	{
 		Op:         "s_cselect_b32",
-		ID:         "ce111ce912965d68",
+		ID:         "1126baec986b4657",
 		Statements: "scalar d a b: u32\nd = scc ? a : b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32 b:u32) (do (= d (select:u32 scc a b)))"},
@@ -668,7 +668,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_cselect_b64 in ScalarInteger.td
 	{
 		Op:         "s_cselect_b64",
-		ID:         "c5999ff75b1fd910",
+		ID:         "4a3a243733bfc9a6",
 		Statements: "scalar d a b: u64\nd = scc ? a : b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64 b:u64) (do (= d (select:u64 scc a b)))"},
@@ -676,7 +676,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_ff0_i32_b32 in ScalarInteger.td
 	{
 		Op:         "s_ff0_i32_b32",
-		ID:         "ee03419f1230d75e",
+		ID:         "9e24e5f13013f1a8",
 		Statements: "scalar d: u32, a: u32\nd = lowest_one(~a)",
 		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Code: []string{
@@ -687,7 +687,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_ff0_i32_b64 in ScalarInteger.td
 	{
 		Op:         "s_ff0_i32_b64",
-		ID:         "f7b1789f5cf80828",
+		ID:         "de6395aa8c31e832",
 		Statements: "scalar d: u32, a: u64\nd = lowest_one(~a)",
 		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Code: []string{
@@ -698,7 +698,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_ff1_i32_b32 in ScalarInteger.td
 	{
 		Op:         "s_ff1_i32_b32",
-		ID:         "a5b7d84630fae2a5",
+		ID:         "1501130179ced6a0",
 		Statements: "scalar d: u32, a: u32\nd = lowest_one(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32) (do (= d (call lowest_one.u32 a)))", theFuncLowestOneU32U32_7f768b},
@@ -706,7 +706,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_ff1_i32_b64 in ScalarInteger.td
 	{
 		Op:         "s_ff1_i32_b64",
-		ID:         "1977197cbaf93907",
+		ID:         "fac04e774820ca02",
 		Statements: "scalar d: u32, a: u64\nd = lowest_one(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u64) (do (= d (call lowest_one.u64 a)))", theFuncLowestOneU64U32_b1b6bc},
@@ -714,7 +714,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_flbit_i32 in ScalarInteger.td
 	{
 		Op:         "s_flbit_i32",
-		ID:         "c13b700addf7f910",
+		ID:         "d1ea71c22006085f",
 		Statements: "scalar d: u32, a: i32\nd = first_unlike_sign(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -725,7 +725,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_flbit_i32_b32 in ScalarInteger.td
 	{
 		Op:         "s_flbit_i32_b32",
-		ID:         "995d0f447951ddf0",
+		ID:         "9dd4382432712987",
 		Statements: "scalar d: u32, a: u32\nd = highest_one_from_top(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -736,7 +736,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_flbit_i32_b64 in ScalarInteger.td
 	{
 		Op:         "s_flbit_i32_b64",
-		ID:         "34e8ac699419cdbe",
+		ID:         "032a8d0c4ec33184",
 		Statements: "scalar d: u32, a: u64\nd = highest_one_from_top(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -747,7 +747,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_flbit_i32_i64 in ScalarInteger.td
 	{
 		Op:         "s_flbit_i32_i64",
-		ID:         "c09d8d4394b9cb27",
+		ID:         "942cae406abdfea0",
 		Statements: "scalar d: u32, a: i64\nd = first_unlike_sign(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -758,7 +758,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_lshl1_add_u32 in ScalarInteger.td
 	{
 		Op:         "s_lshl1_add_u32",
-		ID:         "2cbab7cf09610bcb",
+		ID:         "8113821ac3bac103",
 		Statements: "scalar N = 1, d a b: u32\nsum = u64(a) << N + u64(b)\nd = u32(sum)\nscc = sum > 0xffffffff",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -768,7 +768,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_lshl2_add_u32 in ScalarInteger.td
 	{
 		Op:         "s_lshl2_add_u32",
-		ID:         "5bd33066a2dc7e64",
+		ID:         "a5218701f193269d",
 		Statements: "scalar N = 2, d a b: u32\nsum = u64(a) << N + u64(b)\nd = u32(sum)\nscc = sum > 0xffffffff",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -778,7 +778,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_lshl3_add_u32 in ScalarInteger.td
 	{
 		Op:         "s_lshl3_add_u32",
-		ID:         "ebcedc38dfb127e8",
+		ID:         "3c72a74c3e426979",
 		Statements: "scalar N = 3, d a b: u32\nsum = u64(a) << N + u64(b)\nd = u32(sum)\nscc = sum > 0xffffffff",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -788,7 +788,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_lshl4_add_u32 in ScalarInteger.td
 	{
 		Op:         "s_lshl4_add_u32",
-		ID:         "157823eac2743171",
+		ID:         "3c4fdeead70ba6c9",
 		Statements: "scalar N = 4, d a b: u32\nsum = u64(a) << N + u64(b)\nd = u32(sum)\nscc = sum > 0xffffffff",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -798,7 +798,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_lshl_b32 in ScalarInteger.td
 	{
 		Op:         "s_lshl_b32",
-		ID:         "62fe908e4f387b8f",
+		ID:         "ab90d8d72bca8c18",
 		Statements: "scalar d a: u32, b: u32\nd = a << (b & (width(d) - 1))\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -808,7 +808,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_lshl_b64 in ScalarInteger.td
 	{
 		Op:         "s_lshl_b64",
-		ID:         "cd91058fec71c3cf",
+		ID:         "b242740511c25f0d",
 		Statements: "scalar d a: u64, b: u32\nd = a << (b & (width(d) - 1))\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -818,7 +818,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_lshr_b32 in ScalarInteger.td
 	{
 		Op:         "s_lshr_b32",
-		ID:         "1610598d5ba8b22a",
+		ID:         "21ae471d3bca8a34",
 		Statements: "scalar d a: u32, b: u32\nd = a >> (b & (width(d) - 1))\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -828,7 +828,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_lshr_b64 in ScalarInteger.td
 	{
 		Op:         "s_lshr_b64",
-		ID:         "6bca7ee231a1ab24",
+		ID:         "feba0742c5a3e2da",
 		Statements: "scalar d a: u64, b: u32\nd = a >> (b & (width(d) - 1))\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -838,7 +838,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_max_i32 in ScalarInteger.td
 	{
 		Op:         "s_max_i32",
-		ID:         "94677b3c32b270c0",
+		ID:         "95c3f18234b96b18",
 		Statements: "scalar d a b: i32\nd = max(a, b); scc = max_prefers_first() ? a >= b : a > b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -849,7 +849,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_max_u32 in ScalarInteger.td
 	{
 		Op:         "s_max_u32",
-		ID:         "f02d2ee36693ac90",
+		ID:         "e2d0c7e5cfc51032",
 		Statements: "scalar d a b: u32\nd = max(a, b); scc = max_prefers_first() ? a >= b : a > b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -860,7 +860,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_min_i32 in ScalarInteger.td
 	{
 		Op:         "s_min_i32",
-		ID:         "832ac0a0f07f3ed9",
+		ID:         "e63b80bcf1e5a13e",
 		Statements: "scalar d a b: i32\nd = min(a, b); scc = a < b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:i32 a:i32 b:i32) (do (= d (min:i32 a b)) (= scc (lt:bool a b)))"},
@@ -868,7 +868,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_min_u32 in ScalarInteger.td
 	{
 		Op:         "s_min_u32",
-		ID:         "5237bb6591f7b706",
+		ID:         "75a1ce498a516842",
 		Statements: "scalar d a b: u32\nd = min(a, b); scc = a < b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32 b:u32) (do (= d (min:u32 a b)) (= scc (lt:bool a b)))"},
@@ -876,7 +876,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_mov_b32 in ScalarInteger.td
 	{
 		Op:         "s_mov_b32",
-		ID:         "43831da3ac4e7e53",
+		ID:         "cf200402a1f4713a",
 		Statements: "scalar d a: u32\nd = a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32) (do (= d a))"},
@@ -884,7 +884,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_mov_b64 in ScalarInteger.td
 	{
 		Op:         "s_mov_b64",
-		ID:         "6e6624dd5cf7929d",
+		ID:         "5417e930e01e3b5f",
 		Statements: "scalar d a: u64\nd = a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64) (do (= d a))"},
@@ -892,7 +892,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_movk_i32 in ScalarInteger.td
 	{
 		Op:         "s_movk_i32",
-		ID:         "405991f9a6e1814c",
+		ID:         "98681b501a9d66f9",
 		Statements: "scalar d imm: i32\nd = imm",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:i32 imm:i32) (do (= d imm))"},
@@ -900,7 +900,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_movreld_b32 in ScalarInteger.td
 	{
 		Op:         "s_movreld_b32",
-		ID:         "d3e0004f85f56a00",
+		ID:         "29d75365c0bf06ec",
 		Statements: "scalar d a: u32\nwrite_relative(d, m0, a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32) (do (write_relative \"d\" m0 a))"},
@@ -908,7 +908,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_movreld_b64 in ScalarInteger.td
 	{
 		Op:         "s_movreld_b64",
-		ID:         "e80b25f641d4703d",
+		ID:         "aa0d6ffcdfee5a16",
 		Statements: "scalar d a: u64\nwrite_relative(d, m0, a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64) (do (write_relative \"d\" m0 a))"},
@@ -916,7 +916,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_movrels_b32 in ScalarInteger.td
 	{
 		Op:         "s_movrels_b32",
-		ID:         "91a9e077d22927b7",
+		ID:         "710bbd7a874ccdfd",
 		Statements: "scalar d a: u32\nd = read_relative(u32, a, m0)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32) (do (= d (read_relative:u32 \"a\" m0)))"},
@@ -924,7 +924,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_movrels_b64 in ScalarInteger.td
 	{
 		Op:         "s_movrels_b64",
-		ID:         "6713ed361d773134",
+		ID:         "d3e8108a890c15bc",
 		Statements: "scalar d a: u64\nd = read_relative(u64, a, m0)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64) (do (= d (read_relative:u64 \"a\" m0)))"},
@@ -932,7 +932,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_movrelsd_2_b32 in ScalarInteger.td
 	{
 		Op:         "s_movrelsd_2_b32",
-		ID:         "dc42280c460084fc",
+		ID:         "a051ce79c8adf6e1",
 		Statements: "scalar d a: u32\nwrite_relative(d, m0[25:16], read_relative(u32, a, m0[9:0]))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -942,7 +942,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_mul_hi_i32 in ScalarInteger.td
 	{
 		Op:         "s_mul_hi_i32",
-		ID:         "6233759afaf523c9",
+		ID:         "b398283fe5a47200",
 		Statements: "scalar d a b: i32\nd = mul_high(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:i32 a:i32 b:i32) (do (= d (mul_high:i32 a b)))"},
@@ -950,7 +950,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_mul_hi_u32 in ScalarInteger.td
 	{
 		Op:         "s_mul_hi_u32",
-		ID:         "f7b51bb79c57e4ac",
+		ID:         "361623249a642081",
 		Statements: "scalar d a b: u32\nd = mul_high(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32 b:u32) (do (= d (mul_high:u32 a b)))"},
@@ -958,7 +958,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_mul_i32 in ScalarInteger.td
 	{
 		Op:         "s_mul_i32",
-		ID:         "21fe5edde5d9d6b4",
+		ID:         "9d456a9789c1b787",
 		Statements: "scalar d a b: i32\nd = a * b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:i32 a:i32 b:i32) (do (= d (mul:i32 a b)))"},
@@ -966,7 +966,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_mul_u64 in ScalarInteger.td
 	{
 		Op:         "s_mul_u64",
-		ID:         "2e5a9fc068f65b72",
+		ID:         "b7408b588c9880ef",
 		Statements: "scalar d a b: u64\nd = a * b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64 b:u64) (do (= d (mul:u64 a b)))"},
@@ -974,7 +974,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_mulk_i32 in ScalarInteger.td
 	{
 		Op:         "s_mulk_i32",
-		ID:         "d07bd93fad19d20c",
+		ID:         "cc968afb40fa37fc",
 		Statements: "scalar d a imm: i32\nd = a * imm",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:i32 a:i32 imm:i32) (do (= d (mul:i32 a imm)))"},
@@ -982,7 +982,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_nand_b32 in ScalarInteger.td
 	{
 		Op:         "s_nand_b32",
-		ID:         "79d602278d83bd7c",
+		ID:         "491ed3107b5e84fb",
 		Statements: "scalar d a b: u32\nd = ~(a & b)\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -992,7 +992,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_nand_b64 in ScalarInteger.td
 	{
 		Op:         "s_nand_b64",
-		ID:         "be08199aca599428",
+		ID:         "2c792282eb71019c",
 		Statements: "scalar d a b: u64\nd = ~(a & b)\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1002,8 +1002,8 @@ var ofScalarInteger = []engine.Operation{
 	// s_nand_saveexec_b32 in ScalarInteger.td
 	{
 		Op:         "s_nand_saveexec_b32",
-		ID:         "84728aa222e79931",
-		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = ~(a & saved)\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "f907738e4262794e",
+		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = ~(a & saved)\nexec[31:0] = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
 			"1 scalar (d:u32 a:u32) (do (var saved:u32) (= saved (resize:u32 exec)) (var mask:u32) (= mask (not:u32 (and:u32 a saved))) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffff:u64)) (and:u64 (shl:u64 (resize:u64 mask) 0:u32) 0xffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u32))) (= d saved))",
@@ -1012,17 +1012,17 @@ var ofScalarInteger = []engine.Operation{
 	// s_nand_saveexec_b64 in ScalarInteger.td
 	{
 		Op:         "s_nand_saveexec_b64",
-		ID:         "3819ee36703d51ea",
-		Statements: "scalar d a: u64\nsaved = u64(exec)\nmask = ~(a & saved)\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "129fed4f545c3900",
+		Statements: "scalar d a: u64\nsaved = exec\nmask = ~(a & saved)\nexec = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (not:u64 (and:u64 a saved))) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffffffffffff:u64)) (and:u64 (shl:u64 mask 0:u32) 0xffffffffffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
+			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (not:u64 (and:u64 a saved))) (= exec mask) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
 		},
 	},
 	// s_nor_b32 in ScalarInteger.td
 	{
 		Op:         "s_nor_b32",
-		ID:         "8364e96c39a1a88e",
+		ID:         "3e00c87bda0524c1",
 		Statements: "scalar d a b: u32\nd = ~(a | b)\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1032,7 +1032,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_nor_b64 in ScalarInteger.td
 	{
 		Op:         "s_nor_b64",
-		ID:         "d709b61e087ec25e",
+		ID:         "7e8c1064daf385f3",
 		Statements: "scalar d a b: u64\nd = ~(a | b)\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1042,8 +1042,8 @@ var ofScalarInteger = []engine.Operation{
 	// s_nor_saveexec_b32 in ScalarInteger.td
 	{
 		Op:         "s_nor_saveexec_b32",
-		ID:         "f7f3376decab57f1",
-		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = ~(a | saved)\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "5612dd01c345c449",
+		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = ~(a | saved)\nexec[31:0] = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
 			"1 scalar (d:u32 a:u32) (do (var saved:u32) (= saved (resize:u32 exec)) (var mask:u32) (= mask (not:u32 (or:u32 a saved))) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffff:u64)) (and:u64 (shl:u64 (resize:u64 mask) 0:u32) 0xffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u32))) (= d saved))",
@@ -1052,17 +1052,17 @@ var ofScalarInteger = []engine.Operation{
 	// s_nor_saveexec_b64 in ScalarInteger.td
 	{
 		Op:         "s_nor_saveexec_b64",
-		ID:         "d0e2a8a250ceb883",
-		Statements: "scalar d a: u64\nsaved = u64(exec)\nmask = ~(a | saved)\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "8ed2420dd0ca87db",
+		Statements: "scalar d a: u64\nsaved = exec\nmask = ~(a | saved)\nexec = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (not:u64 (or:u64 a saved))) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffffffffffff:u64)) (and:u64 (shl:u64 mask 0:u32) 0xffffffffffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
+			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (not:u64 (or:u64 a saved))) (= exec mask) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
 		},
 	},
 	// s_not_b32 in ScalarInteger.td
 	{
 		Op:         "s_not_b32",
-		ID:         "7f51b787abe41b5b",
+		ID:         "2c3deb3d4126538b",
 		Statements: "scalar d a: u32\nd = ~a\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32) (do (= d (not:u32 a)) (= scc (not:bool (eq:bool d 0:u32))))"},
@@ -1070,7 +1070,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_not_b64 in ScalarInteger.td
 	{
 		Op:         "s_not_b64",
-		ID:         "13664fe1773ed158",
+		ID:         "0330611cbe3c99d0",
 		Statements: "scalar d a: u64\nd = ~a\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64) (do (= d (not:u64 a)) (= scc (not:bool (eq:bool d 0:u64))))"},
@@ -1078,7 +1078,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_or_b32 in ScalarInteger.td
 	{
 		Op:         "s_or_b32",
-		ID:         "b31ddcb449e26568",
+		ID:         "020133cd28a25aca",
 		Statements: "scalar d a b: u32\nd = a | b\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32 b:u32) (do (= d (or:u32 a b)) (= scc (not:bool (eq:bool d 0:u32))))"},
@@ -1086,7 +1086,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_or_b64 in ScalarInteger.td
 	{
 		Op:         "s_or_b64",
-		ID:         "2865d6186f4ab269",
+		ID:         "b1a91bded4fa0603",
 		Statements: "scalar d a b: u64\nd = a | b\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64 b:u64) (do (= d (or:u64 a b)) (= scc (not:bool (eq:bool d 0:u64))))"},
@@ -1094,8 +1094,8 @@ var ofScalarInteger = []engine.Operation{
 	// s_or_saveexec_b32 in ScalarInteger.td
 	{
 		Op:         "s_or_saveexec_b32",
-		ID:         "4be7ccd62acd3eed",
-		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = a | saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "2ab63b36c13419c2",
+		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = a | saved\nexec[31:0] = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
 			"1 scalar (d:u32 a:u32) (do (var saved:u32) (= saved (resize:u32 exec)) (var mask:u32) (= mask (or:u32 a saved)) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffff:u64)) (and:u64 (shl:u64 (resize:u64 mask) 0:u32) 0xffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u32))) (= d saved))",
@@ -1104,18 +1104,18 @@ var ofScalarInteger = []engine.Operation{
 	// s_or_saveexec_b64 in ScalarInteger.td
 	{
 		Op:         "s_or_saveexec_b64",
-		ID:         "a1c80cc2c9bb6ff4",
-		Statements: "scalar d a: u64\nsaved = u64(exec)\nmask = a | saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "9e6987d279dd4d5b",
+		Statements: "scalar d a: u64\nsaved = exec\nmask = a | saved\nexec = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (or:u64 a saved)) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffffffffffff:u64)) (and:u64 (shl:u64 mask 0:u32) 0xffffffffffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
+			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (or:u64 a saved)) (= exec mask) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
 		},
 	},
 	// s_orn1_saveexec_b32 in ScalarInteger.td
 	{
 		Op:         "s_orn1_saveexec_b32",
-		ID:         "821d89af82b2a1fd",
-		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = ~a | saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "ce7a601805e5811b",
+		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = ~a | saved\nexec[31:0] = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
 			"1 scalar (d:u32 a:u32) (do (var saved:u32) (= saved (resize:u32 exec)) (var mask:u32) (= mask (or:u32 (not:u32 a) saved)) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffff:u64)) (and:u64 (shl:u64 (resize:u64 mask) 0:u32) 0xffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u32))) (= d saved))",
@@ -1124,17 +1124,17 @@ var ofScalarInteger = []engine.Operation{
 	// s_orn1_saveexec_b64 in ScalarInteger.td
 	{
 		Op:         "s_orn1_saveexec_b64",
-		ID:         "92b68db984437ed5",
-		Statements: "scalar d a: u64\nsaved = u64(exec)\nmask = ~a | saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "e1ba5394931710ce",
+		Statements: "scalar d a: u64\nsaved = exec\nmask = ~a | saved\nexec = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (or:u64 (not:u64 a) saved)) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffffffffffff:u64)) (and:u64 (shl:u64 mask 0:u32) 0xffffffffffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
+			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (or:u64 (not:u64 a) saved)) (= exec mask) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
 		},
 	},
 	// s_orn2_b32 in ScalarInteger.td
 	{
 		Op:         "s_orn2_b32",
-		ID:         "0ac7c6b48b8760dd",
+		ID:         "5171954c32fd25b8",
 		Statements: "scalar d a b: u32\nd = a | ~b\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1144,7 +1144,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_orn2_b64 in ScalarInteger.td
 	{
 		Op:         "s_orn2_b64",
-		ID:         "5bd7c168f38f3835",
+		ID:         "84b649f4ce45daa3",
 		Statements: "scalar d a b: u64\nd = a | ~b\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1154,8 +1154,8 @@ var ofScalarInteger = []engine.Operation{
 	// s_orn2_saveexec_b32 in ScalarInteger.td
 	{
 		Op:         "s_orn2_saveexec_b32",
-		ID:         "1f1a3fc558715942",
-		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = a | ~saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "a2a738eab85c7159",
+		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = a | ~saved\nexec[31:0] = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
 			"1 scalar (d:u32 a:u32) (do (var saved:u32) (= saved (resize:u32 exec)) (var mask:u32) (= mask (or:u32 a (not:u32 saved))) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffff:u64)) (and:u64 (shl:u64 (resize:u64 mask) 0:u32) 0xffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u32))) (= d saved))",
@@ -1164,17 +1164,17 @@ var ofScalarInteger = []engine.Operation{
 	// s_orn2_saveexec_b64 in ScalarInteger.td
 	{
 		Op:         "s_orn2_saveexec_b64",
-		ID:         "35b43572a98c27fd",
-		Statements: "scalar d a: u64\nsaved = u64(exec)\nmask = a | ~saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "7f61a6e12387b146",
+		Statements: "scalar d a: u64\nsaved = exec\nmask = a | ~saved\nexec = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (or:u64 a (not:u64 saved))) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffffffffffff:u64)) (and:u64 (shl:u64 mask 0:u32) 0xffffffffffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
+			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (or:u64 a (not:u64 saved))) (= exec mask) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
 		},
 	},
 	// s_pack_hh_b32_b16 in ScalarInteger.td
 	{
 		Op:         "s_pack_hh_b32_b16",
-		ID:         "8053adeb552322f4",
+		ID:         "ceadef833478310e",
 		Statements: "scalar d: u32, a b: [2]u16\nd = concat(b[1], a[1])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:[2]u16 b:[2]u16) (do (= d (concat:u32 (at b 1:u32) (at a 1:u32))))"},
@@ -1182,7 +1182,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_pack_hl_b32_b16 in ScalarInteger.td
 	{
 		Op:         "s_pack_hl_b32_b16",
-		ID:         "bb146bd6403fff0d",
+		ID:         "4ece6d7852e872b3",
 		Statements: "scalar d: u32, a b: [2]u16\nd = concat(b[0], a[1])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:[2]u16 b:[2]u16) (do (= d (concat:u32 (at b 0:u32) (at a 1:u32))))"},
@@ -1190,7 +1190,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_pack_lh_b32_b16 in ScalarInteger.td
 	{
 		Op:         "s_pack_lh_b32_b16",
-		ID:         "8f2480f3290b484a",
+		ID:         "56cbc2ebccf15886",
 		Statements: "scalar d: u32, a b: [2]u16\nd = concat(b[1], a[0])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:[2]u16 b:[2]u16) (do (= d (concat:u32 (at b 1:u32) (at a 0:u32))))"},
@@ -1198,7 +1198,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_pack_ll_b32_b16 in ScalarInteger.td
 	{
 		Op:         "s_pack_ll_b32_b16",
-		ID:         "968ce30ed3dd83b8",
+		ID:         "0771b0185d90bef1",
 		Statements: "scalar d: u32, a b: [2]u16\nd = concat(b[0], a[0])",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:[2]u16 b:[2]u16) (do (= d (concat:u32 (at b 0:u32) (at a 0:u32))))"},
@@ -1206,7 +1206,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_quadmask_b32 in ScalarInteger.td
 	{
 		Op:         "s_quadmask_b32",
-		ID:         "32caa61171706f0b",
+		ID:         "8b29ea7b5406b789",
 		Statements: "scalar d a: u32\nd = 0\nfor i in 0..width(a) / 4 { d[i] = a[4*i + 3 : 4*i] != 0 }\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1216,7 +1216,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_quadmask_b64 in ScalarInteger.td
 	{
 		Op:         "s_quadmask_b64",
-		ID:         "bbdbbbc32d5506be",
+		ID:         "d142f06bd9394ef1",
 		Statements: "scalar d a: u64\nd = 0\nfor i in 0..width(a) / 4 { d[i] = a[4*i + 3 : 4*i] != 0 }\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1226,7 +1226,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_sext_i32_i16 in ScalarInteger.td
 	{
 		Op:         "s_sext_i32_i16",
-		ID:         "d593e498d15a3d45",
+		ID:         "dc35d4a2911446e4",
 		Statements: "scalar d: i32, a: i16\nd = i32(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:i32 a:i16) (do (= d (resize:i32 a)))"},
@@ -1234,7 +1234,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_sext_i32_i8 in ScalarInteger.td
 	{
 		Op:         "s_sext_i32_i8",
-		ID:         "2d76c14b8450e9f1",
+		ID:         "e0f6980e20eebbbd",
 		Statements: "scalar d: i32, a: i8\nd = i32(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:i32 a:i8) (do (= d (resize:i32 a)))"},
@@ -1242,7 +1242,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_sub_i32 in ScalarInteger.td
 	{
 		Op:         "s_sub_i32",
-		ID:         "217e0aae26a2314b",
+		ID:         "4b2331713c4e4601",
 		Statements: "scalar d a b: i32\nd = a - b; scc = (a ^ b) & (a ^ d) < 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1252,7 +1252,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_sub_u32 in ScalarInteger.td
 	{
 		Op:         "s_sub_u32",
-		ID:         "14b2d826170a9e33",
+		ID:         "3dce5a42451b1861",
 		Statements: "scalar d a b: u32\nd = a - b; scc = a < b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32 b:u32) (do (= d (sub:u32 a b)) (= scc (lt:bool a b)))"},
@@ -1260,7 +1260,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_sub_u64 in ScalarInteger.td
 	{
 		Op:         "s_sub_u64",
-		ID:         "6d6014d8d1ad7d0b",
+		ID:         "d640485c05f4f641",
 		Statements: "scalar d a b: u64\nd = a - b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64 b:u64) (do (= d (sub:u64 a b)))"},
@@ -1268,7 +1268,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_subb_u32 in ScalarInteger.td
 	{
 		Op:         "s_subb_u32",
-		ID:         "0aefebcda7539ada",
+		ID:         "75bc4ac098300f17",
 		Statements: "scalar d a b: u32\ndifference = u64(a) - u64(b) - u64(scc)\nd = u32(difference)\nscc = difference[32]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1278,7 +1278,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_wqm_b32 in ScalarInteger.td
 	{
 		Op:         "s_wqm_b32",
-		ID:         "5b6b32caa13cfaa6",
+		ID:         "f54f16d7bb55bee5",
 		Statements: "scalar d a: u32\nfirst_of_each_quad = ~convert(type_of(a), 0) / 15\nd = ((a | a >> 1 | a >> 2 | a >> 3) & first_of_each_quad) * 15\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1288,7 +1288,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_wqm_b64 in ScalarInteger.td
 	{
 		Op:         "s_wqm_b64",
-		ID:         "88d16da5ddbf9b28",
+		ID:         "be44d7c1baac7c30",
 		Statements: "scalar d a: u64\nfirst_of_each_quad = ~convert(type_of(a), 0) / 15\nd = ((a | a >> 1 | a >> 2 | a >> 3) & first_of_each_quad) * 15\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1298,7 +1298,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_xnor_b32 in ScalarInteger.td
 	{
 		Op:         "s_xnor_b32",
-		ID:         "4509b4e4b20a22ec",
+		ID:         "cd8e88b1ce946033",
 		Statements: "scalar d a b: u32\nd = ~(a ^ b)\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1308,7 +1308,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_xnor_b64 in ScalarInteger.td
 	{
 		Op:         "s_xnor_b64",
-		ID:         "c9eb8b7992da8bdd",
+		ID:         "93ca18e7dc262225",
 		Statements: "scalar d a b: u64\nd = ~(a ^ b)\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1318,8 +1318,8 @@ var ofScalarInteger = []engine.Operation{
 	// s_xnor_saveexec_b32 in ScalarInteger.td
 	{
 		Op:         "s_xnor_saveexec_b32",
-		ID:         "59160b6f4e60c69c",
-		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = ~(a ^ saved)\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "acae3d7eea13ef3b",
+		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = ~(a ^ saved)\nexec[31:0] = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
 			"1 scalar (d:u32 a:u32) (do (var saved:u32) (= saved (resize:u32 exec)) (var mask:u32) (= mask (not:u32 (xor:u32 a saved))) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffff:u64)) (and:u64 (shl:u64 (resize:u64 mask) 0:u32) 0xffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u32))) (= d saved))",
@@ -1328,17 +1328,17 @@ var ofScalarInteger = []engine.Operation{
 	// s_xnor_saveexec_b64 in ScalarInteger.td
 	{
 		Op:         "s_xnor_saveexec_b64",
-		ID:         "ab7f4f741ecf56b4",
-		Statements: "scalar d a: u64\nsaved = u64(exec)\nmask = ~(a ^ saved)\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "a04d3a3a03f960a7",
+		Statements: "scalar d a: u64\nsaved = exec\nmask = ~(a ^ saved)\nexec = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (not:u64 (xor:u64 a saved))) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffffffffffff:u64)) (and:u64 (shl:u64 mask 0:u32) 0xffffffffffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
+			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (not:u64 (xor:u64 a saved))) (= exec mask) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
 		},
 	},
 	// s_xor_b32 in ScalarInteger.td
 	{
 		Op:         "s_xor_b32",
-		ID:         "bec995abc70fe965",
+		ID:         "8ff2385d83a1fbc7",
 		Statements: "scalar d a b: u32\nd = a ^ b\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u32 a:u32 b:u32) (do (= d (xor:u32 a b)) (= scc (not:bool (eq:bool d 0:u32))))"},
@@ -1346,7 +1346,7 @@ var ofScalarInteger = []engine.Operation{
 	// s_xor_b64 in ScalarInteger.td
 	{
 		Op:         "s_xor_b64",
-		ID:         "6795ea615a6268c1",
+		ID:         "9523516fe5be4efd",
 		Statements: "scalar d a b: u64\nd = a ^ b\nscc = d != 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (d:u64 a:u64 b:u64) (do (= d (xor:u64 a b)) (= scc (not:bool (eq:bool d 0:u64))))"},
@@ -1354,8 +1354,8 @@ var ofScalarInteger = []engine.Operation{
 	// s_xor_saveexec_b32 in ScalarInteger.td
 	{
 		Op:         "s_xor_saveexec_b32",
-		ID:         "b8ee34c894271dd8",
-		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = a ^ saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "86685a13d9c2f3cc",
+		Statements: "scalar d a: u32\nsaved = u32(exec)\nmask = a ^ saved\nexec[31:0] = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
 			"1 scalar (d:u32 a:u32) (do (var saved:u32) (= saved (resize:u32 exec)) (var mask:u32) (= mask (xor:u32 a saved)) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffff:u64)) (and:u64 (shl:u64 (resize:u64 mask) 0:u32) 0xffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u32))) (= d saved))",
@@ -1364,11 +1364,11 @@ var ofScalarInteger = []engine.Operation{
 	// s_xor_saveexec_b64 in ScalarInteger.td
 	{
 		Op:         "s_xor_saveexec_b64",
-		ID:         "5b86b2c015e80f07",
-		Statements: "scalar d a: u64\nsaved = u64(exec)\nmask = a ^ saved\nexec[width(a) - 1 : 0] = mask\nscc = mask != 0\nd = saved",
+		ID:         "fc2d0dd43708e0d3",
+		Statements: "scalar d a: u64\nsaved = exec\nmask = a ^ saved\nexec = mask\nscc = mask != 0\nd = saved",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (xor:u64 a saved)) (= exec (or:u64 (and:u64 exec (not:u64 0xffffffffffffffff:u64)) (and:u64 (shl:u64 mask 0:u32) 0xffffffffffffffff:u64))) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
+			"1 scalar (d:u64 a:u64) (do (var saved:u64) (= saved exec) (var mask:u64) (= mask (xor:u64 a saved)) (= exec mask) (= scc (not:bool (eq:bool mask 0:u64))) (= d saved))",
 		},
 	},
 }

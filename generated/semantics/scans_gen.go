@@ -8,7 +8,7 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_and_b32 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_and_b32",
-		ID:         "c28d64f0bbcade0d",
+		ID:         "4f7cffea153480c3",
 		Statements: "vector d a: u32, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 0xffffffff\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = d & value }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed:    []string{theAssumedInactiveLanesContributeNothing_01e0ec, theAssumedTheValueOfThe_0527a5},
@@ -20,7 +20,7 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_max_i16 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_max_i16",
-		ID:         "31dd06c81f479355",
+		ID:         "33f0776c648aaf2d",
 		Statements: "vector d a: i16, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = -32768\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = max(d, value) }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed: []string{
@@ -35,7 +35,7 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_max_i32 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_max_i32",
-		ID:         "70dd651217284f38",
+		ID:         "2a6e394e3c112974",
 		Statements: "vector d a: i32, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = -2147483648\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = max(d, value) }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed:    []string{theAssumedInactiveLanesContributeNothing_01e0ec, theAssumedTheValueOfThe_0527a5},
@@ -47,7 +47,7 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_max_u16 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_max_u16",
-		ID:         "b0df30c001f12d99",
+		ID:         "87a0e1afdee3d33e",
 		Statements: "vector d a: u16, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 0\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = max(d, value) }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed: []string{
@@ -62,7 +62,7 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_max_u32 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_max_u32",
-		ID:         "12ef2ca75fa4f3d5",
+		ID:         "8d669592dd793138",
 		Statements: "vector d a: u32, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 0\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = max(d, value) }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed:    []string{theAssumedInactiveLanesContributeNothing_01e0ec, theAssumedTheValueOfThe_0527a5},
@@ -74,7 +74,7 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_min_i16 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_min_i16",
-		ID:         "b0a7afb2380927a9",
+		ID:         "a06cce59e5230b67",
 		Statements: "vector d a: i16, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 32767\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = min(d, value) }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed: []string{
@@ -89,7 +89,7 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_min_i32 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_min_i32",
-		ID:         "3c7d335e4bb3ec16",
+		ID:         "858745ce71cc3936",
 		Statements: "vector d a: i32, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 2147483647\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = min(d, value) }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed:    []string{theAssumedInactiveLanesContributeNothing_01e0ec, theAssumedTheValueOfThe_0527a5},
@@ -101,7 +101,7 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_min_u16 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_min_u16",
-		ID:         "d6f5552ebdc1e2cf",
+		ID:         "a70441d6c3a8de56",
 		Statements: "vector d a: u16, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 0xffff\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = min(d, value) }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed: []string{
@@ -116,7 +116,7 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_min_u32 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_min_u32",
-		ID:         "aab9395cd1e3de67",
+		ID:         "bc4499b96735edb6",
 		Statements: "vector d a: u32, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 0xffffffff\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = min(d, value) }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed:    []string{theAssumedInactiveLanesContributeNothing_01e0ec, theAssumedTheValueOfThe_0527a5},
@@ -128,7 +128,7 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_or_b32 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_or_b32",
-		ID:         "8c21fe751f1dfc3b",
+		ID:         "7a7c7131eeeb2e8c",
 		Statements: "vector d a: u32, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 0\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = d | value }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed:    []string{theAssumedInactiveLanesContributeNothing_01e0ec, theAssumedTheValueOfThe_0527a5},
@@ -140,7 +140,7 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_sum_i32 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_sum_i32",
-		ID:         "f89ee2997ff5723c",
+		ID:         "83ad790b1c54b940",
 		Statements: "vector d a: i32, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 0\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = clamp ? saturating_add(d, value) : (d + value) }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed: []string{
@@ -155,7 +155,7 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_sum_u32 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_sum_u32",
-		ID:         "0a099d057ffe6aa0",
+		ID:         "b836198923849996",
 		Statements: "vector d a: u32, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 0\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = clamp ? saturating_add(d, value) : (d + value) }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed: []string{
@@ -170,7 +170,7 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_xor_b32 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_xor_b32",
-		ID:         "e26ef3f91ac3cad4",
+		ID:         "98e33b948702e1cd",
 		Statements: "vector d a: u32, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 0\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = d ^ value }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed:    []string{theAssumedInactiveLanesContributeNothing_01e0ec, theAssumedTheValueOfThe_0527a5},

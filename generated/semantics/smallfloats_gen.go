@@ -8,7 +8,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_f16_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_f16_bf8",
-		ID:         "e1e21bee2731606c",
+		ID:         "8d84f8daaf7d56fc",
 		Statements: "vector T = f16, Small = bf8, d: T, a: u32\nd = f16(reinterpret(Small, small_byte(a, field(\"byte_sel\"))))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -19,7 +19,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_f16_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_f16_fp8",
-		ID:         "d364dde7eba5f052",
+		ID:         "bd6928f82e388d61",
 		Statements: "vector T = f16, Small = fp8, d: T, a: u32\nd = f16(reinterpret(Small, small_byte(a, field(\"byte_sel\"))))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -30,7 +30,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_f32_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_f32_bf8",
-		ID:         "20ca97cb203ebead",
+		ID:         "205956eda9098de7",
 		Statements: "vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: T, a: u32\nd = small_to_f32(small_byte(a, field(\"byte_sel\")))",
 		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
@@ -42,7 +42,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_f32_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_f32_fp8",
-		ID:         "357c8e0af7bb7f10",
+		ID:         "7ed8a16709004cd6",
 		Statements: "vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: T, a: u32\nd = small_to_f32(small_byte(a, field(\"byte_sel\")))",
 		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
@@ -54,7 +54,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_pk_bf8_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_pk_bf8_f16",
-		ID:         "469b4de022bdb65a",
+		ID:         "1f71d0146b54b9bf",
 		Statements: "vector T = f16, Small = bf8, d: u16, a: [2]f16\nd = u16(concat(bits(Small(a[1])), bits(Small(a[0]))))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -64,7 +64,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_pk_bf8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_pk_bf8_f32",
-		ID:         "9e6e22d2f4885cb1",
+		ID:         "d5f23a1347045123",
 		Statements: "vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: u16, a b: T\nd = u16(concat(small_from_f32(b), small_from_f32(a)))",
 		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
@@ -78,7 +78,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_pk_f16_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_pk_f16_bf8",
-		ID:         "3ec2fa7b7159387c",
+		ID:         "d341ec6241c86269",
 		Statements: "vector T = f16, Small = bf8, d: [2]f16, a: u16\npair = reinterpret([2]Small, a)\nfor i in 0..2 { d[i] = f16(pair[i]) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -88,7 +88,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_pk_f16_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_pk_f16_fp8",
-		ID:         "ef967ab844313e72",
+		ID:         "ac3af99995187a9e",
 		Statements: "vector T = f16, Small = fp8, d: [2]f16, a: u16\npair = reinterpret([2]Small, a)\nfor i in 0..2 { d[i] = f16(pair[i]) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -98,7 +98,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_pk_f32_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_pk_f32_bf8",
-		ID:         "1d68717b3fb54309",
+		ID:         "c3ba11736772e4dc",
 		Statements: "vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: [2]f32, a: u16\nd[0] = small_to_f32(u8(a)); d[1] = small_to_f32(u8(a >> 8))",
 		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
@@ -110,7 +110,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_pk_f32_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_pk_f32_fp8",
-		ID:         "29644a033ab4ce20",
+		ID:         "156c45819fc0959d",
 		Statements: "vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: [2]f32, a: u16\nd[0] = small_to_f32(u8(a)); d[1] = small_to_f32(u8(a >> 8))",
 		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
@@ -122,7 +122,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_pk_fp8_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_pk_fp8_f16",
-		ID:         "f6dc3720c96576d5",
+		ID:         "269f721eef7075e4",
 		Statements: "vector T = f16, Small = fp8, d: u16, a: [2]f16\nd = u16(concat(bits(Small(a[1])), bits(Small(a[0]))))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -132,7 +132,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_pk_fp8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_pk_fp8_f32",
-		ID:         "c335bb1de219039a",
+		ID:         "99f3f995a62e89cb",
 		Statements: "vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: u16, a b: T\nd = u16(concat(small_from_f32(b), small_from_f32(a)))",
 		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
@@ -146,7 +146,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk16_bf16_bf6 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk16_bf16_bf6",
-		ID:         "f7651e71d3146c1b",
+		ID:         "e828ae6c8a3bfa51",
 		Statements: "vector T = bf16, Small = bf6, d: [16]bf16, a: [16]bf6, b: u32\nscale = small_scale_of_narrower_block()\nfor i in 0..16 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -162,7 +162,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk16_bf16_fp6 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk16_bf16_fp6",
-		ID:         "691df0ef75149c2d",
+		ID:         "4dd9a8307ef19e2e",
 		Statements: "vector T = bf16, Small = fp6, d: [16]bf16, a: [16]fp6, b: u32\nscale = small_scale_of_narrower_block()\nfor i in 0..16 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -178,7 +178,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk16_f16_bf6 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk16_f16_bf6",
-		ID:         "a414f205b7d8e1f8",
+		ID:         "c85fab8115eead75",
 		Statements: "vector T = f16, Small = bf6, d: [16]f16, a: [16]bf6, b: u32\nscale = small_scale_of_narrower_block()\nfor i in 0..16 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -194,7 +194,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk16_f16_fp6 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk16_f16_fp6",
-		ID:         "f9cba0526a758b85",
+		ID:         "21f6e6d75630a211",
 		Statements: "vector T = f16, Small = fp6, d: [16]f16, a: [16]fp6, b: u32\nscale = small_scale_of_narrower_block()\nfor i in 0..16 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -210,7 +210,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk16_f32_bf6 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk16_f32_bf6",
-		ID:         "cf1d7147ecc46598",
+		ID:         "4101f2a1378d96cc",
 		Statements: "vector T = f32, Small = bf6, d: [16]f32, a: [16]bf6, b: u32\nscale = small_scale_of_narrower_block()\nfor i in 0..16 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -226,7 +226,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk16_f32_fp6 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk16_f32_fp6",
-		ID:         "f37ae5ff46df6943",
+		ID:         "dca389d716960e3d",
 		Statements: "vector T = f32, Small = fp6, d: [16]f32, a: [16]fp6, b: u32\nscale = small_scale_of_narrower_block()\nfor i in 0..16 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -242,7 +242,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk8_bf16_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk8_bf16_bf8",
-		ID:         "9b33ccd3452f6f1f",
+		ID:         "61e859e3cf48b8b8",
 		Statements: "vector T = bf16, Small = bf8, d: [8]bf16, a: [8]bf8, b: u32\nscale = small_scale_of_8_bit_block()\nfor i in 0..8 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -258,7 +258,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk8_bf16_fp4 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk8_bf16_fp4",
-		ID:         "2df9f94110d2e89e",
+		ID:         "4e2d2266278ebf9d",
 		Statements: "vector T = bf16, Small = fp4, d: [8]bf16, a: [8]fp4, b: u32\nscale = small_scale_of_narrower_block()\nfor i in 0..8 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -274,7 +274,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk8_bf16_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk8_bf16_fp8",
-		ID:         "ddf7c6333b762269",
+		ID:         "24bc79ab0e23aee6",
 		Statements: "vector T = bf16, Small = fp8, d: [8]bf16, a: [8]fp8, b: u32\nscale = small_scale_of_8_bit_block()\nfor i in 0..8 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -290,7 +290,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk8_f16_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk8_f16_bf8",
-		ID:         "af9835679e7fae79",
+		ID:         "bcf18c1d4d266776",
 		Statements: "vector T = f16, Small = bf8, d: [8]f16, a: [8]bf8, b: u32\nscale = small_scale_of_8_bit_block()\nfor i in 0..8 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -306,7 +306,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk8_f16_fp4 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk8_f16_fp4",
-		ID:         "ea312fd3baa3a649",
+		ID:         "c9c7d26e81997732",
 		Statements: "vector T = f16, Small = fp4, d: [8]f16, a: [8]fp4, b: u32\nscale = small_scale_of_narrower_block()\nfor i in 0..8 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -322,7 +322,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk8_f16_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk8_f16_fp8",
-		ID:         "6a8ed92843f3f7cc",
+		ID:         "3e471a471d6f0da2",
 		Statements: "vector T = f16, Small = fp8, d: [8]f16, a: [8]fp8, b: u32\nscale = small_scale_of_8_bit_block()\nfor i in 0..8 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -338,7 +338,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk8_f32_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk8_f32_bf8",
-		ID:         "23389c4a08f9a67f",
+		ID:         "e646c6d563de53d4",
 		Statements: "vector T = f32, Small = bf8, d: [8]f32, a: [8]bf8, b: u32\nscale = small_scale_of_8_bit_block()\nfor i in 0..8 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -354,7 +354,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk8_f32_fp4 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk8_f32_fp4",
-		ID:         "a80653dd14bc4141",
+		ID:         "a2736b37fc204420",
 		Statements: "vector T = f32, Small = fp4, d: [8]f32, a: [8]fp4, b: u32\nscale = small_scale_of_narrower_block()\nfor i in 0..8 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -370,7 +370,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scale_pk8_f32_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scale_pk8_f32_fp8",
-		ID:         "9278a244e72f6ac5",
+		ID:         "cf71a54f6cd6e6af",
 		Statements: "vector T = f32, Small = fp8, d: [8]f32, a: [8]fp8, b: u32\nscale = small_scale_of_8_bit_block()\nfor i in 0..8 { d[i] = small_widened(a[i], scale) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedScaleSelSFirst_5025b1},
@@ -386,7 +386,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_2xpk16_bf6_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_2xpk16_bf6_f32",
-		ID:         "5a2e5cc2db996399",
+		ID:         "267fc80354bc2f2c",
 		Statements: "vector T = f32, Small = bf6, d: [32]bf6, a b: [16]f32, c: f32\nfor i in 0..16 {\n  d[2 * i] = small_narrowed(a[i], small_scale(c))\n  d[2 * i + 1] = small_narrowed(b[i], small_scale(c))\n}",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -403,7 +403,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_2xpk16_fp6_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_2xpk16_fp6_f32",
-		ID:         "4546dd04dcad88b0",
+		ID:         "008239c8e5f7372c",
 		Statements: "vector T = f32, Small = fp6, d: [32]fp6, a b: [16]f32, c: f32\nfor i in 0..16 {\n  d[2 * i] = small_narrowed(a[i], small_scale(c))\n  d[2 * i + 1] = small_narrowed(b[i], small_scale(c))\n}",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -420,7 +420,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_f16_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_f16_bf8",
-		ID:         "06e1a72c6b9e5b0c",
+		ID:         "d251fe6434325df5",
 		Statements: "vector T = f16, Small = bf8, d: T, a: u32, b: f32\nd = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -436,7 +436,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_f16_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_f16_fp8",
-		ID:         "8475fed92709c8ab",
+		ID:         "a2e7aa27f16866c0",
 		Statements: "vector T = f16, Small = fp8, d: T, a: u32, b: f32\nd = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -452,7 +452,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_f32_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_f32_bf8",
-		ID:         "03ec31bd00856dc0",
+		ID:         "12e5266f6fa450c3",
 		Statements: "vector T = f32, Small = bf8, d: T, a: u32, b: f32\nd = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -468,7 +468,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_f32_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_f32_fp8",
-		ID:         "d3d6d7a35e1efe04",
+		ID:         "6bb59f6051965723",
 		Statements: "vector T = f32, Small = fp8, d: T, a: u32, b: f32\nd = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -484,7 +484,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk16_bf6_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk16_bf6_bf16",
-		ID:         "204afb14b3fac33a",
+		ID:         "2b14727592bfc80d",
 		Statements: "vector T = bf16, Small = bf6, d: [16]bf6, a: [16]bf16, b: f32\nfor i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -501,7 +501,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk16_bf6_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk16_bf6_f16",
-		ID:         "9fb57d1bef89b3ea",
+		ID:         "d3acf531a75676bd",
 		Statements: "vector T = f16, Small = bf6, d: [16]bf6, a: [16]f16, b: f32\nfor i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -518,7 +518,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk16_bf6_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk16_bf6_f32",
-		ID:         "32f55eacdd7b2a61",
+		ID:         "d0da24c4bbe7e0d5",
 		Statements: "vector T = f32, Small = bf6, d: [16]bf6, a: [16]f32, b: f32\nfor i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -535,7 +535,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk16_fp6_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk16_fp6_bf16",
-		ID:         "4c87e96baf6ac09b",
+		ID:         "2ec28a13a8bed331",
 		Statements: "vector T = bf16, Small = fp6, d: [16]fp6, a: [16]bf16, b: f32\nfor i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -552,7 +552,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk16_fp6_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk16_fp6_f16",
-		ID:         "ff9c7286362c56d6",
+		ID:         "82ad298eafabf107",
 		Statements: "vector T = f16, Small = fp6, d: [16]fp6, a: [16]f16, b: f32\nfor i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -569,7 +569,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk16_fp6_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk16_fp6_f32",
-		ID:         "310eb304c7d00722",
+		ID:         "ac2500e8987766ea",
 		Statements: "vector T = f32, Small = fp6, d: [16]fp6, a: [16]f32, b: f32\nfor i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -586,7 +586,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk32_bf16_bf6 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk32_bf16_bf6",
-		ID:         "9cf821a138ccc6ab",
+		ID:         "be0d8c9b88264c93",
 		Statements: "vector T = bf16, Small = bf6, d: [32]bf16, a: [32]bf6, b: f32\nfor i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -601,7 +601,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk32_bf16_fp6 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk32_bf16_fp6",
-		ID:         "05d68d997871121f",
+		ID:         "e78bfe4bb4c96641",
 		Statements: "vector T = bf16, Small = fp6, d: [32]bf16, a: [32]fp6, b: f32\nfor i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -616,7 +616,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk32_bf6_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk32_bf6_bf16",
-		ID:         "ee082a38e7baf422",
+		ID:         "f12da015a7611965",
 		Statements: "vector T = bf16, Small = bf6, d: [32]bf6, a: [32]bf16, b: f32\nfor i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -633,7 +633,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk32_bf6_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk32_bf6_f16",
-		ID:         "431cbe599db00151",
+		ID:         "135e5905bb703fcf",
 		Statements: "vector T = f16, Small = bf6, d: [32]bf6, a: [32]f16, b: f32\nfor i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -650,7 +650,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk32_bf6_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk32_bf6_f32",
-		ID:         "e7d6a114ec655b71",
+		ID:         "da7af95c8c0c5fba",
 		Statements: "vector T = f32, Small = bf6, d: [32]bf6, a: [32]f32, b: f32\nfor i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -667,7 +667,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk32_f16_bf6 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk32_f16_bf6",
-		ID:         "a58f92a2e43fee89",
+		ID:         "4ec0a445edf8dcb4",
 		Statements: "vector T = f16, Small = bf6, d: [32]f16, a: [32]bf6, b: f32\nfor i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -682,7 +682,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk32_f16_fp6 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk32_f16_fp6",
-		ID:         "ece0470c2e4bc269",
+		ID:         "ed19836f15b44e62",
 		Statements: "vector T = f16, Small = fp6, d: [32]f16, a: [32]fp6, b: f32\nfor i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -697,7 +697,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk32_f32_bf6 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk32_f32_bf6",
-		ID:         "03b46bdcbaf290e3",
+		ID:         "30ba314a51db503f",
 		Statements: "vector T = f32, Small = bf6, d: [32]f32, a: [32]bf6, b: f32\nfor i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -712,7 +712,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk32_f32_fp6 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk32_f32_fp6",
-		ID:         "0a39f6c6f2fda2e5",
+		ID:         "df2a81d36884e783",
 		Statements: "vector T = f32, Small = fp6, d: [32]f32, a: [32]fp6, b: f32\nfor i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -727,7 +727,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk32_fp6_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk32_fp6_bf16",
-		ID:         "b0fe95a8f2512a9a",
+		ID:         "08d119ca9b5a7bfc",
 		Statements: "vector T = bf16, Small = fp6, d: [32]fp6, a: [32]bf16, b: f32\nfor i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -744,7 +744,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk32_fp6_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk32_fp6_f16",
-		ID:         "73bd7711243203b8",
+		ID:         "3ea9b75bf252efc9",
 		Statements: "vector T = f16, Small = fp6, d: [32]fp6, a: [32]f16, b: f32\nfor i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -761,7 +761,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk32_fp6_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk32_fp6_f32",
-		ID:         "3df1a47d1682b279",
+		ID:         "fb23b1eaef9c469e",
 		Statements: "vector T = f32, Small = fp6, d: [32]fp6, a: [32]f32, b: f32\nfor i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -778,7 +778,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk8_bf8_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk8_bf8_bf16",
-		ID:         "afbca80bcba36466",
+		ID:         "aa5d0f370007d702",
 		Statements: "vector T = bf16, Small = bf8, d: [8]bf8, a: [8]bf16, b: f32\nfor i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -795,7 +795,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk8_bf8_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk8_bf8_f16",
-		ID:         "1f588beefc25cf02",
+		ID:         "32e8ba8546153d78",
 		Statements: "vector T = f16, Small = bf8, d: [8]bf8, a: [8]f16, b: f32\nfor i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -812,7 +812,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk8_bf8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk8_bf8_f32",
-		ID:         "d0aee794713e8f93",
+		ID:         "0b38c5b3ac32d856",
 		Statements: "vector T = f32, Small = bf8, d: [8]bf8, a: [8]f32, b: f32\nfor i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -829,7 +829,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk8_fp4_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk8_fp4_bf16",
-		ID:         "f4c0e2fdc81a64bc",
+		ID:         "555be867e4b9b9cf",
 		Statements: "vector T = bf16, Small = fp4, d: [8]fp4, a: [8]bf16, b: f32\nfor i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -846,7 +846,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk8_fp4_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk8_fp4_f16",
-		ID:         "5bdead558e32616b",
+		ID:         "58d01499af2a44a3",
 		Statements: "vector T = f16, Small = fp4, d: [8]fp4, a: [8]f16, b: f32\nfor i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -863,7 +863,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk8_fp4_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk8_fp4_f32",
-		ID:         "333f1fa23557a032",
+		ID:         "cdbcf19f64502295",
 		Statements: "vector T = f32, Small = fp4, d: [8]fp4, a: [8]f32, b: f32\nfor i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -880,7 +880,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk8_fp8_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk8_fp8_bf16",
-		ID:         "47a615d8cb7a336b",
+		ID:         "7fe0de7f8274f968",
 		Statements: "vector T = bf16, Small = fp8, d: [8]fp8, a: [8]bf16, b: f32\nfor i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -897,7 +897,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk8_fp8_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk8_fp8_f16",
-		ID:         "7ff4b0d959067119",
+		ID:         "46a99d94ae05190b",
 		Statements: "vector T = f16, Small = fp8, d: [8]fp8, a: [8]f16, b: f32\nfor i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -914,7 +914,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk8_fp8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk8_fp8_f32",
-		ID:         "90adcbba2f82fd8f",
+		ID:         "e25b7798f1102912",
 		Statements: "vector T = f32, Small = fp8, d: [8]fp8, a: [8]f32, b: f32\nfor i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -931,7 +931,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_bf16_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_bf16_bf8",
-		ID:         "b9f419d838b9082a",
+		ID:         "65a3a472c1378fcd",
 		Statements: "vector T = bf16, Small = bf8, d: [2]bf16, a: u32, b: f32\npair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))\nfor i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -946,7 +946,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_bf16_fp4 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_bf16_fp4",
-		ID:         "88ba8bdf0b919794",
+		ID:         "e8bed255276be0d1",
 		Statements: "vector T = bf16, Small = fp4, d: [2]bf16, a: u32, b: f32\npair = reinterpret([2]fp4, small_source_byte())\nfor i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -962,7 +962,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_bf16_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_bf16_fp8",
-		ID:         "914a63611d37ec04",
+		ID:         "4c13ff361444e1d8",
 		Statements: "vector T = bf16, Small = fp8, d: [2]bf16, a: u32, b: f32\npair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))\nfor i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -977,7 +977,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_bf8_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_bf8_bf16",
-		ID:         "023e602a793e2d99",
+		ID:         "7e414ade2ee38b0b",
 		Statements: "vector T = bf16, Small = bf8, d: u16, a: [2]bf16, b: f32\nd = small_pair(a[0], a[1], small_scale(b))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -994,7 +994,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_bf8_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_bf8_f16",
-		ID:         "710303a8d925e72e",
+		ID:         "22040a3f0a7deb30",
 		Statements: "vector T = f16, Small = bf8, d: u16, a: [2]f16, b: f32\nd = small_pair(a[0], a[1], small_scale(b))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1011,7 +1011,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_bf8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_bf8_f32",
-		ID:         "57fa3e8e984aebe1",
+		ID:         "e90c6a64ac606b0f",
 		Statements: "vector T = f32, Small = bf8, d: u16, a b c: T\nd = small_pair(a, b, small_scale(c))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1028,7 +1028,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_f16_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_f16_bf8",
-		ID:         "4a9924909ecfa415",
+		ID:         "c0ba00503c039f27",
 		Statements: "vector T = f16, Small = bf8, d: [2]f16, a: u32, b: f32\npair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))\nfor i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1043,7 +1043,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_f16_fp4 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_f16_fp4",
-		ID:         "e5fd6a5fe29e643b",
+		ID:         "b0b9edcc132ed560",
 		Statements: "vector T = f16, Small = fp4, d: [2]f16, a: u32, b: f32\npair = reinterpret([2]fp4, small_source_byte())\nfor i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1059,7 +1059,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_f16_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_f16_fp8",
-		ID:         "5a3c17afd5940750",
+		ID:         "61d64d8a1db4819b",
 		Statements: "vector T = f16, Small = fp8, d: [2]f16, a: u32, b: f32\npair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))\nfor i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1074,7 +1074,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_f32_bf8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_f32_bf8",
-		ID:         "a8c540de06bfec1f",
+		ID:         "127a24bee49b4a30",
 		Statements: "vector T = f32, Small = bf8, d: [2]f32, a: u32, b: f32\npair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))\nfor i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1089,7 +1089,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_f32_fp4 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_f32_fp4",
-		ID:         "6cbf80a5f6d6e037",
+		ID:         "9405f6faa7602a99",
 		Statements: "vector T = f32, Small = fp4, d: [2]f32, a: u32, b: f32\npair = reinterpret([2]fp4, small_source_byte())\nfor i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1105,7 +1105,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_f32_fp8 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_f32_fp8",
-		ID:         "d98d316d2907d435",
+		ID:         "0b18e7b1e076eca2",
 		Statements: "vector T = f32, Small = fp8, d: [2]f32, a: u32, b: f32\npair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))\nfor i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1120,7 +1120,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_fp4_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_fp4_bf16",
-		ID:         "a6e663885e453faa",
+		ID:         "6ac14ec4ca0c2a91",
 		Statements: "vector T = bf16, Small = fp4, d: u32, a: [2]bf16, b: f32\nd = float_with_byte(d, small_op_sel_byte(), small_pair(a[0], a[1], small_scale(b)))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1138,7 +1138,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_fp4_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_fp4_f16",
-		ID:         "61e56a898deac2a6",
+		ID:         "cfc3b18b49722443",
 		Statements: "vector T = f16, Small = fp4, d: u32, a: [2]f16, b: f32\nd = float_with_byte(d, small_op_sel_byte(), small_pair(a[0], a[1], small_scale(b)))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1156,7 +1156,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_fp4_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_fp4_f32",
-		ID:         "3c4da03c6c66634d",
+		ID:         "1ca5816246ebf250",
 		Statements: "vector T = f32, Small = fp4, d: u32, a b c: T\nd = float_with_byte(d, small_op_sel_byte(), small_pair(a, b, small_scale(c)))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1174,7 +1174,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_fp8_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_fp8_bf16",
-		ID:         "9bb7f2b0889ad48d",
+		ID:         "b7485bf4f088a5b2",
 		Statements: "vector T = bf16, Small = fp8, d: u16, a: [2]bf16, b: f32\nd = small_pair(a[0], a[1], small_scale(b))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1191,7 +1191,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_fp8_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_fp8_f16",
-		ID:         "5543870dd5fe9157",
+		ID:         "f266514c1f291ff4",
 		Statements: "vector T = f16, Small = fp8, d: u16, a: [2]f16, b: f32\nd = small_pair(a[0], a[1], small_scale(b))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1208,7 +1208,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_pk_fp8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_pk_fp8_f32",
-		ID:         "71a0d162a4d1e546",
+		ID:         "7e077d8395d8f8dc",
 		Statements: "vector T = f32, Small = fp8, d: u16, a b c: T\nd = small_pair(a, b, small_scale(c))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909},
@@ -1225,7 +1225,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_bf8_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_bf8_bf16",
-		ID:         "e77164a3f51464e3",
+		ID:         "f2080791112d0ebe",
 		Statements: "vector T = bf16, Small = bf8, d b: u32, a: T, c: f32\nd = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1243,7 +1243,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_bf8_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_bf8_f16",
-		ID:         "f9dd98b4a48f576c",
+		ID:         "e119f5b07fd71c59",
 		Statements: "vector T = f16, Small = bf8, d b: u32, a: T, c: f32\nd = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1261,7 +1261,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_bf8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_bf8_f32",
-		ID:         "aa5bac63bb6e8f67",
+		ID:         "92d105234a743adb",
 		Statements: "vector T = f32, Small = bf8, d b: u32, a: T, c: f32\nd = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1279,7 +1279,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_fp8_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_fp8_bf16",
-		ID:         "034e5f7839a77f31",
+		ID:         "57fe5bfe9731ff9e",
 		Statements: "vector T = bf16, Small = fp8, d b: u32, a: T, c: f32\nd = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1297,7 +1297,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_fp8_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_fp8_f16",
-		ID:         "1fd79f253e440676",
+		ID:         "14ff6e2b1348888d",
 		Statements: "vector T = f16, Small = fp8, d b: u32, a: T, c: f32\nd = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1315,7 +1315,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_fp8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_fp8_f32",
-		ID:         "c498d3c8020d08d5",
+		ID:         "4627f8fd5ef382c5",
 		Statements: "vector T = f32, Small = fp8, d b: u32, a: T, c: f32\nd = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1333,7 +1333,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk16_bf6_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk16_bf6_bf16",
-		ID:         "1960db4143c7fced",
+		ID:         "077ec21b9f6b02c3",
 		Statements: "vector T = bf16, Small = bf6, d: [16]bf6, a: [16]bf16, b: u32, c: f32\nrandom = b\nfor i in 0..16 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1350,7 +1350,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk16_bf6_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk16_bf6_f16",
-		ID:         "e8e7525781ca68ca",
+		ID:         "78a725aec8d13b0a",
 		Statements: "vector T = f16, Small = bf6, d: [16]bf6, a: [16]f16, b: u32, c: f32\nrandom = b\nfor i in 0..16 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1367,7 +1367,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk16_bf6_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk16_bf6_f32",
-		ID:         "7c53c443d1826368",
+		ID:         "f941bce758cdcbe4",
 		Statements: "vector T = f32, Small = bf6, d: [16]bf6, a: [16]f32, b: u32, c: f32\nrandom = b\nfor i in 0..16 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1384,7 +1384,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk16_fp6_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk16_fp6_bf16",
-		ID:         "460b0f299a66d05e",
+		ID:         "c4e046b76a6d3165",
 		Statements: "vector T = bf16, Small = fp6, d: [16]fp6, a: [16]bf16, b: u32, c: f32\nrandom = b\nfor i in 0..16 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1401,7 +1401,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk16_fp6_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk16_fp6_f16",
-		ID:         "bba3abd7010fcc83",
+		ID:         "c94d9b557570f157",
 		Statements: "vector T = f16, Small = fp6, d: [16]fp6, a: [16]f16, b: u32, c: f32\nrandom = b\nfor i in 0..16 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1418,7 +1418,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk16_fp6_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk16_fp6_f32",
-		ID:         "e62962b7ccd6a255",
+		ID:         "e0595f61c10537f5",
 		Statements: "vector T = f32, Small = fp6, d: [16]fp6, a: [16]f32, b: u32, c: f32\nrandom = b\nfor i in 0..16 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1435,7 +1435,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk32_bf6_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk32_bf6_bf16",
-		ID:         "f73e95d38f59b3cd",
+		ID:         "8dec10fcbb8fbcc2",
 		Statements: "vector T = bf16, Small = bf6, d: [32]bf6, a: [32]bf16, b: u32, c: f32\nrandom = b\nfor i in 0..32 {\n  d[i] = small_stochastic(a[i], small_scale(c), random)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1452,7 +1452,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk32_bf6_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk32_bf6_f16",
-		ID:         "81d6e27bc54a5354",
+		ID:         "b25055fa244e8b97",
 		Statements: "vector T = f16, Small = bf6, d: [32]bf6, a: [32]f16, b: u32, c: f32\nrandom = b\nfor i in 0..32 {\n  d[i] = small_stochastic(a[i], small_scale(c), random)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1469,7 +1469,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk32_bf6_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk32_bf6_f32",
-		ID:         "e7e48cadb2704fa2",
+		ID:         "3829be3c8936adfb",
 		Statements: "vector T = f32, Small = bf6, d: [32]bf6, a: [32]f32, b: u32, c: f32\nrandom = b\nfor i in 0..32 {\n  d[i] = small_stochastic(a[i], small_scale(c), random)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1486,7 +1486,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk32_fp6_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk32_fp6_bf16",
-		ID:         "3bc6ce673c32a91d",
+		ID:         "beadbe2083f17131",
 		Statements: "vector T = bf16, Small = fp6, d: [32]fp6, a: [32]bf16, b: u32, c: f32\nrandom = b\nfor i in 0..32 {\n  d[i] = small_stochastic(a[i], small_scale(c), random)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1503,7 +1503,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk32_fp6_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk32_fp6_f16",
-		ID:         "682588d39ba97ed7",
+		ID:         "54ebdffb4dd3b80e",
 		Statements: "vector T = f16, Small = fp6, d: [32]fp6, a: [32]f16, b: u32, c: f32\nrandom = b\nfor i in 0..32 {\n  d[i] = small_stochastic(a[i], small_scale(c), random)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1520,7 +1520,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk32_fp6_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk32_fp6_f32",
-		ID:         "4e691068689e2126",
+		ID:         "eef6dc99bc3992a7",
 		Statements: "vector T = f32, Small = fp6, d: [32]fp6, a: [32]f32, b: u32, c: f32\nrandom = b\nfor i in 0..32 {\n  d[i] = small_stochastic(a[i], small_scale(c), random)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1537,7 +1537,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk8_bf8_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk8_bf8_bf16",
-		ID:         "efbe4a4f668ca835",
+		ID:         "018d0a98e72762fa",
 		Statements: "vector T = bf16, Small = bf8, d: [8]bf8, a: [8]bf16, b: u32, c: f32\nrandom = b\nfor i in 0..8 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1554,7 +1554,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk8_bf8_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk8_bf8_f16",
-		ID:         "4673b3e37515fc86",
+		ID:         "e5536612f95fec96",
 		Statements: "vector T = f16, Small = bf8, d: [8]bf8, a: [8]f16, b: u32, c: f32\nrandom = b\nfor i in 0..8 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1571,7 +1571,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk8_bf8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk8_bf8_f32",
-		ID:         "a864cdb0c4845eae",
+		ID:         "1f4c5f57ee3a4c32",
 		Statements: "vector T = f32, Small = bf8, d: [8]bf8, a: [8]f32, b: u32, c: f32\nrandom = b\nfor i in 0..8 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1588,7 +1588,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk8_fp4_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk8_fp4_bf16",
-		ID:         "41af3cf4972cc6ad",
+		ID:         "9e12b2665675fa4e",
 		Statements: "vector T = bf16, Small = fp4, d: [8]fp4, a: [8]bf16, b: u32, c: f32\nrandom = b\nfor i in 0..8 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1605,7 +1605,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk8_fp4_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk8_fp4_f16",
-		ID:         "f975843a0723d8dd",
+		ID:         "3aacd0a52dec369c",
 		Statements: "vector T = f16, Small = fp4, d: [8]fp4, a: [8]f16, b: u32, c: f32\nrandom = b\nfor i in 0..8 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1622,7 +1622,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk8_fp4_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk8_fp4_f32",
-		ID:         "2cbe16fd91952c6c",
+		ID:         "890cdae227a8dcc7",
 		Statements: "vector T = f32, Small = fp4, d: [8]fp4, a: [8]f32, b: u32, c: f32\nrandom = b\nfor i in 0..8 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1639,7 +1639,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk8_fp8_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk8_fp8_bf16",
-		ID:         "4cf8b8da6120dae0",
+		ID:         "deb0e7d0d29c9a14",
 		Statements: "vector T = bf16, Small = fp8, d: [8]fp8, a: [8]bf16, b: u32, c: f32\nrandom = b\nfor i in 0..8 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1656,7 +1656,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk8_fp8_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk8_fp8_f16",
-		ID:         "3ad5429ab2cf7ee1",
+		ID:         "eca267f14bca73de",
 		Statements: "vector T = f16, Small = fp8, d: [8]fp8, a: [8]f16, b: u32, c: f32\nrandom = b\nfor i in 0..8 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1673,7 +1673,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk8_fp8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk8_fp8_f32",
-		ID:         "20a39b65aa449664",
+		ID:         "a3fb415c8425f15c",
 		Statements: "vector T = f32, Small = fp8, d: [8]fp8, a: [8]f32, b: u32, c: f32\nrandom = b\nfor i in 0..8 / 2 {\n  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)\n  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)\n  random = next_random(random)\n}",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1690,7 +1690,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk_fp4_bf16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk_fp4_bf16",
-		ID:         "2916e3bebc1cc989",
+		ID:         "1d6c40647e7445f6",
 		Statements: "vector T = bf16, Small = fp4, d b: u32, a: [2]bf16, c: f32\nlow = small_stochastic(a[0], small_scale(c), b)\nhigh = small_stochastic(a[1], small_scale(c), next_random(b))\nd = float_with_byte(d, small_op_sel_byte(), concat(bits(high), bits(low)))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1708,7 +1708,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk_fp4_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk_fp4_f16",
-		ID:         "057dd57d930047c2",
+		ID:         "479bf7dfa88f4367",
 		Statements: "vector T = f16, Small = fp4, d b: u32, a: [2]f16, c: f32\nlow = small_stochastic(a[0], small_scale(c), b)\nhigh = small_stochastic(a[1], small_scale(c), next_random(b))\nd = float_with_byte(d, small_op_sel_byte(), concat(bits(high), bits(low)))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1726,7 +1726,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_scalef32_sr_pk_fp4_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_scalef32_sr_pk_fp4_f32",
-		ID:         "a1fc1e5dfcda4cf4",
+		ID:         "8556c11ec585a3dd",
 		Statements: "vector T = f32, Small = fp4, d b: u32, a: [2]f32, c: f32\nlow = small_stochastic(a[0], small_scale(c), b)\nhigh = small_stochastic(a[1], small_scale(c), next_random(b))\nd = float_with_byte(d, small_op_sel_byte(), concat(bits(high), bits(low)))",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedAScaleOf_255_848909, theAssumedTheLeadingBitsOf_ccac2e},
@@ -1744,7 +1744,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_sr_bf8_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_sr_bf8_f16",
-		ID:         "d4d9c7c82ea2cb42",
+		ID:         "83e44a0a3079dc72",
 		Statements: "vector T = f16, Small = bf8, d b: u32, a: T\nd = float_with_byte(d, u32(field(\"byte_sel\")), bits(convert_stochastic(Small, a, 0, b)))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1755,7 +1755,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_sr_bf8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_sr_bf8_f32",
-		ID:         "bf50934a541ec7c6",
+		ID:         "72597d518d4db914",
 		Statements: "vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d b: u32, a: T\nat = generation == 9 ? small_op_sel_byte() : u32(field(\"byte_sel\"))\nd = float_with_byte(d, at, small_stochastic_from_f32(a, b))",
 		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
@@ -1770,7 +1770,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_sr_fp8_f16 in SmallFloats.td
 	{
 		Op:         "v_cvt_sr_fp8_f16",
-		ID:         "9ed27392d6bab55d",
+		ID:         "931b7e55128c2b6d",
 		Statements: "vector T = f16, Small = fp8, d b: u32, a: T\nd = float_with_byte(d, u32(field(\"byte_sel\")), bits(convert_stochastic(Small, a, 0, b)))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1781,7 +1781,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_cvt_sr_fp8_f32 in SmallFloats.td
 	{
 		Op:         "v_cvt_sr_fp8_f32",
-		ID:         "ad427ee9cd452138",
+		ID:         "5f32397c22bfe652",
 		Statements: "vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d b: u32, a: T\nat = generation == 9 ? small_op_sel_byte() : u32(field(\"byte_sel\"))\nd = float_with_byte(d, at, small_stochastic_from_f32(a, b))",
 		Source:     theSourceAmdInstinctMi300_ddeec1,
 		Code: []string{
@@ -1796,7 +1796,7 @@ var ofSmallFloats = []engine.Operation{
 	// v_prng_b32 in SmallFloats.td
 	{
 		Op:         "v_prng_b32",
-		ID:         "d9938897dc9b311f",
+		ID:         "e71a767980ccba4e",
 		Statements: "vector d a: u32\nd = next_random(a)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (d:u32 a:u32) (do (= d (call next_random.u32 a)))", theFuncNextRandomU32U32_51052a},

@@ -8,7 +8,7 @@ var ofTransposes = []engine.Operation{
 	// ds_load_tr16_b128 in Transposes.td
 	{
 		Op:         "ds_load_tr16_b128",
-		ID:         "a5b2474570599f17",
+		ID:         "416dd0075d251978",
 		Statements: "vector E = u16, T = [4]u32, d?: [8]E, addr: u32\nrow = lds.T[lds_address()]\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, lane & ~7 | j) }",
 		Source:     theSourceAmdSEmulatorRocjitsu_14974b,
 		Assumed:    []string{theAssumedEveryLaneIsActive_746776},
@@ -21,7 +21,7 @@ var ofTransposes = []engine.Operation{
 	// ds_load_tr4_b64 in Transposes.td
 	{
 		Op:         "ds_load_tr4_b64",
-		ID:         "7b19cecb32db9257",
+		ID:         "42fd75b810859b9d",
 		Statements: "vector E = u4, T = [2]u32, d?: [16]E, addr: u32\nrow = lds.T[lds_address()]\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, (j & 8) << 1 | (lane & 16) >> 1 | j & 7) }",
 		Source:     theSourceAmdSEmulatorRocjitsu_14974b,
 		Assumed:    []string{theAssumedEveryLaneIsActive_746776},
@@ -34,7 +34,7 @@ var ofTransposes = []engine.Operation{
 	// ds_load_tr6_b96 in Transposes.td
 	{
 		Op:         "ds_load_tr6_b96",
-		ID:         "127a036f23384694",
+		ID:         "1997686d6105565f",
 		Statements: "vector E = u6, T = [3]u32, d?: [16]E, addr: u32\nrow = lds.T[lds_address()]\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, (j & 12) << 1 | (lane & 16) >> 2 | j & 3) }",
 		Source:     theSourceAmdSEmulatorRocjitsu_14974b,
 		Assumed:    []string{theAssumedEveryLaneIsActive_746776},
@@ -47,7 +47,7 @@ var ofTransposes = []engine.Operation{
 	// ds_load_tr8_b64 in Transposes.td
 	{
 		Op:         "ds_load_tr8_b64",
-		ID:         "000c31bac3c0a7bd",
+		ID:         "833080a9cb61c3cb",
 		Statements: "vector E = u8, T = [2]u32, d?: [8]E, addr: u32\nrow = lds.T[lds_address()]\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, lane & ~15 | (j & 4) << 1 | (lane & 8) >> 1 | j & 3) }",
 		Source:     theSourceAmdSEmulatorRocjitsu_14974b,
 		Assumed:    []string{theAssumedEveryLaneIsActive_746776},
@@ -60,7 +60,7 @@ var ofTransposes = []engine.Operation{
 	// ds_read_b64_tr_b16 in Transposes.td
 	{
 		Op:         "ds_read_b64_tr_b16",
-		ID:         "b7c97cb43a45217c",
+		ID:         "749c948c273037a7",
 		Statements: "vector E = u16, T = [2]u32, d?: [4]E, addr: u32\nrow = lds.T[lds_address()]\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, lane & ~15 | (16 * j + lane & 15) / len(d)) }",
 		Source:     theSourceAmdSEmulatorRocjitsu_14974b,
 		Assumed:    []string{theAssumedEveryLaneIsActive_746776},
@@ -73,7 +73,7 @@ var ofTransposes = []engine.Operation{
 	// ds_read_b64_tr_b4 in Transposes.td
 	{
 		Op:         "ds_read_b64_tr_b4",
-		ID:         "67f7682d7330c8c4",
+		ID:         "196df016b0f977d0",
 		Statements: "vector E = u4, T = [2]u32, d?: [16]E, addr: u32\nrow = lds.T[lds_address()]\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, lane & ~15 | (16 * j + lane & 15) / len(d)) }",
 		Source:     theSourceAmdSEmulatorRocjitsu_14974b,
 		Assumed:    []string{theAssumedEveryLaneIsActive_746776},
@@ -86,7 +86,7 @@ var ofTransposes = []engine.Operation{
 	// ds_read_b64_tr_b8 in Transposes.td
 	{
 		Op:         "ds_read_b64_tr_b8",
-		ID:         "c8babf98a4380cdd",
+		ID:         "79483c7fc1780737",
 		Statements: "vector E = u8, T = [2]u32, d?: [8]E, addr: u32\nrow = lds.T[lds_address()]\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, lane & ~15 | (16 * j + lane & 15) / len(d)) }",
 		Source:     theSourceAmdSEmulatorRocjitsu_14974b,
 		Assumed:    []string{theAssumedEveryLaneIsActive_746776},
@@ -99,7 +99,7 @@ var ofTransposes = []engine.Operation{
 	// ds_read_b96_tr_b6 in Transposes.td
 	{
 		Op:         "ds_read_b96_tr_b6",
-		ID:         "dddd8df8da03fc76",
+		ID:         "579d24dfed3e4ad6",
 		Statements: "vector E = u6, T = [3]u32, d?: [16]E, addr: u32\nrow = lds.T[lds_address()]\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, lane & ~15 | (16 * j + lane & 15) / len(d)) }",
 		Source:     theSourceAmdSEmulatorRocjitsu_14974b,
 		Assumed:    []string{theAssumedEveryLaneIsActive_746776},
@@ -112,7 +112,7 @@ var ofTransposes = []engine.Operation{
 	// global_load_tr4_b64 in Transposes.td
 	{
 		Op:         "global_load_tr4_b64",
-		ID:         "184d57a77db9cadc",
+		ID:         "6ea4cb7d2afcbfa4",
 		Statements: "vector E = u4, T = [2]u32, d?: [16]E, addr? saddr?: u64\nvar row: T\nif lane < 32 { row = global.T[vector_address()] }\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, (j & 8) << 1 | (lane & 16) >> 1 | j & 7) }",
 		Source:     theSourceAmdSEmulatorRocjitsu_14974b,
 		Assumed:    []string{theAssumedEveryLaneIsActive_746776},
@@ -126,7 +126,7 @@ var ofTransposes = []engine.Operation{
 	// global_load_tr6_b96 in Transposes.td
 	{
 		Op:         "global_load_tr6_b96",
-		ID:         "e3a8ba21024db26a",
+		ID:         "199f7d4a87164c13",
 		Statements: "vector E = u6, T = [3]u32, d?: [16]E, addr? saddr?: u64\nvar row: T\nif lane < 32 { row = global.T[vector_address()] }\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, (j & 12) << 1 | (lane & 16) >> 2 | j & 3) }",
 		Source:     theSourceAmdSEmulatorRocjitsu_14974b,
 		Assumed:    []string{theAssumedEveryLaneIsActive_746776},
@@ -140,7 +140,7 @@ var ofTransposes = []engine.Operation{
 	// global_load_tr_b128 in Transposes.td
 	{
 		Op:         "global_load_tr_b128",
-		ID:         "1b513b96039102df",
+		ID:         "0078bb8f4deeb75c",
 		Statements: "vector E = u16, T = [4]u32, d?: [8]E, addr? saddr?: u64\nvar row: T\nif lane < 32 { row = global.T[vector_address()] }\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, lane & 24 | (4 * (lane >> 5) + j)) }",
 		Source:     theSourceAmdSEmulatorRocjitsu_14974b,
 		Assumed:    []string{theAssumedEveryLaneIsActive_746776},
@@ -154,7 +154,7 @@ var ofTransposes = []engine.Operation{
 	// global_load_tr_b64 in Transposes.td
 	{
 		Op:         "global_load_tr_b64",
-		ID:         "acd0fcc269f4e7d3",
+		ID:         "885ea961d9fe6d7d",
 		Statements: "vector E = u8, T = [2]u32, d?: [8]E, addr? saddr?: u64\nvar row: T\nif lane < 32 { row = global.T[vector_address()] }\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, lane & 24 | (4 * (lane >> 5) + j)) }",
 		Source:     theSourceAmdSEmulatorRocjitsu_14974b,
 		Assumed:    []string{theAssumedEveryLaneIsActive_746776},

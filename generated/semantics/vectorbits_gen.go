@@ -8,7 +8,7 @@ var ofVectorBits = []engine.Operation{
 	// v_accvgpr_mov_b32 in VectorBits.td
 	{
 		Op:         "v_accvgpr_mov_b32",
-		ID:         "ee6972c15efcc656",
+		ID:         "a4f6af5955034251",
 		Statements: "vector d a: u32\nd = a",
 		Source:     theSourceAmdInstinctMi300_94afc0,
 		Code:       []string{"1 vector (d:u32 a:u32) (do (= d a))"},
@@ -16,7 +16,7 @@ var ofVectorBits = []engine.Operation{
 	// v_accvgpr_read_b32 in VectorBits.td
 	{
 		Op:         "v_accvgpr_read_b32",
-		ID:         "8db5876ce343144a",
+		ID:         "9581622e08409816",
 		Statements: "vector d a: u32\nd = a",
 		Source:     theSourceAmdInstinctMi300_94afc0,
 		Code:       []string{"1 vector (d:u32 a:u32) (do (= d a))"},
@@ -24,7 +24,7 @@ var ofVectorBits = []engine.Operation{
 	// v_accvgpr_write_b32 in VectorBits.td
 	{
 		Op:         "v_accvgpr_write_b32",
-		ID:         "8975319a22609c10",
+		ID:         "42700c52967ef1e8",
 		Statements: "vector d a: u32\nd = a",
 		Source:     theSourceAmdInstinctMi300_94afc0,
 		Code:       []string{"1 vector (d:u32 a:u32) (do (= d a))"},
@@ -32,7 +32,7 @@ var ofVectorBits = []engine.Operation{
 	// v_alignbit_b32 in VectorBits.td
 	{
 		Op:         "v_alignbit_b32",
-		ID:         "9322f4a4e13d9be6",
+		ID:         "19b4809e944ceccf",
 		Statements: "vector d a b: u32, c: u16\nd = u32(concat(a, b) >> (c & 31))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -42,7 +42,7 @@ var ofVectorBits = []engine.Operation{
 	// v_alignbyte_b32 in VectorBits.td
 	{
 		Op:         "v_alignbyte_b32",
-		ID:         "b2688ee3fd0854f1",
+		ID:         "b020364c7af53d5d",
 		Statements: "vector d a b: u32, c: u16\nd = u32(concat(a, b) >> (8 * (c & 3)))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -52,7 +52,7 @@ var ofVectorBits = []engine.Operation{
 	// v_and_b16 in VectorBits.td
 	{
 		Op:         "v_and_b16",
-		ID:         "4900a71721cb59b0",
+		ID:         "42ca8c3ff2ced06c",
 		Statements: "vector d a b: u16\nd = a & b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 a:u16 b:u16) (do (= d (and:u16 a b)))"},
@@ -60,7 +60,7 @@ var ofVectorBits = []engine.Operation{
 	// v_and_b32 in VectorBits.td
 	{
 		Op:         "v_and_b32",
-		ID:         "272908cdf2565022",
+		ID:         "5769637e7663143c",
 		Statements: "vector d a b: u32\nd = a & b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32) (do (= d (and:u32 a b)))"},
@@ -68,7 +68,7 @@ var ofVectorBits = []engine.Operation{
 	// v_and_or_b32 in VectorBits.td
 	{
 		Op:         "v_and_or_b32",
-		ID:         "3b2e38ecdc11706f",
+		ID:         "c33cf8c0424ea2d0",
 		Statements: "vector d a b c: u32\nd = a & b | c",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (or:u32 (and:u32 a b) c)))"},
@@ -76,7 +76,7 @@ var ofVectorBits = []engine.Operation{
 	// v_ashr_i32 in VectorBits.td
 	{
 		Op:         "v_ashr_i32",
-		ID:         "c91fe49265828ac3",
+		ID:         "c23b1c8b20e10a83",
 		Statements: "vector d a: i32, b: u32\nd = a >> (b & (width(d) - 1))",
 		Assumed:    []string{theAssumedItIsTheReversed_69768c},
 		Code:       []string{"1 vector (d:i32 a:i32 b:u32) (do (= d (shr:i32 a (and:u32 b 31:u32))))"},
@@ -84,7 +84,7 @@ var ofVectorBits = []engine.Operation{
 	// v_ashr_i64 in VectorBits.td
 	{
 		Op:         "v_ashr_i64",
-		ID:         "3c9b2b58ddcc3d28",
+		ID:         "0caabda1684d0fe4",
 		Statements: "vector d a: i64, b: u32\nd = a >> (b & (width(d) - 1))",
 		Assumed:    []string{theAssumedItIsTheReversed_69768c},
 		Code:       []string{"1 vector (d:i64 a:i64 b:u32) (do (= d (shr:i64 a (and:u32 b 63:u32))))"},
@@ -92,9 +92,9 @@ var ofVectorBits = []engine.Operation{
 	// v_ashrrev_i16 in VectorBits.td
 	{
 		Op:         "v_ashrrev_i16",
-		ID:         "9e5a635bfd7a259c",
+		ID:         "4031aa5650ee013d",
 		Statements: "vector d a b: i16\nd = shifted_value() >> shift_count()",
-		Source:     theSourceAmdRdna4IsaManual_af0d8d,
+		Source:     theSourceAmdRdna4IsaManual_2dfe6d,
 		Code: []string{
 			"1 vector (d:i16 a:i16 b:i16) (do (= d (shr:i16 (call shifted_value) (call shift_count))))",
 			theFuncShiftCountI16_8d1cc8, theFuncShiftedValueI16_f6b471,
@@ -103,9 +103,9 @@ var ofVectorBits = []engine.Operation{
 	// v_ashrrev_i32 in VectorBits.td
 	{
 		Op:         "v_ashrrev_i32",
-		ID:         "1e764afed731694d",
+		ID:         "8c239a8667ac82b4",
 		Statements: "vector d a b: i32\nd = shifted_value() >> shift_count()",
-		Source:     theSourceAmdRdna4IsaManual_af0d8d,
+		Source:     theSourceAmdRdna4IsaManual_2dfe6d,
 		Code: []string{
 			"1 vector (d:i32 a:i32 b:i32) (do (= d (shr:i32 (call shifted_value) (call shift_count))))",
 			theFuncShiftCountI32_2233f4, theFuncShiftedValueI32_73fe6c,
@@ -114,7 +114,7 @@ var ofVectorBits = []engine.Operation{
 	// v_ashrrev_i64 in VectorBits.td
 	{
 		Op:         "v_ashrrev_i64",
-		ID:         "ef9dcd54417e83f1",
+		ID:         "ef9e08a98d013c2f",
 		Statements: "vector d b: i64, a: u32\nd = b >> (a & 63)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i64 b:i64 a:u32) (do (= d (shr:i64 b (and:u32 a 63:u32))))"},
@@ -122,7 +122,7 @@ var ofVectorBits = []engine.Operation{
 	// v_bcnt_u32_b32 in VectorBits.td
 	{
 		Op:         "v_bcnt_u32_b32",
-		ID:         "df133def8644455e",
+		ID:         "c384e73b495a1304",
 		Statements: "vector d a b: u32\nd = count_ones(a) + b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32) (do (= d (add:u32 (count_ones:u32 a) b)))"},
@@ -130,7 +130,7 @@ var ofVectorBits = []engine.Operation{
 	// v_bfe_i32 in VectorBits.td
 	{
 		Op:         "v_bfe_i32",
-		ID:         "2f91d6221b5af969",
+		ID:         "4fc1ff1e9defc461",
 		Statements: "vector d a: i32, b c: u32\nd = bit_field(a, b & 31, c & 31)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -141,7 +141,7 @@ var ofVectorBits = []engine.Operation{
 	// v_bfe_u32 in VectorBits.td
 	{
 		Op:         "v_bfe_u32",
-		ID:         "bc3c351e7d955074",
+		ID:         "7bfad97deb313656",
 		Statements: "vector d a b c: u32\nd = a >> (b & 31) & ((1 << (c & 31)) - 1)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -151,7 +151,7 @@ var ofVectorBits = []engine.Operation{
 	// v_bfi_b32 in VectorBits.td
 	{
 		Op:         "v_bfi_b32",
-		ID:         "6fb3ffcdb0264d6d",
+		ID:         "75e05deba7b46247",
 		Statements: "vector d a b c: u32\nd = choose_bits(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -162,7 +162,7 @@ var ofVectorBits = []engine.Operation{
 	// v_bfm_b32 in VectorBits.td
 	{
 		Op:         "v_bfm_b32",
-		ID:         "d54ae30863e733e9",
+		ID:         "a207bac69cdfe02e",
 		Statements: "vector d a b: u32\nd = ((1 << (a & 31)) - 1) << (b & 31)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -172,7 +172,7 @@ var ofVectorBits = []engine.Operation{
 	// v_bfrev_b32 in VectorBits.td
 	{
 		Op:         "v_bfrev_b32",
-		ID:         "9195605924649756",
+		ID:         "928e674136640acd",
 		Statements: "vector d a: u32\nd = reverse(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32) (do (= d (reverse:u32 a)))"},
@@ -180,9 +180,10 @@ var ofVectorBits = []engine.Operation{
 	// v_bitop2_b32 in VectorBits.td
 	{
 		Op:         "v_bitop2_b32",
-		ID:         "c9aeb96853b30783",
+		ID:         "ae22b6e8223be9a9",
 		Statements: "vector d a b c?: u32\nd = choose_bits(a, table_by_b(4), table_by_b(0))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
+		Assumed:    []string{theAssumedItIsVBitop3_479f92},
 		Code: []string{
 			"1 vector (d:u32 a:u32 b:u32 c?:u32) (do (= d (call choose_bits.u32.u32.u32 a (call table_by_b.u32 4:u32) (call table_by_b.u32 0:u32))))",
 			theFuncChooseBitsU32U32_0b3ee7, theFuncTableByBU32_cac69c,
@@ -192,7 +193,7 @@ var ofVectorBits = []engine.Operation{
 	// v_bitop3_b16 in VectorBits.td
 	{
 		Op:         "v_bitop3_b16",
-		ID:         "3d8b38aab51a3377",
+		ID:         "a359b2c1364e0e8d",
 		Statements: "vector d a b c: u16\nd = choose_bits(a, table_by_b(4), table_by_b(0))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -204,7 +205,7 @@ var ofVectorBits = []engine.Operation{
 	// v_bitop3_b32 in VectorBits.td
 	{
 		Op:         "v_bitop3_b32",
-		ID:         "8f272b5d3078673f",
+		ID:         "c327a0d9a92f50c0",
 		Statements: "vector d a b c: u32\nd = choose_bits(a, table_by_b(4), table_by_b(0))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -216,7 +217,7 @@ var ofVectorBits = []engine.Operation{
 	// v_cndmask_b16 in VectorBits.td
 	{
 		Op:         "v_cndmask_b16",
-		ID:         "98a97a9185380f78",
+		ID:         "d0a4fb57881b38ad",
 		Statements: "vector d a b: u16, c: bool\nd = c ? b : a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 a:u16 b:u16 c:bool) (do (= d (select:u16 c b a)))"},
@@ -224,7 +225,7 @@ var ofVectorBits = []engine.Operation{
 	// v_cndmask_b32 in VectorBits.td
 	{
 		Op:         "v_cndmask_b32",
-		ID:         "9ebcd8e52a42260d",
+		ID:         "aa2ae7af7235407f",
 		Statements: "vector d a b: u32, c: bool\nd = c ? b : a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:bool) (do (= d (select:u32 c b a)))"},
@@ -232,7 +233,7 @@ var ofVectorBits = []engine.Operation{
 	// v_ffbh_i32 in VectorBits.td
 	{
 		Op:         "v_ffbh_i32",
-		ID:         "eb2c67faabfe928f",
+		ID:         "3ba0708755bf7303",
 		Statements: "vector d: u32, a: i32\nd = first_unlike_sign(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -243,7 +244,7 @@ var ofVectorBits = []engine.Operation{
 	// v_ffbh_u32 in VectorBits.td
 	{
 		Op:         "v_ffbh_u32",
-		ID:         "28e7a65bca44fe88",
+		ID:         "cc65257737cbd9c8",
 		Statements: "vector d a: u32\nd = highest_one_from_top(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -254,7 +255,7 @@ var ofVectorBits = []engine.Operation{
 	// v_ffbl_b32 in VectorBits.td
 	{
 		Op:         "v_ffbl_b32",
-		ID:         "613ff0da292b8245",
+		ID:         "5ee93c3d709ca45a",
 		Statements: "vector d a: u32\nd = lowest_one(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32) (do (= d (call lowest_one.u32 a)))", theFuncLowestOneU32U32_7f768b},
@@ -262,7 +263,7 @@ var ofVectorBits = []engine.Operation{
 	// v_lshl_b32 in VectorBits.td
 	{
 		Op:         "v_lshl_b32",
-		ID:         "94a5a966b72226cf",
+		ID:         "722195213c6e1df1",
 		Statements: "vector d a: u32, b: u32\nd = a << (b & (width(d) - 1))",
 		Assumed:    []string{theAssumedItIsTheReversed_69768c},
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32) (do (= d (shl:u32 a (and:u32 b 31:u32))))"},
@@ -270,7 +271,7 @@ var ofVectorBits = []engine.Operation{
 	// v_lshl_b64 in VectorBits.td
 	{
 		Op:         "v_lshl_b64",
-		ID:         "76564526101b3f52",
+		ID:         "b9dd225fdb144381",
 		Statements: "vector d a: u64, b: u32\nd = a << (b & (width(d) - 1))",
 		Assumed:    []string{theAssumedItIsTheReversed_69768c},
 		Code:       []string{"1 vector (d:u64 a:u64 b:u32) (do (= d (shl:u64 a (and:u32 b 63:u32))))"},
@@ -278,7 +279,7 @@ var ofVectorBits = []engine.Operation{
 	// v_lshl_or_b32 in VectorBits.td
 	{
 		Op:         "v_lshl_or_b32",
-		ID:         "6c1cb3ddf5467b84",
+		ID:         "9c13f88f80f62b18",
 		Statements: "vector d a b c: u32\nd = a << (b & 31) | c",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (or:u32 (shl:u32 a (and:u32 b 31:u32)) c)))"},
@@ -286,9 +287,9 @@ var ofVectorBits = []engine.Operation{
 	// v_lshlrev_b16 in VectorBits.td
 	{
 		Op:         "v_lshlrev_b16",
-		ID:         "8a85d2ea2f1e863d",
+		ID:         "7a4116bbc34b50bb",
 		Statements: "vector d a b: u16\nd = shifted_value() << shift_count()",
-		Source:     theSourceAmdRdna4IsaManual_af0d8d,
+		Source:     theSourceAmdRdna4IsaManual_2dfe6d,
 		Code: []string{
 			"1 vector (d:u16 a:u16 b:u16) (do (= d (shl:u16 (call shifted_value) (call shift_count))))",
 			theFuncShiftCountU16_085323, theFuncShiftedValueU16_a100a8,
@@ -297,9 +298,9 @@ var ofVectorBits = []engine.Operation{
 	// v_lshlrev_b32 in VectorBits.td
 	{
 		Op:         "v_lshlrev_b32",
-		ID:         "099e0d97af810bfe",
+		ID:         "b1a5d80a5287f515",
 		Statements: "vector d a b: u32\nd = shifted_value() << shift_count()",
-		Source:     theSourceAmdRdna4IsaManual_af0d8d,
+		Source:     theSourceAmdRdna4IsaManual_2dfe6d,
 		Code: []string{
 			"1 vector (d:u32 a:u32 b:u32) (do (= d (shl:u32 (call shifted_value) (call shift_count))))",
 			theFuncShiftCountU32_123f0c, theFuncShiftedValueU32_a724d0,
@@ -308,7 +309,7 @@ var ofVectorBits = []engine.Operation{
 	// v_lshlrev_b64 in VectorBits.td
 	{
 		Op:         "v_lshlrev_b64",
-		ID:         "4811708015f10884",
+		ID:         "141a31199dff84a1",
 		Statements: "vector d b: u64, a: u32\nd = b << (a & 63)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u64 b:u64 a:u32) (do (= d (shl:u64 b (and:u32 a 63:u32))))"},
@@ -316,7 +317,7 @@ var ofVectorBits = []engine.Operation{
 	// v_lshr_b32 in VectorBits.td
 	{
 		Op:         "v_lshr_b32",
-		ID:         "3c83ab1732cd32fc",
+		ID:         "76267abacfee9daa",
 		Statements: "vector d a: u32, b: u32\nd = a >> (b & (width(d) - 1))",
 		Assumed:    []string{theAssumedItIsTheReversed_69768c},
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32) (do (= d (shr:u32 a (and:u32 b 31:u32))))"},
@@ -324,7 +325,7 @@ var ofVectorBits = []engine.Operation{
 	// v_lshr_b64 in VectorBits.td
 	{
 		Op:         "v_lshr_b64",
-		ID:         "4890c8b652e20b25",
+		ID:         "ce58ab5b72f61dd5",
 		Statements: "vector d a: u64, b: u32\nd = a >> (b & (width(d) - 1))",
 		Assumed:    []string{theAssumedItIsTheReversed_69768c},
 		Code:       []string{"1 vector (d:u64 a:u64 b:u32) (do (= d (shr:u64 a (and:u32 b 63:u32))))"},
@@ -332,9 +333,9 @@ var ofVectorBits = []engine.Operation{
 	// v_lshrrev_b16 in VectorBits.td
 	{
 		Op:         "v_lshrrev_b16",
-		ID:         "b60686a8caa48928",
+		ID:         "48998085c8640c2d",
 		Statements: "vector d a b: u16\nd = shifted_value() >> shift_count()",
-		Source:     theSourceAmdRdna4IsaManual_af0d8d,
+		Source:     theSourceAmdRdna4IsaManual_2dfe6d,
 		Code: []string{
 			"1 vector (d:u16 a:u16 b:u16) (do (= d (shr:u16 (call shifted_value) (call shift_count))))",
 			theFuncShiftCountU16_085323, theFuncShiftedValueU16_a100a8,
@@ -343,9 +344,9 @@ var ofVectorBits = []engine.Operation{
 	// v_lshrrev_b32 in VectorBits.td
 	{
 		Op:         "v_lshrrev_b32",
-		ID:         "f9ad8e731649c375",
+		ID:         "ebd815886a2d2732",
 		Statements: "vector d a b: u32\nd = shifted_value() >> shift_count()",
-		Source:     theSourceAmdRdna4IsaManual_af0d8d,
+		Source:     theSourceAmdRdna4IsaManual_2dfe6d,
 		Code: []string{
 			"1 vector (d:u32 a:u32 b:u32) (do (= d (shr:u32 (call shifted_value) (call shift_count))))",
 			theFuncShiftCountU32_123f0c, theFuncShiftedValueU32_a724d0,
@@ -354,7 +355,7 @@ var ofVectorBits = []engine.Operation{
 	// v_lshrrev_b64 in VectorBits.td
 	{
 		Op:         "v_lshrrev_b64",
-		ID:         "be43065a834c07dd",
+		ID:         "1156a4cb13cfcdd0",
 		Statements: "vector d b: u64, a: u32\nd = b >> (a & 63)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u64 b:u64 a:u32) (do (= d (shr:u64 b (and:u32 a 63:u32))))"},
@@ -362,7 +363,7 @@ var ofVectorBits = []engine.Operation{
 	// v_mov_b16 in VectorBits.td
 	{
 		Op:         "v_mov_b16",
-		ID:         "c57d67d979597463",
+		ID:         "6856911e67c90510",
 		Statements: "vector d a: u16\nd = a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 a:u16) (do (= d a))"},
@@ -370,7 +371,7 @@ var ofVectorBits = []engine.Operation{
 	// v_mov_b32 in VectorBits.td
 	{
 		Op:         "v_mov_b32",
-		ID:         "544ceeabe0b7e6f6",
+		ID:         "d877125bf509eccb",
 		Statements: "vector d a: u32\nd = a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32) (do (= d a))"},
@@ -378,7 +379,7 @@ var ofVectorBits = []engine.Operation{
 	// v_mov_b64 in VectorBits.td
 	{
 		Op:         "v_mov_b64",
-		ID:         "1c6234a808fc0bf7",
+		ID:         "39712348f382fdb1",
 		Statements: "vector d a: u64\nd = a",
 		Source:     theSourceAmdInstinctMi300_94afc0,
 		Code:       []string{"1 vector (d:u64 a:u64) (do (= d a))"},
@@ -386,7 +387,7 @@ var ofVectorBits = []engine.Operation{
 	// v_movreld_b32 in VectorBits.td
 	{
 		Op:         "v_movreld_b32",
-		ID:         "56bdd76546dbb9dc",
+		ID:         "ffb9b795797eefc9",
 		Statements: "vector d a: u32\nwrite_relative(d, m0, a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32) (do (write_relative \"d\" m0 a))"},
@@ -394,7 +395,7 @@ var ofVectorBits = []engine.Operation{
 	// v_movrels_b32 in VectorBits.td
 	{
 		Op:         "v_movrels_b32",
-		ID:         "c34c8c8b52ce53fa",
+		ID:         "3e16544d64a60e14",
 		Statements: "vector d a: u32\nd = read_relative(u32, a, m0)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32) (do (= d (read_relative:u32 \"a\" m0)))"},
@@ -402,7 +403,7 @@ var ofVectorBits = []engine.Operation{
 	// v_movrelsd_2_b32 in VectorBits.td
 	{
 		Op:         "v_movrelsd_2_b32",
-		ID:         "7743a5b1f35229da",
+		ID:         "22ded8780d1c82c4",
 		Statements: "vector d a: u32\nwrite_relative(d, m0[25:16], read_relative(u32, a, m0[9:0]))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -412,7 +413,7 @@ var ofVectorBits = []engine.Operation{
 	// v_movrelsd_b32 in VectorBits.td
 	{
 		Op:         "v_movrelsd_b32",
-		ID:         "9db392ae2d9b1bf1",
+		ID:         "b408b5e879bf5e9e",
 		Statements: "vector d a: u32\nwrite_relative(d, m0, read_relative(u32, a, m0))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32) (do (write_relative \"d\" m0 (read_relative:u32 \"a\" m0)))"},
@@ -420,7 +421,7 @@ var ofVectorBits = []engine.Operation{
 	// v_not_b16 in VectorBits.td
 	{
 		Op:         "v_not_b16",
-		ID:         "95e6839060310680",
+		ID:         "5ffb17c7810a4e3e",
 		Statements: "vector d a: u16\nd = ~a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 a:u16) (do (= d (not:u16 a)))"},
@@ -428,7 +429,7 @@ var ofVectorBits = []engine.Operation{
 	// v_not_b32 in VectorBits.td
 	{
 		Op:         "v_not_b32",
-		ID:         "399aeb1c0678e404",
+		ID:         "e6ef1ce0d1dadc8c",
 		Statements: "vector d a: u32\nd = ~a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32) (do (= d (not:u32 a)))"},
@@ -436,7 +437,7 @@ var ofVectorBits = []engine.Operation{
 	// v_or3_b32 in VectorBits.td
 	{
 		Op:         "v_or3_b32",
-		ID:         "3700b289f9618b66",
+		ID:         "dab7b6988699ccb3",
 		Statements: "vector d a b c: u32\nd = a | b | c",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (or:u32 (or:u32 a b) c)))"},
@@ -444,7 +445,7 @@ var ofVectorBits = []engine.Operation{
 	// v_or_b16 in VectorBits.td
 	{
 		Op:         "v_or_b16",
-		ID:         "4a94ac6e1c35ea5c",
+		ID:         "3fd1800095fb0d39",
 		Statements: "vector d a b: u16\nd = a | b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 a:u16 b:u16) (do (= d (or:u16 a b)))"},
@@ -452,7 +453,7 @@ var ofVectorBits = []engine.Operation{
 	// v_or_b32 in VectorBits.td
 	{
 		Op:         "v_or_b32",
-		ID:         "37b4ad1152daefa0",
+		ID:         "6d6c965219bb99b3",
 		Statements: "vector d a b: u32\nd = a | b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32) (do (= d (or:u32 a b)))"},
@@ -460,7 +461,7 @@ var ofVectorBits = []engine.Operation{
 	// v_perm_b32 in VectorBits.td
 	{
 		Op:         "v_perm_b32",
-		ID:         "7f7218d672ea615f",
+		ID:         "12a07f1ebd59fd0d",
 		Statements: "vector d a b c: u32\nd = permute_bytes(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (permute_bytes:u32 a b c)))"},
@@ -468,7 +469,7 @@ var ofVectorBits = []engine.Operation{
 	// v_perm_pk16_b4_u4 in VectorBits.td
 	{
 		Op:         "v_perm_pk16_b4_u4",
-		ID:         "29b64494cb18e9d7",
+		ID:         "a7a585fffd734fe8",
 		Statements: "vector T = u4, d: [16]T, a: u32, b: u32, c: u64\nfor i in 0..16 { d[i] = T(bits_from(a, b, width(T) * u32(c[4*i + 3 : 4*i]))) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -479,7 +480,7 @@ var ofVectorBits = []engine.Operation{
 	// v_perm_pk16_b6_u4 in VectorBits.td
 	{
 		Op:         "v_perm_pk16_b6_u4",
-		ID:         "f70d80be4027dd93",
+		ID:         "70ae21e0f2beaf7a",
 		Statements: "vector T = u6, d: [16]T, a: u32, b: u64, c: u64\nfor i in 0..16 { d[i] = T(bits_from(a, b, width(T) * u32(c[4*i + 3 : 4*i]))) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -490,7 +491,7 @@ var ofVectorBits = []engine.Operation{
 	// v_perm_pk16_b8_u4 in VectorBits.td
 	{
 		Op:         "v_perm_pk16_b8_u4",
-		ID:         "6a0aa13e6c02509e",
+		ID:         "50ef882722f9b2e1",
 		Statements: "vector T = u8, d: [16]T, a: u64, b: u64, c: u64\nfor i in 0..16 { d[i] = T(bits_from(a, b, width(T) * u32(c[4*i + 3 : 4*i]))) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -501,7 +502,7 @@ var ofVectorBits = []engine.Operation{
 	// v_pk_ashrrev_i16 in VectorBits.td
 	{
 		Op:         "v_pk_ashrrev_i16",
-		ID:         "f1a37eeabfe73542",
+		ID:         "7726c8030d643663",
 		Statements: "packed d a b: i16\nd = b >> (a & 15)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 packed (d:i16 a:i16 b:i16) (do (= d (shr:i16 b (and:i16 a 15:i16))))"},
@@ -509,7 +510,7 @@ var ofVectorBits = []engine.Operation{
 	// v_pk_lshlrev_b16 in VectorBits.td
 	{
 		Op:         "v_pk_lshlrev_b16",
-		ID:         "0fd709f6915201cf",
+		ID:         "91a531bc49fac75b",
 		Statements: "packed d a b: u16\nd = b << (a & 15)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 packed (d:u16 a:u16 b:u16) (do (= d (shl:u16 b (and:u16 a 15:u16))))"},
@@ -517,7 +518,7 @@ var ofVectorBits = []engine.Operation{
 	// v_pk_lshrrev_b16 in VectorBits.td
 	{
 		Op:         "v_pk_lshrrev_b16",
-		ID:         "d0799a4d62c4ddb7",
+		ID:         "48ed033de906f6a4",
 		Statements: "packed d a b: u16\nd = b >> (a & 15)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 packed (d:u16 a:u16 b:u16) (do (= d (shr:u16 b (and:u16 a 15:u16))))"},
@@ -525,7 +526,7 @@ var ofVectorBits = []engine.Operation{
 	// v_pk_mov_b32 in VectorBits.td
 	{
 		Op:         "v_pk_mov_b32",
-		ID:         "8140a95e41064dd6",
+		ID:         "064249b13757070f",
 		Statements: "vector d a b: [2]u32\nd[0] = op_sel(a) ? a[1] : a[0]\nd[1] = op_sel(b) ? b[1] : b[0]",
 		Source:     theSourceAmdInstinctMi300_94afc0,
 		Code: []string{
@@ -535,7 +536,7 @@ var ofVectorBits = []engine.Operation{
 	// v_swap_b16 in VectorBits.td
 	{
 		Op:         "v_swap_b16",
-		ID:         "6ed34752f86c9d53",
+		ID:         "931407f095f252ae",
 		Statements: "vector d d1 a b: u16\nd = a; d1 = b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 d1:u16 a:u16 b:u16) (do (= d a) (= d1 b))"},
@@ -543,7 +544,7 @@ var ofVectorBits = []engine.Operation{
 	// v_swap_b32 in VectorBits.td
 	{
 		Op:         "v_swap_b32",
-		ID:         "e56ebd487fd64416",
+		ID:         "5e3eee886a012994",
 		Statements: "vector d d1 a b: u32\nd = a; d1 = b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 d1:u32 a:u32 b:u32) (do (= d a) (= d1 b))"},
@@ -551,7 +552,7 @@ var ofVectorBits = []engine.Operation{
 	// v_swaprel_b32 in VectorBits.td
 	{
 		Op:         "v_swaprel_b32",
-		ID:         "9062d10890690af8",
+		ID:         "8b30d3c19608af96",
 		Statements: "vector d d1 a b: u32\nfirst = read_relative(u32, a, m0[9:0])\nsecond = read_relative(u32, d, m0[25:16])\nwrite_relative(d, m0[25:16], first)\nwrite_relative(a, m0[9:0], second)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -561,7 +562,7 @@ var ofVectorBits = []engine.Operation{
 	// v_xnor_b32 in VectorBits.td
 	{
 		Op:         "v_xnor_b32",
-		ID:         "4fe4d44c7bc5dfc1",
+		ID:         "e818be1c4369af8b",
 		Statements: "vector d a b: u32\nd = ~(a ^ b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32) (do (= d (not:u32 (xor:u32 a b))))"},
@@ -569,7 +570,7 @@ var ofVectorBits = []engine.Operation{
 	// v_xor3_b32 in VectorBits.td
 	{
 		Op:         "v_xor3_b32",
-		ID:         "682ed9b088631942",
+		ID:         "3f1d842398518339",
 		Statements: "vector d a b c: u32\nd = a ^ b ^ c",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (xor:u32 (xor:u32 a b) c)))"},
@@ -577,7 +578,7 @@ var ofVectorBits = []engine.Operation{
 	// v_xor_b16 in VectorBits.td
 	{
 		Op:         "v_xor_b16",
-		ID:         "da1ccb548a572ff7",
+		ID:         "965f5dcebfb0f8bd",
 		Statements: "vector d a b: u16\nd = a ^ b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 a:u16 b:u16) (do (= d (xor:u16 a b)))"},
@@ -585,7 +586,7 @@ var ofVectorBits = []engine.Operation{
 	// v_xor_b32 in VectorBits.td
 	{
 		Op:         "v_xor_b32",
-		ID:         "655a79a798f9d3b3",
+		ID:         "ac7932535c3711e8",
 		Statements: "vector d a b: u32\nd = a ^ b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32) (do (= d (xor:u32 a b)))"},

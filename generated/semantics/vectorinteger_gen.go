@@ -8,7 +8,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_add3_u32 in VectorInteger.td
 	{
 		Op:         "v_add3_u32",
-		ID:         "4d2ded216c20b05f",
+		ID:         "d0c0ddac38760241",
 		Statements: "vector d a b c: u32\nd = a + b + c",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (add:u32 (add:u32 a b) c)))"},
@@ -16,7 +16,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_add_co_u32 in VectorInteger.td
 	{
 		Op:         "v_add_co_u32",
-		ID:         "d32a145ee2efac54",
+		ID:         "ac1291d90b97f490",
 		Statements: "vector d a b: u32, flag: bool\nd = clampable_add(a, b); flag = a + b < a",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -27,7 +27,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_add_i16 in VectorInteger.td
 	{
 		Op:         "v_add_i16",
-		ID:         "c1a95323e9592b1e",
+		ID:         "3df1854e299ad644",
 		Statements: "vector d a b: i16\nd = clampable_add(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -38,7 +38,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_add_i32 in VectorInteger.td
 	{
 		Op:         "v_add_i32",
-		ID:         "cc987e56e31bc674",
+		ID:         "4fc8322c64abf888",
 		Statements: "vector d a b: i32\nd = clampable_add(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -49,7 +49,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_add_lshl_u32 in VectorInteger.td
 	{
 		Op:         "v_add_lshl_u32",
-		ID:         "f4c29ad5198a3881",
+		ID:         "42b2dcb637eef7a8",
 		Statements: "vector d a b c: u32\nd = (a + b) << (c & 31)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (shl:u32 (add:u32 a b) (and:u32 c 31:u32))))"},
@@ -57,7 +57,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_add_max_i32 in VectorInteger.td
 	{
 		Op:         "v_add_max_i32",
-		ID:         "8551655ec7fd4935",
+		ID:         "a915dadddaf631f1",
 		Statements: "vector d a b c: i32\nd = rectified(max(saturating_add(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -68,7 +68,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_add_max_u32 in VectorInteger.td
 	{
 		Op:         "v_add_max_u32",
-		ID:         "60c76192bfd41297",
+		ID:         "36873535b479af07",
 		Statements: "vector d a b c: u32\nd = rectified(max(saturating_add(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -79,7 +79,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_add_min_i32 in VectorInteger.td
 	{
 		Op:         "v_add_min_i32",
-		ID:         "62665dc1c38968a8",
+		ID:         "42a2d9316996d62a",
 		Statements: "vector d a b c: i32\nd = rectified(min(saturating_add(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -90,7 +90,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_add_min_u32 in VectorInteger.td
 	{
 		Op:         "v_add_min_u32",
-		ID:         "7e1d2f025b8d4509",
+		ID:         "304f551aa6e67abc",
 		Statements: "vector d a b c: u32\nd = rectified(min(saturating_add(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -101,7 +101,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_add_u16 in VectorInteger.td
 	{
 		Op:         "v_add_nc_u16",
-		ID:         "c1b59efa0960bfd8",
+		ID:         "c789b27c4f81e5b8",
 		Statements: "vector d a b: u16\nd = clampable_add(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -112,7 +112,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_add_nc_u64 in VectorInteger.td
 	{
 		Op:         "v_add_nc_u64",
-		ID:         "51f98c26dd71da54",
+		ID:         "1019cef97bc839ee",
 		Statements: "vector d a b: u64\nd = clampable_add(a, b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -123,7 +123,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_add_u16 in VectorInteger.td
 	{
 		Op:         "v_add_u16",
-		ID:         "465d4a34c87bc4f6",
+		ID:         "08dea9ff2376db0e",
 		Statements: "vector d a b: u16\nd = clampable_add(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -134,7 +134,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_add_u32 in VectorInteger.td
 	{
 		Op:         "v_add_u32",
-		ID:         "489675e6badcb2ba",
+		ID:         "8f82b8fde2dbe1d5",
 		Statements: "vector d a b: u32\nd = clampable_add(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -145,7 +145,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_addc_u32 in VectorInteger.td
 	{
 		Op:         "v_addc_u32",
-		ID:         "34e0de97975386c5",
+		ID:         "49010644b800cd19",
 		Statements: "vector d a b: u32, c flag: bool\nadd_with_carry(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -156,7 +156,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_ashr_pk_i8_i32 in VectorInteger.td
 	{
 		Op:         "v_ashr_pk_i8_i32",
-		ID:         "7b13ae6219ad2d23",
+		ID:         "bbbdc0641f807f02",
 		Statements: "vector T = i8, d: [2]T, a b c: i32\nd[0] = saturate(T, a >> (c & 31))\nd[1] = saturate(T, b >> (c & 31))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -166,7 +166,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_ashr_pk_u8_i32 in VectorInteger.td
 	{
 		Op:         "v_ashr_pk_u8_i32",
-		ID:         "4e6639e652d575a2",
+		ID:         "be5279bd7759d01f",
 		Statements: "vector T = u8, d: [2]T, a b c: i32\nd[0] = saturate(T, a >> (c & 31))\nd[1] = saturate(T, b >> (c & 31))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -176,393 +176,393 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmp_eq_i16 in VectorInteger.td
 	{
 		Op:         "v_cmp_eq_i16",
-		ID:         "0bffc6d12670d728",
+		ID:         "69318b0b6f4b277f",
 		Statements: "vector a b: i16, flag: bool\nflag = a == b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i16 b:i16 flag:bool) (do (= flag (eq:bool a b)))"},
 	},
 	// v_cmp_eq_i32 in VectorInteger.td
 	{
 		Op:         "v_cmp_eq_i32",
-		ID:         "13ff5c53e947e9c9",
+		ID:         "8b4256b7e52ae4c6",
 		Statements: "vector a b: i32, flag: bool\nflag = a == b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i32 b:i32 flag:bool) (do (= flag (eq:bool a b)))"},
 	},
 	// v_cmp_eq_i64 in VectorInteger.td
 	{
 		Op:         "v_cmp_eq_i64",
-		ID:         "9745473b0ecb20cc",
+		ID:         "deb29d7843ed676e",
 		Statements: "vector a b: i64, flag: bool\nflag = a == b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i64 b:i64 flag:bool) (do (= flag (eq:bool a b)))"},
 	},
 	// v_cmp_eq_u16 in VectorInteger.td
 	{
 		Op:         "v_cmp_eq_u16",
-		ID:         "2bb4e83a1cce17fc",
+		ID:         "9fd1d08cbb712d07",
 		Statements: "vector a b: u16, flag: bool\nflag = a == b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u16 b:u16 flag:bool) (do (= flag (eq:bool a b)))"},
 	},
 	// v_cmp_eq_u32 in VectorInteger.td
 	{
 		Op:         "v_cmp_eq_u32",
-		ID:         "321fa335bf55db21",
+		ID:         "928d7e785dfa0169",
 		Statements: "vector a b: u32, flag: bool\nflag = a == b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u32 b:u32 flag:bool) (do (= flag (eq:bool a b)))"},
 	},
 	// v_cmp_eq_u64 in VectorInteger.td
 	{
 		Op:         "v_cmp_eq_u64",
-		ID:         "7d987977692335f9",
+		ID:         "de135291208227af",
 		Statements: "vector a b: u64, flag: bool\nflag = a == b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u64 b:u64 flag:bool) (do (= flag (eq:bool a b)))"},
 	},
 	// v_cmp_f_i16 in VectorInteger.td
 	{
 		Op:         "v_cmp_f_i16",
-		ID:         "a5ebe71cf9fefdae",
+		ID:         "1593abb0cf171a44",
 		Statements: "vector a b: i16, flag: bool\nflag = false",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i16 b:i16 flag:bool) (do (= flag 0:bool))"},
 	},
 	// v_cmp_f_i32 in VectorInteger.td
 	{
 		Op:         "v_cmp_f_i32",
-		ID:         "0adb7d323954decf",
+		ID:         "9671c93dbd5f29f6",
 		Statements: "vector a b: i32, flag: bool\nflag = false",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i32 b:i32 flag:bool) (do (= flag 0:bool))"},
 	},
 	// v_cmp_f_i64 in VectorInteger.td
 	{
 		Op:         "v_cmp_f_i64",
-		ID:         "dba24884a5951b7c",
+		ID:         "01416ae2e1374356",
 		Statements: "vector a b: i64, flag: bool\nflag = false",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i64 b:i64 flag:bool) (do (= flag 0:bool))"},
 	},
 	// v_cmp_f_u16 in VectorInteger.td
 	{
 		Op:         "v_cmp_f_u16",
-		ID:         "bbdff41166cf6e80",
+		ID:         "769b26dc894ac6ec",
 		Statements: "vector a b: u16, flag: bool\nflag = false",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u16 b:u16 flag:bool) (do (= flag 0:bool))"},
 	},
 	// v_cmp_f_u32 in VectorInteger.td
 	{
 		Op:         "v_cmp_f_u32",
-		ID:         "636c24ac13bf3740",
+		ID:         "36fa2e24a8a7bea2",
 		Statements: "vector a b: u32, flag: bool\nflag = false",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u32 b:u32 flag:bool) (do (= flag 0:bool))"},
 	},
 	// v_cmp_f_u64 in VectorInteger.td
 	{
 		Op:         "v_cmp_f_u64",
-		ID:         "8d3d4e48ff763d75",
+		ID:         "da6047f91de45048",
 		Statements: "vector a b: u64, flag: bool\nflag = false",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u64 b:u64 flag:bool) (do (= flag 0:bool))"},
 	},
 	// v_cmp_ge_i16 in VectorInteger.td
 	{
 		Op:         "v_cmp_ge_i16",
-		ID:         "34a5f74d934227f9",
+		ID:         "fa4ea491ade6d37f",
 		Statements: "vector a b: i16, flag: bool\nflag = a >= b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i16 b:i16 flag:bool) (do (= flag (le:bool b a)))"},
 	},
 	// v_cmp_ge_i32 in VectorInteger.td
 	{
 		Op:         "v_cmp_ge_i32",
-		ID:         "2aaf90474252c2fd",
+		ID:         "89f72931d37283eb",
 		Statements: "vector a b: i32, flag: bool\nflag = a >= b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i32 b:i32 flag:bool) (do (= flag (le:bool b a)))"},
 	},
 	// v_cmp_ge_i64 in VectorInteger.td
 	{
 		Op:         "v_cmp_ge_i64",
-		ID:         "80e81565648ac4c1",
+		ID:         "1d00f044a123162e",
 		Statements: "vector a b: i64, flag: bool\nflag = a >= b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i64 b:i64 flag:bool) (do (= flag (le:bool b a)))"},
 	},
 	// v_cmp_ge_u16 in VectorInteger.td
 	{
 		Op:         "v_cmp_ge_u16",
-		ID:         "1ac5f8329c01e4fd",
+		ID:         "e0096492a273e6b3",
 		Statements: "vector a b: u16, flag: bool\nflag = a >= b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u16 b:u16 flag:bool) (do (= flag (le:bool b a)))"},
 	},
 	// v_cmp_ge_u32 in VectorInteger.td
 	{
 		Op:         "v_cmp_ge_u32",
-		ID:         "58a7f48fbd559e0d",
+		ID:         "b6d5d62f5596f5ee",
 		Statements: "vector a b: u32, flag: bool\nflag = a >= b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u32 b:u32 flag:bool) (do (= flag (le:bool b a)))"},
 	},
 	// v_cmp_ge_u64 in VectorInteger.td
 	{
 		Op:         "v_cmp_ge_u64",
-		ID:         "7f888e4605b9b163",
+		ID:         "c2ae10b2176102a6",
 		Statements: "vector a b: u64, flag: bool\nflag = a >= b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u64 b:u64 flag:bool) (do (= flag (le:bool b a)))"},
 	},
 	// v_cmp_gt_i16 in VectorInteger.td
 	{
 		Op:         "v_cmp_gt_i16",
-		ID:         "78a8d0a852ebfcbf",
+		ID:         "6860b9a3950bbd96",
 		Statements: "vector a b: i16, flag: bool\nflag = a > b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i16 b:i16 flag:bool) (do (= flag (lt:bool b a)))"},
 	},
 	// v_cmp_gt_i32 in VectorInteger.td
 	{
 		Op:         "v_cmp_gt_i32",
-		ID:         "faeecfa86080a8c4",
+		ID:         "0d936d8e2f9f619a",
 		Statements: "vector a b: i32, flag: bool\nflag = a > b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i32 b:i32 flag:bool) (do (= flag (lt:bool b a)))"},
 	},
 	// v_cmp_gt_i64 in VectorInteger.td
 	{
 		Op:         "v_cmp_gt_i64",
-		ID:         "7cd0744e5a40d6a7",
+		ID:         "741275bf6390f731",
 		Statements: "vector a b: i64, flag: bool\nflag = a > b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i64 b:i64 flag:bool) (do (= flag (lt:bool b a)))"},
 	},
 	// v_cmp_gt_u16 in VectorInteger.td
 	{
 		Op:         "v_cmp_gt_u16",
-		ID:         "cab52b6f8aae1631",
+		ID:         "52d81694b35be164",
 		Statements: "vector a b: u16, flag: bool\nflag = a > b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u16 b:u16 flag:bool) (do (= flag (lt:bool b a)))"},
 	},
 	// v_cmp_gt_u32 in VectorInteger.td
 	{
 		Op:         "v_cmp_gt_u32",
-		ID:         "a5577a4de48358bf",
+		ID:         "33f15540bd403a20",
 		Statements: "vector a b: u32, flag: bool\nflag = a > b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u32 b:u32 flag:bool) (do (= flag (lt:bool b a)))"},
 	},
 	// v_cmp_gt_u64 in VectorInteger.td
 	{
 		Op:         "v_cmp_gt_u64",
-		ID:         "007a56876c9ce075",
+		ID:         "b0f97cdb49c235a6",
 		Statements: "vector a b: u64, flag: bool\nflag = a > b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u64 b:u64 flag:bool) (do (= flag (lt:bool b a)))"},
 	},
 	// v_cmp_le_i16 in VectorInteger.td
 	{
 		Op:         "v_cmp_le_i16",
-		ID:         "3c21cbef9ed502e6",
+		ID:         "7af34f6b7d93e29b",
 		Statements: "vector a b: i16, flag: bool\nflag = a <= b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i16 b:i16 flag:bool) (do (= flag (le:bool a b)))"},
 	},
 	// v_cmp_le_i32 in VectorInteger.td
 	{
 		Op:         "v_cmp_le_i32",
-		ID:         "a1f766fe87cfacd8",
+		ID:         "e1ac5eb676e9eec6",
 		Statements: "vector a b: i32, flag: bool\nflag = a <= b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i32 b:i32 flag:bool) (do (= flag (le:bool a b)))"},
 	},
 	// v_cmp_le_i64 in VectorInteger.td
 	{
 		Op:         "v_cmp_le_i64",
-		ID:         "8fa210a2f3033458",
+		ID:         "14f096e40e04fb35",
 		Statements: "vector a b: i64, flag: bool\nflag = a <= b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i64 b:i64 flag:bool) (do (= flag (le:bool a b)))"},
 	},
 	// v_cmp_le_u16 in VectorInteger.td
 	{
 		Op:         "v_cmp_le_u16",
-		ID:         "cb8e4e2f0177c76e",
+		ID:         "0f9efe7983fc45a3",
 		Statements: "vector a b: u16, flag: bool\nflag = a <= b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u16 b:u16 flag:bool) (do (= flag (le:bool a b)))"},
 	},
 	// v_cmp_le_u32 in VectorInteger.td
 	{
 		Op:         "v_cmp_le_u32",
-		ID:         "d84b99c37984732d",
+		ID:         "e952d410b3d22166",
 		Statements: "vector a b: u32, flag: bool\nflag = a <= b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u32 b:u32 flag:bool) (do (= flag (le:bool a b)))"},
 	},
 	// v_cmp_le_u64 in VectorInteger.td
 	{
 		Op:         "v_cmp_le_u64",
-		ID:         "0256b6d26c121202",
+		ID:         "6101ef5f2a63a3e0",
 		Statements: "vector a b: u64, flag: bool\nflag = a <= b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u64 b:u64 flag:bool) (do (= flag (le:bool a b)))"},
 	},
 	// v_cmp_lt_i16 in VectorInteger.td
 	{
 		Op:         "v_cmp_lt_i16",
-		ID:         "455b91809bc88828",
+		ID:         "eb7d7e184c02ff31",
 		Statements: "vector a b: i16, flag: bool\nflag = a < b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i16 b:i16 flag:bool) (do (= flag (lt:bool a b)))"},
 	},
 	// v_cmp_lt_i32 in VectorInteger.td
 	{
 		Op:         "v_cmp_lt_i32",
-		ID:         "e3216e146de9bbaf",
+		ID:         "f8f00c5385f66432",
 		Statements: "vector a b: i32, flag: bool\nflag = a < b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i32 b:i32 flag:bool) (do (= flag (lt:bool a b)))"},
 	},
 	// v_cmp_lt_i64 in VectorInteger.td
 	{
 		Op:         "v_cmp_lt_i64",
-		ID:         "ff4cbc338564bd16",
+		ID:         "f59cb46bf66926da",
 		Statements: "vector a b: i64, flag: bool\nflag = a < b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i64 b:i64 flag:bool) (do (= flag (lt:bool a b)))"},
 	},
 	// v_cmp_lt_u16 in VectorInteger.td
 	{
 		Op:         "v_cmp_lt_u16",
-		ID:         "8fb3e9fa066e7085",
+		ID:         "8ec1d1821378e08a",
 		Statements: "vector a b: u16, flag: bool\nflag = a < b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u16 b:u16 flag:bool) (do (= flag (lt:bool a b)))"},
 	},
 	// v_cmp_lt_u32 in VectorInteger.td
 	{
 		Op:         "v_cmp_lt_u32",
-		ID:         "d6eada31da2e0165",
+		ID:         "a1299847cf57b09a",
 		Statements: "vector a b: u32, flag: bool\nflag = a < b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u32 b:u32 flag:bool) (do (= flag (lt:bool a b)))"},
 	},
 	// v_cmp_lt_u64 in VectorInteger.td
 	{
 		Op:         "v_cmp_lt_u64",
-		ID:         "45207068c1a4a76b",
+		ID:         "05edd26e519f405e",
 		Statements: "vector a b: u64, flag: bool\nflag = a < b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u64 b:u64 flag:bool) (do (= flag (lt:bool a b)))"},
 	},
 	// v_cmp_ne_i16 in VectorInteger.td
 	{
 		Op:         "v_cmp_ne_i16",
-		ID:         "e6c72fb3fb4429ed",
+		ID:         "44ac9cefb4d2264b",
 		Statements: "vector a b: i16, flag: bool\nflag = a != b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i16 b:i16 flag:bool) (do (= flag (not:bool (eq:bool a b))))"},
 	},
 	// v_cmp_ne_i32 in VectorInteger.td
 	{
 		Op:         "v_cmp_ne_i32",
-		ID:         "f5ef24f51fa4d7eb",
+		ID:         "7815c3f71cdfc8fd",
 		Statements: "vector a b: i32, flag: bool\nflag = a != b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i32 b:i32 flag:bool) (do (= flag (not:bool (eq:bool a b))))"},
 	},
 	// v_cmp_ne_i64 in VectorInteger.td
 	{
 		Op:         "v_cmp_ne_i64",
-		ID:         "f63676c56e1632c3",
+		ID:         "3c2e5af3f378ae0a",
 		Statements: "vector a b: i64, flag: bool\nflag = a != b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i64 b:i64 flag:bool) (do (= flag (not:bool (eq:bool a b))))"},
 	},
 	// v_cmp_ne_u16 in VectorInteger.td
 	{
 		Op:         "v_cmp_ne_u16",
-		ID:         "79c4e9d595f72714",
+		ID:         "9725871d6daf7142",
 		Statements: "vector a b: u16, flag: bool\nflag = a != b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u16 b:u16 flag:bool) (do (= flag (not:bool (eq:bool a b))))"},
 	},
 	// v_cmp_ne_u32 in VectorInteger.td
 	{
 		Op:         "v_cmp_ne_u32",
-		ID:         "a45869ef67cbf8c8",
+		ID:         "7a18becba1cf7e71",
 		Statements: "vector a b: u32, flag: bool\nflag = a != b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u32 b:u32 flag:bool) (do (= flag (not:bool (eq:bool a b))))"},
 	},
 	// v_cmp_ne_u64 in VectorInteger.td
 	{
 		Op:         "v_cmp_ne_u64",
-		ID:         "0576cd7ec77313e9",
+		ID:         "fc7b1664a30361c5",
 		Statements: "vector a b: u64, flag: bool\nflag = a != b",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u64 b:u64 flag:bool) (do (= flag (not:bool (eq:bool a b))))"},
 	},
 	// v_cmp_t_i16 in VectorInteger.td
 	{
 		Op:         "v_cmp_t_i16",
-		ID:         "ac708853dcd3e3a9",
+		ID:         "81d0e827733bdbbf",
 		Statements: "vector a b: i16, flag: bool\nflag = true",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i16 b:i16 flag:bool) (do (= flag 1:bool))"},
 	},
 	// v_cmp_t_i32 in VectorInteger.td
 	{
 		Op:         "v_cmp_t_i32",
-		ID:         "9befade9aadaabe6",
+		ID:         "c853863d91e3433f",
 		Statements: "vector a b: i32, flag: bool\nflag = true",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i32 b:i32 flag:bool) (do (= flag 1:bool))"},
 	},
 	// v_cmp_t_i64 in VectorInteger.td
 	{
 		Op:         "v_cmp_t_i64",
-		ID:         "269228f623c8b7ab",
+		ID:         "675b7cadcb8d1057",
 		Statements: "vector a b: i64, flag: bool\nflag = true",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:i64 b:i64 flag:bool) (do (= flag 1:bool))"},
 	},
 	// v_cmp_t_u16 in VectorInteger.td
 	{
 		Op:         "v_cmp_t_u16",
-		ID:         "ba3eca5e3cfb96c1",
+		ID:         "1eb29b228443b081",
 		Statements: "vector a b: u16, flag: bool\nflag = true",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u16 b:u16 flag:bool) (do (= flag 1:bool))"},
 	},
 	// v_cmp_t_u32 in VectorInteger.td
 	{
 		Op:         "v_cmp_t_u32",
-		ID:         "1c2ecf2ed7464fce",
+		ID:         "75812b0bd60a7c4a",
 		Statements: "vector a b: u32, flag: bool\nflag = true",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u32 b:u32 flag:bool) (do (= flag 1:bool))"},
 	},
 	// v_cmp_t_u64 in VectorInteger.td
 	{
 		Op:         "v_cmp_t_u64",
-		ID:         "7578877bb77ca829",
+		ID:         "6e30552f3e0267a2",
 		Statements: "vector a b: u64, flag: bool\nflag = true",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code:       []string{"1 vector (a:u64 b:u64 flag:bool) (do (= flag 1:bool))"},
 	},
 	// v_cmpx_eq_i16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_eq_i16",
-		ID:         "5c998777f6cdfe62",
+		ID:         "cef708f6390a224e",
 		Statements: "vector a b: i16, flag?: bool\nflag = a == b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i16 b:i16 flag?:bool) (do (= flag (eq:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -570,9 +570,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_eq_i32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_eq_i32",
-		ID:         "2fd61b394761812b",
+		ID:         "867d3c1147a538a5",
 		Statements: "vector a b: i32, flag?: bool\nflag = a == b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i32 b:i32 flag?:bool) (do (= flag (eq:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -580,9 +580,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_eq_i64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_eq_i64",
-		ID:         "041d8a3ef56ac2ea",
+		ID:         "f41e0d5e8607ffd3",
 		Statements: "vector a b: i64, flag?: bool\nflag = a == b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i64 b:i64 flag?:bool) (do (= flag (eq:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -590,9 +590,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_eq_u16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_eq_u16",
-		ID:         "da35300a2b09005d",
+		ID:         "685b57072f6b5acb",
 		Statements: "vector a b: u16, flag?: bool\nflag = a == b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u16 b:u16 flag?:bool) (do (= flag (eq:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -600,9 +600,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_eq_u32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_eq_u32",
-		ID:         "576e30cc801bf953",
+		ID:         "e3bf75bd1ffb4ce0",
 		Statements: "vector a b: u32, flag?: bool\nflag = a == b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u32 b:u32 flag?:bool) (do (= flag (eq:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -610,9 +610,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_eq_u64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_eq_u64",
-		ID:         "2d1c55be6105efc0",
+		ID:         "68f21c288c3b04a1",
 		Statements: "vector a b: u64, flag?: bool\nflag = a == b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u64 b:u64 flag?:bool) (do (= flag (eq:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -620,9 +620,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_f_i16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_f_i16",
-		ID:         "e9e88d413ff3a0bb",
+		ID:         "ae35baf671b95f77",
 		Statements: "vector a b: i16, flag?: bool\nflag = false\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i16 b:i16 flag?:bool) (do (= flag 0:bool) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -630,9 +630,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_f_i32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_f_i32",
-		ID:         "2e9652743421105e",
+		ID:         "3b161bca4d8d6084",
 		Statements: "vector a b: i32, flag?: bool\nflag = false\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i32 b:i32 flag?:bool) (do (= flag 0:bool) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -640,9 +640,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_f_i64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_f_i64",
-		ID:         "054fd61640a8afce",
+		ID:         "00d6cb7c7d7e9a03",
 		Statements: "vector a b: i64, flag?: bool\nflag = false\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i64 b:i64 flag?:bool) (do (= flag 0:bool) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -650,9 +650,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_f_u16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_f_u16",
-		ID:         "5f18f25f05794b76",
+		ID:         "618521cdf8ad7a6c",
 		Statements: "vector a b: u16, flag?: bool\nflag = false\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u16 b:u16 flag?:bool) (do (= flag 0:bool) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -660,9 +660,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_f_u32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_f_u32",
-		ID:         "71603bc02f58b15b",
+		ID:         "e24fc70b4b44f0e1",
 		Statements: "vector a b: u32, flag?: bool\nflag = false\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u32 b:u32 flag?:bool) (do (= flag 0:bool) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -670,9 +670,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_f_u64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_f_u64",
-		ID:         "24288dbbaf48b79d",
+		ID:         "fcc202862ae40a27",
 		Statements: "vector a b: u64, flag?: bool\nflag = false\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u64 b:u64 flag?:bool) (do (= flag 0:bool) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -680,9 +680,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_ge_i16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_ge_i16",
-		ID:         "3b17a5197c9b1ee6",
+		ID:         "d950c3b669071838",
 		Statements: "vector a b: i16, flag?: bool\nflag = a >= b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i16 b:i16 flag?:bool) (do (= flag (le:bool b a)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -690,9 +690,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_ge_i32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_ge_i32",
-		ID:         "57a7ab04cfca743a",
+		ID:         "527abf417d1f3ffd",
 		Statements: "vector a b: i32, flag?: bool\nflag = a >= b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i32 b:i32 flag?:bool) (do (= flag (le:bool b a)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -700,9 +700,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_ge_i64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_ge_i64",
-		ID:         "5db4948c5274c756",
+		ID:         "f149a8b582a4de49",
 		Statements: "vector a b: i64, flag?: bool\nflag = a >= b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i64 b:i64 flag?:bool) (do (= flag (le:bool b a)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -710,9 +710,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_ge_u16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_ge_u16",
-		ID:         "e3002750510471b6",
+		ID:         "c10dd75de41c5e8b",
 		Statements: "vector a b: u16, flag?: bool\nflag = a >= b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u16 b:u16 flag?:bool) (do (= flag (le:bool b a)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -720,9 +720,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_ge_u32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_ge_u32",
-		ID:         "5996c4d4ba723f98",
+		ID:         "d293de9c78240187",
 		Statements: "vector a b: u32, flag?: bool\nflag = a >= b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u32 b:u32 flag?:bool) (do (= flag (le:bool b a)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -730,9 +730,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_ge_u64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_ge_u64",
-		ID:         "0dde8dd71bf9d04e",
+		ID:         "5d2bc9a7b8c13644",
 		Statements: "vector a b: u64, flag?: bool\nflag = a >= b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u64 b:u64 flag?:bool) (do (= flag (le:bool b a)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -740,9 +740,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_gt_i16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_gt_i16",
-		ID:         "e61dd22cede80c70",
+		ID:         "a59f6a4f51ebcf93",
 		Statements: "vector a b: i16, flag?: bool\nflag = a > b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i16 b:i16 flag?:bool) (do (= flag (lt:bool b a)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -750,9 +750,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_gt_i32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_gt_i32",
-		ID:         "7cae026885f34027",
+		ID:         "93fb16801b293bf5",
 		Statements: "vector a b: i32, flag?: bool\nflag = a > b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i32 b:i32 flag?:bool) (do (= flag (lt:bool b a)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -760,9 +760,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_gt_i64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_gt_i64",
-		ID:         "d657ea5788286f62",
+		ID:         "fc0629d30853918c",
 		Statements: "vector a b: i64, flag?: bool\nflag = a > b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i64 b:i64 flag?:bool) (do (= flag (lt:bool b a)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -770,9 +770,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_gt_u16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_gt_u16",
-		ID:         "814e78d32bdc59d2",
+		ID:         "24085ae8d16ce59d",
 		Statements: "vector a b: u16, flag?: bool\nflag = a > b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u16 b:u16 flag?:bool) (do (= flag (lt:bool b a)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -780,9 +780,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_gt_u32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_gt_u32",
-		ID:         "6cd17a1562781a36",
+		ID:         "04251629082d858a",
 		Statements: "vector a b: u32, flag?: bool\nflag = a > b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u32 b:u32 flag?:bool) (do (= flag (lt:bool b a)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -790,9 +790,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_gt_u64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_gt_u64",
-		ID:         "bb1265cb18ded1d4",
+		ID:         "e64fc60a7b35ed6e",
 		Statements: "vector a b: u64, flag?: bool\nflag = a > b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u64 b:u64 flag?:bool) (do (= flag (lt:bool b a)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -800,9 +800,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_le_i16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_le_i16",
-		ID:         "1ea3311c08da5b55",
+		ID:         "5898e0705b539127",
 		Statements: "vector a b: i16, flag?: bool\nflag = a <= b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i16 b:i16 flag?:bool) (do (= flag (le:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -810,9 +810,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_le_i32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_le_i32",
-		ID:         "1ff27b0fe5871d15",
+		ID:         "9e25e033c9e2fbcd",
 		Statements: "vector a b: i32, flag?: bool\nflag = a <= b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i32 b:i32 flag?:bool) (do (= flag (le:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -820,9 +820,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_le_i64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_le_i64",
-		ID:         "839b1822866dd385",
+		ID:         "6a21105954e498a8",
 		Statements: "vector a b: i64, flag?: bool\nflag = a <= b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i64 b:i64 flag?:bool) (do (= flag (le:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -830,9 +830,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_le_u16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_le_u16",
-		ID:         "7f091406d72bec19",
+		ID:         "55f57e2c82cfbe71",
 		Statements: "vector a b: u16, flag?: bool\nflag = a <= b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u16 b:u16 flag?:bool) (do (= flag (le:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -840,9 +840,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_le_u32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_le_u32",
-		ID:         "572f9e6264bb35ee",
+		ID:         "b6fda5c6d113401f",
 		Statements: "vector a b: u32, flag?: bool\nflag = a <= b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u32 b:u32 flag?:bool) (do (= flag (le:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -850,9 +850,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_le_u64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_le_u64",
-		ID:         "1232918bec942210",
+		ID:         "7685f251c0999239",
 		Statements: "vector a b: u64, flag?: bool\nflag = a <= b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u64 b:u64 flag?:bool) (do (= flag (le:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -860,9 +860,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_lt_i16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_lt_i16",
-		ID:         "5a9e0d88adb1131e",
+		ID:         "33f66a327774d899",
 		Statements: "vector a b: i16, flag?: bool\nflag = a < b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i16 b:i16 flag?:bool) (do (= flag (lt:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -870,9 +870,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_lt_i32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_lt_i32",
-		ID:         "1df33f3786e12a16",
+		ID:         "9770f18ee564a59b",
 		Statements: "vector a b: i32, flag?: bool\nflag = a < b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i32 b:i32 flag?:bool) (do (= flag (lt:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -880,9 +880,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_lt_i64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_lt_i64",
-		ID:         "8ffab28923eec801",
+		ID:         "9c770dff6ba6aee8",
 		Statements: "vector a b: i64, flag?: bool\nflag = a < b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i64 b:i64 flag?:bool) (do (= flag (lt:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -890,9 +890,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_lt_u16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_lt_u16",
-		ID:         "bb3733d637b81f8b",
+		ID:         "ad6d9dbee4165896",
 		Statements: "vector a b: u16, flag?: bool\nflag = a < b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u16 b:u16 flag?:bool) (do (= flag (lt:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -900,9 +900,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_lt_u32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_lt_u32",
-		ID:         "7160be9c3a83cfe8",
+		ID:         "f8c978d8db063daa",
 		Statements: "vector a b: u32, flag?: bool\nflag = a < b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u32 b:u32 flag?:bool) (do (= flag (lt:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -910,9 +910,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_lt_u64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_lt_u64",
-		ID:         "cb631a6220b022f8",
+		ID:         "499461dd2cae571d",
 		Statements: "vector a b: u64, flag?: bool\nflag = a < b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u64 b:u64 flag?:bool) (do (= flag (lt:bool a b)) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -920,9 +920,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_ne_i16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_ne_i16",
-		ID:         "45174aca33c0a8a9",
+		ID:         "8d5ec43aa3208908",
 		Statements: "vector a b: i16, flag?: bool\nflag = a != b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i16 b:i16 flag?:bool) (do (= flag (not:bool (eq:bool a b))) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -930,9 +930,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_ne_i32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_ne_i32",
-		ID:         "0ac3da4148ba8ce4",
+		ID:         "02a020ddc9e3dd20",
 		Statements: "vector a b: i32, flag?: bool\nflag = a != b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i32 b:i32 flag?:bool) (do (= flag (not:bool (eq:bool a b))) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -940,9 +940,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_ne_i64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_ne_i64",
-		ID:         "62c132ab4ef5e304",
+		ID:         "b1b62df1be793863",
 		Statements: "vector a b: i64, flag?: bool\nflag = a != b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i64 b:i64 flag?:bool) (do (= flag (not:bool (eq:bool a b))) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -950,9 +950,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_ne_u16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_ne_u16",
-		ID:         "d74fa68a7e59b294",
+		ID:         "822a7ddb908428ff",
 		Statements: "vector a b: u16, flag?: bool\nflag = a != b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u16 b:u16 flag?:bool) (do (= flag (not:bool (eq:bool a b))) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -960,9 +960,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_ne_u32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_ne_u32",
-		ID:         "6925c99e05302a47",
+		ID:         "15c555bdf4cacfec",
 		Statements: "vector a b: u32, flag?: bool\nflag = a != b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u32 b:u32 flag?:bool) (do (= flag (not:bool (eq:bool a b))) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -970,9 +970,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_ne_u64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_ne_u64",
-		ID:         "79697acc27af29a4",
+		ID:         "ddc56eb155c4753b",
 		Statements: "vector a b: u64, flag?: bool\nflag = a != b\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u64 b:u64 flag?:bool) (do (= flag (not:bool (eq:bool a b))) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -980,9 +980,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_t_i16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_t_i16",
-		ID:         "c333dd52eb11aed9",
+		ID:         "c9736c0c240d2a05",
 		Statements: "vector a b: i16, flag?: bool\nflag = true\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i16 b:i16 flag?:bool) (do (= flag 1:bool) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -990,9 +990,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_t_i32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_t_i32",
-		ID:         "f6cfcb3dcfad6196",
+		ID:         "f8ffba8dc26fdd1d",
 		Statements: "vector a b: i32, flag?: bool\nflag = true\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i32 b:i32 flag?:bool) (do (= flag 1:bool) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -1000,9 +1000,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_t_i64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_t_i64",
-		ID:         "399abd9d93404860",
+		ID:         "c6cb420ee4333288",
 		Statements: "vector a b: i64, flag?: bool\nflag = true\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:i64 b:i64 flag?:bool) (do (= flag 1:bool) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -1010,9 +1010,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_t_u16 in VectorInteger.td
 	{
 		Op:         "v_cmpx_t_u16",
-		ID:         "c33dbdd516de2592",
+		ID:         "3a6754f9d2504844",
 		Statements: "vector a b: u16, flag?: bool\nflag = true\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u16 b:u16 flag?:bool) (do (= flag 1:bool) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -1020,9 +1020,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_t_u32 in VectorInteger.td
 	{
 		Op:         "v_cmpx_t_u32",
-		ID:         "29960177b2c2ec66",
+		ID:         "2ab1586c1e6a7ccd",
 		Statements: "vector a b: u32, flag?: bool\nflag = true\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u32 b:u32 flag?:bool) (do (= flag 1:bool) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -1030,9 +1030,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_cmpx_t_u64 in VectorInteger.td
 	{
 		Op:         "v_cmpx_t_u64",
-		ID:         "f1a27decaf04aa68",
+		ID:         "8228c4864c4f8475",
 		Statements: "vector a b: u64, flag?: bool\nflag = true\nexec = ballot(active && flag)",
-		Source:     theSourceAmdRdna3IsaManual_4214b8,
+		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
 			"1 vector (a:u64 b:u64 flag?:bool) (do (= flag 1:bool) (= exec (ballot:u64 (and:bool active flag))))",
 		},
@@ -1040,7 +1040,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_cvt_i32_i16 in VectorInteger.td
 	{
 		Op:         "v_cvt_i32_i16",
-		ID:         "d28c4c5145dc8e42",
+		ID:         "6a72506c0bdea956",
 		Statements: "vector T = i32, d: T, a: i16\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i32 a:i16) (do (= d (resize:i32 a)))"},
@@ -1048,7 +1048,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_cvt_pk_i16_i32 in VectorInteger.td
 	{
 		Op:         "v_cvt_pk_i16_i32",
-		ID:         "30ae2390759074dd",
+		ID:         "77cd988d5562cfcc",
 		Statements: "vector T = i16, d: [2]T, a b: i32\nd[0] = saturate(T, a); d[1] = saturate(T, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1058,7 +1058,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_cvt_pk_u16_u32 in VectorInteger.td
 	{
 		Op:         "v_cvt_pk_u16_u32",
-		ID:         "722c16239520c338",
+		ID:         "937ea786e72da81a",
 		Statements: "vector T = u16, d: [2]T, a b: u32\nd[0] = saturate(T, a); d[1] = saturate(T, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1068,7 +1068,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_cvt_u32_u16 in VectorInteger.td
 	{
 		Op:         "v_cvt_u32_u16",
-		ID:         "f39951026a3aab14",
+		ID:         "ac1f70adcbc97ee1",
 		Statements: "vector T = u32, d: T, a: u16\nd = T(a)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u16) (do (= d (resize:u32 a)))"},
@@ -1076,7 +1076,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_lshl_add_u32 in VectorInteger.td
 	{
 		Op:         "v_lshl_add_u32",
-		ID:         "b6c5c43713908a67",
+		ID:         "61cf9ba2e1cfcb51",
 		Statements: "vector d a b c: u32\nd = a << (b & 31) + c",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (add:u32 (shl:u32 a (and:u32 b 31:u32)) c)))"},
@@ -1084,7 +1084,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_lshl_add_u64 in VectorInteger.td
 	{
 		Op:         "v_lshl_add_u64",
-		ID:         "8b46cb9f8148e599",
+		ID:         "cecc026da03a57f0",
 		Statements: "vector d a c: u64, b: u32\nd = a << (b & 7 > 4 ? 0 : b & 7) + c",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1094,7 +1094,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mad_i16 in VectorInteger.td
 	{
 		Op:         "v_mad_i16",
-		ID:         "32d5f9442fd58735",
+		ID:         "1a4279b3f9f156f8",
 		Statements: "vector Wide = i32, d a b c: i16\nd = multiply_add(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1105,7 +1105,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mad_i32_i16 in VectorInteger.td
 	{
 		Op:         "v_mad_i32_i16",
-		ID:         "94dd2a83a8c11e04",
+		ID:         "aa21c625d1462dbc",
 		Statements: "vector Wide = i64, T = i32, d c: T, a b: i16\nd = multiply_add(T(a), T(b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1116,7 +1116,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mad_i32_i24 in VectorInteger.td
 	{
 		Op:         "v_mad_i32_i24",
-		ID:         "0ecfa05c8c27f565",
+		ID:         "069b6c869149f1dc",
 		Statements: "vector Narrow = i24, Wide = i64, d a b c: i32\nd = multiply_add(low24(a), low24(b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1127,7 +1127,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mad_i64_i32 in VectorInteger.td
 	{
 		Op:         "v_mad_i64_i32",
-		ID:         "658ad8e9caedecd3",
+		ID:         "a5e2a75ede997135",
 		Statements: "vector d c: i64, a b: i32, flag: bool\nproduct = i64(a) * i64(b)\nd = clampable_add(product, c)\nflag = product & c | (product ^ c) & d < 0",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1138,7 +1138,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mad_legacy_i16 in VectorInteger.td
 	{
 		Op:         "v_mad_legacy_i16",
-		ID:         "1ad8d4dfead3a01e",
+		ID:         "d16db34403407dec",
 		Statements: "vector Wide = i32, d a b c: i16\nd = multiply_add(a, b, c)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -1149,7 +1149,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mad_legacy_u16 in VectorInteger.td
 	{
 		Op:         "v_mad_legacy_u16",
-		ID:         "fe8f59cf9e73eac0",
+		ID:         "1d95fff2002cddbc",
 		Statements: "vector Wide = u32, d a b c: u16\nd = multiply_add(a, b, c)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Code: []string{
@@ -1160,7 +1160,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mad_nc_i64_i32 in VectorInteger.td
 	{
 		Op:         "v_mad_nc_i64_i32",
-		ID:         "e4508f36fb316a6a",
+		ID:         "f6ce03b09f9c0527",
 		Statements: "vector T = i64, d c: T, a b: i32\nd = clampable_add(T(a) * T(b), c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1171,7 +1171,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mad_nc_u64_u32 in VectorInteger.td
 	{
 		Op:         "v_mad_nc_u64_u32",
-		ID:         "aa03c331c4316072",
+		ID:         "d1fccb60a464fde8",
 		Statements: "vector T = u64, d c: T, a b: u32\nd = clampable_add(T(a) * T(b), c)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1182,7 +1182,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mad_u16 in VectorInteger.td
 	{
 		Op:         "v_mad_u16",
-		ID:         "c108be2823220738",
+		ID:         "22daf181d07715c9",
 		Statements: "vector Wide = u32, d a b c: u16\nd = multiply_add(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1193,7 +1193,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mad_u32 in VectorInteger.td
 	{
 		Op:         "v_mad_u32",
-		ID:         "bd110667e95cde17",
+		ID:         "268d79af22434583",
 		Statements: "vector d a b c: u32\nd = a * b + c",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (add:u32 (mul:u32 a b) c)))"},
@@ -1201,7 +1201,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mad_u32_u16 in VectorInteger.td
 	{
 		Op:         "v_mad_u32_u16",
-		ID:         "a501846ca49a2b27",
+		ID:         "f302878c635a8d80",
 		Statements: "vector Wide = u64, T = u32, d c: T, a b: u16\nd = multiply_add(T(a), T(b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1212,7 +1212,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mad_u32_u24 in VectorInteger.td
 	{
 		Op:         "v_mad_u32_u24",
-		ID:         "a8973b5db8d9c90f",
+		ID:         "d5f2f7724c2bd4b0",
 		Statements: "vector Narrow = u24, Wide = u64, d a b c: u32\nd = multiply_add(low24(a), low24(b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1223,7 +1223,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mad_u64_u32 in VectorInteger.td
 	{
 		Op:         "v_mad_u64_u32",
-		ID:         "6fa8e2da3c72f36c",
+		ID:         "44a48d6321361fa6",
 		Statements: "vector d c: u64, a b: u32, flag: bool\nproduct = u64(a) * u64(b)\nd = clampable_add(product, c)\nflag = product + c < c",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1234,7 +1234,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_max3_i16 in VectorInteger.td
 	{
 		Op:         "v_max3_i16",
-		ID:         "9706b44f4168dee3",
+		ID:         "066b2e5cbbea2caa",
 		Statements: "vector d a b c: i16\nd = max(max(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i16 a:i16 b:i16 c:i16) (do (= d (max:i16 (max:i16 a b) c)))"},
@@ -1242,7 +1242,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_max3_i32 in VectorInteger.td
 	{
 		Op:         "v_max3_i32",
-		ID:         "f4d289c35e223b00",
+		ID:         "106cd9b6f63f2355",
 		Statements: "vector d a b c: i32\nd = max(max(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i32 a:i32 b:i32 c:i32) (do (= d (max:i32 (max:i32 a b) c)))"},
@@ -1250,7 +1250,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_max3_u16 in VectorInteger.td
 	{
 		Op:         "v_max3_u16",
-		ID:         "5a65a61bb41aa33d",
+		ID:         "dbc972528490df0b",
 		Statements: "vector d a b c: u16\nd = max(max(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 a:u16 b:u16 c:u16) (do (= d (max:u16 (max:u16 a b) c)))"},
@@ -1258,7 +1258,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_max3_u32 in VectorInteger.td
 	{
 		Op:         "v_max3_u32",
-		ID:         "e411ddd344505260",
+		ID:         "79868a0074c6f5a3",
 		Statements: "vector d a b c: u32\nd = max(max(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (max:u32 (max:u32 a b) c)))"},
@@ -1266,7 +1266,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_max_i16 in VectorInteger.td
 	{
 		Op:         "v_max_i16",
-		ID:         "dbd340f62c096988",
+		ID:         "b224ff90632934a4",
 		Statements: "vector d a b: i16\nd = max(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i16 a:i16 b:i16) (do (= d (max:i16 a b)))"},
@@ -1274,7 +1274,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_max_i32 in VectorInteger.td
 	{
 		Op:         "v_max_i32",
-		ID:         "af115c5fc536b00e",
+		ID:         "099dc3265939707a",
 		Statements: "vector d a b: i32\nd = max(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i32 a:i32 b:i32) (do (= d (max:i32 a b)))"},
@@ -1282,7 +1282,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_max_i64 in VectorInteger.td
 	{
 		Op:         "v_max_i64",
-		ID:         "858b59f7b38ce302",
+		ID:         "9d88186e48e21be4",
 		Statements: "vector d a b: i64\nd = max(a, b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:i64 a:i64 b:i64) (do (= d (max:i64 a b)))"},
@@ -1290,7 +1290,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_max_u16 in VectorInteger.td
 	{
 		Op:         "v_max_u16",
-		ID:         "a0a6f1bbfd373fb9",
+		ID:         "24a76b002a225554",
 		Statements: "vector d a b: u16\nd = max(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 a:u16 b:u16) (do (= d (max:u16 a b)))"},
@@ -1298,7 +1298,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_max_u32 in VectorInteger.td
 	{
 		Op:         "v_max_u32",
-		ID:         "90e382abd486735d",
+		ID:         "1ba9b0bdd8e55177",
 		Statements: "vector d a b: u32\nd = max(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32) (do (= d (max:u32 a b)))"},
@@ -1306,7 +1306,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_max_u64 in VectorInteger.td
 	{
 		Op:         "v_max_u64",
-		ID:         "b780b9bc7e871db7",
+		ID:         "58409b88a71545b2",
 		Statements: "vector d a b: u64\nd = max(a, b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:u64 a:u64 b:u64) (do (= d (max:u64 a b)))"},
@@ -1314,7 +1314,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_maxmin_i32 in VectorInteger.td
 	{
 		Op:         "v_maxmin_i32",
-		ID:         "31956dbdfb6ec4b2",
+		ID:         "b278594a076a787d",
 		Statements: "vector d a b c: i32\nd = min(max(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i32 a:i32 b:i32 c:i32) (do (= d (min:i32 (max:i32 a b) c)))"},
@@ -1322,7 +1322,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_maxmin_u32 in VectorInteger.td
 	{
 		Op:         "v_maxmin_u32",
-		ID:         "ea0602e58ec56312",
+		ID:         "469895e5215ee198",
 		Statements: "vector d a b c: u32\nd = min(max(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (min:u32 (max:u32 a b) c)))"},
@@ -1330,7 +1330,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_med3_i16 in VectorInteger.td
 	{
 		Op:         "v_med3_i16",
-		ID:         "f1402b4082ddfeab",
+		ID:         "d48f76cc6c033b31",
 		Statements: "vector d a b c: i16\nd = middle(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1341,7 +1341,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_med3_i32 in VectorInteger.td
 	{
 		Op:         "v_med3_i32",
-		ID:         "7e7172b3e3bd486a",
+		ID:         "80c468d9d86e358d",
 		Statements: "vector d a b c: i32\nd = middle(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1352,7 +1352,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_med3_u16 in VectorInteger.td
 	{
 		Op:         "v_med3_u16",
-		ID:         "d3b15025d60b6796",
+		ID:         "9a699eb41b0261ff",
 		Statements: "vector d a b c: u16\nd = middle(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1363,7 +1363,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_med3_u32 in VectorInteger.td
 	{
 		Op:         "v_med3_u32",
-		ID:         "66c9ea89996212e2",
+		ID:         "788d052a3e5518aa",
 		Statements: "vector d a b c: u32\nd = middle(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1374,7 +1374,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_min3_i16 in VectorInteger.td
 	{
 		Op:         "v_min3_i16",
-		ID:         "21ab2bdef3b572fd",
+		ID:         "d4e954433335630c",
 		Statements: "vector d a b c: i16\nd = min(min(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i16 a:i16 b:i16 c:i16) (do (= d (min:i16 (min:i16 a b) c)))"},
@@ -1382,7 +1382,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_min3_i32 in VectorInteger.td
 	{
 		Op:         "v_min3_i32",
-		ID:         "6fe373b8da0c16f6",
+		ID:         "7d3f7e5a79bd9c11",
 		Statements: "vector d a b c: i32\nd = min(min(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i32 a:i32 b:i32 c:i32) (do (= d (min:i32 (min:i32 a b) c)))"},
@@ -1390,7 +1390,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_min3_u16 in VectorInteger.td
 	{
 		Op:         "v_min3_u16",
-		ID:         "e402a0318612c9cd",
+		ID:         "1f0bf995dcc632d4",
 		Statements: "vector d a b c: u16\nd = min(min(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 a:u16 b:u16 c:u16) (do (= d (min:u16 (min:u16 a b) c)))"},
@@ -1398,7 +1398,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_min3_u32 in VectorInteger.td
 	{
 		Op:         "v_min3_u32",
-		ID:         "d3ce19c0b83b02c9",
+		ID:         "c986b431deca81b2",
 		Statements: "vector d a b c: u32\nd = min(min(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (min:u32 (min:u32 a b) c)))"},
@@ -1406,7 +1406,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_min_i16 in VectorInteger.td
 	{
 		Op:         "v_min_i16",
-		ID:         "4433a2f1ead934fd",
+		ID:         "7f1d835604af379e",
 		Statements: "vector d a b: i16\nd = min(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i16 a:i16 b:i16) (do (= d (min:i16 a b)))"},
@@ -1414,7 +1414,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_min_i32 in VectorInteger.td
 	{
 		Op:         "v_min_i32",
-		ID:         "1230603a74fd2364",
+		ID:         "a75cd77dd082bed2",
 		Statements: "vector d a b: i32\nd = min(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i32 a:i32 b:i32) (do (= d (min:i32 a b)))"},
@@ -1422,7 +1422,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_min_i64 in VectorInteger.td
 	{
 		Op:         "v_min_i64",
-		ID:         "e791e78a1f25b187",
+		ID:         "f61ec1fbb82bfca7",
 		Statements: "vector d a b: i64\nd = min(a, b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:i64 a:i64 b:i64) (do (= d (min:i64 a b)))"},
@@ -1430,7 +1430,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_min_u16 in VectorInteger.td
 	{
 		Op:         "v_min_u16",
-		ID:         "936ba85168338fde",
+		ID:         "7308bfa588197c9b",
 		Statements: "vector d a b: u16\nd = min(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 a:u16 b:u16) (do (= d (min:u16 a b)))"},
@@ -1438,7 +1438,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_min_u32 in VectorInteger.td
 	{
 		Op:         "v_min_u32",
-		ID:         "0d33615d74f39b94",
+		ID:         "a303479a575e068a",
 		Statements: "vector d a b: u32\nd = min(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32) (do (= d (min:u32 a b)))"},
@@ -1446,7 +1446,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_min_u64 in VectorInteger.td
 	{
 		Op:         "v_min_u64",
-		ID:         "7cc68737383e94f5",
+		ID:         "ab2a2e1bbadf144a",
 		Statements: "vector d a b: u64\nd = min(a, b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:u64 a:u64 b:u64) (do (= d (min:u64 a b)))"},
@@ -1454,7 +1454,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_minmax_i32 in VectorInteger.td
 	{
 		Op:         "v_minmax_i32",
-		ID:         "9b9fe096754d0cf0",
+		ID:         "f3c8d5abefcb6abb",
 		Statements: "vector d a b c: i32\nd = max(min(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i32 a:i32 b:i32 c:i32) (do (= d (max:i32 (min:i32 a b) c)))"},
@@ -1462,7 +1462,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_minmax_u32 in VectorInteger.td
 	{
 		Op:         "v_minmax_u32",
-		ID:         "5a49c43ada0a155a",
+		ID:         "97ee3dca9dc2e493",
 		Statements: "vector d a b c: u32\nd = max(min(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (max:u32 (min:u32 a b) c)))"},
@@ -1470,7 +1470,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mul_hi_i32 in VectorInteger.td
 	{
 		Op:         "v_mul_hi_i32",
-		ID:         "034c59ca0c1f0c5b",
+		ID:         "318014c6c47d4410",
 		Statements: "vector d a b: i32\nd = mul_high(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:i32 a:i32 b:i32) (do (= d (mul_high:i32 a b)))"},
@@ -1478,7 +1478,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mul_hi_i32_i24 in VectorInteger.td
 	{
 		Op:         "v_mul_hi_i32_i24",
-		ID:         "dacbb672c604c06f",
+		ID:         "90d1df3911dc6680",
 		Statements: "vector Narrow = i24, Wide = i64, d a b: i32\nd = mul_high(low24(a), low24(b))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1489,7 +1489,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mul_hi_u32 in VectorInteger.td
 	{
 		Op:         "v_mul_hi_u32",
-		ID:         "cb0fade3f5215c40",
+		ID:         "73ad651a87cd5eed",
 		Statements: "vector d a b: u32\nd = mul_high(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32) (do (= d (mul_high:u32 a b)))"},
@@ -1497,7 +1497,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mul_hi_u32_u24 in VectorInteger.td
 	{
 		Op:         "v_mul_hi_u32_u24",
-		ID:         "73cf7c2eae3dbf49",
+		ID:         "2c785e173fc6bd3d",
 		Statements: "vector Narrow = u24, Wide = u64, d a b: u32\nd = mul_high(low24(a), low24(b))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1508,7 +1508,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mul_i32_i24 in VectorInteger.td
 	{
 		Op:         "v_mul_i32_i24",
-		ID:         "432fdbdac4f27d0e",
+		ID:         "667c69f10a6a8b96",
 		Statements: "vector Narrow = i24, Wide = i64, d a b: i32\nd = multiply_add(low24(a), low24(b), i32(0))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1519,15 +1519,15 @@ var ofVectorInteger = []engine.Operation{
 	// v_mul_lo_i32 in VectorInteger.td
 	{
 		Op:         "v_mul_lo_i32",
-		ID:         "7bdf72d09a4f2d0f",
+		ID:         "2d47690156ed6467",
 		Statements: "vector d a b: i32\nd = a * b",
-		Source:     theSourceAmdVegaIsaManual_91e053,
+		Assumed:    []string{theAssumedItIsVMul_1237b3},
 		Code:       []string{"1 vector (d:i32 a:i32 b:i32) (do (= d (mul:i32 a b)))"},
 	},
 	// v_mul_lo_u16 in VectorInteger.td
 	{
 		Op:         "v_mul_lo_u16",
-		ID:         "99b3e8a6317fd9ee",
+		ID:         "c89997f83d10861e",
 		Statements: "vector d a b: u16\nd = a * b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u16 a:u16 b:u16) (do (= d (mul:u16 a b)))"},
@@ -1535,7 +1535,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mul_lo_u32 in VectorInteger.td
 	{
 		Op:         "v_mul_lo_u32",
-		ID:         "dd98768df1941736",
+		ID:         "d0b1fdea5385e10e",
 		Statements: "vector d a b: u32\nd = a * b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32) (do (= d (mul:u32 a b)))"},
@@ -1543,7 +1543,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mul_u32_u24 in VectorInteger.td
 	{
 		Op:         "v_mul_u32_u24",
-		ID:         "63712f19c9514c09",
+		ID:         "487a68153ef12496",
 		Statements: "vector Narrow = u24, Wide = u64, d a b: u32\nd = multiply_add(low24(a), low24(b), u32(0))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1554,7 +1554,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_mul_u64 in VectorInteger.td
 	{
 		Op:         "v_mul_u64",
-		ID:         "25d388c091106a9d",
+		ID:         "f25d6cf8cb772978",
 		Statements: "vector d a b: u64\nd = a * b",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:u64 a:u64 b:u64) (do (= d (mul:u64 a b)))"},
@@ -1562,7 +1562,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_add_i16 in VectorInteger.td
 	{
 		Op:         "v_pk_add_i16",
-		ID:         "447269611039967a",
+		ID:         "e3674ffa7fce0be3",
 		Statements: "packed d a b: i16\nd = clampable_add(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1573,7 +1573,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_add_max_i16 in VectorInteger.td
 	{
 		Op:         "v_pk_add_max_i16",
-		ID:         "6f1b6c5c9bdc6ad0",
+		ID:         "6617932cac0306db",
 		Statements: "packed d a b c: i16\nd = rectified(max(saturating_add(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1584,7 +1584,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_add_max_u16 in VectorInteger.td
 	{
 		Op:         "v_pk_add_max_u16",
-		ID:         "e950b111f0298313",
+		ID:         "3f12fd8c3b21b401",
 		Statements: "packed d a b c: u16\nd = rectified(max(saturating_add(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1595,7 +1595,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_add_min_i16 in VectorInteger.td
 	{
 		Op:         "v_pk_add_min_i16",
-		ID:         "891a7584e6f09938",
+		ID:         "b770305b091cf86c",
 		Statements: "packed d a b c: i16\nd = rectified(min(saturating_add(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1606,7 +1606,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_add_min_u16 in VectorInteger.td
 	{
 		Op:         "v_pk_add_min_u16",
-		ID:         "8ce4d505a9edc680",
+		ID:         "ccf86307a6f288b6",
 		Statements: "packed d a b c: u16\nd = rectified(min(saturating_add(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1617,7 +1617,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_add_nc_u64 in VectorInteger.td
 	{
 		Op:         "v_pk_add_nc_u64",
-		ID:         "cb37bb1ffa4c6531",
+		ID:         "989a6717fa24f5f2",
 		Statements: "packed d a b: u64\nd = clampable_add(a, b)",
 		Assumed:    []string{theAssumedItDoesToEach_9cc7ab},
 		Code: []string{
@@ -1628,7 +1628,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_add_u16 in VectorInteger.td
 	{
 		Op:         "v_pk_add_u16",
-		ID:         "9743ff434b0dfcf3",
+		ID:         "9ed631f5229eea78",
 		Statements: "packed d a b: u16\nd = clampable_add(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1639,7 +1639,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_lshl_add_u64 in VectorInteger.td
 	{
 		Op:         "v_pk_lshl_add_u64",
-		ID:         "8efb02d706bfc729",
+		ID:         "97169ca50de3ac1c",
 		Statements: "vector d a c: [2]u64, b: [2]u32\nfor i in 0..2 { d[i] = a[i] << (b[i] & 7 > 4 ? 0 : b[i] & 7) + c[i] }",
 		Assumed:    []string{theAssumedItDoesToEach_9cc7ab},
 		Code: []string{
@@ -1649,7 +1649,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_mad_i16 in VectorInteger.td
 	{
 		Op:         "v_pk_mad_i16",
-		ID:         "b7ae6270fc26d452",
+		ID:         "856f126802463bb0",
 		Statements: "packed Wide = i32, d a b c: i16\nd = multiply_add(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1660,7 +1660,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_mad_u16 in VectorInteger.td
 	{
 		Op:         "v_pk_mad_u16",
-		ID:         "9267c6b7b91166ec",
+		ID:         "a8888e8a9169478d",
 		Statements: "packed Wide = u32, d a b c: u16\nd = multiply_add(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1671,7 +1671,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_max3_i16 in VectorInteger.td
 	{
 		Op:         "v_pk_max3_i16",
-		ID:         "39f331ce8c994f3b",
+		ID:         "8aa0ce9745edc8fd",
 		Statements: "packed d a b c: i16\nd = rectified(max(max(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedClampTurnsANegative_e8f0a1},
@@ -1683,7 +1683,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_max3_u16 in VectorInteger.td
 	{
 		Op:         "v_pk_max3_u16",
-		ID:         "6b622d7dad2e23a7",
+		ID:         "0cf9d311f76cf75f",
 		Statements: "packed d a b c: u16\nd = rectified(max(max(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedClampTurnsANegative_e8f0a1},
@@ -1695,7 +1695,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_max_i16 in VectorInteger.td
 	{
 		Op:         "v_pk_max_i16",
-		ID:         "5a4911c9037d8914",
+		ID:         "c1b5b77e5d4981e5",
 		Statements: "packed d a b: i16\nd = max(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 packed (d:i16 a:i16 b:i16) (do (= d (max:i16 a b)))"},
@@ -1703,7 +1703,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_max_u16 in VectorInteger.td
 	{
 		Op:         "v_pk_max_u16",
-		ID:         "2f0bb9cc4c473bca",
+		ID:         "fd2e97839ad8f615",
 		Statements: "packed d a b: u16\nd = max(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 packed (d:u16 a:u16 b:u16) (do (= d (max:u16 a b)))"},
@@ -1711,7 +1711,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_min3_i16 in VectorInteger.td
 	{
 		Op:         "v_pk_min3_i16",
-		ID:         "d5b5153eacdc09c4",
+		ID:         "4889091deed1fe65",
 		Statements: "packed d a b c: i16\nd = rectified(min(min(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedClampTurnsANegative_e8f0a1},
@@ -1723,7 +1723,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_min3_u16 in VectorInteger.td
 	{
 		Op:         "v_pk_min3_u16",
-		ID:         "670a3fc712dea7a1",
+		ID:         "72f24b50484074b8",
 		Statements: "packed d a b c: u16\nd = rectified(min(min(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed:    []string{theAssumedClampTurnsANegative_e8f0a1},
@@ -1735,7 +1735,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_min_i16 in VectorInteger.td
 	{
 		Op:         "v_pk_min_i16",
-		ID:         "29768dd513e5e316",
+		ID:         "bfeefbb6e64443bc",
 		Statements: "packed d a b: i16\nd = min(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 packed (d:i16 a:i16 b:i16) (do (= d (min:i16 a b)))"},
@@ -1743,7 +1743,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_min_u16 in VectorInteger.td
 	{
 		Op:         "v_pk_min_u16",
-		ID:         "2041b82e51f3fa57",
+		ID:         "11502870c442ddb9",
 		Statements: "packed d a b: u16\nd = min(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 packed (d:u16 a:u16 b:u16) (do (= d (min:u16 a b)))"},
@@ -1751,7 +1751,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_mul_lo_u16 in VectorInteger.td
 	{
 		Op:         "v_pk_mul_lo_u16",
-		ID:         "d005c64e2e224ede",
+		ID:         "a63e850495b9ac85",
 		Statements: "packed d a b: u16\nd = a * b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 packed (d:u16 a:u16 b:u16) (do (= d (mul:u16 a b)))"},
@@ -1759,7 +1759,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_sub_i16 in VectorInteger.td
 	{
 		Op:         "v_pk_sub_i16",
-		ID:         "130a53221a060b28",
+		ID:         "e1633a78950ac4ef",
 		Statements: "packed d a b: i16\nd = clampable_sub(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1770,7 +1770,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_sub_nc_u64 in VectorInteger.td
 	{
 		Op:         "v_pk_sub_nc_u64",
-		ID:         "1b5031bbd247f92b",
+		ID:         "5cb8af29da7d6a84",
 		Statements: "packed d a b: u64\nd = clampable_sub(a, b)",
 		Assumed:    []string{theAssumedItDoesToEach_9cc7ab},
 		Code: []string{
@@ -1781,7 +1781,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_sub_u16 in VectorInteger.td
 	{
 		Op:         "v_pk_sub_u16",
-		ID:         "cb3c180965f8fdfa",
+		ID:         "440be4297b924c66",
 		Statements: "packed d a b: u16\nd = clampable_sub(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1792,7 +1792,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_sat_pk4_i4_i8 in VectorInteger.td
 	{
 		Op:         "v_sat_pk4_i4_i8",
-		ID:         "ab989fc99f4bcdbd",
+		ID:         "af3f9a45bd4065f5",
 		Statements: "vector T = i4, d: [4]T, a: [4]i8\nfor i in 0..len(d) { d[i] = saturate(T, a[i]) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:[4]i4 a:[4]i8) (do (for i 0:u32 4:u32 (do (= (at d i) (saturate:i4 (at a i))))))"},
@@ -1800,7 +1800,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_sat_pk4_u4_u8 in VectorInteger.td
 	{
 		Op:         "v_sat_pk4_u4_u8",
-		ID:         "939b02e0f8f7ca2f",
+		ID:         "812c96e73d341545",
 		Statements: "vector T = u4, d: [4]T, a: [4]u8\nfor i in 0..len(d) { d[i] = saturate(T, a[i]) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code:       []string{"1 vector (d:[4]u4 a:[4]u8) (do (for i 0:u32 4:u32 (do (= (at d i) (saturate:u4 (at a i))))))"},
@@ -1808,7 +1808,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_sat_pk_u8_i16 in VectorInteger.td
 	{
 		Op:         "v_sat_pk_u8_i16",
-		ID:         "c3a58d388255be26",
+		ID:         "af6acd8fc1747a34",
 		Statements: "vector T = u8, d: [2]T, a: [2]i16\nfor i in 0..len(d) { d[i] = saturate(T, a[i]) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:[2]u8 a:[2]i16) (do (for i 0:u32 2:u32 (do (= (at d i) (saturate:u8 (at a i))))))"},
@@ -1816,7 +1816,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_sub_co_u32 in VectorInteger.td
 	{
 		Op:         "v_sub_co_u32",
-		ID:         "0b63e9c7d5ae0e31",
+		ID:         "4343251852c5050f",
 		Statements: "vector d a b: u32, flag: bool\nd = clampable_sub(a, b); flag = a < b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1827,7 +1827,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_sub_i16 in VectorInteger.td
 	{
 		Op:         "v_sub_i16",
-		ID:         "e4f14ddae7092faf",
+		ID:         "25291185306afcf3",
 		Statements: "vector d a b: i16\nd = clampable_sub(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1838,7 +1838,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_sub_i32 in VectorInteger.td
 	{
 		Op:         "v_sub_i32",
-		ID:         "fda91447bdfa3d9b",
+		ID:         "cfac448f54a71ec9",
 		Statements: "vector d a b: i32\nd = clampable_sub(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1849,7 +1849,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_sub_u16 in VectorInteger.td
 	{
 		Op:         "v_sub_nc_u16",
-		ID:         "aa13e66d361a79e2",
+		ID:         "e299185941ba61b9",
 		Statements: "vector d a b: u16\nd = clampable_sub(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1860,7 +1860,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_sub_nc_u64 in VectorInteger.td
 	{
 		Op:         "v_sub_nc_u64",
-		ID:         "52dc3d6d00ca8002",
+		ID:         "4adc62d9c1baf67b",
 		Statements: "vector d a b: u64\nd = clampable_sub(a, b)",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Code: []string{
@@ -1871,7 +1871,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_sub_u16 in VectorInteger.td
 	{
 		Op:         "v_sub_u16",
-		ID:         "f15efd7a42cc8746",
+		ID:         "c04174bd92bf817d",
 		Statements: "vector d a b: u16\nd = clampable_sub(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1882,7 +1882,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_sub_u32 in VectorInteger.td
 	{
 		Op:         "v_sub_u32",
-		ID:         "e71c9ce4cca0692f",
+		ID:         "3eb2c75e7a50e19b",
 		Statements: "vector d a b: u32\nd = clampable_sub(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1893,7 +1893,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_subb_u32 in VectorInteger.td
 	{
 		Op:         "v_subb_u32",
-		ID:         "0673f8abc0971c80",
+		ID:         "7d6591418ffbffa3",
 		Statements: "vector d a b: u32, c flag: bool\nsubtract_with_borrow(a, b, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1904,9 +1904,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_subbrev_u32 in VectorInteger.td
 	{
 		Op:         "v_subbrev_u32",
-		ID:         "8e232b9e9b03dfe1",
+		ID:         "19a99ffd2ab2f68c",
 		Statements: "vector d a b: u32, c flag: bool\nsubtract_with_borrow(dpp(b), a, c)",
-		Source:     theSourceAmdRdna4IsaManual_af0d8d,
+		Source:     theSourceAmdRdna4IsaManual_2dfe6d,
 		Code: []string{
 			"1 vector (d:u32 a:u32 b:u32 c:bool flag:bool) (do (call subtract_with_borrow.u32.u32.bool (dpp:u32 b) a c))",
 			theFuncSubtractWithBorrowU32_c84cae,
@@ -1915,9 +1915,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_subrev_co_u32 in VectorInteger.td
 	{
 		Op:         "v_subrev_co_u32",
-		ID:         "57d1f41727678aa8",
+		ID:         "1d146b6b93b1a3df",
 		Statements: "vector d a b: u32, flag: bool\nsubtract_with_borrow(dpp(b), a, false)",
-		Source:     theSourceAmdRdna4IsaManual_af0d8d,
+		Source:     theSourceAmdRdna4IsaManual_2dfe6d,
 		Code: []string{
 			"1 vector (d:u32 a:u32 b:u32 flag:bool) (do (call subtract_with_borrow.u32.u32.bool (dpp:u32 b) a 0:bool))",
 			theFuncSubtractWithBorrowU32_c84cae,
@@ -1926,9 +1926,10 @@ var ofVectorInteger = []engine.Operation{
 	// v_subrev_u16 in VectorInteger.td
 	{
 		Op:         "v_subrev_u16",
-		ID:         "329734ad22925ab1",
+		ID:         "82568c51f58f701c",
 		Statements: "vector d a b: u16\nd = clampable_sub(dpp(b), a)",
-		Source:     theSourceAmdRdna4IsaManual_af0d8d,
+		Source:     theSourceAmdVegaIsaManual_91e053,
+		Assumed:    []string{theAssumedDppMovesBAs_ed074c},
 		Code: []string{
 			"1 vector (d:u16 a:u16 b:u16) (do (= d (call clampable_sub.u16.u16 (dpp:u16 b) a)))",
 			theFuncClampableSubU16U16_f118f9,
@@ -1937,9 +1938,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_subrev_u32 in VectorInteger.td
 	{
 		Op:         "v_subrev_u32",
-		ID:         "b6a6e74393577f65",
+		ID:         "41b8802c774b0498",
 		Statements: "vector d a b: u32\nd = clampable_sub(dpp(b), a)",
-		Source:     theSourceAmdRdna4IsaManual_af0d8d,
+		Source:     theSourceAmdRdna4IsaManual_2dfe6d,
 		Code: []string{
 			"1 vector (d:u32 a:u32 b:u32) (do (= d (call clampable_sub.u32.u32 (dpp:u32 b) a)))",
 			theFuncClampableSubU32U32_d0eb06,
@@ -1948,7 +1949,7 @@ var ofVectorInteger = []engine.Operation{
 	// v_xad_u32 in VectorInteger.td
 	{
 		Op:         "v_xad_u32",
-		ID:         "245ce98235e70228",
+		ID:         "09d5672fd869016c",
 		Statements: "vector d a b c: u32\nd = (a ^ b) + c",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (d:u32 a:u32 b:u32 c:u32) (do (= d (add:u32 (xor:u32 a b) c)))"},

@@ -8,7 +8,7 @@ var ofVectorSums = []engine.Operation{
 	// v_dot2_i32_i16 in VectorSums.td
 	{
 		Op:         "v_dot2_i32_i16",
-		ID:         "2218d592621c6e5a",
+		ID:         "be1e28ea535d048a",
 		Statements: "vector Signed = i16, d c: i32, a b: [2]u16\nd = sum_of_products(true, true)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedClampSaturatesTheWhole_093c73},
@@ -20,7 +20,7 @@ var ofVectorSums = []engine.Operation{
 	// v_dot2_u32_u16 in VectorSums.td
 	{
 		Op:         "v_dot2_u32_u16",
-		ID:         "e1f9e5d25da7db44",
+		ID:         "0527c59e07054e8d",
 		Statements: "vector Signed = i16, d c: u32, a b: [2]u16\nd = sum_of_products(false, false)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedClampSaturatesTheWhole_093c73},
@@ -32,7 +32,7 @@ var ofVectorSums = []engine.Operation{
 	// v_dot2c_i32_i16 in VectorSums.td
 	{
 		Op:         "v_dot2c_i32_i16",
-		ID:         "46128982d081d6f1",
+		ID:         "6e9cb6e8e9ad408e",
 		Statements: "vector Signed = i16, d c: i32, a b: [2]u16\nd = sum_of_products(true, true)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedClampSaturatesTheWhole_093c73},
@@ -44,7 +44,7 @@ var ofVectorSums = []engine.Operation{
 	// v_dot4_i32_i8 in VectorSums.td
 	{
 		Op:         "v_dot4_i32_i8",
-		ID:         "f46d2be0d8274ad9",
+		ID:         "836715f21e4f1d11",
 		Statements: "vector Signed = i8, d c: i32, a b: [4]u8\nd = sum_of_products(true, true)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedClampSaturatesTheWhole_093c73},
@@ -56,7 +56,7 @@ var ofVectorSums = []engine.Operation{
 	// v_dot4_i32_iu8 in VectorSums.td
 	{
 		Op:         "v_dot4_i32_iu8",
-		ID:         "4ea70de870da305e",
+		ID:         "a39ec7347e674768",
 		Statements: "vector Signed = i8, d c: i32, a b: [4]u8\nd = sum_of_products(has_neg(a), has_neg(b))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedClampSaturatesTheWhole_093c73},
@@ -68,7 +68,7 @@ var ofVectorSums = []engine.Operation{
 	// v_dot4_u32_u8 in VectorSums.td
 	{
 		Op:         "v_dot4_u32_u8",
-		ID:         "bf411d90be0c3918",
+		ID:         "a5a8f5a2473099d9",
 		Statements: "vector Signed = i8, d c: u32, a b: [4]u8\nd = sum_of_products(false, false)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedClampSaturatesTheWhole_093c73},
@@ -80,7 +80,7 @@ var ofVectorSums = []engine.Operation{
 	// v_dot4c_i32_i8 in VectorSums.td
 	{
 		Op:         "v_dot4c_i32_i8",
-		ID:         "4670874667259c21",
+		ID:         "54ac55944edd12bb",
 		Statements: "vector Signed = i8, d c: i32, a b: [4]u8\nd = sum_of_products(true, true)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedClampSaturatesTheWhole_093c73},
@@ -92,7 +92,7 @@ var ofVectorSums = []engine.Operation{
 	// v_dot8_i32_i4 in VectorSums.td
 	{
 		Op:         "v_dot8_i32_i4",
-		ID:         "6a68f8cde8d5b73c",
+		ID:         "1c19fbe0fa4b7323",
 		Statements: "vector Signed = i4, d c: i32, a b: [8]u4\nd = sum_of_products(true, true)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedClampSaturatesTheWhole_093c73},
@@ -104,7 +104,7 @@ var ofVectorSums = []engine.Operation{
 	// v_dot8_i32_iu4 in VectorSums.td
 	{
 		Op:         "v_dot8_i32_iu4",
-		ID:         "d065cf2fa78ae528",
+		ID:         "51763734514da66f",
 		Statements: "vector Signed = i4, d c: i32, a b: [8]u4\nd = sum_of_products(has_neg(a), has_neg(b))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedClampSaturatesTheWhole_093c73},
@@ -116,7 +116,7 @@ var ofVectorSums = []engine.Operation{
 	// v_dot8_u32_u4 in VectorSums.td
 	{
 		Op:         "v_dot8_u32_u4",
-		ID:         "27f7e61bad4b1e08",
+		ID:         "f814d4176a03da07",
 		Statements: "vector Signed = i4, d c: u32, a b: [8]u4\nd = sum_of_products(false, false)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedClampSaturatesTheWhole_093c73},
@@ -128,7 +128,7 @@ var ofVectorSums = []engine.Operation{
 	// v_dot8c_i32_i4 in VectorSums.td
 	{
 		Op:         "v_dot8c_i32_i4",
-		ID:         "ba16a37375c6fe0d",
+		ID:         "814568cc581e6009",
 		Statements: "vector Signed = i4, d c: i32, a b: [8]u4\nd = sum_of_products(true, true)",
 		Source:     theSourceAmdCdna4IsaManual_5c50b9,
 		Assumed:    []string{theAssumedClampSaturatesTheWhole_093c73},
@@ -140,7 +140,7 @@ var ofVectorSums = []engine.Operation{
 	// v_lerp_u8 in VectorSums.td
 	{
 		Op:         "v_lerp_u8",
-		ID:         "eeb0d1b9d38c1aeb",
+		ID:         "c21fbb832caae637",
 		Statements: "vector d a b c: [4]u8\nfor i in 0..4 { d[i] = u8((u32(a[i]) + u32(b[i]) + u32(c[i] & 1)) >> 1) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -150,7 +150,7 @@ var ofVectorSums = []engine.Operation{
 	// v_mqsad_pk_u16_u8 in VectorSums.td
 	{
 		Op:         "v_mqsad_pk_u16_u8",
-		ID:         "056f50430b0bcfb5",
+		ID:         "5820bbbb6ee779e7",
 		Statements: "vector T = u8, R = u16, d c: [4]R, a: u64, b: u32\nfor i in 0..4 { d[i] = clampable_add(R(distances(u32(a >> (8 * i)), b, true)), c[i]) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -162,7 +162,7 @@ var ofVectorSums = []engine.Operation{
 	// v_mqsad_u32_u8 in VectorSums.td
 	{
 		Op:         "v_mqsad_u32_u8",
-		ID:         "6afa5c6fa60f3335",
+		ID:         "a1b1e04279d6d21c",
 		Statements: "vector T = u8, R = u32, d c: [4]R, a: u64, b: u32\nfor i in 0..4 { d[i] = clampable_add(R(distances(u32(a >> (8 * i)), b, true)), c[i]) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -174,7 +174,7 @@ var ofVectorSums = []engine.Operation{
 	// v_msad_u8 in VectorSums.td
 	{
 		Op:         "v_msad_u8",
-		ID:         "8b7fe15bcad17af0",
+		ID:         "9a3ba411901959f4",
 		Statements: "vector T = u8, d a b c: u32\nd = clampable_add(distances(a, b, true), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -186,7 +186,7 @@ var ofVectorSums = []engine.Operation{
 	// v_qsad_pk_u16_u8 in VectorSums.td
 	{
 		Op:         "v_qsad_pk_u16_u8",
-		ID:         "d9ca6b3ecd3b7020",
+		ID:         "a71b94960b4a9132",
 		Statements: "vector T = u8, R = u16, d c: [4]R, a: u64, b: u32\nfor i in 0..4 { d[i] = clampable_add(R(distances(u32(a >> (8 * i)), b, false)), c[i]) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -198,7 +198,7 @@ var ofVectorSums = []engine.Operation{
 	// v_sad_hi_u8 in VectorSums.td
 	{
 		Op:         "v_sad_hi_u8",
-		ID:         "ef148e0a78f69a6d",
+		ID:         "a5935777be800d8e",
 		Statements: "vector T = u8, d a b c: u32\nd = clampable_add(distances(a, b, false) << 16, c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -210,7 +210,7 @@ var ofVectorSums = []engine.Operation{
 	// v_sad_u16 in VectorSums.td
 	{
 		Op:         "v_sad_u16",
-		ID:         "d3d56d883c61059f",
+		ID:         "9d688d527c2d7dfb",
 		Statements: "vector T = u16, d a b c: u32\nd = clampable_add(distances(a, b, false), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -222,7 +222,7 @@ var ofVectorSums = []engine.Operation{
 	// v_sad_u32 in VectorSums.td
 	{
 		Op:         "v_sad_u32",
-		ID:         "2ecba21378a6d75c",
+		ID:         "e65ec94477ae09e4",
 		Statements: "vector d a b c: u32\nd = clampable_add(distance(a, b), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -233,7 +233,7 @@ var ofVectorSums = []engine.Operation{
 	// v_sad_u8 in VectorSums.td
 	{
 		Op:         "v_sad_u8",
-		ID:         "397ae080724bb853",
+		ID:         "1cd26c8b674f0126",
 		Statements: "vector T = u8, d a b c: u32\nd = clampable_add(distances(a, b, false), c)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{

@@ -1,14 +1,17 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/extract/patterns"
 	"github.com/tdgen/tdgen/internal/extract/semantics"
 	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/tdparse"
 )
 
 // Behaviour is what a model's instructions do, and which calls become them.
@@ -18,6 +21,18 @@ type Behaviour struct {
 	Patterns  *patterns.Set          // nil unless the chosen files hold some, or the whole target
 }
 
+type builtinSemantics struct {
+	records *tdparse.Records
+	set     *semantics.Set
+}
+
+var readBuiltin = sync.OnceValues(func() (b builtinSemantics, err error) {
+	if b.records, err = load.Builtin(context.Background()); err == nil {
+		b.set, err = semantics.Read(b.records)
+	}
+	return b, err
+})
+
 // Behaviour reads the model's semantics and patterns. They attach by
 // operation, so a target that declares none, as LLVM's, gets the built-in ones.
 func (m *Model) Behaviour(ctx context.Context) (*Behaviour, error) {
@@ -25,15 +40,11 @@ func (m *Model) Behaviour(ctx context.Context) (*Behaviour, error) {
 	if m.Target == nil {
 		return b, nil
 	}
-	builtinRecords, err := load.Builtin(ctx)
-	if err != nil {
+	builtin, err := readBuiltin()
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	builtin, err := semantics.Read(builtinRecords)
-	if err != nil {
-		return nil, err
-	}
-	recs, set := builtinRecords, builtin
+	recs, set := builtin.records, builtin.set
 	own := m.Target.Class("Semantics") != nil
 	if own {
 		recs = m.Target
@@ -46,7 +57,7 @@ func (m *Model) Behaviour(ctx context.Context) (*Behaviour, error) {
 			continue
 		}
 		b.Semantics = append(b.Semantics, op)
-		if released := builtin.Find(op.Op); released == nil || released.ID != op.ID {
+		if released := builtin.set.Find(op.Op); released == nil || released.ID != op.ID {
 			b.Own = append(b.Own, op)
 		}
 	}

@@ -1,10 +1,14 @@
 package semantics_test
 
 import (
+	"reflect"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	generated "github.com/tdgen/tdgen/generated/semantics"
 	"github.com/tdgen/tdgen/internal/extract/semantics"
 	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/internal/support/lang"
@@ -23,19 +27,25 @@ func builtin(tb testing.TB) *semantics.Set {
 	return set
 }
 
-func TestBuiltinCodeDecodes(t *testing.T) {
-	set := builtin(t)
-	if err := set.Check(set.Operations); err != nil {
+func TestBuiltinOperationsAreGenerated(t *testing.T) {
+	want, err := builtin(t).Own(nil)
+	if err != nil {
 		t.Fatal(err)
 	}
-	for _, op := range set.Operations {
-		def, _ := op.Definition()
-		decoded, err := lang.Decode(def.Code())
-		if err != nil {
-			t.Fatalf("%s: %v", op.Op, err)
+	got := generated.Operations()
+	if len(got) != len(want) {
+		t.Fatalf("%d operations are generated, of %d", len(got), len(want))
+	}
+	for i, op := range got {
+		if op.Scan = nil; !reflect.DeepEqual(op, want[i]) {
+			t.Fatalf("run go generate ./defs: %s", cmp.Diff(want[i], op))
 		}
-		if diff := cmp.Diff(def.Code(), decoded.Code()); diff != "" {
-			t.Errorf("%s: %s", op.Op, diff)
+		if decoded, err := lang.Decode(op.Code); err != nil || !slices.Equal(decoded.Code(), op.Code) {
+			t.Errorf("the code of %s does not decode to itself: %v", op.Op, err)
+		}
+		// TableGen pastes the name of a global defvar that follows a #, and not its value.
+		if strings.Contains(op.Source, "Manual") {
+			t.Errorf("the source of %s is %q", op.Op, op.Source)
 		}
 	}
 }

@@ -4,47 +4,52 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io"
+	"slices"
 
 	"github.com/tdgen/tdgen/internal/extract/semantics/check"
 	"github.com/tdgen/tdgen/internal/extract/semantics/syntax"
+	"github.com/tdgen/tdgen/internal/support/lang"
 )
 
-// A digester gives operations their IDs. It reads each function once.
-type digester struct {
-	functions map[*check.Function]string
+// A summary is what is known of a text and of all that it calls, without parsing them.
+type summary struct {
+	digest  [sha256.Size]byte
+	inexact bool // it calls a primitive that the hardware only approximates
 }
 
-func (d *digester) of(op *Operation, b *body) string {
-	hash, o := sha256.New(), b.options
-	fmt.Fprintf(hash, "%q %q %q %q", op.Op, op.Statements, op.Source, op.Assumed)
-	fmt.Fprint(hash, o.IgnoresExec, o.IgnoresClamp, o.IgnoresOmod, o.ClearsHalf, op.Record.Value("Inexact").Bool())
-	d.writeCallees(hash, b.statements, 0)
-	return hex.EncodeToString(hash.Sum(nil)[:8])
+// A digester reads each function once.
+type digester map[*check.Function]summary
+
+// identify gives an operation its ID, and finds whether it is inexact.
+func (d digester) identify(op *Operation, b *body) {
+	o := b.options
+	content := fmt.Sprintf("%q %q %q %q %v", op.Op, op.Statements, op.Source, op.Assumed,
+		[]bool{o.IgnoresExec, o.IgnoresClamp, o.IgnoresOmod, o.ClearsHalf, op.inexact})
+	s := d.summarize(content, b.statements, 0)
+	op.ID, op.inexact = hex.EncodeToString(s.digest[:8]), op.inexact || s.inexact
 }
 
-func (d *digester) writeCallees(w io.Writer, text check.Text, depth int) {
+func (d digester) summarize(content string, text check.Text, depth int) (s summary) {
 	if depth > check.MaxDepth { // the checker refuses it
-		return
+		return s
 	}
+	all := []byte(content)
 	for _, name := range syntax.Callees(text.Text) {
+		callee := summary{inexact: slices.ContainsFunc(lang.Overloads(name), func(p *lang.Primitive) bool { return p.Inexact })}
 		if f := text.Functions.Find(name); f != nil {
-			_, _ = io.WriteString(w, d.function(f, depth)) // a hash takes any write
+			callee = d.function(f, depth)
+			all = append(all, callee.digest[:]...)
 		}
+		s.inexact = s.inexact || callee.inexact
 	}
+	s.digest = sha256.Sum256(all)
+	return s
 }
 
-func (d *digester) function(f *check.Function, depth int) string {
-	if digest, ok := d.functions[f]; ok {
-		return digest
+func (d digester) function(f *check.Function, depth int) summary {
+	if _, known := d[f]; !known {
+		d[f] = summary{} // for a function that calls itself
+		d[f] = d.summarize(tidy(f.Text.Text), f.Text, depth+1)
 	}
-	if d.functions == nil {
-		d.functions = map[*check.Function]string{}
-	}
-	d.functions[f] = "recursive"
-	hash := sha256.New()
-	hash.Write([]byte(tidy(f.Text.Text)))
-	d.writeCallees(hash, f.Text, depth+1)
-	d.functions[f] = string(hash.Sum(nil))
-	return d.functions[f]
+	return d[f]
 }

@@ -12,7 +12,6 @@ type Effects struct {
 
 	Loads, Stores, Atomic bool // an atomic also loads and stores
 	Branches              bool // it writes pc
-	Inexact               bool // it uses a primitive that the hardware only approximates
 }
 
 // EffectsOf returns the effects of a definition.
@@ -61,7 +60,7 @@ func (e *walker) add(n *lang.Node) {
 		args = args[1:]
 	case lang.Apply:
 		name := n.Primitive.Name
-		e.Calls[name], e.Inexact = true, e.Inexact || n.Primitive.Inexact
+		e.Calls[name] = true
 		switch name {
 		case "field":
 			e.Fields[args[0].Name] = true

@@ -19,22 +19,13 @@ func (o *Operation) Engine() (engine.Operation, error) {
 	}, nil
 }
 
-// Without returns the operations whose IDs are not among some others'.
-func (s *Set) Without(ids []string) []*Operation {
-	known := make(map[string]bool, len(ids))
-	for _, id := range ids {
-		known[id] = true
-	}
-	return slices.DeleteFunc(slices.Clone(s.Operations), func(op *Operation) bool { return known[op.ID] })
-}
-
 // Own checks and returns the operations that differ from all the built-in ones.
 func (s *Set) Own(builtin []engine.Operation) ([]engine.Operation, error) {
-	ids := make([]string, len(builtin))
-	for i, op := range builtin {
-		ids[i] = op.ID
+	known := make(map[string]bool, len(builtin))
+	for _, op := range builtin {
+		known[op.ID] = true
 	}
-	changed := s.Without(ids)
+	changed := slices.DeleteFunc(slices.Clone(s.Operations), func(op *Operation) bool { return known[op.ID] })
 	if err := s.Check(changed); err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func Read(recs *tdparse.Records) (*Set, error) {
 		set  Set
 		errs []error
 	)
-	r.own.Outer = &r.builtin
+	r.own.Outer, r.digests = &r.builtin, digester{}
 	for _, rec := range inOrder(recs, "Functions") {
 		if rec.Value("Declarations").Kind() != tdparse.String { // a user's class of the same name
 			continue
@@ -96,6 +96,7 @@ func (r *recordReader) operations(rec *tdparse.Record) ([]*Operation, error) {
 	if op.Source == "" && len(op.Assumed) == 0 {
 		op.Assumed = []string{"all of it, since the record names no Source"}
 	}
+	op.inexact = rec.Value("Inexact").Bool()
 	body, err := r.body(&op)
 	if err != nil {
 		return nil, err
@@ -109,7 +110,7 @@ func (r *recordReader) operations(rec *tdparse.Record) ([]*Operation, error) {
 		}
 		named := op
 		named.Op = name
-		named.ID = r.digests.of(&named, body)
+		r.digests.identify(&named, body)
 		ops = append(ops, &named)
 	}
 	return ops, nil

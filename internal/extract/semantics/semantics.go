@@ -40,6 +40,7 @@ type Operation struct {
 	// Scan is set for an ExclusiveScan, which is also compiled to Go.
 	Scan *Dag
 
+	inexact    bool
 	definition func() (*lang.Definition, error)
 }
 
@@ -48,10 +49,7 @@ func (o *Operation) Definition() (*lang.Definition, error) { return o.definition
 
 // Inexact reports whether the hardware only approximates the operation, so
 // that its last bits may differ from ours.
-func (o *Operation) Inexact() bool {
-	def, err := o.Definition()
-	return o.Record.Value("Inexact").Bool() || err == nil && EffectsOf(def).Inexact
-}
+func (o *Operation) Inexact() bool { return o.inexact }
 
 // Provenance says in one line what is documented and what is assumed.
 func (o *Operation) Provenance() string {
