@@ -8,7 +8,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_eq_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_eq_f16",
-		ID:         "68685a53f172a2b1",
+		ID:         "1a73b19c037828e9",
 		Statements: "scalar a b: f16\nscc = a == b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (eq:bool a b)))"},
@@ -16,7 +16,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_eq_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_eq_f32",
-		ID:         "df14cd34f6bc56d2",
+		ID:         "8fff9ccf8a2dfb4d",
 		Statements: "scalar a b: f32\nscc = a == b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (eq:bool a b)))"},
@@ -24,7 +24,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_ge_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_ge_f16",
-		ID:         "62f77d153e749105",
+		ID:         "ea7243c4e490a78c",
 		Statements: "scalar a b: f16\nscc = a >= b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (le:bool b a)))"},
@@ -32,7 +32,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_ge_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_ge_f32",
-		ID:         "1c77d9ed9d4fd545",
+		ID:         "1032ed1b92c82719",
 		Statements: "scalar a b: f32\nscc = a >= b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (le:bool b a)))"},
@@ -40,7 +40,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_gt_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_gt_f16",
-		ID:         "6bd5b4667380b716",
+		ID:         "6e4531afec160f67",
 		Statements: "scalar a b: f16\nscc = a > b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (lt:bool b a)))"},
@@ -48,7 +48,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_gt_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_gt_f32",
-		ID:         "138a1b2649497fd3",
+		ID:         "e62cdcd14b240b91",
 		Statements: "scalar a b: f32\nscc = a > b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (lt:bool b a)))"},
@@ -56,7 +56,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_le_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_le_f16",
-		ID:         "c56568b2dc49058f",
+		ID:         "db514d391143abe9",
 		Statements: "scalar a b: f16\nscc = a <= b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (le:bool a b)))"},
@@ -64,7 +64,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_le_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_le_f32",
-		ID:         "ca00b697c3fe0cf4",
+		ID:         "19603c3454d658dd",
 		Statements: "scalar a b: f32\nscc = a <= b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (le:bool a b)))"},
@@ -72,7 +72,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_lg_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_lg_f16",
-		ID:         "1bdffd49e0396ea9",
+		ID:         "1db98356b42dabd4",
 		Statements: "scalar a b: f16\nscc = a < b || a > b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (or:bool (lt:bool a b) (lt:bool b a))))"},
@@ -80,7 +80,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_lg_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_lg_f32",
-		ID:         "bc90919330c1f718",
+		ID:         "af443f8574f79274",
 		Statements: "scalar a b: f32\nscc = a < b || a > b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (or:bool (lt:bool a b) (lt:bool b a))))"},
@@ -88,7 +88,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_lt_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_lt_f16",
-		ID:         "41d3e7b669e9ba8e",
+		ID:         "493f0a98ea2627ed",
 		Statements: "scalar a b: f16\nscc = a < b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (lt:bool a b)))"},
@@ -96,7 +96,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_lt_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_lt_f32",
-		ID:         "b03e5156401afbbf",
+		ID:         "9c6663058516daef",
 		Statements: "scalar a b: f32\nscc = a < b",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (lt:bool a b)))"},
@@ -104,7 +104,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_neq_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_neq_f16",
-		ID:         "0b79bc37ed5266ed",
+		ID:         "ba858ecf48ad10ce",
 		Statements: "scalar a b: f16\nscc = !(a == b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (not:bool (eq:bool a b))))"},
@@ -112,7 +112,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_neq_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_neq_f32",
-		ID:         "645cbf32b0389c00",
+		ID:         "d8bcebb4cbc2cc42",
 		Statements: "scalar a b: f32\nscc = !(a == b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (not:bool (eq:bool a b))))"},
@@ -120,7 +120,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_nge_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_nge_f16",
-		ID:         "dd18023633adbf84",
+		ID:         "d7bf0aaf933f3aad",
 		Statements: "scalar a b: f16\nscc = !(a >= b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (not:bool (le:bool b a))))"},
@@ -128,7 +128,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_nge_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_nge_f32",
-		ID:         "60a481e9aebadf30",
+		ID:         "98aea01524cb3652",
 		Statements: "scalar a b: f32\nscc = !(a >= b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (not:bool (le:bool b a))))"},
@@ -136,7 +136,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_ngt_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_ngt_f16",
-		ID:         "5541f43e542db812",
+		ID:         "2e362e245a93e7f0",
 		Statements: "scalar a b: f16\nscc = !(a > b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (not:bool (lt:bool b a))))"},
@@ -144,7 +144,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_ngt_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_ngt_f32",
-		ID:         "023db9025111bc0d",
+		ID:         "005369897e9ac71a",
 		Statements: "scalar a b: f32\nscc = !(a > b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (not:bool (lt:bool b a))))"},
@@ -152,7 +152,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_nle_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_nle_f16",
-		ID:         "513f741aa0feda31",
+		ID:         "4609f57da7edd31e",
 		Statements: "scalar a b: f16\nscc = !(a <= b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (not:bool (le:bool a b))))"},
@@ -160,7 +160,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_nle_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_nle_f32",
-		ID:         "42f4f4d18d5c626e",
+		ID:         "c92e525673fc9c43",
 		Statements: "scalar a b: f32\nscc = !(a <= b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (not:bool (le:bool a b))))"},
@@ -168,7 +168,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_nlg_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_nlg_f16",
-		ID:         "6ba404accfd6f139",
+		ID:         "64e63eea2853cd17",
 		Statements: "scalar a b: f16\nscc = !(a < b || a > b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (not:bool (or:bool (lt:bool a b) (lt:bool b a)))))"},
@@ -176,7 +176,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_nlg_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_nlg_f32",
-		ID:         "764e842ecd6d3775",
+		ID:         "691f102bdaf5c6db",
 		Statements: "scalar a b: f32\nscc = !(a < b || a > b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (not:bool (or:bool (lt:bool a b) (lt:bool b a)))))"},
@@ -184,7 +184,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_nlt_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_nlt_f16",
-		ID:         "d2c6bd8cbc89f139",
+		ID:         "e805553192477d69",
 		Statements: "scalar a b: f16\nscc = !(a < b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (not:bool (lt:bool a b))))"},
@@ -192,7 +192,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_nlt_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_nlt_f32",
-		ID:         "4b8335bb3dd9333b",
+		ID:         "501c5cae018198f8",
 		Statements: "scalar a b: f32\nscc = !(a < b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (not:bool (lt:bool a b))))"},
@@ -200,7 +200,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_o_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_o_f16",
-		ID:         "bac3c74f121c1d3a",
+		ID:         "3b49841844ca40f2",
 		Statements: "scalar a b: f16\nscc = !unordered(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (not:bool (unordered:bool a b))))"},
@@ -208,7 +208,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_o_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_o_f32",
-		ID:         "d2ac278d1db86286",
+		ID:         "3ae554a0423d5857",
 		Statements: "scalar a b: f32\nscc = !unordered(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (not:bool (unordered:bool a b))))"},
@@ -216,7 +216,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_u_f16 in FloatCompare.td
 	{
 		Op:         "s_cmp_u_f16",
-		ID:         "0ae6cb3eef1e9b6e",
+		ID:         "28d5b0984f1926f7",
 		Statements: "scalar a b: f16\nscc = unordered(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f16 b:f16) (do (= scc (unordered:bool a b)))"},
@@ -224,7 +224,7 @@ var ofFloatCompare = []engine.Operation{
 	// s_cmp_u_f32 in FloatCompare.td
 	{
 		Op:         "s_cmp_u_f32",
-		ID:         "0eac4b408cc3c222",
+		ID:         "07fbb3762f31d47d",
 		Statements: "scalar a b: f32\nscc = unordered(a, b)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 scalar (a:f32 b:f32) (do (= scc (unordered:bool a b)))"},
@@ -232,7 +232,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_class_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_class_f16",
-		ID:         "bb9bb6f2538d3f90",
+		ID:         "dad2e510a16d5454",
 		Statements: "vector T = f16, flag: bool, a: T, b: u16\nflag = u32(b)[class_number(a)]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (flag:bool a:f16 b:u16) (do (= flag (bit:bool (resize:u32 b) (class_number:u32 a))))"},
@@ -240,7 +240,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_class_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_class_f32",
-		ID:         "12f74ffe97c4c233",
+		ID:         "9f65cb4b3dbd9c8e",
 		Statements: "vector T = f32, flag: bool, a: T, b: u32\nflag = u32(b)[class_number(a)]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (flag:bool a:f32 b:u32) (do (= flag (bit:bool b (class_number:u32 a))))"},
@@ -248,7 +248,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_class_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_class_f64",
-		ID:         "e64107eb1116a45a",
+		ID:         "d40fe97a63985055",
 		Statements: "vector T = f64, flag: bool, a: T, b: u32\nflag = u32(b)[class_number(a)]",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code:       []string{"1 vector (flag:bool a:f64 b:u32) (do (= flag (bit:bool b (class_number:u32 a))))"},
@@ -256,7 +256,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_eq_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_eq_f16",
-		ID:         "1c72ed5d4a570ca5",
+		ID:         "69e5ce453737e53d",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = a == b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag (eq:bool a b)))"},
@@ -264,7 +264,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_eq_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_eq_f32",
-		ID:         "72877a00fc19f586",
+		ID:         "fef48f22254e2094",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = a == b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (eq:bool a b)))"},
@@ -272,7 +272,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_eq_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_eq_f64",
-		ID:         "749c6c671077a285",
+		ID:         "0e3973e29d30ce00",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = a == b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (eq:bool a b)))"},
@@ -280,7 +280,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_f_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_f_f16",
-		ID:         "62de4a2e78b43332",
+		ID:         "43458c44614d4ad8",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = false",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag 0:bool))"},
@@ -288,7 +288,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_f_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_f_f32",
-		ID:         "e630d425160ffb94",
+		ID:         "7faec1509431c782",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = false",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag 0:bool))"},
@@ -296,7 +296,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_f_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_f_f64",
-		ID:         "77319689f66d517c",
+		ID:         "35391ff91bf7d438",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = false",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag 0:bool))"},
@@ -304,7 +304,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_ge_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_ge_f16",
-		ID:         "01cc4a9b725bb71b",
+		ID:         "ea623b25289ad3b3",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = a >= b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag (le:bool b a)))"},
@@ -312,7 +312,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_ge_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_ge_f32",
-		ID:         "34a7c69f92d34586",
+		ID:         "e1538ec380d9067f",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = a >= b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (le:bool b a)))"},
@@ -320,7 +320,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_ge_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_ge_f64",
-		ID:         "be3ee97174b4b7e1",
+		ID:         "9d948b5a42a9f5fc",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = a >= b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (le:bool b a)))"},
@@ -328,7 +328,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_gt_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_gt_f16",
-		ID:         "19351452c766deaa",
+		ID:         "d80684ed7254faa8",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = a > b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag (lt:bool b a)))"},
@@ -336,7 +336,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_gt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_gt_f32",
-		ID:         "d119f90dadbaeaef",
+		ID:         "1bce34f34f83d458",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = a > b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (lt:bool b a)))"},
@@ -344,7 +344,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_gt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_gt_f64",
-		ID:         "dfb0c03146e872ea",
+		ID:         "3e360dfcf1d9fd95",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = a > b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (lt:bool b a)))"},
@@ -352,7 +352,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_le_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_le_f16",
-		ID:         "ab65b0fac83125d4",
+		ID:         "58e16d9529c63229",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = a <= b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag (le:bool a b)))"},
@@ -360,7 +360,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_le_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_le_f32",
-		ID:         "e88268b4c92a380a",
+		ID:         "735bdbdc09f35b67",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = a <= b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (le:bool a b)))"},
@@ -368,7 +368,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_le_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_le_f64",
-		ID:         "018084b377916ee4",
+		ID:         "b91736cd75bc91ba",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = a <= b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (le:bool a b)))"},
@@ -376,7 +376,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_lg_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_lg_f16",
-		ID:         "8fbc9f8eb2d169fa",
+		ID:         "66ee423fdfe734a6",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = a < b || a > b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag (or:bool (lt:bool a b) (lt:bool b a))))"},
@@ -384,7 +384,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_lg_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_lg_f32",
-		ID:         "7ccd932666efc09e",
+		ID:         "5d1a541bd701b5a5",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = a < b || a > b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (or:bool (lt:bool a b) (lt:bool b a))))"},
@@ -392,7 +392,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_lg_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_lg_f64",
-		ID:         "e537e0229cdc3d36",
+		ID:         "f37587fa4af6ddc3",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = a < b || a > b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (or:bool (lt:bool a b) (lt:bool b a))))"},
@@ -400,7 +400,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_lt_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_lt_f16",
-		ID:         "ac0dc2cd03ba6409",
+		ID:         "8529109c816ab6f6",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = a < b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag (lt:bool a b)))"},
@@ -408,7 +408,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_lt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_lt_f32",
-		ID:         "5d06330cb5c0d7ac",
+		ID:         "2b1a61acf4178a14",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = a < b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (lt:bool a b)))"},
@@ -416,7 +416,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_lt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_lt_f64",
-		ID:         "6c1f95d55ab14864",
+		ID:         "d3ec1a8ff5d765eb",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = a < b",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (lt:bool a b)))"},
@@ -424,7 +424,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_neq_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_neq_f16",
-		ID:         "dbedf7fab61deaa8",
+		ID:         "c18373a84c2f3d23",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = !(a == b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag (not:bool (eq:bool a b))))"},
@@ -432,7 +432,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_neq_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_neq_f32",
-		ID:         "3a5153207193b27f",
+		ID:         "58c95b9e34e07a37",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !(a == b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (not:bool (eq:bool a b))))"},
@@ -440,7 +440,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_neq_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_neq_f64",
-		ID:         "18f9a9407e07db5a",
+		ID:         "18a28539c2794981",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !(a == b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (not:bool (eq:bool a b))))"},
@@ -448,7 +448,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_nge_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_nge_f16",
-		ID:         "0a329a621fd6327b",
+		ID:         "3b6e82eca1764ac4",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = !(a >= b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag (not:bool (le:bool b a))))"},
@@ -456,7 +456,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_nge_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_nge_f32",
-		ID:         "7604b5d9c2bd667d",
+		ID:         "8f6f3b6b468e0d2b",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !(a >= b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (not:bool (le:bool b a))))"},
@@ -464,7 +464,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_nge_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_nge_f64",
-		ID:         "97d903bee9208df8",
+		ID:         "075745c44326cbc1",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !(a >= b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (not:bool (le:bool b a))))"},
@@ -472,7 +472,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_ngt_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_ngt_f16",
-		ID:         "1dac700c54e05b5e",
+		ID:         "9d57c9ddf211fb90",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = !(a > b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag (not:bool (lt:bool b a))))"},
@@ -480,7 +480,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_ngt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_ngt_f32",
-		ID:         "af31d9a134c11e99",
+		ID:         "292dbb0ba68b5e82",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !(a > b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (not:bool (lt:bool b a))))"},
@@ -488,7 +488,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_ngt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_ngt_f64",
-		ID:         "a1aa118d9b12a688",
+		ID:         "982037c9d3cdf3fe",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !(a > b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (not:bool (lt:bool b a))))"},
@@ -496,7 +496,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_nle_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_nle_f16",
-		ID:         "55c564f2e63ca779",
+		ID:         "5037881c31a3dc8d",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = !(a <= b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag (not:bool (le:bool a b))))"},
@@ -504,7 +504,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_nle_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_nle_f32",
-		ID:         "714e9250e45d2232",
+		ID:         "b14436ff4d706866",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !(a <= b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (not:bool (le:bool a b))))"},
@@ -512,7 +512,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_nle_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_nle_f64",
-		ID:         "1853cccd51fb67eb",
+		ID:         "39bcd234985f5e00",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !(a <= b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (not:bool (le:bool a b))))"},
@@ -520,7 +520,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_nlg_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_nlg_f16",
-		ID:         "02c7b177d6d49c6c",
+		ID:         "90ac9da2434314b2",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = !(a < b || a > b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -530,7 +530,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_nlg_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_nlg_f32",
-		ID:         "2139b46e0c6f42db",
+		ID:         "ba77b6ae6a00ffd9",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !(a < b || a > b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -540,7 +540,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_nlg_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_nlg_f64",
-		ID:         "333238dff818f0a2",
+		ID:         "5ee38d62cb5d2b25",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !(a < b || a > b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -550,7 +550,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_nlt_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_nlt_f16",
-		ID:         "088f46d65b2417f8",
+		ID:         "b937dd5983f20cac",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = !(a < b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag (not:bool (lt:bool a b))))"},
@@ -558,7 +558,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_nlt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_nlt_f32",
-		ID:         "52cb64771724cdf5",
+		ID:         "9ad539bdf39bf64a",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !(a < b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (not:bool (lt:bool a b))))"},
@@ -566,7 +566,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_nlt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_nlt_f64",
-		ID:         "2b44115a1623d9e7",
+		ID:         "56d6d45b38e00f4c",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !(a < b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (not:bool (lt:bool a b))))"},
@@ -574,7 +574,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_o_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_o_f16",
-		ID:         "29fd6d6cd2a1bef5",
+		ID:         "55e2f7bf6e8b3c7b",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = !unordered(a, b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag (not:bool (unordered:bool a b))))"},
@@ -582,7 +582,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_o_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_o_f32",
-		ID:         "f635561aa049d586",
+		ID:         "244b3e095bad3118",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !unordered(a, b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (not:bool (unordered:bool a b))))"},
@@ -590,7 +590,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_o_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_o_f64",
-		ID:         "dc6725464606c5cd",
+		ID:         "2410062f1eaa7537",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !unordered(a, b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (not:bool (unordered:bool a b))))"},
@@ -598,7 +598,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_tru_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_tru_f16",
-		ID:         "608df6f77518dda1",
+		ID:         "c2cce8a502108d44",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = true",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag 1:bool))"},
@@ -606,7 +606,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_tru_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_tru_f32",
-		ID:         "5d501d42fdf632af",
+		ID:         "befb862e364dbdfc",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = true",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag 1:bool))"},
@@ -614,7 +614,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_tru_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_tru_f64",
-		ID:         "d0076f118e35092d",
+		ID:         "78602895d19ecf29",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = true",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag 1:bool))"},
@@ -622,7 +622,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_u_f16 in FloatCompare.td
 	{
 		Op:         "v_cmp_u_f16",
-		ID:         "558a3f5b1c705adc",
+		ID:         "b783f6a626706ec0",
 		Statements: "vector T = f16, flag: bool, a b: T\nflag = unordered(a, b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f16 b:f16) (do (= flag (unordered:bool a b)))"},
@@ -630,7 +630,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_u_f32 in FloatCompare.td
 	{
 		Op:         "v_cmp_u_f32",
-		ID:         "a3d50fa30891365e",
+		ID:         "f268307751a75e3f",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = unordered(a, b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (unordered:bool a b)))"},
@@ -638,7 +638,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmp_u_f64 in FloatCompare.td
 	{
 		Op:         "v_cmp_u_f64",
-		ID:         "bd852415a1265cfa",
+		ID:         "94a4e51f97fbf467",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = unordered(a, b)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (unordered:bool a b)))"},
@@ -646,7 +646,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_eq_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_eq_f32",
-		ID:         "e5b2be04ecf5dfbf",
+		ID:         "b0431942c1ff27f3",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = a == b",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (eq:bool a b)))"},
@@ -654,7 +654,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_eq_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_eq_f64",
-		ID:         "cb97dd6625867b1d",
+		ID:         "f1e699329843cd05",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = a == b",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (eq:bool a b)))"},
@@ -662,7 +662,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_f_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_f_f32",
-		ID:         "06fcba32cccda60d",
+		ID:         "2d97e0f0e73218fd",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = false",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag 0:bool))"},
@@ -670,7 +670,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_f_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_f_f64",
-		ID:         "a110895621dde07d",
+		ID:         "7a29b08598e9d769",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = false",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag 0:bool))"},
@@ -678,7 +678,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_ge_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_ge_f32",
-		ID:         "00f089f0c2ce62d7",
+		ID:         "9080b08c542dcb38",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = a >= b",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (le:bool b a)))"},
@@ -686,7 +686,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_ge_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_ge_f64",
-		ID:         "8e459a44d2ff6d6c",
+		ID:         "4c517eb806f49d53",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = a >= b",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (le:bool b a)))"},
@@ -694,7 +694,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_gt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_gt_f32",
-		ID:         "93e0bec7042fe77d",
+		ID:         "48936d83a77919d3",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = a > b",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (lt:bool b a)))"},
@@ -702,7 +702,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_gt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_gt_f64",
-		ID:         "681848a2b5d1beef",
+		ID:         "eb29dc404663e2f1",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = a > b",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (lt:bool b a)))"},
@@ -710,7 +710,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_le_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_le_f32",
-		ID:         "09db47c86a2717f0",
+		ID:         "7a70dfbad34077a5",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = a <= b",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (le:bool a b)))"},
@@ -718,7 +718,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_le_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_le_f64",
-		ID:         "30bf51d1efd14e81",
+		ID:         "5617aea82258a5ad",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = a <= b",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (le:bool a b)))"},
@@ -726,7 +726,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_lg_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_lg_f32",
-		ID:         "12a82e81bc577e0f",
+		ID:         "7edeb9345acdadd0",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = a < b || a > b",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (or:bool (lt:bool a b) (lt:bool b a))))"},
@@ -734,7 +734,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_lg_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_lg_f64",
-		ID:         "17224baf0dfdc49c",
+		ID:         "f7cca87bfad85ab7",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = a < b || a > b",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (or:bool (lt:bool a b) (lt:bool b a))))"},
@@ -742,7 +742,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_lt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_lt_f32",
-		ID:         "325cca79b9b48bbb",
+		ID:         "fde176f46646f742",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = a < b",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (lt:bool a b)))"},
@@ -750,7 +750,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_lt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_lt_f64",
-		ID:         "20c5f0bad5e59487",
+		ID:         "b50be96739ada635",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = a < b",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (lt:bool a b)))"},
@@ -758,7 +758,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_neq_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_neq_f32",
-		ID:         "80b16d2a2c93e773",
+		ID:         "f3856338378a843f",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !(a == b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (not:bool (eq:bool a b))))"},
@@ -766,7 +766,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_neq_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_neq_f64",
-		ID:         "4e73a32b2afbe2f2",
+		ID:         "c85b55a4ab5dac7e",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !(a == b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (not:bool (eq:bool a b))))"},
@@ -774,7 +774,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_nge_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_nge_f32",
-		ID:         "4630785fb9233926",
+		ID:         "393eb6baf08d70a3",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !(a >= b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (not:bool (le:bool b a))))"},
@@ -782,7 +782,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_nge_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_nge_f64",
-		ID:         "ed1e459a6ada2f56",
+		ID:         "3684a1139bc4d754",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !(a >= b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (not:bool (le:bool b a))))"},
@@ -790,7 +790,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_ngt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_ngt_f32",
-		ID:         "da8bc8f3797b6745",
+		ID:         "65c1559a841468a1",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !(a > b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (not:bool (lt:bool b a))))"},
@@ -798,7 +798,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_ngt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_ngt_f64",
-		ID:         "2cabfc98ed19ef82",
+		ID:         "36ea41697a2d3bb6",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !(a > b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (not:bool (lt:bool b a))))"},
@@ -806,7 +806,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_nle_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_nle_f32",
-		ID:         "8d2a190b4fedee06",
+		ID:         "dae069521a2ccfc7",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !(a <= b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (not:bool (le:bool a b))))"},
@@ -814,7 +814,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_nle_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_nle_f64",
-		ID:         "e2dde228b7e5e2db",
+		ID:         "c109c3dc1d4fd9e0",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !(a <= b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (not:bool (le:bool a b))))"},
@@ -822,7 +822,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_nlg_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_nlg_f32",
-		ID:         "745de994d3095386",
+		ID:         "b3795158024f2104",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !(a < b || a > b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -832,7 +832,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_nlg_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_nlg_f64",
-		ID:         "692e597147aff4fb",
+		ID:         "108cf7fec428de11",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !(a < b || a > b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -842,7 +842,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_nlt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_nlt_f32",
-		ID:         "486fb9b7429cfde2",
+		ID:         "0eed83bcb7e8efda",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !(a < b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (not:bool (lt:bool a b))))"},
@@ -850,7 +850,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_nlt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_nlt_f64",
-		ID:         "d99bb33165c0b227",
+		ID:         "668391a524992d96",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !(a < b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (not:bool (lt:bool a b))))"},
@@ -858,7 +858,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_o_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_o_f32",
-		ID:         "a83a7793bbed72cb",
+		ID:         "4f4ee2e958d2c3a7",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = !unordered(a, b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (not:bool (unordered:bool a b))))"},
@@ -866,7 +866,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_o_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_o_f64",
-		ID:         "39b58157101dfbfe",
+		ID:         "c046011707c931de",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = !unordered(a, b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (not:bool (unordered:bool a b))))"},
@@ -874,7 +874,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_tru_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_tru_f32",
-		ID:         "65c5bd8b278c8e99",
+		ID:         "fec9d59f5621f3e2",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = true",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag 1:bool))"},
@@ -882,7 +882,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_tru_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_tru_f64",
-		ID:         "f649313072f20076",
+		ID:         "b47e06fd687d3432",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = true",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag 1:bool))"},
@@ -890,7 +890,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_u_f32 in FloatCompare.td
 	{
 		Op:         "v_cmps_u_f32",
-		ID:         "e6d18adb39b1d357",
+		ID:         "46454152b9c7fb10",
 		Statements: "vector T = f32, flag: bool, a b: T\nflag = unordered(a, b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f32 b:f32) (do (= flag (unordered:bool a b)))"},
@@ -898,7 +898,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmps_u_f64 in FloatCompare.td
 	{
 		Op:         "v_cmps_u_f64",
-		ID:         "07bfdf9470c6aa86",
+		ID:         "542f5e4b0ea7aea9",
 		Statements: "vector T = f64, flag: bool, a b: T\nflag = unordered(a, b)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code:       []string{"1 vector (flag:bool a:f64 b:f64) (do (= flag (unordered:bool a b)))"},
@@ -906,7 +906,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_eq_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_eq_f32",
-		ID:         "b7e0bbe5efa66e56",
+		ID:         "74958bc62cd1e0d3",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = a == b; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -916,7 +916,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_eq_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_eq_f64",
-		ID:         "662eb7ec518921ef",
+		ID:         "3faba67586d27102",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = a == b; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -926,7 +926,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_f_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_f_f32",
-		ID:         "42ff116e3e7b8a29",
+		ID:         "5d95b3683d76c944",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = false; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -936,7 +936,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_f_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_f_f64",
-		ID:         "9466767f58018d63",
+		ID:         "41b0534a408a8a81",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = false; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -946,7 +946,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_ge_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_ge_f32",
-		ID:         "75c4cb5588e24933",
+		ID:         "3fbf3d8ecab48505",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = a >= b; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -956,7 +956,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_ge_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_ge_f64",
-		ID:         "3ac72d1e5c2750d5",
+		ID:         "864ff1fc58a4c9d8",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = a >= b; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -966,7 +966,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_gt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_gt_f32",
-		ID:         "d97cf7f3c98d0c3d",
+		ID:         "c1c8db64c2308a38",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = a > b; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -976,7 +976,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_gt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_gt_f64",
-		ID:         "3fb772ad684dee85",
+		ID:         "e37250d0e2503726",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = a > b; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -986,7 +986,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_le_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_le_f32",
-		ID:         "7a09150adb16be7b",
+		ID:         "6cfabe7157440fbd",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = a <= b; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -996,7 +996,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_le_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_le_f64",
-		ID:         "4a82bbb51760cbdf",
+		ID:         "16be3a13dcba5a71",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = a <= b; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1006,7 +1006,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_lg_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_lg_f32",
-		ID:         "2e16b160f2f764f0",
+		ID:         "0b20bdc6e82fe814",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = a < b || a > b; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1016,7 +1016,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_lg_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_lg_f64",
-		ID:         "1120c87cc47722fe",
+		ID:         "67904856e498bd06",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = a < b || a > b; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1026,7 +1026,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_lt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_lt_f32",
-		ID:         "e799d3466fc723df",
+		ID:         "c738b39e480bf072",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = a < b; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1036,7 +1036,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_lt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_lt_f64",
-		ID:         "573fd84147ebba35",
+		ID:         "6e4855f1a1c91a2c",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = a < b; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1046,7 +1046,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_neq_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_neq_f32",
-		ID:         "b680df8c7e573655",
+		ID:         "e6eeae1ba249da25",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !(a == b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1056,7 +1056,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_neq_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_neq_f64",
-		ID:         "908406890ec6bab2",
+		ID:         "64506b0661eebcf3",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !(a == b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1066,7 +1066,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_nge_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_nge_f32",
-		ID:         "6fed192c90195f21",
+		ID:         "158227fe724a73c1",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !(a >= b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1076,7 +1076,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_nge_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_nge_f64",
-		ID:         "4d5153a8dcc8af31",
+		ID:         "f84df36dfbb6e5db",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !(a >= b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1086,7 +1086,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_ngt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_ngt_f32",
-		ID:         "695fee08feb94b5e",
+		ID:         "168d91059707be5d",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !(a > b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1096,7 +1096,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_ngt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_ngt_f64",
-		ID:         "5d4faa72a648c8c1",
+		ID:         "d415a57163fab0ab",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !(a > b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1106,7 +1106,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_nle_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_nle_f32",
-		ID:         "52e496868122fac8",
+		ID:         "8f9cbc125cdc802f",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !(a <= b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1116,7 +1116,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_nle_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_nle_f64",
-		ID:         "6c77618a7583db8a",
+		ID:         "fde96c53ab5cdc74",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !(a <= b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1126,7 +1126,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_nlg_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_nlg_f32",
-		ID:         "10fe17c654b06098",
+		ID:         "367f5d4001f6d8a5",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !(a < b || a > b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1136,7 +1136,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_nlg_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_nlg_f64",
-		ID:         "9938b4b957060f03",
+		ID:         "6e0efd672e8497b8",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !(a < b || a > b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1146,7 +1146,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_nlt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_nlt_f32",
-		ID:         "7f588efe8a27ee4c",
+		ID:         "ecd2dff3c43928fb",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !(a < b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1156,7 +1156,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_nlt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_nlt_f64",
-		ID:         "9aee3e2e00a8c60f",
+		ID:         "ec3f3e4af1d74f4d",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !(a < b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1166,7 +1166,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_o_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_o_f32",
-		ID:         "ad7999782da0728c",
+		ID:         "7bfbad44a0f8d0bd",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !unordered(a, b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1176,7 +1176,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_o_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_o_f64",
-		ID:         "63f8cb8392599c82",
+		ID:         "f4e19c296439aec4",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !unordered(a, b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1186,7 +1186,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_tru_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_tru_f32",
-		ID:         "c6097b37580f3ea3",
+		ID:         "a9776d5f37645566",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = true; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1196,7 +1196,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_tru_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_tru_f64",
-		ID:         "679a5451803a4532",
+		ID:         "34ccd2f4c07a36c4",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = true; flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1206,7 +1206,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_u_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_u_f32",
-		ID:         "179f304795f1d911",
+		ID:         "ea676c4c07848502",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = unordered(a, b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1216,7 +1216,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpsx_u_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpsx_u_f64",
-		ID:         "e82e723de0797961",
+		ID:         "14efa6fb6c348c39",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = unordered(a, b); flag = passes; exec = ballot(passes && active)",
 		Assumed:    []string{theAssumedItDiffersFromV_9f4f68},
 		Code: []string{
@@ -1226,7 +1226,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_class_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_class_f16",
-		ID:         "30ec6af429ad7c57",
+		ID:         "275fe9ddf65e0454",
 		Statements: "vector T = f16, flag?: bool, a: T, b: u16\npasses = u32(b)[class_number(a)]; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1236,7 +1236,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_class_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_class_f32",
-		ID:         "37fe2bb7e2a74d6b",
+		ID:         "7be36d4c745c0d14",
 		Statements: "vector T = f32, flag?: bool, a: T, b: u32\npasses = u32(b)[class_number(a)]; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1246,7 +1246,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_class_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_class_f64",
-		ID:         "87536c6be8a5825d",
+		ID:         "324c621308ab3c3b",
 		Statements: "vector T = f64, flag?: bool, a: T, b: u32\npasses = u32(b)[class_number(a)]; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
@@ -1256,7 +1256,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_eq_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_eq_f16",
-		ID:         "c47eee4e71b33a92",
+		ID:         "a0e3689cc74425d7",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = a == b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1266,7 +1266,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_eq_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_eq_f32",
-		ID:         "6e64d67b71690847",
+		ID:         "b3c99acda5845884",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = a == b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1276,7 +1276,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_eq_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_eq_f64",
-		ID:         "3d1ab5575b77fef7",
+		ID:         "993090f2064ecf86",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = a == b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1286,7 +1286,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_f_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_f_f16",
-		ID:         "ae50f5a8556508da",
+		ID:         "de07289be799d58d",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = false; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1296,7 +1296,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_f_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_f_f32",
-		ID:         "1f0b2c34f92029a9",
+		ID:         "d2b00b19d060a935",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = false; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1306,7 +1306,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_f_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_f_f64",
-		ID:         "1e53ac9fd7c57c88",
+		ID:         "44aaffee10649429",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = false; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1316,7 +1316,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_ge_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_ge_f16",
-		ID:         "e6109356d91c8f94",
+		ID:         "2df910ce23be0e41",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = a >= b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1326,7 +1326,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_ge_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_ge_f32",
-		ID:         "f35838718b5bda7a",
+		ID:         "0b5b80b991dfdcd8",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = a >= b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1336,7 +1336,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_ge_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_ge_f64",
-		ID:         "2505615b784d25d6",
+		ID:         "a5eae95108c346f8",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = a >= b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1346,7 +1346,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_gt_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_gt_f16",
-		ID:         "93cbee401b9211de",
+		ID:         "96df408665c1e7c0",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = a > b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1356,7 +1356,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_gt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_gt_f32",
-		ID:         "8505ebdad5b3f701",
+		ID:         "ad5912ef78cd27b9",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = a > b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1366,7 +1366,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_gt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_gt_f64",
-		ID:         "bf62d72059a926f8",
+		ID:         "591b8d6024bfcdfc",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = a > b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1376,7 +1376,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_le_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_le_f16",
-		ID:         "4d6c9aae7b9ccd37",
+		ID:         "75cd7f97dee5ad35",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = a <= b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1386,7 +1386,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_le_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_le_f32",
-		ID:         "ed7c34683bc90fc4",
+		ID:         "676dad07085603f8",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = a <= b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1396,7 +1396,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_le_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_le_f64",
-		ID:         "5318763144e66d6a",
+		ID:         "f31a320023628c91",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = a <= b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1406,7 +1406,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_lg_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_lg_f16",
-		ID:         "b1ba0590ea4a0cbc",
+		ID:         "2e4d0c7501286331",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = a < b || a > b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1416,7 +1416,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_lg_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_lg_f32",
-		ID:         "bad4d2621e53dfa3",
+		ID:         "0fbc1ecef87a6ddc",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = a < b || a > b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1426,7 +1426,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_lg_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_lg_f64",
-		ID:         "1aa10e17cb8105be",
+		ID:         "ac219448b5b48834",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = a < b || a > b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1436,7 +1436,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_lt_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_lt_f16",
-		ID:         "243e2b05c7be6b7f",
+		ID:         "2a14b0e943057232",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = a < b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1446,7 +1446,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_lt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_lt_f32",
-		ID:         "5921c5970fe871d8",
+		ID:         "a849e54092406579",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = a < b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1456,7 +1456,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_lt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_lt_f64",
-		ID:         "6952ce9654053896",
+		ID:         "d44c7cc74631a83b",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = a < b; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1466,7 +1466,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_neq_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_neq_f16",
-		ID:         "93e2286c6e4bc5b0",
+		ID:         "2f9dafeaa10ed0a8",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = !(a == b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1476,7 +1476,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_neq_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_neq_f32",
-		ID:         "2d607ab9aeb2a43d",
+		ID:         "756a0be5fc18754d",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !(a == b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1486,7 +1486,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_neq_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_neq_f64",
-		ID:         "ea68429eaf4b96b9",
+		ID:         "f26087ee3c8f9283",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !(a == b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1496,7 +1496,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_nge_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_nge_f16",
-		ID:         "0e4b6e5d92268e70",
+		ID:         "20a476c725ca7aa2",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = !(a >= b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1506,7 +1506,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_nge_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_nge_f32",
-		ID:         "5263f4265e886e13",
+		ID:         "0e5fae7779b115d2",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !(a >= b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1516,7 +1516,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_nge_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_nge_f64",
-		ID:         "43973ac0e535c950",
+		ID:         "c79021c1c9ae9cf8",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !(a >= b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1526,7 +1526,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_ngt_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_ngt_f16",
-		ID:         "6e424dfa7bf38fa8",
+		ID:         "9ae9a8b778d358c4",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = !(a > b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1536,7 +1536,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_ngt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_ngt_f32",
-		ID:         "9ad326c757b76a53",
+		ID:         "4ed0d139ae86ef95",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !(a > b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1546,7 +1546,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_ngt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_ngt_f64",
-		ID:         "ce6a94a3763456c2",
+		ID:         "58f15ef7a9df82cc",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !(a > b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1556,7 +1556,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_nle_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_nle_f16",
-		ID:         "cf84370dfac559ed",
+		ID:         "d2572c83900665a3",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = !(a <= b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1566,7 +1566,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_nle_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_nle_f32",
-		ID:         "da5a0d525cf17ed9",
+		ID:         "71ab7a54c4cce7ee",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !(a <= b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1576,7 +1576,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_nle_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_nle_f64",
-		ID:         "6de053326d79bd59",
+		ID:         "21b7a71b21eea356",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !(a <= b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1586,7 +1586,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_nlg_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_nlg_f16",
-		ID:         "9200e70588466a79",
+		ID:         "6ebaf8333ef393e0",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = !(a < b || a > b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1596,7 +1596,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_nlg_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_nlg_f32",
-		ID:         "7f067bd7d0fb4ba6",
+		ID:         "441332b7bd8128be",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !(a < b || a > b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1606,7 +1606,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_nlg_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_nlg_f64",
-		ID:         "ca7faa8287b90dc9",
+		ID:         "e1a87011093d4c9a",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !(a < b || a > b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1616,7 +1616,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_nlt_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_nlt_f16",
-		ID:         "faa9da1e24e6b160",
+		ID:         "f5dad2e920251ccf",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = !(a < b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1626,7 +1626,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_nlt_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_nlt_f32",
-		ID:         "6767f5c06c21c97b",
+		ID:         "4826d18e0efab91a",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !(a < b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1636,7 +1636,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_nlt_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_nlt_f64",
-		ID:         "3e04397923f11dee",
+		ID:         "ac244c3019477750",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !(a < b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1646,7 +1646,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_o_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_o_f16",
-		ID:         "7a5d9d12c40e10cc",
+		ID:         "daa1fa8003da191c",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = !unordered(a, b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1656,7 +1656,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_o_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_o_f32",
-		ID:         "1a3cdafdb941cdd4",
+		ID:         "60283b4f8d17a986",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = !unordered(a, b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1666,7 +1666,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_o_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_o_f64",
-		ID:         "3aed4422127d5c72",
+		ID:         "2fb484f0ff523e7b",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = !unordered(a, b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1676,7 +1676,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_tru_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_tru_f16",
-		ID:         "50431bbd20b05cdc",
+		ID:         "2ee4344bdac6f4f4",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = true; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1686,7 +1686,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_tru_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_tru_f32",
-		ID:         "63a8c32e0af94e43",
+		ID:         "9b4089c8354d324c",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = true; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1696,7 +1696,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_tru_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_tru_f64",
-		ID:         "bde22599bcb1b02c",
+		ID:         "b89166e9fee4352f",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = true; flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1706,7 +1706,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_u_f16 in FloatCompare.td
 	{
 		Op:         "v_cmpx_u_f16",
-		ID:         "edc7f646cece1c28",
+		ID:         "414bc4392e5ddd9b",
 		Statements: "vector T = f16, flag?: bool, a b: T\npasses = unordered(a, b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1716,7 +1716,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_u_f32 in FloatCompare.td
 	{
 		Op:         "v_cmpx_u_f32",
-		ID:         "97cbf63474fe0284",
+		ID:         "8a4453426b4b8d44",
 		Statements: "vector T = f32, flag?: bool, a b: T\npasses = unordered(a, b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{
@@ -1726,7 +1726,7 @@ var ofFloatCompare = []engine.Operation{
 	// v_cmpx_u_f64 in FloatCompare.td
 	{
 		Op:         "v_cmpx_u_f64",
-		ID:         "f75b7ae3c2494239",
+		ID:         "1fbdc7e6c42cdcbb",
 		Statements: "vector T = f64, flag?: bool, a b: T\npasses = unordered(a, b); flag = passes; exec = ballot(passes && active)",
 		Source:     theSourceAmdRdna3IsaManual_4214b8,
 		Code: []string{

@@ -8,7 +8,7 @@ var ofFloatDot = []engine.Operation{
 	// v_dot2_bf16_bf16 in FloatDot.td
 	{
 		Op:         "v_dot2_bf16_bf16",
-		ID:         "a381d87b56941d79",
+		ID:         "0d6cb4846c7c102d",
 		Statements: "vector T = bf16, Repeats = 1, d c: T, a b: [2]bf16\nd = dot_of_pairs(true, true)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
@@ -22,7 +22,7 @@ var ofFloatDot = []engine.Operation{
 	// v_dot2_f16_f16 in FloatDot.td
 	{
 		Op:         "v_dot2_f16_f16",
-		ID:         "7833c5a85710e8f1",
+		ID:         "17874b47edffdd59",
 		Statements: "vector T = f16, Repeats = 1, d c: T, a b: [2]f16\nd = dot_of_pairs(false, false)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
@@ -36,7 +36,7 @@ var ofFloatDot = []engine.Operation{
 	// v_dot2_f32_bf16 in FloatDot.td
 	{
 		Op:         "v_dot2_f32_bf16",
-		ID:         "2e5c183483551a66",
+		ID:         "c01c843178d0c1be",
 		Statements: "vector T = f32, Repeats = 0, d c: T, a b: [2]bf16\nd = dot_of_pairs(generation < 12, generation < 12)\nif clamp && generation < 11 { d = clamp_unit(d) }",
 		Source:     theSourceAmdCdna4IsaManual_323ec6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
@@ -51,7 +51,7 @@ var ofFloatDot = []engine.Operation{
 	// v_dot2_f32_f16 in FloatDot.td
 	{
 		Op:         "v_dot2_f32_f16",
-		ID:         "357b6eb7c336b56d",
+		ID:         "1440db5ffad477b7",
 		Statements: "vector T = f32, Repeats = 0, d c: T, a b: [2]f16\nd = dot_of_pairs(generation < 11, generation < 12)\nif clamp && generation < 11 { d = clamp_unit(d) }",
 		Source:     theSourceAmdCdna4IsaManual_323ec6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
@@ -66,7 +66,7 @@ var ofFloatDot = []engine.Operation{
 	// v_dot2c_f32_bf16 in FloatDot.td
 	{
 		Op:         "v_dot2c_f32_bf16",
-		ID:         "f0fc567fd6a7849b",
+		ID:         "c8dfb66e56fe032f",
 		Statements: "vector T = f32, Repeats = 1, d c: T, a b: [2]bf16\nd = dot_of_pairs(generation < 12, generation < 12)\nif clamp && generation < 11 { d = clamp_unit(d) }",
 		Source:     theSourceAmdCdna4IsaManual_323ec6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
@@ -81,7 +81,7 @@ var ofFloatDot = []engine.Operation{
 	// v_dot2c_f32_f16 in FloatDot.td
 	{
 		Op:         "v_dot2c_f32_f16",
-		ID:         "52d306ebc9f13213",
+		ID:         "1de49f8648fc3a85",
 		Statements: "vector T = f32, Repeats = 1, d c: T, a b: [2]f16\nd = dot_of_pairs(generation < 11, generation < 12)\nif clamp && generation < 11 { d = clamp_unit(d) }",
 		Source:     theSourceAmdCdna4IsaManual_323ec6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
@@ -96,7 +96,7 @@ var ofFloatDot = []engine.Operation{
 	// v_dot4_f32_bf8_bf8 in FloatDot.td
 	{
 		Op:         "v_dot4_f32_bf8_bf8",
-		ID:         "9351f472b83f2682",
+		ID:         "69eacfc6f1daec2a",
 		Statements: "vector d c: f32, a: [4]bf8, b: [4]bf8\naddend = has_neg_hi(c) ? abs(c) : c\nsum = convert_ieee(f64, has_neg(c) ? -addend : addend)\nfor i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }\nd = convert_ieee(f32, sum)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
@@ -108,7 +108,7 @@ var ofFloatDot = []engine.Operation{
 	// v_dot4_f32_bf8_fp8 in FloatDot.td
 	{
 		Op:         "v_dot4_f32_bf8_fp8",
-		ID:         "5caaf951c4de86a2",
+		ID:         "95f6b795ec4b5b49",
 		Statements: "vector d c: f32, a: [4]bf8, b: [4]fp8\naddend = has_neg_hi(c) ? abs(c) : c\nsum = convert_ieee(f64, has_neg(c) ? -addend : addend)\nfor i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }\nd = convert_ieee(f32, sum)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
@@ -120,7 +120,7 @@ var ofFloatDot = []engine.Operation{
 	// v_dot4_f32_fp8_bf8 in FloatDot.td
 	{
 		Op:         "v_dot4_f32_fp8_bf8",
-		ID:         "a069329d9f07e59c",
+		ID:         "5081bc43128d3bd7",
 		Statements: "vector d c: f32, a: [4]fp8, b: [4]bf8\naddend = has_neg_hi(c) ? abs(c) : c\nsum = convert_ieee(f64, has_neg(c) ? -addend : addend)\nfor i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }\nd = convert_ieee(f32, sum)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
@@ -132,7 +132,7 @@ var ofFloatDot = []engine.Operation{
 	// v_dot4_f32_fp8_fp8 in FloatDot.td
 	{
 		Op:         "v_dot4_f32_fp8_fp8",
-		ID:         "499bbd9dd3482a9d",
+		ID:         "133a22aedeaae987",
 		Statements: "vector d c: f32, a: [4]fp8, b: [4]fp8\naddend = has_neg_hi(c) ? abs(c) : c\nsum = convert_ieee(f64, has_neg(c) ? -addend : addend)\nfor i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }\nd = convert_ieee(f32, sum)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed:    []string{theAssumedTheSumIsRounded_66540d},
