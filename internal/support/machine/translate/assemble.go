@@ -106,6 +106,9 @@ func (t *run) op(s *step) micro.Op {
 	if s.Form == micro.Native || s.Form == micro.Atomic {
 		mask := len(out) - t.lanes/32
 		out, op.Out = out[:mask], []micro.Ref{t.ref(out[mask])}
+		for _, w := range out {
+			op.Out = append(op.Out, t.ref(w)) // Dst has room for only two
+		}
 		for _, w := range s.lists {
 			op.In = append(op.In, t.ref(w))
 		}

@@ -44,6 +44,10 @@ func (t *run) machinePrimitive(n *lang.Node) value {
 		return t.atomic(n)
 	case "read_relative", "write_relative":
 		return t.relative(n)
+	case "matrix_layout", "matrix", "sparse_matrix", "scaled_matrix":
+		return t.describeMatrix(n)
+	case "matrix_product":
+		return t.matrixProduct(n)
 	case "unsupported":
 		return t.unsupported(errors.New(n.Args[0].Name))
 	case "feature":

@@ -37,7 +37,7 @@ func NewMeaning(d *lang.Definition, native *Native) *Meaning {
 			m.asks[question{primitive: n.Primitive.Name}] = true
 		}
 	}
-	m.crossesLanes = native != nil || m.uses("from_lane") || m.uses("ballot")
+	m.crossesLanes = native != nil || m.uses("from_lane") || m.uses("ballot") || m.uses("matrix")
 	return m
 }
 

@@ -43,6 +43,8 @@ func (t *run) dropDeadSteps() {
 			cost = worthSkipping // it must not run where it is not reached
 		case s.out[0].isTemporary() && !t.temporaries[s.out[0].n].live:
 			s.dead, cost = true, 0
+		case s.Form == micro.Lanes && s.usesMode():
+			cost = worthSkipping // arithmetic on floats may be slow
 		}
 		covers[len(covers)-1].cost += cost
 		if !s.dead {
@@ -51,6 +53,11 @@ func (t *run) dropDeadSteps() {
 			}
 		}
 	}
+}
+
+func (s *step) usesMode() bool {
+	p, _ := resolve(s.Name, s.Params)
+	return p.UsesMode
 }
 
 // writeInPlace has steps write their results straight to the registers that

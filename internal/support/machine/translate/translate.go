@@ -194,6 +194,8 @@ type run struct {
 	care    value // the lanes in which values matter
 	shuffle shuffle
 
+	matrices []matrixValue // what the results of matrix and matrix_layout stand for
+
 	jump        value // the new pc, if the statements set it
 	needsLeave  bool  // the machine must look at the wave after this instruction
 	alwaysStops bool
