@@ -10,5 +10,6 @@ include "SemanticsFloat.td"
 include "SemanticsScalar.td"
 include "semantics/Memory.td"
 include "semantics/Transposes.td"
+include "semantics/Matrices.td"
 
 #endif

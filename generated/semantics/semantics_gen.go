@@ -47,6 +47,8 @@ var sorted = sync.OnceValue(func() []engine.Operation {
 		ofFloatDot,
 		ofFloatFunctions,
 		ofLanes,
+		ofMatrixMFMA,
+		ofMatrixWMMA,
 		ofMemory,
 		ofScalarInteger,
 		ofScans,
