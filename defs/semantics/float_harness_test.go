@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/generated/semantics"
 	"github.com/tdgen/tdgen/internal/support/float"
 	"github.com/tdgen/tdgen/internal/support/lang"
 	"github.com/tdgen/tdgen/internal/testkit/optest"
@@ -31,8 +30,6 @@ const (
 	flushingMode   = 0x300
 	saturatingMode = 1<<23 | keepingMode // FP16_OVFL
 )
-
-var floatOperations = semantics.Operations()
 
 // A format is a float type, rounding to nearest even and keeping denormals.
 type format struct{ *float.Arithmetic }
@@ -70,7 +67,7 @@ type floatCall struct{ *optest.Call }
 
 func newFloatCall(t *testing.T, p optest.Processor, op string, mode uint32) floatCall {
 	t.Helper()
-	c := optest.New(t, p, floatOperations, isa.Op(op))
+	c := optest.New(t, p, operations, isa.Op(op))
 	c.Wave.SetModeRegister(mode)
 	return floatCall{c}
 }

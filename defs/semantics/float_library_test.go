@@ -76,7 +76,7 @@ func TestMathsLibrary(t *testing.T) {
 			"-Xclang", "-mlink-builtin-bitcode", "-Xclang", library[0]))
 		open := func(name string) *launch.Kernel {
 			newTarget := func(cpu, attrs string) (*isa.Target, error) { return llvmtest.Target(t, cpu, attrs), nil }
-			kernel, err := launch.Open(object, name, "", newTarget, floatOperations)
+			kernel, err := launch.Open(object, name, "", newTarget, operations)
 			if err != nil {
 				t.Fatalf("%s, %s: %v", cpu, name, err)
 			}
@@ -120,6 +120,7 @@ func checkLibraryFunction[T float32 | float64](t *testing.T, kernel *launch.Kern
 		case f.same(got, want), float64(max(got, want)-min(got, want)) <= function.ulps:
 		case result == 0 && exact == 0: // the library's expm1 and log1p lose the sign
 		case function.moderate && (0 < size && size < 0x1p-1000 || 0x1p1000 < size && size <= math.MaxFloat64):
+		case function.name == "pow" && math.Abs(float64(result)/exact-1) < 0x1p-53*math.Abs(float64(y[i])): // Go's error grows with y
 		case function.reduces && size > 1 && math.Abs(float64(result)-exact) <= 0x1p-52*(1+exact*exact):
 		default:
 			t.Errorf("%s: %s of f%d %v, %v = %v, want %v", cpu, function.name, f.width(), x[i], y[i], result, exact)
