@@ -240,7 +240,7 @@ func (s *statement) lane(w *wave.Wave, lane int) (result uint64, flag, written b
 			if half == 1 {
 				o.hi, o.neg = o.hiHi, o.negHi
 			}
-			values = append(values, o.read(w, wave.Select(i == 0, from, lane)))
+			values = append(values, o.read(w, wave.Select(i == s.movedSource(), from, lane)))
 		}
 		var v uint64
 		if v, flag = s.compute(m, s.clamp, values); isFloat(s.result) {
@@ -249,6 +249,11 @@ func (s *statement) lane(w *wave.Wave, lane int) (result uint64, flag, written b
 		result |= v << (16 * half)
 	}
 	return result, flag, true
+}
+
+// movedSource returns the source that DPP takes from another lane. Before gfx11 a reversed shift has its second moved.
+func (s *statement) movedSource() int {
+	return int(bit(strings.Contains(string(s.encoding.Op), "rev_") && s.encoding.Op != "v_bfrev_b32" && s.target.Generation() < 11))
 }
 
 // field returns the position and the size of an SDWA select.
