@@ -103,7 +103,7 @@ var (
 
 // Primitives returns the whole table.
 func Primitives() []*Primitive {
-	return slices.Concat(integerPrimitives, floatPrimitives, atomicPrimitives, machinePrimitives, matrixPrimitives)
+	return slices.Concat(integerPrimitives, fusedPrimitives, floatPrimitives, atomicPrimitives, machinePrimitives, matrixPrimitives)
 }
 
 var byName = sync.OnceValue(func() map[string][]*Primitive {

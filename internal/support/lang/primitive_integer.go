@@ -100,17 +100,6 @@ var integerPrimitives = []*Primitive{
 	{Name: "select", Over: Singles, Params: []Param{tBool, tT, tT}, Result: tT,
 		For: always(func(_ env, condition, yes, no uint64) uint64 { return no ^ (yes^no)&-condition })},
 
-	// Translation makes these of two others.
-	{Name: "ne", Over: Integers, Params: two, Result: tBool,
-		For: always(func(_ env, a, b, _ uint64) uint64 { return Bit(a != b) })},
-	{Name: "and_not", Over: Integers, Params: two, Result: tT,
-		For: always(func(_ env, a, b, _ uint64) uint64 { return a &^ b })},
-	{Name: "shift_add", Over: Integers, Params: []Param{tT, tU32, tT}, Result: tT,
-		For: always(func(_ env, a, count, c uint64) uint64 { return a<<(count%32) + c })},
-	{Name: "mul_wide", Over: Integers, Params: two, Result: tNamed, For: func(t, _ Type) Func {
-		return func(_ env, a, b, _ uint64) uint64 { return uint64(t.Extend(a) * t.Extend(b)) }
-	}},
-
 	// The same bits as another type of the same Size.
 	{Name: "reinterpret", Over: Numbers | Arrays, Params: one, Result: tNamed,
 		For: always(func(_ env, a, _, _ uint64) uint64 { return a })},

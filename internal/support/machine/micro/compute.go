@@ -2,6 +2,7 @@ package micro
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/tdgen/tdgen/internal/support/lang"
 )
@@ -54,30 +55,43 @@ func (f *Frame) once(op *Op) {
 	}
 }
 
-var zeros Register
+var zero uint32
 
-// A column is an argument's value in each lane.
-type column struct{ lo, hi *Register }
+// A column is a word of an argument in each lane. A scalar has no stride.
+type column struct {
+	first  unsafe.Pointer
+	stride uint
+}
 
-func (c column) at(lane uint) uint64 { return Join(c.lo[lane], c.hi[lane]) }
+func (c column) at(lane uint) uint32 { return *(*uint32)(unsafe.Add(c.first, lane*c.stride)) }
 
-func (f *Frame) column(t lang.Type, p Pair) column {
+func (f *Frame) column(r Ref) column {
+	return column{f.pointer(r), 4 * uint(lang.Bit(r.Bank().IsVector()))}
+}
+
+// An argument is a value in each lane.
+type argument struct{ lo, hi column }
+
+func (a *argument) at(lane uint) uint64 { return Join(a.lo.at(lane), a.hi.at(lane)) }
+
+func (f *Frame) argument(t lang.Type, p Pair) argument {
+	none := column{first: unsafe.Pointer(&zero)}
 	switch {
 	case t.Bits > 32:
-		return column{f.Vector(p.Lo), f.Vector(p.Hi)}
+		return argument{f.column(p.Lo), f.column(p.Hi)}
 	case t.Kind > lang.Boolean:
-		return column{f.Vector(p.Lo), &zeros}
+		return argument{f.column(p.Lo), none}
 	}
-	return column{&zeros, &zeros}
+	return argument{none, none}
 }
 
 func (f *Frame) lanes(op *Op, done uint64) {
 	todo := f.Mask(op.Mask) &^ done
 	if op.Params[0].Kind == lang.Boolean {
-		f.choose(op, todo)
+		f.conditional(op, todo)
 		return
 	}
-	a, b, c := f.column(op.Params[0], op.Args[0]), f.column(op.Params[1], op.Args[1]), f.column(op.Params[2], op.Args[2])
+	a, b, c := f.argument(op.Params[0], op.Args[0]), f.argument(op.Params[1], op.Args[1]), f.argument(op.Params[2], op.Args[2])
 	compute, env, keep := op.Func, &f.Env, op.Result.Mask()
 	switch {
 	case op.Result.Kind == lang.Boolean:
@@ -101,13 +115,13 @@ func (f *Frame) lanes(op *Op, done uint64) {
 	}
 }
 
-// choose performs select on one word, which is the only primitive that reaches here with a bool.
-func (f *Frame) choose(op *Op, todo uint64) {
+// conditional performs a primitive of one word whose first argument is a bool.
+func (f *Frame) conditional(op *Op, todo uint64) {
 	condition, dst := f.Mask(op.Args[0].Lo), f.Vector(op.Dst.Lo)
-	from := [2]*Register{f.Vector(op.Args[2].Lo), f.Vector(op.Args[1].Lo)}
+	b, c := f.argument(op.Params[1], op.Args[1]).lo, f.argument(op.Params[2], op.Args[2]).lo
 	for ; todo != 0; todo &= todo - 1 {
 		i := lowest(todo)
-		dst[i] = from[condition>>i&1][i]
+		dst[i] = uint32(op.Func(nil, condition>>i&1, uint64(b.at(i)), uint64(c.at(i))))
 	}
 }
 

@@ -17,7 +17,7 @@ type Form uint8
 // The forms. A bool is a lane mask in two neighbouring scalar words; one that
 // all lanes share is zero or all ones.
 const (
-	Lanes     Form = iota + 1 // Dst = Func(Args) in the lanes of Mask. A bool result is zero in the other lanes
+	Lanes     Form = iota + 1 // Dst = Func(Args) in the lanes of Mask, and a bool is zero in the others. One argument may be a scalar
 	Once                      // Dst = Func(Args), on scalars
 	Broadcast                 // Dst = the scalar Args[0], in the lanes of Mask
 	Shuffle                   // Dst = Args[0] in the lane Args[1]. Dst is neither of them

@@ -16,6 +16,8 @@ func (t *run) fuse(name string, a, b value) (v value, ok bool) {
 		case s == nil || s.closed || s.Result.Bits != x.Bits:
 		case name == "and" && s.Name == "xor" && s.given[1].is(x.Mask()) && x.Kind == lang.Unsigned && (x.Bits == 32 || !other.varies()):
 			return t.binary("and_not", other, s.given[0].as(x.Type)), true
+		case name == "add" && s.Name == "select" && s.Form == micro.Lanes && s.given[1].is(1) && s.given[2].is(0):
+			return t.emit(micro.Lanes, "add_bit", lang.U32, s.given[0], other.word(0)).as(a.Type), true
 		case name == "add" && s.Name == "shl" && x.varies() && isBelow(s.given[1], 32) && !t.meaning.accessesMemory():
 			return t.apply("shift_add", x.Type, s.given[0].as(x.Type), s.given[1], other), true
 		}
@@ -28,6 +30,15 @@ func (t *run) fuse(name string, a, b value) (v value, ok bool) {
 		}
 	}
 	return v, false
+}
+
+// fuseFloat is fuse for a float primitive.
+func (t *run) fuseFloat(name string, args []value) (v value, ok bool) {
+	s := t.producer(args[0])
+	if name != "fma" || args[0].Type != lang.F32 || s == nil || s.Name != "xor" || s.closed || !s.given[1].is(lang.F32.SignBit()) {
+		return v, false
+	}
+	return t.apply("negated_fma", lang.F32, s.given[0].as(lang.F32), args[1], args[2]), true
 }
 
 // accessesMemory says that sums are best left as they are, for splitAddress.

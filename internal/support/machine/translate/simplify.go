@@ -14,7 +14,7 @@ func (t *run) simplify(name string, result lang.Type, args []value) (v value, ok
 		if name == "neg" || name == "abs" {
 			return t.changeSign(a, name == "abs", name == "neg"), true
 		}
-		return v, false
+		return t.fuseFloat(name, args)
 	}
 	switch name {
 	case "neg":

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/support/lang"
 	"github.com/tdgen/tdgen/internal/support/machine/micro"
+	"github.com/tdgen/tdgen/internal/support/machine/vector"
 )
 
 // The limits on one instruction.
@@ -96,13 +97,21 @@ func (t *run) emit(form micro.Form, name string, result lang.Type, args ...value
 	var s step
 	for i, arg := range args {
 		key.params[i], s.given[i], s.in[i] = arg.Type, arg, arg.words
-		if form == micro.Lanes && arg.Type != lang.Bool {
-			s.in[i] = t.inEveryLane(arg.words)
-		} else if bits, known := arg.known(); known && arg.Bits > 32 {
-			s.in[i] = t.scalarConstant(bits, 2) // neighbouring words are found more quickly
-		}
 	}
 	s.Detail = detailOf(key)
+	hasScalar := false
+	for i, arg := range args {
+		switch bits, known := arg.known(); {
+		case arg.Type == lang.Bool:
+		case form == micro.Once && known && arg.Bits > 32:
+			s.in[i] = t.scalarConstant(bits, 2) // neighbouring words are found more quickly
+		case form == micro.Once:
+		case !hasScalar && !known && !arg.varies() && vector.TakesScalar(s.Detail, i):
+			hasScalar = true
+		default:
+			s.in[i] = t.inEveryLane(arg.words)
+		}
+	}
 	bank, words := micro.ScalarTemporaries, result.Words()
 	switch {
 	case result == lang.Bool && form == micro.Once:
@@ -154,12 +163,12 @@ func (t *run) copyWord(to, from word, mask []word) {
 }
 
 // inOneBlock returns words as neighbouring registers of a vector or a scalar bank.
-func (t *run) inOneBlock(words []word, vector bool) []word {
-	if areConsecutive(words) && words[0].bank != literal && words[0].bank.IsVector() == vector {
+func (t *run) inOneBlock(words []word, isVector bool) []word {
+	if areConsecutive(words) && words[0].bank != literal && words[0].bank.IsVector() == isVector {
 		return words
 	}
 	bank := micro.ScalarTemporaries
-	if vector {
+	if isVector {
 		bank = micro.VectorTemporaries
 	}
 	block := t.newTemporary(bank, len(words))

@@ -4312,6 +4312,162 @@ some:
 	VMOVDQU      Y0, 96(R8)(R13*1)
 	JMP          next
 
+// func Lanes_add_u32_u32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_add_u32_u32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPADDD  (R12)(R13*1), Y0, Y1
+	VPADDD  32(R12)(R13*1), Y0, Y2
+	VPADDD  64(R12)(R13*1), Y0, Y3
+	VPADDD  96(R12)(R13*1), Y0, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end121
+	JMP   (SI)
+
+end121:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_add_u32_u32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_add_u32_u32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R10)(R13*1), Y1
+	VPADDD  Y0, Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPADDD  Y0, Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPADDD  Y0, Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPADDD  Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end122
+	JMP   (SI)
+
+end122:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
 // func Lanes_sub_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_sub_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
@@ -4364,10 +4520,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end121
+	JEQ   end123
 	JMP   (SI)
 
-end121:
+end123:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4389,6 +4545,162 @@ some:
 	VMOVDQU      96(R8)(R13*1), Y1
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_sub_u32_u32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_sub_u32_u32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPSUBD  (R12)(R13*1), Y0, Y1
+	VPSUBD  32(R12)(R13*1), Y0, Y2
+	VPSUBD  64(R12)(R13*1), Y0, Y3
+	VPSUBD  96(R12)(R13*1), Y0, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end124
+	JMP   (SI)
+
+end124:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_sub_u32_u32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_sub_u32_u32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R10)(R13*1), Y1
+	VPSUBD  Y0, Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPSUBD  Y0, Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPSUBD  Y0, Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPSUBD  Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end125
+	JMP   (SI)
+
+end125:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
 	JMP          next
 
 // func Lanes_mul_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -4443,10 +4755,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end122
+	JEQ   end126
 	JMP   (SI)
 
-end122:
+end126:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4468,6 +4780,162 @@ some:
 	VMOVDQU      96(R8)(R13*1), Y1
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_mul_u32_u32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_mul_u32_u32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPMULLD (R12)(R13*1), Y0, Y1
+	VPMULLD 32(R12)(R13*1), Y0, Y2
+	VPMULLD 64(R12)(R13*1), Y0, Y3
+	VPMULLD 96(R12)(R13*1), Y0, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end127
+	JMP   (SI)
+
+end127:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_mul_u32_u32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_mul_u32_u32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R10)(R13*1), Y1
+	VPMULLD Y0, Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPMULLD Y0, Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPMULLD Y0, Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPMULLD Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end128
+	JMP   (SI)
+
+end128:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
 	JMP          next
 
 // func Lanes_and_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -4522,10 +4990,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end123
+	JEQ   end129
 	JMP   (SI)
 
-end123:
+end129:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4547,6 +5015,162 @@ some:
 	VMOVDQU      96(R8)(R13*1), Y1
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_and_u32_u32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_and_u32_u32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPAND   (R12)(R13*1), Y0, Y1
+	VPAND   32(R12)(R13*1), Y0, Y2
+	VPAND   64(R12)(R13*1), Y0, Y3
+	VPAND   96(R12)(R13*1), Y0, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end130
+	JMP   (SI)
+
+end130:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_and_u32_u32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_and_u32_u32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R10)(R13*1), Y1
+	VPAND   Y0, Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPAND   Y0, Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPAND   Y0, Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPAND   Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end131
+	JMP   (SI)
+
+end131:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
 	JMP          next
 
 // func Lanes_or_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -4601,10 +5225,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end124
+	JEQ   end132
 	JMP   (SI)
 
-end124:
+end132:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4626,6 +5250,162 @@ some:
 	VMOVDQU      96(R8)(R13*1), Y1
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_or_u32_u32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_or_u32_u32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPOR    (R12)(R13*1), Y0, Y1
+	VPOR    32(R12)(R13*1), Y0, Y2
+	VPOR    64(R12)(R13*1), Y0, Y3
+	VPOR    96(R12)(R13*1), Y0, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end133
+	JMP   (SI)
+
+end133:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_or_u32_u32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_or_u32_u32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R10)(R13*1), Y1
+	VPOR    Y0, Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPOR    Y0, Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPOR    Y0, Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPOR    Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end134
+	JMP   (SI)
+
+end134:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
 	JMP          next
 
 // func Lanes_xor_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -4680,10 +5460,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end125
+	JEQ   end135
 	JMP   (SI)
 
-end125:
+end135:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4705,6 +5485,162 @@ some:
 	VMOVDQU      96(R8)(R13*1), Y1
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_xor_u32_u32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_xor_u32_u32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPXOR   (R12)(R13*1), Y0, Y1
+	VPXOR   32(R12)(R13*1), Y0, Y2
+	VPXOR   64(R12)(R13*1), Y0, Y3
+	VPXOR   96(R12)(R13*1), Y0, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end136
+	JMP   (SI)
+
+end136:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_xor_u32_u32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_xor_u32_u32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R10)(R13*1), Y1
+	VPXOR   Y0, Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPXOR   Y0, Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPXOR   Y0, Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPXOR   Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end137
+	JMP   (SI)
+
+end137:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
 	JMP          next
 
 // func Lanes_shl_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -4759,10 +5695,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end126
+	JEQ   end138
 	JMP   (SI)
 
-end126:
+end138:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4784,6 +5720,162 @@ some:
 	VMOVDQU      96(R8)(R13*1), Y1
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_shl_u32_u32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shl_u32_u32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPSLLVD (R12)(R13*1), Y0, Y1
+	VPSLLVD 32(R12)(R13*1), Y0, Y2
+	VPSLLVD 64(R12)(R13*1), Y0, Y3
+	VPSLLVD 96(R12)(R13*1), Y0, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end139
+	JMP   (SI)
+
+end139:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_shl_u32_u32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shl_u32_u32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R10)(R13*1), Y1
+	VPSLLVD Y0, Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPSLLVD Y0, Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPSLLVD Y0, Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPSLLVD Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end140
+	JMP   (SI)
+
+end140:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
 	JMP          next
 
 // func Lanes_shr_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -4838,10 +5930,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end127
+	JEQ   end141
 	JMP   (SI)
 
-end127:
+end141:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4863,6 +5955,162 @@ some:
 	VMOVDQU      96(R8)(R13*1), Y1
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_shr_u32_u32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shr_u32_u32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPSRLVD (R12)(R13*1), Y0, Y1
+	VPSRLVD 32(R12)(R13*1), Y0, Y2
+	VPSRLVD 64(R12)(R13*1), Y0, Y3
+	VPSRLVD 96(R12)(R13*1), Y0, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end142
+	JMP   (SI)
+
+end142:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_shr_u32_u32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shr_u32_u32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R10)(R13*1), Y1
+	VPSRLVD Y0, Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPSRLVD Y0, Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPSRLVD Y0, Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPSRLVD Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end143
+	JMP   (SI)
+
+end143:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
 	JMP          next
 
 // func Lanes_shr_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -4917,10 +6165,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end128
+	JEQ   end144
 	JMP   (SI)
 
-end128:
+end144:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -4942,6 +6190,162 @@ some:
 	VMOVDQU      96(R8)(R13*1), Y1
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_shr_i32_i32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shr_i32_i32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPSRAVD (R12)(R13*1), Y0, Y1
+	VPSRAVD 32(R12)(R13*1), Y0, Y2
+	VPSRAVD 64(R12)(R13*1), Y0, Y3
+	VPSRAVD 96(R12)(R13*1), Y0, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end145
+	JMP   (SI)
+
+end145:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_shr_i32_i32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shr_i32_i32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R10)(R13*1), Y1
+	VPSRAVD Y0, Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPSRAVD Y0, Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPSRAVD Y0, Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPSRAVD Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end146
+	JMP   (SI)
+
+end146:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
 	JMP          next
 
 // func Lanes_min_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -4996,10 +6400,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end129
+	JEQ   end147
 	JMP   (SI)
 
-end129:
+end147:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5021,6 +6425,162 @@ some:
 	VMOVDQU      96(R8)(R13*1), Y1
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_min_u32_u32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_min_u32_u32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPMINUD (R12)(R13*1), Y0, Y1
+	VPMINUD 32(R12)(R13*1), Y0, Y2
+	VPMINUD 64(R12)(R13*1), Y0, Y3
+	VPMINUD 96(R12)(R13*1), Y0, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end148
+	JMP   (SI)
+
+end148:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_min_u32_u32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_min_u32_u32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R10)(R13*1), Y1
+	VPMINUD Y0, Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPMINUD Y0, Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPMINUD Y0, Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPMINUD Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end149
+	JMP   (SI)
+
+end149:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
 	JMP          next
 
 // func Lanes_min_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -5075,10 +6635,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end130
+	JEQ   end150
 	JMP   (SI)
 
-end130:
+end150:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5100,6 +6660,162 @@ some:
 	VMOVDQU      96(R8)(R13*1), Y1
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_min_i32_i32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_min_i32_i32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPMINSD (R12)(R13*1), Y0, Y1
+	VPMINSD 32(R12)(R13*1), Y0, Y2
+	VPMINSD 64(R12)(R13*1), Y0, Y3
+	VPMINSD 96(R12)(R13*1), Y0, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end151
+	JMP   (SI)
+
+end151:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_min_i32_i32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_min_i32_i32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R10)(R13*1), Y1
+	VPMINSD Y0, Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPMINSD Y0, Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPMINSD Y0, Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPMINSD Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end152
+	JMP   (SI)
+
+end152:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
 	JMP          next
 
 // func Lanes_max_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -5154,10 +6870,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end131
+	JEQ   end153
 	JMP   (SI)
 
-end131:
+end153:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5179,6 +6895,162 @@ some:
 	VMOVDQU      96(R8)(R13*1), Y1
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_max_u32_u32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_max_u32_u32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPMAXUD (R12)(R13*1), Y0, Y1
+	VPMAXUD 32(R12)(R13*1), Y0, Y2
+	VPMAXUD 64(R12)(R13*1), Y0, Y3
+	VPMAXUD 96(R12)(R13*1), Y0, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end154
+	JMP   (SI)
+
+end154:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_max_u32_u32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_max_u32_u32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R10)(R13*1), Y1
+	VPMAXUD Y0, Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPMAXUD Y0, Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPMAXUD Y0, Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPMAXUD Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end155
+	JMP   (SI)
+
+end155:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
 	JMP          next
 
 // func Lanes_max_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -5233,10 +7105,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end132
+	JEQ   end156
 	JMP   (SI)
 
-end132:
+end156:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5258,6 +7130,162 @@ some:
 	VMOVDQU      96(R8)(R13*1), Y1
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_max_i32_i32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_max_i32_i32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPMAXSD (R12)(R13*1), Y0, Y1
+	VPMAXSD 32(R12)(R13*1), Y0, Y2
+	VPMAXSD 64(R12)(R13*1), Y0, Y3
+	VPMAXSD 96(R12)(R13*1), Y0, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end157
+	JMP   (SI)
+
+end157:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_max_i32_i32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_max_i32_i32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R10)(R13*1), Y1
+	VPMAXSD Y0, Y1, Y1
+	VMOVDQU 32(R10)(R13*1), Y2
+	VPMAXSD Y0, Y2, Y2
+	VMOVDQU 64(R10)(R13*1), Y3
+	VPMAXSD Y0, Y3, Y3
+	VMOVDQU 96(R10)(R13*1), Y4
+	VPMAXSD Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end158
+	JMP   (SI)
+
+end158:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
 	JMP          next
 
 // func Lanes_abs_i32_i32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -5304,10 +7332,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end133
+	JEQ   end159
 	JMP   (SI)
 
-end133:
+end159:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5415,10 +7443,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end134
+	JEQ   end160
 	JMP   (SI)
 
-end134:
+end160:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5526,10 +7554,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end135
+	JEQ   end161
 	JMP   (SI)
 
-end135:
+end161:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5605,10 +7633,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end136
+	JEQ   end162
 	JMP   (SI)
 
-end136:
+end162:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5684,10 +7712,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end137
+	JEQ       end163
 	JMP       (SI)
 
-end137:
+end163:
 	JMP ·leave<>+0(SB)
 
 DATA constant6<>+0(SB)/4, $0x00000000
@@ -5768,10 +7796,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end138
+	JEQ   end164
 	JMP   (SI)
 
-end138:
+end164:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -5804,6 +7832,286 @@ DATA constant7<>+20(SB)/4, $0x0000001f
 DATA constant7<>+24(SB)/4, $0x0000001f
 DATA constant7<>+28(SB)/4, $0x0000001f
 GLOBL constant7<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_shift_add_u32_u32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shift_add_u32_u32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	MOVL         40(SI), DX
+	MOVBLZX      DL, CX
+	SHRL         $0x08, DX
+	ADDQ         (DI)(CX*8), DX
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R12)(R13*1), Y1
+	VPAND   constant7<>+0(SB), Y1, Y1
+	VPSLLVD Y1, Y0, Y1
+	VPADDD  (DX)(R13*1), Y1, Y1
+	VMOVDQU 32(R12)(R13*1), Y2
+	VPAND   constant7<>+0(SB), Y2, Y2
+	VPSLLVD Y2, Y0, Y2
+	VPADDD  32(DX)(R13*1), Y2, Y2
+	VMOVDQU 64(R12)(R13*1), Y3
+	VPAND   constant7<>+0(SB), Y3, Y3
+	VPSLLVD Y3, Y0, Y3
+	VPADDD  64(DX)(R13*1), Y3, Y3
+	VMOVDQU 96(R12)(R13*1), Y4
+	VPAND   constant7<>+0(SB), Y4, Y4
+	VPSLLVD Y4, Y0, Y4
+	VPADDD  96(DX)(R13*1), Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end165
+	JMP   (SI)
+
+end165:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_shift_add_u32_u32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shift_add_u32_u32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	MOVL         40(SI), DX
+	MOVBLZX      DL, CX
+	SHRL         $0x08, DX
+	ADDQ         (DI)(CX*8), DX
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPAND   constant7<>+0(SB), Y0, Y1
+	VMOVDQU (R10)(R13*1), Y2
+	VPSLLVD Y1, Y2, Y1
+	VPADDD  (DX)(R13*1), Y1, Y1
+	VPAND   constant7<>+0(SB), Y0, Y2
+	VMOVDQU 32(R10)(R13*1), Y3
+	VPSLLVD Y2, Y3, Y2
+	VPADDD  32(DX)(R13*1), Y2, Y2
+	VPAND   constant7<>+0(SB), Y0, Y3
+	VMOVDQU 64(R10)(R13*1), Y4
+	VPSLLVD Y3, Y4, Y3
+	VPADDD  64(DX)(R13*1), Y3, Y3
+	VPAND   constant7<>+0(SB), Y0, Y4
+	VMOVDQU 96(R10)(R13*1), Y5
+	VPSLLVD Y4, Y5, Y4
+	VPADDD  96(DX)(R13*1), Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end166
+	JMP   (SI)
+
+end166:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_shift_add_u32_u32_3<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shift_add_u32_u32_3<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         40(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU (R12)(R13*1), Y1
+	VPAND   constant7<>+0(SB), Y1, Y1
+	VMOVDQU (R10)(R13*1), Y2
+	VPSLLVD Y1, Y2, Y1
+	VPADDD  Y0, Y1, Y1
+	VMOVDQU 32(R12)(R13*1), Y2
+	VPAND   constant7<>+0(SB), Y2, Y2
+	VMOVDQU 32(R10)(R13*1), Y3
+	VPSLLVD Y2, Y3, Y2
+	VPADDD  Y0, Y2, Y2
+	VMOVDQU 64(R12)(R13*1), Y3
+	VPAND   constant7<>+0(SB), Y3, Y3
+	VMOVDQU 64(R10)(R13*1), Y4
+	VPSLLVD Y3, Y4, Y3
+	VPADDD  Y0, Y3, Y3
+	VMOVDQU 96(R12)(R13*1), Y4
+	VPAND   constant7<>+0(SB), Y4, Y4
+	VMOVDQU 96(R10)(R13*1), Y5
+	VPSLLVD Y4, Y5, Y4
+	VPADDD  Y0, Y4, Y4
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end167
+	JMP   (SI)
+
+end167:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
 
 // func Lanes_ne_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -5857,10 +8165,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end139
+	JEQ       end168
 	JMP       (SI)
 
-end139:
+end168:
 	JMP ·leave<>+0(SB)
 
 DATA constant8<>+0(SB)/4, $0xffffffff
@@ -5872,6 +8180,120 @@ DATA constant8<>+20(SB)/4, $0xffffffff
 DATA constant8<>+24(SB)/4, $0xffffffff
 DATA constant8<>+28(SB)/4, $0xffffffff
 GLOBL constant8<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_ne_u32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_ne_u32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+
+half:
+	VPCMPEQD  (R12)(R13*1), Y0, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
+	VPCMPEQD  32(R12)(R13*1), Y0, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
+	VPCMPEQD  64(R12)(R13*1), Y0, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
+	VPCMPEQD  96(R12)(R13*1), Y0, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end169
+	JMP       (SI)
+
+end169:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_ne_u32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_ne_u32_bool_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+
+half:
+	VMOVDQU   (R10)(R13*1), Y1
+	VPCMPEQD  Y0, Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
+	VMOVDQU   32(R10)(R13*1), Y2
+	VPCMPEQD  Y0, Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
+	VMOVDQU   64(R10)(R13*1), Y3
+	VPCMPEQD  Y0, Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
+	VMOVDQU   96(R10)(R13*1), Y4
+	VPCMPEQD  Y0, Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end170
+	JMP       (SI)
+
+end170:
+	JMP ·leave<>+0(SB)
 
 // func Lanes_eq_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -5921,10 +8343,116 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end140
+	JEQ       end171
 	JMP       (SI)
 
-end140:
+end171:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_eq_u32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_eq_u32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+
+half:
+	VPCMPEQD  (R12)(R13*1), Y0, Y1
+	VPCMPEQD  32(R12)(R13*1), Y0, Y2
+	VPCMPEQD  64(R12)(R13*1), Y0, Y3
+	VPCMPEQD  96(R12)(R13*1), Y0, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end172
+	JMP       (SI)
+
+end172:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_eq_u32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_eq_u32_bool_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+
+half:
+	VMOVDQU   (R10)(R13*1), Y1
+	VPCMPEQD  Y0, Y1, Y1
+	VMOVDQU   32(R10)(R13*1), Y2
+	VPCMPEQD  Y0, Y2, Y2
+	VMOVDQU   64(R10)(R13*1), Y3
+	VPCMPEQD  Y0, Y3, Y3
+	VMOVDQU   96(R10)(R13*1), Y4
+	VPCMPEQD  Y0, Y4, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end173
+	JMP       (SI)
+
+end173:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_lt_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -5983,10 +8511,132 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end141
+	JEQ       end174
 	JMP       (SI)
 
-end141:
+end174:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_lt_u32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_lt_u32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+
+half:
+	VMOVDQU   (R12)(R13*1), Y1
+	VPMINUD   Y0, Y1, Y2
+	VPCMPEQD  Y1, Y2, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
+	VMOVDQU   32(R12)(R13*1), Y2
+	VPMINUD   Y0, Y2, Y3
+	VPCMPEQD  Y2, Y3, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
+	VMOVDQU   64(R12)(R13*1), Y3
+	VPMINUD   Y0, Y3, Y4
+	VPCMPEQD  Y3, Y4, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
+	VMOVDQU   96(R12)(R13*1), Y4
+	VPMINUD   Y0, Y4, Y5
+	VPCMPEQD  Y4, Y5, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end175
+	JMP       (SI)
+
+end175:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_lt_u32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_lt_u32_bool_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+
+half:
+	VPMINUD   (R10)(R13*1), Y0, Y1
+	VPCMPEQD  Y0, Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
+	VPMINUD   32(R10)(R13*1), Y0, Y2
+	VPCMPEQD  Y0, Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
+	VPMINUD   64(R10)(R13*1), Y0, Y3
+	VPCMPEQD  Y0, Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
+	VPMINUD   96(R10)(R13*1), Y0, Y4
+	VPCMPEQD  Y0, Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end176
+	JMP       (SI)
+
+end176:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -6041,10 +8691,124 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end142
+	JEQ       end177
 	JMP       (SI)
 
-end142:
+end177:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_le_u32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_le_u32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+
+half:
+	VPMINUD   (R12)(R13*1), Y0, Y1
+	VPCMPEQD  Y0, Y1, Y1
+	VPMINUD   32(R12)(R13*1), Y0, Y2
+	VPCMPEQD  Y0, Y2, Y2
+	VPMINUD   64(R12)(R13*1), Y0, Y3
+	VPCMPEQD  Y0, Y3, Y3
+	VPMINUD   96(R12)(R13*1), Y0, Y4
+	VPCMPEQD  Y0, Y4, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end178
+	JMP       (SI)
+
+end178:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_le_u32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_le_u32_bool_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+
+half:
+	VMOVDQU   (R10)(R13*1), Y1
+	VPMINUD   Y0, Y1, Y2
+	VPCMPEQD  Y1, Y2, Y1
+	VMOVDQU   32(R10)(R13*1), Y2
+	VPMINUD   Y0, Y2, Y3
+	VPCMPEQD  Y2, Y3, Y2
+	VMOVDQU   64(R10)(R13*1), Y3
+	VPMINUD   Y0, Y3, Y4
+	VPCMPEQD  Y3, Y4, Y3
+	VMOVDQU   96(R10)(R13*1), Y4
+	VPMINUD   Y0, Y4, Y5
+	VPCMPEQD  Y4, Y5, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end179
+	JMP       (SI)
+
+end179:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_lt_i32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -6095,10 +8859,116 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end143
+	JEQ       end180
 	JMP       (SI)
 
-end143:
+end180:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_lt_i32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_lt_i32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+
+half:
+	VMOVDQU   (R12)(R13*1), Y1
+	VPCMPGTD  Y0, Y1, Y1
+	VMOVDQU   32(R12)(R13*1), Y2
+	VPCMPGTD  Y0, Y2, Y2
+	VMOVDQU   64(R12)(R13*1), Y3
+	VPCMPGTD  Y0, Y3, Y3
+	VMOVDQU   96(R12)(R13*1), Y4
+	VPCMPGTD  Y0, Y4, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end181
+	JMP       (SI)
+
+end181:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_lt_i32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_lt_i32_bool_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+
+half:
+	VPCMPGTD  (R10)(R13*1), Y0, Y1
+	VPCMPGTD  32(R10)(R13*1), Y0, Y2
+	VPCMPGTD  64(R10)(R13*1), Y0, Y3
+	VPCMPGTD  96(R10)(R13*1), Y0, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end182
+	JMP       (SI)
+
+end182:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_i32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -6153,10 +9023,124 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end144
+	JEQ       end183
 	JMP       (SI)
 
-end144:
+end183:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_le_i32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_le_i32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+
+half:
+	VPCMPGTD  (R12)(R13*1), Y0, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
+	VPCMPGTD  32(R12)(R13*1), Y0, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
+	VPCMPGTD  64(R12)(R13*1), Y0, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
+	VPCMPGTD  96(R12)(R13*1), Y0, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end184
+	JMP       (SI)
+
+end184:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_le_i32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_le_i32_bool_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+
+half:
+	VMOVDQU   (R10)(R13*1), Y1
+	VPCMPGTD  Y0, Y1, Y1
+	VPXOR     constant8<>+0(SB), Y1, Y1
+	VMOVDQU   32(R10)(R13*1), Y2
+	VPCMPGTD  Y0, Y2, Y2
+	VPXOR     constant8<>+0(SB), Y2, Y2
+	VMOVDQU   64(R10)(R13*1), Y3
+	VPCMPGTD  Y0, Y3, Y3
+	VPXOR     constant8<>+0(SB), Y3, Y3
+	VMOVDQU   96(R10)(R13*1), Y4
+	VPCMPGTD  Y0, Y4, Y4
+	VPXOR     constant8<>+0(SB), Y4, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end185
+	JMP       (SI)
+
+end185:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_saturating_add_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -6219,10 +9203,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end145
+	JEQ   end186
 	JMP   (SI)
 
-end145:
+end186:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -6302,10 +9286,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end146
+	JEQ   end187
 	JMP   (SI)
 
-end146:
+end187:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -6409,10 +9393,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end147
+	JEQ   end188
 	JMP   (SI)
 
-end147:
+end188:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -6530,10 +9514,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end148
+	JEQ   end189
 	JMP   (SI)
 
-end148:
+end189:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -6637,10 +9621,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end149
+	JEQ   end190
 	JMP   (SI)
 
-end149:
+end190:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -6788,10 +9772,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end150
+	JEQ   end191
 	JMP   (SI)
 
-end150:
+end191:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -6981,10 +9965,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end151
+	JEQ   end192
 	JMP   (SI)
 
-end151:
+end192:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7156,10 +10140,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end152
+	JEQ   end193
 	JMP   (SI)
 
-end152:
+end193:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7204,6 +10188,260 @@ DATA constant23<>+20(SB)/4, $0x00000001
 DATA constant23<>+24(SB)/4, $0x00000001
 DATA constant23<>+28(SB)/4, $0x00000001
 GLOBL constant23<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_add_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_add_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         28(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y1
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         20(SI), R9
+	MOVBLZX      R9, CX
+	SHRL         $0x08, R9
+	ADDQ         (DI)(CX*8), R9
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	MOVL         36(SI), BX
+	MOVBLZX      BL, CX
+	SHRL         $0x08, BX
+	ADDQ         (DI)(CX*8), BX
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VPADDD   (R12)(R13*1), Y0, Y2
+	VPMINUD  Y2, Y0, Y3
+	VPCMPEQD Y0, Y3, Y3
+	VPADDD   constant23<>+0(SB), Y3, Y3
+	VPADDD   Y1, Y3, Y3
+	VPADDD   (BX)(R13*1), Y3, Y3
+	VPADDD   32(R12)(R13*1), Y0, Y4
+	VPMINUD  Y4, Y0, Y5
+	VPCMPEQD Y0, Y5, Y5
+	VPADDD   constant23<>+0(SB), Y5, Y5
+	VPADDD   Y1, Y5, Y5
+	VPADDD   32(BX)(R13*1), Y5, Y5
+	VPADDD   64(R12)(R13*1), Y0, Y6
+	VPMINUD  Y6, Y0, Y7
+	VPCMPEQD Y0, Y7, Y7
+	VPADDD   constant23<>+0(SB), Y7, Y7
+	VPADDD   Y1, Y7, Y7
+	VPADDD   64(BX)(R13*1), Y7, Y7
+	VPADDD   96(R12)(R13*1), Y0, Y8
+	VPMINUD  Y8, Y0, Y9
+	VPCMPEQD Y0, Y9, Y9
+	VPADDD   constant23<>+0(SB), Y9, Y9
+	VPADDD   Y1, Y9, Y9
+	VPADDD   96(BX)(R13*1), Y9, Y9
+	MOVL     52(SI), CX
+	ORL      AX, CX
+	INCL     CX
+	JNZ      some
+	VMOVDQU  Y2, (R8)(R13*1)
+	VMOVDQU  Y3, (R9)(R13*1)
+	VMOVDQU  Y4, 32(R8)(R13*1)
+	VMOVDQU  Y5, 32(R9)(R13*1)
+	VMOVDQU  Y6, 64(R8)(R13*1)
+	VMOVDQU  Y7, 64(R9)(R13*1)
+	VMOVDQU  Y8, 96(R8)(R13*1)
+	VMOVDQU  Y9, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end194
+	JMP   (SI)
+
+end194:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X10
+	VPBROADCASTD X10, Y10
+	VPSLLVD      constant2<>+0(SB), Y10, Y11
+	VMOVDQU      (R8)(R13*1), Y12
+	VBLENDVPS    Y11, Y2, Y12, Y2
+	VMOVDQU      Y2, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y2
+	VBLENDVPS    Y11, Y3, Y2, Y2
+	VMOVDQU      Y2, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y10, Y2
+	VMOVDQU      32(R8)(R13*1), Y3
+	VBLENDVPS    Y2, Y4, Y3, Y3
+	VMOVDQU      Y3, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y3
+	VBLENDVPS    Y2, Y5, Y3, Y2
+	VMOVDQU      Y2, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y10, Y2
+	VMOVDQU      64(R8)(R13*1), Y3
+	VBLENDVPS    Y2, Y6, Y3, Y3
+	VMOVDQU      Y3, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y3
+	VBLENDVPS    Y2, Y7, Y3, Y2
+	VMOVDQU      Y2, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y10, Y2
+	VMOVDQU      96(R8)(R13*1), Y3
+	VBLENDVPS    Y2, Y8, Y3, Y3
+	VMOVDQU      Y3, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y3
+	VBLENDVPS    Y2, Y9, Y3, Y2
+	VMOVDQU      Y2, 96(R9)(R13*1)
+	JMP          next
+
+// func Lanes_add_u64_u64_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_add_u64_u64_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         36(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y1
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         20(SI), R9
+	MOVBLZX      R9, CX
+	SHRL         $0x08, R9
+	ADDQ         (DI)(CX*8), R9
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	MOVL         28(SI), R11
+	MOVBLZX      R11, CX
+	SHRL         $0x08, R11
+	ADDQ         (DI)(CX*8), R11
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU  (R10)(R13*1), Y2
+	VPADDD   Y0, Y2, Y3
+	VPMINUD  Y3, Y2, Y4
+	VPCMPEQD Y2, Y4, Y2
+	VPADDD   constant23<>+0(SB), Y2, Y2
+	VPADDD   (R11)(R13*1), Y2, Y2
+	VPADDD   Y1, Y2, Y2
+	VMOVDQU  32(R10)(R13*1), Y4
+	VPADDD   Y0, Y4, Y5
+	VPMINUD  Y5, Y4, Y6
+	VPCMPEQD Y4, Y6, Y4
+	VPADDD   constant23<>+0(SB), Y4, Y4
+	VPADDD   32(R11)(R13*1), Y4, Y4
+	VPADDD   Y1, Y4, Y4
+	VMOVDQU  64(R10)(R13*1), Y6
+	VPADDD   Y0, Y6, Y7
+	VPMINUD  Y7, Y6, Y8
+	VPCMPEQD Y6, Y8, Y6
+	VPADDD   constant23<>+0(SB), Y6, Y6
+	VPADDD   64(R11)(R13*1), Y6, Y6
+	VPADDD   Y1, Y6, Y6
+	VMOVDQU  96(R10)(R13*1), Y8
+	VPADDD   Y0, Y8, Y9
+	VPMINUD  Y9, Y8, Y10
+	VPCMPEQD Y8, Y10, Y8
+	VPADDD   constant23<>+0(SB), Y8, Y8
+	VPADDD   96(R11)(R13*1), Y8, Y8
+	VPADDD   Y1, Y8, Y8
+	MOVL     52(SI), CX
+	ORL      AX, CX
+	INCL     CX
+	JNZ      some
+	VMOVDQU  Y3, (R8)(R13*1)
+	VMOVDQU  Y2, (R9)(R13*1)
+	VMOVDQU  Y5, 32(R8)(R13*1)
+	VMOVDQU  Y4, 32(R9)(R13*1)
+	VMOVDQU  Y7, 64(R8)(R13*1)
+	VMOVDQU  Y6, 64(R9)(R13*1)
+	VMOVDQU  Y9, 96(R8)(R13*1)
+	VMOVDQU  Y8, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end195
+	JMP   (SI)
+
+end195:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X10
+	VPBROADCASTD X10, Y10
+	VPSLLVD      constant2<>+0(SB), Y10, Y11
+	VMOVDQU      (R8)(R13*1), Y12
+	VBLENDVPS    Y11, Y3, Y12, Y3
+	VMOVDQU      Y3, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y3
+	VBLENDVPS    Y11, Y2, Y3, Y2
+	VMOVDQU      Y2, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y10, Y2
+	VMOVDQU      32(R8)(R13*1), Y3
+	VBLENDVPS    Y2, Y5, Y3, Y3
+	VMOVDQU      Y3, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y3
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVDQU      Y2, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y10, Y2
+	VMOVDQU      64(R8)(R13*1), Y3
+	VBLENDVPS    Y2, Y7, Y3, Y3
+	VMOVDQU      Y3, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y3
+	VBLENDVPS    Y2, Y6, Y3, Y2
+	VMOVDQU      Y2, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y10, Y2
+	VMOVDQU      96(R8)(R13*1), Y3
+	VBLENDVPS    Y2, Y9, Y3, Y3
+	VMOVDQU      Y3, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y3
+	VBLENDVPS    Y2, Y8, Y3, Y2
+	VMOVDQU      Y2, 96(R9)(R13*1)
+	JMP          next
 
 // func Lanes_mul_wide_u32_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -7297,10 +10535,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end153
+	JEQ   end196
 	JMP   (SI)
 
-end153:
+end196:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7334,6 +10572,262 @@ some:
 	VMOVDQU      96(R9)(R13*1), Y1
 	VBLENDVPS    Y0, Y6, Y1, Y0
 	VMOVDQU      Y0, 96(R9)(R13*1)
+	JMP          next
+
+// func Lanes_mul_wide_u32_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_mul_wide_u32_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         20(SI), R9
+	MOVBLZX      R9, CX
+	SHRL         $0x08, R9
+	ADDQ         (DI)(CX*8), R9
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU  (R12)(R13*1), Y1
+	VPMULUDQ Y1, Y0, Y2
+	VPSRLQ   $0x20, Y0, Y3
+	VPSRLQ   $0x20, Y1, Y1
+	VPMULUDQ Y1, Y3, Y1
+	VPSLLQ   $0x20, Y1, Y3
+	VPBLENDD $0xaa, Y3, Y2, Y3
+	VPSRLQ   $0x20, Y2, Y2
+	VPBLENDD $0xaa, Y1, Y2, Y1
+	VMOVDQU  32(R12)(R13*1), Y2
+	VPMULUDQ Y2, Y0, Y4
+	VPSRLQ   $0x20, Y0, Y5
+	VPSRLQ   $0x20, Y2, Y2
+	VPMULUDQ Y2, Y5, Y2
+	VPSLLQ   $0x20, Y2, Y5
+	VPBLENDD $0xaa, Y5, Y4, Y5
+	VPSRLQ   $0x20, Y4, Y4
+	VPBLENDD $0xaa, Y2, Y4, Y2
+	VMOVDQU  64(R12)(R13*1), Y4
+	VPMULUDQ Y4, Y0, Y6
+	VPSRLQ   $0x20, Y0, Y7
+	VPSRLQ   $0x20, Y4, Y4
+	VPMULUDQ Y4, Y7, Y4
+	VPSLLQ   $0x20, Y4, Y7
+	VPBLENDD $0xaa, Y7, Y6, Y7
+	VPSRLQ   $0x20, Y6, Y6
+	VPBLENDD $0xaa, Y4, Y6, Y4
+	VMOVDQU  96(R12)(R13*1), Y6
+	VPMULUDQ Y6, Y0, Y8
+	VPSRLQ   $0x20, Y0, Y9
+	VPSRLQ   $0x20, Y6, Y6
+	VPMULUDQ Y6, Y9, Y6
+	VPSLLQ   $0x20, Y6, Y9
+	VPBLENDD $0xaa, Y9, Y8, Y9
+	VPSRLQ   $0x20, Y8, Y8
+	VPBLENDD $0xaa, Y6, Y8, Y6
+	MOVL     52(SI), CX
+	ORL      AX, CX
+	INCL     CX
+	JNZ      some
+	VMOVDQU  Y3, (R8)(R13*1)
+	VMOVDQU  Y1, (R9)(R13*1)
+	VMOVDQU  Y5, 32(R8)(R13*1)
+	VMOVDQU  Y2, 32(R9)(R13*1)
+	VMOVDQU  Y7, 64(R8)(R13*1)
+	VMOVDQU  Y4, 64(R9)(R13*1)
+	VMOVDQU  Y9, 96(R8)(R13*1)
+	VMOVDQU  Y6, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end197
+	JMP   (SI)
+
+end197:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Y8
+	VPSLLVD      constant2<>+0(SB), Y8, Y10
+	VMOVDQU      (R8)(R13*1), Y11
+	VBLENDVPS    Y10, Y3, Y11, Y3
+	VMOVDQU      Y3, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y3
+	VBLENDVPS    Y10, Y1, Y3, Y1
+	VMOVDQU      Y1, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y8, Y1
+	VMOVDQU      32(R8)(R13*1), Y3
+	VBLENDVPS    Y1, Y5, Y3, Y3
+	VMOVDQU      Y3, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y3
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VMOVDQU      Y1, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y8, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y7, Y2, Y2
+	VMOVDQU      Y2, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y8, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y9, Y2, Y2
+	VMOVDQU      Y2, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y2
+	VBLENDVPS    Y1, Y6, Y2, Y1
+	VMOVDQU      Y1, 96(R9)(R13*1)
+	JMP          next
+
+// func Lanes_mul_wide_u32_u64_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_mul_wide_u32_u64_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         20(SI), R9
+	MOVBLZX      R9, CX
+	SHRL         $0x08, R9
+	ADDQ         (DI)(CX*8), R9
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU  (R10)(R13*1), Y1
+	VPMULUDQ Y0, Y1, Y2
+	VPSRLQ   $0x20, Y1, Y1
+	VPSRLQ   $0x20, Y0, Y3
+	VPMULUDQ Y3, Y1, Y1
+	VPSLLQ   $0x20, Y1, Y3
+	VPBLENDD $0xaa, Y3, Y2, Y3
+	VPSRLQ   $0x20, Y2, Y2
+	VPBLENDD $0xaa, Y1, Y2, Y1
+	VMOVDQU  32(R10)(R13*1), Y2
+	VPMULUDQ Y0, Y2, Y4
+	VPSRLQ   $0x20, Y2, Y2
+	VPSRLQ   $0x20, Y0, Y5
+	VPMULUDQ Y5, Y2, Y2
+	VPSLLQ   $0x20, Y2, Y5
+	VPBLENDD $0xaa, Y5, Y4, Y5
+	VPSRLQ   $0x20, Y4, Y4
+	VPBLENDD $0xaa, Y2, Y4, Y2
+	VMOVDQU  64(R10)(R13*1), Y4
+	VPMULUDQ Y0, Y4, Y6
+	VPSRLQ   $0x20, Y4, Y4
+	VPSRLQ   $0x20, Y0, Y7
+	VPMULUDQ Y7, Y4, Y4
+	VPSLLQ   $0x20, Y4, Y7
+	VPBLENDD $0xaa, Y7, Y6, Y7
+	VPSRLQ   $0x20, Y6, Y6
+	VPBLENDD $0xaa, Y4, Y6, Y4
+	VMOVDQU  96(R10)(R13*1), Y6
+	VPMULUDQ Y0, Y6, Y8
+	VPSRLQ   $0x20, Y6, Y6
+	VPSRLQ   $0x20, Y0, Y9
+	VPMULUDQ Y9, Y6, Y6
+	VPSLLQ   $0x20, Y6, Y9
+	VPBLENDD $0xaa, Y9, Y8, Y9
+	VPSRLQ   $0x20, Y8, Y8
+	VPBLENDD $0xaa, Y6, Y8, Y6
+	MOVL     52(SI), CX
+	ORL      AX, CX
+	INCL     CX
+	JNZ      some
+	VMOVDQU  Y3, (R8)(R13*1)
+	VMOVDQU  Y1, (R9)(R13*1)
+	VMOVDQU  Y5, 32(R8)(R13*1)
+	VMOVDQU  Y2, 32(R9)(R13*1)
+	VMOVDQU  Y7, 64(R8)(R13*1)
+	VMOVDQU  Y4, 64(R9)(R13*1)
+	VMOVDQU  Y9, 96(R8)(R13*1)
+	VMOVDQU  Y6, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end198
+	JMP   (SI)
+
+end198:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Y8
+	VPSLLVD      constant2<>+0(SB), Y8, Y10
+	VMOVDQU      (R8)(R13*1), Y11
+	VBLENDVPS    Y10, Y3, Y11, Y3
+	VMOVDQU      Y3, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y3
+	VBLENDVPS    Y10, Y1, Y3, Y1
+	VMOVDQU      Y1, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y8, Y1
+	VMOVDQU      32(R8)(R13*1), Y3
+	VBLENDVPS    Y1, Y5, Y3, Y3
+	VMOVDQU      Y3, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y3
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VMOVDQU      Y1, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y8, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y7, Y2, Y2
+	VMOVDQU      Y2, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y8, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y9, Y2, Y2
+	VMOVDQU      Y2, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y2
+	VBLENDVPS    Y1, Y6, Y2, Y1
+	VMOVDQU      Y1, 96(R9)(R13*1)
 	JMP          next
 
 // func Lanes_mul_wide_i32_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -7428,10 +10922,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end154
+	JEQ   end199
 	JMP   (SI)
 
-end154:
+end199:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7465,6 +10959,262 @@ some:
 	VMOVDQU      96(R9)(R13*1), Y1
 	VBLENDVPS    Y0, Y6, Y1, Y0
 	VMOVDQU      Y0, 96(R9)(R13*1)
+	JMP          next
+
+// func Lanes_mul_wide_i32_i64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_mul_wide_i32_i64_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         20(SI), R9
+	MOVBLZX      R9, CX
+	SHRL         $0x08, R9
+	ADDQ         (DI)(CX*8), R9
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU  (R12)(R13*1), Y1
+	VPMULDQ  Y1, Y0, Y2
+	VPSRLQ   $0x20, Y0, Y3
+	VPSRLQ   $0x20, Y1, Y1
+	VPMULDQ  Y1, Y3, Y1
+	VPSLLQ   $0x20, Y1, Y3
+	VPBLENDD $0xaa, Y3, Y2, Y3
+	VPSRLQ   $0x20, Y2, Y2
+	VPBLENDD $0xaa, Y1, Y2, Y1
+	VMOVDQU  32(R12)(R13*1), Y2
+	VPMULDQ  Y2, Y0, Y4
+	VPSRLQ   $0x20, Y0, Y5
+	VPSRLQ   $0x20, Y2, Y2
+	VPMULDQ  Y2, Y5, Y2
+	VPSLLQ   $0x20, Y2, Y5
+	VPBLENDD $0xaa, Y5, Y4, Y5
+	VPSRLQ   $0x20, Y4, Y4
+	VPBLENDD $0xaa, Y2, Y4, Y2
+	VMOVDQU  64(R12)(R13*1), Y4
+	VPMULDQ  Y4, Y0, Y6
+	VPSRLQ   $0x20, Y0, Y7
+	VPSRLQ   $0x20, Y4, Y4
+	VPMULDQ  Y4, Y7, Y4
+	VPSLLQ   $0x20, Y4, Y7
+	VPBLENDD $0xaa, Y7, Y6, Y7
+	VPSRLQ   $0x20, Y6, Y6
+	VPBLENDD $0xaa, Y4, Y6, Y4
+	VMOVDQU  96(R12)(R13*1), Y6
+	VPMULDQ  Y6, Y0, Y8
+	VPSRLQ   $0x20, Y0, Y9
+	VPSRLQ   $0x20, Y6, Y6
+	VPMULDQ  Y6, Y9, Y6
+	VPSLLQ   $0x20, Y6, Y9
+	VPBLENDD $0xaa, Y9, Y8, Y9
+	VPSRLQ   $0x20, Y8, Y8
+	VPBLENDD $0xaa, Y6, Y8, Y6
+	MOVL     52(SI), CX
+	ORL      AX, CX
+	INCL     CX
+	JNZ      some
+	VMOVDQU  Y3, (R8)(R13*1)
+	VMOVDQU  Y1, (R9)(R13*1)
+	VMOVDQU  Y5, 32(R8)(R13*1)
+	VMOVDQU  Y2, 32(R9)(R13*1)
+	VMOVDQU  Y7, 64(R8)(R13*1)
+	VMOVDQU  Y4, 64(R9)(R13*1)
+	VMOVDQU  Y9, 96(R8)(R13*1)
+	VMOVDQU  Y6, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end200
+	JMP   (SI)
+
+end200:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Y8
+	VPSLLVD      constant2<>+0(SB), Y8, Y10
+	VMOVDQU      (R8)(R13*1), Y11
+	VBLENDVPS    Y10, Y3, Y11, Y3
+	VMOVDQU      Y3, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y3
+	VBLENDVPS    Y10, Y1, Y3, Y1
+	VMOVDQU      Y1, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y8, Y1
+	VMOVDQU      32(R8)(R13*1), Y3
+	VBLENDVPS    Y1, Y5, Y3, Y3
+	VMOVDQU      Y3, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y3
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VMOVDQU      Y1, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y8, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y7, Y2, Y2
+	VMOVDQU      Y2, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y8, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y9, Y2, Y2
+	VMOVDQU      Y2, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y2
+	VBLENDVPS    Y1, Y6, Y2, Y1
+	VMOVDQU      Y1, 96(R9)(R13*1)
+	JMP          next
+
+// func Lanes_mul_wide_i32_i64_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_mul_wide_i32_i64_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         20(SI), R9
+	MOVBLZX      R9, CX
+	SHRL         $0x08, R9
+	ADDQ         (DI)(CX*8), R9
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU  (R10)(R13*1), Y1
+	VPMULDQ  Y0, Y1, Y2
+	VPSRLQ   $0x20, Y1, Y1
+	VPSRLQ   $0x20, Y0, Y3
+	VPMULDQ  Y3, Y1, Y1
+	VPSLLQ   $0x20, Y1, Y3
+	VPBLENDD $0xaa, Y3, Y2, Y3
+	VPSRLQ   $0x20, Y2, Y2
+	VPBLENDD $0xaa, Y1, Y2, Y1
+	VMOVDQU  32(R10)(R13*1), Y2
+	VPMULDQ  Y0, Y2, Y4
+	VPSRLQ   $0x20, Y2, Y2
+	VPSRLQ   $0x20, Y0, Y5
+	VPMULDQ  Y5, Y2, Y2
+	VPSLLQ   $0x20, Y2, Y5
+	VPBLENDD $0xaa, Y5, Y4, Y5
+	VPSRLQ   $0x20, Y4, Y4
+	VPBLENDD $0xaa, Y2, Y4, Y2
+	VMOVDQU  64(R10)(R13*1), Y4
+	VPMULDQ  Y0, Y4, Y6
+	VPSRLQ   $0x20, Y4, Y4
+	VPSRLQ   $0x20, Y0, Y7
+	VPMULDQ  Y7, Y4, Y4
+	VPSLLQ   $0x20, Y4, Y7
+	VPBLENDD $0xaa, Y7, Y6, Y7
+	VPSRLQ   $0x20, Y6, Y6
+	VPBLENDD $0xaa, Y4, Y6, Y4
+	VMOVDQU  96(R10)(R13*1), Y6
+	VPMULDQ  Y0, Y6, Y8
+	VPSRLQ   $0x20, Y6, Y6
+	VPSRLQ   $0x20, Y0, Y9
+	VPMULDQ  Y9, Y6, Y6
+	VPSLLQ   $0x20, Y6, Y9
+	VPBLENDD $0xaa, Y9, Y8, Y9
+	VPSRLQ   $0x20, Y8, Y8
+	VPBLENDD $0xaa, Y6, Y8, Y6
+	MOVL     52(SI), CX
+	ORL      AX, CX
+	INCL     CX
+	JNZ      some
+	VMOVDQU  Y3, (R8)(R13*1)
+	VMOVDQU  Y1, (R9)(R13*1)
+	VMOVDQU  Y5, 32(R8)(R13*1)
+	VMOVDQU  Y2, 32(R9)(R13*1)
+	VMOVDQU  Y7, 64(R8)(R13*1)
+	VMOVDQU  Y4, 64(R9)(R13*1)
+	VMOVDQU  Y9, 96(R8)(R13*1)
+	VMOVDQU  Y6, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end201
+	JMP   (SI)
+
+end201:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Y8
+	VPSLLVD      constant2<>+0(SB), Y8, Y10
+	VMOVDQU      (R8)(R13*1), Y11
+	VBLENDVPS    Y10, Y3, Y11, Y3
+	VMOVDQU      Y3, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y3
+	VBLENDVPS    Y10, Y1, Y3, Y1
+	VMOVDQU      Y1, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y8, Y1
+	VMOVDQU      32(R8)(R13*1), Y3
+	VBLENDVPS    Y1, Y5, Y3, Y3
+	VMOVDQU      Y3, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y3
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VMOVDQU      Y1, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y8, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y7, Y2, Y2
+	VMOVDQU      Y2, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y8, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y9, Y2, Y2
+	VMOVDQU      Y2, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y2
+	VBLENDVPS    Y1, Y6, Y2, Y1
+	VMOVDQU      Y1, 96(R9)(R13*1)
 	JMP          next
 
 // func Lanes_shift_add_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -7598,10 +11348,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end155
+	JEQ   end202
 	JMP   (SI)
 
-end155:
+end202:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7646,6 +11396,506 @@ DATA constant24<>+20(SB)/4, $0x00000020
 DATA constant24<>+24(SB)/4, $0x00000020
 DATA constant24<>+28(SB)/4, $0x00000020
 GLOBL constant24<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_shift_add_u64_u64_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shift_add_u64_u64_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         28(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y1
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         20(SI), R9
+	MOVBLZX      R9, CX
+	SHRL         $0x08, R9
+	ADDQ         (DI)(CX*8), R9
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	MOVL         40(SI), DX
+	MOVBLZX      DL, CX
+	SHRL         $0x08, DX
+	ADDQ         (DI)(CX*8), DX
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVQ    AX, X2
+	MOVL     44(SI), AX
+	MOVBLZX  AL, CX
+	SHRL     $0x08, AX
+	ADDQ     (DI)(CX*8), AX
+	MOVQ     AX, CX
+	VMOVQ    X2, AX
+	VMOVDQU  (R12)(R13*1), Y2
+	VPAND    constant7<>+0(SB), Y2, Y2
+	VMOVDQU  constant24<>+0(SB), Y3
+	VPSUBD   Y2, Y3, Y3
+	VPSRLVD  Y3, Y0, Y3
+	VPSLLVD  Y2, Y0, Y4
+	VPSLLVD  Y2, Y1, Y2
+	VPOR     Y3, Y2, Y2
+	VPADDD   (DX)(R13*1), Y4, Y3
+	VPMINUD  Y3, Y4, Y5
+	VPCMPEQD Y4, Y5, Y4
+	VPADDD   constant23<>+0(SB), Y4, Y4
+	VPADDD   Y2, Y4, Y2
+	VPADDD   (CX)(R13*1), Y2, Y2
+	VMOVDQU  32(R12)(R13*1), Y4
+	VPAND    constant7<>+0(SB), Y4, Y4
+	VMOVDQU  constant24<>+0(SB), Y5
+	VPSUBD   Y4, Y5, Y5
+	VPSRLVD  Y5, Y0, Y5
+	VPSLLVD  Y4, Y0, Y6
+	VPSLLVD  Y4, Y1, Y4
+	VPOR     Y5, Y4, Y4
+	VPADDD   32(DX)(R13*1), Y6, Y5
+	VPMINUD  Y5, Y6, Y7
+	VPCMPEQD Y6, Y7, Y6
+	VPADDD   constant23<>+0(SB), Y6, Y6
+	VPADDD   Y4, Y6, Y4
+	VPADDD   32(CX)(R13*1), Y4, Y4
+	VMOVDQU  64(R12)(R13*1), Y6
+	VPAND    constant7<>+0(SB), Y6, Y6
+	VMOVDQU  constant24<>+0(SB), Y7
+	VPSUBD   Y6, Y7, Y7
+	VPSRLVD  Y7, Y0, Y7
+	VPSLLVD  Y6, Y0, Y8
+	VPSLLVD  Y6, Y1, Y6
+	VPOR     Y7, Y6, Y6
+	VPADDD   64(DX)(R13*1), Y8, Y7
+	VPMINUD  Y7, Y8, Y9
+	VPCMPEQD Y8, Y9, Y8
+	VPADDD   constant23<>+0(SB), Y8, Y8
+	VPADDD   Y6, Y8, Y6
+	VPADDD   64(CX)(R13*1), Y6, Y6
+	VMOVDQU  96(R12)(R13*1), Y8
+	VPAND    constant7<>+0(SB), Y8, Y8
+	VMOVDQU  constant24<>+0(SB), Y9
+	VPSUBD   Y8, Y9, Y9
+	VPSRLVD  Y9, Y0, Y9
+	VPSLLVD  Y8, Y0, Y10
+	VPSLLVD  Y8, Y1, Y8
+	VPOR     Y9, Y8, Y8
+	VPADDD   96(DX)(R13*1), Y10, Y9
+	VPMINUD  Y9, Y10, Y11
+	VPCMPEQD Y10, Y11, Y10
+	VPADDD   constant23<>+0(SB), Y10, Y10
+	VPADDD   Y8, Y10, Y8
+	VPADDD   96(CX)(R13*1), Y8, Y8
+	MOVL     52(SI), CX
+	ORL      AX, CX
+	INCL     CX
+	JNZ      some
+	VMOVDQU  Y3, (R8)(R13*1)
+	VMOVDQU  Y2, (R9)(R13*1)
+	VMOVDQU  Y5, 32(R8)(R13*1)
+	VMOVDQU  Y4, 32(R9)(R13*1)
+	VMOVDQU  Y7, 64(R8)(R13*1)
+	VMOVDQU  Y6, 64(R9)(R13*1)
+	VMOVDQU  Y9, 96(R8)(R13*1)
+	VMOVDQU  Y8, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end203
+	JMP   (SI)
+
+end203:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X10
+	VPBROADCASTD X10, Y10
+	VPSLLVD      constant2<>+0(SB), Y10, Y11
+	VMOVDQU      (R8)(R13*1), Y12
+	VBLENDVPS    Y11, Y3, Y12, Y3
+	VMOVDQU      Y3, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y3
+	VBLENDVPS    Y11, Y2, Y3, Y2
+	VMOVDQU      Y2, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y10, Y2
+	VMOVDQU      32(R8)(R13*1), Y3
+	VBLENDVPS    Y2, Y5, Y3, Y3
+	VMOVDQU      Y3, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y3
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VMOVDQU      Y2, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y10, Y2
+	VMOVDQU      64(R8)(R13*1), Y3
+	VBLENDVPS    Y2, Y7, Y3, Y3
+	VMOVDQU      Y3, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y3
+	VBLENDVPS    Y2, Y6, Y3, Y2
+	VMOVDQU      Y2, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y10, Y2
+	VMOVDQU      96(R8)(R13*1), Y3
+	VBLENDVPS    Y2, Y9, Y3, Y3
+	VMOVDQU      Y3, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y3
+	VBLENDVPS    Y2, Y8, Y3, Y2
+	VMOVDQU      Y2, 96(R9)(R13*1)
+	JMP          next
+
+// func Lanes_shift_add_u64_u64_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shift_add_u64_u64_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         20(SI), R9
+	MOVBLZX      R9, CX
+	SHRL         $0x08, R9
+	ADDQ         (DI)(CX*8), R9
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	MOVL         28(SI), R11
+	MOVBLZX      R11, CX
+	SHRL         $0x08, R11
+	ADDQ         (DI)(CX*8), R11
+	MOVL         40(SI), DX
+	MOVBLZX      DL, CX
+	SHRL         $0x08, DX
+	ADDQ         (DI)(CX*8), DX
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVQ    AX, X1
+	MOVL     44(SI), AX
+	MOVBLZX  AL, CX
+	SHRL     $0x08, AX
+	ADDQ     (DI)(CX*8), AX
+	MOVQ     AX, CX
+	VMOVQ    X1, AX
+	VPAND    constant7<>+0(SB), Y0, Y1
+	VMOVDQU  (R10)(R13*1), Y2
+	VMOVDQU  constant24<>+0(SB), Y3
+	VPSUBD   Y1, Y3, Y3
+	VPSRLVD  Y3, Y2, Y3
+	VPSLLVD  Y1, Y2, Y2
+	VMOVDQU  (R11)(R13*1), Y4
+	VPSLLVD  Y1, Y4, Y1
+	VPOR     Y3, Y1, Y1
+	VPADDD   (DX)(R13*1), Y2, Y3
+	VPMINUD  Y3, Y2, Y4
+	VPCMPEQD Y2, Y4, Y2
+	VPADDD   constant23<>+0(SB), Y2, Y2
+	VPADDD   Y1, Y2, Y1
+	VPADDD   (CX)(R13*1), Y1, Y1
+	VPAND    constant7<>+0(SB), Y0, Y2
+	VMOVDQU  32(R10)(R13*1), Y4
+	VMOVDQU  constant24<>+0(SB), Y5
+	VPSUBD   Y2, Y5, Y5
+	VPSRLVD  Y5, Y4, Y5
+	VPSLLVD  Y2, Y4, Y4
+	VMOVDQU  32(R11)(R13*1), Y6
+	VPSLLVD  Y2, Y6, Y2
+	VPOR     Y5, Y2, Y2
+	VPADDD   32(DX)(R13*1), Y4, Y5
+	VPMINUD  Y5, Y4, Y6
+	VPCMPEQD Y4, Y6, Y4
+	VPADDD   constant23<>+0(SB), Y4, Y4
+	VPADDD   Y2, Y4, Y2
+	VPADDD   32(CX)(R13*1), Y2, Y2
+	VPAND    constant7<>+0(SB), Y0, Y4
+	VMOVDQU  64(R10)(R13*1), Y6
+	VMOVDQU  constant24<>+0(SB), Y7
+	VPSUBD   Y4, Y7, Y7
+	VPSRLVD  Y7, Y6, Y7
+	VPSLLVD  Y4, Y6, Y6
+	VMOVDQU  64(R11)(R13*1), Y8
+	VPSLLVD  Y4, Y8, Y4
+	VPOR     Y7, Y4, Y4
+	VPADDD   64(DX)(R13*1), Y6, Y7
+	VPMINUD  Y7, Y6, Y8
+	VPCMPEQD Y6, Y8, Y6
+	VPADDD   constant23<>+0(SB), Y6, Y6
+	VPADDD   Y4, Y6, Y4
+	VPADDD   64(CX)(R13*1), Y4, Y4
+	VPAND    constant7<>+0(SB), Y0, Y6
+	VMOVDQU  96(R10)(R13*1), Y8
+	VMOVDQU  constant24<>+0(SB), Y9
+	VPSUBD   Y6, Y9, Y9
+	VPSRLVD  Y9, Y8, Y9
+	VPSLLVD  Y6, Y8, Y8
+	VMOVDQU  96(R11)(R13*1), Y10
+	VPSLLVD  Y6, Y10, Y6
+	VPOR     Y9, Y6, Y6
+	VPADDD   96(DX)(R13*1), Y8, Y9
+	VPMINUD  Y9, Y8, Y10
+	VPCMPEQD Y8, Y10, Y8
+	VPADDD   constant23<>+0(SB), Y8, Y8
+	VPADDD   Y6, Y8, Y6
+	VPADDD   96(CX)(R13*1), Y6, Y6
+	MOVL     52(SI), CX
+	ORL      AX, CX
+	INCL     CX
+	JNZ      some
+	VMOVDQU  Y3, (R8)(R13*1)
+	VMOVDQU  Y1, (R9)(R13*1)
+	VMOVDQU  Y5, 32(R8)(R13*1)
+	VMOVDQU  Y2, 32(R9)(R13*1)
+	VMOVDQU  Y7, 64(R8)(R13*1)
+	VMOVDQU  Y4, 64(R9)(R13*1)
+	VMOVDQU  Y9, 96(R8)(R13*1)
+	VMOVDQU  Y6, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end204
+	JMP   (SI)
+
+end204:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X8
+	VPBROADCASTD X8, Y8
+	VPSLLVD      constant2<>+0(SB), Y8, Y10
+	VMOVDQU      (R8)(R13*1), Y11
+	VBLENDVPS    Y10, Y3, Y11, Y3
+	VMOVDQU      Y3, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y3
+	VBLENDVPS    Y10, Y1, Y3, Y1
+	VMOVDQU      Y1, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y8, Y1
+	VMOVDQU      32(R8)(R13*1), Y3
+	VBLENDVPS    Y1, Y5, Y3, Y3
+	VMOVDQU      Y3, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y3
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VMOVDQU      Y1, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y8, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y7, Y2, Y2
+	VMOVDQU      Y2, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y8, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y9, Y2, Y2
+	VMOVDQU      Y2, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y2
+	VBLENDVPS    Y1, Y6, Y2, Y1
+	VMOVDQU      Y1, 96(R9)(R13*1)
+	JMP          next
+
+// func Lanes_shift_add_u64_u64_3<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_shift_add_u64_u64_3<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         40(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         44(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y1
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         20(SI), R9
+	MOVBLZX      R9, CX
+	SHRL         $0x08, R9
+	ADDQ         (DI)(CX*8), R9
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	MOVL         28(SI), R11
+	MOVBLZX      R11, CX
+	SHRL         $0x08, R11
+	ADDQ         (DI)(CX*8), R11
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU  (R12)(R13*1), Y2
+	VPAND    constant7<>+0(SB), Y2, Y2
+	VMOVDQU  (R10)(R13*1), Y3
+	VMOVDQU  constant24<>+0(SB), Y4
+	VPSUBD   Y2, Y4, Y4
+	VPSRLVD  Y4, Y3, Y4
+	VPSLLVD  Y2, Y3, Y3
+	VMOVDQU  (R11)(R13*1), Y5
+	VPSLLVD  Y2, Y5, Y2
+	VPOR     Y4, Y2, Y2
+	VPADDD   Y0, Y3, Y4
+	VPMINUD  Y4, Y3, Y5
+	VPCMPEQD Y3, Y5, Y3
+	VPADDD   constant23<>+0(SB), Y3, Y3
+	VPADDD   Y2, Y3, Y2
+	VPADDD   Y1, Y2, Y2
+	VMOVDQU  32(R12)(R13*1), Y3
+	VPAND    constant7<>+0(SB), Y3, Y3
+	VMOVDQU  32(R10)(R13*1), Y5
+	VMOVDQU  constant24<>+0(SB), Y6
+	VPSUBD   Y3, Y6, Y6
+	VPSRLVD  Y6, Y5, Y6
+	VPSLLVD  Y3, Y5, Y5
+	VMOVDQU  32(R11)(R13*1), Y7
+	VPSLLVD  Y3, Y7, Y3
+	VPOR     Y6, Y3, Y3
+	VPADDD   Y0, Y5, Y6
+	VPMINUD  Y6, Y5, Y7
+	VPCMPEQD Y5, Y7, Y5
+	VPADDD   constant23<>+0(SB), Y5, Y5
+	VPADDD   Y3, Y5, Y3
+	VPADDD   Y1, Y3, Y3
+	VMOVDQU  64(R12)(R13*1), Y5
+	VPAND    constant7<>+0(SB), Y5, Y5
+	VMOVDQU  64(R10)(R13*1), Y7
+	VMOVDQU  constant24<>+0(SB), Y8
+	VPSUBD   Y5, Y8, Y8
+	VPSRLVD  Y8, Y7, Y8
+	VPSLLVD  Y5, Y7, Y7
+	VMOVDQU  64(R11)(R13*1), Y9
+	VPSLLVD  Y5, Y9, Y5
+	VPOR     Y8, Y5, Y5
+	VPADDD   Y0, Y7, Y8
+	VPMINUD  Y8, Y7, Y9
+	VPCMPEQD Y7, Y9, Y7
+	VPADDD   constant23<>+0(SB), Y7, Y7
+	VPADDD   Y5, Y7, Y5
+	VPADDD   Y1, Y5, Y5
+	VMOVDQU  96(R12)(R13*1), Y7
+	VPAND    constant7<>+0(SB), Y7, Y7
+	VMOVDQU  96(R10)(R13*1), Y9
+	VMOVDQU  constant24<>+0(SB), Y10
+	VPSUBD   Y7, Y10, Y10
+	VPSRLVD  Y10, Y9, Y10
+	VPSLLVD  Y7, Y9, Y9
+	VMOVDQU  96(R11)(R13*1), Y11
+	VPSLLVD  Y7, Y11, Y7
+	VPOR     Y10, Y7, Y7
+	VPADDD   Y0, Y9, Y10
+	VPMINUD  Y10, Y9, Y11
+	VPCMPEQD Y9, Y11, Y9
+	VPADDD   constant23<>+0(SB), Y9, Y9
+	VPADDD   Y7, Y9, Y7
+	VPADDD   Y1, Y7, Y7
+	MOVL     52(SI), CX
+	ORL      AX, CX
+	INCL     CX
+	JNZ      some
+	VMOVDQU  Y4, (R8)(R13*1)
+	VMOVDQU  Y2, (R9)(R13*1)
+	VMOVDQU  Y6, 32(R8)(R13*1)
+	VMOVDQU  Y3, 32(R9)(R13*1)
+	VMOVDQU  Y8, 64(R8)(R13*1)
+	VMOVDQU  Y5, 64(R9)(R13*1)
+	VMOVDQU  Y10, 96(R8)(R13*1)
+	VMOVDQU  Y7, 96(R9)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end205
+	JMP   (SI)
+
+end205:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X9
+	VPBROADCASTD X9, Y9
+	VPSLLVD      constant2<>+0(SB), Y9, Y11
+	VMOVDQU      (R8)(R13*1), Y12
+	VBLENDVPS    Y11, Y4, Y12, Y4
+	VMOVDQU      Y4, (R8)(R13*1)
+	VMOVDQU      (R9)(R13*1), Y4
+	VBLENDVPS    Y11, Y2, Y4, Y2
+	VMOVDQU      Y2, (R9)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y9, Y2
+	VMOVDQU      32(R8)(R13*1), Y4
+	VBLENDVPS    Y2, Y6, Y4, Y4
+	VMOVDQU      Y4, 32(R8)(R13*1)
+	VMOVDQU      32(R9)(R13*1), Y4
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVDQU      Y2, 32(R9)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y9, Y2
+	VMOVDQU      64(R8)(R13*1), Y3
+	VBLENDVPS    Y2, Y8, Y3, Y3
+	VMOVDQU      Y3, 64(R8)(R13*1)
+	VMOVDQU      64(R9)(R13*1), Y3
+	VBLENDVPS    Y2, Y5, Y3, Y2
+	VMOVDQU      Y2, 64(R9)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y9, Y2
+	VMOVDQU      96(R8)(R13*1), Y3
+	VBLENDVPS    Y2, Y10, Y3, Y3
+	VMOVDQU      Y3, 96(R8)(R13*1)
+	VMOVDQU      96(R9)(R13*1), Y3
+	VBLENDVPS    Y2, Y7, Y3, Y2
+	VMOVDQU      Y2, 96(R9)(R13*1)
+	JMP          next
 
 // func Lanes_sub_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -7743,10 +11993,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end156
+	JEQ   end206
 	JMP   (SI)
 
-end156:
+end206:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7906,10 +12156,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end157
+	JEQ   end207
 	JMP   (SI)
 
-end157:
+end207:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -8053,10 +12303,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end158
+	JEQ   end208
 	JMP   (SI)
 
-end158:
+end208:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -8210,10 +12460,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end159
+	JEQ   end209
 	JMP   (SI)
 
-end159:
+end209:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -8373,10 +12623,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end160
+	JEQ   end210
 	JMP   (SI)
 
-end160:
+end210:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -8480,10 +12730,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end161
+	JEQ       end211
 	JMP       (SI)
 
-end161:
+end211:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_lt_u64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8578,10 +12828,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end162
+	JEQ       end212
 	JMP       (SI)
 
-end162:
+end212:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_u64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8680,10 +12930,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end163
+	JEQ       end213
 	JMP       (SI)
 
-end163:
+end213:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_min_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8806,10 +13056,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end164
+	JEQ   end214
 	JMP   (SI)
 
-end164:
+end214:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -8965,10 +13215,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end165
+	JEQ   end215
 	JMP   (SI)
 
-end165:
+end215:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9088,10 +13338,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end166
+	JEQ       end216
 	JMP       (SI)
 
-end166:
+end216:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_i64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -9182,10 +13432,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end167
+	JEQ       end217
 	JMP       (SI)
 
-end167:
+end217:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_min_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -9300,10 +13550,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end168
+	JEQ   end218
 	JMP   (SI)
 
-end168:
+end218:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9451,10 +13701,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end169
+	JEQ   end219
 	JMP   (SI)
 
-end169:
+end219:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9556,10 +13806,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end170
+	JEQ   end220
 	JMP   (SI)
 
-end170:
+end220:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9594,6 +13844,226 @@ suspect:
 	VMOVDQU   constant6<>+0(SB), Y5
 	VPERMD    Y4, Y5, Y4
 	VPMOVMSKB Y4, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_add_f32_f32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_add_f32_f32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VADDPS    (R12)(R13*1), Y0, Y1
+	VADDPS    32(R12)(R13*1), Y0, Y2
+	VADDPS    64(R12)(R13*1), Y0, Y3
+	VADDPS    96(R12)(R13*1), Y0, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPOR      Y6, Y5, Y5
+	VPOR      Y8, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VMOVMSKPS Y5, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end221
+	JMP   (SI)
+
+end221:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_add_f32_f32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_add_f32_f32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU   (R10)(R13*1), Y1
+	VADDPS    Y0, Y1, Y1
+	VMOVDQU   32(R10)(R13*1), Y2
+	VADDPS    Y0, Y2, Y2
+	VMOVDQU   64(R10)(R13*1), Y3
+	VADDPS    Y0, Y3, Y3
+	VMOVDQU   96(R10)(R13*1), Y4
+	VADDPS    Y0, Y4, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPOR      Y6, Y5, Y5
+	VPOR      Y8, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VMOVMSKPS Y5, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end222
+	JMP   (SI)
+
+end222:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
 	TESTL     AX, CX
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
@@ -9667,10 +14137,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end171
+	JEQ   end223
 	JMP   (SI)
 
-end171:
+end223:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9705,6 +14175,226 @@ suspect:
 	VMOVDQU   constant6<>+0(SB), Y5
 	VPERMD    Y4, Y5, Y4
 	VPMOVMSKB Y4, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_sub_f32_f32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_sub_f32_f32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VSUBPS    (R12)(R13*1), Y0, Y1
+	VSUBPS    32(R12)(R13*1), Y0, Y2
+	VSUBPS    64(R12)(R13*1), Y0, Y3
+	VSUBPS    96(R12)(R13*1), Y0, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPOR      Y6, Y5, Y5
+	VPOR      Y8, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VMOVMSKPS Y5, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end224
+	JMP   (SI)
+
+end224:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_sub_f32_f32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_sub_f32_f32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU   (R10)(R13*1), Y1
+	VSUBPS    Y0, Y1, Y1
+	VMOVDQU   32(R10)(R13*1), Y2
+	VSUBPS    Y0, Y2, Y2
+	VMOVDQU   64(R10)(R13*1), Y3
+	VSUBPS    Y0, Y3, Y3
+	VMOVDQU   96(R10)(R13*1), Y4
+	VSUBPS    Y0, Y4, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPOR      Y6, Y5, Y5
+	VPOR      Y8, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VMOVMSKPS Y5, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end225
+	JMP   (SI)
+
+end225:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
 	TESTL     AX, CX
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
@@ -9778,10 +14468,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end172
+	JEQ   end226
 	JMP   (SI)
 
-end172:
+end226:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9816,6 +14506,226 @@ suspect:
 	VMOVDQU   constant6<>+0(SB), Y5
 	VPERMD    Y4, Y5, Y4
 	VPMOVMSKB Y4, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_mul_f32_f32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_mul_f32_f32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMULPS    (R12)(R13*1), Y0, Y1
+	VMULPS    32(R12)(R13*1), Y0, Y2
+	VMULPS    64(R12)(R13*1), Y0, Y3
+	VMULPS    96(R12)(R13*1), Y0, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPOR      Y6, Y5, Y5
+	VPOR      Y8, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VMOVMSKPS Y5, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end227
+	JMP   (SI)
+
+end227:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_mul_f32_f32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_mul_f32_f32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU   (R10)(R13*1), Y1
+	VMULPS    Y0, Y1, Y1
+	VMOVDQU   32(R10)(R13*1), Y2
+	VMULPS    Y0, Y2, Y2
+	VMOVDQU   64(R10)(R13*1), Y3
+	VMULPS    Y0, Y3, Y3
+	VMOVDQU   96(R10)(R13*1), Y4
+	VMULPS    Y0, Y4, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPOR      Y6, Y5, Y5
+	VPOR      Y8, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VMOVMSKPS Y5, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end228
+	JMP   (SI)
+
+end228:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
 	TESTL     AX, CX
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
@@ -9881,10 +14791,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end173
+	JEQ   end229
 	JMP   (SI)
 
-end173:
+end229:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9988,10 +14898,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end174
+	JEQ   end230
 	JMP   (SI)
 
-end174:
+end230:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10117,10 +15027,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end175
+	JEQ   end231
 	JMP   (SI)
 
-end175:
+end231:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10155,6 +15065,362 @@ suspect:
 	VMOVDQU   constant6<>+0(SB), Y5
 	VPERMD    Y4, Y5, Y4
 	VPMOVMSKB Y4, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_fma_f32_f32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_fma_f32_f32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	MOVL         40(SI), DX
+	MOVBLZX      DL, CX
+	SHRL         $0x08, DX
+	ADDQ         (DI)(CX*8), DX
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU     (DX)(R13*1), Y1
+	VFMADD231PS (R12)(R13*1), Y0, Y1
+	VMOVDQU     32(DX)(R13*1), Y2
+	VFMADD231PS 32(R12)(R13*1), Y0, Y2
+	VMOVDQU     64(DX)(R13*1), Y3
+	VFMADD231PS 64(R12)(R13*1), Y0, Y3
+	VMOVDQU     96(DX)(R13*1), Y4
+	VFMADD231PS 96(R12)(R13*1), Y0, Y4
+	VCMPPS      $0x03, Y1, Y1, Y5
+	VCMPPS      $0x03, Y2, Y2, Y6
+	VCMPPS      $0x03, Y3, Y3, Y7
+	VCMPPS      $0x03, Y4, Y4, Y8
+	VPOR        Y6, Y5, Y5
+	VPOR        Y8, Y7, Y6
+	VPOR        Y6, Y5, Y5
+	VMOVMSKPS   Y5, CX
+	TESTL       CX, CX
+	JNZ         suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end232
+	JMP   (SI)
+
+end232:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_fma_f32_f32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_fma_f32_f32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	MOVL         40(SI), DX
+	MOVBLZX      DL, CX
+	SHRL         $0x08, DX
+	ADDQ         (DI)(CX*8), DX
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU     (DX)(R13*1), Y1
+	VMOVDQU     (R10)(R13*1), Y2
+	VFMADD231PS Y0, Y2, Y1
+	VMOVDQU     32(DX)(R13*1), Y2
+	VMOVDQU     32(R10)(R13*1), Y3
+	VFMADD231PS Y0, Y3, Y2
+	VMOVDQU     64(DX)(R13*1), Y3
+	VMOVDQU     64(R10)(R13*1), Y4
+	VFMADD231PS Y0, Y4, Y3
+	VMOVDQU     96(DX)(R13*1), Y4
+	VMOVDQU     96(R10)(R13*1), Y5
+	VFMADD231PS Y0, Y5, Y4
+	VCMPPS      $0x03, Y1, Y1, Y5
+	VCMPPS      $0x03, Y2, Y2, Y6
+	VCMPPS      $0x03, Y3, Y3, Y7
+	VCMPPS      $0x03, Y4, Y4, Y8
+	VPOR        Y6, Y5, Y5
+	VPOR        Y8, Y7, Y6
+	VPOR        Y6, Y5, Y5
+	VMOVMSKPS   Y5, CX
+	TESTL       CX, CX
+	JNZ         suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end233
+	JMP   (SI)
+
+end233:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_fma_f32_f32_3<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_fma_f32_f32_3<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         40(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU     Y0, Y1
+	VMOVDQU     (R10)(R13*1), Y2
+	VFMADD231PS (R12)(R13*1), Y2, Y1
+	VMOVDQU     Y0, Y2
+	VMOVDQU     32(R10)(R13*1), Y3
+	VFMADD231PS 32(R12)(R13*1), Y3, Y2
+	VMOVDQU     Y0, Y3
+	VMOVDQU     64(R10)(R13*1), Y4
+	VFMADD231PS 64(R12)(R13*1), Y4, Y3
+	VMOVDQU     Y0, Y4
+	VMOVDQU     96(R10)(R13*1), Y5
+	VFMADD231PS 96(R12)(R13*1), Y5, Y4
+	VCMPPS      $0x03, Y1, Y1, Y5
+	VCMPPS      $0x03, Y2, Y2, Y6
+	VCMPPS      $0x03, Y3, Y3, Y7
+	VCMPPS      $0x03, Y4, Y4, Y8
+	VPOR        Y6, Y5, Y5
+	VPOR        Y8, Y7, Y6
+	VPOR        Y6, Y5, Y5
+	VMOVMSKPS   Y5, CX
+	TESTL       CX, CX
+	JNZ         suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end234
+	JMP   (SI)
+
+end234:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
 	TESTL     AX, CX
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
@@ -10432,10 +15698,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end176
+	JEQ   end235
 	JMP   (SI)
 
-end176:
+end235:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10929,10 +16195,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end177
+	JEQ   end236
 	JMP   (SI)
 
-end177:
+end236:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11400,10 +16666,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end178
+	JEQ   end237
 	JMP   (SI)
 
-end178:
+end237:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11853,10 +17119,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end179
+	JEQ   end238
 	JMP   (SI)
 
-end179:
+end238:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11884,6 +17150,481 @@ suspect:
 	VCMPPS    $0x03, Y0, Y0, Y5
 	VCMPPS    $0x03, Y1, Y1, Y6
 	VCMPPS    $0x03, Y2, Y2, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_negated_fma_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_negated_fma_f32_f32<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    170(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	MOVL    32(SI), R12
+	MOVBLZX R12, CX
+	SHRL    $0x08, R12
+	ADDQ    (DI)(CX*8), R12
+	MOVL    40(SI), DX
+	MOVBLZX DL, CX
+	SHRL    $0x08, DX
+	ADDQ    (DI)(CX*8), DX
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU      (DX)(R13*1), Y0
+	VMOVDQU      (R10)(R13*1), Y1
+	VFNMADD231PS (R12)(R13*1), Y1, Y0
+	VMOVDQU      32(DX)(R13*1), Y1
+	VMOVDQU      32(R10)(R13*1), Y2
+	VFNMADD231PS 32(R12)(R13*1), Y2, Y1
+	VMOVDQU      64(DX)(R13*1), Y2
+	VMOVDQU      64(R10)(R13*1), Y3
+	VFNMADD231PS 64(R12)(R13*1), Y3, Y2
+	VMOVDQU      96(DX)(R13*1), Y3
+	VMOVDQU      96(R10)(R13*1), Y4
+	VFNMADD231PS 96(R12)(R13*1), Y4, Y3
+	VCMPPS       $0x03, Y0, Y0, Y4
+	VCMPPS       $0x03, Y1, Y1, Y5
+	VCMPPS       $0x03, Y2, Y2, Y6
+	VCMPPS       $0x03, Y3, Y3, Y7
+	VPOR         Y5, Y4, Y4
+	VPOR         Y7, Y6, Y5
+	VPOR         Y5, Y4, Y4
+	VMOVMSKPS    Y4, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y1, 32(R8)(R13*1)
+	VMOVDQU Y2, 64(R8)(R13*1)
+	VMOVDQU Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end239
+	JMP   (SI)
+
+end239:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y0, Y0, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y7, Y6, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VMOVDQU   constant6<>+0(SB), Y5
+	VPERMD    Y4, Y5, Y4
+	VPMOVMSKB Y4, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_negated_fma_f32_f32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_negated_fma_f32_f32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	MOVL         40(SI), DX
+	MOVBLZX      DL, CX
+	SHRL         $0x08, DX
+	ADDQ         (DI)(CX*8), DX
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU      (DX)(R13*1), Y1
+	VFNMADD231PS (R12)(R13*1), Y0, Y1
+	VMOVDQU      32(DX)(R13*1), Y2
+	VFNMADD231PS 32(R12)(R13*1), Y0, Y2
+	VMOVDQU      64(DX)(R13*1), Y3
+	VFNMADD231PS 64(R12)(R13*1), Y0, Y3
+	VMOVDQU      96(DX)(R13*1), Y4
+	VFNMADD231PS 96(R12)(R13*1), Y0, Y4
+	VCMPPS       $0x03, Y1, Y1, Y5
+	VCMPPS       $0x03, Y2, Y2, Y6
+	VCMPPS       $0x03, Y3, Y3, Y7
+	VCMPPS       $0x03, Y4, Y4, Y8
+	VPOR         Y6, Y5, Y5
+	VPOR         Y8, Y7, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end240
+	JMP   (SI)
+
+end240:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_negated_fma_f32_f32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_negated_fma_f32_f32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	MOVL         40(SI), DX
+	MOVBLZX      DL, CX
+	SHRL         $0x08, DX
+	ADDQ         (DI)(CX*8), DX
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU      (DX)(R13*1), Y1
+	VMOVDQU      (R10)(R13*1), Y2
+	VFNMADD231PS Y0, Y2, Y1
+	VMOVDQU      32(DX)(R13*1), Y2
+	VMOVDQU      32(R10)(R13*1), Y3
+	VFNMADD231PS Y0, Y3, Y2
+	VMOVDQU      64(DX)(R13*1), Y3
+	VMOVDQU      64(R10)(R13*1), Y4
+	VFNMADD231PS Y0, Y4, Y3
+	VMOVDQU      96(DX)(R13*1), Y4
+	VMOVDQU      96(R10)(R13*1), Y5
+	VFNMADD231PS Y0, Y5, Y4
+	VCMPPS       $0x03, Y1, Y1, Y5
+	VCMPPS       $0x03, Y2, Y2, Y6
+	VCMPPS       $0x03, Y3, Y3, Y7
+	VCMPPS       $0x03, Y4, Y4, Y8
+	VPOR         Y6, Y5, Y5
+	VPOR         Y8, Y7, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end241
+	JMP   (SI)
+
+end241:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_negated_fma_f32_f32_3<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Lanes_negated_fma_f32_f32_3<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         40(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU      Y0, Y1
+	VMOVDQU      (R10)(R13*1), Y2
+	VFNMADD231PS (R12)(R13*1), Y2, Y1
+	VMOVDQU      Y0, Y2
+	VMOVDQU      32(R10)(R13*1), Y3
+	VFNMADD231PS 32(R12)(R13*1), Y3, Y2
+	VMOVDQU      Y0, Y3
+	VMOVDQU      64(R10)(R13*1), Y4
+	VFNMADD231PS 64(R12)(R13*1), Y4, Y3
+	VMOVDQU      Y0, Y4
+	VMOVDQU      96(R10)(R13*1), Y5
+	VFNMADD231PS 96(R12)(R13*1), Y5, Y4
+	VCMPPS       $0x03, Y1, Y1, Y5
+	VCMPPS       $0x03, Y2, Y2, Y6
+	VCMPPS       $0x03, Y3, Y3, Y7
+	VCMPPS       $0x03, Y4, Y4, Y8
+	VPOR         Y6, Y5, Y5
+	VPOR         Y8, Y7, Y6
+	VPOR         Y6, Y5, Y5
+	VMOVMSKPS    Y5, CX
+	TESTL        CX, CX
+	JNZ          suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end242
+	JMP   (SI)
+
+end242:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
 	VCMPPS    $0x03, Y4, Y4, Y8
 	VPACKSSDW Y6, Y5, Y5
 	VPACKSSDW Y8, Y7, Y6
@@ -12004,10 +17745,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end180
+	JEQ   end243
 	JMP   (SI)
 
-end180:
+end243:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12143,10 +17884,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end181
+	JEQ   end244
 	JMP   (SI)
 
-end181:
+end244:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12270,10 +18011,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end182
+	JEQ   end245
 	JMP   (SI)
 
-end182:
+end245:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12377,10 +18118,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end183
+	JEQ   end246
 	JMP   (SI)
 
-end183:
+end246:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12484,10 +18225,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end184
+	JEQ   end247
 	JMP   (SI)
 
-end184:
+end247:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12591,10 +18332,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end185
+	JEQ   end248
 	JMP   (SI)
 
-end185:
+end248:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12686,10 +18427,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end186
+	JEQ       end249
 	JMP       (SI)
 
-end186:
+end249:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -12745,10 +18486,126 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end187
+	JEQ       end250
 	JMP       (SI)
 
-end187:
+end250:
+	JMP ·leave<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_lt_f32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_lt_f32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+
+half:
+	VCMPPS    $0x11, (R12)(R13*1), Y0, Y1
+	VCMPPS    $0x11, 32(R12)(R13*1), Y0, Y2
+	VCMPPS    $0x11, 64(R12)(R13*1), Y0, Y3
+	VCMPPS    $0x11, 96(R12)(R13*1), Y0, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end251
+	JMP       (SI)
+
+end251:
+	JMP ·leave<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_lt_f32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_lt_f32_bool_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+
+half:
+	VMOVDQU   (R10)(R13*1), Y1
+	VCMPPS    $0x11, Y0, Y1, Y1
+	VMOVDQU   32(R10)(R13*1), Y2
+	VCMPPS    $0x11, Y0, Y2, Y2
+	VMOVDQU   64(R10)(R13*1), Y3
+	VCMPPS    $0x11, Y0, Y3, Y3
+	VMOVDQU   96(R10)(R13*1), Y4
+	VCMPPS    $0x11, Y0, Y4, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end252
+	JMP       (SI)
+
+end252:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -12804,10 +18661,126 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end188
+	JEQ       end253
 	JMP       (SI)
 
-end188:
+end253:
+	JMP ·leave<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_le_f32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_le_f32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+
+half:
+	VCMPPS    $0x12, (R12)(R13*1), Y0, Y1
+	VCMPPS    $0x12, 32(R12)(R13*1), Y0, Y2
+	VCMPPS    $0x12, 64(R12)(R13*1), Y0, Y3
+	VCMPPS    $0x12, 96(R12)(R13*1), Y0, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end254
+	JMP       (SI)
+
+end254:
+	JMP ·leave<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_le_f32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_le_f32_bool_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	CMPB         170(DI), $0x00
+	JEQ          leave
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+
+half:
+	VMOVDQU   (R10)(R13*1), Y1
+	VCMPPS    $0x12, Y0, Y1, Y1
+	VMOVDQU   32(R10)(R13*1), Y2
+	VCMPPS    $0x12, Y0, Y2, Y2
+	VMOVDQU   64(R10)(R13*1), Y3
+	VCMPPS    $0x12, Y0, Y3, Y3
+	VMOVDQU   96(R10)(R13*1), Y4
+	VCMPPS    $0x12, Y0, Y4, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end255
+	JMP       (SI)
+
+end255:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -12863,10 +18836,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end189
+	JEQ       end256
 	JMP       (SI)
 
-end189:
+end256:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -12996,10 +18969,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end190
+	JEQ   end257
 	JMP   (SI)
 
-end190:
+end257:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13047,6 +19020,332 @@ DATA constant73<>+20(SB)/4, $0x7f800000
 DATA constant73<>+24(SB)/4, $0x7f800000
 DATA constant73<>+28(SB)/4, $0x7f800000
 GLOBL constant73<>(SB), RODATA|NOPTR, $32
+
+// func Lanes_min_f32_f32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_min_f32_f32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU   (R12)(R13*1), Y1
+	VPAND     constant9<>+0(SB), Y0, Y2
+	VPCMPGTD  constant73<>+0(SB), Y2, Y2
+	VPAND     constant9<>+0(SB), Y1, Y3
+	VPCMPGTD  constant73<>+0(SB), Y3, Y3
+	VPOR      Y3, Y2, Y2
+	VPAND     Y1, Y0, Y3
+	VPMAXSD   Y1, Y0, Y4
+	VPMINSD   Y1, Y0, Y1
+	VBLENDVPS Y3, Y4, Y1, Y1
+	VPOR      Y2, Y1, Y2
+	VPAND     constant9<>+0(SB), Y1, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant57<>+0(SB), Y1, Y3
+	VPCMPEQD  Y1, Y3, Y1
+	VPOR      Y1, Y2, Y1
+	VMOVDQU   32(R12)(R13*1), Y2
+	VPAND     constant9<>+0(SB), Y0, Y3
+	VPCMPGTD  constant73<>+0(SB), Y3, Y3
+	VPAND     constant9<>+0(SB), Y2, Y4
+	VPCMPGTD  constant73<>+0(SB), Y4, Y4
+	VPOR      Y4, Y3, Y3
+	VPAND     Y2, Y0, Y4
+	VPMAXSD   Y2, Y0, Y5
+	VPMINSD   Y2, Y0, Y2
+	VBLENDVPS Y4, Y5, Y2, Y2
+	VPOR      Y3, Y2, Y3
+	VPAND     constant9<>+0(SB), Y2, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant57<>+0(SB), Y2, Y4
+	VPCMPEQD  Y2, Y4, Y2
+	VPOR      Y2, Y3, Y2
+	VMOVDQU   64(R12)(R13*1), Y3
+	VPAND     constant9<>+0(SB), Y0, Y4
+	VPCMPGTD  constant73<>+0(SB), Y4, Y4
+	VPAND     constant9<>+0(SB), Y3, Y5
+	VPCMPGTD  constant73<>+0(SB), Y5, Y5
+	VPOR      Y5, Y4, Y4
+	VPAND     Y3, Y0, Y5
+	VPMAXSD   Y3, Y0, Y6
+	VPMINSD   Y3, Y0, Y3
+	VBLENDVPS Y5, Y6, Y3, Y3
+	VPOR      Y4, Y3, Y4
+	VPAND     constant9<>+0(SB), Y3, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant57<>+0(SB), Y3, Y5
+	VPCMPEQD  Y3, Y5, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVDQU   96(R12)(R13*1), Y4
+	VPAND     constant9<>+0(SB), Y0, Y5
+	VPCMPGTD  constant73<>+0(SB), Y5, Y5
+	VPAND     constant9<>+0(SB), Y4, Y6
+	VPCMPGTD  constant73<>+0(SB), Y6, Y6
+	VPOR      Y6, Y5, Y5
+	VPAND     Y4, Y0, Y6
+	VPMAXSD   Y4, Y0, Y7
+	VPMINSD   Y4, Y0, Y4
+	VBLENDVPS Y6, Y7, Y4, Y4
+	VPOR      Y5, Y4, Y5
+	VPAND     constant9<>+0(SB), Y4, Y4
+	VPSUBD    constant23<>+0(SB), Y4, Y4
+	VPMINUD   constant57<>+0(SB), Y4, Y6
+	VPCMPEQD  Y4, Y6, Y4
+	VPOR      Y4, Y5, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPOR      Y6, Y5, Y5
+	VPOR      Y8, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VMOVMSKPS Y5, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end258
+	JMP   (SI)
+
+end258:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+// func Lanes_min_f32_f32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_min_f32_f32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU   (R10)(R13*1), Y1
+	VPAND     constant9<>+0(SB), Y1, Y2
+	VPCMPGTD  constant73<>+0(SB), Y2, Y2
+	VPAND     constant9<>+0(SB), Y0, Y3
+	VPCMPGTD  constant73<>+0(SB), Y3, Y3
+	VPOR      Y3, Y2, Y2
+	VPAND     Y0, Y1, Y3
+	VPMAXSD   Y0, Y1, Y4
+	VPMINSD   Y0, Y1, Y1
+	VBLENDVPS Y3, Y4, Y1, Y1
+	VPOR      Y2, Y1, Y2
+	VPAND     constant9<>+0(SB), Y1, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant57<>+0(SB), Y1, Y3
+	VPCMPEQD  Y1, Y3, Y1
+	VPOR      Y1, Y2, Y1
+	VMOVDQU   32(R10)(R13*1), Y2
+	VPAND     constant9<>+0(SB), Y2, Y3
+	VPCMPGTD  constant73<>+0(SB), Y3, Y3
+	VPAND     constant9<>+0(SB), Y0, Y4
+	VPCMPGTD  constant73<>+0(SB), Y4, Y4
+	VPOR      Y4, Y3, Y3
+	VPAND     Y0, Y2, Y4
+	VPMAXSD   Y0, Y2, Y5
+	VPMINSD   Y0, Y2, Y2
+	VBLENDVPS Y4, Y5, Y2, Y2
+	VPOR      Y3, Y2, Y3
+	VPAND     constant9<>+0(SB), Y2, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant57<>+0(SB), Y2, Y4
+	VPCMPEQD  Y2, Y4, Y2
+	VPOR      Y2, Y3, Y2
+	VMOVDQU   64(R10)(R13*1), Y3
+	VPAND     constant9<>+0(SB), Y3, Y4
+	VPCMPGTD  constant73<>+0(SB), Y4, Y4
+	VPAND     constant9<>+0(SB), Y0, Y5
+	VPCMPGTD  constant73<>+0(SB), Y5, Y5
+	VPOR      Y5, Y4, Y4
+	VPAND     Y0, Y3, Y5
+	VPMAXSD   Y0, Y3, Y6
+	VPMINSD   Y0, Y3, Y3
+	VBLENDVPS Y5, Y6, Y3, Y3
+	VPOR      Y4, Y3, Y4
+	VPAND     constant9<>+0(SB), Y3, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant57<>+0(SB), Y3, Y5
+	VPCMPEQD  Y3, Y5, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVDQU   96(R10)(R13*1), Y4
+	VPAND     constant9<>+0(SB), Y4, Y5
+	VPCMPGTD  constant73<>+0(SB), Y5, Y5
+	VPAND     constant9<>+0(SB), Y0, Y6
+	VPCMPGTD  constant73<>+0(SB), Y6, Y6
+	VPOR      Y6, Y5, Y5
+	VPAND     Y0, Y4, Y6
+	VPMAXSD   Y0, Y4, Y7
+	VPMINSD   Y0, Y4, Y4
+	VBLENDVPS Y6, Y7, Y4, Y4
+	VPOR      Y5, Y4, Y5
+	VPAND     constant9<>+0(SB), Y4, Y4
+	VPSUBD    constant23<>+0(SB), Y4, Y4
+	VPMINUD   constant57<>+0(SB), Y4, Y6
+	VPCMPEQD  Y4, Y6, Y4
+	VPOR      Y4, Y5, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPOR      Y6, Y5, Y5
+	VPOR      Y8, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VMOVMSKPS Y5, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end259
+	JMP   (SI)
+
+end259:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
 
 // func Lanes_max_f32_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -13172,10 +19471,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end191
+	JEQ   end260
 	JMP   (SI)
 
-end191:
+end260:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13210,6 +19509,332 @@ suspect:
 	VMOVDQU   constant6<>+0(SB), Y5
 	VPERMD    Y4, Y5, Y4
 	VPMOVMSKB Y4, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+// func Lanes_max_f32_f32_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_max_f32_f32_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU   (R12)(R13*1), Y1
+	VPAND     constant9<>+0(SB), Y0, Y2
+	VPCMPGTD  constant73<>+0(SB), Y2, Y2
+	VPAND     constant9<>+0(SB), Y1, Y3
+	VPCMPGTD  constant73<>+0(SB), Y3, Y3
+	VPOR      Y3, Y2, Y2
+	VPAND     Y1, Y0, Y3
+	VPMINSD   Y1, Y0, Y4
+	VPMAXSD   Y1, Y0, Y1
+	VBLENDVPS Y3, Y4, Y1, Y1
+	VPOR      Y2, Y1, Y2
+	VPAND     constant9<>+0(SB), Y1, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant57<>+0(SB), Y1, Y3
+	VPCMPEQD  Y1, Y3, Y1
+	VPOR      Y1, Y2, Y1
+	VMOVDQU   32(R12)(R13*1), Y2
+	VPAND     constant9<>+0(SB), Y0, Y3
+	VPCMPGTD  constant73<>+0(SB), Y3, Y3
+	VPAND     constant9<>+0(SB), Y2, Y4
+	VPCMPGTD  constant73<>+0(SB), Y4, Y4
+	VPOR      Y4, Y3, Y3
+	VPAND     Y2, Y0, Y4
+	VPMINSD   Y2, Y0, Y5
+	VPMAXSD   Y2, Y0, Y2
+	VBLENDVPS Y4, Y5, Y2, Y2
+	VPOR      Y3, Y2, Y3
+	VPAND     constant9<>+0(SB), Y2, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant57<>+0(SB), Y2, Y4
+	VPCMPEQD  Y2, Y4, Y2
+	VPOR      Y2, Y3, Y2
+	VMOVDQU   64(R12)(R13*1), Y3
+	VPAND     constant9<>+0(SB), Y0, Y4
+	VPCMPGTD  constant73<>+0(SB), Y4, Y4
+	VPAND     constant9<>+0(SB), Y3, Y5
+	VPCMPGTD  constant73<>+0(SB), Y5, Y5
+	VPOR      Y5, Y4, Y4
+	VPAND     Y3, Y0, Y5
+	VPMINSD   Y3, Y0, Y6
+	VPMAXSD   Y3, Y0, Y3
+	VBLENDVPS Y5, Y6, Y3, Y3
+	VPOR      Y4, Y3, Y4
+	VPAND     constant9<>+0(SB), Y3, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant57<>+0(SB), Y3, Y5
+	VPCMPEQD  Y3, Y5, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVDQU   96(R12)(R13*1), Y4
+	VPAND     constant9<>+0(SB), Y0, Y5
+	VPCMPGTD  constant73<>+0(SB), Y5, Y5
+	VPAND     constant9<>+0(SB), Y4, Y6
+	VPCMPGTD  constant73<>+0(SB), Y6, Y6
+	VPOR      Y6, Y5, Y5
+	VPAND     Y4, Y0, Y6
+	VPMINSD   Y4, Y0, Y7
+	VPMAXSD   Y4, Y0, Y4
+	VBLENDVPS Y6, Y7, Y4, Y4
+	VPOR      Y5, Y4, Y5
+	VPAND     constant9<>+0(SB), Y4, Y4
+	VPSUBD    constant23<>+0(SB), Y4, Y4
+	VPMINUD   constant57<>+0(SB), Y4, Y6
+	VPCMPEQD  Y4, Y6, Y4
+	VPOR      Y4, Y5, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPOR      Y6, Y5, Y5
+	VPOR      Y8, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VMOVMSKPS Y5, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end261
+	JMP   (SI)
+
+end261:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+// func Lanes_max_f32_f32_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_max_f32_f32_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+	TESTL        AX, AX
+	JZ           next
+
+half:
+	VMOVDQU   (R10)(R13*1), Y1
+	VPAND     constant9<>+0(SB), Y1, Y2
+	VPCMPGTD  constant73<>+0(SB), Y2, Y2
+	VPAND     constant9<>+0(SB), Y0, Y3
+	VPCMPGTD  constant73<>+0(SB), Y3, Y3
+	VPOR      Y3, Y2, Y2
+	VPAND     Y0, Y1, Y3
+	VPMINSD   Y0, Y1, Y4
+	VPMAXSD   Y0, Y1, Y1
+	VBLENDVPS Y3, Y4, Y1, Y1
+	VPOR      Y2, Y1, Y2
+	VPAND     constant9<>+0(SB), Y1, Y1
+	VPSUBD    constant23<>+0(SB), Y1, Y1
+	VPMINUD   constant57<>+0(SB), Y1, Y3
+	VPCMPEQD  Y1, Y3, Y1
+	VPOR      Y1, Y2, Y1
+	VMOVDQU   32(R10)(R13*1), Y2
+	VPAND     constant9<>+0(SB), Y2, Y3
+	VPCMPGTD  constant73<>+0(SB), Y3, Y3
+	VPAND     constant9<>+0(SB), Y0, Y4
+	VPCMPGTD  constant73<>+0(SB), Y4, Y4
+	VPOR      Y4, Y3, Y3
+	VPAND     Y0, Y2, Y4
+	VPMINSD   Y0, Y2, Y5
+	VPMAXSD   Y0, Y2, Y2
+	VBLENDVPS Y4, Y5, Y2, Y2
+	VPOR      Y3, Y2, Y3
+	VPAND     constant9<>+0(SB), Y2, Y2
+	VPSUBD    constant23<>+0(SB), Y2, Y2
+	VPMINUD   constant57<>+0(SB), Y2, Y4
+	VPCMPEQD  Y2, Y4, Y2
+	VPOR      Y2, Y3, Y2
+	VMOVDQU   64(R10)(R13*1), Y3
+	VPAND     constant9<>+0(SB), Y3, Y4
+	VPCMPGTD  constant73<>+0(SB), Y4, Y4
+	VPAND     constant9<>+0(SB), Y0, Y5
+	VPCMPGTD  constant73<>+0(SB), Y5, Y5
+	VPOR      Y5, Y4, Y4
+	VPAND     Y0, Y3, Y5
+	VPMINSD   Y0, Y3, Y6
+	VPMAXSD   Y0, Y3, Y3
+	VBLENDVPS Y5, Y6, Y3, Y3
+	VPOR      Y4, Y3, Y4
+	VPAND     constant9<>+0(SB), Y3, Y3
+	VPSUBD    constant23<>+0(SB), Y3, Y3
+	VPMINUD   constant57<>+0(SB), Y3, Y5
+	VPCMPEQD  Y3, Y5, Y3
+	VPOR      Y3, Y4, Y3
+	VMOVDQU   96(R10)(R13*1), Y4
+	VPAND     constant9<>+0(SB), Y4, Y5
+	VPCMPGTD  constant73<>+0(SB), Y5, Y5
+	VPAND     constant9<>+0(SB), Y0, Y6
+	VPCMPGTD  constant73<>+0(SB), Y6, Y6
+	VPOR      Y6, Y5, Y5
+	VPAND     Y0, Y4, Y6
+	VPMINSD   Y0, Y4, Y7
+	VPMAXSD   Y0, Y4, Y4
+	VBLENDVPS Y6, Y7, Y4, Y4
+	VPOR      Y5, Y4, Y5
+	VPAND     constant9<>+0(SB), Y4, Y4
+	VPSUBD    constant23<>+0(SB), Y4, Y4
+	VPMINUD   constant57<>+0(SB), Y4, Y6
+	VPCMPEQD  Y4, Y6, Y4
+	VPOR      Y4, Y5, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPOR      Y6, Y5, Y5
+	VPOR      Y8, Y7, Y6
+	VPOR      Y6, Y5, Y5
+	VMOVMSKPS Y5, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y1, (R8)(R13*1)
+	VMOVDQU Y2, 32(R8)(R13*1)
+	VMOVDQU Y3, 64(R8)(R13*1)
+	VMOVDQU Y4, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end262
+	JMP   (SI)
+
+end262:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPSLLVD      constant2<>+0(SB), Y5, Y6
+	VMOVDQU      (R8)(R13*1), Y7
+	VBLENDVPS    Y6, Y1, Y7, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y5, Y1
+	VMOVDQU      32(R8)(R13*1), Y6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y5, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y5, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VMOVDQU      Y1, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VCMPPS    $0x03, Y4, Y4, Y8
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y6, Y5, Y5
+	VMOVDQU   constant6<>+0(SB), Y6
+	VPERMD    Y5, Y6, Y5
+	VPMOVMSKB Y5, CX
 	TESTL     AX, CX
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
@@ -13314,10 +19939,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end192
+	JEQ   end263
 	JMP   (SI)
 
-end192:
+end263:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13472,10 +20097,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end193
+	JEQ   end264
 	JMP   (SI)
 
-end193:
+end264:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13609,10 +20234,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end194
+	JEQ   end265
 	JMP   (SI)
 
-end194:
+end265:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13748,10 +20373,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end195
+	JEQ   end266
 	JMP   (SI)
 
-end195:
+end266:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13926,10 +20551,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end196
+	JEQ   end267
 	JMP   (SI)
 
-end196:
+end267:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14073,10 +20698,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end197
+	JEQ   end268
 	JMP   (SI)
 
-end197:
+end268:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14240,10 +20865,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end198
+	JEQ   end269
 	JMP   (SI)
 
-end198:
+end269:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14377,10 +21002,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end199
+	JEQ   end270
 	JMP   (SI)
 
-end199:
+end270:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14528,10 +21153,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end200
+	JEQ   end271
 	JMP   (SI)
 
-end200:
+end271:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14779,10 +21404,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end201
+	JEQ   end272
 	JMP   (SI)
 
-end201:
+end272:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15170,10 +21795,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end202
+	JEQ   end273
 	JMP   (SI)
 
-end202:
+end273:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15549,10 +22174,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end203
+	JEQ   end274
 	JMP   (SI)
 
-end203:
+end274:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15952,10 +22577,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end204
+	JEQ   end275
 	JMP   (SI)
 
-end204:
+end275:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -16307,10 +22932,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end205
+	JEQ   end276
 	JMP   (SI)
 
-end205:
+end276:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -16510,10 +23135,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end206
+	JEQ   end277
 	JMP   (SI)
 
-end206:
+end277:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -16693,10 +23318,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end207
+	JEQ   end278
 	JMP   (SI)
 
-end207:
+end278:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -16820,10 +23445,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end208
+	JEQ   end279
 	JMP   (SI)
 
-end208:
+end279:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -16947,10 +23572,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end209
+	JEQ   end280
 	JMP   (SI)
 
-end209:
+end280:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17074,10 +23699,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end210
+	JEQ   end281
 	JMP   (SI)
 
-end210:
+end281:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17201,10 +23826,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end211
+	JEQ   end282
 	JMP   (SI)
 
-end211:
+end282:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17320,10 +23945,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end212
+	JEQ       end283
 	JMP       (SI)
 
-end212:
+end283:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -17407,10 +24032,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end213
+	JEQ       end284
 	JMP       (SI)
 
-end213:
+end284:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -17494,10 +24119,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end214
+	JEQ       end285
 	JMP       (SI)
 
-end214:
+end285:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -17581,10 +24206,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end215
+	JEQ       end286
 	JMP       (SI)
 
-end215:
+end286:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -17722,10 +24347,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end216
+	JEQ   end287
 	JMP   (SI)
 
-end216:
+end287:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17922,10 +24547,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end217
+	JEQ   end288
 	JMP   (SI)
 
-end217:
+end288:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18056,10 +24681,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end218
+	JEQ   end289
 	JMP   (SI)
 
-end218:
+end289:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18220,10 +24845,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end219
+	JEQ   end290
 	JMP   (SI)
 
-end219:
+end290:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18337,10 +24962,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end220
+	JEQ   end291
 	JMP   (SI)
 
-end220:
+end291:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18472,10 +25097,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end221
+	JEQ   end292
 	JMP   (SI)
 
-end221:
+end292:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18642,10 +25267,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end222
+	JEQ   end293
 	JMP   (SI)
 
-end222:
+end293:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18785,10 +25410,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end223
+	JEQ   end294
 	JMP   (SI)
 
-end223:
+end294:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18948,10 +25573,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end224
+	JEQ   end295
 	JMP   (SI)
 
-end224:
+end295:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19079,10 +25704,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end225
+	JEQ   end296
 	JMP   (SI)
 
-end225:
+end296:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19234,10 +25859,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end226
+	JEQ   end297
 	JMP   (SI)
 
-end226:
+end297:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19489,10 +26114,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end227
+	JEQ   end298
 	JMP   (SI)
 
-end227:
+end298:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19894,10 +26519,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end228
+	JEQ   end299
 	JMP   (SI)
 
-end228:
+end299:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -20277,10 +26902,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end229
+	JEQ   end300
 	JMP   (SI)
 
-end229:
+end300:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -20684,10 +27309,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end230
+	JEQ   end301
 	JMP   (SI)
 
-end230:
+end301:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -21043,10 +27668,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end231
+	JEQ   end302
 	JMP   (SI)
 
-end231:
+end302:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -21250,10 +27875,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end232
+	JEQ   end303
 	JMP   (SI)
 
-end232:
+end303:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -21437,10 +28062,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end233
+	JEQ   end304
 	JMP   (SI)
 
-end233:
+end304:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -21568,10 +28193,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end234
+	JEQ   end305
 	JMP   (SI)
 
-end234:
+end305:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -21699,10 +28324,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end235
+	JEQ   end306
 	JMP   (SI)
 
-end235:
+end306:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -21830,10 +28455,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end236
+	JEQ   end307
 	JMP   (SI)
 
-end236:
+end307:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -21961,10 +28586,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end237
+	JEQ   end308
 	JMP   (SI)
 
-end237:
+end308:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -22064,10 +28689,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end238
+	JEQ       end309
 	JMP       (SI)
 
-end238:
+end309:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -22135,10 +28760,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end239
+	JEQ       end310
 	JMP       (SI)
 
-end239:
+end310:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -22206,10 +28831,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end240
+	JEQ       end311
 	JMP       (SI)
 
-end240:
+end311:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -22277,10 +28902,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end241
+	JEQ       end312
 	JMP       (SI)
 
-end241:
+end312:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -22418,10 +29043,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end242
+	JEQ   end313
 	JMP   (SI)
 
-end242:
+end313:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -22608,10 +29233,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end243
+	JEQ   end314
 	JMP   (SI)
 
-end243:
+end314:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -22742,10 +29367,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end244
+	JEQ   end315
 	JMP   (SI)
 
-end244:
+end315:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -22906,10 +29531,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end245
+	JEQ   end316
 	JMP   (SI)
 
-end245:
+end316:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -23013,10 +29638,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end246
+	JEQ   end317
 	JMP   (SI)
 
-end246:
+end317:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -23148,10 +29773,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end247
+	JEQ   end318
 	JMP   (SI)
 
-end247:
+end318:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -23342,10 +29967,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end248
+	JEQ   end319
 	JMP   (SI)
 
-end248:
+end319:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -23539,10 +30164,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end249
+	JEQ   end320
 	JMP   (SI)
 
-end249:
+end320:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -23726,10 +30351,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end250
+	JEQ   end321
 	JMP   (SI)
 
-end250:
+end321:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -23948,10 +30573,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end251
+	JEQ   end322
 	JMP   (SI)
 
-end251:
+end322:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -24111,10 +30736,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end252
+	JEQ   end323
 	JMP   (SI)
 
-end252:
+end323:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -24282,10 +30907,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end253
+	JEQ   end324
 	JMP   (SI)
 
-end253:
+end324:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -24461,10 +31086,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end254
+	JEQ   end325
 	JMP   (SI)
 
-end254:
+end325:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -24624,10 +31249,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end255
+	JEQ   end326
 	JMP   (SI)
 
-end255:
+end326:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -24787,10 +31412,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end256
+	JEQ   end327
 	JMP   (SI)
 
-end256:
+end327:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -24950,10 +31575,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end257
+	JEQ   end328
 	JMP   (SI)
 
-end257:
+end328:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -25113,10 +31738,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end258
+	JEQ   end329
 	JMP   (SI)
 
-end258:
+end329:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -25332,10 +31957,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end259
+	JEQ   end330
 	JMP   (SI)
 
-end259:
+end330:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -25551,10 +32176,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end260
+	JEQ   end331
 	JMP   (SI)
 
-end260:
+end331:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -25766,10 +32391,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end261
+	JEQ   end332
 	JMP   (SI)
 
-end261:
+end332:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -25935,10 +32560,10 @@ half:
 	JNZ        half
 	ADDQ       $0x48, SI
 	CMPQ       SI, 112(DI)
-	JEQ        end262
+	JEQ        end333
 	JMP        (SI)
 
-end262:
+end333:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -26042,10 +32667,10 @@ half:
 	JNZ        half
 	ADDQ       $0x48, SI
 	CMPQ       SI, 112(DI)
-	JEQ        end263
+	JEQ        end334
 	JMP        (SI)
 
-end263:
+end334:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -26149,10 +32774,10 @@ half:
 	JNZ        half
 	ADDQ       $0x48, SI
 	CMPQ       SI, 112(DI)
-	JEQ        end264
+	JEQ        end335
 	JMP        (SI)
 
-end264:
+end335:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -26256,10 +32881,10 @@ half:
 	JNZ        half
 	ADDQ       $0x48, SI
 	CMPQ       SI, 112(DI)
-	JEQ        end265
+	JEQ        end336
 	JMP        (SI)
 
-end265:
+end336:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -26337,10 +32962,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end266
+	JEQ   end337
 	JMP   (SI)
 
-end266:
+end337:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -26454,10 +33079,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end267
+	JEQ   end338
 	JMP   (SI)
 
-end267:
+end338:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -26559,10 +33184,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end268
+	JEQ   end339
 	JMP   (SI)
 
-end268:
+end339:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -26688,10 +33313,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end269
+	JEQ   end340
 	JMP   (SI)
 
-end269:
+end340:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -26775,10 +33400,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end270
+	JEQ   end341
 	JMP   (SI)
 
-end270:
+end341:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -26879,10 +33504,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end271
+	JEQ   end342
 	JMP   (SI)
 
-end271:
+end342:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -26975,10 +33600,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end272
+	JEQ   end343
 	JMP   (SI)
 
-end272:
+end343:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -27093,10 +33718,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end273
+	JEQ   end344
 	JMP   (SI)
 
-end273:
+end344:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -27226,10 +33851,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end274
+	JEQ   end345
 	JMP   (SI)
 
-end274:
+end345:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -27379,10 +34004,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end275
+	JEQ   end346
 	JMP   (SI)
 
-end275:
+end346:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -27500,10 +34125,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end276
+	JEQ   end347
 	JMP   (SI)
 
-end276:
+end347:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -27627,10 +34252,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end277
+	JEQ   end348
 	JMP   (SI)
 
-end277:
+end348:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -27749,10 +34374,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end278
+	JEQ   end349
 	JMP   (SI)
 
-end278:
+end349:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -27932,10 +34557,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end279
+	JEQ   end350
 	JMP   (SI)
 
-end279:
+end350:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28106,10 +34731,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end280
+	JEQ   end351
 	JMP   (SI)
 
-end280:
+end351:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28280,10 +34905,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end281
+	JEQ   end352
 	JMP   (SI)
 
-end281:
+end352:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28450,10 +35075,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end282
+	JEQ   end353
 	JMP   (SI)
 
-end282:
+end353:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28572,10 +35197,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end283
+	JEQ   end354
 	JMP   (SI)
 
-end283:
+end354:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28654,10 +35279,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end284
+	JEQ   end355
 	JMP   (SI)
 
-end284:
+end355:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28707,10 +35332,10 @@ TEXT ·Broadcast_1<>(SB), NOSPLIT|NOFRAME, $0-32
 filled:
 	ADDQ $0x48, SI
 	CMPQ SI, 112(DI)
-	JEQ  end285
+	JEQ  end356
 	JMP  (SI)
 
-end285:
+end356:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_select_bool_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -28775,10 +35400,95 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end286
+	JEQ   end357
 	JMP   (SI)
 
-end286:
+end357:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y1, Y6, Y1
+	VMOVDQU      Y1, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y1
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y1, Y2, Y5, Y1
+	VMOVDQU      Y1, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y1
+	VMOVDQU      64(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVDQU      Y1, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y1
+	VMOVDQU      96(R8)(R13*1), Y2
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Lanes_add_bit_bool_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, BMI2
+TEXT ·Lanes_add_bit_bool_u32<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	MOVL    32(SI), R12
+	MOVBLZX R12, CX
+	SHRL    $0x08, R12
+	ADDQ    (DI)(CX*8), R12
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	RORXL        $0x05, R13, CX
+	VPBROADCASTD (R10)(CX*1), Y0
+	VPSLLVD      constant2<>+0(SB), Y0, Y1
+	VPSRLD       $0x1f, Y1, Y1
+	VPADDD       (R12)(R13*1), Y1, Y1
+	VPSLLVD      constant3<>+0(SB), Y0, Y2
+	VPSRLD       $0x1f, Y2, Y2
+	VPADDD       32(R12)(R13*1), Y2, Y2
+	VPSLLVD      constant4<>+0(SB), Y0, Y3
+	VPSRLD       $0x1f, Y3, Y3
+	VPADDD       64(R12)(R13*1), Y3, Y3
+	VPSLLVD      constant5<>+0(SB), Y0, Y0
+	VPSRLD       $0x1f, Y0, Y0
+	VPADDD       96(R12)(R13*1), Y0, Y0
+	MOVL         52(SI), CX
+	ORL          AX, CX
+	INCL         CX
+	JNZ          some
+	VMOVDQU      Y1, (R8)(R13*1)
+	VMOVDQU      Y2, 32(R8)(R13*1)
+	VMOVDQU      Y3, 64(R8)(R13*1)
+	VMOVDQU      Y0, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end358
+	JMP   (SI)
+
+end358:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28940,10 +35650,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end287
+	JEQ   end359
 	JMP   (SI)
 
-end287:
+end359:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28989,10 +35699,10 @@ TEXT ·ReadLane<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
 	CMPQ    SI, 112(DI)
-	JEQ     end288
+	JEQ     end360
 	JMP     (SI)
 
-end288:
+end360:
 	JMP ·leave<>+0(SB)
 
 // func Load_global_1<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -29160,10 +35870,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end289
+	JEQ   end361
 	JMP   (SI)
 
-end289:
+end361:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -29309,10 +36019,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end290
+	JEQ   end362
 	JMP   (SI)
 
-end290:
+end362:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -29483,10 +36193,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end291
+	JEQ   end363
 	JMP   (SI)
 
-end291:
+end363:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -29632,10 +36342,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end292
+	JEQ   end364
 	JMP   (SI)
 
-end292:
+end364:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -29866,10 +36576,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end293
+	JEQ   end365
 	JMP   (SI)
 
-end293:
+end365:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -30099,10 +36809,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end294
+	JEQ   end366
 	JMP   (SI)
 
-end294:
+end366:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -30319,10 +37029,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end295
+	JEQ   end367
 	JMP   (SI)
 
-end295:
+end367:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -30506,10 +37216,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end296
+	JEQ   end368
 	JMP   (SI)
 
-end296:
+end368:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -30749,10 +37459,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end297
+	JEQ   end369
 	JMP   (SI)
 
-end297:
+end369:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -30959,10 +37669,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end298
+	JEQ   end370
 	JMP   (SI)
 
-end298:
+end370:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -31225,10 +37935,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end299
+	JEQ   end371
 	JMP   (SI)
 
-end299:
+end371:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -31458,10 +38168,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end300
+	JEQ   end372
 	JMP   (SI)
 
-end300:
+end372:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -31632,10 +38342,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end301
+	JEQ   end373
 	JMP   (SI)
 
-end301:
+end373:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -31781,10 +38491,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end302
+	JEQ   end374
 	JMP   (SI)
 
-end302:
+end374:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -31955,10 +38665,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end303
+	JEQ   end375
 	JMP   (SI)
 
-end303:
+end375:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -32104,10 +38814,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end304
+	JEQ   end376
 	JMP   (SI)
 
-end304:
+end376:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -32314,10 +39024,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end305
+	JEQ   end377
 	JMP   (SI)
 
-end305:
+end377:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -32491,10 +39201,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end306
+	JEQ   end378
 	JMP   (SI)
 
-end306:
+end378:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -32683,10 +39393,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end307
+	JEQ   end379
 	JMP   (SI)
 
-end307:
+end379:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -32850,10 +39560,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end308
+	JEQ   end380
 	JMP   (SI)
 
-end308:
+end380:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -33060,10 +39770,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end309
+	JEQ   end381
 	JMP   (SI)
 
-end309:
+end381:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -33245,10 +39955,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end310
+	JEQ   end382
 	JMP   (SI)
 
-end310:
+end382:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -33473,10 +40183,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end311
+	JEQ   end383
 	JMP   (SI)
 
-end311:
+end383:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -33676,10 +40386,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end312
+	JEQ   end384
 	JMP   (SI)
 
-end312:
+end384:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -33741,10 +40451,10 @@ word:
 	JNZ  word
 	ADDQ $0x48, SI
 	CMPQ SI, 112(DI)
-	JEQ  end313
+	JEQ  end385
 	JMP  (SI)
 
-end313:
+end385:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -33985,390 +40695,534 @@ TEXT ·listHandlers(SB), NOSPLIT, $0-8
 	MOVQ CX, 912(AX)
 	LEAQ ·Lanes_add_u32_u32<>+0(SB), CX
 	MOVQ CX, 920(AX)
-	LEAQ ·Lanes_sub_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_add_u32_u32_1<>+0(SB), CX
 	MOVQ CX, 928(AX)
-	LEAQ ·Lanes_mul_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_add_u32_u32_2<>+0(SB), CX
 	MOVQ CX, 936(AX)
-	LEAQ ·Lanes_and_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_sub_u32_u32<>+0(SB), CX
 	MOVQ CX, 944(AX)
-	LEAQ ·Lanes_or_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_sub_u32_u32_1<>+0(SB), CX
 	MOVQ CX, 952(AX)
-	LEAQ ·Lanes_xor_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_sub_u32_u32_2<>+0(SB), CX
 	MOVQ CX, 960(AX)
-	LEAQ ·Lanes_shl_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_mul_u32_u32<>+0(SB), CX
 	MOVQ CX, 968(AX)
-	LEAQ ·Lanes_shr_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_mul_u32_u32_1<>+0(SB), CX
 	MOVQ CX, 976(AX)
-	LEAQ ·Lanes_shr_i32_i32<>+0(SB), CX
+	LEAQ ·Lanes_mul_u32_u32_2<>+0(SB), CX
 	MOVQ CX, 984(AX)
-	LEAQ ·Lanes_min_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_and_u32_u32<>+0(SB), CX
 	MOVQ CX, 992(AX)
-	LEAQ ·Lanes_min_i32_i32<>+0(SB), CX
+	LEAQ ·Lanes_and_u32_u32_1<>+0(SB), CX
 	MOVQ CX, 1000(AX)
-	LEAQ ·Lanes_max_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_and_u32_u32_2<>+0(SB), CX
 	MOVQ CX, 1008(AX)
-	LEAQ ·Lanes_max_i32_i32<>+0(SB), CX
+	LEAQ ·Lanes_or_u32_u32<>+0(SB), CX
 	MOVQ CX, 1016(AX)
-	LEAQ ·Lanes_abs_i32_i32<>+0(SB), CX
+	LEAQ ·Lanes_or_u32_u32_1<>+0(SB), CX
 	MOVQ CX, 1024(AX)
-	LEAQ ·Lanes_mul_high_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_or_u32_u32_2<>+0(SB), CX
 	MOVQ CX, 1032(AX)
-	LEAQ ·Lanes_mul_high_i32_i32<>+0(SB), CX
+	LEAQ ·Lanes_xor_u32_u32<>+0(SB), CX
 	MOVQ CX, 1040(AX)
-	LEAQ ·Lanes_and_not_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_xor_u32_u32_1<>+0(SB), CX
 	MOVQ CX, 1048(AX)
-	LEAQ ·Lanes_bit_u32_bool<>+0(SB), CX
+	LEAQ ·Lanes_xor_u32_u32_2<>+0(SB), CX
 	MOVQ CX, 1056(AX)
-	LEAQ ·Lanes_shift_add_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_shl_u32_u32<>+0(SB), CX
 	MOVQ CX, 1064(AX)
-	LEAQ ·Lanes_ne_u32_bool<>+0(SB), CX
+	LEAQ ·Lanes_shl_u32_u32_1<>+0(SB), CX
 	MOVQ CX, 1072(AX)
-	LEAQ ·Lanes_eq_u32_bool<>+0(SB), CX
+	LEAQ ·Lanes_shl_u32_u32_2<>+0(SB), CX
 	MOVQ CX, 1080(AX)
-	LEAQ ·Lanes_lt_u32_bool<>+0(SB), CX
+	LEAQ ·Lanes_shr_u32_u32<>+0(SB), CX
 	MOVQ CX, 1088(AX)
-	LEAQ ·Lanes_le_u32_bool<>+0(SB), CX
+	LEAQ ·Lanes_shr_u32_u32_1<>+0(SB), CX
 	MOVQ CX, 1096(AX)
-	LEAQ ·Lanes_lt_i32_bool<>+0(SB), CX
+	LEAQ ·Lanes_shr_u32_u32_2<>+0(SB), CX
 	MOVQ CX, 1104(AX)
-	LEAQ ·Lanes_le_i32_bool<>+0(SB), CX
+	LEAQ ·Lanes_shr_i32_i32<>+0(SB), CX
 	MOVQ CX, 1112(AX)
-	LEAQ ·Lanes_saturating_add_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_shr_i32_i32_1<>+0(SB), CX
 	MOVQ CX, 1120(AX)
-	LEAQ ·Lanes_saturating_sub_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_shr_i32_i32_2<>+0(SB), CX
 	MOVQ CX, 1128(AX)
-	LEAQ ·Lanes_saturating_add_i32_i32<>+0(SB), CX
+	LEAQ ·Lanes_min_u32_u32<>+0(SB), CX
 	MOVQ CX, 1136(AX)
-	LEAQ ·Lanes_saturating_sub_i32_i32<>+0(SB), CX
+	LEAQ ·Lanes_min_u32_u32_1<>+0(SB), CX
 	MOVQ CX, 1144(AX)
-	LEAQ ·Lanes_reverse_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_min_u32_u32_2<>+0(SB), CX
 	MOVQ CX, 1152(AX)
-	LEAQ ·Lanes_count_ones_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_min_i32_i32<>+0(SB), CX
 	MOVQ CX, 1160(AX)
-	LEAQ ·Lanes_permute_bytes_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_min_i32_i32_1<>+0(SB), CX
 	MOVQ CX, 1168(AX)
-	LEAQ ·Lanes_add_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_min_i32_i32_2<>+0(SB), CX
 	MOVQ CX, 1176(AX)
-	LEAQ ·Lanes_mul_wide_u32_u64<>+0(SB), CX
+	LEAQ ·Lanes_max_u32_u32<>+0(SB), CX
 	MOVQ CX, 1184(AX)
-	LEAQ ·Lanes_mul_wide_i32_i64<>+0(SB), CX
+	LEAQ ·Lanes_max_u32_u32_1<>+0(SB), CX
 	MOVQ CX, 1192(AX)
-	LEAQ ·Lanes_shift_add_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_max_u32_u32_2<>+0(SB), CX
 	MOVQ CX, 1200(AX)
-	LEAQ ·Lanes_sub_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_max_i32_i32<>+0(SB), CX
 	MOVQ CX, 1208(AX)
-	LEAQ ·Lanes_mul_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_max_i32_i32_1<>+0(SB), CX
 	MOVQ CX, 1216(AX)
-	LEAQ ·Lanes_shl_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_max_i32_i32_2<>+0(SB), CX
 	MOVQ CX, 1224(AX)
-	LEAQ ·Lanes_shr_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_abs_i32_i32<>+0(SB), CX
 	MOVQ CX, 1232(AX)
-	LEAQ ·Lanes_shr_i64_i64<>+0(SB), CX
+	LEAQ ·Lanes_mul_high_u32_u32<>+0(SB), CX
 	MOVQ CX, 1240(AX)
-	LEAQ ·Lanes_eq_u64_bool<>+0(SB), CX
+	LEAQ ·Lanes_mul_high_i32_i32<>+0(SB), CX
 	MOVQ CX, 1248(AX)
-	LEAQ ·Lanes_lt_u64_bool<>+0(SB), CX
+	LEAQ ·Lanes_and_not_u32_u32<>+0(SB), CX
 	MOVQ CX, 1256(AX)
-	LEAQ ·Lanes_le_u64_bool<>+0(SB), CX
+	LEAQ ·Lanes_bit_u32_bool<>+0(SB), CX
 	MOVQ CX, 1264(AX)
-	LEAQ ·Lanes_min_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u32_u32<>+0(SB), CX
 	MOVQ CX, 1272(AX)
-	LEAQ ·Lanes_max_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u32_u32_1<>+0(SB), CX
 	MOVQ CX, 1280(AX)
-	LEAQ ·Lanes_lt_i64_bool<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u32_u32_2<>+0(SB), CX
 	MOVQ CX, 1288(AX)
-	LEAQ ·Lanes_le_i64_bool<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u32_u32_3<>+0(SB), CX
 	MOVQ CX, 1296(AX)
-	LEAQ ·Lanes_min_i64_i64<>+0(SB), CX
+	LEAQ ·Lanes_ne_u32_bool<>+0(SB), CX
 	MOVQ CX, 1304(AX)
-	LEAQ ·Lanes_max_i64_i64<>+0(SB), CX
+	LEAQ ·Lanes_ne_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 1312(AX)
-	LEAQ ·Lanes_add_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_ne_u32_bool_2<>+0(SB), CX
 	MOVQ CX, 1320(AX)
-	LEAQ ·Lanes_sub_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_eq_u32_bool<>+0(SB), CX
 	MOVQ CX, 1328(AX)
-	LEAQ ·Lanes_mul_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_eq_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 1336(AX)
-	LEAQ ·Lanes_sqrt_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_eq_u32_bool_2<>+0(SB), CX
 	MOVQ CX, 1344(AX)
-	LEAQ ·Lanes_rcp_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_lt_u32_bool<>+0(SB), CX
 	MOVQ CX, 1352(AX)
-	LEAQ ·Lanes_fma_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_lt_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 1360(AX)
-	LEAQ ·Lanes_exp2_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_lt_u32_bool_2<>+0(SB), CX
 	MOVQ CX, 1368(AX)
-	LEAQ ·Lanes_log2_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_le_u32_bool<>+0(SB), CX
 	MOVQ CX, 1376(AX)
-	LEAQ ·Lanes_sin_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_le_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 1384(AX)
-	LEAQ ·Lanes_cos_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_le_u32_bool_2<>+0(SB), CX
 	MOVQ CX, 1392(AX)
-	LEAQ ·Lanes_rsq_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_lt_i32_bool<>+0(SB), CX
 	MOVQ CX, 1400(AX)
-	LEAQ ·Lanes_ldexp_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_lt_i32_bool_1<>+0(SB), CX
 	MOVQ CX, 1408(AX)
-	LEAQ ·Lanes_round_even_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_lt_i32_bool_2<>+0(SB), CX
 	MOVQ CX, 1416(AX)
-	LEAQ ·Lanes_floor_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_le_i32_bool<>+0(SB), CX
 	MOVQ CX, 1424(AX)
-	LEAQ ·Lanes_ceil_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_le_i32_bool_1<>+0(SB), CX
 	MOVQ CX, 1432(AX)
-	LEAQ ·Lanes_trunc_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_le_i32_bool_2<>+0(SB), CX
 	MOVQ CX, 1440(AX)
-	LEAQ ·Lanes_eq_f32_bool<>+0(SB), CX
+	LEAQ ·Lanes_saturating_add_u32_u32<>+0(SB), CX
 	MOVQ CX, 1448(AX)
-	LEAQ ·Lanes_lt_f32_bool<>+0(SB), CX
+	LEAQ ·Lanes_saturating_sub_u32_u32<>+0(SB), CX
 	MOVQ CX, 1456(AX)
-	LEAQ ·Lanes_le_f32_bool<>+0(SB), CX
+	LEAQ ·Lanes_saturating_add_i32_i32<>+0(SB), CX
 	MOVQ CX, 1464(AX)
-	LEAQ ·Lanes_unordered_f32_bool<>+0(SB), CX
+	LEAQ ·Lanes_saturating_sub_i32_i32<>+0(SB), CX
 	MOVQ CX, 1472(AX)
-	LEAQ ·Lanes_min_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_reverse_u32_u32<>+0(SB), CX
 	MOVQ CX, 1480(AX)
-	LEAQ ·Lanes_max_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_count_ones_u32_u32<>+0(SB), CX
 	MOVQ CX, 1488(AX)
-	LEAQ ·Lanes_clamp_unit_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_permute_bytes_u32_u32<>+0(SB), CX
 	MOVQ CX, 1496(AX)
-	LEAQ ·Lanes_class_number_f32_u32<>+0(SB), CX
+	LEAQ ·Lanes_add_u64_u64<>+0(SB), CX
 	MOVQ CX, 1504(AX)
-	LEAQ ·Lanes_flush_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_add_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 1512(AX)
-	LEAQ ·Lanes_omod_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_add_u64_u64_2<>+0(SB), CX
 	MOVQ CX, 1520(AX)
-	LEAQ ·Lanes_add_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_u32_u64<>+0(SB), CX
 	MOVQ CX, 1528(AX)
-	LEAQ ·Lanes_sub_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_u32_u64_1<>+0(SB), CX
 	MOVQ CX, 1536(AX)
-	LEAQ ·Lanes_mul_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_u32_u64_2<>+0(SB), CX
 	MOVQ CX, 1544(AX)
-	LEAQ ·Lanes_sqrt_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_i32_i64<>+0(SB), CX
 	MOVQ CX, 1552(AX)
-	LEAQ ·Lanes_rcp_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_i32_i64_1<>+0(SB), CX
 	MOVQ CX, 1560(AX)
-	LEAQ ·Lanes_fma_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_i32_i64_2<>+0(SB), CX
 	MOVQ CX, 1568(AX)
-	LEAQ ·Lanes_exp2_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u64_u64<>+0(SB), CX
 	MOVQ CX, 1576(AX)
-	LEAQ ·Lanes_log2_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 1584(AX)
-	LEAQ ·Lanes_sin_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u64_u64_2<>+0(SB), CX
 	MOVQ CX, 1592(AX)
-	LEAQ ·Lanes_cos_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u64_u64_3<>+0(SB), CX
 	MOVQ CX, 1600(AX)
-	LEAQ ·Lanes_rsq_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_sub_u64_u64<>+0(SB), CX
 	MOVQ CX, 1608(AX)
-	LEAQ ·Lanes_ldexp_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_mul_u64_u64<>+0(SB), CX
 	MOVQ CX, 1616(AX)
-	LEAQ ·Lanes_round_even_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_shl_u64_u64<>+0(SB), CX
 	MOVQ CX, 1624(AX)
-	LEAQ ·Lanes_floor_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_shr_u64_u64<>+0(SB), CX
 	MOVQ CX, 1632(AX)
-	LEAQ ·Lanes_ceil_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_shr_i64_i64<>+0(SB), CX
 	MOVQ CX, 1640(AX)
-	LEAQ ·Lanes_trunc_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_eq_u64_bool<>+0(SB), CX
 	MOVQ CX, 1648(AX)
-	LEAQ ·Lanes_eq_f16_bool<>+0(SB), CX
+	LEAQ ·Lanes_lt_u64_bool<>+0(SB), CX
 	MOVQ CX, 1656(AX)
-	LEAQ ·Lanes_lt_f16_bool<>+0(SB), CX
+	LEAQ ·Lanes_le_u64_bool<>+0(SB), CX
 	MOVQ CX, 1664(AX)
-	LEAQ ·Lanes_le_f16_bool<>+0(SB), CX
+	LEAQ ·Lanes_min_u64_u64<>+0(SB), CX
 	MOVQ CX, 1672(AX)
-	LEAQ ·Lanes_unordered_f16_bool<>+0(SB), CX
+	LEAQ ·Lanes_max_u64_u64<>+0(SB), CX
 	MOVQ CX, 1680(AX)
-	LEAQ ·Lanes_min_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_lt_i64_bool<>+0(SB), CX
 	MOVQ CX, 1688(AX)
-	LEAQ ·Lanes_max_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_le_i64_bool<>+0(SB), CX
 	MOVQ CX, 1696(AX)
-	LEAQ ·Lanes_clamp_unit_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_min_i64_i64<>+0(SB), CX
 	MOVQ CX, 1704(AX)
-	LEAQ ·Lanes_class_number_f16_u32<>+0(SB), CX
+	LEAQ ·Lanes_max_i64_i64<>+0(SB), CX
 	MOVQ CX, 1712(AX)
-	LEAQ ·Lanes_flush_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_add_f32_f32<>+0(SB), CX
 	MOVQ CX, 1720(AX)
-	LEAQ ·Lanes_omod_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_add_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 1728(AX)
-	LEAQ ·Lanes_add_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_add_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 1736(AX)
-	LEAQ ·Lanes_sub_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_sub_f32_f32<>+0(SB), CX
 	MOVQ CX, 1744(AX)
-	LEAQ ·Lanes_mul_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_sub_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 1752(AX)
-	LEAQ ·Lanes_sqrt_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_sub_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 1760(AX)
-	LEAQ ·Lanes_rcp_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_mul_f32_f32<>+0(SB), CX
 	MOVQ CX, 1768(AX)
-	LEAQ ·Lanes_fma_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_mul_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 1776(AX)
-	LEAQ ·Lanes_exp2_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_mul_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 1784(AX)
-	LEAQ ·Lanes_log2_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_sqrt_f32_f32<>+0(SB), CX
 	MOVQ CX, 1792(AX)
-	LEAQ ·Lanes_sin_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_rcp_f32_f32<>+0(SB), CX
 	MOVQ CX, 1800(AX)
-	LEAQ ·Lanes_cos_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_fma_f32_f32<>+0(SB), CX
 	MOVQ CX, 1808(AX)
-	LEAQ ·Lanes_rsq_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_fma_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 1816(AX)
-	LEAQ ·Lanes_ldexp_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_fma_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 1824(AX)
-	LEAQ ·Lanes_round_even_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_fma_f32_f32_3<>+0(SB), CX
 	MOVQ CX, 1832(AX)
-	LEAQ ·Lanes_floor_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_exp2_f32_f32<>+0(SB), CX
 	MOVQ CX, 1840(AX)
-	LEAQ ·Lanes_ceil_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_log2_f32_f32<>+0(SB), CX
 	MOVQ CX, 1848(AX)
-	LEAQ ·Lanes_trunc_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_sin_f32_f32<>+0(SB), CX
 	MOVQ CX, 1856(AX)
-	LEAQ ·Lanes_eq_bf16_bool<>+0(SB), CX
+	LEAQ ·Lanes_cos_f32_f32<>+0(SB), CX
 	MOVQ CX, 1864(AX)
-	LEAQ ·Lanes_lt_bf16_bool<>+0(SB), CX
+	LEAQ ·Lanes_negated_fma_f32_f32<>+0(SB), CX
 	MOVQ CX, 1872(AX)
-	LEAQ ·Lanes_le_bf16_bool<>+0(SB), CX
+	LEAQ ·Lanes_negated_fma_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 1880(AX)
-	LEAQ ·Lanes_unordered_bf16_bool<>+0(SB), CX
+	LEAQ ·Lanes_negated_fma_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 1888(AX)
-	LEAQ ·Lanes_min_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_negated_fma_f32_f32_3<>+0(SB), CX
 	MOVQ CX, 1896(AX)
-	LEAQ ·Lanes_max_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_rsq_f32_f32<>+0(SB), CX
 	MOVQ CX, 1904(AX)
-	LEAQ ·Lanes_clamp_unit_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_ldexp_f32_f32<>+0(SB), CX
 	MOVQ CX, 1912(AX)
-	LEAQ ·Lanes_class_number_bf16_u32<>+0(SB), CX
+	LEAQ ·Lanes_round_even_f32_f32<>+0(SB), CX
 	MOVQ CX, 1920(AX)
-	LEAQ ·Lanes_flush_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_floor_f32_f32<>+0(SB), CX
 	MOVQ CX, 1928(AX)
-	LEAQ ·Lanes_omod_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_ceil_f32_f32<>+0(SB), CX
 	MOVQ CX, 1936(AX)
-	LEAQ ·Lanes_add_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_trunc_f32_f32<>+0(SB), CX
 	MOVQ CX, 1944(AX)
-	LEAQ ·Lanes_sub_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_eq_f32_bool<>+0(SB), CX
 	MOVQ CX, 1952(AX)
-	LEAQ ·Lanes_mul_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_lt_f32_bool<>+0(SB), CX
 	MOVQ CX, 1960(AX)
-	LEAQ ·Lanes_fma_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_lt_f32_bool_1<>+0(SB), CX
 	MOVQ CX, 1968(AX)
-	LEAQ ·Lanes_sqrt_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_lt_f32_bool_2<>+0(SB), CX
 	MOVQ CX, 1976(AX)
-	LEAQ ·Lanes_rcp_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_le_f32_bool<>+0(SB), CX
 	MOVQ CX, 1984(AX)
-	LEAQ ·Lanes_rsq_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_le_f32_bool_1<>+0(SB), CX
 	MOVQ CX, 1992(AX)
-	LEAQ ·Lanes_round_even_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_le_f32_bool_2<>+0(SB), CX
 	MOVQ CX, 2000(AX)
-	LEAQ ·Lanes_floor_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_unordered_f32_bool<>+0(SB), CX
 	MOVQ CX, 2008(AX)
-	LEAQ ·Lanes_ceil_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_min_f32_f32<>+0(SB), CX
 	MOVQ CX, 2016(AX)
-	LEAQ ·Lanes_trunc_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_min_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 2024(AX)
-	LEAQ ·Lanes_min_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_min_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 2032(AX)
-	LEAQ ·Lanes_max_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_max_f32_f32<>+0(SB), CX
 	MOVQ CX, 2040(AX)
-	LEAQ ·Lanes_ldexp_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_max_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 2048(AX)
-	LEAQ ·Lanes_eq_f64_bool<>+0(SB), CX
+	LEAQ ·Lanes_max_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 2056(AX)
-	LEAQ ·Lanes_lt_f64_bool<>+0(SB), CX
+	LEAQ ·Lanes_clamp_unit_f32_f32<>+0(SB), CX
 	MOVQ CX, 2064(AX)
-	LEAQ ·Lanes_le_f64_bool<>+0(SB), CX
+	LEAQ ·Lanes_class_number_f32_u32<>+0(SB), CX
 	MOVQ CX, 2072(AX)
-	LEAQ ·Lanes_unordered_f64_bool<>+0(SB), CX
+	LEAQ ·Lanes_flush_f32_f32<>+0(SB), CX
 	MOVQ CX, 2080(AX)
-	LEAQ ·Lanes_convert_f16_f32<>+0(SB), CX
+	LEAQ ·Lanes_omod_f32_f32<>+0(SB), CX
 	MOVQ CX, 2088(AX)
-	LEAQ ·Lanes_convert_f32_f16<>+0(SB), CX
+	LEAQ ·Lanes_add_f16_f16<>+0(SB), CX
 	MOVQ CX, 2096(AX)
-	LEAQ ·Lanes_convert_bf16_f32<>+0(SB), CX
+	LEAQ ·Lanes_sub_f16_f16<>+0(SB), CX
 	MOVQ CX, 2104(AX)
-	LEAQ ·Lanes_convert_f32_bf16<>+0(SB), CX
+	LEAQ ·Lanes_mul_f16_f16<>+0(SB), CX
 	MOVQ CX, 2112(AX)
-	LEAQ ·Lanes_convert_i32_f32<>+0(SB), CX
+	LEAQ ·Lanes_sqrt_f16_f16<>+0(SB), CX
 	MOVQ CX, 2120(AX)
-	LEAQ ·Lanes_convert_u32_f32<>+0(SB), CX
+	LEAQ ·Lanes_rcp_f16_f16<>+0(SB), CX
 	MOVQ CX, 2128(AX)
-	LEAQ ·Lanes_convert_f32_i32<>+0(SB), CX
+	LEAQ ·Lanes_fma_f16_f16<>+0(SB), CX
 	MOVQ CX, 2136(AX)
-	LEAQ ·Lanes_convert_f32_u32<>+0(SB), CX
+	LEAQ ·Lanes_exp2_f16_f16<>+0(SB), CX
 	MOVQ CX, 2144(AX)
-	LEAQ ·Lanes_convert_f32_f64<>+0(SB), CX
+	LEAQ ·Lanes_log2_f16_f16<>+0(SB), CX
 	MOVQ CX, 2152(AX)
-	LEAQ ·Lanes_convert_f64_f32<>+0(SB), CX
+	LEAQ ·Lanes_sin_f16_f16<>+0(SB), CX
 	MOVQ CX, 2160(AX)
-	LEAQ ·Lanes_convert_i32_f64<>+0(SB), CX
+	LEAQ ·Lanes_cos_f16_f16<>+0(SB), CX
 	MOVQ CX, 2168(AX)
-	LEAQ ·Lanes_convert_f64_i32<>+0(SB), CX
+	LEAQ ·Lanes_rsq_f16_f16<>+0(SB), CX
 	MOVQ CX, 2176(AX)
-	LEAQ ·Lanes_convert_u32_f64<>+0(SB), CX
+	LEAQ ·Lanes_ldexp_f16_f16<>+0(SB), CX
 	MOVQ CX, 2184(AX)
-	LEAQ ·Lanes_convert_ieee_f16_f64<>+0(SB), CX
+	LEAQ ·Lanes_round_even_f16_f16<>+0(SB), CX
 	MOVQ CX, 2192(AX)
-	LEAQ ·Lanes_convert_ieee_bf16_f64<>+0(SB), CX
+	LEAQ ·Lanes_floor_f16_f16<>+0(SB), CX
 	MOVQ CX, 2200(AX)
-	LEAQ ·Lanes_convert_ieee_f32_f64<>+0(SB), CX
+	LEAQ ·Lanes_ceil_f16_f16<>+0(SB), CX
 	MOVQ CX, 2208(AX)
-	LEAQ ·Lanes_convert_ieee_f64_f32<>+0(SB), CX
+	LEAQ ·Lanes_trunc_f16_f16<>+0(SB), CX
 	MOVQ CX, 2216(AX)
-	LEAQ ·Lanes_convert_toward_zero_f32_f16<>+0(SB), CX
+	LEAQ ·Lanes_eq_f16_bool<>+0(SB), CX
 	MOVQ CX, 2224(AX)
-	LEAQ ·Broadcast<>+0(SB), CX
+	LEAQ ·Lanes_lt_f16_bool<>+0(SB), CX
 	MOVQ CX, 2232(AX)
-	LEAQ ·Broadcast_1<>+0(SB), CX
+	LEAQ ·Lanes_le_f16_bool<>+0(SB), CX
 	MOVQ CX, 2240(AX)
-	LEAQ ·Lanes_select_bool_u32<>+0(SB), CX
+	LEAQ ·Lanes_unordered_f16_bool<>+0(SB), CX
 	MOVQ CX, 2248(AX)
-	LEAQ ·Shuffle<>+0(SB), CX
+	LEAQ ·Lanes_min_f16_f16<>+0(SB), CX
 	MOVQ CX, 2256(AX)
-	LEAQ ·ReadLane<>+0(SB), CX
+	LEAQ ·Lanes_max_f16_f16<>+0(SB), CX
 	MOVQ CX, 2264(AX)
-	LEAQ ·Load_global_1<>+0(SB), CX
+	LEAQ ·Lanes_clamp_unit_f16_f16<>+0(SB), CX
 	MOVQ CX, 2272(AX)
-	LEAQ ·Load_lds_1<>+0(SB), CX
+	LEAQ ·Lanes_class_number_f16_u32<>+0(SB), CX
 	MOVQ CX, 2280(AX)
-	LEAQ ·Load_global_2<>+0(SB), CX
+	LEAQ ·Lanes_flush_f16_f16<>+0(SB), CX
 	MOVQ CX, 2288(AX)
-	LEAQ ·Load_lds_2<>+0(SB), CX
+	LEAQ ·Lanes_omod_f16_f16<>+0(SB), CX
 	MOVQ CX, 2296(AX)
-	LEAQ ·Load_global_4<>+0(SB), CX
+	LEAQ ·Lanes_add_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2304(AX)
-	LEAQ ·Load_lds_4<>+0(SB), CX
+	LEAQ ·Lanes_sub_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2312(AX)
-	LEAQ ·Load_global_8<>+0(SB), CX
+	LEAQ ·Lanes_mul_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2320(AX)
-	LEAQ ·Load_lds_8<>+0(SB), CX
+	LEAQ ·Lanes_sqrt_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2328(AX)
-	LEAQ ·Load_global_12<>+0(SB), CX
+	LEAQ ·Lanes_rcp_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2336(AX)
-	LEAQ ·Load_lds_12<>+0(SB), CX
+	LEAQ ·Lanes_fma_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2344(AX)
-	LEAQ ·Load_global_16<>+0(SB), CX
+	LEAQ ·Lanes_exp2_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2352(AX)
-	LEAQ ·Load_lds_16<>+0(SB), CX
+	LEAQ ·Lanes_log2_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2360(AX)
-	LEAQ ·Store_global_1<>+0(SB), CX
+	LEAQ ·Lanes_sin_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2368(AX)
-	LEAQ ·Store_lds_1<>+0(SB), CX
+	LEAQ ·Lanes_cos_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2376(AX)
-	LEAQ ·Store_global_2<>+0(SB), CX
+	LEAQ ·Lanes_rsq_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2384(AX)
-	LEAQ ·Store_lds_2<>+0(SB), CX
+	LEAQ ·Lanes_ldexp_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2392(AX)
-	LEAQ ·Store_global_4<>+0(SB), CX
+	LEAQ ·Lanes_round_even_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2400(AX)
-	LEAQ ·Store_lds_4<>+0(SB), CX
+	LEAQ ·Lanes_floor_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2408(AX)
-	LEAQ ·Store_global_8<>+0(SB), CX
+	LEAQ ·Lanes_ceil_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2416(AX)
-	LEAQ ·Store_lds_8<>+0(SB), CX
+	LEAQ ·Lanes_trunc_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2424(AX)
-	LEAQ ·Store_global_12<>+0(SB), CX
+	LEAQ ·Lanes_eq_bf16_bool<>+0(SB), CX
 	MOVQ CX, 2432(AX)
-	LEAQ ·Store_lds_12<>+0(SB), CX
+	LEAQ ·Lanes_lt_bf16_bool<>+0(SB), CX
 	MOVQ CX, 2440(AX)
-	LEAQ ·Store_global_16<>+0(SB), CX
+	LEAQ ·Lanes_le_bf16_bool<>+0(SB), CX
 	MOVQ CX, 2448(AX)
-	LEAQ ·Store_lds_16<>+0(SB), CX
+	LEAQ ·Lanes_unordered_bf16_bool<>+0(SB), CX
 	MOVQ CX, 2456(AX)
-	LEAQ ·LoadOnce_global<>+0(SB), CX
+	LEAQ ·Lanes_min_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2464(AX)
+	LEAQ ·Lanes_max_bf16_bf16<>+0(SB), CX
+	MOVQ CX, 2472(AX)
+	LEAQ ·Lanes_clamp_unit_bf16_bf16<>+0(SB), CX
+	MOVQ CX, 2480(AX)
+	LEAQ ·Lanes_class_number_bf16_u32<>+0(SB), CX
+	MOVQ CX, 2488(AX)
+	LEAQ ·Lanes_flush_bf16_bf16<>+0(SB), CX
+	MOVQ CX, 2496(AX)
+	LEAQ ·Lanes_omod_bf16_bf16<>+0(SB), CX
+	MOVQ CX, 2504(AX)
+	LEAQ ·Lanes_add_f64_f64<>+0(SB), CX
+	MOVQ CX, 2512(AX)
+	LEAQ ·Lanes_sub_f64_f64<>+0(SB), CX
+	MOVQ CX, 2520(AX)
+	LEAQ ·Lanes_mul_f64_f64<>+0(SB), CX
+	MOVQ CX, 2528(AX)
+	LEAQ ·Lanes_fma_f64_f64<>+0(SB), CX
+	MOVQ CX, 2536(AX)
+	LEAQ ·Lanes_sqrt_f64_f64<>+0(SB), CX
+	MOVQ CX, 2544(AX)
+	LEAQ ·Lanes_rcp_f64_f64<>+0(SB), CX
+	MOVQ CX, 2552(AX)
+	LEAQ ·Lanes_rsq_f64_f64<>+0(SB), CX
+	MOVQ CX, 2560(AX)
+	LEAQ ·Lanes_round_even_f64_f64<>+0(SB), CX
+	MOVQ CX, 2568(AX)
+	LEAQ ·Lanes_floor_f64_f64<>+0(SB), CX
+	MOVQ CX, 2576(AX)
+	LEAQ ·Lanes_ceil_f64_f64<>+0(SB), CX
+	MOVQ CX, 2584(AX)
+	LEAQ ·Lanes_trunc_f64_f64<>+0(SB), CX
+	MOVQ CX, 2592(AX)
+	LEAQ ·Lanes_min_f64_f64<>+0(SB), CX
+	MOVQ CX, 2600(AX)
+	LEAQ ·Lanes_max_f64_f64<>+0(SB), CX
+	MOVQ CX, 2608(AX)
+	LEAQ ·Lanes_ldexp_f64_f64<>+0(SB), CX
+	MOVQ CX, 2616(AX)
+	LEAQ ·Lanes_eq_f64_bool<>+0(SB), CX
+	MOVQ CX, 2624(AX)
+	LEAQ ·Lanes_lt_f64_bool<>+0(SB), CX
+	MOVQ CX, 2632(AX)
+	LEAQ ·Lanes_le_f64_bool<>+0(SB), CX
+	MOVQ CX, 2640(AX)
+	LEAQ ·Lanes_unordered_f64_bool<>+0(SB), CX
+	MOVQ CX, 2648(AX)
+	LEAQ ·Lanes_convert_f16_f32<>+0(SB), CX
+	MOVQ CX, 2656(AX)
+	LEAQ ·Lanes_convert_f32_f16<>+0(SB), CX
+	MOVQ CX, 2664(AX)
+	LEAQ ·Lanes_convert_bf16_f32<>+0(SB), CX
+	MOVQ CX, 2672(AX)
+	LEAQ ·Lanes_convert_f32_bf16<>+0(SB), CX
+	MOVQ CX, 2680(AX)
+	LEAQ ·Lanes_convert_i32_f32<>+0(SB), CX
+	MOVQ CX, 2688(AX)
+	LEAQ ·Lanes_convert_u32_f32<>+0(SB), CX
+	MOVQ CX, 2696(AX)
+	LEAQ ·Lanes_convert_f32_i32<>+0(SB), CX
+	MOVQ CX, 2704(AX)
+	LEAQ ·Lanes_convert_f32_u32<>+0(SB), CX
+	MOVQ CX, 2712(AX)
+	LEAQ ·Lanes_convert_f32_f64<>+0(SB), CX
+	MOVQ CX, 2720(AX)
+	LEAQ ·Lanes_convert_f64_f32<>+0(SB), CX
+	MOVQ CX, 2728(AX)
+	LEAQ ·Lanes_convert_i32_f64<>+0(SB), CX
+	MOVQ CX, 2736(AX)
+	LEAQ ·Lanes_convert_f64_i32<>+0(SB), CX
+	MOVQ CX, 2744(AX)
+	LEAQ ·Lanes_convert_u32_f64<>+0(SB), CX
+	MOVQ CX, 2752(AX)
+	LEAQ ·Lanes_convert_ieee_f16_f64<>+0(SB), CX
+	MOVQ CX, 2760(AX)
+	LEAQ ·Lanes_convert_ieee_bf16_f64<>+0(SB), CX
+	MOVQ CX, 2768(AX)
+	LEAQ ·Lanes_convert_ieee_f32_f64<>+0(SB), CX
+	MOVQ CX, 2776(AX)
+	LEAQ ·Lanes_convert_ieee_f64_f32<>+0(SB), CX
+	MOVQ CX, 2784(AX)
+	LEAQ ·Lanes_convert_toward_zero_f32_f16<>+0(SB), CX
+	MOVQ CX, 2792(AX)
+	LEAQ ·Broadcast<>+0(SB), CX
+	MOVQ CX, 2800(AX)
+	LEAQ ·Broadcast_1<>+0(SB), CX
+	MOVQ CX, 2808(AX)
+	LEAQ ·Lanes_select_bool_u32<>+0(SB), CX
+	MOVQ CX, 2816(AX)
+	LEAQ ·Lanes_add_bit_bool_u32<>+0(SB), CX
+	MOVQ CX, 2824(AX)
+	LEAQ ·Shuffle<>+0(SB), CX
+	MOVQ CX, 2832(AX)
+	LEAQ ·ReadLane<>+0(SB), CX
+	MOVQ CX, 2840(AX)
+	LEAQ ·Load_global_1<>+0(SB), CX
+	MOVQ CX, 2848(AX)
+	LEAQ ·Load_lds_1<>+0(SB), CX
+	MOVQ CX, 2856(AX)
+	LEAQ ·Load_global_2<>+0(SB), CX
+	MOVQ CX, 2864(AX)
+	LEAQ ·Load_lds_2<>+0(SB), CX
+	MOVQ CX, 2872(AX)
+	LEAQ ·Load_global_4<>+0(SB), CX
+	MOVQ CX, 2880(AX)
+	LEAQ ·Load_lds_4<>+0(SB), CX
+	MOVQ CX, 2888(AX)
+	LEAQ ·Load_global_8<>+0(SB), CX
+	MOVQ CX, 2896(AX)
+	LEAQ ·Load_lds_8<>+0(SB), CX
+	MOVQ CX, 2904(AX)
+	LEAQ ·Load_global_12<>+0(SB), CX
+	MOVQ CX, 2912(AX)
+	LEAQ ·Load_lds_12<>+0(SB), CX
+	MOVQ CX, 2920(AX)
+	LEAQ ·Load_global_16<>+0(SB), CX
+	MOVQ CX, 2928(AX)
+	LEAQ ·Load_lds_16<>+0(SB), CX
+	MOVQ CX, 2936(AX)
+	LEAQ ·Store_global_1<>+0(SB), CX
+	MOVQ CX, 2944(AX)
+	LEAQ ·Store_lds_1<>+0(SB), CX
+	MOVQ CX, 2952(AX)
+	LEAQ ·Store_global_2<>+0(SB), CX
+	MOVQ CX, 2960(AX)
+	LEAQ ·Store_lds_2<>+0(SB), CX
+	MOVQ CX, 2968(AX)
+	LEAQ ·Store_global_4<>+0(SB), CX
+	MOVQ CX, 2976(AX)
+	LEAQ ·Store_lds_4<>+0(SB), CX
+	MOVQ CX, 2984(AX)
+	LEAQ ·Store_global_8<>+0(SB), CX
+	MOVQ CX, 2992(AX)
+	LEAQ ·Store_lds_8<>+0(SB), CX
+	MOVQ CX, 3000(AX)
+	LEAQ ·Store_global_12<>+0(SB), CX
+	MOVQ CX, 3008(AX)
+	LEAQ ·Store_lds_12<>+0(SB), CX
+	MOVQ CX, 3016(AX)
+	LEAQ ·Store_global_16<>+0(SB), CX
+	MOVQ CX, 3024(AX)
+	LEAQ ·Store_lds_16<>+0(SB), CX
+	MOVQ CX, 3032(AX)
+	LEAQ ·LoadOnce_global<>+0(SB), CX
+	MOVQ CX, 3040(AX)
 	RET

@@ -21,15 +21,24 @@ type key struct {
 	form         micro.Form
 	name         string // of the primitive or the space
 	first, gives string // the types of the first argument and of the result
-	variant      int32  // the size of an access, or 1 for the other form of something that has two
+
+	// variant is the size of an access, which argument of a primitive in all lanes is
+	// a scalar (from 1), or 1 for the other form of something that has two.
+	variant int32
 }
 
 func keyOf(op *micro.Op) key {
 	k, isOtherForm := key{form: op.Form}, op.Inverted
 	switch op.Form {
-	case micro.Lanes, micro.Once:
-		k.name, k.first, k.gives = op.Name, typeNames[op.Params[0]], typeNames[op.Result]
-		isOtherForm = op.Form == micro.Once && !hasWholePairs(op)
+	case micro.Lanes:
+		for i, t := range op.Params {
+			if t.Kind > lang.Boolean && !op.Args[i].Lo.Bank().IsVector() {
+				return primitiveKey(op.Detail, i+1)
+			}
+		}
+		return primitiveKey(op.Detail, 0)
+	case micro.Once:
+		k, isOtherForm = primitiveKey(op.Detail, 0), !hasWholePairs(op)
 	case micro.Broadcast:
 		isOtherForm = op.Spare != 0
 	case micro.Load, micro.Store:
@@ -39,6 +48,15 @@ func keyOf(op *micro.Op) key {
 	}
 	k.variant = int32(lang.Bit(isOtherForm))
 	return k
+}
+
+func primitiveKey(d *micro.Detail, variant int) key {
+	return key{d.Form, d.Name, typeName(d.Params[0]), typeName(d.Result), int32(variant)}
+}
+
+// TakesScalar reports whether an argument of a primitive in all lanes can be a scalar at no loss.
+func TakesScalar(d *micro.Detail, argument int) bool {
+	return handlers()[primitiveKey(d, argument+1)] != 0 || handlers()[primitiveKey(d, 0)] == 0
 }
 
 // hasWholePairs reports whether each of a scalar operation's values of two words is in neighbouring ones.
@@ -51,9 +69,14 @@ func hasWholePairs(op *micro.Op) bool {
 	return op.Result.Bits <= 32 && op.Result != lang.Bool || op.Dst.Hi == op.Dst.Lo.Plus(1)
 }
 
-var typeNames = map[lang.Type]string{
-	lang.Bool: "bool", lang.U32: "u32", lang.I32: "i32", lang.U64: "u64", lang.I64: "i64",
-	lang.F16: "f16", lang.BF16: "bf16", lang.F32: "f32", lang.F64: "f64",
+// typeName is t.String() without the allocation, for the types that have handlers.
+func typeName(t lang.Type) string {
+	for i, known := range [...]lang.Type{lang.U32, lang.F32, lang.Bool, lang.I32, lang.U64, lang.I64, lang.F16, lang.BF16, lang.F64} {
+		if t == known {
+			return [...]string{"u32", "f32", "bool", "i32", "u64", "i64", "f16", "bf16", "f64"}[i]
+		}
+	}
+	return ""
 }
 
 // handlers returns the handlers' addresses. The zero key has the one that gives up at once.

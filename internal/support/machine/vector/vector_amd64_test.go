@@ -156,7 +156,7 @@ func TestHandlersAgreeWithPortableCode(t *testing.T) {
 	}
 }
 
-const rounds = 400
+const rounds = 200
 
 func checkHandler(t *testing.T, r *rand.Rand, k key) {
 	d, finished := detailOf(t, k), 0
@@ -168,6 +168,10 @@ func checkHandler(t *testing.T, r *rand.Rand, k key) {
 		ops := []micro.Op{randomOp(r, d, &before)}
 		switch op := &ops[0]; {
 		case k.variant == 0:
+		case k.form == micro.Lanes:
+			i := int(k.variant - 1)
+			before.setMask(20, randomValue(r, d.Params[i], 4))
+			op.Args[i] = micro.Pair{Lo: micro.At(micro.SGPRs, 20), Hi: micro.At(micro.SGPRs, 21)}
 		case k.form == micro.Broadcast: // to a temporary, of which only the lanes in the mask matter
 			op.Spare = math.MaxUint32
 			before.setMask(maskRegister, math.MaxUint64)

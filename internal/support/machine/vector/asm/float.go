@@ -150,6 +150,9 @@ func (f narrowFormat) arithmeticHandlers() {
 	for _, function := range functions {
 		emit(function.name, "T T", func(a, _, _ vec) vec { return f.poisonTies(function.compute(a)) })
 	}
+	if f.format == float.F32 {
+		emit("negated_fma", "T T T T", func(a, b, c vec) vec { return fusedMultiplyAdd(asm.VFNMADD231PS, a, b, c) })
+	}
 	emit("rsq", "T T", func(a, _, _ vec) vec {
 		root := func(x vec) vec { return binary(asm.VDIVPD, double(1), unary(asm.VSQRTPD, x)) }
 		low, high := toDoubles(asm.VCVTPS2PD, a)

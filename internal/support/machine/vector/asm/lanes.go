@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -43,9 +44,38 @@ func keysOf(form, name string, signatures []string) (keys []key, args []string, 
 	return keys, args, result
 }
 
+// withScalars are the primitives that often have a scalar argument, by the types of their first.
+var withScalars = map[string]string{
+	"u32": "add sub mul and or xor shl shr min max eq ne lt le shift_add mul_wide",
+	"i32": "shr min max lt le mul_wide",
+	"f32": "add sub mul fma negated_fma min max lt le",
+	"u64": "add shift_add",
+}
+
+// emit emits a handler for vectors, and perhaps one more for each argument as a scalar.
 func (k kernel) emit() {
+	k.emitVariant(0)
+	types := strings.Fields(k.signatures[0])
+	if slices.Contains(strings.Fields(withScalars[types[0]]), k.name) {
+		for i := range len(types) - 1 {
+			k.emitVariant(i + 1)
+		}
+	}
+}
+
+func (k kernel) emitVariant(variant int) {
 	keys, args, result := keysOf("Lanes", k.name, k.signatures)
+	for i := range keys {
+		keys[i].variant = variant
+	}
 	begin(keys...)
+	scalarAt := variant - 1
+	var scalar number
+	if scalarAt >= 0 {
+		if scalar.lo = broadcast(resolve(argRef(scalarAt, 0), reg.R8)); wordsOf(args[scalarAt]) == 2 {
+			scalar.hi = broadcast(resolve(argRef(scalarAt, 1), reg.R8))
+		}
+	}
 	for _, format := range k.needs {
 		asm.CMPB(inFrame(unsafe.Offsetof(aFrame.OnHost)+uintptr(format)), operand.U8(0))
 		asm.JEQ(label("leave"))
@@ -56,13 +86,13 @@ func (k kernel) emit() {
 	}
 	for i, t := range args {
 		for word := range wordsOf(t) {
-			if argPointers[i][word] != scratch {
+			if i != scalarAt && argPointers[i][word] != scratch {
 				resolve(argRef(i, word), argPointers[i][word])
 			}
 		}
 	}
 	compute := func() (results [chunks]number) {
-		if len(args) == 3 && wordsOf(args[2]) == 2 {
+		if len(args) == 3 && wordsOf(args[2]) == 2 && scalarAt != 2 {
 			resolveIntoScratch(argRef(2, 1))
 		}
 		for chunk := range results {
@@ -71,6 +101,9 @@ func (k kernel) emit() {
 				if in[i].lo = lanesAt(argPointers[i][0], chunk); wordsOf(t) == 2 {
 					in[i].hi = lanesAt(argPointers[i][1], chunk)
 				}
+			}
+			if scalarAt >= 0 {
+				in[scalarAt] = scalar
 			}
 			results[chunk] = k.compute(in[0], in[1], in[2])
 		}
@@ -223,15 +256,20 @@ func laneHandlers() {
 	asm.Label("filled")
 	goOn()
 
-	start(key{form: "Lanes", name: "select", first: "bool", gives: "u32"}, 3)
-	storeNumbers(func() (results [chunks]number) {
-		asm.RORXL(operand.U8(5), half.As32(), scratch.As32()) // from an offset in a register to one in a mask
-		condition := broadcast(operand.Mem{Base: first, Index: scratch, Scale: 1})
-		for chunk := range results {
-			results[chunk].lo = choose(laneBits(condition, chunk), lanesAt(second, chunk), lanesAt(third, chunk))
-		}
-		return results
-	}, nil)
+	// The first argument of these is a bool, which holds has in its highest bit.
+	conditional := func(name string, args int, compute func(holds, b, c vec) vec) {
+		start(key{form: "Lanes", name: name, first: "bool", gives: "u32"}, args)
+		storeNumbers(func() (results [chunks]number) {
+			asm.RORXL(operand.U8(5), half.As32(), scratch.As32()) // from an offset in a register to one in a mask
+			condition := broadcast(operand.Mem{Base: first, Index: scratch, Scale: 1})
+			for chunk := range results {
+				results[chunk].lo = compute(laneBits(condition, chunk), lanesAt(second, chunk), lanesAt(third, chunk))
+			}
+			return results
+		}, nil)
+	}
+	conditional("select", 3, choose)
+	conditional("add_bit", 2, func(holds, b, _ vec) vec { return add(shiftRight(holds, 31), b) })
 
 	start(key{form: "Shuffle"}, 2)
 	storeNumbers(func() (results [chunks]number) {
