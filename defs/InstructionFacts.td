@@ -48,6 +48,7 @@ let Implied = [["Old", "Dst"]] in {
                               "An odd number of 16-bit values leaves half a register as it was.">;
   def : InstructionCorrection<["v_madak_f16", "v_madmk_f16"],
                               "LLVM's authors found that gfx9 keeps the high half, though the manual does not say so.">;
+  def : InstructionCorrection<["v_permlane64_b32"], "It does nothing in a wave of 32 lanes.">;
   let Until = 11 in
   def : InstructionCorrection<["v_wmma_f16_*", "v_wmma_bf16_*"], "The result is in one half of each register.">;
 }
@@ -69,8 +70,16 @@ def : InstructionCorrection<["s_movrelsd_2_b32", "v_swaprel_b32"], "A part of M0
 
 let SetFlags = ["ReadsExec"] in
 def : InstructionCorrection<["v_movrelsd_2_b32", "v_swaprel_b32"], "Only the active lanes move.">;
+let SetFlags = ["ReadsFlatScratch"] in
+def : InstructionCorrection<["scratch_load_lds_*"], "It finds scratch as the other scratch loads do.">;
+let SetFlags = ["ReadsMode"] in
+def : InstructionCorrection<["*maximum*", "*minimum*", "v_cvt_flr_*", "v_cvt_rpi_*", "v_cvt_pk_*f*", "v_cvt_sr_*", "v_cvt_scale*",
+                             "v_*wmma*_*f*", "v_*mfma*_f*"],
+                            "MODE says how it rounds, or what becomes of denormals and overflows.">;
 let SetFlags = ["ReadsM0"] in
 def : InstructionCorrection<["s_set_gpr_idx_mode"], "It keeps the index in M0.">;
+let ClearFlags = ["WritesSCC"], SetFlags = ["WritesMode"] in
+def : InstructionCorrection<["s_setvskip"], "It has the format of a comparison, but sets a bit of MODE.">;
 let ClearFlags = ["ReadsM0"] in
 def : InstructionCorrection<["ds_bpermute_fi_b32", "ds_nop", "ds_bvh_stack_*"], "It has no use for M0.">;
 
@@ -112,6 +121,8 @@ let Types = [["Src0", "V2BF16"], ["Src1", "V2BF16"]] in
 def : InstructionCorrection<["v_*mfma*bf16*", "v_*wmma*_bf16"], "LLVM passes bf16 matrices as integers.">;
 let Types = [["Dst", "V2BF16"]] in
 def : InstructionCorrection<["v_*wmma*_bf16_*"], "LLVM passes bf16 matrices as integers.">;
+let Types = [["Src0", "V2F16"], ["Src1", "V2F16"]] in
+def : InstructionCorrection<["v_pk_fmac_f16"], "Its SDWA form has the operands of an f32 instruction.">;
 foreach type = ["F16", "BF16"] in
   let Types = [["Dst", "V2"#type]] in
   def : InstructionCorrection<["v_cvt_scalef32_pk_"#!tolower(type)#"_*"], "LLVM mixes up f16 and bf16 in two of these.">;
@@ -128,6 +139,20 @@ let ClearFlags = ["MayStore"] in
 def : InstructionCorrection<["image_sample*"], "The flag only keeps a sample without a result from being dropped.">;
 let SetFlags = ["Atomic", "AtomicReturn"] in
 def : InstructionCorrection<["ds_ordered_count", "ds_*_gs_reg_rtn"], "It updates a counter and returns the old value.">;
+
+// The function of an image atomic. Its dmask and its descriptor decide the size.
+class ImageAtomic<string name, string function, string element> {
+  string Op = "image_atomic_"#name;
+  string Function = function;
+  string Element = element;
+}
+
+foreach f = MemoryIntegerFunctions in
+  def : ImageAtomic<f[0], f[1], f[2]#"32">;
+foreach f = [["rsub", "rsub", "u32"], ["fcmpswap", "cmpswap", "f32"], ["fmin", "min", "f32"], ["fmax", "max", "f32"],
+             ["add_flt", "add", "f32"], ["min_flt", "min", "f32"], ["max_flt", "max", "f32"],
+             ["pk_add_f16", "add", "v2f16"], ["pk_add_bf16", "add", "v2bf16"]] in
+  def : ImageAtomic<f[0], f[1], f[2]>;
 
 // Counters, which LLVM's pass that inserts waits knows by opcode.
 

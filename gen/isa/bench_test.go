@@ -25,6 +25,16 @@ func BenchmarkGolden(b *testing.B) {
 			at += in.Len()
 		}
 	})
+	b.Run("DecodeAndRegisters", func(b *testing.B) {
+		b.ReportAllocs()
+		for at := 0; b.Loop(); at %= len(code) {
+			in, err := target.Decode(code[at:])
+			if _, ok := in.Registers(); !ok {
+				b.Fatal(err)
+			}
+			at += in.Len()
+		}
+	})
 	b.Run("Parse", func(b *testing.B) {
 		b.ReportAllocs()
 		for i := 0; b.Loop(); i++ {

@@ -27,7 +27,7 @@ type piece struct {
 // A bitField is a value that is scattered over an instruction.
 type bitField []piece
 
-// newBitField reports false if a range is out of bounds.
+// newBitField returns nil and false if a range is out of bounds.
 func newBitField(ranges []BitRange) (bitField, bool) {
 	f := make(bitField, 0, len(ranges))
 	for _, r := range ranges {

@@ -25,10 +25,11 @@ type compiler struct {
 	regSets map[regSetKey]*regSet
 	numbers map[numberKey]*slot
 	probes  map[probeKey]*probe
+	fields  []bitField // for each of Tables.Operands, once it is used
 }
 
 func newCompiler(t *Target) *compiler {
-	return &compiler{t, map[layoutKey]*layout{}, map[regSetKey]*regSet{}, map[numberKey]*slot{}, map[probeKey]*probe{}}
+	return &compiler{t, map[layoutKey]*layout{}, map[regSetKey]*regSet{}, map[numberKey]*slot{}, map[probeKey]*probe{}, make([]bitField, len(t.tables.Operands))}
 }
 
 func (c *compiler) layoutOf(inst *Instruction) (*layout, error) {
@@ -73,6 +74,10 @@ func (c *compiler) compileSlots(l *layout, traits symbolic.Traits) error {
 			return errors.New("an operand does not exist")
 		}
 		l.slots[i] = slot{OperandSpec: &specs[spec], index: i, implicit: true}
+		if c.fields[spec] == nil {
+			c.fields[spec], _ = newBitField(specs[spec].Bits)
+		}
+		l.slots[i].bits = c.fields[spec]
 	}
 	for i := range l.slots {
 		if err := c.compileSlot(l, &l.slots[i], traits); err != nil {
@@ -97,7 +102,7 @@ func traitsOf(inst *Instruction, format Format) symbolic.Traits {
 func (c *compiler) compileSlot(l *layout, s *slot, traits symbolic.Traits) error {
 	var ok bool
 	modifiers := max(s.Neg, s.Abs, s.Sext, s.OpSel, s.OpSelHi, s.NegHi)
-	if s.bits, ok = newBitField(s.Bits); !ok || modifiers >= maxSize*8 || s.Role >= roleCount {
+	if s.bits == nil || modifiers >= maxSize*8 || s.Role >= roleCount {
 		return errors.New("its bits or role are out of range")
 	}
 	s.modified, s.constant, s.holds = modifiers != 0, uint64(s.Const), cmp.Or(s.Holds, s.Type)
@@ -196,6 +201,7 @@ func (l *layout) compileSyntax() error {
 	if _, second, ok := strings.Cut(l.Syntax, ":: "); ok {
 		l.secondMnemonic, _, _ = strings.Cut(second, " ")
 	}
+	l.items, l.operands = make([]item, 0, len(l.slots)+1), make([]*slot, 0, len(l.slots))
 	for rest := l.Syntax; rest != ""; {
 		text, after, found := strings.Cut(rest, "$")
 		if !found {

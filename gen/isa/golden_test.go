@@ -87,7 +87,7 @@ func TestGolden(t *testing.T) {
 				tr = llvm24
 			}
 			target, rows, failed := tr.target(t, cpu, attrs), readRows(t, path), 0
-			got := map[exception]int{}
+			got, checked := map[exception]int{}, map[string]bool{}
 			for _, r := range rows {
 				if problem := r.mismatch(target); problem != "" {
 					failed++
@@ -96,6 +96,10 @@ func TestGolden(t *testing.T) {
 					}
 				} else if in, err := target.Parse(r.text); err == nil {
 					checkRebuild(t, in)
+					if !checked[in.Record()] || in.Flags()&isa.Atomic != 0 {
+						checked[in.Record()] = true
+						checkFacts(t, in)
+					}
 				}
 			}
 			t.Logf("%d of %d rows match", len(rows)-failed, len(rows))

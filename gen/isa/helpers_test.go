@@ -22,7 +22,10 @@ const (
 	llvm24  tree = "llvm-24"
 )
 
-var loaded sync.Map // from a tree to the function that loads it once
+var (
+	loaded    sync.Map // from a tree to the function that loads it once
+	extracted sync.Map // from a tree and a processor to its tables
+)
 
 func (tr tree) records(tb testing.TB) *tdparse.Records {
 	tb.Helper()
@@ -53,7 +56,18 @@ func (tr tree) tables(tb testing.TB, cpus ...string) *isa.Tables {
 
 func (tr tree) target(tb testing.TB, cpu, attrs string) *isa.Target {
 	tb.Helper()
-	return newTarget(tb, tr.tables(tb, cpu), cpu, attrs)
+	return newTarget(tb, tr.tablesOf(tb, cpu), cpu, attrs)
+}
+
+// tablesOf is tables for one processor, extracted once.
+func (tr tree) tablesOf(tb testing.TB, cpu string) *isa.Tables {
+	tb.Helper()
+	tables, known := extracted.Load([2]string{string(tr), cpu})
+	if !known {
+		tables = tr.tables(tb, cpu)
+		extracted.Store([2]string{string(tr), cpu}, tables)
+	}
+	return tables.(*isa.Tables)
 }
 
 func newTarget(tb testing.TB, tables *isa.Tables, cpu, attrs string) *isa.Target {

@@ -105,14 +105,19 @@ func (c *compiler) compileSizer(l *layout) {
 
 // A probeKey holds all that a slot's verdict depends on.
 type probeKey struct {
-	spec   *OperandSpec
-	regs   *regSet
-	params *symbolic.Params
+	pieces   [2]piece
+	constant uint64
+	coding   coding
+	regs     *regSet
+	params   *symbolic.Params
 }
 
 // probeFor returns nil if the slot's verdict depends on more than its widest run of bits.
 func (c *compiler) probeFor(s *slot) *probe {
-	key := probeKey{s.OperandSpec, s.regs, s.params}
+	key := probeKey{constant: s.constant, coding: s.coding, regs: s.regs, params: s.params}
+	if copy(key.pieces[:], s.bits) < len(s.bits) {
+		return nil
+	}
 	p, known := c.probes[key]
 	if !known {
 		p = newProbe(s)

@@ -106,7 +106,7 @@ func (t *Target) compileForms() error {
 		*form
 		order int
 	}
-	var forms []ranked
+	forms := make([]ranked, 0, len(t.tables.Instructions))
 	families := map[int][]*form{}
 	for i := range t.tables.Instructions {
 		inst := &t.tables.Instructions[i]

@@ -29,7 +29,7 @@ const (
 )
 
 func newDecoder(forms []*form) decoder {
-	var all []candidate
+	all := make([]candidate, 0, len(forms))
 	for _, f := range forms {
 		if m := f.layout.Mask; !f.AssembleOnly {
 			c := candidate{mask: m, bits: [2]uint64{f.Bits[0] & m[0], f.Bits[1] & m[1]}, form: f}
@@ -39,24 +39,14 @@ func newDecoder(forms []*form) decoder {
 			all = append(all, c)
 		}
 	}
-	d := decoder{nodes: make([]node, 1)}
+	d := decoder{nodes: make([]node, 1), candidates: make([]candidate, 0, len(all))}
 	d.branch(0, all, rootShift, rootMask)
 	return d
 }
 
-// branch makes a node branch on some bits. A candidate that leaves any of them
-// free goes under every child that it can match.
+// branch makes a node branch on some bits.
 func (d *decoder) branch(at int, set []candidate, shift, mask uint32) {
-	groups := make([][]candidate, mask+1)
-	for _, c := range set {
-		fixed, free := uint32(c.bits[0])>>shift&mask, ^uint32(c.mask[0])>>shift&mask
-		for sub := free; ; sub = (sub - 1) & free {
-			groups[fixed|sub] = append(groups[fixed|sub], c)
-			if sub == 0 {
-				break
-			}
-		}
-	}
+	groups := divide(set, shift, mask)
 	first := len(d.nodes)
 	d.nodes[at] = node{first: uint32(first), mask: mask, shift: shift}
 	d.nodes = append(d.nodes, make([]node, len(groups))...)
@@ -68,6 +58,31 @@ func (d *decoder) branch(at int, set []candidate, shift, mask uint32) {
 		d.nodes[first+i] = node{first: uint32(len(d.candidates)), count: uint32(len(group))}
 		d.candidates = append(d.candidates, group...)
 	}
+}
+
+// divide groups candidates by some bits of their first word. One that leaves
+// any of them free is in every group that it can match.
+func divide(set []candidate, shift, mask uint32) [][]candidate {
+	each := func(visit func(group uint32, c *candidate)) {
+		for i := range set {
+			c := &set[i]
+			fixed, free := uint32(c.bits[0])>>shift&mask, ^uint32(c.mask[0])>>shift&mask
+			for sub := free; ; sub = (sub - 1) & free {
+				if visit(fixed|sub, c); sub == 0 {
+					break
+				}
+			}
+		}
+	}
+	// Counting first lets all the groups share one allocation.
+	sizes, total := make([]int, mask+1), 0
+	each(func(group uint32, _ *candidate) { sizes[group], total = sizes[group]+1, total+1 })
+	groups, room := make([][]candidate, mask+1), make([]candidate, total)
+	for group, size := range sizes {
+		groups[group], room = room[:0:size], room[size:]
+	}
+	each(func(group uint32, c *candidate) { groups[group] = append(groups[group], *c) })
+	return groups
 }
 
 // distinguishingBits returns the highest run of at most 8 bits that every

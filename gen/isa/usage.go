@@ -33,7 +33,7 @@ func (in Inst) Registers() (u Usage, ok bool) {
 		if o.Read {
 			u.Read.addOperand(&o, l.target)
 		}
-		if o.Written {
+		if o.Written && (o.File != Special || !specials[o.Index].sourceOnly) {
 			u.Written.addOperand(&o, l.target)
 		}
 		if o.Role == Old || o.Written && (o.Half || o.Relative) {

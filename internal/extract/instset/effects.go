@@ -65,6 +65,9 @@ func (d *draft) completeEffects() {
 	d.implyOldValue()
 	d.settleLaneMasks()
 	d.settleMemoryFlags()
+	if d.hasField(isa.FieldOMod) { // which applies only in some modes
+		d.inst.Flags |= isa.ReadsMode
+	}
 	for _, c := range d.corrected {
 		d.inst.Flags = d.inst.Flags&^c.clear | c.set
 		d.markRelative(c.relative)
@@ -102,7 +105,7 @@ func (d *draft) implyOldValue() {
 		d.inst.Flags |= isa.KeepsHalf
 	}
 	switch {
-	case d.inst.Flags&isa.KeepsHalf != 0 && !isHalf, d.pseudoTiesResult():
+	case d.inst.Flags&isa.KeepsHalf != 0 && !isHalf, d.inst.Flags&(isa.DPP16|isa.DPP8) != 0, d.pseudoTiesResult():
 		d.imply(isa.Old, isa.Dst, "")
 	case d.hasField(isa.FieldDstUnused):
 		d.imply(isa.Old, isa.Dst, "preserve")
@@ -126,10 +129,10 @@ func (d *draft) keepsHalf(dst *isa.OperandSpec) bool {
 	return d.generation >= 10 || d.hasField(isa.FieldOpSel) || d.inst.Flags&isa.MayLoad != 0
 }
 
-// pseudoTiesResult reports whether the pseudo ties its result to an input that the real leaves out.
+// pseudoTiesResult reports whether the pseudo ties its result to an input that the real leaves out, or does not tie.
 func (d *draft) pseudoTiesResult() bool {
 	other := tiedName(text(d.Pseudo, "Constraints"), d.operands[0].name)
-	return inputRoles[other] == isa.Old && d.operand(other) == nil
+	return inputRoles[other] == isa.Old && !slices.ContainsFunc(d.slots, func(s isa.OperandSpec) bool { return s.Name == other })
 }
 
 // settleLaneMasks drops vcc from the flags of an encoding that names its lane mask.
@@ -163,6 +166,9 @@ func (d *draft) settleMemoryFlags() {
 		}
 		if t.Atomic != "" && d.slot(isa.Dst) != nil {
 			d.inst.Flags |= isa.AtomicReturn
+		}
+		if t.Element != 0 && t.Element != isa.I32 && t.Element != isa.I64 { // a float atomic may flush denormals
+			d.inst.Flags |= isa.ReadsMode
 		}
 	}
 	// gfx8 and gfx9 share encodings, but LLVM has a second pseudo without M0 for gfx9.

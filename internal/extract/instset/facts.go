@@ -63,6 +63,10 @@ func (x *extractor) readFacts() error {
 				x.transfers[op] = readTransfer(op, t)
 			}
 		}
+		for _, r := range recs.DerivedFrom("ImageAtomic") {
+			op := isa.Op(text(r, "Op"))
+			x.transfers[op] = readTransfer(op, r)
+		}
 	}
 	return nil
 }

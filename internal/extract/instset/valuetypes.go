@@ -95,7 +95,7 @@ func (d *draft) correctType(s *isa.OperandSpec, c *correction) {
 	switch t := c.types[role]; {
 	case c.mixed && isa.Src0 <= role && role <= isa.Src2 && pairOf[s.Type] != 0:
 		s.Type, s.Holds, s.Mixed = pairOf[s.Type], s.Type, true
-	case t == 0 || t == s.Type:
+	case t == 0 || t == s.Type || s.Type == isa.V2F16Splat:
 	case takesConstants:
 		s.Holds = t // the text must stay as LLVM has it
 	default:

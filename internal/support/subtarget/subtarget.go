@@ -4,11 +4,9 @@ package subtarget
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	"github.com/tdgen/tdgen/internal/support/spell"
+	"github.com/tdgen/tdgen/internal/support/featureset"
 )
 
 // The features that choose the wave size.
@@ -19,7 +17,7 @@ const (
 
 // A Chip is a processor with some features switched on or off.
 type Chip struct {
-	features map[string]bool
+	features featureset.Set
 
 	Gen      int
 	WaveSize int
@@ -42,9 +40,9 @@ const LastGeneration = firstGeneration + len(generations) - 1
 // name or a target ID. implies has an entry for every feature there is.
 func New(implies map[string][]string, id string, features []string, attrs string) (*Chip, error) {
 	cpu := ProcessorOf(id)
-	c := &Chip{features: map[string]bool{}}
+	c := &Chip{features: featureset.Set{}}
 	for _, f := range features {
-		c.enable(implies, f)
+		c.features.Enable(implies, f)
 	}
 	for i, f := range generations {
 		if c.Has(f) {
@@ -60,7 +58,7 @@ func New(implies map[string][]string, id string, features []string, attrs string
 	if err := c.applyID(implies, id); err != nil {
 		return nil, err
 	}
-	if err := c.apply(implies, attrs); err != nil {
+	if err := c.features.Apply(implies, attrs); err != nil {
 		return nil, err
 	}
 	switch {
@@ -82,45 +80,6 @@ func New(implies map[string][]string, id string, features []string, attrs string
 	c.PackedD16 = c.Gen >= 8 && !c.Has("unpacked-d16-vmem")
 	c.G16 = c.Has("g16")
 	return c, nil
-}
-
-func (c *Chip) apply(implies map[string][]string, attrs string) error {
-	for attr := range strings.SplitSeq(attrs, ",") {
-		if attr = strings.ToLower(strings.TrimSpace(attr)); attr == "" {
-			continue
-		}
-		name, off := strings.CutPrefix(strings.TrimPrefix(attr, "+"), "-")
-		if _, known := implies[name]; !known {
-			return fmt.Errorf("unknown feature %q%s", name, spell.Hint(name, slices.Values(slices.Sorted(maps.Keys(implies)))))
-		}
-		if off {
-			c.disable(implies, name)
-		} else {
-			c.enable(implies, name)
-		}
-	}
-	return nil
-}
-
-func (c *Chip) enable(implies map[string][]string, name string) {
-	if !c.features[name] {
-		c.features[name] = true
-		for _, f := range implies[name] {
-			c.enable(implies, f)
-		}
-	}
-}
-
-// disable also switches off the features that imply this one, as LLVM does.
-func (c *Chip) disable(implies map[string][]string, name string) {
-	if c.features[name] {
-		delete(c.features, name)
-		for f, implied := range implies {
-			if slices.Contains(implied, name) {
-				c.disable(implies, f)
-			}
-		}
-	}
 }
 
 // Has reports whether a feature is on.
