@@ -53,7 +53,13 @@ func Open(file []byte, name, processor string, newTarget func(cpu, attrs string)
 	}
 	var target *isa.Target
 	objects, err := codeobject.ReadAll(file, processor)
-	if errors.Is(err, codeobject.ErrFormat) && !asmfile.IsBinary(file) {
+	switch {
+	case !errors.Is(err, codeobject.ErrFormat):
+	case len(file) == 0:
+		err = errors.New("it is empty")
+	case asmfile.IsBinary(file):
+		err = fmt.Errorf("it has bytes that are not text, so it is not assembly, and it is %w", err)
+	default:
 		declared, waveSize := asmfile.Declared(file)
 		if target, err = targetFor(cmp.Or(processor, declared), waveSize); err == nil {
 			objects = make([]*codeobject.Object, 1)
