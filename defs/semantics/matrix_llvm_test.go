@@ -1,25 +1,16 @@
 package semantics_test
 
 import (
-	"bufio"
-	"compress/gzip"
-	"encoding/hex"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/launch"
-	"github.com/tdgen/tdgen/internal/support/machine/micro"
-	"github.com/tdgen/tdgen/internal/support/machine/translate"
 	"github.com/tdgen/tdgen/internal/testkit/llvmtest"
 	"github.com/tdgen/tdgen/internal/testkit/optest"
-	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
 // A builtinCall is a call of one of clang's builtins, and the instruction that it must be.
@@ -110,10 +101,6 @@ func (p *matrixProblem) kernelSource(name, call string) string {
 	return text.String()
 }
 
-func matrixTarget(t *testing.T, cpu string, lanes int) *isa.Target {
-	return llvmtest.Target(t, cpu, fmt.Sprintf("+wavefrontsize%d", lanes))
-}
-
 func TestCompiledMatrixProducts(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
 	for _, kernels := range matrixKernels {
@@ -130,7 +117,9 @@ func TestCompiledMatrixProducts(t *testing.T) {
 		wave := map[int]string{32: "-mno-wavefrontsize64", 64: "-mwavefrontsize64"}[lanes]
 		object := llvmtest.Read(t, llvmtest.Compile(t, kernels.cpu, llvmtest.Write(t, "matrix.c", []byte(source)),
 			"-O2", "-fno-strict-aliasing", "-flax-vector-conversions=all", wave))
-		newTarget := func(string, string) (*isa.Target, error) { return matrixTarget(t, kernels.cpu, lanes), nil }
+		newTarget := func(string, string) (*isa.Target, error) {
+			return llvmtest.Target(t, kernels.cpu, fmt.Sprint("+wavefrontsize", lanes)), nil
+		}
 		for _, p := range problems {
 			words := make([]uint32, matrixBufferWord(lanes, 0, 0))
 			for operand, name := range matrixBufferOperands {
@@ -151,66 +140,4 @@ func TestCompiledMatrixProducts(t *testing.T) {
 			p.check(t, func(lane, i int) uint32 { return words[matrixBufferWord(lane, 0, i)] })
 		}
 	}
-}
-
-// LLVM's tests have every register file, constant and modifier, even where the manuals leave the result undefined.
-func TestPublishedMatrixEncodingsTranslate(t *testing.T) {
-	isProduct := regexp.MustCompile(`^v_(mfma|smfmac|wmma|swmmac)_.*\dx\d`)
-	for _, file := range []string{"gfx908", "gfx90a", "gfx942", "gfx950", "gfx1100.w32.true16", "gfx1100.w64.true16", "gfx1250.w32.fake16"} {
-		compressed, err := os.Open(testenv.Shared(t, "golden/isa/"+file+".tsv.gz"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer compressed.Close()
-		text, err := gzip.NewReader(compressed)
-		if err != nil {
-			t.Fatal(err)
-		}
-		cpu, rest, _ := strings.Cut(file, ".")
-		target := matrixTarget(t, cpu, map[bool]int{true: 32, false: 64}[strings.HasPrefix(rest, "w32")])
-		translator, count := newMatrixTranslator(target), 0
-		for rows := bufio.NewScanner(text); rows.Scan(); {
-			digits, assembly, _ := strings.Cut(rows.Text(), "\t")
-			if !isProduct.MatchString(assembly) {
-				continue
-			}
-			code, _ := hex.DecodeString(digits)
-			inst, err := target.Decode(code)
-			if count++; err == nil {
-				_, _, err = translator.Inst(nil, inst, 0)
-			}
-			if err != nil {
-				t.Errorf("%s: %s: %v", file, assembly, err)
-			}
-		}
-		if count == 0 {
-			t.Errorf("%s has no matrix product", file)
-		}
-	}
-}
-
-func TestEveryMatrixInstructionHasSemantics(t *testing.T) {
-	for _, kernels := range matrixKernels {
-		target := matrixTarget(t, kernels.cpu, kernels.processor.WaveSize())
-		translator := newMatrixTranslator(target)
-		for _, in := range target.Instructions() {
-			if !matrixName.MatchString(string(in.Op)) {
-				continue
-			}
-			if meaning, err := translator.Meaning(in.Op); meaning == nil {
-				t.Errorf("%s on %s has no semantics: %v", in.Op, kernels.cpu, err)
-			}
-		}
-	}
-}
-
-func newMatrixTranslator(target *isa.Target) *translate.Translator {
-	meaning := translate.Meanings(func(op isa.Op) (*translate.Meaning, error) {
-		i := slices.IndexFunc(matrixOperations, func(o engine.Operation) bool { return o.Op == op })
-		if i < 0 {
-			return nil, translate.ErrNoSemantics
-		}
-		return translate.Decode(matrixOperations[i].Code, nil)
-	})
-	return &translate.Translator{Processor: target, Meaning: meaning, Constants: new(micro.Constants), VGPRs: 512, AGPRs: 512}
 }

@@ -1,6 +1,7 @@
 package semantics_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -8,9 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/generated/semantics"
 	"github.com/tdgen/tdgen/internal/support/lang"
+	"github.com/tdgen/tdgen/internal/support/machine/translate"
 	"github.com/tdgen/tdgen/internal/testkit/optest"
 )
 
@@ -313,6 +316,7 @@ func BenchmarkMatrixProduct(b *testing.B) {
 		b.Run(bench.cpu+"/"+bench.op, func(b *testing.B) {
 			p := plainProblem(bench.op, bench.processor)
 			c := p.call(b)
+			c.MustRun() // which translates it
 			b.ReportAllocs()
 			for b.Loop() {
 				c.Wave.PC = optest.Address
@@ -323,5 +327,28 @@ func BenchmarkMatrixProduct(b *testing.B) {
 			products := p.m * p.n * p.k >> lang.Bit(p.isSparse)
 			b.ReportMetric(float64(products*b.N)/float64(b.Elapsed().Nanoseconds()), "products/ns")
 		})
+	}
+}
+
+// A user's statements may misuse the primitives in ways that their types do not show.
+func TestMatrixMisuseIsRefused(t *testing.T) {
+	held := func(element, layout string) string {
+		return fmt.Sprintf("(matrix:u32 a %q (matrix_layout:u32 %q))", element, layout)
+	}
+	x, y := held("f16", "lane k[3:2] i[3:0], item k[1:0]"), held("f16", "lane k[3:2] j[3:0], item k[1:0]")
+	sum := held("f32", "lane i[3:2] j[3:0], item i[1:0]")
+	for want, arguments := range map[string][]string{
+		"99 stands where a matrix":      {x, y, "99:u32"},
+		"a matrix is not constant":      {x, y, "lane"},
+		`"half" is not a type`:          {held("half", "lane i[3:0]"), y, sum},
+		"only the first factor":         {x, "(sparse_matrix:u32 " + y + " " + y + ")", sum},
+		"cannot be summed":              {x, y, `(matrix_layout:u32 "lane j[3:0]")`},
+		"4 registers does not fit [2]u": {x, y, sum},
+	} {
+		code := "1 vector (d:[2]u32 a:[4]u32) (do (= d (matrix_product:[2]u32 " + strings.Join(arguments, " ") + " 0:bool)))"
+		err := optest.New(t, matrixGFX942, []engine.Operation{{Op: "misuse", Code: []string{code}}}, "misuse").Run()
+		if !errors.Is(err, translate.ErrNoSemantics) || !strings.Contains(err.Error(), want) {
+			t.Errorf("the error is %q, want %q", err, want)
+		}
 	}
 }
