@@ -2,9 +2,63 @@ version: "2"
 linters:
   default: standard
   enable:
+    - depguard
     - errorlint
     - misspell
     - unconvert
+  settings:
+    # Imports point one way: command, emit, extract, then tdparse and the run time.
+    # Tests may import what they need.
+    depguard:
+      rules:
+        run-time:
+          files: ["**/gen/*/**", "**/generated/**", "**/internal/support/**", "!**/asm/**", "!$test"]
+          deny:
+            - { pkg: "github.com/tdgen/tdgen/gen$", desc: the run time does not know the generator }
+            - { pkg: github.com/tdgen/tdgen/tdparse, desc: the run time reads no TableGen }
+            - { pkg: github.com/tdgen/tdgen/defs, desc: the run time reads no TableGen }
+            - { pkg: github.com/tdgen/tdgen/internal/load, desc: the run time imports nothing above it }
+            - { pkg: github.com/tdgen/tdgen/internal/extract, desc: the run time imports nothing above it }
+            - { pkg: github.com/tdgen/tdgen/internal/emit, desc: the run time imports nothing above it }
+            - { pkg: github.com/tdgen/tdgen/internal/command, desc: the run time imports nothing above it }
+            - { pkg: github.com/alecthomas/participle, desc: generated code must not need the parser }
+            - { pkg: github.com/dave/jennifer, desc: generated code must not need the emitter }
+        tdparse:
+          files: ["**/tdparse/**", "!$test"]
+          deny:
+            - { pkg: github.com/tdgen/tdgen/gen, desc: tdparse knows no target }
+            - { pkg: github.com/tdgen/tdgen/defs, desc: tdparse knows no target }
+            - { pkg: github.com/tdgen/tdgen/internal/load, desc: tdparse imports nothing above it }
+            - { pkg: github.com/tdgen/tdgen/internal/extract, desc: tdparse imports nothing above it }
+            - { pkg: github.com/tdgen/tdgen/internal/emit, desc: tdparse imports nothing above it }
+            - { pkg: github.com/tdgen/tdgen/internal/command, desc: tdparse imports nothing above it }
+        load:
+          files: ["**/internal/load/**", "!$test"]
+          deny:
+            - { pkg: github.com/tdgen/tdgen/internal/extract, desc: loading comes before extraction }
+        extract:
+          files: ["**/internal/extract/**", "!$test"]
+          deny:
+            - { pkg: "os$", desc: extraction reads no files }
+            - { pkg: github.com/dave/jennifer, desc: extraction writes no Go }
+        extract-and-emit:
+          files: ["**/internal/extract/**", "**/internal/emit/**", "!$test"]
+          deny:
+            - { pkg: github.com/tdgen/tdgen/internal/load, desc: the caller passes the records in }
+        below-emit:
+          files: ["**/internal/load/**", "**/internal/extract/**", "!$test"]
+          deny:
+            - { pkg: github.com/tdgen/tdgen/internal/emit, desc: emission comes last }
+        generator:
+          files: ["**/internal/load/**", "**/internal/extract/**", "**/internal/emit/**", "!$test"]
+          deny:
+            - { pkg: "github.com/tdgen/tdgen/gen$", desc: gen calls these }
+            - { pkg: github.com/tdgen/tdgen/internal/command, desc: commands call these }
+            - { pkg: github.com/tdgen/tdgen/generated, desc: the generator must not need its own output }
+        product:
+          files: ["$all", "!**/internal/testkit/**", "!$test"]
+          deny:
+            - { pkg: github.com/tdgen/tdgen/internal/testkit, desc: it is for tests }
   exclusions:
     generated: disable
     presets:

@@ -74,7 +74,7 @@ const barrier = "s_barrier_signal -1; s_barrier_wait -1; "
 // Each lane passes its number through LDS to the same lane of the other wave, which adds it up s2 times.
 const exchange = "v_lshlrev_b32 v1, 2, v0; ds_store_b32 v1, v0; " + barrier +
 	"v_xor_b32 v2, 128, v1; ds_load_b32 v2, v2; s_mov_b32 s2, 5; " +
-	"v_add_nc_u32 v3, v3, v2; s_add_co_i32 s2, s2, -1; s_cmp_lg_u32 s2, 0; s_cbranch_scc1 -4; " +
+	"v_add_nc_u32 v3, v3, v2; s_add_co_u32 s2, s2, -1; s_cmp_lg_u32 s2, 0; s_cbranch_scc1 -4; " +
 	"global_store_b32 v1, v3, s[0:1]; s_endpgm"
 
 // Running, watching and stepping take different paths through the machine, and so do the kinds of memory.
