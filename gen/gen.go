@@ -79,7 +79,7 @@ func Generate(ctx context.Context, opts Options, records ...*tdparse.Records) (*
 	if err != nil {
 		return nil, err
 	}
-	behaviour, err := m.Behaviour(ctx)
+	behaviour, err := m.Behaviour(ctx, load.SharedBuiltin)
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func newIndex(e *env, in *load.Input, attrs string) (*show.Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	behaviour, err := m.Behaviour(e.ctx)
+	behaviour, err := m.Behaviour(e.ctx, load.SharedBuiltin)
 	if err != nil {
 		return nil, err
 	}

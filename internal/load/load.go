@@ -66,6 +66,9 @@ func Builtin(ctx context.Context) (*tdparse.Records, error) {
 	return p.load(ctx, new(job), p.req.Options)
 }
 
+// SharedBuiltin is Builtin for callers that only read the records. It loads them once.
+var SharedBuiltin = sync.OnceValues(func() (*tdparse.Records, error) { return Builtin(context.Background()) })
+
 // Load loads the files of a request, each with its context.
 func Load(ctx context.Context, req Request) (*Input, error) {
 	p := newPlanner(req)

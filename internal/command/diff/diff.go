@@ -11,6 +11,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/extract/semantics"
+	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/internal/support/subtarget"
 )
 
@@ -55,7 +56,7 @@ type side struct {
 }
 
 func newSide(ctx context.Context, m *model.Model) (*side, error) {
-	behaviour, err := m.Behaviour(ctx)
+	behaviour, err := m.Behaviour(ctx, load.SharedBuiltin)
 	if err != nil {
 		return nil, err
 	}

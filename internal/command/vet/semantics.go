@@ -15,7 +15,7 @@ import (
 
 // checkSemantics compares the semantics in the files with their instructions.
 func (v *vetter) checkSemantics(ctx context.Context) error {
-	behaviour, err := v.Behaviour(ctx)
+	behaviour, err := v.Behaviour(ctx, load.SharedBuiltin)
 	if err != nil {
 		return err
 	}

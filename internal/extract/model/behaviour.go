@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/extract/patterns"
 	"github.com/tdgen/tdgen/internal/extract/semantics"
-	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -21,30 +19,22 @@ type Behaviour struct {
 	Patterns  *patterns.Set          // nil unless the chosen files hold some, or the whole target
 }
 
-type builtinSemantics struct {
-	records *tdparse.Records
-	set     *semantics.Set
-}
-
-var readBuiltin = sync.OnceValues(func() (b builtinSemantics, err error) {
-	if b.records, err = load.Builtin(context.Background()); err == nil {
-		b.set, err = semantics.Read(b.records)
-	}
-	return b, err
-})
-
-// Behaviour reads the model's semantics and patterns. They attach by
-// operation, so a target that declares none, as LLVM's, gets the built-in ones.
-func (m *Model) Behaviour(ctx context.Context) (*Behaviour, error) {
+// Behaviour reads the model's semantics and patterns. They attach by operation,
+// so a target that declares none, as LLVM's, gets those that loadBuiltin returns.
+func (m *Model) Behaviour(ctx context.Context, loadBuiltin func() (*tdparse.Records, error)) (*Behaviour, error) {
 	b := new(Behaviour)
 	if m.Target == nil {
 		return b, nil
 	}
-	builtin, err := readBuiltin()
+	recs, err := loadBuiltin()
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	recs, set := builtin.records, builtin.set
+	builtin, err := semantics.Read(recs)
+	if err != nil {
+		return nil, err
+	}
+	set := builtin
 	own := m.Target.Class("Semantics") != nil
 	if own {
 		recs = m.Target
@@ -57,7 +47,7 @@ func (m *Model) Behaviour(ctx context.Context) (*Behaviour, error) {
 			continue
 		}
 		b.Semantics = append(b.Semantics, op)
-		if released := builtin.set.Find(op.Op); released == nil || released.ID != op.ID {
+		if released := builtin.Find(op.Op); released == nil || released.ID != op.ID {
 			b.Own = append(b.Own, op)
 		}
 	}

@@ -26,7 +26,7 @@ func misfitsIn(t *testing.T, records ...*tdparse.Records) []error {
 	if err != nil {
 		t.Fatal(err)
 	}
-	behaviour, err := m.Behaviour(t.Context())
+	behaviour, err := m.Behaviour(t.Context(), load.SharedBuiltin)
 	if err != nil {
 		t.Fatal(err)
 	}
