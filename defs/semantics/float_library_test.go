@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/launch"
 	"github.com/tdgen/tdgen/internal/testkit/llvmtest"
 	"github.com/tdgen/tdgen/internal/testkit/testenv"
@@ -74,17 +73,9 @@ func TestMathsLibrary(t *testing.T) {
 		source := llvmtest.Write(t, "library.c", libraryKernels(isaVersion))
 		object := llvmtest.Read(t, llvmtest.Compile(t, cpu, source, "-O2", "-Xclang", "-fdenormal-fp-math-f32=ieee",
 			"-Xclang", "-mlink-builtin-bitcode", "-Xclang", library[0]))
-		open := func(name string) *launch.Kernel {
-			newTarget := func(cpu, attrs string) (*isa.Target, error) { return llvmtest.Target(t, cpu, attrs), nil }
-			kernel, err := launch.Open(object, name, "", newTarget, operations)
-			if err != nil {
-				t.Fatalf("%s, %s: %v", cpu, name, err)
-			}
-			return kernel
-		}
 		for _, f := range libraryFunctions {
-			checkLibraryFunction[float32](t, open(f.name+"_f32"), f, formatNamed("f32"), cpu)
-			checkLibraryFunction[float64](t, open(f.name+"_f64"), f, formatNamed("f64"), cpu)
+			checkLibraryFunction[float32](t, openKernel(t, object, f.name+"_f32"), f, formatNamed("f32"), cpu)
+			checkLibraryFunction[float64](t, openKernel(t, object, f.name+"_f64"), f, formatNamed("f64"), cpu)
 		}
 	}
 }
