@@ -76,6 +76,8 @@ let SetFlags = ["ReadsMode"] in
 def : InstructionCorrection<["*maximum*", "*minimum*", "v_cvt_flr_*", "v_cvt_rpi_*", "v_cvt_pk_*f*", "v_cvt_sr_*", "v_cvt_scale*",
                              "v_*wmma*_*f*", "v_*mfma*_f*"],
                             "MODE says how it rounds, or what becomes of denormals and overflows.">;
+let SetFlags = ["ReadsMode"], Since = 12 in
+def : InstructionCorrection<["v_*wmma*_i32_*"], "On gfx1250, FP16_OVFL makes integer sums saturate too.">;
 let SetFlags = ["ReadsM0"] in
 def : InstructionCorrection<["s_set_gpr_idx_mode"], "It keeps the index in M0.">;
 let ClearFlags = ["WritesSCC"], SetFlags = ["WritesMode"] in

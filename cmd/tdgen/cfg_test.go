@@ -21,6 +21,9 @@ func TestControlFlowExample(t *testing.T) {
 	for _, cpu := range []string{"gfx942", "gfx1100"} {
 		graph := m.Run(program, llvmtest.Compile(t, cpu, source, "-O2", "-c"))
 		assembly := string(llvmtest.Read(t, llvmtest.Compile(t, cpu, source, "-O2", "-S")))
+		// clang also writes the body as a function of its own.
+		_, assembly, _ = strings.Cut(assembly, "\ncollatz:")
+		assembly, _, _ = strings.Cut(assembly, ".Lfunc_end")
 		targets := map[string]bool{}
 		for _, match := range regexp.MustCompile(`branch\w* (\.LBB\w+)`).FindAllStringSubmatch(assembly, -1) {
 			targets[match[1]] = true
