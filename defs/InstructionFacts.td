@@ -77,7 +77,7 @@ def : InstructionCorrection<["*maximum*", "*minimum*", "v_cvt_flr_*", "v_cvt_rpi
                              "v_*wmma*_*f*", "v_*mfma*_f*"],
                             "MODE says how it rounds, or what becomes of denormals and overflows.">;
 let SetFlags = ["ReadsMode"], Since = 12 in
-def : InstructionCorrection<["v_*wmma*_i32_*"], "On gfx1250, FP16_OVFL makes integer sums saturate too.">;
+def : InstructionCorrection<["v_*wmma*_i32_*"], "On gfx1250, FP16_OVFL covers products of 16 bits or fewer, which is taken to include these.">;
 let SetFlags = ["ReadsM0"] in
 def : InstructionCorrection<["s_set_gpr_idx_mode"], "It keeps the index in M0.">;
 let ClearFlags = ["WritesSCC"], SetFlags = ["WritesMode"] in
