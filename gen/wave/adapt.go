@@ -56,11 +56,27 @@ func adapt(from *engine.Operation) Operation {
 	return a.as
 }
 
+// decoded holds each generated operation's meaning, so that waves share it and its translations.
+var decoded sync.Map
+
+type decodedKey struct {
+	code *string
+	scan unsafe.Pointer
+}
+
 func generatedMeaning(o *engine.Operation) (*translate.Meaning, error) {
 	if o.Op == returns {
-		return translate.Decode([]string{kindCode[EndsProgram]}, nil)
+		return kindMeanings()[EndsProgram], nil
 	}
-	return translate.Decode(o.Code, o.Scan)
+	key := decodedKey{unsafe.SliceData(o.Code), closureOf(o.Scan)}
+	if m, ok := decoded.Load(key); ok {
+		return m.(*translate.Meaning), nil
+	}
+	m, err := translate.Decode(o.Code, o.Scan)
+	if err == nil {
+		decoded.Store(key, m)
+	}
+	return m, err
 }
 
 func formula(statements string) string {
@@ -127,10 +143,11 @@ func (o *Operation) isUnchanged() bool {
 	}
 	was := &o.adapted.as
 	return o.Kind == was.Kind && o.Result == was.Result && slices.Equal(o.Sources, was.Sources) &&
-		o.Flag == was.Flag && o.IgnoresClamp == was.IgnoresClamp && sameFunc(o.Kernel, was.Kernel) && sameFunc(o.Clamped, was.Clamped)
+		o.Flag == was.Flag && o.IgnoresClamp == was.IgnoresClamp &&
+		closureOf(o.Kernel) == closureOf(was.Kernel) && closureOf(o.Clamped) == closureOf(was.Clamped)
 }
 
-// sameFunc reports whether two funcs are one closure. Package reflect would compare only their code.
-func sameFunc(a, b func(*Frame)) bool {
-	return *(*unsafe.Pointer)(unsafe.Pointer(&a)) == *(*unsafe.Pointer)(unsafe.Pointer(&b))
+// closureOf returns the identity of a func. Package reflect would give only that of its code.
+func closureOf[F func(*Frame) | translate.Scan](f F) unsafe.Pointer {
+	return *(*unsafe.Pointer)(unsafe.Pointer(&f))
 }

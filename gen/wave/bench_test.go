@@ -333,7 +333,7 @@ func benchmarkExecute(b *testing.B, targetOf func(testing.TB, string) *isa.Targe
 	}
 }
 
-// longLoop returns more different instructions than a new wave has room for.
+// longLoop returns many different instructions.
 func longLoop(t testing.TB, target *isa.Target) (program [1024]isa.Inst) {
 	for i := range program {
 		program[i] = lanetest.Parse(t, target, fmt.Sprintf("v_and_b32 v%d, v%d, v1", i%32, i/32))[0]
@@ -341,19 +341,23 @@ func longLoop(t testing.TB, target *isa.Target) (program [1024]isa.Inst) {
 	return program
 }
 
-// Unless the loop was checked, each instruction's operands are looked up every time.
 func BenchmarkExecuteLongLoop(b *testing.B) {
 	target := lanetest.Target(b, "gfx942")
+	program, w, next := longLoop(b, target), ordinaryWave(target), 0
+	compareSpeed(b, func() { _ = w.Execute(program[next%len(program)]); next++ }, func() { andLoop(w, 64, w.Exec) })
+}
+
+// BenchmarkFirstExecute times instructions that a new wave has not seen, although another has.
+func BenchmarkFirstExecute(b *testing.B) {
+	target := lanetest.Target(b, "gfx942")
 	program := longLoop(b, target)
-	for _, name := range []string{"checked", "unchecked"} {
-		b.Run(name, func(b *testing.B) {
-			w, next := ordinaryWave(target), 0
-			if name == "checked" {
-				_ = w.Run(program[:])
-			}
-			compareSpeed(b, func() { _ = w.Execute(program[next%len(program)]); next++ }, func() { andLoop(w, 64, w.Exec) })
-		})
+	for b.Loop() {
+		w := amdgpu.NewWave(target)
+		for _, inst := range program {
+			_ = w.Execute(inst)
+		}
 	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(program)), "ns/op")
 }
 
 // The benchmark is fair only if both sides do the same.

@@ -3,6 +3,7 @@ package wave
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/support/lang"
@@ -23,6 +24,14 @@ var kindCode = map[Kind]string{
 		" (= mode (or:u32 (and:u32 mode (not:u32 mask)) (and:u32 (shl:u32 a offset) mask))))",
 }
 
+var kindMeanings = sync.OnceValue(func() map[Kind]*translate.Meaning {
+	meanings := map[Kind]*translate.Meaning{}
+	for kind, code := range kindCode {
+		meanings[kind], _ = translate.Decode([]string{code}, nil) // a test runs each
+	}
+	return meanings
+})
+
 // returns is the jump that compiled functions end with. A Wave has no PC, so it ends the program.
 const returns isa.Op = "s_setpc_b64"
 
@@ -40,7 +49,7 @@ func (r *runner) meaning(op isa.Op) (*translate.Meaning, error) {
 		case o.isUnchanged():
 			return generatedMeaning(&o.adapted.from)
 		case kindCode[o.Kind] != "":
-			return translate.Decode([]string{kindCode[o.Kind]}, nil)
+			return kindMeanings()[o.Kind], nil
 		default:
 			return r.kernelMeaning(o)
 		}
@@ -72,7 +81,7 @@ func (r *runner) kernelMeaning(o *Operation) (*translate.Meaning, error) {
 	if o.Flag && o.Result != Bool {
 		d.Operands = append(d.Operands, lang.Operand{Name: "flag", Type: lang.Bool})
 	}
-	native := &translate.Native{Run: r.caller(o, o.Kernel)}
+	native := &translate.Native{Run: r.caller(o, o.Kernel), OfOneWave: true}
 	if o.Clamped != nil {
 		native.Clamped = r.caller(o, o.Clamped)
 	}

@@ -115,6 +115,10 @@ func (w *Wave) Execute(inst isa.Inst) (err error) {
 		}
 	}
 	m := w.runner.Lone
+	if t.OnlyExecAndMode && w.Mode == m.Specials[micro.Mode] {
+		m.SetSpecial64(isa.ExecLo, w.Exec)
+		return m.Execute(t)
+	}
 	w.copyTo(m)
 	if err = m.Execute(t); err == nil {
 		w.copyFrom(m)

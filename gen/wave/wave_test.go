@@ -152,7 +152,26 @@ func TestLaterOperationReplacesEarlier(t *testing.T) {
 	}
 }
 
-// The program has more different instructions than a wave starts with room for.
+// A package that the first release generated gives these kinds to its operations.
+func TestKindsWithoutAKernel(t *testing.T) {
+	target := lanetest.Target(t, "gfx1200")
+	for _, c := range []struct {
+		kind wave.Kind
+		text string
+		want uint32
+	}{
+		{wave.NoEffect, "s_nop 3", 0xf0},
+		{wave.SetsRounding, "s_nop 0x16", 0xf6},
+		{wave.SetsDenormals, "s_nop 0x16", 0x60},
+		{wave.SetsModeField, "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 3, 2), 5", 0xe8},
+	} {
+		w := wave.New(target, []wave.Operation{{Op: lanetest.Parse(t, target, c.text)[0].Op(), Kind: c.kind}})
+		if run(t, w, target, c.text); w.Mode != c.want {
+			t.Errorf("kind %d: MODE is %#x, want %#x", c.kind, w.Mode, c.want)
+		}
+	}
+}
+
 func TestLongProgram(t *testing.T) {
 	target := lanetest.Target(t, "gfx942")
 	var text strings.Builder

@@ -173,14 +173,17 @@ func (w *Wave) atomic(ops []micro.Op, first int) *Fault {
 	op := &ops[first]
 	data := w.group.bytes[:op.Size]
 	for lane := range lanesOf(w.Mask(op.Mask)) {
-		at := w.placeOf(op, lane)
+		at, owner := w.placeOf(op, lane), lane
+		if op.Scalar {
+			owner = NoLane
+		}
 		if at.address%uint64(op.Size) != 0 {
-			return inLane(lane, fmt.Errorf("%w: an atomic of %d bytes at %#x is not aligned", ErrAccess, op.Size, at.address))
+			return inLane(owner, fmt.Errorf("%w: an atomic of %d bytes at %#x is not aligned", ErrAccess, op.Size, at.address))
 		}
 		w.SetMask(op.Out[0], 1<<lane)
 		for swapped := false; !swapped; {
 			if err := w.move(at, data, false); err != nil {
-				return inLane(lane, err)
+				return inLane(owner, err)
 			}
 			var old, updated uint64
 			for i := range op.In {
@@ -201,10 +204,10 @@ func (w *Wave) atomic(ops []micro.Op, first int) *Fault {
 				swapped, err = true, w.move(at, data, true) // no other goroutine can reach it
 			}
 			if err != nil {
-				return inLane(lane, err)
+				return inLane(owner, err)
 			}
 		}
-		w.report(at, lane, data, true, true)
+		w.report(at, owner, data, true, true)
 	}
 	return nil
 }

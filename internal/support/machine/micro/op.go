@@ -20,7 +20,7 @@ const (
 	Lanes     Form = iota + 1 // Dst = Func(Args) in the lanes of Mask, and a bool is zero in the others. One argument may be a scalar
 	Once                      // Dst = Func(Args), on scalars
 	Broadcast                 // Dst = the scalar Args[0], in the lanes of Mask
-	Shuffle                   // Dst = Args[0] in the lane Args[1]. Dst is neither of them
+	Shuffle                   // Dst = Args[0] in the lane Args[1]. That is in the same block of Size lanes, and Dst is neither argument
 	ReadLane                  // the scalar Dst = Args[0] in the lane that the scalar Args[1] names
 
 	Skip // if Args[0] holds in no lane of Mask, go on Distance operations further, in the same instruction
@@ -74,7 +74,8 @@ type Detail struct {
 	Result lang.Type
 	Func   lang.Func
 
-	Space lang.Space
+	Space  lang.Space
+	Scalar bool // an Atomic is the whole wave's, although lane 0 makes it
 	// An Inverted Skip looks for lanes where Args[0] does not hold, and an Inverted Jump is taken if Mask is empty.
 	Inverted bool
 

@@ -1,6 +1,8 @@
 package translate
 
 import (
+	"math/bits"
+
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/support/dpp"
 	"github.com/tdgen/tdgen/internal/support/lang"
@@ -11,6 +13,7 @@ import (
 type shuffle struct {
 	used  bool
 	from  value // the lane to read
+	reach int   // which is in the same aligned block of so many
 	valid value // false where the source is zero instead
 }
 
@@ -27,14 +30,20 @@ func (t *run) prepareDPP() {
 		enabled, zeroes = dpp.Enabled(in.setting(isa.FieldRowMask), in.setting(isa.FieldBankMask)), in.setting(isa.FieldBoundCtrl) != 0
 	}
 	var inRange uint64
-	t.shuffle.from = t.laneConstant(func(lane int) int {
-		from := source(control, lane)
-		inRange |= lang.Bit(from != dpp.NoLane) << lane
-		return max(from, 0)
-	})
+	var sources [64]int
+	t.shuffle.reach = 8
+	for lane := range t.lanes {
+		if sources[lane] = source(control, lane); sources[lane] == dpp.NoLane {
+			sources[lane] = lane
+		} else {
+			inRange |= 1 << lane
+		}
+		t.shuffle.reach = max(t.shuffle.reach, 1<<bits.Len(uint(sources[lane]^lane)))
+	}
+	t.shuffle.from = t.laneConstant(func(lane int) int { return sources[lane] })
 	valid := t.laneMask(t.constant(lang.U64, inRange))
 	if in.setting(isa.FieldFetchInactive) == 0 {
-		valid = t.binary("and", valid, t.readsActiveLane())
+		valid = t.binary("and", valid, t.readsActiveLane(&sources))
 	}
 	t.active, t.shuffle.valid = t.binary("and", t.active, t.laneMask(t.constant(lang.U64, enabled))), valid
 	if !zeroes {
@@ -43,10 +52,17 @@ func (t *run) prepareDPP() {
 }
 
 // readsActiveLane returns whether the lane that each reads is active, with no work where all are.
-func (t *run) readsActiveLane() (reads value) {
+func (t *run) readsActiveLane(sources *[64]int) (reads value) {
 	exec := t.execMask()
 	allActive := t.apply("eq", lang.Bool, exec.as(t.maskType()), t.truth(true).as(t.maskType()))
-	t.under(t.not(allActive), func() { reads = t.fromLane(exec, t.shuffle.from) })
+	t.under(t.not(allActive), func() {
+		reads = t.truth(false)
+		for i := range exec.words {
+			// A lane in the other word gets a position beyond this one's bits.
+			position := t.laneConstant(func(lane int) int { return sources[lane] ^ 32*i })
+			reads = t.binary("or", reads, t.apply("bit", lang.Bool, exec.word(i), position))
+		}
+	})
 	return t.binary("or", allActive, reads)
 }
 
@@ -76,7 +92,10 @@ func (t *run) fromLane(v, lane value) value {
 	if !lane.varies() {
 		return value{Type: v.Type, words: t.addPure(s, micro.ScalarTemporaries, 1)}
 	}
-	s.Detail, s.mask = detailOf(detailKey{form: micro.Shuffle}), t.care.words
+	s.Detail, s.mask, s.size = detailOf(detailKey{form: micro.Shuffle}), t.care.words, t.lanes
+	if t.shuffle.used && lane.equal(t.shuffle.from) {
+		s.size = t.shuffle.reach
+	}
 	return value{Type: v.Type, words: t.addPure(s, micro.VectorTemporaries, 1)}
 }
 

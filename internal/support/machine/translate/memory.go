@@ -87,7 +87,7 @@ func (t *run) atomic(n *lang.Node) value {
 	if s.size = bytesOf(n.Type); s.size != 4 && s.size != 8 {
 		refuse("an atomic has 32 or 64 bits, and not %d", n.Type.Size())
 	}
-	s.Detail = &micro.Detail{Form: micro.Atomic, Space: s.Space}
+	s.Detail = &micro.Detail{Form: micro.Atomic, Space: s.Space, Scalar: t.meaning.Scope == lang.Scalar}
 	old := t.newTemporary(micro.VectorTemporaries, n.Type.Words())
 	oneLane := t.newTemporary(micro.ScalarTemporaries, t.lanes/32)
 	s.out = append(append(take(&t.wordPool, len(old)+len(oneLane))[:0], old...), oneLane...)

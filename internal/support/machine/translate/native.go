@@ -14,6 +14,8 @@ import (
 type Native struct {
 	Run     func(*micro.Frame, *micro.Op)
 	Clamped func(*micro.Frame, *micro.Op) // if not nil, replaces Run under clamp
+
+	OfOneWave bool // the functions keep state, so no other wave may call them
 }
 
 // callNative records the call that stands in for the statements. A scalar operation is lane 0's.

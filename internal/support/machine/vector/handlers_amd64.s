@@ -7728,6 +7728,120 @@ DATA constant6<>+24(SB)/4, $0x00000003
 DATA constant6<>+28(SB)/4, $0x00000007
 GLOBL constant6<>(SB), RODATA|NOPTR, $32
 
+// func Lanes_bit_u32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_bit_u32_bool_1<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         24(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         32(SI), R12
+	MOVBLZX      R12, CX
+	SHRL         $0x08, R12
+	ADDQ         (DI)(CX*8), R12
+	XORL         R13, R13
+
+half:
+	VPSRLVD   (R12)(R13*1), Y0, Y1
+	VPSLLD    $0x1f, Y1, Y1
+	VPSRLVD   32(R12)(R13*1), Y0, Y2
+	VPSLLD    $0x1f, Y2, Y2
+	VPSRLVD   64(R12)(R13*1), Y0, Y3
+	VPSLLD    $0x1f, Y3, Y3
+	VPSRLVD   96(R12)(R13*1), Y0, Y4
+	VPSLLD    $0x1f, Y4, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end164
+	JMP       (SI)
+
+end164:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_bit_u32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_bit_u32_bool_2<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL         32(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	VPBROADCASTD (R8), Y0
+	MOVL         48(SI), R14
+	MOVBLZX      R14, CX
+	SHRL         $0x08, R14
+	ADDQ         (DI)(CX*8), R14
+	MOVL         (R14), AX
+	MOVL         4(R14), R14
+	ANDL         104(DI), R14
+	MOVL         16(SI), R8
+	MOVBLZX      R8, CX
+	SHRL         $0x08, R8
+	ADDQ         (DI)(CX*8), R8
+	MOVL         24(SI), R10
+	MOVBLZX      R10, CX
+	SHRL         $0x08, R10
+	ADDQ         (DI)(CX*8), R10
+	XORL         R13, R13
+
+half:
+	VMOVDQU   (R10)(R13*1), Y1
+	VPSRLVD   Y0, Y1, Y1
+	VPSLLD    $0x1f, Y1, Y1
+	VMOVDQU   32(R10)(R13*1), Y2
+	VPSRLVD   Y0, Y2, Y2
+	VPSLLD    $0x1f, Y2, Y2
+	VMOVDQU   64(R10)(R13*1), Y3
+	VPSRLVD   Y0, Y3, Y3
+	VPSLLD    $0x1f, Y3, Y3
+	VMOVDQU   96(R10)(R13*1), Y4
+	VPSRLVD   Y0, Y4, Y4
+	VPSLLD    $0x1f, Y4, Y4
+	VPACKSSDW Y2, Y1, Y1
+	VPACKSSDW Y4, Y3, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VMOVDQU   constant6<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y1
+	VPMOVMSKB Y1, CX
+	ANDL      AX, CX
+	MOVL      CX, (R8)
+	ADDQ      $0x04, R8
+	MOVL      R14, AX
+	XORL      $0x00000080, R13
+	TESTL     R13, 104(DI)
+	JNZ       half
+	ADDQ      $0x48, SI
+	CMPQ      SI, 112(DI)
+	JEQ       end165
+	JMP       (SI)
+
+end165:
+	JMP ·leave<>+0(SB)
+
 // func Lanes_shift_add_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
 TEXT ·Lanes_shift_add_u32_u32<>(SB), NOSPLIT|NOFRAME, $0-32
@@ -7796,10 +7910,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end164
+	JEQ   end166
 	JMP   (SI)
 
-end164:
+end166:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7898,10 +8012,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end165
+	JEQ   end167
 	JMP   (SI)
 
-end165:
+end167:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -7990,10 +8104,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end166
+	JEQ   end168
 	JMP   (SI)
 
-end166:
+end168:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -8086,10 +8200,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end167
+	JEQ   end169
 	JMP   (SI)
 
-end167:
+end169:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -8165,10 +8279,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end168
+	JEQ       end170
 	JMP       (SI)
 
-end168:
+end170:
 	JMP ·leave<>+0(SB)
 
 DATA constant8<>+0(SB)/4, $0xffffffff
@@ -8230,10 +8344,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end169
+	JEQ       end171
 	JMP       (SI)
 
-end169:
+end171:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_ne_u32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8289,10 +8403,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end170
+	JEQ       end172
 	JMP       (SI)
 
-end170:
+end172:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_eq_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8343,10 +8457,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end171
+	JEQ       end173
 	JMP       (SI)
 
-end171:
+end173:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_eq_u32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8394,10 +8508,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end172
+	JEQ       end174
 	JMP       (SI)
 
-end172:
+end174:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_eq_u32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8449,10 +8563,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end173
+	JEQ       end175
 	JMP       (SI)
 
-end173:
+end175:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_lt_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8511,10 +8625,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end174
+	JEQ       end176
 	JMP       (SI)
 
-end174:
+end176:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_lt_u32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8574,10 +8688,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end175
+	JEQ       end177
 	JMP       (SI)
 
-end175:
+end177:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_lt_u32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8633,10 +8747,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end176
+	JEQ       end178
 	JMP       (SI)
 
-end176:
+end178:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_u32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8691,10 +8805,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end177
+	JEQ       end179
 	JMP       (SI)
 
-end177:
+end179:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_u32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8746,10 +8860,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end178
+	JEQ       end180
 	JMP       (SI)
 
-end178:
+end180:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_u32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8805,10 +8919,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end179
+	JEQ       end181
 	JMP       (SI)
 
-end179:
+end181:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_lt_i32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8859,10 +8973,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end180
+	JEQ       end182
 	JMP       (SI)
 
-end180:
+end182:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_lt_i32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8914,10 +9028,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end181
+	JEQ       end183
 	JMP       (SI)
 
-end181:
+end183:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_lt_i32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -8965,10 +9079,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end182
+	JEQ       end184
 	JMP       (SI)
 
-end182:
+end184:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_i32_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -9023,10 +9137,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end183
+	JEQ       end185
 	JMP       (SI)
 
-end183:
+end185:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_i32_bool_1<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -9078,10 +9192,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end184
+	JEQ       end186
 	JMP       (SI)
 
-end184:
+end186:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_i32_bool_2<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -9137,10 +9251,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end185
+	JEQ       end187
 	JMP       (SI)
 
-end185:
+end187:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_saturating_add_u32_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -9203,10 +9317,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end186
+	JEQ   end188
 	JMP   (SI)
 
-end186:
+end188:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9286,10 +9400,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end187
+	JEQ   end189
 	JMP   (SI)
 
-end187:
+end189:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9393,10 +9507,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end188
+	JEQ   end190
 	JMP   (SI)
 
-end188:
+end190:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9514,10 +9628,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end189
+	JEQ   end191
 	JMP   (SI)
 
-end189:
+end191:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9621,10 +9735,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end190
+	JEQ   end192
 	JMP   (SI)
 
-end190:
+end192:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9772,10 +9886,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end191
+	JEQ   end193
 	JMP   (SI)
 
-end191:
+end193:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -9965,10 +10079,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end192
+	JEQ   end194
 	JMP   (SI)
 
-end192:
+end194:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10140,10 +10254,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end193
+	JEQ   end195
 	JMP   (SI)
 
-end193:
+end195:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10275,10 +10389,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end194
+	JEQ   end196
 	JMP   (SI)
 
-end194:
+end196:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10404,10 +10518,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end195
+	JEQ   end197
 	JMP   (SI)
 
-end195:
+end197:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10535,10 +10649,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end196
+	JEQ   end198
 	JMP   (SI)
 
-end196:
+end198:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10663,10 +10777,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end197
+	JEQ   end199
 	JMP   (SI)
 
-end197:
+end199:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10791,10 +10905,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end198
+	JEQ   end200
 	JMP   (SI)
 
-end198:
+end200:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -10922,10 +11036,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end199
+	JEQ   end201
 	JMP   (SI)
 
-end199:
+end201:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11050,10 +11164,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end200
+	JEQ   end202
 	JMP   (SI)
 
-end200:
+end202:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11178,10 +11292,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end201
+	JEQ   end203
 	JMP   (SI)
 
-end201:
+end203:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11348,10 +11462,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end202
+	JEQ   end204
 	JMP   (SI)
 
-end202:
+end204:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11522,10 +11636,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end203
+	JEQ   end205
 	JMP   (SI)
 
-end203:
+end205:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11689,10 +11803,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end204
+	JEQ   end206
 	JMP   (SI)
 
-end204:
+end206:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11858,10 +11972,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end205
+	JEQ   end207
 	JMP   (SI)
 
-end205:
+end207:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -11993,10 +12107,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end206
+	JEQ   end208
 	JMP   (SI)
 
-end206:
+end208:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12156,10 +12270,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end207
+	JEQ   end209
 	JMP   (SI)
 
-end207:
+end209:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12303,10 +12417,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end208
+	JEQ   end210
 	JMP   (SI)
 
-end208:
+end210:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12460,10 +12574,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end209
+	JEQ   end211
 	JMP   (SI)
 
-end209:
+end211:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12623,10 +12737,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end210
+	JEQ   end212
 	JMP   (SI)
 
-end210:
+end212:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -12730,10 +12844,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end211
+	JEQ       end213
 	JMP       (SI)
 
-end211:
+end213:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_lt_u64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -12828,10 +12942,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end212
+	JEQ       end214
 	JMP       (SI)
 
-end212:
+end214:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_u64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -12930,10 +13044,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end213
+	JEQ       end215
 	JMP       (SI)
 
-end213:
+end215:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_min_u64_u64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -13056,10 +13170,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end214
+	JEQ   end216
 	JMP   (SI)
 
-end214:
+end216:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13215,10 +13329,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end215
+	JEQ   end217
 	JMP   (SI)
 
-end215:
+end217:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13338,10 +13452,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end216
+	JEQ       end218
 	JMP       (SI)
 
-end216:
+end218:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_le_i64_bool<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -13432,10 +13546,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end217
+	JEQ       end219
 	JMP       (SI)
 
-end217:
+end219:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_min_i64_i64<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -13550,10 +13664,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end218
+	JEQ   end220
 	JMP   (SI)
 
-end218:
+end220:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13701,10 +13815,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end219
+	JEQ   end221
 	JMP   (SI)
 
-end219:
+end221:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13806,10 +13920,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end220
+	JEQ   end222
 	JMP   (SI)
 
-end220:
+end222:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -13914,10 +14028,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end221
+	JEQ   end223
 	JMP   (SI)
 
-end221:
+end223:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14026,10 +14140,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end222
+	JEQ   end224
 	JMP   (SI)
 
-end222:
+end224:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14137,10 +14251,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end223
+	JEQ   end225
 	JMP   (SI)
 
-end223:
+end225:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14245,10 +14359,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end224
+	JEQ   end226
 	JMP   (SI)
 
-end224:
+end226:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14357,10 +14471,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end225
+	JEQ   end227
 	JMP   (SI)
 
-end225:
+end227:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14468,10 +14582,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end226
+	JEQ   end228
 	JMP   (SI)
 
-end226:
+end228:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14576,10 +14690,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end227
+	JEQ   end229
 	JMP   (SI)
 
-end227:
+end229:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14688,10 +14802,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end228
+	JEQ   end230
 	JMP   (SI)
 
-end228:
+end230:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14791,10 +14905,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end229
+	JEQ   end231
 	JMP   (SI)
 
-end229:
+end231:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -14898,10 +15012,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end230
+	JEQ   end232
 	JMP   (SI)
 
-end230:
+end232:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15027,10 +15141,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end231
+	JEQ   end233
 	JMP   (SI)
 
-end231:
+end233:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15143,10 +15257,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end232
+	JEQ   end234
 	JMP   (SI)
 
-end232:
+end234:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15263,10 +15377,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end233
+	JEQ   end235
 	JMP   (SI)
 
-end233:
+end235:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15383,10 +15497,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end234
+	JEQ   end236
 	JMP   (SI)
 
-end234:
+end236:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -15698,10 +15812,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end235
+	JEQ   end237
 	JMP   (SI)
 
-end235:
+end237:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -16195,10 +16309,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end236
+	JEQ   end238
 	JMP   (SI)
 
-end236:
+end238:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -16666,10 +16780,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end237
+	JEQ   end239
 	JMP   (SI)
 
-end237:
+end239:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17119,10 +17233,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end238
+	JEQ   end240
 	JMP   (SI)
 
-end238:
+end240:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17238,10 +17352,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end239
+	JEQ   end241
 	JMP   (SI)
 
-end239:
+end241:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17354,10 +17468,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end240
+	JEQ   end242
 	JMP   (SI)
 
-end240:
+end242:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17474,10 +17588,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end241
+	JEQ   end243
 	JMP   (SI)
 
-end241:
+end243:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17594,10 +17708,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end242
+	JEQ   end244
 	JMP   (SI)
 
-end242:
+end244:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17745,10 +17859,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end243
+	JEQ   end245
 	JMP   (SI)
 
-end243:
+end245:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -17884,10 +17998,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end244
+	JEQ   end246
 	JMP   (SI)
 
-end244:
+end246:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18011,10 +18125,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end245
+	JEQ   end247
 	JMP   (SI)
 
-end245:
+end247:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18118,10 +18232,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end246
+	JEQ   end248
 	JMP   (SI)
 
-end246:
+end248:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18225,10 +18339,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end247
+	JEQ   end249
 	JMP   (SI)
 
-end247:
+end249:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18332,10 +18446,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end248
+	JEQ   end250
 	JMP   (SI)
 
-end248:
+end250:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -18427,10 +18541,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end249
+	JEQ       end251
 	JMP       (SI)
 
-end249:
+end251:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -18486,10 +18600,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end250
+	JEQ       end252
 	JMP       (SI)
 
-end250:
+end252:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -18542,10 +18656,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end251
+	JEQ       end253
 	JMP       (SI)
 
-end251:
+end253:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -18602,10 +18716,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end252
+	JEQ       end254
 	JMP       (SI)
 
-end252:
+end254:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -18661,10 +18775,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end253
+	JEQ       end255
 	JMP       (SI)
 
-end253:
+end255:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -18717,10 +18831,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end254
+	JEQ       end256
 	JMP       (SI)
 
-end254:
+end256:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -18777,10 +18891,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end255
+	JEQ       end257
 	JMP       (SI)
 
-end255:
+end257:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -18836,10 +18950,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end256
+	JEQ       end258
 	JMP       (SI)
 
-end256:
+end258:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -18969,10 +19083,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end257
+	JEQ   end259
 	JMP   (SI)
 
-end257:
+end259:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19142,10 +19256,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end258
+	JEQ   end260
 	JMP   (SI)
 
-end258:
+end260:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19305,10 +19419,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end259
+	JEQ   end261
 	JMP   (SI)
 
-end259:
+end261:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19471,10 +19585,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end260
+	JEQ   end262
 	JMP   (SI)
 
-end260:
+end262:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19634,10 +19748,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end261
+	JEQ   end263
 	JMP   (SI)
 
-end261:
+end263:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19797,10 +19911,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end262
+	JEQ   end264
 	JMP   (SI)
 
-end262:
+end264:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -19939,10 +20053,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end263
+	JEQ   end265
 	JMP   (SI)
 
-end263:
+end265:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -20097,10 +20211,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end264
+	JEQ   end266
 	JMP   (SI)
 
-end264:
+end266:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -20234,10 +20348,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end265
+	JEQ   end267
 	JMP   (SI)
 
-end265:
+end267:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -20373,10 +20487,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end266
+	JEQ   end268
 	JMP   (SI)
 
-end266:
+end268:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -20551,10 +20665,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end267
+	JEQ   end269
 	JMP   (SI)
 
-end267:
+end269:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -20698,10 +20812,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end268
+	JEQ   end270
 	JMP   (SI)
 
-end268:
+end270:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -20865,10 +20979,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end269
+	JEQ   end271
 	JMP   (SI)
 
-end269:
+end271:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -21002,10 +21116,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end270
+	JEQ   end272
 	JMP   (SI)
 
-end270:
+end272:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -21153,10 +21267,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end271
+	JEQ   end273
 	JMP   (SI)
 
-end271:
+end273:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -21404,10 +21518,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end272
+	JEQ   end274
 	JMP   (SI)
 
-end272:
+end274:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -21795,10 +21909,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end273
+	JEQ   end275
 	JMP   (SI)
 
-end273:
+end275:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -22174,10 +22288,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end274
+	JEQ   end276
 	JMP   (SI)
 
-end274:
+end276:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -22577,10 +22691,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end275
+	JEQ   end277
 	JMP   (SI)
 
-end275:
+end277:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -22932,10 +23046,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end276
+	JEQ   end278
 	JMP   (SI)
 
-end276:
+end278:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -23135,10 +23249,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end277
+	JEQ   end279
 	JMP   (SI)
 
-end277:
+end279:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -23318,10 +23432,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end278
+	JEQ   end280
 	JMP   (SI)
 
-end278:
+end280:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -23445,10 +23559,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end279
+	JEQ   end281
 	JMP   (SI)
 
-end279:
+end281:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -23572,10 +23686,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end280
+	JEQ   end282
 	JMP   (SI)
 
-end280:
+end282:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -23699,10 +23813,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end281
+	JEQ   end283
 	JMP   (SI)
 
-end281:
+end283:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -23826,10 +23940,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end282
+	JEQ   end284
 	JMP   (SI)
 
-end282:
+end284:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -23945,10 +24059,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end283
+	JEQ       end285
 	JMP       (SI)
 
-end283:
+end285:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -24032,10 +24146,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end284
+	JEQ       end286
 	JMP       (SI)
 
-end284:
+end286:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -24119,10 +24233,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end285
+	JEQ       end287
 	JMP       (SI)
 
-end285:
+end287:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -24206,10 +24320,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end286
+	JEQ       end288
 	JMP       (SI)
 
-end286:
+end288:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -24347,10 +24461,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end287
+	JEQ   end289
 	JMP   (SI)
 
-end287:
+end289:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -24547,10 +24661,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end288
+	JEQ   end290
 	JMP   (SI)
 
-end288:
+end290:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -24681,10 +24795,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end289
+	JEQ   end291
 	JMP   (SI)
 
-end289:
+end291:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -24845,10 +24959,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end290
+	JEQ   end292
 	JMP   (SI)
 
-end290:
+end292:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -24962,10 +25076,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end291
+	JEQ   end293
 	JMP   (SI)
 
-end291:
+end293:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -25097,10 +25211,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end292
+	JEQ   end294
 	JMP   (SI)
 
-end292:
+end294:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -25267,10 +25381,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end293
+	JEQ   end295
 	JMP   (SI)
 
-end293:
+end295:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -25410,10 +25524,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end294
+	JEQ   end296
 	JMP   (SI)
 
-end294:
+end296:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -25573,10 +25687,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end295
+	JEQ   end297
 	JMP   (SI)
 
-end295:
+end297:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -25704,10 +25818,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end296
+	JEQ   end298
 	JMP   (SI)
 
-end296:
+end298:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -25859,10 +25973,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end297
+	JEQ   end299
 	JMP   (SI)
 
-end297:
+end299:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -26114,10 +26228,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end298
+	JEQ   end300
 	JMP   (SI)
 
-end298:
+end300:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -26519,10 +26633,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end299
+	JEQ   end301
 	JMP   (SI)
 
-end299:
+end301:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -26902,10 +27016,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end300
+	JEQ   end302
 	JMP   (SI)
 
-end300:
+end302:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -27309,10 +27423,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end301
+	JEQ   end303
 	JMP   (SI)
 
-end301:
+end303:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -27668,10 +27782,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end302
+	JEQ   end304
 	JMP   (SI)
 
-end302:
+end304:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -27875,10 +27989,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end303
+	JEQ   end305
 	JMP   (SI)
 
-end303:
+end305:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28062,10 +28176,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end304
+	JEQ   end306
 	JMP   (SI)
 
-end304:
+end306:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28193,10 +28307,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end305
+	JEQ   end307
 	JMP   (SI)
 
-end305:
+end307:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28324,10 +28438,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end306
+	JEQ   end308
 	JMP   (SI)
 
-end306:
+end308:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28455,10 +28569,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end307
+	JEQ   end309
 	JMP   (SI)
 
-end307:
+end309:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28586,10 +28700,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end308
+	JEQ   end310
 	JMP   (SI)
 
-end308:
+end310:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -28689,10 +28803,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end309
+	JEQ       end311
 	JMP       (SI)
 
-end309:
+end311:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -28760,10 +28874,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end310
+	JEQ       end312
 	JMP       (SI)
 
-end310:
+end312:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -28831,10 +28945,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end311
+	JEQ       end313
 	JMP       (SI)
 
-end311:
+end313:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -28902,10 +29016,10 @@ half:
 	JNZ       half
 	ADDQ      $0x48, SI
 	CMPQ      SI, 112(DI)
-	JEQ       end312
+	JEQ       end314
 	JMP       (SI)
 
-end312:
+end314:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -29043,10 +29157,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end313
+	JEQ   end315
 	JMP   (SI)
 
-end313:
+end315:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -29233,10 +29347,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end314
+	JEQ   end316
 	JMP   (SI)
 
-end314:
+end316:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -29367,10 +29481,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end315
+	JEQ   end317
 	JMP   (SI)
 
-end315:
+end317:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -29531,10 +29645,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end316
+	JEQ   end318
 	JMP   (SI)
 
-end316:
+end318:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -29638,10 +29752,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end317
+	JEQ   end319
 	JMP   (SI)
 
-end317:
+end319:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -29773,10 +29887,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end318
+	JEQ   end320
 	JMP   (SI)
 
-end318:
+end320:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -29967,10 +30081,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end319
+	JEQ   end321
 	JMP   (SI)
 
-end319:
+end321:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -30164,10 +30278,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end320
+	JEQ   end322
 	JMP   (SI)
 
-end320:
+end322:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -30351,10 +30465,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end321
+	JEQ   end323
 	JMP   (SI)
 
-end321:
+end323:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -30573,10 +30687,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end322
+	JEQ   end324
 	JMP   (SI)
 
-end322:
+end324:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -30736,10 +30850,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end323
+	JEQ   end325
 	JMP   (SI)
 
-end323:
+end325:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -30907,10 +31021,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end324
+	JEQ   end326
 	JMP   (SI)
 
-end324:
+end326:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -31086,10 +31200,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end325
+	JEQ   end327
 	JMP   (SI)
 
-end325:
+end327:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -31249,10 +31363,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end326
+	JEQ   end328
 	JMP   (SI)
 
-end326:
+end328:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -31412,10 +31526,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end327
+	JEQ   end329
 	JMP   (SI)
 
-end327:
+end329:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -31575,10 +31689,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end328
+	JEQ   end330
 	JMP   (SI)
 
-end328:
+end330:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -31738,10 +31852,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end329
+	JEQ   end331
 	JMP   (SI)
 
-end329:
+end331:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -31957,10 +32071,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end330
+	JEQ   end332
 	JMP   (SI)
 
-end330:
+end332:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -32176,10 +32290,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end331
+	JEQ   end333
 	JMP   (SI)
 
-end331:
+end333:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -32391,10 +32505,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end332
+	JEQ   end334
 	JMP   (SI)
 
-end332:
+end334:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -32560,10 +32674,10 @@ half:
 	JNZ        half
 	ADDQ       $0x48, SI
 	CMPQ       SI, 112(DI)
-	JEQ        end333
+	JEQ        end335
 	JMP        (SI)
 
-end333:
+end335:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -32667,10 +32781,10 @@ half:
 	JNZ        half
 	ADDQ       $0x48, SI
 	CMPQ       SI, 112(DI)
-	JEQ        end334
+	JEQ        end336
 	JMP        (SI)
 
-end334:
+end336:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -32774,10 +32888,10 @@ half:
 	JNZ        half
 	ADDQ       $0x48, SI
 	CMPQ       SI, 112(DI)
-	JEQ        end335
+	JEQ        end337
 	JMP        (SI)
 
-end335:
+end337:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -32881,10 +32995,10 @@ half:
 	JNZ        half
 	ADDQ       $0x48, SI
 	CMPQ       SI, 112(DI)
-	JEQ        end336
+	JEQ        end338
 	JMP        (SI)
 
-end336:
+end338:
 	JMP ·leave<>+0(SB)
 
 leave:
@@ -32962,10 +33076,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end337
+	JEQ   end339
 	JMP   (SI)
 
-end337:
+end339:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -33079,10 +33193,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end338
+	JEQ   end340
 	JMP   (SI)
 
-end338:
+end340:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -33184,10 +33298,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end339
+	JEQ   end341
 	JMP   (SI)
 
-end339:
+end341:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -33313,10 +33427,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end340
+	JEQ   end342
 	JMP   (SI)
 
-end340:
+end342:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -33400,10 +33514,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end341
+	JEQ   end343
 	JMP   (SI)
 
-end341:
+end343:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -33504,10 +33618,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end342
+	JEQ   end344
 	JMP   (SI)
 
-end342:
+end344:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -33600,10 +33714,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end343
+	JEQ   end345
 	JMP   (SI)
 
-end343:
+end345:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -33718,10 +33832,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end344
+	JEQ   end346
 	JMP   (SI)
 
-end344:
+end346:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -33851,10 +33965,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end345
+	JEQ   end347
 	JMP   (SI)
 
-end345:
+end347:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -34004,10 +34118,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end346
+	JEQ   end348
 	JMP   (SI)
 
-end346:
+end348:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -34125,10 +34239,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end347
+	JEQ   end349
 	JMP   (SI)
 
-end347:
+end349:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -34252,10 +34366,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end348
+	JEQ   end350
 	JMP   (SI)
 
-end348:
+end350:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -34374,10 +34488,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end349
+	JEQ   end351
 	JMP   (SI)
 
-end349:
+end351:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -34557,10 +34671,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end350
+	JEQ   end352
 	JMP   (SI)
 
-end350:
+end352:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -34731,10 +34845,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end351
+	JEQ   end353
 	JMP   (SI)
 
-end351:
+end353:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -34905,10 +35019,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end352
+	JEQ   end354
 	JMP   (SI)
 
-end352:
+end354:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -34962,6 +35076,452 @@ suspect:
 	TESTL     AX, CX
 	JZ        sound
 	JMP       ·giveUp<>+0(SB)
+
+// func Lanes_convert_ieee_f16_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, F16C
+TEXT ·Lanes_convert_ieee_f16_f32<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU   (R10)(R13*1), Y0
+	VPACKUSDW Y0, Y0, Y0
+	VPERMQ    $0x08, Y0, Y0
+	VCVTPH2PS X0, Y0
+	VMOVDQU   32(R10)(R13*1), Y1
+	VPACKUSDW Y1, Y1, Y1
+	VPERMQ    $0x08, Y1, Y1
+	VCVTPH2PS X1, Y1
+	VMOVDQU   64(R10)(R13*1), Y2
+	VPACKUSDW Y2, Y2, Y2
+	VPERMQ    $0x08, Y2, Y2
+	VCVTPH2PS X2, Y2
+	VMOVDQU   96(R10)(R13*1), Y3
+	VPACKUSDW Y3, Y3, Y3
+	VPERMQ    $0x08, Y3, Y3
+	VCVTPH2PS X3, Y3
+	VCMPPS    $0x03, Y0, Y0, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VPOR      Y5, Y4, Y4
+	VPOR      Y7, Y6, Y5
+	VPOR      Y5, Y4, Y4
+	VMOVMSKPS Y4, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y1, 32(R8)(R13*1)
+	VMOVDQU Y2, 64(R8)(R13*1)
+	VMOVDQU Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end355
+	JMP   (SI)
+
+end355:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y0, Y0, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y7, Y6, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VMOVDQU   constant6<>+0(SB), Y5
+	VPERMD    Y4, Y5, Y4
+	VPMOVMSKB Y4, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+// func Lanes_convert_ieee_f32_f16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2, F16C
+TEXT ·Lanes_convert_ieee_f32_f16<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    168(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU   (R10)(R13*1), Y0
+	VCVTPS2PH $0x00, Y0, X1
+	VPMOVZXWD X1, Y1
+	VCMPPS    $0x03, Y0, Y0, Y0
+	VPOR      Y0, Y1, Y0
+	VMOVDQU   32(R10)(R13*1), Y1
+	VCVTPS2PH $0x00, Y1, X2
+	VPMOVZXWD X2, Y2
+	VCMPPS    $0x03, Y1, Y1, Y1
+	VPOR      Y1, Y2, Y1
+	VMOVDQU   64(R10)(R13*1), Y2
+	VCVTPS2PH $0x00, Y2, X3
+	VPMOVZXWD X3, Y3
+	VCMPPS    $0x03, Y2, Y2, Y2
+	VPOR      Y2, Y3, Y2
+	VMOVDQU   96(R10)(R13*1), Y3
+	VCVTPS2PH $0x00, Y3, X4
+	VPMOVZXWD X4, Y4
+	VCMPPS    $0x03, Y3, Y3, Y3
+	VPOR      Y3, Y4, Y3
+	VPOR      Y1, Y0, Y4
+	VPOR      Y3, Y2, Y5
+	VPOR      Y5, Y4, Y4
+	VMOVMSKPS Y4, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y1, 32(R8)(R13*1)
+	VMOVDQU Y2, 64(R8)(R13*1)
+	VMOVDQU Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end356
+	JMP   (SI)
+
+end356:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VPACKSSDW Y1, Y0, Y4
+	VPACKSSDW Y3, Y2, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VMOVDQU   constant6<>+0(SB), Y5
+	VPERMD    Y4, Y5, Y4
+	VPMOVMSKB Y4, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
+
+// func Lanes_convert_ieee_bf16_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_convert_ieee_bf16_f32<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU   (R10)(R13*1), Y0
+	VPSLLD    $0x10, Y0, Y0
+	VMOVDQU   32(R10)(R13*1), Y1
+	VPSLLD    $0x10, Y1, Y1
+	VMOVDQU   64(R10)(R13*1), Y2
+	VPSLLD    $0x10, Y2, Y2
+	VMOVDQU   96(R10)(R13*1), Y3
+	VPSLLD    $0x10, Y3, Y3
+	VCMPPS    $0x03, Y0, Y0, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VPOR      Y5, Y4, Y4
+	VPOR      Y7, Y6, Y5
+	VPOR      Y5, Y4, Y4
+	VMOVMSKPS Y4, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y1, 32(R8)(R13*1)
+	VMOVDQU Y2, 64(R8)(R13*1)
+	VMOVDQU Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end357
+	JMP   (SI)
+
+end357:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VCMPPS    $0x03, Y0, Y0, Y4
+	VCMPPS    $0x03, Y1, Y1, Y5
+	VCMPPS    $0x03, Y2, Y2, Y6
+	VCMPPS    $0x03, Y3, Y3, Y7
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y7, Y6, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VMOVDQU   constant6<>+0(SB), Y5
+	VPERMD    Y4, Y5, Y4
+	VPMOVMSKB Y4, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+// func Lanes_convert_ieee_f32_bf16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Lanes_convert_ieee_f32_bf16<>(SB), NOSPLIT|NOFRAME, $0-32
+	CMPB    169(DI), $0x00
+	JEQ     leave
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU   (R10)(R13*1), Y0
+	VPSRLD    $0x10, Y0, Y1
+	VPAND     constant23<>+0(SB), Y1, Y1
+	VPADDD    Y1, Y0, Y1
+	VPADDD    constant86<>+0(SB), Y1, Y1
+	VPSRLD    $0x10, Y1, Y1
+	VCMPPS    $0x03, Y0, Y0, Y0
+	VPOR      Y0, Y1, Y0
+	VMOVDQU   32(R10)(R13*1), Y1
+	VPSRLD    $0x10, Y1, Y2
+	VPAND     constant23<>+0(SB), Y2, Y2
+	VPADDD    Y2, Y1, Y2
+	VPADDD    constant86<>+0(SB), Y2, Y2
+	VPSRLD    $0x10, Y2, Y2
+	VCMPPS    $0x03, Y1, Y1, Y1
+	VPOR      Y1, Y2, Y1
+	VMOVDQU   64(R10)(R13*1), Y2
+	VPSRLD    $0x10, Y2, Y3
+	VPAND     constant23<>+0(SB), Y3, Y3
+	VPADDD    Y3, Y2, Y3
+	VPADDD    constant86<>+0(SB), Y3, Y3
+	VPSRLD    $0x10, Y3, Y3
+	VCMPPS    $0x03, Y2, Y2, Y2
+	VPOR      Y2, Y3, Y2
+	VMOVDQU   96(R10)(R13*1), Y3
+	VPSRLD    $0x10, Y3, Y4
+	VPAND     constant23<>+0(SB), Y4, Y4
+	VPADDD    Y4, Y3, Y4
+	VPADDD    constant86<>+0(SB), Y4, Y4
+	VPSRLD    $0x10, Y4, Y4
+	VCMPPS    $0x03, Y3, Y3, Y3
+	VPOR      Y3, Y4, Y3
+	VPOR      Y1, Y0, Y4
+	VPOR      Y3, Y2, Y5
+	VPOR      Y5, Y4, Y4
+	VMOVMSKPS Y4, CX
+	TESTL     CX, CX
+	JNZ       suspect
+
+sound:
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y1, 32(R8)(R13*1)
+	VMOVDQU Y2, 64(R8)(R13*1)
+	VMOVDQU Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end358
+	JMP   (SI)
+
+end358:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+suspect:
+	VPACKSSDW Y1, Y0, Y4
+	VPACKSSDW Y3, Y2, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VMOVDQU   constant6<>+0(SB), Y5
+	VPERMD    Y4, Y5, Y4
+	VPMOVMSKB Y4, CX
+	TESTL     AX, CX
+	JZ        sound
+	JMP       ·giveUp<>+0(SB)
+
+leave:
+	JMP ·leave<>+0(SB)
 
 // func Lanes_convert_ieee_f64_f32<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
@@ -35075,10 +35635,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end353
+	JEQ   end359
 	JMP   (SI)
 
-end353:
+end359:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -35197,10 +35757,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end354
+	JEQ   end360
 	JMP   (SI)
 
-end354:
+end360:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -35279,10 +35839,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end355
+	JEQ   end361
 	JMP   (SI)
 
-end355:
+end361:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -35332,10 +35892,10 @@ TEXT ·Broadcast_1<>(SB), NOSPLIT|NOFRAME, $0-32
 filled:
 	ADDQ $0x48, SI
 	CMPQ SI, 112(DI)
-	JEQ  end356
+	JEQ  end362
 	JMP  (SI)
 
-end356:
+end362:
 	JMP ·leave<>+0(SB)
 
 // func Lanes_select_bool_u32<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -35400,10 +35960,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end357
+	JEQ   end363
 	JMP   (SI)
 
-end357:
+end363:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -35485,10 +36045,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end358
+	JEQ   end364
 	JMP   (SI)
 
-end358:
+end364:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -35512,9 +36072,9 @@ some:
 	VMOVDQU      Y0, 96(R8)(R13*1)
 	JMP          next
 
-// func Shuffle<>(f *byte, op *byte) (stop uintptr, done uint64)
+// func Shuffle_8<>(f *byte, op *byte) (stop uintptr, done uint64)
 // Requires: AVX, AVX2
-TEXT ·Shuffle<>(SB), NOSPLIT|NOFRAME, $0-32
+TEXT ·Shuffle_8<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    48(SI), R14
 	MOVBLZX R14, CX
 	SHRL    $0x08, R14
@@ -35539,108 +36099,22 @@ TEXT ·Shuffle<>(SB), NOSPLIT|NOFRAME, $0-32
 	JZ      next
 
 half:
-	VPBROADCASTD 96(DI), Y0
-	VPADDD       constant8<>+0(SB), Y0, Y0
-	VPAND        (R12)(R13*1), Y0, Y1
-	VPERMD       (R10), Y1, Y2
-	VPERMD       32(R10), Y1, Y3
-	VPSLLD       $0x1c, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y2, Y2
-	VPERMD       64(R10), Y1, Y3
-	VPERMD       96(R10), Y1, Y4
-	VPSLLD       $0x1c, Y1, Y5
-	VBLENDVPS    Y5, Y4, Y3, Y3
-	VPSLLD       $0x1b, Y1, Y4
-	VBLENDVPS    Y4, Y3, Y2, Y2
-	VPERMD       128(R10), Y1, Y3
-	VPERMD       160(R10), Y1, Y4
-	VPSLLD       $0x1c, Y1, Y5
-	VBLENDVPS    Y5, Y4, Y3, Y3
-	VPERMD       192(R10), Y1, Y4
-	VPERMD       224(R10), Y1, Y5
-	VPSLLD       $0x1c, Y1, Y6
-	VBLENDVPS    Y6, Y5, Y4, Y4
-	VPSLLD       $0x1b, Y1, Y5
-	VBLENDVPS    Y5, Y4, Y3, Y3
-	VPSLLD       $0x1a, Y1, Y1
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VPAND        32(R12)(R13*1), Y0, Y2
-	VPERMD       (R10), Y2, Y3
-	VPERMD       32(R10), Y2, Y4
-	VPSLLD       $0x1c, Y2, Y5
-	VBLENDVPS    Y5, Y4, Y3, Y3
-	VPERMD       64(R10), Y2, Y4
-	VPERMD       96(R10), Y2, Y5
-	VPSLLD       $0x1c, Y2, Y6
-	VBLENDVPS    Y6, Y5, Y4, Y4
-	VPSLLD       $0x1b, Y2, Y5
-	VBLENDVPS    Y5, Y4, Y3, Y3
-	VPERMD       128(R10), Y2, Y4
-	VPERMD       160(R10), Y2, Y5
-	VPSLLD       $0x1c, Y2, Y6
-	VBLENDVPS    Y6, Y5, Y4, Y4
-	VPERMD       192(R10), Y2, Y5
-	VPERMD       224(R10), Y2, Y6
-	VPSLLD       $0x1c, Y2, Y7
-	VBLENDVPS    Y7, Y6, Y5, Y5
-	VPSLLD       $0x1b, Y2, Y6
-	VBLENDVPS    Y6, Y5, Y4, Y4
-	VPSLLD       $0x1a, Y2, Y2
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VPAND        64(R12)(R13*1), Y0, Y3
-	VPERMD       (R10), Y3, Y4
-	VPERMD       32(R10), Y3, Y5
-	VPSLLD       $0x1c, Y3, Y6
-	VBLENDVPS    Y6, Y5, Y4, Y4
-	VPERMD       64(R10), Y3, Y5
-	VPERMD       96(R10), Y3, Y6
-	VPSLLD       $0x1c, Y3, Y7
-	VBLENDVPS    Y7, Y6, Y5, Y5
-	VPSLLD       $0x1b, Y3, Y6
-	VBLENDVPS    Y6, Y5, Y4, Y4
-	VPERMD       128(R10), Y3, Y5
-	VPERMD       160(R10), Y3, Y6
-	VPSLLD       $0x1c, Y3, Y7
-	VBLENDVPS    Y7, Y6, Y5, Y5
-	VPERMD       192(R10), Y3, Y6
-	VPERMD       224(R10), Y3, Y7
-	VPSLLD       $0x1c, Y3, Y8
-	VBLENDVPS    Y8, Y7, Y6, Y6
-	VPSLLD       $0x1b, Y3, Y7
-	VBLENDVPS    Y7, Y6, Y5, Y5
-	VPSLLD       $0x1a, Y3, Y3
-	VBLENDVPS    Y3, Y5, Y4, Y3
-	VPAND        96(R12)(R13*1), Y0, Y0
-	VPERMD       (R10), Y0, Y4
-	VPERMD       32(R10), Y0, Y5
-	VPSLLD       $0x1c, Y0, Y6
-	VBLENDVPS    Y6, Y5, Y4, Y4
-	VPERMD       64(R10), Y0, Y5
-	VPERMD       96(R10), Y0, Y6
-	VPSLLD       $0x1c, Y0, Y7
-	VBLENDVPS    Y7, Y6, Y5, Y5
-	VPSLLD       $0x1b, Y0, Y6
-	VBLENDVPS    Y6, Y5, Y4, Y4
-	VPERMD       128(R10), Y0, Y5
-	VPERMD       160(R10), Y0, Y6
-	VPSLLD       $0x1c, Y0, Y7
-	VBLENDVPS    Y7, Y6, Y5, Y5
-	VPERMD       192(R10), Y0, Y6
-	VPERMD       224(R10), Y0, Y7
-	VPSLLD       $0x1c, Y0, Y8
-	VBLENDVPS    Y8, Y7, Y6, Y6
-	VPSLLD       $0x1b, Y0, Y7
-	VBLENDVPS    Y7, Y6, Y5, Y5
-	VPSLLD       $0x1a, Y0, Y0
-	VBLENDVPS    Y0, Y5, Y4, Y0
-	MOVL         52(SI), CX
-	ORL          AX, CX
-	INCL         CX
-	JNZ          some
-	VMOVDQU      Y1, (R8)(R13*1)
-	VMOVDQU      Y2, 32(R8)(R13*1)
-	VMOVDQU      Y3, 64(R8)(R13*1)
-	VMOVDQU      Y0, 96(R8)(R13*1)
+	VMOVDQU (R12)(R13*1), Y0
+	VPERMD  (R10)(R13*1), Y0, Y0
+	VMOVDQU 32(R12)(R13*1), Y1
+	VPERMD  32(R10)(R13*1), Y1, Y1
+	VMOVDQU 64(R12)(R13*1), Y2
+	VPERMD  64(R10)(R13*1), Y2, Y2
+	VMOVDQU 96(R12)(R13*1), Y3
+	VPERMD  96(R10)(R13*1), Y3, Y3
+	MOVL    52(SI), CX
+	ORL     AX, CX
+	INCL    CX
+	JNZ     some
+	VMOVDQU Y0, (R8)(R13*1)
+	VMOVDQU Y1, 32(R8)(R13*1)
+	VMOVDQU Y2, 64(R8)(R13*1)
+	VMOVDQU Y3, 96(R8)(R13*1)
 
 next:
 	MOVL  R14, AX
@@ -35650,10 +36124,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end359
+	JEQ   end365
 	JMP   (SI)
 
-end359:
+end365:
 	JMP ·leave<>+0(SB)
 
 some:
@@ -35661,19 +36135,388 @@ some:
 	VPBROADCASTD X4, Y4
 	VPSLLVD      constant2<>+0(SB), Y4, Y5
 	VMOVDQU      (R8)(R13*1), Y6
-	VBLENDVPS    Y5, Y1, Y6, Y1
-	VMOVDQU      Y1, (R8)(R13*1)
-	VPSLLVD      constant3<>+0(SB), Y4, Y1
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
 	VMOVDQU      32(R8)(R13*1), Y5
-	VBLENDVPS    Y1, Y2, Y5, Y1
-	VMOVDQU      Y1, 32(R8)(R13*1)
-	VPSLLVD      constant4<>+0(SB), Y4, Y1
-	VMOVDQU      64(R8)(R13*1), Y2
-	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVDQU      Y1, 64(R8)(R13*1)
-	VPSLLVD      constant5<>+0(SB), Y4, Y1
-	VMOVDQU      96(R8)(R13*1), Y2
-	VBLENDVPS    Y1, Y0, Y2, Y0
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Shuffle_16<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Shuffle_16<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	MOVL    32(SI), R12
+	MOVBLZX R12, CX
+	SHRL    $0x08, R12
+	ADDQ    (DI)(CX*8), R12
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU   (R12)(R13*1), Y0
+	VPERMD    (R10)(R13*1), Y0, Y1
+	VPERMD    32(R10)(R13*1), Y0, Y2
+	VPSLLD    $0x1c, Y0, Y0
+	VBLENDVPS Y0, Y2, Y1, Y0
+	VMOVDQU   32(R12)(R13*1), Y1
+	VPERMD    (R10)(R13*1), Y1, Y2
+	VPERMD    32(R10)(R13*1), Y1, Y3
+	VPSLLD    $0x1c, Y1, Y1
+	VBLENDVPS Y1, Y3, Y2, Y1
+	VMOVDQU   64(R12)(R13*1), Y2
+	VPERMD    64(R10)(R13*1), Y2, Y3
+	VPERMD    96(R10)(R13*1), Y2, Y4
+	VPSLLD    $0x1c, Y2, Y2
+	VBLENDVPS Y2, Y4, Y3, Y2
+	VMOVDQU   96(R12)(R13*1), Y3
+	VPERMD    64(R10)(R13*1), Y3, Y4
+	VPERMD    96(R10)(R13*1), Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y3
+	MOVL      52(SI), CX
+	ORL       AX, CX
+	INCL      CX
+	JNZ       some
+	VMOVDQU   Y0, (R8)(R13*1)
+	VMOVDQU   Y1, 32(R8)(R13*1)
+	VMOVDQU   Y2, 64(R8)(R13*1)
+	VMOVDQU   Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end366
+	JMP   (SI)
+
+end366:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Shuffle_32<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Shuffle_32<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	MOVL    32(SI), R12
+	MOVBLZX R12, CX
+	SHRL    $0x08, R12
+	ADDQ    (DI)(CX*8), R12
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU   (R12)(R13*1), Y0
+	VPERMD    (R10)(R13*1), Y0, Y1
+	VPERMD    32(R10)(R13*1), Y0, Y2
+	VPSLLD    $0x1c, Y0, Y3
+	VBLENDVPS Y3, Y2, Y1, Y1
+	VPERMD    64(R10)(R13*1), Y0, Y2
+	VPERMD    96(R10)(R13*1), Y0, Y3
+	VPSLLD    $0x1c, Y0, Y4
+	VBLENDVPS Y4, Y3, Y2, Y2
+	VPSLLD    $0x1b, Y0, Y0
+	VBLENDVPS Y0, Y2, Y1, Y0
+	VMOVDQU   32(R12)(R13*1), Y1
+	VPERMD    (R10)(R13*1), Y1, Y2
+	VPERMD    32(R10)(R13*1), Y1, Y3
+	VPSLLD    $0x1c, Y1, Y4
+	VBLENDVPS Y4, Y3, Y2, Y2
+	VPERMD    64(R10)(R13*1), Y1, Y3
+	VPERMD    96(R10)(R13*1), Y1, Y4
+	VPSLLD    $0x1c, Y1, Y5
+	VBLENDVPS Y5, Y4, Y3, Y3
+	VPSLLD    $0x1b, Y1, Y1
+	VBLENDVPS Y1, Y3, Y2, Y1
+	VMOVDQU   64(R12)(R13*1), Y2
+	VPERMD    (R10)(R13*1), Y2, Y3
+	VPERMD    32(R10)(R13*1), Y2, Y4
+	VPSLLD    $0x1c, Y2, Y5
+	VBLENDVPS Y5, Y4, Y3, Y3
+	VPERMD    64(R10)(R13*1), Y2, Y4
+	VPERMD    96(R10)(R13*1), Y2, Y5
+	VPSLLD    $0x1c, Y2, Y6
+	VBLENDVPS Y6, Y5, Y4, Y4
+	VPSLLD    $0x1b, Y2, Y2
+	VBLENDVPS Y2, Y4, Y3, Y2
+	VMOVDQU   96(R12)(R13*1), Y3
+	VPERMD    (R10)(R13*1), Y3, Y4
+	VPERMD    32(R10)(R13*1), Y3, Y5
+	VPSLLD    $0x1c, Y3, Y6
+	VBLENDVPS Y6, Y5, Y4, Y4
+	VPERMD    64(R10)(R13*1), Y3, Y5
+	VPERMD    96(R10)(R13*1), Y3, Y6
+	VPSLLD    $0x1c, Y3, Y7
+	VBLENDVPS Y7, Y6, Y5, Y5
+	VPSLLD    $0x1b, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y3
+	MOVL      52(SI), CX
+	ORL       AX, CX
+	INCL      CX
+	JNZ       some
+	VMOVDQU   Y0, (R8)(R13*1)
+	VMOVDQU   Y1, 32(R8)(R13*1)
+	VMOVDQU   Y2, 64(R8)(R13*1)
+	VMOVDQU   Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end367
+	JMP   (SI)
+
+end367:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VMOVDQU      Y0, 96(R8)(R13*1)
+	JMP          next
+
+// func Shuffle_64<>(f *byte, op *byte) (stop uintptr, done uint64)
+// Requires: AVX, AVX2
+TEXT ·Shuffle_64<>(SB), NOSPLIT|NOFRAME, $0-32
+	MOVL    48(SI), R14
+	MOVBLZX R14, CX
+	SHRL    $0x08, R14
+	ADDQ    (DI)(CX*8), R14
+	MOVL    (R14), AX
+	MOVL    4(R14), R14
+	ANDL    104(DI), R14
+	MOVL    16(SI), R8
+	MOVBLZX R8, CX
+	SHRL    $0x08, R8
+	ADDQ    (DI)(CX*8), R8
+	MOVL    24(SI), R10
+	MOVBLZX R10, CX
+	SHRL    $0x08, R10
+	ADDQ    (DI)(CX*8), R10
+	MOVL    32(SI), R12
+	MOVBLZX R12, CX
+	SHRL    $0x08, R12
+	ADDQ    (DI)(CX*8), R12
+	XORL    R13, R13
+	TESTL   AX, AX
+	JZ      next
+
+half:
+	VMOVDQU   (R12)(R13*1), Y0
+	VPERMD    (R10), Y0, Y1
+	VPERMD    32(R10), Y0, Y2
+	VPSLLD    $0x1c, Y0, Y3
+	VBLENDVPS Y3, Y2, Y1, Y1
+	VPERMD    64(R10), Y0, Y2
+	VPERMD    96(R10), Y0, Y3
+	VPSLLD    $0x1c, Y0, Y4
+	VBLENDVPS Y4, Y3, Y2, Y2
+	VPSLLD    $0x1b, Y0, Y3
+	VBLENDVPS Y3, Y2, Y1, Y1
+	VPERMD    128(R10), Y0, Y2
+	VPERMD    160(R10), Y0, Y3
+	VPSLLD    $0x1c, Y0, Y4
+	VBLENDVPS Y4, Y3, Y2, Y2
+	VPERMD    192(R10), Y0, Y3
+	VPERMD    224(R10), Y0, Y4
+	VPSLLD    $0x1c, Y0, Y5
+	VBLENDVPS Y5, Y4, Y3, Y3
+	VPSLLD    $0x1b, Y0, Y4
+	VBLENDVPS Y4, Y3, Y2, Y2
+	VPSLLD    $0x1a, Y0, Y0
+	VBLENDVPS Y0, Y2, Y1, Y0
+	VMOVDQU   32(R12)(R13*1), Y1
+	VPERMD    (R10), Y1, Y2
+	VPERMD    32(R10), Y1, Y3
+	VPSLLD    $0x1c, Y1, Y4
+	VBLENDVPS Y4, Y3, Y2, Y2
+	VPERMD    64(R10), Y1, Y3
+	VPERMD    96(R10), Y1, Y4
+	VPSLLD    $0x1c, Y1, Y5
+	VBLENDVPS Y5, Y4, Y3, Y3
+	VPSLLD    $0x1b, Y1, Y4
+	VBLENDVPS Y4, Y3, Y2, Y2
+	VPERMD    128(R10), Y1, Y3
+	VPERMD    160(R10), Y1, Y4
+	VPSLLD    $0x1c, Y1, Y5
+	VBLENDVPS Y5, Y4, Y3, Y3
+	VPERMD    192(R10), Y1, Y4
+	VPERMD    224(R10), Y1, Y5
+	VPSLLD    $0x1c, Y1, Y6
+	VBLENDVPS Y6, Y5, Y4, Y4
+	VPSLLD    $0x1b, Y1, Y5
+	VBLENDVPS Y5, Y4, Y3, Y3
+	VPSLLD    $0x1a, Y1, Y1
+	VBLENDVPS Y1, Y3, Y2, Y1
+	VMOVDQU   64(R12)(R13*1), Y2
+	VPERMD    (R10), Y2, Y3
+	VPERMD    32(R10), Y2, Y4
+	VPSLLD    $0x1c, Y2, Y5
+	VBLENDVPS Y5, Y4, Y3, Y3
+	VPERMD    64(R10), Y2, Y4
+	VPERMD    96(R10), Y2, Y5
+	VPSLLD    $0x1c, Y2, Y6
+	VBLENDVPS Y6, Y5, Y4, Y4
+	VPSLLD    $0x1b, Y2, Y5
+	VBLENDVPS Y5, Y4, Y3, Y3
+	VPERMD    128(R10), Y2, Y4
+	VPERMD    160(R10), Y2, Y5
+	VPSLLD    $0x1c, Y2, Y6
+	VBLENDVPS Y6, Y5, Y4, Y4
+	VPERMD    192(R10), Y2, Y5
+	VPERMD    224(R10), Y2, Y6
+	VPSLLD    $0x1c, Y2, Y7
+	VBLENDVPS Y7, Y6, Y5, Y5
+	VPSLLD    $0x1b, Y2, Y6
+	VBLENDVPS Y6, Y5, Y4, Y4
+	VPSLLD    $0x1a, Y2, Y2
+	VBLENDVPS Y2, Y4, Y3, Y2
+	VMOVDQU   96(R12)(R13*1), Y3
+	VPERMD    (R10), Y3, Y4
+	VPERMD    32(R10), Y3, Y5
+	VPSLLD    $0x1c, Y3, Y6
+	VBLENDVPS Y6, Y5, Y4, Y4
+	VPERMD    64(R10), Y3, Y5
+	VPERMD    96(R10), Y3, Y6
+	VPSLLD    $0x1c, Y3, Y7
+	VBLENDVPS Y7, Y6, Y5, Y5
+	VPSLLD    $0x1b, Y3, Y6
+	VBLENDVPS Y6, Y5, Y4, Y4
+	VPERMD    128(R10), Y3, Y5
+	VPERMD    160(R10), Y3, Y6
+	VPSLLD    $0x1c, Y3, Y7
+	VBLENDVPS Y7, Y6, Y5, Y5
+	VPERMD    192(R10), Y3, Y6
+	VPERMD    224(R10), Y3, Y7
+	VPSLLD    $0x1c, Y3, Y8
+	VBLENDVPS Y8, Y7, Y6, Y6
+	VPSLLD    $0x1b, Y3, Y7
+	VBLENDVPS Y7, Y6, Y5, Y5
+	VPSLLD    $0x1a, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y3
+	MOVL      52(SI), CX
+	ORL       AX, CX
+	INCL      CX
+	JNZ       some
+	VMOVDQU   Y0, (R8)(R13*1)
+	VMOVDQU   Y1, 32(R8)(R13*1)
+	VMOVDQU   Y2, 64(R8)(R13*1)
+	VMOVDQU   Y3, 96(R8)(R13*1)
+
+next:
+	MOVL  R14, AX
+	XORL  R14, R14
+	MOVL  $0x00000080, R13
+	TESTL AX, AX
+	JNZ   half
+	ADDQ  $0x48, SI
+	CMPQ  SI, 112(DI)
+	JEQ   end368
+	JMP   (SI)
+
+end368:
+	JMP ·leave<>+0(SB)
+
+some:
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	VPSLLVD      constant2<>+0(SB), Y4, Y5
+	VMOVDQU      (R8)(R13*1), Y6
+	VBLENDVPS    Y5, Y0, Y6, Y0
+	VMOVDQU      Y0, (R8)(R13*1)
+	VPSLLVD      constant3<>+0(SB), Y4, Y0
+	VMOVDQU      32(R8)(R13*1), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VMOVDQU      Y0, 32(R8)(R13*1)
+	VPSLLVD      constant4<>+0(SB), Y4, Y0
+	VMOVDQU      64(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVDQU      Y0, 64(R8)(R13*1)
+	VPSLLVD      constant5<>+0(SB), Y4, Y0
+	VMOVDQU      96(R8)(R13*1), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMOVDQU      Y0, 96(R8)(R13*1)
 	JMP          next
 
@@ -35699,10 +36542,10 @@ TEXT ·ReadLane<>(SB), NOSPLIT|NOFRAME, $0-32
 	MOVL    AX, (R8)
 	ADDQ    $0x48, SI
 	CMPQ    SI, 112(DI)
-	JEQ     end360
+	JEQ     end369
 	JMP     (SI)
 
-end360:
+end369:
 	JMP ·leave<>+0(SB)
 
 // func Load_global_1<>(f *byte, op *byte) (stop uintptr, done uint64)
@@ -35870,10 +36713,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end361
+	JEQ   end370
 	JMP   (SI)
 
-end361:
+end370:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -36019,10 +36862,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end362
+	JEQ   end371
 	JMP   (SI)
 
-end362:
+end371:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -36193,10 +37036,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end363
+	JEQ   end372
 	JMP   (SI)
 
-end363:
+end372:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -36342,10 +37185,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end364
+	JEQ   end373
 	JMP   (SI)
 
-end364:
+end373:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -36576,10 +37419,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end365
+	JEQ   end374
 	JMP   (SI)
 
-end365:
+end374:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -36809,10 +37652,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end366
+	JEQ   end375
 	JMP   (SI)
 
-end366:
+end375:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -37029,10 +37872,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end367
+	JEQ   end376
 	JMP   (SI)
 
-end367:
+end376:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -37216,10 +38059,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end368
+	JEQ   end377
 	JMP   (SI)
 
-end368:
+end377:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -37459,10 +38302,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end369
+	JEQ   end378
 	JMP   (SI)
 
-end369:
+end378:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -37669,10 +38512,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end370
+	JEQ   end379
 	JMP   (SI)
 
-end370:
+end379:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -37935,10 +38778,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end371
+	JEQ   end380
 	JMP   (SI)
 
-end371:
+end380:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -38168,10 +39011,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end372
+	JEQ   end381
 	JMP   (SI)
 
-end372:
+end381:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -38342,10 +39185,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end373
+	JEQ   end382
 	JMP   (SI)
 
-end373:
+end382:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -38491,10 +39334,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end374
+	JEQ   end383
 	JMP   (SI)
 
-end374:
+end383:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -38665,10 +39508,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end375
+	JEQ   end384
 	JMP   (SI)
 
-end375:
+end384:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -38814,10 +39657,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end376
+	JEQ   end385
 	JMP   (SI)
 
-end376:
+end385:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -39024,10 +39867,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end377
+	JEQ   end386
 	JMP   (SI)
 
-end377:
+end386:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -39201,10 +40044,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end378
+	JEQ   end387
 	JMP   (SI)
 
-end378:
+end387:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -39393,10 +40236,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end379
+	JEQ   end388
 	JMP   (SI)
 
-end379:
+end388:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -39560,10 +40403,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end380
+	JEQ   end389
 	JMP   (SI)
 
-end380:
+end389:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -39770,10 +40613,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end381
+	JEQ   end390
 	JMP   (SI)
 
-end381:
+end390:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -39955,10 +40798,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end382
+	JEQ   end391
 	JMP   (SI)
 
-end382:
+end391:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -40183,10 +41026,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end383
+	JEQ   end392
 	JMP   (SI)
 
-end383:
+end392:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -40386,10 +41229,10 @@ next:
 	JNZ   half
 	ADDQ  $0x48, SI
 	CMPQ  SI, 112(DI)
-	JEQ   end384
+	JEQ   end393
 	JMP   (SI)
 
-end384:
+end393:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -40451,10 +41294,10 @@ word:
 	JNZ  word
 	ADDQ $0x48, SI
 	CMPQ SI, 112(DI)
-	JEQ  end385
+	JEQ  end394
 	JMP  (SI)
 
-end385:
+end394:
 	JMP ·leave<>+0(SB)
 
 outside:
@@ -40781,448 +41624,466 @@ TEXT ·listHandlers(SB), NOSPLIT, $0-8
 	MOVQ CX, 1256(AX)
 	LEAQ ·Lanes_bit_u32_bool<>+0(SB), CX
 	MOVQ CX, 1264(AX)
-	LEAQ ·Lanes_shift_add_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_bit_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 1272(AX)
-	LEAQ ·Lanes_shift_add_u32_u32_1<>+0(SB), CX
+	LEAQ ·Lanes_bit_u32_bool_2<>+0(SB), CX
 	MOVQ CX, 1280(AX)
-	LEAQ ·Lanes_shift_add_u32_u32_2<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u32_u32<>+0(SB), CX
 	MOVQ CX, 1288(AX)
-	LEAQ ·Lanes_shift_add_u32_u32_3<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u32_u32_1<>+0(SB), CX
 	MOVQ CX, 1296(AX)
-	LEAQ ·Lanes_ne_u32_bool<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u32_u32_2<>+0(SB), CX
 	MOVQ CX, 1304(AX)
-	LEAQ ·Lanes_ne_u32_bool_1<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u32_u32_3<>+0(SB), CX
 	MOVQ CX, 1312(AX)
-	LEAQ ·Lanes_ne_u32_bool_2<>+0(SB), CX
+	LEAQ ·Lanes_ne_u32_bool<>+0(SB), CX
 	MOVQ CX, 1320(AX)
-	LEAQ ·Lanes_eq_u32_bool<>+0(SB), CX
+	LEAQ ·Lanes_ne_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 1328(AX)
-	LEAQ ·Lanes_eq_u32_bool_1<>+0(SB), CX
+	LEAQ ·Lanes_ne_u32_bool_2<>+0(SB), CX
 	MOVQ CX, 1336(AX)
-	LEAQ ·Lanes_eq_u32_bool_2<>+0(SB), CX
+	LEAQ ·Lanes_eq_u32_bool<>+0(SB), CX
 	MOVQ CX, 1344(AX)
-	LEAQ ·Lanes_lt_u32_bool<>+0(SB), CX
+	LEAQ ·Lanes_eq_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 1352(AX)
-	LEAQ ·Lanes_lt_u32_bool_1<>+0(SB), CX
+	LEAQ ·Lanes_eq_u32_bool_2<>+0(SB), CX
 	MOVQ CX, 1360(AX)
-	LEAQ ·Lanes_lt_u32_bool_2<>+0(SB), CX
+	LEAQ ·Lanes_lt_u32_bool<>+0(SB), CX
 	MOVQ CX, 1368(AX)
-	LEAQ ·Lanes_le_u32_bool<>+0(SB), CX
+	LEAQ ·Lanes_lt_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 1376(AX)
-	LEAQ ·Lanes_le_u32_bool_1<>+0(SB), CX
+	LEAQ ·Lanes_lt_u32_bool_2<>+0(SB), CX
 	MOVQ CX, 1384(AX)
-	LEAQ ·Lanes_le_u32_bool_2<>+0(SB), CX
+	LEAQ ·Lanes_le_u32_bool<>+0(SB), CX
 	MOVQ CX, 1392(AX)
-	LEAQ ·Lanes_lt_i32_bool<>+0(SB), CX
+	LEAQ ·Lanes_le_u32_bool_1<>+0(SB), CX
 	MOVQ CX, 1400(AX)
-	LEAQ ·Lanes_lt_i32_bool_1<>+0(SB), CX
+	LEAQ ·Lanes_le_u32_bool_2<>+0(SB), CX
 	MOVQ CX, 1408(AX)
-	LEAQ ·Lanes_lt_i32_bool_2<>+0(SB), CX
+	LEAQ ·Lanes_lt_i32_bool<>+0(SB), CX
 	MOVQ CX, 1416(AX)
-	LEAQ ·Lanes_le_i32_bool<>+0(SB), CX
+	LEAQ ·Lanes_lt_i32_bool_1<>+0(SB), CX
 	MOVQ CX, 1424(AX)
-	LEAQ ·Lanes_le_i32_bool_1<>+0(SB), CX
+	LEAQ ·Lanes_lt_i32_bool_2<>+0(SB), CX
 	MOVQ CX, 1432(AX)
-	LEAQ ·Lanes_le_i32_bool_2<>+0(SB), CX
+	LEAQ ·Lanes_le_i32_bool<>+0(SB), CX
 	MOVQ CX, 1440(AX)
-	LEAQ ·Lanes_saturating_add_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_le_i32_bool_1<>+0(SB), CX
 	MOVQ CX, 1448(AX)
-	LEAQ ·Lanes_saturating_sub_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_le_i32_bool_2<>+0(SB), CX
 	MOVQ CX, 1456(AX)
-	LEAQ ·Lanes_saturating_add_i32_i32<>+0(SB), CX
+	LEAQ ·Lanes_saturating_add_u32_u32<>+0(SB), CX
 	MOVQ CX, 1464(AX)
-	LEAQ ·Lanes_saturating_sub_i32_i32<>+0(SB), CX
+	LEAQ ·Lanes_saturating_sub_u32_u32<>+0(SB), CX
 	MOVQ CX, 1472(AX)
-	LEAQ ·Lanes_reverse_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_saturating_add_i32_i32<>+0(SB), CX
 	MOVQ CX, 1480(AX)
-	LEAQ ·Lanes_count_ones_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_saturating_sub_i32_i32<>+0(SB), CX
 	MOVQ CX, 1488(AX)
-	LEAQ ·Lanes_permute_bytes_u32_u32<>+0(SB), CX
+	LEAQ ·Lanes_reverse_u32_u32<>+0(SB), CX
 	MOVQ CX, 1496(AX)
-	LEAQ ·Lanes_add_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_count_ones_u32_u32<>+0(SB), CX
 	MOVQ CX, 1504(AX)
-	LEAQ ·Lanes_add_u64_u64_1<>+0(SB), CX
+	LEAQ ·Lanes_permute_bytes_u32_u32<>+0(SB), CX
 	MOVQ CX, 1512(AX)
-	LEAQ ·Lanes_add_u64_u64_2<>+0(SB), CX
+	LEAQ ·Lanes_add_u64_u64<>+0(SB), CX
 	MOVQ CX, 1520(AX)
-	LEAQ ·Lanes_mul_wide_u32_u64<>+0(SB), CX
+	LEAQ ·Lanes_add_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 1528(AX)
-	LEAQ ·Lanes_mul_wide_u32_u64_1<>+0(SB), CX
+	LEAQ ·Lanes_add_u64_u64_2<>+0(SB), CX
 	MOVQ CX, 1536(AX)
-	LEAQ ·Lanes_mul_wide_u32_u64_2<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_u32_u64<>+0(SB), CX
 	MOVQ CX, 1544(AX)
-	LEAQ ·Lanes_mul_wide_i32_i64<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_u32_u64_1<>+0(SB), CX
 	MOVQ CX, 1552(AX)
-	LEAQ ·Lanes_mul_wide_i32_i64_1<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_u32_u64_2<>+0(SB), CX
 	MOVQ CX, 1560(AX)
-	LEAQ ·Lanes_mul_wide_i32_i64_2<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_i32_i64<>+0(SB), CX
 	MOVQ CX, 1568(AX)
-	LEAQ ·Lanes_shift_add_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_i32_i64_1<>+0(SB), CX
 	MOVQ CX, 1576(AX)
-	LEAQ ·Lanes_shift_add_u64_u64_1<>+0(SB), CX
+	LEAQ ·Lanes_mul_wide_i32_i64_2<>+0(SB), CX
 	MOVQ CX, 1584(AX)
-	LEAQ ·Lanes_shift_add_u64_u64_2<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u64_u64<>+0(SB), CX
 	MOVQ CX, 1592(AX)
-	LEAQ ·Lanes_shift_add_u64_u64_3<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u64_u64_1<>+0(SB), CX
 	MOVQ CX, 1600(AX)
-	LEAQ ·Lanes_sub_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u64_u64_2<>+0(SB), CX
 	MOVQ CX, 1608(AX)
-	LEAQ ·Lanes_mul_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_shift_add_u64_u64_3<>+0(SB), CX
 	MOVQ CX, 1616(AX)
-	LEAQ ·Lanes_shl_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_sub_u64_u64<>+0(SB), CX
 	MOVQ CX, 1624(AX)
-	LEAQ ·Lanes_shr_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_mul_u64_u64<>+0(SB), CX
 	MOVQ CX, 1632(AX)
-	LEAQ ·Lanes_shr_i64_i64<>+0(SB), CX
+	LEAQ ·Lanes_shl_u64_u64<>+0(SB), CX
 	MOVQ CX, 1640(AX)
-	LEAQ ·Lanes_eq_u64_bool<>+0(SB), CX
+	LEAQ ·Lanes_shr_u64_u64<>+0(SB), CX
 	MOVQ CX, 1648(AX)
-	LEAQ ·Lanes_lt_u64_bool<>+0(SB), CX
+	LEAQ ·Lanes_shr_i64_i64<>+0(SB), CX
 	MOVQ CX, 1656(AX)
-	LEAQ ·Lanes_le_u64_bool<>+0(SB), CX
+	LEAQ ·Lanes_eq_u64_bool<>+0(SB), CX
 	MOVQ CX, 1664(AX)
-	LEAQ ·Lanes_min_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_lt_u64_bool<>+0(SB), CX
 	MOVQ CX, 1672(AX)
-	LEAQ ·Lanes_max_u64_u64<>+0(SB), CX
+	LEAQ ·Lanes_le_u64_bool<>+0(SB), CX
 	MOVQ CX, 1680(AX)
-	LEAQ ·Lanes_lt_i64_bool<>+0(SB), CX
+	LEAQ ·Lanes_min_u64_u64<>+0(SB), CX
 	MOVQ CX, 1688(AX)
-	LEAQ ·Lanes_le_i64_bool<>+0(SB), CX
+	LEAQ ·Lanes_max_u64_u64<>+0(SB), CX
 	MOVQ CX, 1696(AX)
-	LEAQ ·Lanes_min_i64_i64<>+0(SB), CX
+	LEAQ ·Lanes_lt_i64_bool<>+0(SB), CX
 	MOVQ CX, 1704(AX)
-	LEAQ ·Lanes_max_i64_i64<>+0(SB), CX
+	LEAQ ·Lanes_le_i64_bool<>+0(SB), CX
 	MOVQ CX, 1712(AX)
-	LEAQ ·Lanes_add_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_min_i64_i64<>+0(SB), CX
 	MOVQ CX, 1720(AX)
-	LEAQ ·Lanes_add_f32_f32_1<>+0(SB), CX
+	LEAQ ·Lanes_max_i64_i64<>+0(SB), CX
 	MOVQ CX, 1728(AX)
-	LEAQ ·Lanes_add_f32_f32_2<>+0(SB), CX
+	LEAQ ·Lanes_add_f32_f32<>+0(SB), CX
 	MOVQ CX, 1736(AX)
-	LEAQ ·Lanes_sub_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_add_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 1744(AX)
-	LEAQ ·Lanes_sub_f32_f32_1<>+0(SB), CX
+	LEAQ ·Lanes_add_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 1752(AX)
-	LEAQ ·Lanes_sub_f32_f32_2<>+0(SB), CX
+	LEAQ ·Lanes_sub_f32_f32<>+0(SB), CX
 	MOVQ CX, 1760(AX)
-	LEAQ ·Lanes_mul_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_sub_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 1768(AX)
-	LEAQ ·Lanes_mul_f32_f32_1<>+0(SB), CX
+	LEAQ ·Lanes_sub_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 1776(AX)
-	LEAQ ·Lanes_mul_f32_f32_2<>+0(SB), CX
+	LEAQ ·Lanes_mul_f32_f32<>+0(SB), CX
 	MOVQ CX, 1784(AX)
-	LEAQ ·Lanes_sqrt_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_mul_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 1792(AX)
-	LEAQ ·Lanes_rcp_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_mul_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 1800(AX)
-	LEAQ ·Lanes_fma_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_sqrt_f32_f32<>+0(SB), CX
 	MOVQ CX, 1808(AX)
-	LEAQ ·Lanes_fma_f32_f32_1<>+0(SB), CX
+	LEAQ ·Lanes_rcp_f32_f32<>+0(SB), CX
 	MOVQ CX, 1816(AX)
-	LEAQ ·Lanes_fma_f32_f32_2<>+0(SB), CX
+	LEAQ ·Lanes_fma_f32_f32<>+0(SB), CX
 	MOVQ CX, 1824(AX)
-	LEAQ ·Lanes_fma_f32_f32_3<>+0(SB), CX
+	LEAQ ·Lanes_fma_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 1832(AX)
-	LEAQ ·Lanes_exp2_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_fma_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 1840(AX)
-	LEAQ ·Lanes_log2_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_fma_f32_f32_3<>+0(SB), CX
 	MOVQ CX, 1848(AX)
-	LEAQ ·Lanes_sin_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_exp2_f32_f32<>+0(SB), CX
 	MOVQ CX, 1856(AX)
-	LEAQ ·Lanes_cos_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_log2_f32_f32<>+0(SB), CX
 	MOVQ CX, 1864(AX)
-	LEAQ ·Lanes_negated_fma_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_sin_f32_f32<>+0(SB), CX
 	MOVQ CX, 1872(AX)
-	LEAQ ·Lanes_negated_fma_f32_f32_1<>+0(SB), CX
+	LEAQ ·Lanes_cos_f32_f32<>+0(SB), CX
 	MOVQ CX, 1880(AX)
-	LEAQ ·Lanes_negated_fma_f32_f32_2<>+0(SB), CX
+	LEAQ ·Lanes_negated_fma_f32_f32<>+0(SB), CX
 	MOVQ CX, 1888(AX)
-	LEAQ ·Lanes_negated_fma_f32_f32_3<>+0(SB), CX
+	LEAQ ·Lanes_negated_fma_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 1896(AX)
-	LEAQ ·Lanes_rsq_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_negated_fma_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 1904(AX)
-	LEAQ ·Lanes_ldexp_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_negated_fma_f32_f32_3<>+0(SB), CX
 	MOVQ CX, 1912(AX)
-	LEAQ ·Lanes_round_even_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_rsq_f32_f32<>+0(SB), CX
 	MOVQ CX, 1920(AX)
-	LEAQ ·Lanes_floor_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_ldexp_f32_f32<>+0(SB), CX
 	MOVQ CX, 1928(AX)
-	LEAQ ·Lanes_ceil_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_round_even_f32_f32<>+0(SB), CX
 	MOVQ CX, 1936(AX)
-	LEAQ ·Lanes_trunc_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_floor_f32_f32<>+0(SB), CX
 	MOVQ CX, 1944(AX)
-	LEAQ ·Lanes_eq_f32_bool<>+0(SB), CX
+	LEAQ ·Lanes_ceil_f32_f32<>+0(SB), CX
 	MOVQ CX, 1952(AX)
-	LEAQ ·Lanes_lt_f32_bool<>+0(SB), CX
+	LEAQ ·Lanes_trunc_f32_f32<>+0(SB), CX
 	MOVQ CX, 1960(AX)
-	LEAQ ·Lanes_lt_f32_bool_1<>+0(SB), CX
+	LEAQ ·Lanes_eq_f32_bool<>+0(SB), CX
 	MOVQ CX, 1968(AX)
-	LEAQ ·Lanes_lt_f32_bool_2<>+0(SB), CX
+	LEAQ ·Lanes_lt_f32_bool<>+0(SB), CX
 	MOVQ CX, 1976(AX)
-	LEAQ ·Lanes_le_f32_bool<>+0(SB), CX
+	LEAQ ·Lanes_lt_f32_bool_1<>+0(SB), CX
 	MOVQ CX, 1984(AX)
-	LEAQ ·Lanes_le_f32_bool_1<>+0(SB), CX
+	LEAQ ·Lanes_lt_f32_bool_2<>+0(SB), CX
 	MOVQ CX, 1992(AX)
-	LEAQ ·Lanes_le_f32_bool_2<>+0(SB), CX
+	LEAQ ·Lanes_le_f32_bool<>+0(SB), CX
 	MOVQ CX, 2000(AX)
-	LEAQ ·Lanes_unordered_f32_bool<>+0(SB), CX
+	LEAQ ·Lanes_le_f32_bool_1<>+0(SB), CX
 	MOVQ CX, 2008(AX)
-	LEAQ ·Lanes_min_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_le_f32_bool_2<>+0(SB), CX
 	MOVQ CX, 2016(AX)
-	LEAQ ·Lanes_min_f32_f32_1<>+0(SB), CX
+	LEAQ ·Lanes_unordered_f32_bool<>+0(SB), CX
 	MOVQ CX, 2024(AX)
-	LEAQ ·Lanes_min_f32_f32_2<>+0(SB), CX
+	LEAQ ·Lanes_min_f32_f32<>+0(SB), CX
 	MOVQ CX, 2032(AX)
-	LEAQ ·Lanes_max_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_min_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 2040(AX)
-	LEAQ ·Lanes_max_f32_f32_1<>+0(SB), CX
+	LEAQ ·Lanes_min_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 2048(AX)
-	LEAQ ·Lanes_max_f32_f32_2<>+0(SB), CX
+	LEAQ ·Lanes_max_f32_f32<>+0(SB), CX
 	MOVQ CX, 2056(AX)
-	LEAQ ·Lanes_clamp_unit_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_max_f32_f32_1<>+0(SB), CX
 	MOVQ CX, 2064(AX)
-	LEAQ ·Lanes_class_number_f32_u32<>+0(SB), CX
+	LEAQ ·Lanes_max_f32_f32_2<>+0(SB), CX
 	MOVQ CX, 2072(AX)
-	LEAQ ·Lanes_flush_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_clamp_unit_f32_f32<>+0(SB), CX
 	MOVQ CX, 2080(AX)
-	LEAQ ·Lanes_omod_f32_f32<>+0(SB), CX
+	LEAQ ·Lanes_class_number_f32_u32<>+0(SB), CX
 	MOVQ CX, 2088(AX)
-	LEAQ ·Lanes_add_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_flush_f32_f32<>+0(SB), CX
 	MOVQ CX, 2096(AX)
-	LEAQ ·Lanes_sub_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_omod_f32_f32<>+0(SB), CX
 	MOVQ CX, 2104(AX)
-	LEAQ ·Lanes_mul_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_add_f16_f16<>+0(SB), CX
 	MOVQ CX, 2112(AX)
-	LEAQ ·Lanes_sqrt_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_sub_f16_f16<>+0(SB), CX
 	MOVQ CX, 2120(AX)
-	LEAQ ·Lanes_rcp_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_mul_f16_f16<>+0(SB), CX
 	MOVQ CX, 2128(AX)
-	LEAQ ·Lanes_fma_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_sqrt_f16_f16<>+0(SB), CX
 	MOVQ CX, 2136(AX)
-	LEAQ ·Lanes_exp2_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_rcp_f16_f16<>+0(SB), CX
 	MOVQ CX, 2144(AX)
-	LEAQ ·Lanes_log2_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_fma_f16_f16<>+0(SB), CX
 	MOVQ CX, 2152(AX)
-	LEAQ ·Lanes_sin_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_exp2_f16_f16<>+0(SB), CX
 	MOVQ CX, 2160(AX)
-	LEAQ ·Lanes_cos_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_log2_f16_f16<>+0(SB), CX
 	MOVQ CX, 2168(AX)
-	LEAQ ·Lanes_rsq_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_sin_f16_f16<>+0(SB), CX
 	MOVQ CX, 2176(AX)
-	LEAQ ·Lanes_ldexp_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_cos_f16_f16<>+0(SB), CX
 	MOVQ CX, 2184(AX)
-	LEAQ ·Lanes_round_even_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_rsq_f16_f16<>+0(SB), CX
 	MOVQ CX, 2192(AX)
-	LEAQ ·Lanes_floor_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_ldexp_f16_f16<>+0(SB), CX
 	MOVQ CX, 2200(AX)
-	LEAQ ·Lanes_ceil_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_round_even_f16_f16<>+0(SB), CX
 	MOVQ CX, 2208(AX)
-	LEAQ ·Lanes_trunc_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_floor_f16_f16<>+0(SB), CX
 	MOVQ CX, 2216(AX)
-	LEAQ ·Lanes_eq_f16_bool<>+0(SB), CX
+	LEAQ ·Lanes_ceil_f16_f16<>+0(SB), CX
 	MOVQ CX, 2224(AX)
-	LEAQ ·Lanes_lt_f16_bool<>+0(SB), CX
+	LEAQ ·Lanes_trunc_f16_f16<>+0(SB), CX
 	MOVQ CX, 2232(AX)
-	LEAQ ·Lanes_le_f16_bool<>+0(SB), CX
+	LEAQ ·Lanes_eq_f16_bool<>+0(SB), CX
 	MOVQ CX, 2240(AX)
-	LEAQ ·Lanes_unordered_f16_bool<>+0(SB), CX
+	LEAQ ·Lanes_lt_f16_bool<>+0(SB), CX
 	MOVQ CX, 2248(AX)
-	LEAQ ·Lanes_min_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_le_f16_bool<>+0(SB), CX
 	MOVQ CX, 2256(AX)
-	LEAQ ·Lanes_max_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_unordered_f16_bool<>+0(SB), CX
 	MOVQ CX, 2264(AX)
-	LEAQ ·Lanes_clamp_unit_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_min_f16_f16<>+0(SB), CX
 	MOVQ CX, 2272(AX)
-	LEAQ ·Lanes_class_number_f16_u32<>+0(SB), CX
+	LEAQ ·Lanes_max_f16_f16<>+0(SB), CX
 	MOVQ CX, 2280(AX)
-	LEAQ ·Lanes_flush_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_clamp_unit_f16_f16<>+0(SB), CX
 	MOVQ CX, 2288(AX)
-	LEAQ ·Lanes_omod_f16_f16<>+0(SB), CX
+	LEAQ ·Lanes_class_number_f16_u32<>+0(SB), CX
 	MOVQ CX, 2296(AX)
-	LEAQ ·Lanes_add_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_flush_f16_f16<>+0(SB), CX
 	MOVQ CX, 2304(AX)
-	LEAQ ·Lanes_sub_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_omod_f16_f16<>+0(SB), CX
 	MOVQ CX, 2312(AX)
-	LEAQ ·Lanes_mul_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_add_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2320(AX)
-	LEAQ ·Lanes_sqrt_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_sub_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2328(AX)
-	LEAQ ·Lanes_rcp_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_mul_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2336(AX)
-	LEAQ ·Lanes_fma_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_sqrt_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2344(AX)
-	LEAQ ·Lanes_exp2_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_rcp_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2352(AX)
-	LEAQ ·Lanes_log2_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_fma_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2360(AX)
-	LEAQ ·Lanes_sin_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_exp2_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2368(AX)
-	LEAQ ·Lanes_cos_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_log2_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2376(AX)
-	LEAQ ·Lanes_rsq_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_sin_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2384(AX)
-	LEAQ ·Lanes_ldexp_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_cos_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2392(AX)
-	LEAQ ·Lanes_round_even_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_rsq_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2400(AX)
-	LEAQ ·Lanes_floor_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_ldexp_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2408(AX)
-	LEAQ ·Lanes_ceil_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_round_even_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2416(AX)
-	LEAQ ·Lanes_trunc_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_floor_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2424(AX)
-	LEAQ ·Lanes_eq_bf16_bool<>+0(SB), CX
+	LEAQ ·Lanes_ceil_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2432(AX)
-	LEAQ ·Lanes_lt_bf16_bool<>+0(SB), CX
+	LEAQ ·Lanes_trunc_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2440(AX)
-	LEAQ ·Lanes_le_bf16_bool<>+0(SB), CX
+	LEAQ ·Lanes_eq_bf16_bool<>+0(SB), CX
 	MOVQ CX, 2448(AX)
-	LEAQ ·Lanes_unordered_bf16_bool<>+0(SB), CX
+	LEAQ ·Lanes_lt_bf16_bool<>+0(SB), CX
 	MOVQ CX, 2456(AX)
-	LEAQ ·Lanes_min_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_le_bf16_bool<>+0(SB), CX
 	MOVQ CX, 2464(AX)
-	LEAQ ·Lanes_max_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_unordered_bf16_bool<>+0(SB), CX
 	MOVQ CX, 2472(AX)
-	LEAQ ·Lanes_clamp_unit_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_min_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2480(AX)
-	LEAQ ·Lanes_class_number_bf16_u32<>+0(SB), CX
+	LEAQ ·Lanes_max_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2488(AX)
-	LEAQ ·Lanes_flush_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_clamp_unit_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2496(AX)
-	LEAQ ·Lanes_omod_bf16_bf16<>+0(SB), CX
+	LEAQ ·Lanes_class_number_bf16_u32<>+0(SB), CX
 	MOVQ CX, 2504(AX)
-	LEAQ ·Lanes_add_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_flush_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2512(AX)
-	LEAQ ·Lanes_sub_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_omod_bf16_bf16<>+0(SB), CX
 	MOVQ CX, 2520(AX)
-	LEAQ ·Lanes_mul_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_add_f64_f64<>+0(SB), CX
 	MOVQ CX, 2528(AX)
-	LEAQ ·Lanes_fma_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_sub_f64_f64<>+0(SB), CX
 	MOVQ CX, 2536(AX)
-	LEAQ ·Lanes_sqrt_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_mul_f64_f64<>+0(SB), CX
 	MOVQ CX, 2544(AX)
-	LEAQ ·Lanes_rcp_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_fma_f64_f64<>+0(SB), CX
 	MOVQ CX, 2552(AX)
-	LEAQ ·Lanes_rsq_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_sqrt_f64_f64<>+0(SB), CX
 	MOVQ CX, 2560(AX)
-	LEAQ ·Lanes_round_even_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_rcp_f64_f64<>+0(SB), CX
 	MOVQ CX, 2568(AX)
-	LEAQ ·Lanes_floor_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_rsq_f64_f64<>+0(SB), CX
 	MOVQ CX, 2576(AX)
-	LEAQ ·Lanes_ceil_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_round_even_f64_f64<>+0(SB), CX
 	MOVQ CX, 2584(AX)
-	LEAQ ·Lanes_trunc_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_floor_f64_f64<>+0(SB), CX
 	MOVQ CX, 2592(AX)
-	LEAQ ·Lanes_min_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_ceil_f64_f64<>+0(SB), CX
 	MOVQ CX, 2600(AX)
-	LEAQ ·Lanes_max_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_trunc_f64_f64<>+0(SB), CX
 	MOVQ CX, 2608(AX)
-	LEAQ ·Lanes_ldexp_f64_f64<>+0(SB), CX
+	LEAQ ·Lanes_min_f64_f64<>+0(SB), CX
 	MOVQ CX, 2616(AX)
-	LEAQ ·Lanes_eq_f64_bool<>+0(SB), CX
+	LEAQ ·Lanes_max_f64_f64<>+0(SB), CX
 	MOVQ CX, 2624(AX)
-	LEAQ ·Lanes_lt_f64_bool<>+0(SB), CX
+	LEAQ ·Lanes_ldexp_f64_f64<>+0(SB), CX
 	MOVQ CX, 2632(AX)
-	LEAQ ·Lanes_le_f64_bool<>+0(SB), CX
+	LEAQ ·Lanes_eq_f64_bool<>+0(SB), CX
 	MOVQ CX, 2640(AX)
-	LEAQ ·Lanes_unordered_f64_bool<>+0(SB), CX
+	LEAQ ·Lanes_lt_f64_bool<>+0(SB), CX
 	MOVQ CX, 2648(AX)
-	LEAQ ·Lanes_convert_f16_f32<>+0(SB), CX
+	LEAQ ·Lanes_le_f64_bool<>+0(SB), CX
 	MOVQ CX, 2656(AX)
-	LEAQ ·Lanes_convert_f32_f16<>+0(SB), CX
+	LEAQ ·Lanes_unordered_f64_bool<>+0(SB), CX
 	MOVQ CX, 2664(AX)
-	LEAQ ·Lanes_convert_bf16_f32<>+0(SB), CX
+	LEAQ ·Lanes_convert_f16_f32<>+0(SB), CX
 	MOVQ CX, 2672(AX)
-	LEAQ ·Lanes_convert_f32_bf16<>+0(SB), CX
+	LEAQ ·Lanes_convert_f32_f16<>+0(SB), CX
 	MOVQ CX, 2680(AX)
-	LEAQ ·Lanes_convert_i32_f32<>+0(SB), CX
+	LEAQ ·Lanes_convert_bf16_f32<>+0(SB), CX
 	MOVQ CX, 2688(AX)
-	LEAQ ·Lanes_convert_u32_f32<>+0(SB), CX
+	LEAQ ·Lanes_convert_f32_bf16<>+0(SB), CX
 	MOVQ CX, 2696(AX)
-	LEAQ ·Lanes_convert_f32_i32<>+0(SB), CX
+	LEAQ ·Lanes_convert_i32_f32<>+0(SB), CX
 	MOVQ CX, 2704(AX)
-	LEAQ ·Lanes_convert_f32_u32<>+0(SB), CX
+	LEAQ ·Lanes_convert_u32_f32<>+0(SB), CX
 	MOVQ CX, 2712(AX)
-	LEAQ ·Lanes_convert_f32_f64<>+0(SB), CX
+	LEAQ ·Lanes_convert_f32_i32<>+0(SB), CX
 	MOVQ CX, 2720(AX)
-	LEAQ ·Lanes_convert_f64_f32<>+0(SB), CX
+	LEAQ ·Lanes_convert_f32_u32<>+0(SB), CX
 	MOVQ CX, 2728(AX)
-	LEAQ ·Lanes_convert_i32_f64<>+0(SB), CX
+	LEAQ ·Lanes_convert_f32_f64<>+0(SB), CX
 	MOVQ CX, 2736(AX)
-	LEAQ ·Lanes_convert_f64_i32<>+0(SB), CX
+	LEAQ ·Lanes_convert_f64_f32<>+0(SB), CX
 	MOVQ CX, 2744(AX)
-	LEAQ ·Lanes_convert_u32_f64<>+0(SB), CX
+	LEAQ ·Lanes_convert_i32_f64<>+0(SB), CX
 	MOVQ CX, 2752(AX)
-	LEAQ ·Lanes_convert_ieee_f16_f64<>+0(SB), CX
+	LEAQ ·Lanes_convert_f64_i32<>+0(SB), CX
 	MOVQ CX, 2760(AX)
-	LEAQ ·Lanes_convert_ieee_bf16_f64<>+0(SB), CX
+	LEAQ ·Lanes_convert_u32_f64<>+0(SB), CX
 	MOVQ CX, 2768(AX)
-	LEAQ ·Lanes_convert_ieee_f32_f64<>+0(SB), CX
+	LEAQ ·Lanes_convert_ieee_f16_f64<>+0(SB), CX
 	MOVQ CX, 2776(AX)
-	LEAQ ·Lanes_convert_ieee_f64_f32<>+0(SB), CX
+	LEAQ ·Lanes_convert_ieee_bf16_f64<>+0(SB), CX
 	MOVQ CX, 2784(AX)
-	LEAQ ·Lanes_convert_toward_zero_f32_f16<>+0(SB), CX
+	LEAQ ·Lanes_convert_ieee_f32_f64<>+0(SB), CX
 	MOVQ CX, 2792(AX)
-	LEAQ ·Broadcast<>+0(SB), CX
+	LEAQ ·Lanes_convert_ieee_f16_f32<>+0(SB), CX
 	MOVQ CX, 2800(AX)
-	LEAQ ·Broadcast_1<>+0(SB), CX
+	LEAQ ·Lanes_convert_ieee_f32_f16<>+0(SB), CX
 	MOVQ CX, 2808(AX)
-	LEAQ ·Lanes_select_bool_u32<>+0(SB), CX
+	LEAQ ·Lanes_convert_ieee_bf16_f32<>+0(SB), CX
 	MOVQ CX, 2816(AX)
-	LEAQ ·Lanes_add_bit_bool_u32<>+0(SB), CX
+	LEAQ ·Lanes_convert_ieee_f32_bf16<>+0(SB), CX
 	MOVQ CX, 2824(AX)
-	LEAQ ·Shuffle<>+0(SB), CX
+	LEAQ ·Lanes_convert_ieee_f64_f32<>+0(SB), CX
 	MOVQ CX, 2832(AX)
-	LEAQ ·ReadLane<>+0(SB), CX
+	LEAQ ·Lanes_convert_toward_zero_f32_f16<>+0(SB), CX
 	MOVQ CX, 2840(AX)
-	LEAQ ·Load_global_1<>+0(SB), CX
+	LEAQ ·Broadcast<>+0(SB), CX
 	MOVQ CX, 2848(AX)
-	LEAQ ·Load_lds_1<>+0(SB), CX
+	LEAQ ·Broadcast_1<>+0(SB), CX
 	MOVQ CX, 2856(AX)
-	LEAQ ·Load_global_2<>+0(SB), CX
+	LEAQ ·Lanes_select_bool_u32<>+0(SB), CX
 	MOVQ CX, 2864(AX)
-	LEAQ ·Load_lds_2<>+0(SB), CX
+	LEAQ ·Lanes_add_bit_bool_u32<>+0(SB), CX
 	MOVQ CX, 2872(AX)
-	LEAQ ·Load_global_4<>+0(SB), CX
+	LEAQ ·Shuffle_8<>+0(SB), CX
 	MOVQ CX, 2880(AX)
-	LEAQ ·Load_lds_4<>+0(SB), CX
+	LEAQ ·Shuffle_16<>+0(SB), CX
 	MOVQ CX, 2888(AX)
-	LEAQ ·Load_global_8<>+0(SB), CX
+	LEAQ ·Shuffle_32<>+0(SB), CX
 	MOVQ CX, 2896(AX)
-	LEAQ ·Load_lds_8<>+0(SB), CX
+	LEAQ ·Shuffle_64<>+0(SB), CX
 	MOVQ CX, 2904(AX)
-	LEAQ ·Load_global_12<>+0(SB), CX
+	LEAQ ·ReadLane<>+0(SB), CX
 	MOVQ CX, 2912(AX)
-	LEAQ ·Load_lds_12<>+0(SB), CX
+	LEAQ ·Load_global_1<>+0(SB), CX
 	MOVQ CX, 2920(AX)
-	LEAQ ·Load_global_16<>+0(SB), CX
+	LEAQ ·Load_lds_1<>+0(SB), CX
 	MOVQ CX, 2928(AX)
-	LEAQ ·Load_lds_16<>+0(SB), CX
+	LEAQ ·Load_global_2<>+0(SB), CX
 	MOVQ CX, 2936(AX)
-	LEAQ ·Store_global_1<>+0(SB), CX
+	LEAQ ·Load_lds_2<>+0(SB), CX
 	MOVQ CX, 2944(AX)
-	LEAQ ·Store_lds_1<>+0(SB), CX
+	LEAQ ·Load_global_4<>+0(SB), CX
 	MOVQ CX, 2952(AX)
-	LEAQ ·Store_global_2<>+0(SB), CX
+	LEAQ ·Load_lds_4<>+0(SB), CX
 	MOVQ CX, 2960(AX)
-	LEAQ ·Store_lds_2<>+0(SB), CX
+	LEAQ ·Load_global_8<>+0(SB), CX
 	MOVQ CX, 2968(AX)
-	LEAQ ·Store_global_4<>+0(SB), CX
+	LEAQ ·Load_lds_8<>+0(SB), CX
 	MOVQ CX, 2976(AX)
-	LEAQ ·Store_lds_4<>+0(SB), CX
+	LEAQ ·Load_global_12<>+0(SB), CX
 	MOVQ CX, 2984(AX)
-	LEAQ ·Store_global_8<>+0(SB), CX
+	LEAQ ·Load_lds_12<>+0(SB), CX
 	MOVQ CX, 2992(AX)
-	LEAQ ·Store_lds_8<>+0(SB), CX
+	LEAQ ·Load_global_16<>+0(SB), CX
 	MOVQ CX, 3000(AX)
-	LEAQ ·Store_global_12<>+0(SB), CX
+	LEAQ ·Load_lds_16<>+0(SB), CX
 	MOVQ CX, 3008(AX)
-	LEAQ ·Store_lds_12<>+0(SB), CX
+	LEAQ ·Store_global_1<>+0(SB), CX
 	MOVQ CX, 3016(AX)
-	LEAQ ·Store_global_16<>+0(SB), CX
+	LEAQ ·Store_lds_1<>+0(SB), CX
 	MOVQ CX, 3024(AX)
-	LEAQ ·Store_lds_16<>+0(SB), CX
+	LEAQ ·Store_global_2<>+0(SB), CX
 	MOVQ CX, 3032(AX)
-	LEAQ ·LoadOnce_global<>+0(SB), CX
+	LEAQ ·Store_lds_2<>+0(SB), CX
 	MOVQ CX, 3040(AX)
+	LEAQ ·Store_global_4<>+0(SB), CX
+	MOVQ CX, 3048(AX)
+	LEAQ ·Store_lds_4<>+0(SB), CX
+	MOVQ CX, 3056(AX)
+	LEAQ ·Store_global_8<>+0(SB), CX
+	MOVQ CX, 3064(AX)
+	LEAQ ·Store_lds_8<>+0(SB), CX
+	MOVQ CX, 3072(AX)
+	LEAQ ·Store_global_12<>+0(SB), CX
+	MOVQ CX, 3080(AX)
+	LEAQ ·Store_lds_12<>+0(SB), CX
+	MOVQ CX, 3088(AX)
+	LEAQ ·Store_global_16<>+0(SB), CX
+	MOVQ CX, 3096(AX)
+	LEAQ ·Store_lds_16<>+0(SB), CX
+	MOVQ CX, 3104(AX)
+	LEAQ ·LoadOnce_global<>+0(SB), CX
+	MOVQ CX, 3112(AX)
 	RET

@@ -39,6 +39,8 @@ func keyOf(op *micro.Op) key {
 		return primitiveKey(op.Detail, 0)
 	case micro.Once:
 		k, isOtherForm = primitiveKey(op.Detail, 0), !hasWholePairs(op)
+	case micro.Shuffle:
+		return key{form: op.Form, variant: op.Size}
 	case micro.Broadcast:
 		isOtherForm = op.Spare != 0
 	case micro.Load, micro.Store:
@@ -116,6 +118,9 @@ func Run(f *micro.Frame, ops []micro.Op, first, end int) (stop int, done uint64)
 	base := uintptr(unsafe.Pointer(unsafe.SliceData(ops)))
 	f.End = base + uintptr(end)*size
 	at, done := run(f, &ops[first])
+	if at == f.End {
+		return end, 0
+	}
 	return int((at - base) / size), done
 }
 

@@ -168,6 +168,12 @@ func checkHandler(t *testing.T, r *rand.Rand, k key) {
 		ops := []micro.Op{randomOp(r, d, &before)}
 		switch op := &ops[0]; {
 		case k.variant == 0:
+		case k.form == micro.Shuffle:
+			op.Size, lanes = k.variant, max(lanes, int(k.variant))
+			for lane, from := range before.vectors[2] {
+				between := uint32(64 - k.variant) // the bits that say which block
+				before.vectors[2][lane] = from&^between | uint32(lane)&between
+			}
 		case k.form == micro.Lanes:
 			i := int(k.variant - 1)
 			before.setMask(20, randomValue(r, d.Params[i], 4))

@@ -135,6 +135,10 @@ func overridingHandlers() {
 			return wordsOfDoubles(toDoubles(asm.VCVTPS2PD, inLaneOrder(withoutDenormals(f.widen(a.lo)))))
 		})
 	}
+	for _, f := range []narrowFormat{f16, bf16} {
+		emit("convert_ieee", f.name+" f32", nil, f32.suspect, func(a number) number { return number{lo: f.widen(a.lo)} })
+		emit("convert_ieee", "f32 "+f.name, []float.Format{f.format}, f.suspect, func(a number) number { return number{lo: f.narrow(a.lo)} })
+	}
 	emit("convert_ieee", "f64 f32", nil, f32.suspect, func(a number) number {
 		tiny := isTiny(and(a.hi, splat(f32.sign-1)), uint32(math.Float64bits(0x1p-126)>>32))
 		return number{lo: or(tiny, inLaneOrder(fromDoubles(asm.VCVTPD2PSY, doubles(a, false), doubles(a, true))))}

@@ -46,7 +46,7 @@ func keysOf(form, name string, signatures []string) (keys []key, args []string, 
 
 // withScalars are the primitives that often have a scalar argument, by the types of their first.
 var withScalars = map[string]string{
-	"u32": "add sub mul and or xor shl shr min max eq ne lt le shift_add mul_wide",
+	"u32": "add sub mul and or xor shl shr min max eq ne lt le bit shift_add mul_wide",
 	"i32": "shr min max lt le mul_wide",
 	"f32": "add sub mul fma negated_fma min max lt le",
 	"u64": "add shift_add",
@@ -271,14 +271,19 @@ func laneHandlers() {
 	conditional("select", 3, choose)
 	conditional("add_bit", 2, func(holds, b, _ vec) vec { return add(shiftRight(holds, 31), b) })
 
-	start(key{form: "Shuffle"}, 2)
-	storeNumbers(func() (results [chunks]number) {
-		lastLane := add(broadcast(inFrame(unsafe.Offsetof(aFrame.Lanes))), splat(0xffffffff))
-		for chunk := range results {
-			results[chunk].lo = pick(at(first), 64, inRegister(and(lastLane, lanesAt(second, chunk))))
-		}
-		return results
-	}, nil)
+	for _, block := range []int{8, 16, 32, 64} {
+		start(key{form: "Shuffle", variant: block}, 2)
+		storeNumbers(func() (results [chunks]number) {
+			for chunk := range results {
+				words := at(first)
+				if block < 64 {
+					words = lanesAt(first, chunk&^(block/8-1))
+				}
+				results[chunk].lo = pick(words, block, inRegister(lanesAt(second, chunk)))
+			}
+			return results
+		}, nil)
+	}
 
 	begin(key{form: "ReadLane"})
 	asm.MOVL(resolve(argRef(1, 0), second), reg.EAX)
