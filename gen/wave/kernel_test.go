@@ -56,6 +56,9 @@ func TestKernels(t *testing.T) {
 			for round := range 48 {
 				w := waves[round%4]
 				w.Mode, w.Exec = randomMode(r, 0x3f0), lanetest.Exec(r, w.Lanes())
+				if op.Kind == wave.Scalar { // which is computed as lane 0
+					w.Exec = 1
+				}
 				checkKernel(t, r, w, machine{generations[round%4], w.Mode}, op, want)
 			}
 		})
