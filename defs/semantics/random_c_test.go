@@ -24,14 +24,15 @@ var (
 // The seeds take these in turn.
 var randomCProcessors = []string{
 	"gfx803", "gfx900", "gfx942", "gfx950", "gfx1250",
-	"gfx1030", "gfx1030 -mwavefrontsize64", "gfx1100", "gfx1100 -mwavefrontsize64", "gfx1201", "gfx1201 -mwavefrontsize64",
+	"gfx1030", "gfx1030 -mwavefrontsize64", "gfx1201", "gfx1201 -mwavefrontsize64",
+	"gfx1100", "gfx1100 -mwavefrontsize64 -Xclang -target-feature -Xclang -real-true16",
 }
 
 // Every lane of a compiled program gives the bits that the host does.
 func TestRandomC(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		words := strings.Fields(randomCProcessors[seed%uint64(len(randomCProcessors))])
-		t.Run(fmt.Sprint(seed, "_", strings.Join(words, "")), func(t *testing.T) {
+		t.Run(fmt.Sprint(seed, "_", words[0]), func(t *testing.T) {
 			program := randomc.Generate(seed)
 			source := llvmtest.Write(t, "random.c", []byte(program.Source))
 			want := runOnHost(t, program, source)

@@ -42,7 +42,9 @@ var (
 		"((u64)(u32)$ * (u32)$) >> 32", "((i64)(i32)$ * (i32)$) >> K", "((unsigned __int128)(u64)$ * (u64)$) >> 64",
 		// Factors of 24 bits. LLVM 22 can lose a mask of 0xffffff on its way to v_mad_u64_u32.
 		"((u32)$ >> 8) * ((u32)$ >> 8) + $", "((i32)$ >> 8) * ((i32)$ >> 8)",
-		"__builtin_clzg((uW)$, W)", "__builtin_ctzg((uW)$, W)", "__builtin_popcountg((uW)$)", "@abs((iW)$)",
+		// No 64-bit zero is counted: on gfx8 LLVM 22 can lose the clamp that it needs.
+		"__builtin_clzg((uW)($ | (W == 64)), W)", "__builtin_ctzg((uW)($ | 1ULL << 63), W)",
+		"__builtin_popcountg((uW)$)", "@abs((iW)$)",
 		"__builtin_bitreverseW($)", "__builtin_rotateleftW($, $)", "__builtin_bswap32($)",
 		"({ T sum; __builtin_add_overflow($, $, &sum) ? K : sum; })", "({ T product; __builtin_mul_overflow($, $, &product) ? K : product; })",
 	}, vectorIntegerForms...)
