@@ -93,6 +93,26 @@ func TestBothWaysInEitherOrder(t *testing.T) {
 	}
 }
 
+func TestErrorIsOfTheSpellingThatWasMeant(t *testing.T) {
+	tables, err := toyTables()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Now inc takes a register or, as br.s does, an offset.
+	both := *tables
+	branch := mc.Alias{Op: "BR_S", Syntax: "inc ${to}", Bindings: []mc.Binding{{Var: "to"}}}
+	both.Aliases = append(slices.Clone(tables.Aliases), branch)
+	m, err := mc.NewMachine(&both, "small", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]string{"inc 100": "a multiple of 2", "inc r12": "one of r0"} {
+		if _, err := m.Parse(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
 func TestOperands(t *testing.T) {
 	m := toy(t, "large", "")
 	for code, want := range map[string][]mc.Operand{

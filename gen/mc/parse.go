@@ -90,7 +90,7 @@ func (m *Machine) Parse(text string) (Inst, error) {
 				return Inst{a.form, a.word}, nil
 			case ok && missing == nil:
 				missing = a.missing
-			case !ok && (a.at > furthest.at || a.at == furthest.at && furthest.missing != nil && a.missing == nil):
+			case !ok && a.isCloserThan(&furthest):
 				furthest = a
 			}
 		}
@@ -117,6 +117,18 @@ type attempt struct {
 	// What was wanted where it failed: a field, some literal text, or else the end.
 	field   *field
 	literal string
+}
+
+// isCloserThan says which of two failed attempts better explains the mistake.
+func (a *attempt) isCloserThan(b *attempt) bool {
+	if a.at != b.at {
+		return a.at > b.at
+	}
+	return cmp.Or(trueFirst(a.missing == nil, b.missing == nil), trueFirst(!a.metNumberForRegister(), !b.metNumberForRegister())) < 0
+}
+
+func (a *attempt) metNumberForRegister() bool {
+	return a.field != nil && a.field.typ.Kind == KindRegister && strings.IndexAny(a.rest(), "-0123456789") == 0
 }
 
 func (a *attempt) run() bool {
