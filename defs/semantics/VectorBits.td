@@ -98,7 +98,7 @@ def v_swaprel_b32    : VectorOp<"d d1 a b: u32", [{
   first = read_relative(u32, a, m0[9:0])
   second = read_relative(u32, d, m0[25:16])
   write_relative(d, m0[25:16], first)
-  write_relative(a, m0[9:0], second)
+  write_relative(d1, m0[9:0], second)
 }]>;
 
 } // Source

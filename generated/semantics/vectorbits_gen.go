@@ -552,11 +552,11 @@ var ofVectorBits = []engine.Operation{
 	// v_swaprel_b32 in VectorBits.td
 	{
 		Op:         "v_swaprel_b32",
-		ID:         "8b30d3c19608af96",
-		Statements: "vector d d1 a b: u32\nfirst = read_relative(u32, a, m0[9:0])\nsecond = read_relative(u32, d, m0[25:16])\nwrite_relative(d, m0[25:16], first)\nwrite_relative(a, m0[9:0], second)",
+		ID:         "8e18546dbd5fb9e6",
+		Statements: "vector d d1 a b: u32\nfirst = read_relative(u32, a, m0[9:0])\nsecond = read_relative(u32, d, m0[25:16])\nwrite_relative(d, m0[25:16], first)\nwrite_relative(d1, m0[9:0], second)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Code: []string{
-			"1 vector (d:u32 d1:u32 a:u32 b:u32) (do (var first:u32) (= first (read_relative:u32 \"a\" (and:u32 m0 0x3ff:u32))) (var second:u32) (= second (read_relative:u32 \"d\" (and:u32 (shr:u32 m0 16:u32) 0x3ff:u32))) (write_relative \"d\" (and:u32 (shr:u32 m0 16:u32) 0x3ff:u32) first) (write_relative \"a\" (and:u32 m0 0x3ff:u32) second))",
+			"1 vector (d:u32 d1:u32 a:u32 b:u32) (do (var first:u32) (= first (read_relative:u32 \"a\" (and:u32 m0 0x3ff:u32))) (var second:u32) (= second (read_relative:u32 \"d\" (and:u32 (shr:u32 m0 16:u32) 0x3ff:u32))) (write_relative \"d\" (and:u32 (shr:u32 m0 16:u32) 0x3ff:u32) first) (write_relative \"d1\" (and:u32 m0 0x3ff:u32) second))",
 		},
 	},
 	// v_xnor_b32 in VectorBits.td

@@ -79,6 +79,9 @@ func (f *fitter) checkOperands(row *isa.Instruction, layout *isa.Layout) error {
 			if err := f.checkOperand(declared, spec); err != nil {
 				return err
 			}
+			if err := f.checkAssignment(declared.Name, layout); err != nil {
+				return err
+			}
 		case spec.Role == 0 || spec.Role == isa.Old || !explicit:
 		case len(f.def.Body.Args) > 0 || spec.Written:
 			return fmt.Errorf("the signature has nothing for its operand %s, whose role is %v", spec.Name, spec.Role)
@@ -89,6 +92,22 @@ func (f *fitter) checkOperands(row *isa.Instruction, layout *isa.Layout) error {
 		if !found[o.Name] && !o.Optional && !implied {
 			return fmt.Errorf("it has no operand for %s", o.Name)
 		}
+	}
+	return nil
+}
+
+// checkAssignment requires that the statements assign an operand just if its record says that it is written.
+func (f *fitter) checkAssignment(name string, layout *isa.Layout) error {
+	role, _ := lang.RoleOf(name)
+	written := slices.ContainsFunc(layout.Operands, func(i int) bool {
+		spec := &f.tables.Operands[i]
+		return spec.Role == role && spec.Written
+	})
+	switch {
+	case written && !f.may.Writes[name]:
+		return fmt.Errorf("its record says that it writes %s, and the statements never assign it", name)
+	case !written && f.must.Writes[name]:
+		return fmt.Errorf("the statements assign %s, which its record says is only read; copy it to a local", name)
 	}
 	return nil
 }
