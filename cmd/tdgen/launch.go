@@ -30,7 +30,8 @@ func init() {
 		summary: "run a kernel on a grid of workgroups",
 		usage:   "launch [-i FILE.td] [-mcpu CPU] [-kernel NAME] -grid X[,Y[,Z]] -block X[,Y[,Z]] [-lds BYTES] [-steps N] [-trace] [-stats] FILE [ARG...]",
 		about: `Runs a kernel from a code object, a bundle, a HIP library, or assembly with an
-.amdhsa_kernel block. For compiled kernels, name LLVM's AMDGPU.td with -i.
+.amdhsa_kernel block. For compiled kernels, give -llvm 22.1.3, or LLVM's
+AMDGPU.td with -i.
 There is one ARG for each explicit argument:
 
   i32:-7, u64:0x10, f32:1.5, bytes:HEX   that value (also 8, 16 and 64 bits, and bf16)
@@ -178,6 +179,8 @@ func (l *launcher) explain(name string, err error) error {
 		return errors.New("interrupted; no file was changed")
 	case errors.Is(err, engine.ErrSteps):
 		err = fmt.Errorf("%w; raise the limit with -steps", err)
+	case errors.Is(err, engine.ErrAccess) && strings.Contains(err.Error(), "scratch"):
+		err = fmt.Errorf("%w; if the kernel recurses, give it more with -stack", err)
 	case errors.Is(err, isa.ErrUnknown) && l.req.Builtin():
 		err = fmt.Errorf("%w; %s", err, builtinAdvice)
 	}

@@ -21,8 +21,8 @@ func init() {
 		usage:   "run -mcpu CPU [-mattr LIST] [-i FILE.td] [-set REG=V[,V...]]... [-print REG]... [-entry LABEL] [-steps N] [-json] [FILE]",
 		about: `Executes the assembly in FILE or standard input, up to s_endpgm or a return, and
 prints registers. It follows branches, and memory starts as zeros. It takes
-llc's output as it is. If an instruction has no semantics, nothing runs. Name
-LLVM's AMDGPU.td with -i for more instructions.
+llc's output as it is. If an instruction has no semantics, nothing runs. For
+more instructions, give -llvm 22.1.3, or LLVM's AMDGPU.td with -i.
 
 A register is v0, v0.l, v0.h, v[0:1], a0, s0, ttmp0, exec, vcc, m0, scc or mode.
 A value is an integer, or a float such as 1.5, -inf or nan. Several values set
@@ -97,7 +97,7 @@ func (r *runner) run(e *env, args []string) error {
 	return waveio.WriteTable(e.stdout, program.Wave, r.printed)
 }
 
-const builtinAdvice = "the built-in definitions have only some instructions; name LLVM's AMDGPU.td with -i for the rest"
+const builtinAdvice = "the built-in definitions have only some instructions; for the rest, give -llvm 22.1.3 or name LLVM's AMDGPU.td with -i"
 
 // reportFaults prints the faults of a file of assembly, and fails.
 func (e *env) reportFaults(name string, faults []*asmfile.Error, req *load.Request) error {

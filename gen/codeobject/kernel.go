@@ -126,7 +126,7 @@ func FindKernel(name string, objects ...*Object) (*Kernel, error) {
 	case len(names) == 0:
 		return nil, fmt.Errorf("there are no kernels: a kernel needs a descriptor, which in assembly is an .amdhsa_kernel block")
 	case name != "":
-		return nil, fmt.Errorf("there is no kernel %q%s; the kernels are:%s", name, spell.Hint(name, slices.Values(names)), list)
+		return nil, fmt.Errorf("there is no kernel %q%s\nthe kernels are:%s", name, spell.Hint(name, slices.Values(names)), list)
 	case len(names) > 1:
 		return nil, fmt.Errorf("there are %d kernels, so name one with -kernel:%s", len(names), list)
 	}

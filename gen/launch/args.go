@@ -17,6 +17,8 @@ type Arg struct {
 	data []byte // a value, or a buffer's contents
 	lds  int
 	name string
+
+	isFloat, isInteger bool // neither for bytes or 16 bits, which may stand for anything
 }
 
 // Number is the types that buffers and values are made of. A 16-bit float is passed as its bits.
@@ -34,7 +36,9 @@ func Buffer[T Number](data []T) Arg { return Arg{kind: codeobject.GlobalBuffer, 
 
 // Value passes a number. Several make a vector, or as bytes a struct.
 func Value[T Number](v ...T) Arg {
-	return Arg{kind: codeobject.ByValue, data: bytesOf(slices.Clone(v))}
+	one := T(1)
+	isFloat := one/2 != 0
+	return Arg{kind: codeobject.ByValue, data: bytesOf(slices.Clone(v)), isFloat: isFloat, isInteger: !isFloat && unsafe.Sizeof(one) >= 4}
 }
 
 // Local passes a pointer to some bytes of LDS.
@@ -55,6 +59,12 @@ func (a Arg) size() int {
 		return 4
 	}
 	return len(a.data)
+}
+
+// contradicts reports whether a float is passed for one of OpenCL's integers, or the reverse.
+func (a Arg) contradicts(typeName string) bool {
+	return a.isInteger && slices.Contains([]string{"float", "double"}, typeName) ||
+		a.isFloat && slices.Contains([]string{"int", "uint", "long", "ulong"}, typeName)
 }
 
 // describe names what is passed, or what is wanted.
@@ -158,6 +168,9 @@ func (d *dispatch) setArguments(args []Arg) error {
 			}
 		default:
 			copy(d.kernarg[p.Offset:][:p.Size], a.data)
+			if d.config.Warn != nil && a.contradicts(p.TypeName) {
+				d.config.Warn(fmt.Sprintf("%s of %s has the type %s, but is given the bits of another kind of number", title(i, p.Name), d.source.Name, p.TypeName))
+			}
 		}
 	}
 	for _, p := range hidden {

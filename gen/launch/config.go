@@ -43,7 +43,7 @@ type Config struct {
 	Observe func(workgroup [3]int) engine.Observer
 	// Progress, if set, is called ten times a second with the number of workgroups that have ended.
 	Progress func(ended, total int)
-	// Warn, if set, is told when a kernel gets away with what hardware would not allow.
+	// Warn, if set, is told of what looks wrong but does not stop the run.
 	Warn func(message string)
 }
 

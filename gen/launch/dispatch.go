@@ -89,7 +89,10 @@ func (k *Kernel) findApertures() error {
 }
 
 func (d *dispatch) addLDS(bytes int64) error {
-	if limit := maxLDS(d.target); bytes < 0 || bytes > int64(limit-d.lds) {
+	if bytes < 0 {
+		return fmt.Errorf("%d bytes of LDS is a negative size", bytes)
+	}
+	if limit := maxLDS(d.target); bytes > int64(limit-d.lds) {
 		return fmt.Errorf("%d bytes of LDS do not fit after the %d that %s has already: the limit on %s is %d", bytes, d.lds, d.source.Name, d.target.Name(), limit)
 	}
 	d.lds += int(bytes)

@@ -59,6 +59,8 @@ func Open(file []byte, name, processor string, newTarget func(cpu, attrs string)
 		err = errors.New("it is empty")
 	case asmfile.IsBinary(file):
 		err = fmt.Errorf("it has bytes that are not text, so it is not assembly, and it is %w", err)
+	case !asmfile.HasKernel(file):
+		err = errors.New("it is neither a code object nor assembly with an .amdhsa_kernel block")
 	default:
 		declared, waveSize := asmfile.Declared(file)
 		if target, err = targetFor(cmp.Or(processor, declared), waveSize); err == nil {

@@ -57,7 +57,7 @@ func (a *Argument) Arg() launch.Arg {
 		return a.arg
 	}
 	if a.element.Element != "" {
-		return launch.Buffer(a.Data).Named(fmt.Sprintf("%s[%d elements]", a.element.Element, 8*len(a.Data)/a.element.ElementBits))
+		return launch.Buffer(a.Data).Named("a list of " + a.element.Element)
 	}
 	return launch.Buffer(a.Data).Named(a.text)
 }
@@ -117,9 +117,26 @@ func (p *parser) parse(a *Argument) (err error) {
 		if t, err = typeNamed(kind); err == nil {
 			value, err = p.parseList(t, rest)
 		}
-		a.arg = launch.Value(value...)
+		if a.arg = launch.Value(value...); err == nil && !strings.Contains(rest, "0x") {
+			a.arg = typedValue(t, value)
+		}
 	}
 	return err
+}
+
+// typedValue keeps a number's type, so that a float where an integer belongs is noticed.
+func typedValue(t irtype.Type, value []byte) launch.Arg {
+	switch le, isOne := binary.LittleEndian, 8*len(value) == t.ElementBits; {
+	case isOne && t.Element == "f32":
+		return launch.Value(math.Float32frombits(le.Uint32(value)))
+	case isOne && t.Element == "f64":
+		return launch.Value(math.Float64frombits(le.Uint64(value)))
+	case isOne && t.ElementBits == 32:
+		return launch.Value(le.Uint32(value))
+	case isOne && t.ElementBits == 64:
+		return launch.Value(le.Uint64(value))
+	}
+	return launch.Value(value...)
 }
 
 func (p *parser) parseOutput(a *Argument, rest string) error {

@@ -78,7 +78,8 @@ func Load(text []byte, entry string, target *isa.Target, operations []engine.Ope
 	return p, nil
 }
 
-// image relocates the file. A symbol that it lacks is a fault of the line that names it.
+// image relocates the file. A symbol that it lacks is a fault of the code that
+// names it. In data it is zero, since compilers leave such pointers to a linker.
 func (p *Program) image() ([]byte, error) {
 	var image []byte
 	for _, s := range p.file.Sections {
@@ -89,10 +90,10 @@ func (p *Program) image() ([]byte, error) {
 	var relocations []reloc.Relocation
 	for _, r := range p.file.Relocations {
 		placed := r.InImage()
-		if it := p.itemAt(imageAddress + placed.Place); placed.Undefined != "" && it != nil {
-			it.Err = faultAt(it, fmt.Errorf("%s is not defined", placed.Undefined))
-		} else {
+		if placed.Undefined == "" {
 			relocations = append(relocations, placed)
+		} else if it := p.itemAt(imageAddress + placed.Place); it != nil {
+			it.Err = faultAt(it, fmt.Errorf("%s is not defined", placed.Undefined))
 		}
 	}
 	return reloc.Apply(image, imageAddress, relocations)

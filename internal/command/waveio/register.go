@@ -133,7 +133,9 @@ func Written(program []isa.Inst) []Register {
 		}
 	}
 	for _, inst := range program {
+		namesExec := false
 		for o := range inst.Operands() {
+			namesExec = namesExec || o.Written && o.File == isa.Special && (o.Index == isa.ExecLo || o.Index == isa.ExecHi)
 			switch {
 			case !o.Written:
 			case o.File == isa.Special:
@@ -143,6 +145,9 @@ func Written(program []isa.Inst) []Register {
 					add(isa.Reg(o.File, o.Index+i, 1).String())
 				}
 			}
+		}
+		if inst.Flags()&isa.WritesExec != 0 && !namesExec {
+			add("exec")
 		}
 		if inst.Flags()&isa.WritesSCC != 0 {
 			add("scc")

@@ -230,3 +230,13 @@ func Declared(data []byte) (processor string, waveSize int) {
 	}
 	return processor, 0
 }
+
+// HasKernel reports whether a line of a file starts an .amdhsa_kernel block.
+func HasKernel(data []byte) bool {
+	for line := range Lines(data) {
+		if strings.Contains(line.Text, ".amdhsa_kernel") {
+			return true
+		}
+	}
+	return false
+}
