@@ -87,7 +87,7 @@ func (p *planner) load(ctx context.Context, j *job, opts tdparse.Options) (*tdpa
 	case len(j.snippets) > 0:
 		recs, err := tdparse.Load(ctx, commandLine, opts)
 		if err != nil {
-			return nil, snippetError{err}
+			return nil, snippetError{err, p.contextNote(j)}
 		}
 		return recs, nil
 	case j.root == "":
@@ -97,7 +97,10 @@ func (p *planner) load(ctx context.Context, j *job, opts tdparse.Options) (*tdpa
 }
 
 // A snippetError leaves out of an include chain the file that the user never wrote.
-type snippetError struct{ error }
+type snippetError struct {
+	error
+	note string // a last line, or ""
+}
 
 func (e snippetError) Unwrap() error { return e.error }
 
@@ -105,7 +108,16 @@ func (e snippetError) Error() string {
 	lines := strings.Split(e.error.Error(), "\n")
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool {
 		return strings.HasPrefix(line, commandLine) && strings.HasSuffix(line, "included from here")
-	}), "\n")
+	}), "\n") + e.note
+}
+
+// contextNote says that a tree took the place of the built-in definitions, which
+// the user may not expect, since an environment variable can ask for it.
+func (p *planner) contextNote(j *job) string {
+	if p.req.LLVM == "" || p.req.Root != "" || j.root == "" || slices.Contains(j.named, j.root) {
+		return ""
+	}
+	return fmt.Sprintf("\nnote: this was read over LLVM's files (%s); for the built-in definitions, give -llvm=", p.req.LLVM)
 }
 
 // shadows reports whether a file in the working directory, which TableGen

@@ -80,6 +80,7 @@ func TestContexts(t *testing.T) {
 		"ops.td":                      `class K; def Add : K;`,
 		"helper.td":                   `class Helper;`,
 		"uses.td":                     `def v_mine : Helper, NoEffect;`,
+		"mistake.td":                  `def R : Part { let Missing = 1; }`,
 		"part.td":                     `def Q : Part;`,
 		"own.td":                      `include "llvm/IR/Intrinsics.td" def Own;`,
 		"encodes.td":                  `defm S_BREV_B32 : Encode<gfx13 = 3>;`,
@@ -126,6 +127,7 @@ func TestContexts(t *testing.T) {
 	}
 	wantError(t, load.Request{LLVM: "tree", Files: []string{"Twice.td"}}, "several files called Twice.td")
 	wantError(t, load.Request{LLVM: "tree", Files: []string{"Partz.td"}}, "Parts.td")
+	wantError(t, load.Request{LLVM: "tree", Files: []string{"mistake.td"}}, "read over LLVM's files (tree)")
 	wantError(t, load.Request{LLVM: "proj"}, "not an LLVM checkout")
 }
 
