@@ -40,6 +40,7 @@ func pack(parts ...any) (data []byte) {
 // into the code, which starts with a field for the low half of k's address.
 func smallObject(metadata []byte) []byte {
 	const names, headerSize = "\x00k\x00k.kd\x00", 64
+	const relocations = uint32(elf.SHT_RELA) //nolint:misspell // ELF's name
 	descriptor := pack(uint32(96), uint32(16), uint32(8), [44]byte{}, uint16(1<<3), [6]byte{})
 	sections := []struct {
 		elf.Section64
@@ -51,8 +52,8 @@ func smallObject(metadata []byte) []byte {
 		{elf.Section64{Type: uint32(elf.SHT_PROGBITS), Flags: uint64(elf.SHF_ALLOC | elf.SHF_EXECINSTR), Addralign: 256}, pack(uint32(0), uint32(0xbf810000))},
 		{elf.Section64{Type: uint32(elf.SHT_SYMTAB), Link: 1}, pack(elf.Sym64{},
 			elf.Sym64{Name: 1, Info: byte(elf.STT_FUNC), Shndx: 3, Value: 4, Size: 4}, elf.Sym64{Name: 3, Info: byte(elf.STT_OBJECT), Shndx: 2, Size: 64})},
-		{elf.Section64{Type: uint32(elf.SHT_RELA), Link: 4, Info: 2}, pack(elf.Rela64{Off: 16, Info: elf.R_INFO(1, 5), Addend: 16})},
-		{elf.Section64{Type: uint32(elf.SHT_RELA), Link: 4, Info: 3}, pack(elf.Rela64{Info: elf.R_INFO(1, 1)})},
+		{elf.Section64{Type: relocations, Link: 4, Info: 2}, pack(elf.Rela64{Off: 16, Info: elf.R_INFO(1, 5), Addend: 16})},
+		{elf.Section64{Type: relocations, Link: 4, Info: 3}, pack(elf.Rela64{Info: elf.R_INFO(1, 1)})},
 		{elf.Section64{Type: uint32(elf.SHT_NOTE)}, pack(uint32(7), uint32(len(metadata)), uint32(32), "AMDGPU\x00\x00", metadata)},
 	}
 	var table, contents []byte
