@@ -162,7 +162,7 @@ func (d *disassembler) listObjects(file string, objects []*codeobject.Object) er
 
 func (d *disassembler) reportUndecoded(name string) {
 	if d.lister.Undecoded > 0 && d.req.Builtin() {
-		fmt.Fprintf(d.stderr, "tdgen: %s: %d words are not among the built-in instructions: give LLVM's AMDGPU.td with -i\n", name, d.lister.Undecoded)
+		fmt.Fprintf(d.stderr, "tdgen: %s: %d words are not among the built-in instructions: give -llvm 22.1.3, or LLVM's AMDGPU.td with -i\n", name, d.lister.Undecoded)
 	}
 	d.lister.Undecoded = 0
 }
