@@ -17,7 +17,7 @@ import (
 	"cfg/amdgpu"
 )
 
-//go:generate go tool tdgen -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942,gfx1100 -o amdgpu
+//go:generate go tool tdgen -llvm $LLVM -mcpu gfx942,gfx1100 -o amdgpu
 
 func main() {
 	log.SetFlags(0)

@@ -13,7 +13,7 @@ import (
 	"riscv/rv"
 )
 
-//go:generate go tool tdgen -i $LLVM/llvm/lib/Target/RISCV/RISCV.td -mcpu generic-rv64 -o rv
+//go:generate go tool tdgen -llvm $LLVM -i RISCV.td -mcpu generic-rv64 -o rv
 
 func main() {
 	m, err := rv.NewMachine(rv.ProcessorGenericRv64, "+m,+c")

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/tdgen/tdgen/internal/support/machine/micro"
+	"github.com/tdgen/tdgen/internal/support/spell"
 )
 
 // Buffers is a [Memory] made of the caller's byte slices. They lie gigabytes
@@ -70,7 +71,7 @@ type accessError struct {
 func (e *accessError) Unwrap() error { return ErrAccess }
 
 func (e *accessError) Error() string {
-	text := fmt.Sprintf("%v: %d bytes at %#x", ErrAccess, e.size, e.address)
+	text := fmt.Sprintf("%v: %s at %#x", ErrAccess, spell.Count(e.size, "byte"), e.address)
 	var nearest *buffer
 	for i := range e.memory.buffers {
 		if b := &e.memory.buffers[i]; nearest == nil || b.distance(e.address) < nearest.distance(e.address) {
@@ -83,7 +84,7 @@ func (e *accessError) Error() string {
 	case nearest.distance(e.address) >= windowSize/2:
 		return fmt.Sprintf("%s, far from any buffer (the nearest is %s, at %#x)", text, nearest.name, nearest.address)
 	}
-	return fmt.Sprintf("%s, which is offset %d of %s, which has %d bytes", text, int64(e.address-nearest.address), nearest.name, nearest.size)
+	return fmt.Sprintf("%s, which is offset %d of %s, which has %s", text, int64(e.address-nearest.address), nearest.name, spell.Count(int(nearest.size), "byte"))
 }
 
 func (b *buffer) distance(address uint64) uint64 {

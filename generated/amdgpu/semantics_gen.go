@@ -23,16 +23,10 @@ func NewWave(target *isa.Target) *wave.Wave {
 	return wave.NewFrom(target, tdOperations())
 }
 
-// Semantics returns the operations that a wave can execute, in the order of
-// their names. Pass [wave.New] a changed list to add or replace some.
+// Semantics returns the operations as a wave takes them, in the order of their
+// names. Pass [wave.New] a changed list to add or replace some.
 func Semantics() []wave.Operation {
-	isForeign := func(o engine.Operation) bool {
-		isOwn := slices.ContainsFunc(tdOwnOperations, func(own engine.Operation) bool {
-			return own.Op == o.Op
-		})
-		return !isOwn && InstructionOf(o.Op) == nil
-	}
-	return wave.Adapt(slices.DeleteFunc(Operations(), isForeign))
+	return wave.Adapt(tdOperations())
 }
 
 // ExclusiveScanAndB32 is v_exclusive_scan_and_b32, on up to 64 lanes. Each

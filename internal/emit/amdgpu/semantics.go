@@ -25,17 +25,9 @@ func emitSemantics(f *jen.File, behaviour *model.Behaviour) {
 		jen.Return(wave("NewFrom").Call(jen.Id("target"), all())),
 	)
 
-	f.Add(gosrc.Commentf("Semantics returns the operations that a wave can execute, in the order of their names. " +
+	f.Add(gosrc.Commentf("Semantics returns the operations as a wave takes them, in the order of their names. " +
 		"Pass [wave.New] a changed list to add or replace some."))
-	isOwn := jen.Qual("slices", "ContainsFunc").Call(jen.Id("tdOwnOperations"),
-		jen.Func().Params(jen.Id("own").Add(engineOperation())).Bool().Block(jen.Return(jen.Id("own").Dot("Op").Op("==").Id("o").Dot("Op"))))
-	f.Func().Id("Semantics").Params().Index().Add(wave("Operation")).Block(
-		jen.Id("isForeign").Op(":=").Func().Params(jen.Id("o").Add(engineOperation())).Bool().Block(
-			jen.Id("isOwn").Op(":=").Add(isOwn),
-			jen.Return(jen.Op("!").Id("isOwn").Op("&&").Id("InstructionOf").Call(jen.Id("o").Dot("Op")).Op("==").Nil()),
-		),
-		jen.Return(wave("Adapt").Call(jen.Qual("slices", "DeleteFunc").Call(jen.Id("Operations").Call(), jen.Id("isForeign")))),
-	)
+	f.Func().Id("Semantics").Params().Index().Add(wave("Operation")).Block(jen.Return(wave("Adapt").Call(all())))
 
 	for _, op := range behaviour.Semantics {
 		if op.Scan != nil {

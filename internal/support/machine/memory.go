@@ -7,6 +7,7 @@ import (
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/support/lang"
 	"github.com/tdgen/tdgen/internal/support/machine/micro"
+	"github.com/tdgen/tdgen/internal/support/spell"
 )
 
 // Memory is global memory. Package engine documents it.
@@ -61,7 +62,7 @@ func (w *Wave) checkBounds(at place, size int) error {
 		return nil
 	}
 	if at.address+uint64(size) > limit {
-		return fmt.Errorf("%w: %d bytes at offset %d of %s, which has %d", ErrAccess, size, at.address, at.space, limit)
+		return fmt.Errorf("%w: %s at offset %d of %s, which has %d", ErrAccess, spell.Count(size, "byte"), at.address, at.space, limit)
 	}
 	return nil
 }
