@@ -27,7 +27,7 @@ instruction, or of words such as 7E000301, or a listing by llvm-objdump.
 
 The built-in definitions have few instructions. For real kernels, give LLVM's
 AMDGPU.td with -i.`,
-		example: "tdgen disasm -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td kernel.hsaco",
+		example: "tdgen disasm -llvm 22.1.3 kernel.hsaco",
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			d := &disassembler{req: inputFlags(flags), choice: targetFlags(flags), showEncoding: encodingFlag(flags)}
 			flags.BoolVar(&d.labels, "labels", false, "print assembly that gives the same bytes again, with branch targets as labels")

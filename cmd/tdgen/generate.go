@@ -36,7 +36,7 @@ files that are no longer needed are deleted. A file that lacks tdgen's header is
 never overwritten or deleted.`,
 		example: `
 tdgen -i VOP3Instructions.td
-tdgen -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942 -o gfx942
+tdgen -llvm 22.1.3 -mcpu gfx942 -o gfx942
 tdgen -i ops.td -class Opcode -o .`,
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			g := generation{input: inputFlags(flags), verbose: verboseFlag(flags)}

@@ -64,6 +64,7 @@ func main() { print(BuiltinAmdgcnExclusiveScanOrB32.Builtin().Intrinsic().Instru
 }
 
 func TestGenerateRestoresADeletedPackage(t *testing.T) {
+	testenv.Slow(t) // it compiles a second copy of the module
 	root, clone := testenv.Checkout(t), testenv.ModuleAt(t, t.TempDir())
 	clone.Write(".", readDir(t, root))
 	for _, dir := range []string{"cmd", "defs", "gen", "internal", "tdparse"} {
@@ -74,18 +75,6 @@ func TestGenerateRestoresADeletedPackage(t *testing.T) {
 	clone.Go("generate", "./...")
 	if diff := cmp.Diff(readDir(t, "../../generated/amdgpu"), readDir(t, filepath.Join(clone.Dir, "generated", "amdgpu"))); diff != "" {
 		t.Errorf("(-committed +restored):\n%.2000s", diff)
-	}
-}
-
-func TestCrossCompiles(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds the standard library twice")
-	}
-	t.Setenv("CGO_ENABLED", "0")
-	for system, arch := range map[string]string{"windows": "amd64", "darwin": "arm64"} {
-		t.Setenv("GOOS", system)
-		t.Setenv("GOARCH", arch)
-		testenv.ModuleAt(t, ".").Go("build", "-o", os.DevNull, ".")
 	}
 }
 

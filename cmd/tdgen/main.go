@@ -3,7 +3,7 @@
 //
 // To generate a package, name a file and a place for the output:
 //
-//	//go:generate go tool tdgen -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942 -o .
+//	//go:generate go tool tdgen -llvm 22.1.3 -mcpu gfx942 -o .
 //
 // Subcommands assemble, disassemble, run, lower, show, vet and compare the
 // same definitions. Run "tdgen help" for the list.

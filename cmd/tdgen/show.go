@@ -26,7 +26,7 @@ or def, and an opcode. It uses colour on a terminal, unless NO_COLOR is set.`,
 		example: `
 tdgen show v_exclusive_scan_sum_i32
 tdgen show -mcpu gfx1310 0x242
-tdgen show -i $LLVM/llvm/lib/Target/AMDGPU/AMDGPU.td -mcpu gfx942 llvm.amdgcn.ds.swizzle`,
+tdgen show -llvm 22.1.3 -mcpu gfx942 llvm.amdgcn.ds.swizzle`,
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			input, asJSON := inputFlags(flags), jsonFlag(flags)
 			cpu, attrs := flags.String("mcpu", "", "show only what holds on `CPU`"), machineAttrFlag(flags)

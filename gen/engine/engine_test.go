@@ -135,7 +135,7 @@ func TestObserver(t *testing.T) {
 			}
 		},
 		Access: func(_ *engine.Wave, a engine.Access) {
-			log = append(log, fmt.Sprint(a.Space, a.Address-address, a.Data, a.Lane, a.Loads, a.Stores))
+			log = append(log, fmt.Sprintf("%s %d %d %d %t %t", a.Space, a.Address-address, a.Data, a.Lane, a.Loads, a.Stores))
 		},
 	})
 	mustRun(t, g)

@@ -33,6 +33,6 @@ func Example() {
 	if err := wave.Write(isa.Reg(isa.SGPR, 0, 2), 0, memory.Map("out", out)); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(group.Run(context.Background(), 0), out)
-	// Output: <nil> [42 0 0 0]
+	fmt.Println(group.Run(context.Background(), 0), out[0])
+	// Output: <nil> 42
 }

@@ -34,6 +34,14 @@ func Tool(tb testing.TB, name string) string {
 	return path
 }
 
+// Slow skips a test that needs nothing but time, unless the full suite is being run.
+func Slow(tb testing.TB) {
+	tb.Helper()
+	if os.Getenv(sharedVar) == "" {
+		tb.Skipf("is slow: set %s", sharedVar)
+	}
+}
+
 func sharedDir(tb testing.TB) string {
 	tb.Helper()
 	dir := os.Getenv(sharedVar)

@@ -26,9 +26,10 @@ func (t *run) assemble(ops []micro.Op) []micro.Op {
 		}
 		for _, words := range [...][]word{s.out, s.lists} {
 			for _, w := range words {
-				if w.bank == micro.VectorTemporaries {
+				switch w.bank {
+				case micro.VectorTemporaries:
 					t.place(&t.temporaries[w.n], vectors[:], i)
-				} else if w.bank == micro.ScalarTemporaries {
+				case micro.ScalarTemporaries:
 					t.place(&t.temporaries[w.n], scalars[:], i)
 				}
 			}
