@@ -452,6 +452,9 @@ func TestRelativeVectorMoves(t *testing.T) {
 		"v_swap_b32":       {0, map[int]uint32{2: 6, 4: 8}},
 	} {
 		c := callOf(t, gfx10, op)
+		if op == "v_swaprel_b32" { // an encoding names these with one field
+			c.Operand("d1").Index = c.Operand("a").Index
+		}
 		for i := range c.Wave.VGPRs {
 			c.Wave.VGPRs[i][3] = uint32(i)
 		}

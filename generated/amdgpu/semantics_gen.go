@@ -222,8 +222,17 @@ func ExclusiveScanXorB32(dst, src []uint32, masks []uint32, exec uint64) {
 	})
 }
 
-var tdOperations = sync.OnceValue(func() []engine.Operation {
-	return semantics.With(tdOwnOperations)
-})
+var tdOperationsCache struct {
+	sync.Once
+	list []engine.Operation
+}
+
+func tdOperations() []engine.Operation {
+	tdOperationsCache.Do(func() {
+		list := semantics.With(tdOwnOperations)
+		tdOperationsCache.list = list
+	})
+	return tdOperationsCache.list
+}
 
 var tdOwnOperations = []engine.Operation{}

@@ -37,28 +37,36 @@ func byName(a, b engine.Operation) int {
 	return cmp.Compare(a.Op, b.Op)
 }
 
-var sorted = sync.OnceValue(func() []engine.Operation {
-	families := [][]engine.Operation{
-		ofControl,
-		ofFloatArithmetic,
-		ofFloatCompare,
-		ofFloatConversions,
-		ofFloatDivision,
-		ofFloatDot,
-		ofFloatFunctions,
-		ofLanes,
-		ofMatrixMFMA,
-		ofMatrixWMMA,
-		ofMemory,
-		ofScalarInteger,
-		ofScans,
-		ofSmallFloats,
-		ofTransposes,
-		ofVectorBits,
-		ofVectorInteger,
-		ofVectorSums,
-	}
-	all := slices.Concat(families...)
-	slices.SortFunc(all, byName)
-	return all
-})
+var sortedCache struct {
+	sync.Once
+	list []engine.Operation
+}
+
+func sorted() []engine.Operation {
+	sortedCache.Do(func() {
+		families := [][]engine.Operation{
+			ofControl,
+			ofFloatArithmetic,
+			ofFloatCompare,
+			ofFloatConversions,
+			ofFloatDivision,
+			ofFloatDot,
+			ofFloatFunctions,
+			ofLanes,
+			ofMatrixMFMA,
+			ofMatrixWMMA,
+			ofMemory,
+			ofScalarInteger,
+			ofScans,
+			ofSmallFloats,
+			ofTransposes,
+			ofVectorBits,
+			ofVectorInteger,
+			ofVectorSums,
+		}
+		list := slices.Concat(families...)
+		slices.SortFunc(list, byName)
+		sortedCache.list = list
+	})
+	return sortedCache.list
+}

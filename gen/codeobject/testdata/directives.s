@@ -9,7 +9,7 @@ kernel: s_load_dwordx2 s[base:base+1], s[0:1], count - 1
 1:      v_add_u32 v1, count, v2
         s_cbranch_scc0 1b
         s_cbranch_scc1 1f
-        s_mov_b32 s0, late@abs32@lo
+        .long late
 1:      s_call_b64 s[2:3], elsewhere
         ds_read_b32 v0, v1 offset:count
         s_getpc_b64 s[0:1]

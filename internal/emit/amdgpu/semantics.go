@@ -35,9 +35,7 @@ func emitSemantics(f *jen.File, behaviour *model.Behaviour) {
 		}
 	}
 
-	f.Line().Var().Id("tdOperations").Op("=").Qual("sync", "OnceValue").Call(jen.Func().Params().Index().Add(engineOperation()).Block(
-		jen.Return(jen.Qual(builtinSemanticsPath, "With").Call(jen.Id("tdOwnOperations"))),
-	))
+	semantics.EmitLazyList(f, "tdOperations", jen.Id("list").Op(":=").Qual(builtinSemanticsPath, "With").Call(jen.Id("tdOwnOperations")))
 	table := semantics.NewTable("td")
 	f.Line().Var().Id("tdOwnOperations").Op("=").Add(table.Rows(behaviour.Own))
 	table.EmitShared(f)

@@ -70,10 +70,22 @@ func emitLists(f *jen.File, families []gosrc.Literal) {
 		jen.Return(jen.Qual("cmp", "Compare").Call(jen.Id("a").Dot("Op"), jen.Id("b").Dot("Op"))),
 	).Line()
 
-	f.Var().Id("sorted").Op("=").Qual("sync", "OnceValue").Call(jen.Func().Params().Index().Add(operation()).Block(
+	EmitLazyList(f, "sorted",
 		jen.Id("families").Op(":=").Index().Index().Add(operation()).Add(gosrc.Lines(families)),
-		jen.Id("all").Op(":=").Qual("slices", "Concat").Call(jen.Id("families").Op("...")),
-		jen.Qual("slices", "SortFunc").Call(jen.Id("all"), jen.Id("byName")),
-		jen.Return(jen.Id("all")),
-	))
+		jen.Id("list").Op(":=").Qual("slices", "Concat").Call(jen.Id("families").Op("...")),
+		jen.Qual("slices", "SortFunc").Call(jen.Id("list"), jen.Id("byName")),
+	)
+}
+
+// EmitLazyList writes a function that returns a list of operations. The first
+// call runs the statements, which declare list. sync.OnceValue would be work
+// at init, and would keep the tables in programs that never ask for them.
+func EmitLazyList(f *jen.File, name string, statements ...jen.Code) {
+	list, cache := func() *jen.Statement { return jen.Index().Qual(EnginePath, "Operation") }, name+"Cache"
+	f.Line().Var().Id(cache).Struct(jen.Qual("sync", "Once"), jen.Id("list").Add(list()))
+	build := append(statements, jen.Id(cache).Dot("list").Op("=").Id("list"))
+	f.Line().Func().Id(name).Params().Add(list()).Block(
+		jen.Id(cache).Dot("Do").Call(jen.Func().Params().Block(build...)),
+		jen.Return(jen.Id(cache).Dot("list")),
+	)
 }

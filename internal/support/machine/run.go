@@ -51,7 +51,7 @@ func (w *Wave) runUnit(fuel int64) *Fault {
 		switch {
 		case !w.Branches(op):
 			at++
-		case op.Distance != 0 && w.Fuel >= int64(op.Repeats):
+		case op.Distance|op.Repeats != 0 && w.Fuel >= int64(op.Repeats):
 			w.Fuel -= int64(op.Repeats)
 			at += int(op.Distance)
 		default:

@@ -51,9 +51,9 @@ type Op struct {
 	// Spare is all ones if Dst is a temporary, whose other lanes may be overwritten.
 	Spare uint32
 	// Distance is how many operations further a Skip or a Jump leads. A Jump
-	// with none has to look its address up.
+	// with neither Distance nor Repeats has to look its address up.
 	Distance int32
-	// Repeats is how many instructions a Jump with a Distance goes back by, from
+	// Repeats is how many instructions a Jump goes back by, from
 	// the one after it. Counting these counts all instructions, at no cost to the rest.
 	Repeats int32
 	Size    int32  // the bytes that a lane loads or stores

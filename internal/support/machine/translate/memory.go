@@ -60,7 +60,11 @@ func (t *run) dataBank() micro.Bank {
 func (t *run) load(n *lang.Node) value {
 	s := t.access(n, micro.Load, micro.LoadOnce)
 	s.size = bytesOf(n.Type)
-	return t.unpack(n.Type, t.add(s, t.dataBank(), n.Type.Words()), 0, true)
+	loaded := t.unpack(n.Type, t.add(s, t.dataBank(), n.Type.Words()), 0, true)
+	if t.meaning.crossesLanes && s.Form == micro.Load { // other lanes may look at one that loaded nothing
+		return t.choose(t.reached(), loaded, t.constant(n.Type, 0))
+	}
+	return loaded
 }
 
 func (t *run) store(n *lang.Node) value {

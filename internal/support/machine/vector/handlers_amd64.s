@@ -121,9 +121,10 @@ end4:
 	JMP ·leave<>+0(SB)
 
 taken:
-	CMPL    56(SI), $0x00
-	JEQ     leave
 	MOVLQSX 60(SI), CX
+	MOVL    56(SI), AX
+	ORL     CX, AX
+	JZ      leave
 	MOVQ    120(DI), AX
 	SUBQ    CX, AX
 	JS      leave
@@ -200,9 +201,10 @@ end8:
 	JMP ·leave<>+0(SB)
 
 taken:
-	CMPL    56(SI), $0x00
-	JEQ     leave
 	MOVLQSX 60(SI), CX
+	MOVL    56(SI), AX
+	ORL     CX, AX
+	JZ      leave
 	MOVQ    120(DI), AX
 	SUBQ    CX, AX
 	JS      leave

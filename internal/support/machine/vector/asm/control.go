@@ -204,9 +204,10 @@ func jumpHandler(variant int, inverted bool) {
 	}
 	goOn()
 	asm.Label("taken")
-	asm.CMPL(inOp(unsafe.Offsetof(anOp.Distance)), operand.U8(0))
-	asm.JEQ(label("leave"))
 	asm.MOVLQSX(inOp(unsafe.Offsetof(anOp.Repeats)), scratch)
+	asm.MOVL(inOp(unsafe.Offsetof(anOp.Distance)), reg.EAX)
+	asm.ORL(scratch.As32(), reg.EAX)
+	asm.JZ(label("leave"))
 	asm.MOVQ(inFrame(unsafe.Offsetof(aFrame.Fuel)), reg.RAX)
 	asm.SUBQ(scratch, reg.RAX)
 	asm.JS(label("leave"))
