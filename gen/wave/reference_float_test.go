@@ -61,7 +61,7 @@ func (m machine) compare(name, typ string, a, b uint64) bool {
 	unordered := math.IsNaN(x) || math.IsNaN(y)
 	results := map[string]bool{
 		"eq": x == y, "ne": x != y, "lt": x < y, "le": x <= y, "gt": x > y, "ge": x >= y,
-		"lg": x != y && !unordered, "u": unordered, "o": !unordered,
+		"lg": x != y && !unordered, "u": unordered, "o": !unordered, "f": false,
 	}
 	if result, ok := results[name]; ok {
 		return result

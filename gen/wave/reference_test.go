@@ -50,6 +50,8 @@ func meaningOf(op string) (meaning, bool) {
 	}
 	name, t := m[4], m[5]
 	switch {
+	case name == "class" || m[6] != "" && name != "cvt": // their sources have other types
+		return meaning{}, false
 	case m[3] != "":
 		return meaning{"b1", []string{t, t}, false, func(m machine, _ bool, s []uint64) (uint64, bool) {
 			return bit(m.compare(name, t, s[0], s[1])), false
@@ -148,7 +150,13 @@ func integerMeaning(name, t string, scalar bool) (meaning, bool) {
 	case "lshrrev", "ashrrev":
 		return plain(func(a, b, _ uint64) uint64 { return shiftRight(b, a) }, amount, t)
 	case "bfe":
-		return plain(func(a, b, c uint64) uint64 { return a >> (b % 32) % (1 << (c % 32)) }, t, t, t)
+		return plain(func(a, b, c uint64) uint64 {
+			field := shiftRight(a, b) % (1 << (c % 32))
+			if t[0] == 'i' && 2*field >= 1<<(c%32) {
+				field -= 1 << (c % 32)
+			}
+			return field
+		}, t, t, t)
 	case "bfi":
 		return plain(func(a, b, c uint64) uint64 { return c ^ a&(b^c) }, t, t, t)
 	case "and_or":
