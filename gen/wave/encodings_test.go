@@ -287,7 +287,8 @@ func (s *statement) merge(old, v uint32) (merged uint32) {
 	unused := s.unused
 	if !s.sdwa && width(s.result) == 16 && !s.packed {
 		// On gfx9 the operations that keep the other half are those that it added.
-		added := slices.Contains([]isa.Op{"v_min3_f16", "v_max3_f16", "v_add_i16", "v_sub_i16"}, s.encoding.Op)
+		added := slices.Contains([]isa.Op{"v_min3_f16", "v_max3_f16", "v_add_i16", "v_sub_i16"}, s.encoding.Op) ||
+			s.encoding.Op == "v_fma_f16" && s.target.Generation() == 9 // gfx8's became v_fma_legacy_f16
 		at, size, unused = 16*int(bit(dst.hi)), 16, 2*int(bit(s.target.Generation() >= 10 || added))
 	}
 	for i := range 32 {

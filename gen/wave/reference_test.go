@@ -43,6 +43,14 @@ func bit(b bool) uint64 {
 
 var opSyntax = regexp.MustCompile(`^([sv])_(pk_)?(cmp_)?(\w+?)(?:_num)?_(b?[fiub]\d+)(?:_([fiu]\d+))?$`)
 
+// The reference has enough operations to test the modifiers. The tests in defs/semantics cover
+// these, whose names it would take for something else.
+var (
+	beyondReference = regexp.MustCompile(`^(v_cmp_class_|s_(bfe|min|max)_|s_.*_f\d+$|v_(sqrt|exp|log)_f|v_(add|sub|mul|fma)_f64|v_pk_.*_([iub]\d+|f32|f64)$)`)
+
+	referenceConversions = map[string]bool{"v_cvt_f16_f32": true, "v_cvt_f32_f16": true, "v_cvt_u32_u16": true, "v_cvt_i32_i16": true}
+)
+
 func meaningOf(op string) (meaning, bool) {
 	m := opSyntax.FindStringSubmatch(op)
 	if m == nil {
@@ -50,7 +58,7 @@ func meaningOf(op string) (meaning, bool) {
 	}
 	name, t := m[4], m[5]
 	switch {
-	case name == "class" || m[6] != "" && name != "cvt": // their sources have other types
+	case beyondReference.MatchString(op) || m[6] != "" && !referenceConversions[op]:
 		return meaning{}, false
 	case m[3] != "":
 		return meaning{"b1", []string{t, t}, false, func(m machine, _ bool, s []uint64) (uint64, bool) {

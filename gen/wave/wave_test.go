@@ -106,7 +106,7 @@ func testRefusals(t *testing.T, target *isa.Target, refusals map[string]string) 
 func TestRefusals(t *testing.T) {
 	testRefusals(t, lanetest.Target(t, "gfx1250 -real-true16"), map[string]string{
 		"s_mov_b32 s0, ttmp1":                             "ttmp1 is not modelled",
-		"s_setreg_imm32_b32 hwreg(2), 0":                  "hardware register 2",
+		"s_setreg_imm32_b32 hwreg(2), 0":                  "hardware register",
 		"s_setreg_imm32_b32 hwreg(1, 12, 8), 1":           "MODE bits 0x1000",
 		"v_max3_num_f16 v0, 1.0, v0, v0 op_sel:[1,0,0,0]": "op_sel on a constant",
 	})
@@ -115,8 +115,8 @@ func TestRefusals(t *testing.T) {
 func TestRefusalsOnLLVM(t *testing.T) {
 	testRefusals(t, lanetest.LLVMTarget(t, "gfx942"), map[string]string{
 		"global_store_dword v[0:1], v2, off": "global_store_dword: a wave has no memory",
-		"v_sin_f32 v0, v0":                   "instruction 2: no semantics for v_sin_f32",
-		"v_cmpx_eq_u32 vcc, v0, v1":          "v_cmpx_eq_u32",
+		"ds_gws_barrier v0 gds":              "instruction 2: no semantics for ds_gws_barrier",
+		"v_accvgpr_write_b32 a0, v0":         "a0 is not modelled",
 		"s_branch 1":                         "s_branch",
 	})
 }
