@@ -89,7 +89,7 @@ def Included : K {
 #endif`
 
 func TestDoc(t *testing.T) {
-	for _, text := range []string{commented, "\ufeff" + strings.ReplaceAll(commented, "\n", "\r\n")} {
+	for _, text := range []string{commented, "\ufeff" + strings.ReplaceAll(commented, "\n", "\r\n"), strings.ReplaceAll(commented, "\n", "\r")} {
 		records := files{root: text, "empty.td": ""}.mustLoad(t, tdparse.Options{})
 		got := map[string]string{}
 		note := func(name, doc string) {

@@ -32,6 +32,8 @@ func printable(r rune) rune {
 	switch {
 	case unicode.IsSpace(r):
 		return ' '
+	case unicode.Is(unicode.Join_Control, r): // invisible, but part of Persian words and of emoji
+		return r
 	case !unicode.IsGraphic(r):
 		return unicode.ReplacementChar
 	}

@@ -15,16 +15,19 @@ type Span struct {
 	Text       string
 }
 
+// The lexer ends a line at a carriage return too. No replacement moves an offset.
+var lineEnds = strings.NewReplacer("\r\n", " \n", "\r", "\n")
+
 // Scan returns the spans of a file, in order.
 func Scan(text string) []Span {
+	text = lineEnds.Replace(text)
 	s := scanner{text: text, start: -1}
-	s.at = len(text) - len(strings.TrimPrefix(text, "\ufeff"))
 	for s.at < len(text) {
 		rest := text[s.at:]
 		switch {
 		case rest[0] == '\n':
 			s.endLine()
-		case rest[0] == ' ' || rest[0] == '\t' || rest[0] == '\r':
+		case rest[0] == ' ' || rest[0] == '\t':
 			s.at++
 		case strings.HasPrefix(rest, "//"):
 			s.lineComment()
@@ -186,7 +189,7 @@ func tidy(lines []string) string {
 	}
 	indent := -1
 	for i, line := range lines {
-		lines[i] = strings.TrimRight(line, " \t\r")
+		lines[i] = strings.TrimRight(line, " \t")
 		if n := len(line) - len(strings.TrimLeft(line, " \t")); lines[i] != "" && (indent < 0 || n < indent) {
 			indent = n
 		}
