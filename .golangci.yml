@@ -7,6 +7,8 @@ linters:
     - misspell
     - unconvert
   settings:
+    misspell:
+      ignore-rules: [nto] # of RISC-V's wrs.nto
     # Imports point one way: command, emit, extract, then tdparse and the run time.
     # Tests may import what they need.
     depguard:

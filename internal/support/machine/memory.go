@@ -115,7 +115,7 @@ func (g *Workgroup) wholeWords(size int32) []byte {
 // transfer performs a Load or a Store.
 func (w *Wave) transfer(op *micro.Op, done uint64) *Fault {
 	stores, words := op.Form == micro.Store, w.group.wholeWords(op.Size)
-	for lane := range lanesOf(w.Mask(op.Mask) &^ done) {
+	for lane := range lanesOf(w.transferPrivately(op, w.Mask(op.Mask)&^done)) {
 		at := w.placeOf(op, lane)
 		for i := 0; stores && i < len(words)/4; i++ {
 			binary.LittleEndian.PutUint32(words[4*i:], w.Vector(op.Args[2].Lo.Plus(i))[lane])
@@ -172,6 +172,10 @@ func (w *Wave) canLoad(at place, data []byte) bool {
 // atomic performs the Atomic at a position, lane by lane.
 func (w *Wave) atomic(ops []micro.Op, first int) *Fault {
 	op := &ops[first]
+	function := ops[first+1 : first+int(op.Distance)]
+	if w.atomicInAllLanes(op, function) {
+		return nil
+	}
 	data := w.group.bytes[:op.Size]
 	for lane := range lanesOf(w.Mask(op.Mask)) {
 		at, owner := w.placeOf(op, lane), lane
@@ -192,7 +196,7 @@ func (w *Wave) atomic(ops []micro.Op, first int) *Fault {
 				w.Vector(op.Dst.Lo.Plus(i))[lane] = word
 				old |= uint64(word) << (32 * i)
 			}
-			w.computeInOneLane(ops[first+1 : first+int(op.Distance)])
+			w.computeInOneLane(function)
 			for i, ref := range op.In {
 				word := w.Vector(ref)[lane]
 				binary.LittleEndian.PutUint32(data[4*i:], word)
