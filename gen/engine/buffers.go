@@ -100,6 +100,10 @@ func (b *buffer) distance(address uint64) uint64 {
 // Load implements [Memory].
 func (m *Buffers) Load(address uint64, into []byte) error {
 	from, err := m.Slice(address, len(into))
+	if needsLock(address, from) {
+		unaligned.Lock()
+		defer unaligned.Unlock()
+	}
 	for len(from) > 0 {
 		n := wordAt(from)
 		switch p := unsafe.Pointer(&from[0]); n {
@@ -118,6 +122,10 @@ func (m *Buffers) Load(address uint64, into []byte) error {
 // Store implements [Memory].
 func (m *Buffers) Store(address uint64, from []byte) error {
 	to, err := m.Slice(address, len(from))
+	if needsLock(address, to) {
+		unaligned.Lock()
+		defer unaligned.Unlock()
+	}
 	for len(to) > 0 {
 		n := wordAt(to)
 		switch p := unsafe.Pointer(&to[0]); n {
@@ -131,6 +139,12 @@ func (m *Buffers) Store(address uint64, from []byte) error {
 		from, to = from[n:], to[n:]
 	}
 	return err
+}
+
+// needsLock reports whether bytes are an aligned word for the kernel, but not for the host.
+func needsLock(address uint64, bytes []byte) bool {
+	size := len(bytes)
+	return (size == 4 || size == 8) && address&uint64(size-1) == 0 && wordAt(bytes) != size
 }
 
 // wordAt returns the size of the largest aligned word that bytes start with: 8, 4 or 1.

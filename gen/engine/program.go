@@ -23,7 +23,6 @@ type Options struct {
 // A Program is code that is ready to execute. It is safe for concurrent use.
 type Program struct {
 	machine *machine.Program
-	target  *isa.Target
 	entry   uint64
 }
 
@@ -47,7 +46,7 @@ func Prepare(target *isa.Target, operations []Operation, code []byte, opts Optio
 		return nil, fmt.Errorf("a wave of %s has up to %d VGPRs and %d AGPRs, not %d and %d",
 			target.Name(), mostVGPRs, maxAGPRs, opts.VGPRs, opts.AGPRs)
 	}
-	p := &Program{target: target, entry: opts.Address + opts.Entry, machine: machine.NewProgram(machine.Config{
+	p := &Program{entry: opts.Address + opts.Entry, machine: machine.NewProgram(machine.Config{
 		Processor: target, Decode: target.Decode, Meaning: meanings(operations), Address: opts.Address, Code: code,
 		VGPRs: cmp.Or(opts.VGPRs, 1), AGPRs: opts.AGPRs,
 	})}
@@ -67,9 +66,6 @@ func meanings(operations []Operation) func(isa.Op) (*translate.Meaning, error) {
 		return nil, nil
 	})
 }
-
-// Target returns the target that the program is for.
-func (p *Program) Target() *isa.Target { return p.target }
 
 // Inst returns the instruction at an address. If a wave that reached it would
 // fault, as for want of semantics, the error says why.
