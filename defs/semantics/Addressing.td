@@ -146,3 +146,53 @@ def : Functions<[{
     return buffer_swizzles() || in_record && u64(buffer_index()) * stride + end <= buffer_records()
   }
 }]>;
+
+// An unaligned access to a swizzled buffer can run past the end of an element, and
+// then goes on in the record's next. From gfx9 compilers reach scratch that way.
+def : Functions<[{
+  func offset_in_element(skip: u32) {
+    offset = buffer_offset(skip)
+    if generation >= 12 { offset += soffset }
+    return offset & (buffer_element_size() - 1)
+  }
+
+  func straddles(skip: u32, size: u32) {
+    if generation < 9 || !buffer_swizzles() { return false }
+    return offset_in_element(skip) + size > buffer_element_size()
+  }
+
+  // How far an access's byte n is from its first.
+  func distance_to_byte(skip: u32, n: u32) {
+    other_records = (buffer_element_size() << buffer_group_bits()) - buffer_element_size()
+    return u64(offset_in_element(skip) + n < buffer_element_size() ? n : n + other_records)
+  }
+
+  // The size is 2 or 4.
+  func buffer_load(skip: u32, size: u32) {
+    first = buffer_address(skip)
+    if straddles(skip, size) {
+      var bytes: [4]u8
+      for n in 0..4 {
+        if n < size { bytes[n] = global.u8[first + distance_to_byte(skip, n)] }
+      }
+      return reinterpret(u32, bytes)
+    } else if size == 2 {
+      return u32(global.u16[first])
+    } else {
+      return global.u32[first]
+    }
+  }
+
+  func buffer_store(skip: u32, size: u32, value: u32) {
+    first = buffer_address(skip)
+    if straddles(skip, size) {
+      for n in 0..4 {
+        if n < size { global.u8[first + distance_to_byte(skip, n)] = u8(value >> (8 * n)) }
+      }
+    } else if size == 2 {
+      global.u16[first] = u16(value)
+    } else {
+      global.u32[first] = value
+    }
+  }
+}]>;

@@ -32,7 +32,8 @@ def addressing_ds      : AddressingMode<"addr: u32", "lds", "lds_address()",
                                         ["before gfx9, M0 does not limit the addresses"]>;
 let Buffer = "buffer" in
 def addressing_buffer  : AddressingMode<"addr?: u64, resource: [4]u32, soffset?: u32", "global", "",
-                                        [AssumedEarlyMemory, "a descriptor's type and format do not matter"]>;
+                                        [AssumedEarlyMemory, "a descriptor's type and format do not matter",
+                                         "an unaligned word goes on in the next swizzled element, as LLVM expects"]>;
 
 // The lane's number stands in for a register.
 def addressing_global_addtid
@@ -56,6 +57,7 @@ class MemoryParts<MemoryTransfer t, AddressingMode mode> {
     true                     : !if(t.Signed, "i", "u") # !mul(t.Bytes, 8));
   string Registers = !if(!ge(t.Bytes, 4), "T", "u32");
   string Place = mode.Space # ".T[" # !if(!empty(mode.Buffer), mode.Address, mode.Buffer # "_address(0)") # "]";
+  bit MayStraddle = !and(!eq(mode.Buffer, "buffer"), !gt(t.Bytes, 1));
   string InRange = mode.Buffer # "_holds(0, width(T) / 8)";
   string Source = !cond(
     !or(!eq(t.Variant, "src2"), !eq(t.Name, "store_lds_dword"))                      : VegaManual,
@@ -74,10 +76,14 @@ class InRangeOnly<MemoryParts p, AddressingMode mode, code statement> {
   code Text = !if(!empty(mode.Buffer), statement, "if " # p.InRange # " { " # statement # " }");
 }
 
+// A statement that stores a value of at most a word.
+class StoreOf<MemoryParts p, code value> {
+  code Text = !if(p.MayStraddle, "buffer_store(0, width(T) / 8, u32(" # value # "))", p.Place # " = " # value);
+}
+
 // Each word of a wider access to a buffer has its own address and its own check.
 class EachWord<AddressingMode mode, code statement> {
-  code Text = "for i in 0..len(T) {\nif " # mode.Buffer # "_holds(4 * i, 4) { " #
-              !subst("WORD", "global.u32[" # mode.Buffer # "_address(4 * i)]", statement) # " }\n}";
+  code Text = "for i in 0..len(T) {\nif " # mode.Buffer # "_holds(4 * i, 4) { " # statement # " }\n}";
 }
 
 def : Functions<[{
@@ -94,10 +100,12 @@ class LoadAccess<MemoryTransfer t, AddressingMode mode, MemoryParts p> : MemoryA
   defvar toLDS = !or(!eq(t.Variant, "lds"), !and(!eq(mode.Buffer, "buffer"), !empty(t.Half)));
   defvar loaded = !if(!empty(mode.Buffer), p.Place, "value");
   defvar value = !if(!lt(t.Bytes, 4), "u32(" # loaded # ")", loaded);
+  defvar whole = !if(p.MayStraddle, "T(buffer_load(0, width(T) / 8))", p.Place);
+  defvar word = !if(p.MayStraddle, "buffer_load(4 * i, 4)", "global.u32[" # mode.Buffer # "_address(4 * i)]");
   defvar fetch = !cond(
     !empty(mode.Buffer) : "",
-    !gt(t.Bytes, 4)     : "var value: T\n" # EachWord<mode, "value[i] = WORD">.Text # "\n",
-    true                : "var value: T\n" # InRangeOnly<p, mode, "value = " # p.Place>.Text # "\n");
+    !gt(t.Bytes, 4)     : "var value: T\n" # EachWord<mode, "value[i] = " # word>.Text # "\n",
+    true                : "var value: T\n" # InRangeOnly<p, mode, "value = " # whole>.Text # "\n");
 
   let Operands = !if(toLDS, "R = " # p.Registers # ", d?: R", "d: " # p.Registers);
   let Statements = fetch # !cond(
@@ -108,9 +116,10 @@ class LoadAccess<MemoryTransfer t, AddressingMode mode, MemoryParts p> : MemoryA
 
 class StoreAccess<MemoryTransfer t, AddressingMode mode, MemoryParts p> : MemoryAccess<"data: " # p.Registers, ""> {
   defvar value = !cond(!eq(t.Half, "hi") : "T(data >> 16)", !lt(t.Bytes, 4) : "T(data)", true : "data");
+  defvar word = !if(p.MayStraddle, "buffer_store(4 * i, 4, data[i])", "global.u32[" # mode.Buffer # "_address(4 * i)] = data[i]");
   let Statements = !if(!and(!ne(mode.Buffer, ""), !gt(t.Bytes, 4)),
-                       EachWord<mode, "WORD = data[i]">.Text,
-                       InRangeOnly<p, mode, p.Place # " = " # value>.Text);
+                       EachWord<mode, word>.Text,
+                       InRangeOnly<p, mode, StoreOf<p, value>.Text>.Text);
 }
 
 // d, if the instruction has it, gets what memory held.
@@ -201,7 +210,7 @@ foreach m = !filter(m, MemoryOperations, !and(!ne(m.Prefix, "cluster"), !ne(m.Tr
     defm "" # m.Op : MemorySemantics<p, mode, AtomicAccess<t, mode, p>, AtomicUpdate<t.Function, t.Element>.Assumed>;
   } else if !eq(t.Variant, "lds") then {
     defm "" # m.Op : MemorySemantics<p, mode, MemoryAccess<"", InRangeOnly<p, mode,
-      [{if field("lds") != 0 { }] # p.Place # " = lds.T[lds_slot()] }">.Text>, ["its place in LDS is that of a load to LDS"]>;
+      [{if field("lds") != 0 { }] # StoreOf<p, "lds.T[lds_slot()]">.Text # " }">.Text>, ["its place in LDS is that of a load to LDS"]>;
   } else {
     defm "" # m.Op : MemorySemantics<p, mode, StoreAccess<t, mode, p>>;
   }

@@ -300,6 +300,44 @@ func TestBufferAddresses(t *testing.T) {
 	}
 }
 
+// Compilers reach scratch through a swizzled buffer at any alignment.
+func TestUnalignedAccessesToASwizzledBuffer(t *testing.T) {
+	const addLane, groupsOf64, noRange = 1 << 23, 3 << 21, 2 << 28
+	for _, row := range []struct {
+		p              optest.Processor
+		word1, element int
+	}{{gfx9, 1 << 31, 4}, {gfx10, 1 << 31, 4}, {gfx11, 1 << 30, 4}, {gfx12, 3 << 30, 16}} {
+		for name, size := range map[string]int{"short": 2, "dword": 4, "dwordx3": 12} {
+			for _, op := range []string{"buffer_store_" + name, "buffer_load_" + strings.Replace(name, "short", "ushort", 1)} {
+				c := &memoryCall{Call: callOf(t, row.p, op), t: t}
+				setDescriptor(c.Call, uint32(row.word1), 1<<20, addLane|groupsOf64|noRange)
+				c.Field("offen", 1)
+				setLanes(c.Call, "addr", func(lane int) int { return lane })
+				c.address = func(lane, i int) uint64 {
+					own := lane + i
+					return memoryBase + uint64((own/row.element*64+lane)*row.element+own%row.element)
+				}
+				stores := declares(c.Call, "data")
+				for lane := range c.Wave.Lanes {
+					if stores {
+						setRegisterBytes(c.Call, "data", lane, pattern(lane, 16))
+					} else {
+						c.put(lane, pattern(lane, size))
+					}
+				}
+				c.MustRun()
+				for lane := range c.Wave.Lanes {
+					got := c.bytesOf(lane, size)
+					if !stores {
+						got = registerBytes(c.Call, "d", lane)[:size]
+					}
+					expectBytes(t, fmt.Sprintf("gfx%d, %s at %d", row.p.Gen, op, lane), got, pattern(lane, size))
+				}
+			}
+		}
+	}
+}
+
 func TestBufferDropsWhatIsOutOfRange(t *testing.T) {
 	for _, op := range []string{"buffer_store_dword", "buffer_store_dwordx2", "buffer_atomic_swap"} {
 		c := newMemoryCall(t, op)

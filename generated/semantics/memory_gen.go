@@ -8,10 +8,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_add in Memory.td
 	{
 		Op:         "buffer_atomic_add",
-		ID:         "df0ad4f5418f4c07",
+		ID:         "9740037a3ae28e40",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old + data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (add:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -28,10 +31,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_add_f32 in Memory.td
 	{
 		Op:         "buffer_atomic_add_f32",
-		ID:         "d3e21782955dd266",
+		ID:         "e726116bcc2eda1d",
 		Statements: "vector T = f32, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:f32 data:f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.f32.f32 old data))))))",
 			theFuncAtomicElementSumF32_0e27cc, theFuncAtomicFloatSumF32_450c2b,
@@ -49,10 +55,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_add_f64 in Memory.td
 	{
 		Op:         "buffer_atomic_add_f64",
-		ID:         "9e9294f55865b065",
+		ID:         "2c89d3a93cc6200b",
 		Statements: "vector T = f64, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.f64.f64 old data))))))",
 			theFuncAtomicElementSumF64_56c017, theFuncAtomicFloatSumF64_a8315a,
@@ -70,10 +79,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_add_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_add_x2",
-		ID:         "42c19929c162b93b",
+		ID:         "0211555b6211d7f2",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old + data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (add:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -90,10 +102,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_and in Memory.td
 	{
 		Op:         "buffer_atomic_and",
-		ID:         "7071311eaac70ea5",
+		ID:         "9074d8510bc0620d",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old & data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (and:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -110,10 +125,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_and_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_and_x2",
-		ID:         "b4da621344cacf43",
+		ID:         "04b7bb207fcd1ae1",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old & data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (and:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -130,10 +148,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_cmpswap in Memory.td
 	{
 		Op:         "buffer_atomic_cmpswap",
-		ID:         "e5bc1b69db2291f5",
+		ID:         "24c16f8749cf9b78",
 		Statements: "vector T = u32, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nd[0] = 0\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:[2]u32 data:[2]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= (at d 0:u32) 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= (at d 0:u32) (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -150,10 +171,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_cmpswap_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_cmpswap_x2",
-		ID:         "dbb15807791c2b62",
+		ID:         "296ae0c90ddbf122",
 		Statements: "vector T = u64, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nd[0] = 0\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:[2]u64 data:[2]u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= (at d 0:u32) 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= (at d 0:u32) (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (select:u64 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -170,10 +194,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_cond_sub_u32 in Memory.td
 	{
 		Op:         "buffer_atomic_cond_sub_u32",
-		ID:         "b828016ce16697a3",
+		ID:         "d07ad7e126bb7ae0",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old >= data ? old - data : old) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (le:bool data old) (sub:u32 old data) old))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -190,10 +217,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_csub in Memory.td
 	{
 		Op:         "buffer_atomic_csub",
-		ID:         "dd30169b50668dec",
+		ID:         "3e6a523343752a5b",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], saturating_sub(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (saturating_sub:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -210,10 +240,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_dec in Memory.td
 	{
 		Op:         "buffer_atomic_dec",
-		ID:         "bb61692676c0d059",
+		ID:         "6ef996f0f527755f",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old == 0 || old > data ? data : old - 1) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (or:bool (eq:bool old 0:u32) (lt:bool data old)) data (sub:u32 old 1:u32)))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -230,10 +263,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_dec_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_dec_x2",
-		ID:         "5dbd47b95ff3522e",
+		ID:         "7e03322d103df8ed",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old == 0 || old > data ? data : old - 1) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (select:u64 (or:bool (eq:bool old 0:u64) (lt:bool data old)) data (sub:u64 old 1:u64)))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -250,12 +286,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_fcmpswap in Memory.td
 	{
 		Op:         "buffer_atomic_fcmpswap",
-		ID:         "d8515e3d79d4d3cf",
+		ID:         "1a39570794222923",
 		Statements: "vector T = f32, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nd[0] = 0\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
 		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Assumed: []string{
 			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
-			theAssumedNansAndDenormalsAre_f17b8f,
+			theAssumedAnUnalignedWordGoes_a08967, theAssumedNansAndDenormalsAre_f17b8f,
 		},
 		Code: []string{
 			"1 vector (d?:[2]f32 data:[2]f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= (at d 0:u32) 0:f32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= (at d 0:u32) (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (select:f32 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
@@ -273,12 +309,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_fcmpswap_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_fcmpswap_x2",
-		ID:         "ad5639f5b62ffafd",
+		ID:         "b2713874313c67ae",
 		Statements: "vector T = f64, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nd[0] = 0\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
 		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Assumed: []string{
 			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
-			theAssumedNansAndDenormalsAre_f17b8f,
+			theAssumedAnUnalignedWordGoes_a08967, theAssumedNansAndDenormalsAre_f17b8f,
 		},
 		Code: []string{
 			"1 vector (d?:[2]f64 data:[2]f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= (at d 0:u32) 0:f64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= (at d 0:u32) (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (select:f64 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
@@ -296,12 +332,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_fmax in Memory.td
 	{
 		Op:         "buffer_atomic_fmax",
-		ID:         "eb1ae0fcdcd0010d",
+		ID:         "11278333ae3d6001",
 		Statements: "vector T = f32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
 			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
-			theAssumedNansAndDenormalsAre_f17b8f,
+			theAssumedAnUnalignedWordGoes_a08967, theAssumedNansAndDenormalsAre_f17b8f,
 		},
 		Code: []string{
 			"1 vector (d?:f32 data:f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (max:f32 old data))))))",
@@ -319,12 +355,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_fmin in Memory.td
 	{
 		Op:         "buffer_atomic_fmin",
-		ID:         "08d12edc0edd86cf",
+		ID:         "162f3422f639f867",
 		Statements: "vector T = f32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
 			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
-			theAssumedNansAndDenormalsAre_f17b8f,
+			theAssumedAnUnalignedWordGoes_a08967, theAssumedNansAndDenormalsAre_f17b8f,
 		},
 		Code: []string{
 			"1 vector (d?:f32 data:f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (min:f32 old data))))))",
@@ -342,10 +378,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_inc in Memory.td
 	{
 		Op:         "buffer_atomic_inc",
-		ID:         "3cadc4d14bc140e4",
+		ID:         "10fa39993db44d84",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old >= data ? 0 : old + 1) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (le:bool data old) 0:u32 (add:u32 old 1:u32)))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -362,10 +401,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_inc_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_inc_x2",
-		ID:         "05c86f54abbf5d52",
+		ID:         "1611b88c770fcd68",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old >= data ? 0 : old + 1) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (select:u64 (le:bool data old) 0:u64 (add:u64 old 1:u64)))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -382,12 +424,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_max_f64 in Memory.td
 	{
 		Op:         "buffer_atomic_max_f64",
-		ID:         "9c96d47215e7aaa0",
+		ID:         "2be3e3889deb2fdc",
 		Statements: "vector T = f64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed: []string{
 			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
-			theAssumedNansAndDenormalsAre_f17b8f,
+			theAssumedAnUnalignedWordGoes_a08967, theAssumedNansAndDenormalsAre_f17b8f,
 		},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (max:f64 old data))))))",
@@ -405,12 +447,12 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_min_f64 in Memory.td
 	{
 		Op:         "buffer_atomic_min_f64",
-		ID:         "f10f67b9b6c930e1",
+		ID:         "e91c0579f5c21fd0",
 		Statements: "vector T = f64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed: []string{
 			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
-			theAssumedNansAndDenormalsAre_f17b8f,
+			theAssumedAnUnalignedWordGoes_a08967, theAssumedNansAndDenormalsAre_f17b8f,
 		},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (min:f64 old data))))))",
@@ -428,10 +470,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_or in Memory.td
 	{
 		Op:         "buffer_atomic_or",
-		ID:         "648098ac8f20e01d",
+		ID:         "86d7f4686cef33e0",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old | data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (or:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -448,10 +493,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_or_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_or_x2",
-		ID:         "d9338f36e9b43e9a",
+		ID:         "ac1cc678515d060b",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old | data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (or:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -468,10 +516,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_pk_add_bf16 in Memory.td
 	{
 		Op:         "buffer_atomic_pk_add_bf16",
-		ID:         "1810ed95c3e060c2",
+		ID:         "e6581cbb28364a55",
 		Statements: "vector T = [2]bf16, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = reinterpret(T, 0)\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:[2]bf16 data:[2]bf16 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d (reinterpret:[2]bf16 0:u32)) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:[2]bf16 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.2xbf16.2xbf16 old data))))))",
 			theFuncAtomicElementSumBf16_2118de, theFuncAtomicFloatSum_2xbf16_4ff2b3,
@@ -489,10 +540,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_pk_add_f16 in Memory.td
 	{
 		Op:         "buffer_atomic_pk_add_f16",
-		ID:         "ac808155deaa98b7",
+		ID:         "d622e81fc54dfabd",
 		Statements: "vector T = [2]f16, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = reinterpret(T, 0)\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:[2]f16 data:[2]f16 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d (reinterpret:[2]f16 0:u32)) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:[2]f16 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.2xf16.2xf16 old data))))))",
 			theFuncAtomicElementSumF16_acaabb, theFuncAtomicFloatSum_2xf16_67b0c6,
@@ -510,10 +564,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_smax in Memory.td
 	{
 		Op:         "buffer_atomic_smax",
-		ID:         "021cf5f3454c8d9f",
+		ID:         "63d236dadfb9b257",
 		Statements: "vector T = i32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:i32 data:i32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:i32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:i32 \"global\" (call buffer_address.u32 0:u32) (max:i32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -530,10 +587,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_smax_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_smax_x2",
-		ID:         "443cab8975adbcd1",
+		ID:         "cbb03317af0be927",
 		Statements: "vector T = i64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:i64 data:i64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:i64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:i64 \"global\" (call buffer_address.u32 0:u32) (max:i64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -550,10 +610,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_smin in Memory.td
 	{
 		Op:         "buffer_atomic_smin",
-		ID:         "2b8fd2ca48d90b9e",
+		ID:         "6f1dce9a202dc9dd",
 		Statements: "vector T = i32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:i32 data:i32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:i32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:i32 \"global\" (call buffer_address.u32 0:u32) (min:i32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -570,10 +633,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_smin_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_smin_x2",
-		ID:         "508ec6c12ed78808",
+		ID:         "e593a030ba827e5f",
 		Statements: "vector T = i64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:i64 data:i64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:i64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:i64 \"global\" (call buffer_address.u32 0:u32) (min:i64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -590,10 +656,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_sub in Memory.td
 	{
 		Op:         "buffer_atomic_sub",
-		ID:         "21a7dc485c7bf11f",
+		ID:         "f50493df9be3e569",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old - data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (sub:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -610,10 +679,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_sub_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_sub_x2",
-		ID:         "15e99e6245e1a908",
+		ID:         "0d105272bb7631bd",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old - data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (sub:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -630,10 +702,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_swap in Memory.td
 	{
 		Op:         "buffer_atomic_swap",
-		ID:         "1aa3c246270c1553",
+		ID:         "bae996aa600daa29",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) data)))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -650,10 +725,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_swap_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_swap_x2",
-		ID:         "1c6cce7aa1b08ed7",
+		ID:         "c6ed3ce0d6f57859",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) data)))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -670,10 +748,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_umax in Memory.td
 	{
 		Op:         "buffer_atomic_umax",
-		ID:         "d88e9defe82732a0",
+		ID:         "235a446f96dbf1e6",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (max:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -690,10 +771,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_umax_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_umax_x2",
-		ID:         "9d2933affb17be86",
+		ID:         "09397f026a295c0e",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (max:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -710,10 +794,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_umin in Memory.td
 	{
 		Op:         "buffer_atomic_umin",
-		ID:         "dbca39e22294b4ef",
+		ID:         "e19080abd1ad1cb1",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (min:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -730,10 +817,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_umin_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_umin_x2",
-		ID:         "0de3a043b8487531",
+		ID:         "b4d8bae44a969861",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (min:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -750,10 +840,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_xor in Memory.td
 	{
 		Op:         "buffer_atomic_xor",
-		ID:         "8f99d9698e91a106",
+		ID:         "8b15d235caa2f260",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old ^ data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (xor:u32 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -770,10 +863,13 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_xor_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_xor_x2",
-		ID:         "6b8b105e01c81ff8",
+		ID:         "f86379bb1da10d65",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old ^ data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (xor:u64 old data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -790,94 +886,117 @@ var ofMemory = []engine.Operation{
 	// buffer_load_dword in Memory.td
 	{
 		Op:         "buffer_load_dword",
-		ID:         "fbe61c9306136ee3",
-		Statements: "vector T = u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\ndeliver(value)",
+		ID:         "a18a276a45721e31",
+		Statements: "vector T = u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = T(buffer_load(0, width(T) / 8)) }\ndeliver(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (d?:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= value (load:u32 \"global\" (call buffer_address.u32 0:u32))))) (call deliver.u32 value))",
+			"1 vector (d?:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= value (call buffer_load.u32.u32 0:u32 4:u32)))) (call deliver.u32 value))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
-			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncDeliverU32_6a1650,
+			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
+			theFuncBufferOffsetU32U32_684fc3, theFuncBufferRecordsU64_599f70,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDeliverU32_6a1650, theFuncDistanceToByteU32_20c8a7,
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
-			theFuncLdsSlotU32_fab5d0, theFuncScaledStrideU32U32_89cc50,
+			theFuncLdsSlotU32_fab5d0, theFuncOffsetInElementU32_fa42aa,
+			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
 			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_dwordx2 in Memory.td
 	{
 		Op:         "buffer_load_dwordx2",
-		ID:         "d2e5827aba0d999f",
-		Statements: "vector T = [2]u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { value[i] = global.u32[buffer_address(4 * i)] }\n}\ndeliver(value)",
+		ID:         "5316d103570ffbe2",
+		Statements: "vector T = [2]u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { value[i] = buffer_load(4 * i, 4) }\n}\ndeliver(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (d?:[2]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:[2]u32) (for i 0:u32 2:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (= (at value i) (load:u32 \"global\" (call buffer_address.u32 (mul:u32 4:u32 i)))))))) (call deliver.2xu32 value))",
+			"1 vector (d?:[2]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:[2]u32) (for i 0:u32 2:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (= (at value i) (call buffer_load.u32.u32 (mul:u32 4:u32 i) 4:u32)))))) (call deliver.2xu32 value))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
-			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncDeliver_2xu32_9a75b2,
+			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
+			theFuncBufferOffsetU32U32_684fc3, theFuncBufferRecordsU64_599f70,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDeliver_2xu32_9a75b2, theFuncDistanceToByteU32_20c8a7,
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
-			theFuncLdsSlotU32_5a681d, theFuncScaledStrideU32U32_89cc50,
+			theFuncLdsSlotU32_5a681d, theFuncOffsetInElementU32_fa42aa,
+			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
 			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_dwordx3 in Memory.td
 	{
 		Op:         "buffer_load_dwordx3",
-		ID:         "1316722bfd2b2961",
-		Statements: "vector T = [3]u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { value[i] = global.u32[buffer_address(4 * i)] }\n}\ndeliver(value)",
+		ID:         "7c13e4c40a5cb9ea",
+		Statements: "vector T = [3]u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { value[i] = buffer_load(4 * i, 4) }\n}\ndeliver(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (d?:[3]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:[3]u32) (for i 0:u32 3:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (= (at value i) (load:u32 \"global\" (call buffer_address.u32 (mul:u32 4:u32 i)))))))) (call deliver.3xu32 value))",
+			"1 vector (d?:[3]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:[3]u32) (for i 0:u32 3:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (= (at value i) (call buffer_load.u32.u32 (mul:u32 4:u32 i) 4:u32)))))) (call deliver.3xu32 value))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
-			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncDeliver_3xu32_5a22b2,
+			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
+			theFuncBufferOffsetU32U32_684fc3, theFuncBufferRecordsU64_599f70,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDeliver_3xu32_5a22b2, theFuncDistanceToByteU32_20c8a7,
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
-			theFuncLdsSlotU32_5a681d, theFuncScaledStrideU32U32_89cc50,
+			theFuncLdsSlotU32_5a681d, theFuncOffsetInElementU32_fa42aa,
+			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
 			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_dwordx4 in Memory.td
 	{
 		Op:         "buffer_load_dwordx4",
-		ID:         "419187ddfe6d2c1e",
-		Statements: "vector T = [4]u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { value[i] = global.u32[buffer_address(4 * i)] }\n}\ndeliver(value)",
+		ID:         "5874c111853d5bf4",
+		Statements: "vector T = [4]u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { value[i] = buffer_load(4 * i, 4) }\n}\ndeliver(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (d?:[4]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:[4]u32) (for i 0:u32 4:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (= (at value i) (load:u32 \"global\" (call buffer_address.u32 (mul:u32 4:u32 i)))))))) (call deliver.4xu32 value))",
+			"1 vector (d?:[4]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:[4]u32) (for i 0:u32 4:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (= (at value i) (call buffer_load.u32.u32 (mul:u32 4:u32 i) 4:u32)))))) (call deliver.4xu32 value))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
-			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncDeliver_4xu32_5e66ca,
+			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
+			theFuncBufferOffsetU32U32_684fc3, theFuncBufferRecordsU64_599f70,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDeliver_4xu32_5e66ca, theFuncDistanceToByteU32_20c8a7,
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
-			theFuncLdsSlotU32_5a681d, theFuncScaledStrideU32U32_89cc50,
+			theFuncLdsSlotU32_5a681d, theFuncOffsetInElementU32_fa42aa,
+			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
 			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_sbyte in Memory.td
 	{
 		Op:         "buffer_load_sbyte",
-		ID:         "fdd054d5a46303ab",
+		ID:         "88b3ead7bf268204",
 		Statements: "vector T = i8, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\ndeliver(u32(value))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:i8) (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (= value (load:i8 \"global\" (call buffer_address.u32 0:u32))))) (call deliver.u32 (resize:u32 value)))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -895,10 +1014,13 @@ var ofMemory = []engine.Operation{
 	// buffer_load_sbyte_d16 in Memory.td
 	{
 		Op:         "buffer_load_sbyte_d16",
-		ID:         "1d31d9273fc24d3a",
+		ID:         "139681556d5872dc",
 		Statements: "vector T = i8, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[15:0] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:i8) (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (= value (load:i8 \"global\" (call buffer_address.u32 0:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff:u32)) (and:u32 (shl:u32 (resize:u32 value) 0:u32) 0xffff:u32))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -915,10 +1037,13 @@ var ofMemory = []engine.Operation{
 	// buffer_load_sbyte_d16_hi in Memory.td
 	{
 		Op:         "buffer_load_sbyte_d16_hi",
-		ID:         "b09d5beb42433790",
+		ID:         "527b100cc22ab461",
 		Statements: "vector T = i8, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[31:16] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:i8) (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (= value (load:i8 \"global\" (call buffer_address.u32 0:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff0000:u32)) (and:u32 (shl:u32 (resize:u32 value) 16:u32) 0xffff0000:u32))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -935,71 +1060,89 @@ var ofMemory = []engine.Operation{
 	// buffer_load_short_d16 in Memory.td
 	{
 		Op:         "buffer_load_short_d16",
-		ID:         "627b03605e0734a9",
-		Statements: "vector T = u16, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[15:0] = u32(value)",
+		ID:         "b5f9766d045a714d",
+		Statements: "vector T = u16, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = T(buffer_load(0, width(T) / 8)) }\nd = other_half()\nd[15:0] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u16) (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (= value (load:u16 \"global\" (call buffer_address.u32 0:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff:u32)) (and:u32 (shl:u32 (resize:u32 value) 0:u32) 0xffff:u32))))",
+			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u16) (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (= value (resize:u16 (call buffer_load.u32.u32 0:u32 2:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff:u32)) (and:u32 (shl:u32 (resize:u32 value) 0:u32) 0xffff:u32))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
-			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
+			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
+			theFuncBufferOffsetU32U32_684fc3, theFuncBufferRecordsU64_599f70,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncOtherHalfU32_891e32, theFuncScaledStrideU32U32_89cc50,
+			theFuncOffsetInElementU32_fa42aa, theFuncOtherHalfU32_891e32,
+			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
 			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_short_d16_hi in Memory.td
 	{
 		Op:         "buffer_load_short_d16_hi",
-		ID:         "ce2724f46e4202ff",
-		Statements: "vector T = u16, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[31:16] = u32(value)",
+		ID:         "0603619d43bc4bae",
+		Statements: "vector T = u16, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = T(buffer_load(0, width(T) / 8)) }\nd = other_half()\nd[31:16] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u16) (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (= value (load:u16 \"global\" (call buffer_address.u32 0:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff0000:u32)) (and:u32 (shl:u32 (resize:u32 value) 16:u32) 0xffff0000:u32))))",
+			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u16) (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (= value (resize:u16 (call buffer_load.u32.u32 0:u32 2:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff0000:u32)) (and:u32 (shl:u32 (resize:u32 value) 16:u32) 0xffff0000:u32))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
-			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
+			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
+			theFuncBufferOffsetU32U32_684fc3, theFuncBufferRecordsU64_599f70,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncOtherHalfU32_891e32, theFuncScaledStrideU32U32_89cc50,
+			theFuncOffsetInElementU32_fa42aa, theFuncOtherHalfU32_891e32,
+			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
 			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_sshort in Memory.td
 	{
 		Op:         "buffer_load_sshort",
-		ID:         "2001093da6a4e9d3",
-		Statements: "vector T = i16, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\ndeliver(u32(value))",
+		ID:         "a33cbce1e039480e",
+		Statements: "vector T = i16, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = T(buffer_load(0, width(T) / 8)) }\ndeliver(u32(value))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (d?:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:i16) (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (= value (load:i16 \"global\" (call buffer_address.u32 0:u32))))) (call deliver.u32 (resize:u32 value)))",
+			"1 vector (d?:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:i16) (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (= value (resize:i16 (call buffer_load.u32.u32 0:u32 2:u32))))) (call deliver.u32 (resize:u32 value)))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
-			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncDeliverU32_6a1650,
+			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
+			theFuncBufferOffsetU32U32_684fc3, theFuncBufferRecordsU64_599f70,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDeliverU32_6a1650, theFuncDistanceToByteU32_20c8a7,
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
-			theFuncLdsSlotU32_fab5d0, theFuncScaledStrideU32U32_89cc50,
+			theFuncLdsSlotU32_fab5d0, theFuncOffsetInElementU32_fa42aa,
+			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
 			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_ubyte in Memory.td
 	{
 		Op:         "buffer_load_ubyte",
-		ID:         "6b07c3e6e2e65719",
+		ID:         "c6ee717ce55d12a5",
 		Statements: "vector T = u8, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\ndeliver(u32(value))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d?:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u8) (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (= value (load:u8 \"global\" (call buffer_address.u32 0:u32))))) (call deliver.u32 (resize:u32 value)))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -1017,10 +1160,13 @@ var ofMemory = []engine.Operation{
 	// buffer_load_ubyte_d16 in Memory.td
 	{
 		Op:         "buffer_load_ubyte_d16",
-		ID:         "fd3559bf7a20a997",
+		ID:         "adadd5638bb02185",
 		Statements: "vector T = u8, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[15:0] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u8) (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (= value (load:u8 \"global\" (call buffer_address.u32 0:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff:u32)) (and:u32 (shl:u32 (resize:u32 value) 0:u32) 0xffff:u32))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -1037,10 +1183,13 @@ var ofMemory = []engine.Operation{
 	// buffer_load_ubyte_d16_hi in Memory.td
 	{
 		Op:         "buffer_load_ubyte_d16_hi",
-		ID:         "1a2301710c41577c",
+		ID:         "1d50498578890d0a",
 		Statements: "vector T = u8, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[31:16] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u8) (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (= value (load:u8 \"global\" (call buffer_address.u32 0:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff0000:u32)) (and:u32 (shl:u32 (resize:u32 value) 16:u32) 0xffff0000:u32))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -1057,31 +1206,39 @@ var ofMemory = []engine.Operation{
 	// buffer_load_ushort in Memory.td
 	{
 		Op:         "buffer_load_ushort",
-		ID:         "9511cf8bdbe5bc76",
-		Statements: "vector T = u16, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\ndeliver(u32(value))",
+		ID:         "7dd80fa62e0dd233",
+		Statements: "vector T = u16, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = T(buffer_load(0, width(T) / 8)) }\ndeliver(u32(value))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (d?:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u16) (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (= value (load:u16 \"global\" (call buffer_address.u32 0:u32))))) (call deliver.u32 (resize:u32 value)))",
+			"1 vector (d?:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u16) (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (= value (resize:u16 (call buffer_load.u32.u32 0:u32 2:u32))))) (call deliver.u32 (resize:u32 value)))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
-			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncDeliverU32_6a1650,
+			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
+			theFuncBufferOffsetU32U32_684fc3, theFuncBufferRecordsU64_599f70,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDeliverU32_6a1650, theFuncDistanceToByteU32_20c8a7,
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
-			theFuncLdsSlotU32_fab5d0, theFuncScaledStrideU32U32_89cc50,
+			theFuncLdsSlotU32_fab5d0, theFuncOffsetInElementU32_fa42aa,
+			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
 			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_byte in Memory.td
 	{
 		Op:         "buffer_store_byte",
-		ID:         "a6d1d5e6b9f70f27",
+		ID:         "0ebe767e15a3666c",
 		Statements: "vector T = u8, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { global.T[buffer_address(0)] = T(data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (store \"global\" (call buffer_address.u32 0:u32) (resize:u8 data)))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -1098,10 +1255,13 @@ var ofMemory = []engine.Operation{
 	// buffer_store_byte_d16_hi in Memory.td
 	{
 		Op:         "buffer_store_byte_d16_hi",
-		ID:         "93db50bd3a624762",
+		ID:         "befcf86ec8bc53f7",
 		Statements: "vector T = u8, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { global.T[buffer_address(0)] = T(data >> 16) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
 			"1 vector (data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (store \"global\" (call buffer_address.u32 0:u32) (resize:u8 (shr:u32 data 16:u32))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
@@ -1118,144 +1278,176 @@ var ofMemory = []engine.Operation{
 	// buffer_store_dword in Memory.td
 	{
 		Op:         "buffer_store_dword",
-		ID:         "4fa5dd0dff24528d",
-		Statements: "vector T = u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { global.T[buffer_address(0)] = data }",
+		ID:         "a427ee50c225a0a0",
+		Statements: "vector T = u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { buffer_store(0, width(T) / 8, u32(data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (store \"global\" (call buffer_address.u32 0:u32) data))))",
+			"1 vector (data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (call buffer_store.u32.u32.u32 0:u32 4:u32 data))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
+			theFuncBufferRecordsU64_599f70, theFuncBufferStoreU32U32_42cd3c,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
+			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
 			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_dwordx2 in Memory.td
 	{
 		Op:         "buffer_store_dwordx2",
-		ID:         "d07dfa84d7732c12",
-		Statements: "vector T = [2]u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { global.u32[buffer_address(4 * i)] = data[i] }\n}",
+		ID:         "0fb3765a867d84ab",
+		Statements: "vector T = [2]u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { buffer_store(4 * i, 4, data[i]) }\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (data:[2]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (for i 0:u32 2:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (store \"global\" (call buffer_address.u32 (mul:u32 4:u32 i)) (at data i)))))))",
+			"1 vector (data:[2]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (for i 0:u32 2:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (call buffer_store.u32.u32.u32 (mul:u32 4:u32 i) 4:u32 (at data i)))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
+			theFuncBufferRecordsU64_599f70, theFuncBufferStoreU32U32_42cd3c,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
+			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
 			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_dwordx3 in Memory.td
 	{
 		Op:         "buffer_store_dwordx3",
-		ID:         "d778405e90a93042",
-		Statements: "vector T = [3]u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { global.u32[buffer_address(4 * i)] = data[i] }\n}",
+		ID:         "7e3155beccabe9ca",
+		Statements: "vector T = [3]u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { buffer_store(4 * i, 4, data[i]) }\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (data:[3]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (for i 0:u32 3:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (store \"global\" (call buffer_address.u32 (mul:u32 4:u32 i)) (at data i)))))))",
+			"1 vector (data:[3]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (for i 0:u32 3:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (call buffer_store.u32.u32.u32 (mul:u32 4:u32 i) 4:u32 (at data i)))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
+			theFuncBufferRecordsU64_599f70, theFuncBufferStoreU32U32_42cd3c,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
+			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
 			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_dwordx4 in Memory.td
 	{
 		Op:         "buffer_store_dwordx4",
-		ID:         "431355aafcafa859",
-		Statements: "vector T = [4]u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { global.u32[buffer_address(4 * i)] = data[i] }\n}",
+		ID:         "b0b358f0378da3fb",
+		Statements: "vector T = [4]u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { buffer_store(4 * i, 4, data[i]) }\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (data:[4]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (for i 0:u32 4:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (store \"global\" (call buffer_address.u32 (mul:u32 4:u32 i)) (at data i)))))))",
+			"1 vector (data:[4]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (for i 0:u32 4:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (call buffer_store.u32.u32.u32 (mul:u32 4:u32 i) 4:u32 (at data i)))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
+			theFuncBufferRecordsU64_599f70, theFuncBufferStoreU32U32_42cd3c,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
+			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
 			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_lds_dword in Memory.td
 	{
 		Op:         "buffer_store_lds_dword",
-		ID:         "660ccd3f2ad1337c",
-		Statements: "vector T = u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { if field(\"lds\") != 0 { global.T[buffer_address(0)] = lds.T[lds_slot()] } }",
+		ID:         "ca3a2ef51aa2c2f7",
+		Statements: "vector T = u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { if field(\"lds\") != 0 { buffer_store(0, width(T) / 8, u32(lds.T[lds_slot()])) } }",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed: []string{
 			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
-			theAssumedItsPlaceInLds_858c30,
+			theAssumedAnUnalignedWordGoes_a08967, theAssumedItsPlaceInLds_858c30,
 		},
 		Code: []string{
-			"1 vector (addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (if (not:bool (eq:bool (field:i32 \"lds\") 0:i32)) (do (store \"global\" (call buffer_address.u32 0:u32) (load:u32 \"lds\" (call lds_slot))))))))",
+			"1 vector (addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (if (not:bool (eq:bool (field:i32 \"lds\") 0:i32)) (do (call buffer_store.u32.u32.u32 0:u32 4:u32 (load:u32 \"lds\" (call lds_slot))))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
+			theFuncBufferRecordsU64_599f70, theFuncBufferStoreU32U32_42cd3c,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncLdsBaseU32_5e8240, theFuncLdsSlotU32_fab5d0,
-			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
+			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
 			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_short in Memory.td
 	{
 		Op:         "buffer_store_short",
-		ID:         "1b1c82cee4742d7b",
-		Statements: "vector T = u16, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { global.T[buffer_address(0)] = T(data) }",
+		ID:         "62e7cb0b6b17ef07",
+		Statements: "vector T = u16, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { buffer_store(0, width(T) / 8, u32(T(data))) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (store \"global\" (call buffer_address.u32 0:u32) (resize:u16 data)))))",
+			"1 vector (data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (call buffer_store.u32.u32.u32 0:u32 2:u32 (resize:u32 (resize:u16 data))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
+			theFuncBufferRecordsU64_599f70, theFuncBufferStoreU32U32_42cd3c,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
+			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
 			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_short_d16_hi in Memory.td
 	{
 		Op:         "buffer_store_short_d16_hi",
-		ID:         "f1ddef3d9fe7fa4a",
-		Statements: "vector T = u16, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { global.T[buffer_address(0)] = T(data >> 16) }",
+		ID:         "ffae3ecc4fca9bcb",
+		Statements: "vector T = u16, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { buffer_store(0, width(T) / 8, u32(T(data >> 16))) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97},
+		Assumed: []string{
+			theAssumedGfx6ToGfx8Differ_b95c4b, theAssumedADescriptorSType_26ce97,
+			theAssumedAnUnalignedWordGoes_a08967,
+		},
 		Code: []string{
-			"1 vector (data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (store \"global\" (call buffer_address.u32 0:u32) (resize:u16 (shr:u32 data 16:u32))))))",
+			"1 vector (data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (call buffer_store.u32.u32.u32 0:u32 2:u32 (resize:u32 (resize:u16 (shr:u32 data 16:u32)))))))",
 			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
-			theFuncBufferRecordsU64_599f70, theFuncBufferStrideU32_401304,
-			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
+			theFuncBufferRecordsU64_599f70, theFuncBufferStoreU32U32_42cd3c,
+			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
+			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
+			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
 			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
