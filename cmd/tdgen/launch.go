@@ -154,7 +154,11 @@ func (l *launcher) open(name string, file []byte) (*launch.Kernel, error) {
 		if strings.Contains(attrs, "+wavefrontsize64") {
 			waveSize = 64
 		}
-		return l.loadTarget(*l.req, l.choice.forCode(cpu, waveSize))
+		choice := l.choice.forCode(cpu, waveSize)
+		if strings.Contains(attrs, "+real-true16") {
+			choice.attrs = append([]string{"+real-true16"}, choice.attrs...) // first, so that -mattr can undo it
+		}
+		return l.loadTarget(*l.req, choice)
 	}, operations)
 	return kernel, l.explain(name, err)
 }

@@ -132,3 +132,18 @@ func testBackwards(t *testing.T, k *launch.Kernel) {
 	run(t, k, config, launch.Buffer([]uint32{0}), launch.Buffer(order))
 	equal(t, order, []uint32{320, 256, 192, 128, 64, 0})
 }
+
+// LLVM 22 reads code for gfx12 without the bits that choose a half, unless it is told to.
+func TestHighHalvesOfRegisters(t *testing.T) {
+	source := llvmtest.Write(t, "halves.c", []byte(`__attribute__((amdgpu_kernel)) void swap(unsigned *word) {
+		unsigned swapped = 0;
+		__asm__("v_or_b16 %0.h, %1.l, 0\n v_or_b16 %0.l, %1.h, 0" : "+&v"(swapped) : "v"(*word));
+		*word = swapped;
+	}`))
+	for _, cpu := range []string{"gfx1100", "gfx1151", "gfx1201", "gfx1250"} {
+		file := llvmtest.Read(t, llvmtest.Compile(t, cpu, source, "-O2", "-Xclang", "-target-feature", "-Xclang", "+real-true16"))
+		word := []uint32{0x1234abcd}
+		run(t, openCompiled(t, file, "swap"), linear(1, 1), launch.Buffer(word))
+		equal(t, word, []uint32{0xabcd1234})
+	}
+}

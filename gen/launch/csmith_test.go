@@ -62,9 +62,9 @@ func generate(t *testing.T, seed int) (path string) {
 
 func hostChecksum(t *testing.T, source string) uint32 {
 	program, ctx := llvmtest.Make(t, "clang", append(slices.Clone(csmithFlags), source)...), t.Context()
-	if *csmithSeeds > 0 { // some programs never end; the usual ones do
+	if *csmithSeeds > 0 { // some programs never end, or take billions of steps; the usual ones do not
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Second)
+		ctx, cancel = context.WithTimeout(ctx, 100*time.Millisecond)
 		defer cancel()
 	}
 	out, err := exec.CommandContext(ctx, program).Output()

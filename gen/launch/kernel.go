@@ -42,15 +42,7 @@ var imageAddress = new(engine.Buffers).Map("", nil)
 // takes. The name may be "" if there is one kernel, and the processor if the file
 // names just one. newTarget is a generated package's NewTarget.
 func Open(file []byte, name, processor string, newTarget func(cpu, attrs string) (*isa.Target, error), operations []engine.Operation) (*Kernel, error) {
-	targetFor := func(cpu string, waveSize int) (*isa.Target, error) {
-		switch {
-		case cpu == "":
-			return nil, errors.New("it does not name a known processor, so give one with -mcpu")
-		case waveSize == 64: // wherever there is a choice, the default is 32
-			return newTarget(cpu, "+wavefrontsize64")
-		}
-		return newTarget(cpu, "")
-	}
+	targets := targetMaker(newTarget)
 	var target *isa.Target
 	objects, err := codeobject.ReadAll(file, processor)
 	switch {
@@ -63,7 +55,7 @@ func Open(file []byte, name, processor string, newTarget func(cpu, attrs string)
 		err = errors.New("it is neither a code object nor assembly with an .amdhsa_kernel block")
 	default:
 		declared, waveSize := asmfile.Declared(file)
-		if target, err = targetFor(cmp.Or(processor, declared), waveSize); err == nil {
+		if target, err = targets.with(cmp.Or(processor, declared), waveSize); err == nil {
 			objects = make([]*codeobject.Object, 1)
 			objects[0], err = codeobject.Assemble(target, file)
 		}
@@ -73,7 +65,7 @@ func Open(file []byte, name, processor string, newTarget func(cpu, attrs string)
 	}
 	kernel, err := codeobject.FindKernel(name, objects...)
 	if err == nil && target == nil {
-		target, err = targetFor(cmp.Or(processor, kernel.Object.Processor), kernel.Descriptor.WaveSize)
+		target, err = targets.forMachineCode(kernel.Object, cmp.Or(processor, kernel.Object.Processor), kernel.Descriptor.WaveSize)
 	}
 	if err != nil {
 		return nil, err
@@ -82,6 +74,7 @@ func Open(file []byte, name, processor string, newTarget func(cpu, attrs string)
 }
 
 // Prepare loads a kernel's code object. The target must have the kernel's processor and wave size.
+// From gfx11, give it +real-true16 if the code may use the high halves of registers.
 func Prepare(kernel *codeobject.Kernel, target *isa.Target, operations []engine.Operation) (*Kernel, error) {
 	if kernel == nil || target == nil {
 		return nil, errors.New("a launch needs a kernel and a target")

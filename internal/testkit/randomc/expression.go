@@ -17,13 +17,14 @@ type scalar struct {
 var (
 	u32      = scalar{"u32", 32, false, false}
 	u64      = scalar{"u64", 64, false, false}
+	f16      = scalar{"f16", 16, true, true}
 	f32      = scalar{"f32", 32, true, true}
 	bf16     = scalar{"bf16", 16, true, true}
 	integers = []scalar{
 		{"i8", 8, true, false}, {"u8", 8, false, false}, {"i16", 16, true, false}, {"u16", 16, false, false},
 		{"i32", 32, true, false}, u32, {"i64", 64, true, false}, u64,
 	}
-	scalars = append([]scalar{{"f16", 16, true, true}, bf16, f32, {"f64", 64, true, true}}, integers...)
+	scalars = append([]scalar{f16, bf16, f32, {"f64", 64, true, true}}, integers...)
 )
 
 func (t scalar) String() string          { return t.name }
@@ -106,7 +107,12 @@ func (g *generator) uncast(t scalar, depth int, uniform bool) string {
 		return converted(g.value(from, depth-1, uniform), from, t)
 	case kind == 3:
 		from := pick(g, scalars...)
-		return fmt.Sprintf("from_bits_%s(bits_%s(%s))", t, from, g.value(from, depth-1, uniform))
+		bits := fmt.Sprintf("bits_%s(%s)", from, g.value(from, depth-1, uniform))
+		if t.float && from.bits < 32 {
+			// LLVM 22 loses a sign extension that it folds into the SDWA form of a float operation.
+			bits = fmt.Sprintf("(u%d)%s", from.bits, bits)
+		}
+		return fmt.Sprintf("from_bits_%s(%s)", t, bits)
 	case kind == 4:
 		return fmt.Sprintf("%s ? %s : %s", g.condition(depth-1, uniform), operand(), operand())
 	case kind == 5 && len(g.functions) > 0 && !uniform && g.IntN(2) == 0:
@@ -126,6 +132,9 @@ func converted(value string, from, to scalar) string {
 	case from == bf16 || to == bf16 && from != f32:
 		// Compilers differ in whether they round twice on the way to a bf16.
 		return converted("((f32)"+value+")", f32, to)
+	case from == f32 && to == f16:
+		// LLVM 22 makes a product a v_fma_mixlo_f16 that adds +0, so the sign of a zero is hidden.
+		return "((f16)" + value + " + (f16)zero)"
 	case from.float && !to.float && to.signed:
 		return fmt.Sprintf("WITHIN(%s, -0x1p%[2]d, 0x1p%[2]d)", value, to.bits-1)
 	case from.float && !to.float:
