@@ -28,12 +28,16 @@ func (newTarget targetMaker) with(cpu string, waveSize int, attrs ...string) (*i
 // is the first choice, unless the records are too old to have all of the code that way.
 func (newTarget targetMaker) forMachineCode(o *codeobject.Object, cpu string, waveSize int) (*isa.Target, error) {
 	withHalves, err := newTarget.with(cpu, waveSize, "+real-true16")
-	if err == nil && (!withHalves.HasFeature("true16") || undecodable(o, withHalves) == 0) {
+	if err != nil {
+		return newTarget.with(cpu, waveSize)
+	}
+	if !withHalves.HasFeature("true16") {
 		return withHalves, nil
 	}
-	usual, usualErr := newTarget.with(cpu, waveSize)
-	if err != nil || usualErr != nil || undecodable(o, usual) < undecodable(o, withHalves) {
-		return usual, usualErr
+	if missed := undecodable(o, withHalves); missed > 0 {
+		if usual, err := newTarget.with(cpu, waveSize); err != nil || undecodable(o, usual) < missed {
+			return usual, err
+		}
 	}
 	return withHalves, nil
 }
