@@ -93,6 +93,9 @@ def : Functions<[{
     return own + (bits(immediate_offset()) + skip)
   }
 
+  // From gfx12 the scalar offset is swizzled too.
+  func swizzles_soffset() { return generation >= 12 }
+
   func swizzled(record: u32, offset: u32) {
     in_element = buffer_element_size() - 1
     in_group = (1 << buffer_group_bits()) - 1
@@ -106,8 +109,7 @@ def : Functions<[{
     outside = soffset
     if field("addr64") != 0 { return addr + (buffer_base() + u64(outside) + u64(offset)) }
     if buffer_swizzles() {
-      // From gfx12 the scalar offset is swizzled too.
-      if generation >= 12 { offset += outside; outside = 0 }
+      if swizzles_soffset() { offset += outside; outside = 0 }
       offset = swizzled(buffer_index(), offset)
     } else if has_wide_descriptor() {
       return u64(buffer_index()) * u64(buffer_stride()) + u64(offset) + (buffer_base() + u64(outside))
@@ -152,7 +154,7 @@ def : Functions<[{
 def : Functions<[{
   func offset_in_element(skip: u32) {
     offset = buffer_offset(skip)
-    if generation >= 12 { offset += soffset }
+    if swizzles_soffset() { offset += soffset }
     return offset & (buffer_element_size() - 1)
   }
 

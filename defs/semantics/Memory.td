@@ -57,6 +57,7 @@ class MemoryParts<MemoryTransfer t, AddressingMode mode> {
     true                     : !if(t.Signed, "i", "u") # !mul(t.Bytes, 8));
   string Registers = !if(!ge(t.Bytes, 4), "T", "u32");
   string Place = mode.Space # ".T[" # !if(!empty(mode.Buffer), mode.Address, mode.Buffer # "_address(0)") # "]";
+  string WordPlace = "global.u32[" # mode.Buffer # "_address(4 * i)]"; // within EachWord
   bit MayStraddle = !and(!eq(mode.Buffer, "buffer"), !gt(t.Bytes, 1));
   string InRange = mode.Buffer # "_holds(0, width(T) / 8)";
   string Source = !cond(
@@ -101,7 +102,7 @@ class LoadAccess<MemoryTransfer t, AddressingMode mode, MemoryParts p> : MemoryA
   defvar loaded = !if(!empty(mode.Buffer), p.Place, "value");
   defvar value = !if(!lt(t.Bytes, 4), "u32(" # loaded # ")", loaded);
   defvar whole = !if(p.MayStraddle, "T(buffer_load(0, width(T) / 8))", p.Place);
-  defvar word = !if(p.MayStraddle, "buffer_load(4 * i, 4)", "global.u32[" # mode.Buffer # "_address(4 * i)]");
+  defvar word = !if(p.MayStraddle, "buffer_load(4 * i, 4)", p.WordPlace);
   defvar fetch = !cond(
     !empty(mode.Buffer) : "",
     !gt(t.Bytes, 4)     : "var value: T\n" # EachWord<mode, "value[i] = " # word>.Text # "\n",
@@ -116,7 +117,7 @@ class LoadAccess<MemoryTransfer t, AddressingMode mode, MemoryParts p> : MemoryA
 
 class StoreAccess<MemoryTransfer t, AddressingMode mode, MemoryParts p> : MemoryAccess<"data: " # p.Registers, ""> {
   defvar value = !cond(!eq(t.Half, "hi") : "T(data >> 16)", !lt(t.Bytes, 4) : "T(data)", true : "data");
-  defvar word = !if(p.MayStraddle, "buffer_store(4 * i, 4, data[i])", "global.u32[" # mode.Buffer # "_address(4 * i)] = data[i]");
+  defvar word = !if(p.MayStraddle, "buffer_store(4 * i, 4, data[i])", p.WordPlace # " = data[i]");
   let Statements = !if(!and(!ne(mode.Buffer, ""), !gt(t.Bytes, 4)),
                        EachWord<mode, word>.Text,
                        InRangeOnly<p, mode, StoreOf<p, value>.Text>.Text);

@@ -8,7 +8,7 @@ var ofMemory = []engine.Operation{
 	// buffer_atomic_add in Memory.td
 	{
 		Op:         "buffer_atomic_add",
-		ID:         "9740037a3ae28e40",
+		ID:         "d2f91d5abed3b27e",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old + data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -17,7 +17,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (add:u32 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -25,13 +25,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_add_f32 in Memory.td
 	{
 		Op:         "buffer_atomic_add_f32",
-		ID:         "e726116bcc2eda1d",
+		ID:         "407b1a2c8d08f1a5",
 		Statements: "vector T = f32, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -41,7 +41,7 @@ var ofMemory = []engine.Operation{
 		Code: []string{
 			"1 vector (d?:f32 data:f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.f32.f32 old data))))))",
 			theFuncAtomicElementSumF32_0e27cc, theFuncAtomicFloatSumF32_450c2b,
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -49,13 +49,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_add_f64 in Memory.td
 	{
 		Op:         "buffer_atomic_add_f64",
-		ID:         "2c89d3a93cc6200b",
+		ID:         "4be35359221bb794",
 		Statements: "vector T = f64, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed: []string{
@@ -65,7 +65,7 @@ var ofMemory = []engine.Operation{
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.f64.f64 old data))))))",
 			theFuncAtomicElementSumF64_56c017, theFuncAtomicFloatSumF64_a8315a,
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -73,13 +73,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_add_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_add_x2",
-		ID:         "0211555b6211d7f2",
+		ID:         "3a00dd20aa5fef1d",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old + data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -88,7 +88,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (add:u64 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -96,13 +96,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_and in Memory.td
 	{
 		Op:         "buffer_atomic_and",
-		ID:         "9074d8510bc0620d",
+		ID:         "c24641b69a19fcf1",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old & data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -111,7 +111,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (and:u32 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -119,13 +119,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_and_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_and_x2",
-		ID:         "04b7bb207fcd1ae1",
+		ID:         "360b49b42131bf85",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old & data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -134,7 +134,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (and:u64 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -142,13 +142,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_cmpswap in Memory.td
 	{
 		Op:         "buffer_atomic_cmpswap",
-		ID:         "24c16f8749cf9b78",
+		ID:         "0d4b4eab22222ed3",
 		Statements: "vector T = u32, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nd[0] = 0\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -157,7 +157,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:[2]u32 data:[2]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= (at d 0:u32) 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= (at d 0:u32) (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -165,13 +165,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_cmpswap_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_cmpswap_x2",
-		ID:         "296ae0c90ddbf122",
+		ID:         "596db37de451eb9d",
 		Statements: "vector T = u64, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nd[0] = 0\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -180,7 +180,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:[2]u64 data:[2]u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= (at d 0:u32) 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= (at d 0:u32) (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (select:u64 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -188,13 +188,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_cond_sub_u32 in Memory.td
 	{
 		Op:         "buffer_atomic_cond_sub_u32",
-		ID:         "d07ad7e126bb7ae0",
+		ID:         "d45eaa10b14d6362",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old >= data ? old - data : old) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -203,7 +203,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (le:bool data old) (sub:u32 old data) old))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -211,13 +211,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_csub in Memory.td
 	{
 		Op:         "buffer_atomic_csub",
-		ID:         "3e6a523343752a5b",
+		ID:         "1dd0cd3b020b7dd4",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], saturating_sub(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -226,7 +226,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (saturating_sub:u32 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -234,13 +234,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_dec in Memory.td
 	{
 		Op:         "buffer_atomic_dec",
-		ID:         "6ef996f0f527755f",
+		ID:         "bebd86948bfeeecf",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old == 0 || old > data ? data : old - 1) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -249,7 +249,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (or:bool (eq:bool old 0:u32) (lt:bool data old)) data (sub:u32 old 1:u32)))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -257,13 +257,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_dec_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_dec_x2",
-		ID:         "7e03322d103df8ed",
+		ID:         "5257911b47613868",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old == 0 || old > data ? data : old - 1) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -272,7 +272,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (select:u64 (or:bool (eq:bool old 0:u64) (lt:bool data old)) data (sub:u64 old 1:u64)))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -280,13 +280,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_fcmpswap in Memory.td
 	{
 		Op:         "buffer_atomic_fcmpswap",
-		ID:         "1a39570794222923",
+		ID:         "6e712ff75cc01696",
 		Statements: "vector T = f32, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nd[0] = 0\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
 		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Assumed: []string{
@@ -295,7 +295,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:[2]f32 data:[2]f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= (at d 0:u32) 0:f32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= (at d 0:u32) (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (select:f32 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -303,13 +303,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_fcmpswap_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_fcmpswap_x2",
-		ID:         "b2713874313c67ae",
+		ID:         "da9dca09b63f045a",
 		Statements: "vector T = f64, d? data: [2]T, addr?: u64, resource: [4]u32, soffset?: u32\nd[0] = 0\nif buffer_holds(0, width(T) / 8) { d[0] = atomic(global.T[buffer_address(0)], old == data[1] ? data[0] : old) }",
 		Source:     theSourceAmdRdna2IsaManual_b5ede7,
 		Assumed: []string{
@@ -318,7 +318,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:[2]f64 data:[2]f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= (at d 0:u32) 0:f64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= (at d 0:u32) (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (select:f64 (eq:bool old (at data 1:u32)) (at data 0:u32) old))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -326,13 +326,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_fmax in Memory.td
 	{
 		Op:         "buffer_atomic_fmax",
-		ID:         "11278333ae3d6001",
+		ID:         "2b071dd26fc956c9",
 		Statements: "vector T = f32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -341,7 +341,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:f32 data:f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (max:f32 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -349,13 +349,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_fmin in Memory.td
 	{
 		Op:         "buffer_atomic_fmin",
-		ID:         "162f3422f639f867",
+		ID:         "c59a30d044543a20",
 		Statements: "vector T = f32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -364,7 +364,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:f32 data:f32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:f32 \"global\" (call buffer_address.u32 0:u32) (min:f32 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -372,13 +372,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_inc in Memory.td
 	{
 		Op:         "buffer_atomic_inc",
-		ID:         "10fa39993db44d84",
+		ID:         "2abdc36600c2bc3d",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old >= data ? 0 : old + 1) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -387,7 +387,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (select:u32 (le:bool data old) 0:u32 (add:u32 old 1:u32)))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -395,13 +395,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_inc_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_inc_x2",
-		ID:         "1611b88c770fcd68",
+		ID:         "e11341f062a465e6",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old >= data ? 0 : old + 1) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -410,7 +410,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (select:u64 (le:bool data old) 0:u64 (add:u64 old 1:u64)))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -418,13 +418,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_max_f64 in Memory.td
 	{
 		Op:         "buffer_atomic_max_f64",
-		ID:         "2be3e3889deb2fdc",
+		ID:         "72ab7aa4435c80bd",
 		Statements: "vector T = f64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed: []string{
@@ -433,7 +433,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (max:f64 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -441,13 +441,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_min_f64 in Memory.td
 	{
 		Op:         "buffer_atomic_min_f64",
-		ID:         "e91c0579f5c21fd0",
+		ID:         "2686470a2cc00eb2",
 		Statements: "vector T = f64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
 		Assumed: []string{
@@ -456,7 +456,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:f64 data:f64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:f64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:f64 \"global\" (call buffer_address.u32 0:u32) (min:f64 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -464,13 +464,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_or in Memory.td
 	{
 		Op:         "buffer_atomic_or",
-		ID:         "86d7f4686cef33e0",
+		ID:         "d17872d1ac3db4fe",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old | data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -479,7 +479,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (or:u32 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -487,13 +487,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_or_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_or_x2",
-		ID:         "ac1cc678515d060b",
+		ID:         "4165e1b3f9659d0b",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old | data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -502,7 +502,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (or:u64 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -510,13 +510,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_pk_add_bf16 in Memory.td
 	{
 		Op:         "buffer_atomic_pk_add_bf16",
-		ID:         "e6581cbb28364a55",
+		ID:         "2e4c42130e7af7cb",
 		Statements: "vector T = [2]bf16, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = reinterpret(T, 0)\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -526,7 +526,7 @@ var ofMemory = []engine.Operation{
 		Code: []string{
 			"1 vector (d?:[2]bf16 data:[2]bf16 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d (reinterpret:[2]bf16 0:u32)) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:[2]bf16 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.2xbf16.2xbf16 old data))))))",
 			theFuncAtomicElementSumBf16_2118de, theFuncAtomicFloatSum_2xbf16_4ff2b3,
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -534,13 +534,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_pk_add_f16 in Memory.td
 	{
 		Op:         "buffer_atomic_pk_add_f16",
-		ID:         "d622e81fc54dfabd",
+		ID:         "e0a29a829207b40a",
 		Statements: "vector T = [2]f16, IN_LDS = false, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = reinterpret(T, 0)\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], atomic_float_sum(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -550,7 +550,7 @@ var ofMemory = []engine.Operation{
 		Code: []string{
 			"1 vector (d?:[2]f16 data:[2]f16 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d (reinterpret:[2]f16 0:u32)) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:[2]f16 \"global\" (call buffer_address.u32 0:u32) (call atomic_float_sum.2xf16.2xf16 old data))))))",
 			theFuncAtomicElementSumF16_acaabb, theFuncAtomicFloatSum_2xf16_67b0c6,
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -558,13 +558,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_smax in Memory.td
 	{
 		Op:         "buffer_atomic_smax",
-		ID:         "63d236dadfb9b257",
+		ID:         "9370d8892db32fa3",
 		Statements: "vector T = i32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -573,7 +573,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:i32 data:i32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:i32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:i32 \"global\" (call buffer_address.u32 0:u32) (max:i32 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -581,13 +581,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_smax_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_smax_x2",
-		ID:         "cbb03317af0be927",
+		ID:         "838bf2d9647e7461",
 		Statements: "vector T = i64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -596,7 +596,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:i64 data:i64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:i64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:i64 \"global\" (call buffer_address.u32 0:u32) (max:i64 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -604,13 +604,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_smin in Memory.td
 	{
 		Op:         "buffer_atomic_smin",
-		ID:         "6f1dce9a202dc9dd",
+		ID:         "04e083e85f3bda0f",
 		Statements: "vector T = i32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -619,7 +619,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:i32 data:i32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:i32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:i32 \"global\" (call buffer_address.u32 0:u32) (min:i32 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -627,13 +627,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_smin_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_smin_x2",
-		ID:         "e593a030ba827e5f",
+		ID:         "cde0f649401a7ea5",
 		Statements: "vector T = i64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -642,7 +642,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:i64 data:i64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:i64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:i64 \"global\" (call buffer_address.u32 0:u32) (min:i64 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -650,13 +650,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_sub in Memory.td
 	{
 		Op:         "buffer_atomic_sub",
-		ID:         "f50493df9be3e569",
+		ID:         "a24a5bf01dcf20e6",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old - data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -665,7 +665,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (sub:u32 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -673,13 +673,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_sub_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_sub_x2",
-		ID:         "0d105272bb7631bd",
+		ID:         "893bc4dc35638181",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old - data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -688,7 +688,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (sub:u64 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -696,13 +696,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_swap in Memory.td
 	{
 		Op:         "buffer_atomic_swap",
-		ID:         "bae996aa600daa29",
+		ID:         "638329413d766b18",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -711,7 +711,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) data)))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -719,13 +719,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_swap_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_swap_x2",
-		ID:         "c6ed3ce0d6f57859",
+		ID:         "661162dfeb6135c8",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -734,7 +734,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) data)))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -742,13 +742,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_umax in Memory.td
 	{
 		Op:         "buffer_atomic_umax",
-		ID:         "235a446f96dbf1e6",
+		ID:         "5e4990b4219f3b1f",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -757,7 +757,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (max:u32 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -765,13 +765,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_umax_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_umax_x2",
-		ID:         "09397f026a295c0e",
+		ID:         "707262bca2ba4afa",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], max(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -780,7 +780,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (max:u64 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -788,13 +788,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_umin in Memory.td
 	{
 		Op:         "buffer_atomic_umin",
-		ID:         "e19080abd1ad1cb1",
+		ID:         "47a5eb48019202fa",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -803,7 +803,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (min:u32 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -811,13 +811,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_umin_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_umin_x2",
-		ID:         "b4d8bae44a969861",
+		ID:         "3ef519593079e51e",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], min(old, data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -826,7 +826,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (min:u64 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -834,13 +834,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_xor in Memory.td
 	{
 		Op:         "buffer_atomic_xor",
-		ID:         "8b15d235caa2f260",
+		ID:         "d871c6c873080f6a",
 		Statements: "vector T = u32, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old ^ data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -849,7 +849,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= d (atomic:u32 \"global\" (call buffer_address.u32 0:u32) (xor:u32 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -857,13 +857,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_atomic_xor_x2 in Memory.td
 	{
 		Op:         "buffer_atomic_xor_x2",
-		ID:         "f86379bb1da10d65",
+		ID:         "d4503de13da76816",
 		Statements: "vector T = u64, d? data: T, addr?: u64, resource: [4]u32, soffset?: u32\nd = 0\nif buffer_holds(0, width(T) / 8) { d = atomic(global.T[buffer_address(0)], old ^ data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -872,7 +872,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u64 data:u64 addr?:u64 resource:[4]u32 soffset?:u32) (do (= d 0:u64) (if (call buffer_holds.u32.u32 0:u32 8:u32) (do (= d (atomic:u64 \"global\" (call buffer_address.u32 0:u32) (xor:u64 old data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -880,13 +880,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_dword in Memory.td
 	{
 		Op:         "buffer_load_dword",
-		ID:         "a18a276a45721e31",
+		ID:         "31c251985b3b34c3",
 		Statements: "vector T = u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = T(buffer_load(0, width(T) / 8)) }\ndeliver(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -895,7 +895,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u32) (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (= value (call buffer_load.u32.u32 0:u32 4:u32)))) (call deliver.u32 value))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
@@ -904,15 +904,16 @@ var ofMemory = []engine.Operation{
 			theFuncDeliverU32_6a1650, theFuncDistanceToByteU32_20c8a7,
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
-			theFuncLdsSlotU32_fab5d0, theFuncOffsetInElementU32_fa42aa,
+			theFuncLdsSlotU32_fab5d0, theFuncOffsetInElementU32_933780,
 			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_dwordx2 in Memory.td
 	{
 		Op:         "buffer_load_dwordx2",
-		ID:         "5316d103570ffbe2",
+		ID:         "40ed1ce0615eb8a9",
 		Statements: "vector T = [2]u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { value[i] = buffer_load(4 * i, 4) }\n}\ndeliver(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -921,7 +922,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:[2]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:[2]u32) (for i 0:u32 2:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (= (at value i) (call buffer_load.u32.u32 (mul:u32 4:u32 i) 4:u32)))))) (call deliver.2xu32 value))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
@@ -930,15 +931,16 @@ var ofMemory = []engine.Operation{
 			theFuncDeliver_2xu32_9a75b2, theFuncDistanceToByteU32_20c8a7,
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
-			theFuncLdsSlotU32_5a681d, theFuncOffsetInElementU32_fa42aa,
+			theFuncLdsSlotU32_5a681d, theFuncOffsetInElementU32_933780,
 			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_dwordx3 in Memory.td
 	{
 		Op:         "buffer_load_dwordx3",
-		ID:         "7c13e4c40a5cb9ea",
+		ID:         "e0e3b76fcde37509",
 		Statements: "vector T = [3]u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { value[i] = buffer_load(4 * i, 4) }\n}\ndeliver(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -947,7 +949,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:[3]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:[3]u32) (for i 0:u32 3:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (= (at value i) (call buffer_load.u32.u32 (mul:u32 4:u32 i) 4:u32)))))) (call deliver.3xu32 value))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
@@ -956,15 +958,16 @@ var ofMemory = []engine.Operation{
 			theFuncDeliver_3xu32_5a22b2, theFuncDistanceToByteU32_20c8a7,
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
-			theFuncLdsSlotU32_5a681d, theFuncOffsetInElementU32_fa42aa,
+			theFuncLdsSlotU32_5a681d, theFuncOffsetInElementU32_933780,
 			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_dwordx4 in Memory.td
 	{
 		Op:         "buffer_load_dwordx4",
-		ID:         "5874c111853d5bf4",
+		ID:         "d84cdb87607d5eab",
 		Statements: "vector T = [4]u32, R = T, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { value[i] = buffer_load(4 * i, 4) }\n}\ndeliver(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -973,7 +976,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:[4]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:[4]u32) (for i 0:u32 4:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (= (at value i) (call buffer_load.u32.u32 (mul:u32 4:u32 i) 4:u32)))))) (call deliver.4xu32 value))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
@@ -982,15 +985,16 @@ var ofMemory = []engine.Operation{
 			theFuncDeliver_4xu32_5e66ca, theFuncDistanceToByteU32_20c8a7,
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
-			theFuncLdsSlotU32_5a681d, theFuncOffsetInElementU32_fa42aa,
+			theFuncLdsSlotU32_5a681d, theFuncOffsetInElementU32_933780,
 			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_sbyte in Memory.td
 	{
 		Op:         "buffer_load_sbyte",
-		ID:         "88b3ead7bf268204",
+		ID:         "0b24084b0b968064",
 		Statements: "vector T = i8, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\ndeliver(u32(value))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -999,7 +1003,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:i8) (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (= value (load:i8 \"global\" (call buffer_address.u32 0:u32))))) (call deliver.u32 (resize:u32 value)))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1008,13 +1012,14 @@ var ofMemory = []engine.Operation{
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
 			theFuncLdsSlotU32_fab5d0, theFuncScaledStrideU32U32_89cc50,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_sbyte_d16 in Memory.td
 	{
 		Op:         "buffer_load_sbyte_d16",
-		ID:         "139681556d5872dc",
+		ID:         "12899417bb509273",
 		Statements: "vector T = i8, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[15:0] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1023,7 +1028,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:i8) (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (= value (load:i8 \"global\" (call buffer_address.u32 0:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff:u32)) (and:u32 (shl:u32 (resize:u32 value) 0:u32) 0xffff:u32))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1031,13 +1036,14 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncOtherHalfU32_891e32, theFuncScaledStrideU32U32_89cc50,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_sbyte_d16_hi in Memory.td
 	{
 		Op:         "buffer_load_sbyte_d16_hi",
-		ID:         "527b100cc22ab461",
+		ID:         "0762f78589e49b42",
 		Statements: "vector T = i8, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[31:16] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1046,7 +1052,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:i8) (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (= value (load:i8 \"global\" (call buffer_address.u32 0:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff0000:u32)) (and:u32 (shl:u32 (resize:u32 value) 16:u32) 0xffff0000:u32))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1054,13 +1060,14 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncOtherHalfU32_891e32, theFuncScaledStrideU32U32_89cc50,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_short_d16 in Memory.td
 	{
 		Op:         "buffer_load_short_d16",
-		ID:         "b5f9766d045a714d",
+		ID:         "0b364bc7d8f93de8",
 		Statements: "vector T = u16, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = T(buffer_load(0, width(T) / 8)) }\nd = other_half()\nd[15:0] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1069,7 +1076,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u16) (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (= value (resize:u16 (call buffer_load.u32.u32 0:u32 2:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff:u32)) (and:u32 (shl:u32 (resize:u32 value) 0:u32) 0xffff:u32))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
@@ -1077,15 +1084,16 @@ var ofMemory = []engine.Operation{
 			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
 			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncOffsetInElementU32_fa42aa, theFuncOtherHalfU32_891e32,
+			theFuncOffsetInElementU32_933780, theFuncOtherHalfU32_891e32,
 			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_short_d16_hi in Memory.td
 	{
 		Op:         "buffer_load_short_d16_hi",
-		ID:         "0603619d43bc4bae",
+		ID:         "4c6029baff242aee",
 		Statements: "vector T = u16, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = T(buffer_load(0, width(T) / 8)) }\nd = other_half()\nd[31:16] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1094,7 +1102,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u16) (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (= value (resize:u16 (call buffer_load.u32.u32 0:u32 2:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff0000:u32)) (and:u32 (shl:u32 (resize:u32 value) 16:u32) 0xffff0000:u32))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
@@ -1102,15 +1110,16 @@ var ofMemory = []engine.Operation{
 			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
 			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncOffsetInElementU32_fa42aa, theFuncOtherHalfU32_891e32,
+			theFuncOffsetInElementU32_933780, theFuncOtherHalfU32_891e32,
 			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_sshort in Memory.td
 	{
 		Op:         "buffer_load_sshort",
-		ID:         "a33cbce1e039480e",
+		ID:         "0544dbf24eb05ecd",
 		Statements: "vector T = i16, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = T(buffer_load(0, width(T) / 8)) }\ndeliver(u32(value))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1119,7 +1128,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:i16) (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (= value (resize:i16 (call buffer_load.u32.u32 0:u32 2:u32))))) (call deliver.u32 (resize:u32 value)))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
@@ -1128,15 +1137,16 @@ var ofMemory = []engine.Operation{
 			theFuncDeliverU32_6a1650, theFuncDistanceToByteU32_20c8a7,
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
-			theFuncLdsSlotU32_fab5d0, theFuncOffsetInElementU32_fa42aa,
+			theFuncLdsSlotU32_fab5d0, theFuncOffsetInElementU32_933780,
 			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_ubyte in Memory.td
 	{
 		Op:         "buffer_load_ubyte",
-		ID:         "c6ee717ce55d12a5",
+		ID:         "06fdcebc322c7688",
 		Statements: "vector T = u8, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\ndeliver(u32(value))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1145,7 +1155,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u8) (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (= value (load:u8 \"global\" (call buffer_address.u32 0:u32))))) (call deliver.u32 (resize:u32 value)))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1154,13 +1164,14 @@ var ofMemory = []engine.Operation{
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
 			theFuncLdsSlotU32_fab5d0, theFuncScaledStrideU32U32_89cc50,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_ubyte_d16 in Memory.td
 	{
 		Op:         "buffer_load_ubyte_d16",
-		ID:         "adadd5638bb02185",
+		ID:         "0d1a48253a5c9111",
 		Statements: "vector T = u8, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[15:0] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1169,7 +1180,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u8) (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (= value (load:u8 \"global\" (call buffer_address.u32 0:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff:u32)) (and:u32 (shl:u32 (resize:u32 value) 0:u32) 0xffff:u32))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1177,13 +1188,14 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncOtherHalfU32_891e32, theFuncScaledStrideU32U32_89cc50,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_ubyte_d16_hi in Memory.td
 	{
 		Op:         "buffer_load_ubyte_d16_hi",
-		ID:         "1d50498578890d0a",
+		ID:         "3e08747fd53234f2",
 		Statements: "vector T = u8, d: u32, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = global.T[buffer_address(0)] }\nd = other_half()\nd[31:16] = u32(value)",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1192,7 +1204,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u8) (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (= value (load:u8 \"global\" (call buffer_address.u32 0:u32))))) (= d (call other_half)) (= d (or:u32 (and:u32 d (not:u32 0xffff0000:u32)) (and:u32 (shl:u32 (resize:u32 value) 16:u32) 0xffff0000:u32))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1200,13 +1212,14 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncOtherHalfU32_891e32, theFuncScaledStrideU32U32_89cc50,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_load_ushort in Memory.td
 	{
 		Op:         "buffer_load_ushort",
-		ID:         "7dd80fa62e0dd233",
+		ID:         "cf728c5d7a04464b",
 		Statements: "vector T = u16, R = u32, d?: R, addr?: u64, resource: [4]u32, soffset?: u32\nvar value: T\nif buffer_holds(0, width(T) / 8) { value = T(buffer_load(0, width(T) / 8)) }\ndeliver(u32(value))",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1215,7 +1228,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (d?:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (var value:u16) (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (= value (resize:u16 (call buffer_load.u32.u32 0:u32 2:u32))))) (call deliver.u32 (resize:u32 value)))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferLoadU32U32_f9f25d,
@@ -1224,15 +1237,16 @@ var ofMemory = []engine.Operation{
 			theFuncDeliverU32_6a1650, theFuncDistanceToByteU32_20c8a7,
 			theFuncHasIndexBool_09ad41, theFuncHasWideDescriptorBool_7c1e88,
 			theFuncImmediateOffsetI32_cffb1f, theFuncLdsBaseU32_5e8240,
-			theFuncLdsSlotU32_fab5d0, theFuncOffsetInElementU32_fa42aa,
+			theFuncLdsSlotU32_fab5d0, theFuncOffsetInElementU32_933780,
 			theFuncScaledStrideU32U32_89cc50, theFuncStraddlesU32U32Bool_89bb36,
-			theFuncSwizzledU32U32U32_eec472, theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzledU32U32U32_eec472, theFuncSwizzlesSoffsetBool_6c6d6e,
+			theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_byte in Memory.td
 	{
 		Op:         "buffer_store_byte",
-		ID:         "0ebe767e15a3666c",
+		ID:         "90aee9fff75e6a5e",
 		Statements: "vector T = u8, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { global.T[buffer_address(0)] = T(data) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1241,7 +1255,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (store \"global\" (call buffer_address.u32 0:u32) (resize:u8 data)))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1249,13 +1263,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_byte_d16_hi in Memory.td
 	{
 		Op:         "buffer_store_byte_d16_hi",
-		ID:         "befcf86ec8bc53f7",
+		ID:         "dca748a37dc9fa89",
 		Statements: "vector T = u8, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { global.T[buffer_address(0)] = T(data >> 16) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1264,7 +1278,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 1:u32) (do (store \"global\" (call buffer_address.u32 0:u32) (resize:u8 (shr:u32 data 16:u32))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1272,13 +1286,13 @@ var ofMemory = []engine.Operation{
 			theFuncBufferSwizzlesBool_15b8e1, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncScaledStrideU32U32_89cc50, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_dword in Memory.td
 	{
 		Op:         "buffer_store_dword",
-		ID:         "a427ee50c225a0a0",
+		ID:         "4dd22b09f5b5f097",
 		Statements: "vector T = u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { buffer_store(0, width(T) / 8, u32(data)) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1287,7 +1301,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (call buffer_store.u32.u32.u32 0:u32 4:u32 data))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1295,15 +1309,15 @@ var ofMemory = []engine.Operation{
 			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
 			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncOffsetInElementU32_933780, theFuncScaledStrideU32U32_89cc50,
 			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_dwordx2 in Memory.td
 	{
 		Op:         "buffer_store_dwordx2",
-		ID:         "0fb3765a867d84ab",
+		ID:         "cca324d54f1a87dc",
 		Statements: "vector T = [2]u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { buffer_store(4 * i, 4, data[i]) }\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1312,7 +1326,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (data:[2]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (for i 0:u32 2:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (call buffer_store.u32.u32.u32 (mul:u32 4:u32 i) 4:u32 (at data i)))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1320,15 +1334,15 @@ var ofMemory = []engine.Operation{
 			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
 			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncOffsetInElementU32_933780, theFuncScaledStrideU32U32_89cc50,
 			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_dwordx3 in Memory.td
 	{
 		Op:         "buffer_store_dwordx3",
-		ID:         "7e3155beccabe9ca",
+		ID:         "81f91d32050a161e",
 		Statements: "vector T = [3]u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { buffer_store(4 * i, 4, data[i]) }\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1337,7 +1351,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (data:[3]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (for i 0:u32 3:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (call buffer_store.u32.u32.u32 (mul:u32 4:u32 i) 4:u32 (at data i)))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1345,15 +1359,15 @@ var ofMemory = []engine.Operation{
 			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
 			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncOffsetInElementU32_933780, theFuncScaledStrideU32U32_89cc50,
 			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_dwordx4 in Memory.td
 	{
 		Op:         "buffer_store_dwordx4",
-		ID:         "b0b358f0378da3fb",
+		ID:         "caa519508898d293",
 		Statements: "vector T = [4]u32, data: T, addr?: u64, resource: [4]u32, soffset?: u32\nfor i in 0..len(T) {\n  if buffer_holds(4 * i, 4) { buffer_store(4 * i, 4, data[i]) }\n}",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1362,7 +1376,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (data:[4]u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (for i 0:u32 4:u32 (do (if (call buffer_holds.u32.u32 (mul:u32 4:u32 i) 4:u32) (do (call buffer_store.u32.u32.u32 (mul:u32 4:u32 i) 4:u32 (at data i)))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1370,15 +1384,15 @@ var ofMemory = []engine.Operation{
 			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
 			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncOffsetInElementU32_933780, theFuncScaledStrideU32U32_89cc50,
 			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_lds_dword in Memory.td
 	{
 		Op:         "buffer_store_lds_dword",
-		ID:         "ca3a2ef51aa2c2f7",
+		ID:         "20abbee4f9b07d2c",
 		Statements: "vector T = u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { if field(\"lds\") != 0 { buffer_store(0, width(T) / 8, u32(lds.T[lds_slot()])) } }",
 		Source:     theSourceAmdVegaIsaManual_91e053,
 		Assumed: []string{
@@ -1387,7 +1401,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 4:u32) (do (if (not:bool (eq:bool (field:i32 \"lds\") 0:i32)) (do (call buffer_store.u32.u32.u32 0:u32 4:u32 (load:u32 \"lds\" (call lds_slot))))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1396,15 +1410,15 @@ var ofMemory = []engine.Operation{
 			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
 			theFuncLdsBaseU32_5e8240, theFuncLdsSlotU32_fab5d0,
-			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncOffsetInElementU32_933780, theFuncScaledStrideU32U32_89cc50,
 			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_short in Memory.td
 	{
 		Op:         "buffer_store_short",
-		ID:         "62e7cb0b6b17ef07",
+		ID:         "985a7cf235bba204",
 		Statements: "vector T = u16, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { buffer_store(0, width(T) / 8, u32(T(data))) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1413,7 +1427,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (call buffer_store.u32.u32.u32 0:u32 2:u32 (resize:u32 (resize:u16 data))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1421,15 +1435,15 @@ var ofMemory = []engine.Operation{
 			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
 			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncOffsetInElementU32_933780, theFuncScaledStrideU32U32_89cc50,
 			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// buffer_store_short_d16_hi in Memory.td
 	{
 		Op:         "buffer_store_short_d16_hi",
-		ID:         "ffae3ecc4fca9bcb",
+		ID:         "25765d3e060a8c90",
 		Statements: "vector T = u16, data: u32, addr?: u64, resource: [4]u32, soffset?: u32\nif buffer_holds(0, width(T) / 8) { buffer_store(0, width(T) / 8, u32(T(data >> 16))) }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
 		Assumed: []string{
@@ -1438,7 +1452,7 @@ var ofMemory = []engine.Operation{
 		},
 		Code: []string{
 			"1 vector (data:u32 addr?:u64 resource:[4]u32 soffset?:u32) (do (if (call buffer_holds.u32.u32 0:u32 2:u32) (do (call buffer_store.u32.u32.u32 0:u32 2:u32 (resize:u32 (resize:u16 (shr:u32 data 16:u32)))))))",
-			theFuncBufferAddressU32U64_deff63, theFuncBufferAddsLaneBool_21281a,
+			theFuncBufferAddressU32U64_87b79c, theFuncBufferAddsLaneBool_21281a,
 			theFuncBufferBaseU64_3997c8, theFuncBufferElementSizeU32_86f6ab,
 			theFuncBufferGroupBitsU32_0db4aa, theFuncBufferHoldsU32U32_6a78e5,
 			theFuncBufferIndexU32_5951a8, theFuncBufferOffsetU32U32_684fc3,
@@ -1446,9 +1460,9 @@ var ofMemory = []engine.Operation{
 			theFuncBufferStrideU32_401304, theFuncBufferSwizzlesBool_15b8e1,
 			theFuncDistanceToByteU32_20c8a7, theFuncHasIndexBool_09ad41,
 			theFuncHasWideDescriptorBool_7c1e88, theFuncImmediateOffsetI32_cffb1f,
-			theFuncOffsetInElementU32_fa42aa, theFuncScaledStrideU32U32_89cc50,
+			theFuncOffsetInElementU32_933780, theFuncScaledStrideU32U32_89cc50,
 			theFuncStraddlesU32U32Bool_89bb36, theFuncSwizzledU32U32U32_eec472,
-			theFuncWideBufferHoldsU64_4f03a5,
+			theFuncSwizzlesSoffsetBool_6c6d6e, theFuncWideBufferHoldsU64_4f03a5,
 		},
 	},
 	// ds_add_f32 in Memory.td
