@@ -42,12 +42,12 @@ type Program struct {
 
 // Load assembles a file. It will start at a label, or for "" at the top.
 func Load(text []byte, entry string, target *isa.Target, operations []engine.Operation) (*Program, error) {
-	file := asmfile.Assemble(text, target, asmfile.Options{JoinCode: true, StopsAt: functionEnd.MatchString})
+	file := asmfile.Assemble(text, target, asmfile.Options{JoinCode: true, StopsAt: functionEnd.MatchString, RepeatsLabels: true})
 	code := file.Sections[0]
 	p := &Program{file: file, reached: map[uint64]bool{}, ran: map[uint64]isa.Inst{}, entry: &asmfile.Item{Section: code}}
 	for i := range file.Items {
 		it := &file.Items[i]
-		if label, ok := it.Label(); ok && label == entry && it.Section == code {
+		if label, ok := it.Label(); ok && label == entry && it.Section == code && p.entry.Text == "" {
 			p.entry = it
 		}
 		if it.Section == code && it.Size > 0 {

@@ -60,6 +60,8 @@ type Options struct {
 	JoinCode bool
 	// StopsAt picks the labels that get a word which is no instruction, so that nothing runs past them.
 	StopsAt func(label string) bool
+	// RepeatsLabels lets a label be defined twice, as in files that were joined. Using it is then the error.
+	RepeatsLabels bool
 }
 
 const (
@@ -78,6 +80,7 @@ type assembler struct {
 	filled   int // bytes, towards maxOutput
 
 	declared map[string]bool // every name that some line defines
+	labels   map[string]int  // how many lines define each
 	symbols  map[string]*Symbol
 	depth    int // of the definitions being evaluated
 	pending  []pending
@@ -94,7 +97,7 @@ type pending struct {
 func Assemble(data []byte, target *isa.Target, opts Options) *File {
 	a := &assembler{
 		Options: opts, target: target,
-		sections: map[string]*Section{}, declared: map[string]bool{}, symbols: map[string]*Symbol{},
+		sections: map[string]*Section{}, declared: map[string]bool{}, labels: map[string]int{}, symbols: map[string]*Symbol{},
 	}
 	for s, err := range Statements(data) {
 		if len(a.Items) == maxStatements {
@@ -139,6 +142,7 @@ func Assemble(data []byte, target *isa.Target, opts Options) *File {
 func (a *assembler) declare(s Statement) {
 	if name, ok := s.Label(); ok {
 		a.declared[name] = true
+		a.labels[name]++
 	} else if !s.IsInstruction {
 		if name, rest := s.directive(); slices.Contains([]string{".set", ".equ", ".comm", ".lcomm"}, name) {
 			a.declared[(&scanner{Statement: s, position: rest}).name()] = true

@@ -46,6 +46,9 @@ func (a *assembler) defineLabel(s Statement, name string) *Error {
 		return nil
 	}
 	symbol := a.lookUp(name)
+	if symbol.Section != nil && a.isRepeated(name) {
+		return nil
+	}
 	if symbol.defined() {
 		return s.errorf(0, "%s is already defined", name)
 	}
@@ -53,6 +56,8 @@ func (a *assembler) defineLabel(s Statement, name string) *Error {
 	a.Labels = append(a.Labels, symbol)
 	return nil
 }
+
+func (a *assembler) isRepeated(label string) bool { return a.RepeatsLabels && a.labels[label] > 1 }
 
 // assign gives a name a new value. Earlier lines keep the one that they saw.
 func (a *assembler) assign(name string, definition expression) {
@@ -66,6 +71,8 @@ func (a *assembler) assign(name string, definition expression) {
 
 func (a *assembler) valueOf(symbol *Symbol) (value, error) {
 	switch {
+	case a.isRepeated(symbol.Name):
+		return value{}, fmt.Errorf("%s is defined %d times, so it names no one place", symbol.Name, a.labels[symbol.Name])
 	case symbol.known != nil:
 		return *symbol.known, nil
 	case symbol.definition == nil:
