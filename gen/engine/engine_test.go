@@ -160,7 +160,7 @@ func TestFaults(t *testing.T) {
 		{"s_load_b32 s2, s[0:1], 128", "offset 128 of data", engine.ErrAccess, 0, engine.NoLane},
 		{"ds_load_b32 v1, v0 offset:1000", "offset 1021 of lds, which has 1024", engine.ErrAccess, 0, 21},
 		{"global_atomic_add_u32 v1, v0, v0, s[0:1] th:TH_ATOMIC_RETURN", "not aligned", engine.ErrAccess, 0, 1},
-		{"s_nop 0; v_mov_b32 v8, 0", "v8 is beyond the wave's 8 VGPRs", engine.ErrNoSemantics, 4, engine.NoLane},
+		{"s_nop 0; v_mov_b32 v8, 0", "v8 is beyond the wave's 8 VGPRs", engine.ErrRegister, 4, engine.NoLane},
 		{"s_nop 0; s_branch -2", "steps", engine.ErrSteps, 4, engine.NoLane},
 		{"s_nop 0; s_barrier_wait -1; s_endpgm", "0 of 1 signals", engine.ErrDeadlock, 4, engine.NoLane},
 		{"s_nop 0", "no instruction", engine.ErrOutsideCode, 4, engine.NoLane},

@@ -10,6 +10,7 @@ import (
 // [isa.Target.Decode], or from a [Memory] of your own.
 var (
 	ErrNoSemantics = translate.ErrNoSemantics // the instruction cannot be executed
+	ErrRegister    = translate.ErrRegister    // it names a register beyond those in [Options]
 	ErrOutsideCode = machine.ErrOutsideCode   // the PC has left the program
 	ErrAccess      = machine.ErrAccess        // an address is outside its buffer, LDS or scratch
 	ErrTrap        = machine.ErrTrap

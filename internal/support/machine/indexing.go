@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/support/machine/micro"
+	"github.com/tdgen/tdgen/internal/support/machine/translate"
 )
 
 // The bits of MODE that change which VGPRs an instruction uses.
@@ -69,7 +70,7 @@ func (w *Wave) runIndexed(s *site) *Fault {
 		switch {
 		case end == 0:
 		case !inRange && w.traits.hasVGPRMSBs:
-			return inLane(NoLane, fmt.Errorf("v%d is beyond the wave's %d VGPRs", end+by-1, len(w.VGPRs)))
+			return inLane(NoLane, fmt.Errorf("%w: v%d is beyond the wave's %d VGPRs", translate.ErrRegister, end+by-1, len(w.VGPRs)))
 		case micro.Bank(view) == micro.DstVGPRs:
 			staging := w.group.stagingRegisters()
 			w.Banks[view], staged = unsafe.Pointer(&staging[0]), staging[first:end]

@@ -96,8 +96,19 @@ func (w *Wave) move(at place, data []byte, stores bool) error {
 
 func (w *Wave) report(at place, lane int, data []byte, loads, stores bool) {
 	if observe := w.group.Observer.Access; observe != nil {
+		at = w.asScratch(at)
 		observe(w.index, Access{at.space, at.address, data, lane, loads, stores})
 	}
+}
+
+// asScratch undoes scratchAddress for a global place in the wave's own scratch,
+// which is how buffer instructions reach it.
+func (w *Wave) asScratch(at place) place {
+	row, offset := uint64(4*w.Lanes), at.address-w.scratchBase
+	if at.space != lang.Global || offset >= uint64(w.scratchBytes)*uint64(w.Lanes) {
+		return at
+	}
+	return place{space: lang.Scratch, address: offset/row*4 + offset%4, owner: int(offset % row / 4)}
 }
 
 func (w *Wave) placeOf(op *micro.Op, lane int) place {

@@ -95,9 +95,9 @@ func (w *Wave) SetModeRegister(mode uint32) {
 
 // SetScratch gives the wave the scratch memory at an address, with so many bytes for each lane.
 func (w *Wave) SetScratch(address uint64, bytesPerLane uint32) {
-	w.scratchBytes = bytesPerLane
+	w.scratchBase, w.scratchBytes = address, bytesPerLane
 	if w.traits.scratchIsOffset {
-		w.scratchBase, address = address, 0
+		address = 0
 	}
 	w.SetSpecial64(isa.FlatScratchLo, address)
 }

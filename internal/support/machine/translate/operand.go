@@ -77,6 +77,8 @@ func (t *run) registers(o *isa.Operand) []word {
 	switch {
 	case !t.isModelled(o):
 		refuse("the register %s is not modelled", name)
+	case end > count && !t.RegistersOnly:
+		refuse("%w: %s is beyond the wave's %d %ss", ErrRegister, name, count, o.File)
 	case end > count:
 		refuse("%s is beyond the wave's %d %ss", name, count, o.File)
 	}

@@ -19,6 +19,9 @@ import (
 // ErrNoSemantics is wrapped by the error for an instruction that cannot be executed.
 var ErrNoSemantics = errors.New("no semantics")
 
+// ErrRegister is wrapped by the error for an instruction that names a register which its wave lacks.
+var ErrRegister = errors.New("no such register")
+
 // An Instruction is what translation needs of an [isa.Inst]. An operation can
 // also be run on operands that no encoding has.
 type Instruction struct {
@@ -142,7 +145,10 @@ func (tr *Translator) Instructions(ops []micro.Op, parts []Instruction, address 
 		switch thrown := recover().(type) {
 		case nil:
 		case refusal:
-			all, result, err = ops, Result{}, t.noSemantics(thrown.error)
+			all, result, err = ops, Result{}, thrown.error
+			if !errors.Is(err, ErrRegister) {
+				err = t.noSemantics(err)
+			}
 		default:
 			panic(thrown)
 		}
