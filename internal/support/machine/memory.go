@@ -101,14 +101,14 @@ func (w *Wave) report(at place, lane int, data []byte, loads, stores bool) {
 	}
 }
 
-// asScratch undoes scratchAddress for a global place in the wave's own scratch,
-// which is how buffer instructions reach it.
+// asScratch turns a global place in the wave's own scratch, which is how buffer
+// instructions reach it, into the offset that an observer is told.
 func (w *Wave) asScratch(at place) place {
 	row, offset := uint64(4*w.Lanes), at.address-w.scratchBase
 	if at.space != lang.Global || offset >= uint64(w.scratchBytes)*uint64(w.Lanes) {
 		return at
 	}
-	return place{space: lang.Scratch, address: offset/row*4 + offset%4, owner: int(offset % row / 4)}
+	return place{space: lang.Scratch, address: offset/row*4 + offset%4}
 }
 
 func (w *Wave) placeOf(op *micro.Op, lane int) place {

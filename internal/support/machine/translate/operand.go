@@ -79,7 +79,7 @@ func (t *run) registers(o *isa.Operand) []word {
 		refuse("the register %s is not modelled", name)
 	case end > count && !t.RegistersOnly:
 		refuse("%w: %s is beyond the wave's %d %ss", ErrRegister, name, count, o.File)
-	case end > count:
+	case end > count: // package wave promises ErrNoSemantics for all that it cannot execute
 		refuse("%s is beyond the wave's %d %ss", name, count, o.File)
 	}
 	return t.consecutive(first, o.Dwords)
