@@ -14,7 +14,7 @@ linters:
     depguard:
       rules:
         run-time:
-          files: ["**/gen/*/**", "**/generated/**", "**/internal/support/**", "!**/asm/**", "!$test"]
+          files: ["**/gen/*/**", "**/generated/**", "**/internal/sem/lang/**", "**/internal/sem/irtype/**", "**/internal/asmfile/**", "**/internal/subtarget/**", "!**/machine/*/asm/**", "!$test"]
           deny:
             - { pkg: "github.com/tdgen/tdgen/gen$", desc: the run time does not know the generator }
             - { pkg: github.com/tdgen/tdgen/tdparse, desc: the run time reads no TableGen }
@@ -22,9 +22,19 @@ linters:
             - { pkg: github.com/tdgen/tdgen/internal/load, desc: the run time imports nothing above it }
             - { pkg: github.com/tdgen/tdgen/internal/extract, desc: the run time imports nothing above it }
             - { pkg: github.com/tdgen/tdgen/internal/emit, desc: the run time imports nothing above it }
-            - { pkg: github.com/tdgen/tdgen/internal/command, desc: the run time imports nothing above it }
+            - { pkg: github.com/tdgen/tdgen/cmd, desc: the run time imports nothing above it }
             - { pkg: github.com/alecthomas/participle, desc: generated code must not need the parser }
             - { pkg: github.com/dave/jennifer, desc: generated code must not need the emitter }
+        base:
+          files: ["**/internal/base/**", "!$test"]
+          deny:
+            - { pkg: github.com/tdgen/tdgen, desc: a leaf imports nothing of ours }
+        language:
+          files: ["**/internal/sem/**", "!$test"]
+          deny:
+            - { pkg: github.com/tdgen/tdgen/tdparse, desc: the language knows nothing of TableGen }
+            - { pkg: github.com/tdgen/tdgen/gen/engine, desc: the engine runs the language }
+            - { pkg: github.com/tdgen/tdgen/internal/extract, desc: extraction calls the checker }
         tdparse:
           files: ["**/tdparse/**", "!$test"]
           deny:
@@ -33,7 +43,7 @@ linters:
             - { pkg: github.com/tdgen/tdgen/internal/load, desc: tdparse imports nothing above it }
             - { pkg: github.com/tdgen/tdgen/internal/extract, desc: tdparse imports nothing above it }
             - { pkg: github.com/tdgen/tdgen/internal/emit, desc: tdparse imports nothing above it }
-            - { pkg: github.com/tdgen/tdgen/internal/command, desc: tdparse imports nothing above it }
+            - { pkg: github.com/tdgen/tdgen/cmd, desc: tdparse imports nothing above it }
         load:
           files: ["**/internal/load/**", "!$test"]
           deny:
@@ -55,12 +65,13 @@ linters:
           files: ["**/internal/load/**", "**/internal/extract/**", "**/internal/emit/**", "!$test"]
           deny:
             - { pkg: "github.com/tdgen/tdgen/gen$", desc: gen calls these }
-            - { pkg: github.com/tdgen/tdgen/internal/command, desc: commands call these }
+            - { pkg: github.com/tdgen/tdgen/cmd, desc: commands call these }
             - { pkg: github.com/tdgen/tdgen/generated, desc: the generator must not need its own output }
         product:
           files: ["$all", "!**/internal/testkit/**", "!$test"]
           deny:
             - { pkg: github.com/tdgen/tdgen/internal/testkit, desc: it is for tests }
+            - { pkg: github.com/tdgen/tdgen/gen/internal/optest, desc: it is for tests }
   exclusions:
     generated: disable
     presets:

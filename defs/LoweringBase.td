@@ -1,4 +1,4 @@
-// The language of lowering patterns; see docs/lowering.md. Types are spelled as
+// The language of lowering patterns; see docs/reference/lowering.md. Types are spelled as
 // in an intrinsic's name: "i32", "bf16", "v2f16".
 
 #ifndef LOWERING_BASE_TD

@@ -1,4 +1,4 @@
-// The classes that give operations a meaning. docs/semantics.md describes the language.
+// The classes that give operations a meaning. docs/reference/semantics.md describes the language.
 
 #ifndef SEMANTICS_BASE_TD
 #define SEMANTICS_BASE_TD

@@ -9,7 +9,7 @@ import "embed"
 
 // The build tag leaves out the commands that import what these lines write.
 //go:generate go run -tags bootstrap ../cmd/tdgen -llvm= -i AMDGPU.td -o ../generated/amdgpu
-//go:generate go run ../internal/command/gensemantics -o ../generated/semantics
+//go:generate go run ../cmd/internal/gensemantics -o ../generated/semantics
 
 // FS holds the .td files.
 //

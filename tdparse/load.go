@@ -12,7 +12,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/tdgen/tdgen/internal/support/bounded"
+	"github.com/tdgen/tdgen/internal/base/bounded"
 	"github.com/tdgen/tdgen/tdparse/internal/eval"
 	"github.com/tdgen/tdgen/tdparse/internal/lexer"
 	"github.com/tdgen/tdgen/tdparse/internal/source"

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/codeobject"
+	"github.com/tdgen/tdgen/internal/asmfile"
 	"github.com/tdgen/tdgen/internal/emit/output"
-	"github.com/tdgen/tdgen/internal/support/asmfile"
 )
 
 func init() {

@@ -14,7 +14,7 @@ import (
 // TestExtendingLLVM runs a script on the file that the manual shows.
 func TestExtendingLLVM(t *testing.T) {
 	shared := testenv.Shared(t, ".")
-	page, err := os.ReadFile("../../docs/definitions.md")
+	page, err := os.ReadFile("../../docs/reference/definitions.md")
 	if err != nil {
 		t.Fatal(err)
 	}

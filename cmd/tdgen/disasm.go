@@ -5,12 +5,12 @@ import (
 	"flag"
 	"fmt"
 
+	"github.com/tdgen/tdgen/cmd/tdgen/internal/listing"
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/command/listing"
+	"github.com/tdgen/tdgen/internal/asmfile"
 	"github.com/tdgen/tdgen/internal/extract/mcset"
 	"github.com/tdgen/tdgen/internal/load"
-	"github.com/tdgen/tdgen/internal/support/asmfile"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

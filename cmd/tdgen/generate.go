@@ -13,11 +13,11 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen"
+	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/internal/emit/output"
 	"github.com/tdgen/tdgen/internal/extract/classes"
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/load"
-	"github.com/tdgen/tdgen/internal/support/spell"
 )
 
 func init() {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/tdgen/tdgen/internal/base/bounded"
 	"github.com/tdgen/tdgen/internal/load"
-	"github.com/tdgen/tdgen/internal/support/bounded"
 )
 
 const defaultInputLimit = 256 << 20

@@ -14,13 +14,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tdgen/tdgen/cmd/tdgen/internal/launchio"
 	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/launch"
-	"github.com/tdgen/tdgen/internal/command/launchio"
+	"github.com/tdgen/tdgen/internal/asmfile"
 	"github.com/tdgen/tdgen/internal/emit/output"
 	"github.com/tdgen/tdgen/internal/load"
-	"github.com/tdgen/tdgen/internal/support/asmfile"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

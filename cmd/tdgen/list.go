@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/command/show"
+	"github.com/tdgen/tdgen/cmd/tdgen/internal/show"
+	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/internal/extract/classes"
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/load"
-	"github.com/tdgen/tdgen/internal/support/spell"
 )
 
 // listTopics are what list takes besides the name of a class.

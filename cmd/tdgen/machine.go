@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdgen/tdgen/cmd/tdgen/internal/mctool"
 	"github.com/tdgen/tdgen/gen/mc"
-	"github.com/tdgen/tdgen/internal/command/mctool"
+	"github.com/tdgen/tdgen/internal/asmfile"
+	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/internal/emit/output"
 	"github.com/tdgen/tdgen/internal/extract/mcset"
 	"github.com/tdgen/tdgen/internal/load"
-	"github.com/tdgen/tdgen/internal/support/asmfile"
-	"github.com/tdgen/tdgen/internal/support/spell"
 )
 
 // This file has asm and disasm for the targets other than AMDGPU.

@@ -22,7 +22,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/support/spell"
+	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

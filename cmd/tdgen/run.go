@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tdgen/tdgen/cmd/tdgen/internal/waveio"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/command/waveio"
+	"github.com/tdgen/tdgen/internal/asmfile"
 	"github.com/tdgen/tdgen/internal/load"
-	"github.com/tdgen/tdgen/internal/support/asmfile"
 )
 
 func init() {

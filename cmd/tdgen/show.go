@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/command/show"
+	"github.com/tdgen/tdgen/cmd/tdgen/internal/show"
 	"github.com/tdgen/tdgen/internal/extract/mcset"
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/load"

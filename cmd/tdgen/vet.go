@@ -4,7 +4,7 @@ import (
 	"flag"
 	"fmt"
 
-	"github.com/tdgen/tdgen/internal/command/vet"
+	"github.com/tdgen/tdgen/cmd/tdgen/internal/vet"
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/tdparse"

@@ -1,4 +1,4 @@
-// What the floating-point families share. docs/floats.md has the rules that
+// What the floating-point families share. docs/reference/floats.md has the rules that
 // hold for all of them: rounding, denormals, NaNs, clamp and omod.
 
 // AMD's emulator records where gfx1030, gfx1100 and gfx1201 differ from their manuals.

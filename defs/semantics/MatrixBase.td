@@ -1,6 +1,6 @@
 // What all matrix products share: D = A × B + C, with each matrix spread over
 // the wave. An instruction is a shape, element types and layouts.
-// docs/matrices.md has the rules.
+// docs/reference/matrices.md has the rules.
 
 // The element D[b,i,j] of block b is C[b,i,j] plus the sum of A[b,i,k] × B[b,k,j].
 class MatrixShape<int m, int n, int k, int blocks = 1> {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -34,10 +33,7 @@ func buildGraph(target *isa.Target, code []byte, entry uint64) ([]*block, error)
 		if err != nil {
 			return nil, fmt.Errorf("at %#x: %w", address, err)
 		}
-		flow, ok := inst.Flow()
-		if !ok {
-			return nil, errors.New("the tables say nothing of control flow: run go generate")
-		}
+		flow := inst.Flow()
 		if flow.Call || flow.Indirect {
 			return nil, fmt.Errorf("at %#x: %v: calls and indirect branches are not followed", address, inst)
 		}
@@ -60,7 +56,7 @@ func buildGraph(target *isa.Target, code []byte, entry uint64) ([]*block, error)
 
 // successors returns the addresses of the instructions that may come next.
 func successors(inst isa.Inst, address uint64) (next []uint64) {
-	if flow, _ := inst.Flow(); flow.FallsThrough() {
+	if flow := inst.Flow(); flow.FallsThrough() {
 		next = append(next, address+uint64(inst.Len()))
 	}
 	if target, ok := inst.BranchTarget(address); ok && !slices.Contains(next, target) {

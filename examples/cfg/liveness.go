@@ -27,7 +27,7 @@ func (b *block) liveAtTop() (live isa.RegisterSet) {
 		live = live.Union(next.live)
 	}
 	for _, inst := range slices.Backward(b.insts) {
-		usage, _ := inst.Registers() // buildGraph has seen that the tables know
+		usage := inst.Registers()
 		live = live.Minus(usage.Overwritten()).Union(usage.Read)
 	}
 	return live

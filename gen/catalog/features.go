@@ -3,7 +3,7 @@ package catalog
 import (
 	"fmt"
 
-	"github.com/tdgen/tdgen/internal/support/featureexpr"
+	"github.com/tdgen/tdgen/internal/base/featureexpr"
 )
 
 // Features is an expression over target features, such as

@@ -10,8 +10,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/asmfile"
-	"github.com/tdgen/tdgen/internal/support/reloc"
+	"github.com/tdgen/tdgen/internal/asmfile"
+	"github.com/tdgen/tdgen/internal/base/reloc"
 )
 
 // Assemble makes an unlinked object of assembly as llvm-mc takes it, with labels,

@@ -2,7 +2,7 @@ package codeobject
 
 import (
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/asmfile"
+	"github.com/tdgen/tdgen/internal/asmfile"
 )
 
 // A Descriptor tells the hardware how to start a kernel's waves.

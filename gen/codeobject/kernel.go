@@ -7,8 +7,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/support/reloc"
-	"github.com/tdgen/tdgen/internal/support/spell"
+	"github.com/tdgen/tdgen/internal/base/reloc"
+	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
 // A Kernel is a function that can be launched.

@@ -3,7 +3,7 @@ package codeobject
 import (
 	"fmt"
 
-	"github.com/tdgen/tdgen/internal/support/reloc"
+	"github.com/tdgen/tdgen/internal/base/reloc"
 )
 
 // maxImageSize bounds the memory that one object asks for.

@@ -16,7 +16,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/support/reloc"
+	"github.com/tdgen/tdgen/internal/base/reloc"
 )
 
 var le = binary.LittleEndian

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/tdgen/tdgen/internal/support/reloc"
+	"github.com/tdgen/tdgen/internal/base/reloc"
 )
 
 const (

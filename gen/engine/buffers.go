@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/tdgen/tdgen/internal/support/machine/micro"
-	"github.com/tdgen/tdgen/internal/support/spell"
+	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
 // Buffers is a [Memory] made of the caller's byte slices. They lie gigabytes

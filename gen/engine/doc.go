@@ -13,5 +13,5 @@
 // A [Program] is prepared once and shared. A [Workgroup] belongs to one
 // goroutine, on which its waves take turns, and several may run at once over one
 // [Memory]. There is no timing: every access has finished when its instruction
-// has. docs/execution.md says what the machine does at its edges.
+// has. docs/reference/execution.md says what the machine does at its edges.
 package engine

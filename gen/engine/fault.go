@@ -1,9 +1,9 @@
 package engine
 
 import (
+	"github.com/tdgen/tdgen/gen/internal/machine"
+	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/machine"
-	"github.com/tdgen/tdgen/internal/support/machine/translate"
 )
 
 // The kinds of [Fault], for errors.Is. A fault may also wrap an error from

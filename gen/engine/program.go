@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tdgen/tdgen/gen/internal/machine"
+	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/machine"
-	"github.com/tdgen/tdgen/internal/support/machine/translate"
 )
 
 // Options describes a program.

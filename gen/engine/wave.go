@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tdgen/tdgen/gen/internal/machine"
+	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/lang"
-	"github.com/tdgen/tdgen/internal/support/machine"
-	"github.com/tdgen/tdgen/internal/support/machine/micro"
-	"github.com/tdgen/tdgen/internal/support/machine/translate"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 // A Wave is one wave of a [Workgroup]. Its registers may be read and set between instructions.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tdgen/tdgen/gen/internal/machine"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/lang"
-	"github.com/tdgen/tdgen/internal/support/machine"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 // A Workgroup is waves that share LDS and barriers. It is not safe for concurrent use.

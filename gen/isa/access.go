@@ -64,10 +64,9 @@ func (t *Target) indexTransfers() map[Op]*Transfer {
 	return byOp
 }
 
-// Access returns the instruction's use of memory. ok is false if it has none,
-// and if the tables are not [Tables.Analyzable].
+// Access returns the instruction's use of memory. ok is false if it has none.
 func (in Inst) Access() (a Access, ok bool) {
-	if !in.analyzable() || in.form.Flags&(MayLoad|MayStore) == 0 {
+	if in.form == nil || in.form.Flags&(MayLoad|MayStore) == 0 {
 		return a, false
 	}
 	f := in.form

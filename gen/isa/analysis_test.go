@@ -31,10 +31,7 @@ func eachCase(t *testing.T, tr tree, describe func(isa.Inst) string, cases strin
 }
 
 func usageOf(in isa.Inst) string {
-	u, ok := in.Registers()
-	if !ok {
-		return "not known"
-	}
+	u := in.Registers()
 	text := fmt.Sprintf("%v -> %v", u.Read, u.Written)
 	if u.Partial.Len() > 0 {
 		text += fmt.Sprintf(", partly %v", u.Partial)
@@ -113,7 +110,7 @@ func TestRolesAndTypes(t *testing.T) {
 func TestAccess(t *testing.T) {
 	eachCase(t, llvm22, func(in isa.Inst) string {
 		a, ok := in.Access()
-		counters, _ := in.Counters()
+		counters := in.Counters()
 		if !ok {
 			return fmt.Sprint("none ", counters)
 		}
@@ -155,7 +152,7 @@ func TestAccess(t *testing.T) {
 }
 
 func flowOf(in isa.Inst) string {
-	flow, _ := in.Flow()
+	flow := in.Flow()
 	text := strings.Trim(fmt.Sprintf("%+v", flow), "{}")
 	words := slices.DeleteFunc(strings.Fields(text), func(word string) bool { return strings.HasSuffix(word, ":false") })
 	if to, ok := in.BranchTarget(0x1000); ok {
@@ -283,32 +280,12 @@ func TestRegisterSetAgreesWithAMap(t *testing.T) {
 	}
 }
 
-// ask returns how many of the questions that need Analyzable tables have an answer.
-func ask(in isa.Inst) (known int) {
-	_, registers := in.Registers()
-	_, flow := in.Flow()
-	_, access := in.Access()
-	_, counters := in.Counters()
-	_, timing := in.Timing()
-	for _, ok := range [...]bool{registers, flow, access, counters, timing} {
-		if ok {
-			known++
-		}
-	}
-	return known
-}
-
-func TestEarlyTablesSayNotKnown(t *testing.T) {
-	early := *builtin.tables(t)
-	early.Analyzable = false
-	for want, tables := range map[int]*isa.Tables{0: &early, 4: builtin.tables(t)} {
-		in, err := newTarget(t, tables, "gfx1310", "").Parse("ds_load_b32 v0, v1")
-		if got := ask(in); err != nil || got != want {
-			t.Errorf("%d questions have an answer (error %v), want %d", got, err, want)
-		}
-	}
-	if got := ask(isa.Inst{}); got != 0 {
-		t.Errorf("the zero Inst answers %d questions", got)
+func TestTheZeroInstDoesNothing(t *testing.T) {
+	var in isa.Inst
+	_, accesses := in.Access()
+	_, timed := in.Timing()
+	if in.Registers() != (isa.Usage{}) || in.Flow() != (isa.Flow{}) || in.Counters() != 0 || accesses || timed {
+		t.Error("the zero Inst has an effect")
 	}
 }
 
@@ -323,7 +300,7 @@ func TestQuestionsDoNotAllocate(t *testing.T) {
 		}
 		var sum int
 		allocations := testing.AllocsPerRun(10, func() {
-			usage, _ := in.Registers()
+			usage := in.Registers()
 			for r := range usage.Read.Minus(usage.Overwritten()).All() {
 				sum += r.Index
 			}
@@ -332,7 +309,11 @@ func TestQuestionsDoNotAllocate(t *testing.T) {
 			}
 			to, _ := in.BranchTarget(0)
 			delay, _ := in.Delay()
-			sum += ask(in) + int(to) + delay.Skip
+			access, _ := in.Access()
+			timing, _ := in.Timing()
+			if in.Flow().FallsThrough() {
+				sum += int(in.Counters()) + access.Bytes + timing.Latency + int(to) + delay.Skip
+			}
 		})
 		if allocations != 0 {
 			t.Errorf("%s: %v allocations", text, allocations)

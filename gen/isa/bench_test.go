@@ -29,7 +29,7 @@ func BenchmarkGolden(b *testing.B) {
 		b.ReportAllocs()
 		for at := 0; b.Loop(); at %= len(code) {
 			in, err := target.Decode(code[at:])
-			if _, ok := in.Registers(); !ok {
+			if in.Registers(); err != nil {
 				b.Fatal(err)
 			}
 			at += in.Len()

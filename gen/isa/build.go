@@ -53,7 +53,7 @@ func (t *Target) build(ops [2]Op, operands []Operand, fields map[Field]int64) (I
 
 func (t *Target) errNoOp(ops [2]Op, name string) *Error {
 	for i := range t.tables.Instructions {
-		if inst := &t.tables.Instructions[i]; ops == [2]Op{inst.Op, inst.SecondOp} && !inst.Elsewhere {
+		if inst := &t.tables.Instructions[i]; ops == [2]Op{inst.Op, inst.SecondOp} && !inst.PartlyListed {
 			return t.errUnsupported(&Absent{Mnemonic: name, Predicates: inst.Predicates})
 		}
 	}

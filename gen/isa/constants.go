@@ -4,7 +4,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/tdgen/tdgen/internal/support/subtarget"
+	"github.com/tdgen/tdgen/internal/subtarget"
 )
 
 // The source codes of constants.

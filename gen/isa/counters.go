@@ -62,11 +62,10 @@ func (c Counters) join(prefix string) string {
 	return joinBits(prefix, names[:], uint64(c))
 }
 
-// Counters returns those that the instruction raises. ok is false if the tables
-// are not [Tables.Analyzable].
-func (in Inst) Counters() (raised Counters, ok bool) {
-	if !in.analyzable() {
-		return 0, false
+// Counters returns those that the instruction raises.
+func (in Inst) Counters() Counters {
+	if in.form == nil {
+		return 0
 	}
 	raised, flags, chip := in.form.Counters, in.Flags(), in.Target().chip
 	if in.form.Flags&^flags&AtomicReturn != 0 { // an image atomic that returns nothing is a store
@@ -83,7 +82,7 @@ func (in Inst) Counters() (raised Counters, ok bool) {
 	case accesses && access.Space != SpaceLDS && chip.Has("wait-xcnt"):
 		raised |= XCnt
 	}
-	return raised, true
+	return raised
 }
 
 // Waits yields each counter that the instruction waits for, with the value that

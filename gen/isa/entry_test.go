@@ -29,8 +29,8 @@ func readBeforeWritten(t *testing.T, target *isa.Target, code []byte) (early isa
 		if err != nil {
 			t.Fatal(err)
 		}
-		usage, _ := in.Registers()
-		flow, _ := in.Flow()
+		usage := in.Registers()
+		flow := in.Flow()
 		var kept isa.RegisterSet
 		if old, ok := in.Operand(isa.Old); ok && in.Flags()&isa.KeepsHalf != 0 {
 			kept.Add(old.File, old.Index, old.Dwords)

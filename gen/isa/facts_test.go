@@ -54,7 +54,7 @@ func checkFacts(t *testing.T, in isa.Inst) {
 	if size := bytesInName(name); accesses && a.Bytes != 0 && (size != 0 && size != a.Bytes || a.Signed != signedInName.MatchString(name)) {
 		fail("its access is %+v", a)
 	}
-	counters, _ := in.Counters()
+	counters := in.Counters()
 	early := isa.VMCnt | isa.VSCnt | isa.LGKMCnt
 	switch generation := in.Target().Generation(); {
 	case accesses && counters == 0, generation < 10 && counters&isa.VSCnt != 0,

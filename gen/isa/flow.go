@@ -16,10 +16,10 @@ type Flow struct {
 func (f Flow) FallsThrough() bool { return !f.End && (!f.Branch || f.Conditional) }
 
 // Flow returns where execution goes next. A function's return is an indirect
-// branch. ok is false if the tables are not [Tables.Analyzable].
-func (in Inst) Flow() (flow Flow, ok bool) {
-	if !in.analyzable() {
-		return Flow{}, false
+// branch.
+func (in Inst) Flow() Flow {
+	if in.form == nil {
+		return Flow{}
 	}
 	flags := in.form.Flags
 	_, direct := in.displacement()
@@ -29,10 +29,8 @@ func (in Inst) Flow() (flow Flow, ok bool) {
 		Call:        flags&Call != 0,
 		Indirect:    flags&(Branch|Call) != 0 && !direct,
 		End:         flags&Return != 0,
-	}, true
+	}
 }
-
-func (in *Inst) analyzable() bool { return in.form != nil && in.form.layout.target.tables.Analyzable }
 
 // opAddPC is the one branch whose displacement is a source, and counts bytes.
 const opAddPC Op = "s_add_pc_i64"

@@ -35,7 +35,7 @@ func (t *Target) newForeignIndex() *foreignIndex {
 	}
 	for i := range t.tables.Instructions {
 		inst := &t.tables.Instructions[i]
-		if !t.has(inst) && !inst.Elsewhere && inst.Layout >= 0 && inst.Layout < len(t.tables.Layouts) {
+		if !t.has(inst) && !inst.PartlyListed && inst.Layout >= 0 && inst.Layout < len(t.tables.Layouts) {
 			mask := uint32(t.tables.Layouts[inst.Layout].Mask[0])
 			add(Absent{inst.Mnemonic, mask, uint32(inst.Bits[0]) & mask, inst.Predicates})
 		}

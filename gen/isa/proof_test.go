@@ -145,7 +145,7 @@ var transposes = regexp.MustCompile(`_tr\d*_`)
 // check runs an instruction twice, and reports whether it ran without a fault. The
 // second time, every bit is inverted in the registers that it is not said to read.
 func (p *proof) check(in isa.Inst, address uint64) bool {
-	usage, _ := in.Registers()
+	usage := in.Registers()
 	p.randomize(&p.first, usage.Read.Union(usage.Written))
 	if _, accesses := in.Access(); accesses {
 		p.aim(&p.first, in)
@@ -204,7 +204,7 @@ func (p *proof) checkRegisters(in isa.Inst, usage *isa.Usage) {
 }
 
 func (p *proof) checkFlow(in isa.Inst, address uint64) {
-	flow, _ := in.Flow()
+	flow := in.Flow()
 	target, direct := in.BranchTarget(address)
 	next, pc := address+uint64(in.Len()), p.result.pc
 	switch {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/support/dpp"
+	"github.com/tdgen/tdgen/gen/internal/dpp"
 )
 
 // The rules here limit which operands go together. An encoding can hold what

@@ -13,12 +13,8 @@ type Tables struct {
 	Instructions  []Instruction
 	Aliases       []Alias
 	Absent        []Absent
-
-	// Analyzable says that the operands and flags have been corrected, and that
-	// the rest is filled in. Early versions of tdgen wrote tables without it.
-	Analyzable bool
-	Transfers  []Transfer
-	Schedules  []Schedule
+	Transfers     []Transfer
+	Schedules     []Schedule
 }
 
 // A Feature is a capability that processors have and that -mattr can switch.
@@ -68,7 +64,7 @@ type Instruction struct {
 
 	AssembleOnly bool // never tried by the decoder, except through its Family
 	DecodeOnly   bool // never chosen by the assembler
-	Elsewhere    bool // processors that the tables do not give it to have it too, so it is unknown there and not unsupported
+	PartlyListed bool // processors that the tables do not give it to have it too, so it is unknown there and not unsupported
 
 	Counters Counters // those that it raises on every processor that has it
 	Schedule string   // with the processor's Model, a key of Tables.Schedules

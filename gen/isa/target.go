@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tdgen/tdgen/internal/support/spell"
-	"github.com/tdgen/tdgen/internal/support/subtarget"
+	"github.com/tdgen/tdgen/internal/base/spell"
+	"github.com/tdgen/tdgen/internal/subtarget"
 )
 
 // A Target is the instruction set of one processor with one set of features.

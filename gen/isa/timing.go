@@ -40,7 +40,7 @@ func (t *Target) indexTimings() map[string]Timing {
 // Timing returns the instruction's unit and latency. ok is false if the tables
 // have no scheduling model for it, as those of the built-in definitions do not.
 func (in Inst) Timing() (t Timing, ok bool) {
-	if in.analyzable() {
+	if in.form != nil {
 		t, ok = in.Target().timings()[in.form.Schedule]
 	}
 	return t, ok

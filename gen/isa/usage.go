@@ -17,11 +17,10 @@ type Usage struct {
 // Overwritten returns the registers whose old value is gone afterwards.
 func (u Usage) Overwritten() RegisterSet { return u.Written.Minus(u.Partial) }
 
-// Registers returns all that the instruction reads and writes. ok is false if
-// the tables are not [Tables.Analyzable].
-func (in Inst) Registers() (u Usage, ok bool) {
-	if !in.analyzable() {
-		return u, false
+// Registers returns all that the instruction reads and writes.
+func (in Inst) Registers() (u Usage) {
+	if in.form == nil {
+		return u
 	}
 	l := in.form.layout
 	var old RegisterSet
@@ -45,7 +44,7 @@ func (in Inst) Registers() (u Usage, ok bool) {
 	}
 	u.Partial = old.Intersect(u.Written)
 	in.addImplicit(&u)
-	return u, true
+	return u
 }
 
 func (s *RegisterSet) addOperand(o *Operand, t *Target) {

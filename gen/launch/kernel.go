@@ -19,7 +19,7 @@ import (
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/asmfile"
+	"github.com/tdgen/tdgen/internal/asmfile"
 )
 
 // A Kernel is loaded and ready to run, any number of times and from any goroutine.

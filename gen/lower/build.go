@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/irtype"
+	"github.com/tdgen/tdgen/internal/sem/irtype"
 )
 
 // expression returns the expression that a part of a rule's result stands for,

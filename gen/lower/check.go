@@ -7,8 +7,8 @@ import (
 
 	"github.com/tdgen/tdgen/gen/catalog"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/irtype"
-	"github.com/tdgen/tdgen/internal/support/spell"
+	"github.com/tdgen/tdgen/internal/base/spell"
+	"github.com/tdgen/tdgen/internal/sem/irtype"
 )
 
 // A checker turns syntax into typed expressions.

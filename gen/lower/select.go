@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/irtype"
+	"github.com/tdgen/tdgen/internal/sem/irtype"
 )
 
 // Rules can call for more rules without end. These limits are far above what a call's text can need.

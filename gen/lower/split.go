@@ -1,6 +1,6 @@
 package lower
 
-import "github.com/tdgen/tdgen/internal/support/irtype"
+import "github.com/tdgen/tdgen/internal/sem/irtype"
 
 // pieceType returns the next smaller type that a call can be divided into.
 func pieceType(e *expr) (irtype.Type, bool) {

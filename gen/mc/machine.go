@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tdgen/tdgen/internal/support/featureexpr"
-	"github.com/tdgen/tdgen/internal/support/featureset"
-	"github.com/tdgen/tdgen/internal/support/spell"
+	"github.com/tdgen/tdgen/internal/base/featureexpr"
+	"github.com/tdgen/tdgen/internal/base/spell"
+	"github.com/tdgen/tdgen/internal/subtarget/featureset"
 )
 
 // No record gives a target's byte order, so every target has these two features.

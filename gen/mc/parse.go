@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/support/spell"
+	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
 // A spelling is one way to write an instruction: its own syntax, or an alias.

@@ -7,9 +7,9 @@ import (
 	"unsafe"
 
 	"github.com/tdgen/tdgen/gen/engine"
+	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/lang"
-	"github.com/tdgen/tdgen/internal/support/machine/translate"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 // Adapt returns generated operations as a list for [New], to which Go

@@ -3,11 +3,11 @@ package wave
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/gen/internal/machine"
+	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/lang"
-	"github.com/tdgen/tdgen/internal/support/machine"
-	"github.com/tdgen/tdgen/internal/support/machine/micro"
-	"github.com/tdgen/tdgen/internal/support/machine/translate"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 // A signature is a definition's operands as an Operation gives them.

@@ -1,6 +1,6 @@
 package wave
 
-import "github.com/tdgen/tdgen/internal/support/machine/micro"
+import "github.com/tdgen/tdgen/gen/internal/machine/micro"
 
 // RunKernel runs a kernel on v[0:1], v[2:3], v[4:5] and VCC, into v[6:7] and
 // VCC, so that operations with no built-in encoding can be tested.

@@ -1,6 +1,6 @@
 package wave
 
-import "github.com/tdgen/tdgen/internal/support/float"
+import "github.com/tdgen/tdgen/internal/base/float"
 
 // Floats is the arithmetic of each floating-point type.
 type Floats struct{ F16, BF16, F32, F64 Float }

@@ -1,8 +1,8 @@
 package wave
 
 import (
-	"github.com/tdgen/tdgen/internal/support/lang"
-	"github.com/tdgen/tdgen/internal/support/machine/micro"
+	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 // Integer is the set of integer types that a lane can hold.

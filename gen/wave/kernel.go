@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/lang"
-	"github.com/tdgen/tdgen/internal/support/machine/micro"
-	"github.com/tdgen/tdgen/internal/support/machine/translate"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 // kindCode is what the kinds without a kernel do, as [lang.Definition.Code] says it.

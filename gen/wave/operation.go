@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/lang"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 const maxSources = 3

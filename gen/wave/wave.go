@@ -6,10 +6,10 @@ import (
 	"unsafe"
 
 	"github.com/tdgen/tdgen/gen/engine"
+	"github.com/tdgen/tdgen/gen/internal/machine"
+	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/machine"
-	"github.com/tdgen/tdgen/internal/support/machine/micro"
-	"github.com/tdgen/tdgen/internal/support/machine/translate"
 )
 
 // A Register is a vector register: one word for each lane. A wave of 32 lanes

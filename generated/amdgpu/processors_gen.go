@@ -92,7 +92,6 @@ var tdTables = isa.Tables{
 	Layouts:       tdTableLayouts,
 	Instructions:  tdTableInstructions,
 	Aliases:       tdTableAliases,
-	Analyzable:    tdTableAnalyzable,
 	Transfers:     tdTableTransfers,
 }
 
@@ -437,5 +436,3 @@ const (
 	tdNeeds_78ff1f
 	tdNeeds_72178c
 )
-
-var tdTableAnalyzable bool = true

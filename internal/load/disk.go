@@ -11,8 +11,8 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/tdgen/tdgen/internal/base/bounded"
 	"github.com/tdgen/tdgen/internal/load/cache"
-	"github.com/tdgen/tdgen/internal/support/bounded"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

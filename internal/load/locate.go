@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/support/spell"
+	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
 // locate looks for a file where it is named, in the include directories, in the

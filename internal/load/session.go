@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/tdgen/tdgen/internal/support/bounded"
+	"github.com/tdgen/tdgen/internal/base/bounded"
 )
 
 // stdinName is what messages call the file "-".

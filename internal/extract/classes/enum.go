@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/internal/extract/record"
-	"github.com/tdgen/tdgen/internal/support/spell"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/internal/extract/record"
-	"github.com/tdgen/tdgen/internal/support/spell"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

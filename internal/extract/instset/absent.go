@@ -2,7 +2,7 @@ package instset
 
 import (
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/subtarget"
+	"github.com/tdgen/tdgen/internal/subtarget"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

@@ -49,7 +49,6 @@ func (x *extractor) readFacts() error {
 		if recs == nil || recs.Class(correctionClass) == nil {
 			continue
 		}
-		x.Tables.Analyzable = true
 		for _, r := range recs.DerivedFrom(correctionClass) {
 			c, err := readCorrection(r)
 			if err != nil {

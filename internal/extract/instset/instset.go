@@ -11,7 +11,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/extract/record"
-	"github.com/tdgen/tdgen/internal/support/subtarget"
+	"github.com/tdgen/tdgen/internal/subtarget"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -25,7 +25,7 @@ type Options struct {
 	// Keep, if set, is asked about each instruction. Pseudo may be nil.
 	Keep func(real, pseudo *tdparse.Record) bool
 	// Facts is defs/InstructionFacts.td, for records that do not include it, as
-	// LLVM's do not. Without it their tables are not Analyzable.
+	// LLVM's do not.
 	Facts *tdparse.Records
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/support/subtarget"
+	"github.com/tdgen/tdgen/internal/subtarget"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

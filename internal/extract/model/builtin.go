@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/catalog"
+	"github.com/tdgen/tdgen/internal/base/featureexpr"
 	"github.com/tdgen/tdgen/internal/extract/record"
-	"github.com/tdgen/tdgen/internal/support/featureexpr"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

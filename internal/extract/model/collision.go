@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/internal/extract/instset"
 	"github.com/tdgen/tdgen/internal/extract/record"
-	"github.com/tdgen/tdgen/internal/support/spell"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

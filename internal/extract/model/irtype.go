@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/catalog"
-	"github.com/tdgen/tdgen/internal/support/irtype"
+	"github.com/tdgen/tdgen/internal/sem/irtype"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

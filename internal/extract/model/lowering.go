@@ -11,7 +11,7 @@ import (
 	"github.com/tdgen/tdgen/internal/extract/instset"
 	"github.com/tdgen/tdgen/internal/extract/patterns"
 	"github.com/tdgen/tdgen/internal/extract/record"
-	"github.com/tdgen/tdgen/internal/support/irtype"
+	"github.com/tdgen/tdgen/internal/sem/irtype"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/tdgen/tdgen/gen/catalog"
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/internal/extract/instset"
-	"github.com/tdgen/tdgen/internal/support/spell"
-	"github.com/tdgen/tdgen/internal/support/subtarget"
+	"github.com/tdgen/tdgen/internal/subtarget"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/lower"
-	"github.com/tdgen/tdgen/internal/support/irtype"
+	"github.com/tdgen/tdgen/internal/sem/irtype"
 )
 
 // A checker gives types to the nodes of one rule.

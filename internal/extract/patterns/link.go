@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/lower"
-	"github.com/tdgen/tdgen/internal/support/irtype"
+	"github.com/tdgen/tdgen/internal/sem/irtype"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

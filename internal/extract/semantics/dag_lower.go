@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/extract/record"
-	"github.com/tdgen/tdgen/internal/support/lang"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

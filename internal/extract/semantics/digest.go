@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/extract/semantics/check"
-	"github.com/tdgen/tdgen/internal/extract/semantics/syntax"
-	"github.com/tdgen/tdgen/internal/support/lang"
+	"github.com/tdgen/tdgen/internal/sem/check"
+	"github.com/tdgen/tdgen/internal/sem/lang"
+	"github.com/tdgen/tdgen/internal/sem/syntax"
 )
 
 // A summary is what is known of a text and of all that it calls, without parsing them.

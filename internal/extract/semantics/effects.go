@@ -1,7 +1,7 @@
 package semantics
 
 import (
-	"github.com/tdgen/tdgen/internal/support/lang"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 // Effects is all that a definition may touch, on any processor.

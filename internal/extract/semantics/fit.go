@@ -9,7 +9,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/extract/record"
-	"github.com/tdgen/tdgen/internal/support/lang"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 // Fits checks the operation against rows of its instruction in some tables:

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/extract/semantics/check"
-	"github.com/tdgen/tdgen/internal/support/lang"
+	"github.com/tdgen/tdgen/internal/sem/check"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 	"github.com/tdgen/tdgen/tdparse"
 )
 

@@ -12,7 +12,7 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/tdgen/tdgen/internal/support/bounded"
+	"github.com/tdgen/tdgen/internal/base/bounded"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/support/spell"
+	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/tdparse/internal/ir"
 	"github.com/tdgen/tdgen/tdparse/internal/syntax"
 )

@@ -6,7 +6,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/support/spell"
+	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/tdparse/internal/ir"
 	"github.com/tdgen/tdgen/tdparse/internal/source"
 )

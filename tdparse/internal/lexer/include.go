@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/support/bounded"
+	"github.com/tdgen/tdgen/internal/base/bounded"
 	"github.com/tdgen/tdgen/tdparse/internal/source"
 )
 

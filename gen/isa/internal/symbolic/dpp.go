@@ -1,6 +1,6 @@
 package symbolic
 
-import "github.com/tdgen/tdgen/internal/support/dpp"
+import "github.com/tdgen/tdgen/gen/internal/dpp"
 
 func dppControlWords(p *Params) {
 	p.Words = []string{"quad_perm"}

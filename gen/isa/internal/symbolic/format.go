@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tdgen/tdgen/internal/support/subtarget"
+	"github.com/tdgen/tdgen/internal/subtarget"
 )
 
 // Before gfx10, a typed buffer's format is a data format and a number format.

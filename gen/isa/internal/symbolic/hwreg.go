@@ -1,6 +1,6 @@
 package symbolic
 
-import "github.com/tdgen/tdgen/internal/support/subtarget"
+import "github.com/tdgen/tdgen/internal/subtarget"
 
 // A hwreg operand packs a register, the offset of a field in it, and the field's size less one.
 const (

@@ -3,7 +3,7 @@
 // name these, so the facts about each are here.
 package symbolic
 
-import "github.com/tdgen/tdgen/internal/support/subtarget"
+import "github.com/tdgen/tdgen/internal/subtarget"
 
 // Traits are facts about an instruction that change how its operands read.
 type Traits struct {

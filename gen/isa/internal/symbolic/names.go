@@ -1,6 +1,6 @@
 package symbolic
 
-import "github.com/tdgen/tdgen/internal/support/subtarget"
+import "github.com/tdgen/tdgen/internal/subtarget"
 
 // A symbol names a number in some generations. If a number has several names, the first is printed.
 type symbol struct {

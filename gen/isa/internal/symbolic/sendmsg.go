@@ -1,6 +1,6 @@
 package symbolic
 
-import "github.com/tdgen/tdgen/internal/support/subtarget"
+import "github.com/tdgen/tdgen/internal/subtarget"
 
 const (
 	msgGS     = 2

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/internal/support/subtarget"
+	"github.com/tdgen/tdgen/internal/subtarget"
 )
 
 // A counter is a field of a wait that is written name(value). All ones means not to wait for it.

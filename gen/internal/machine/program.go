@@ -1,0 +1,130 @@
+// Package machine executes programs on waves. It is the one engine behind the
+// public packages engine and wave.
+//
+// A program is translated to micro-operations once. Package vector runs them for
+// as long as it can, and hands back each one that it cannot, which is then
+// performed here or by package micro.
+package machine
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tdgen/tdgen/gen/internal/machine/translate"
+	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/base/float"
+)
+
+// Config is what a Program is made of.
+type Config struct {
+	Processor    translate.Processor
+	Meaning      func(isa.Op) (*translate.Meaning, error) // called by one goroutine at a time
+	Address      uint64
+	Code         []byte
+	Decode       func(code []byte) (isa.Inst, error)
+	VGPRs, AGPRs int
+
+	// Unencoded, if set, is the instruction at Address, in place of what Code has there.
+	Unencoded *translate.Instruction
+}
+
+// A Program is code and its translation. It is safe for concurrent use.
+//
+// What an address leads to by direct branches is translated together, as a unit,
+// when that address is first asked for. A unit never changes.
+type Program struct {
+	Config
+	traits traits
+	sites  [2][]atomic.Pointer[site] // for each flavour and each word of the code
+
+	mu         sync.Mutex
+	translator translate.Translator
+}
+
+// traits are the ways in which processors' waves differ.
+type traits struct {
+	floats           float.Processor
+	indexesVGPRs     bool // MODE can add M0 to VGPR numbers
+	hasVGPRMSBs      bool // MODE holds the high bits of VGPR numbers
+	scratchIsOffset  bool // flat_scratch holds an offset, and not an address
+	scratchNamesLane bool // a flat address in scratch says whose it is
+}
+
+// FloatsOf returns what arithmetic depends on.
+func FloatsOf(p translate.Processor) float.Processor {
+	return float.Processor{Generation: p.Generation(), HasIEEEMode: p.Generation() < 12 && !p.HasFeature("gfx11-7-insts")}
+}
+
+func traitsOf(p translate.Processor) traits {
+	return traits{
+		floats:           FloatsOf(p),
+		indexesVGPRs:     p.Generation() <= 9,
+		hasVGPRMSBs:      p.HasFeature("1024-addressable-vgprs") || p.HasFeature("gfx1250-insts") && p.Generation() == 12,
+		scratchIsOffset:  p.Generation() <= 8,
+		scratchNamesLane: p.HasFeature("globally-addressable-scratch"),
+	}
+}
+
+// MaxVGPRs returns how many VGPRs a processor's waves can have.
+func MaxVGPRs(p translate.Processor) int {
+	if traitsOf(p).hasVGPRMSBs {
+		return 1024
+	}
+	return 256
+}
+
+// A flavour is one of a program's two translations. A wave may change between them at any instruction.
+type flavour int
+
+const (
+	quick flavour = iota // leaves out the scalar results that nothing reads
+	exact                // for a wave that is watched
+)
+
+// NewProgram returns a program of which nothing is translated yet.
+func NewProgram(c Config) *Program {
+	words := (len(c.Code) + 3) / 4
+	return &Program{
+		Config: c, traits: traitsOf(c.Processor),
+		sites:      [...][]atomic.Pointer[site]{make([]atomic.Pointer[site], words), make([]atomic.Pointer[site], words)},
+		translator: translate.Translator{Processor: c.Processor, Meaning: c.Meaning, VGPRs: c.VGPRs, AGPRs: c.AGPRs},
+	}
+}
+
+// Inst returns the instruction at an address, and the reason if it cannot be executed.
+func (p *Program) Inst(address uint64) (isa.Inst, error) {
+	s, err := p.site(quick, address)
+	if err != nil {
+		return isa.Inst{}, err
+	}
+	return s.inst, s.err
+}
+
+// slot returns where an address's site is kept, or nil if no instruction can be there.
+func (p *Program) slot(f flavour, address uint64) *atomic.Pointer[site] {
+	offset := address - p.Address
+	if offset%4 != 0 || offset >= uint64(len(p.Code)) {
+		return nil
+	}
+	return &p.sites[f][offset/4]
+}
+
+func (p *Program) site(f flavour, address uint64) (*site, error) {
+	slot := p.slot(f, address)
+	if slot == nil {
+		return nil, fmt.Errorf("%w: %#x", ErrOutsideCode, address)
+	}
+	if s := slot.Load(); s != nil {
+		return s, nil
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if slot.Load() == nil {
+		u := p.translateUnit(f, address)
+		for i := range u.sites {
+			p.slot(f, u.sites[i].address).Store(&u.sites[i])
+		}
+	}
+	return slot.Load(), nil
+}

@@ -1,0 +1,177 @@
+package translate
+
+import (
+	"errors"
+
+	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/sem/lang"
+)
+
+// effects are the primitives that are one call of the machine, on values that all lanes share.
+var effects = map[string]struct {
+	kind   micro.EffectKind
+	part   string // what a wave needs for it, beyond its registers
+	leaves bool   // the wave may not go straight on
+}{
+	"clock":               {micro.Clock, "clock", false},
+	"hwreg":               {micro.HardwareRegister, "hardware register but MODE", false},
+	"set_hwreg":           {micro.SetHardwareRegister, "hardware register but MODE", false},
+	"barrier_signal":      {micro.BarrierSignal, "barriers", false},
+	"barrier_wait":        {micro.BarrierWait, "barriers", true},
+	"barrier_join":        {micro.BarrierJoin, "barriers", false},
+	"barrier_leave":       {micro.BarrierLeave, "barriers", false},
+	"set_barrier_members": {micro.SetBarrierMembers, "barriers", false},
+	"barrier_members":     {micro.BarrierMembers, "barriers", false},
+	"barrier_signals":     {micro.BarrierSignals, "barriers", false},
+	"trap":                {micro.Trap, "trap handler", false},
+	"end_program":         {micro.EndProgram, "", true},
+	"yield":               {micro.Yield, "", true},
+}
+
+// machinePrimitive returns the result of a primitive that is more than a function of one lane's values.
+func (t *run) machinePrimitive(n *lang.Node) value {
+	name := n.Primitive.Name
+	if _, isEffect := effects[name]; isEffect {
+		return t.effect(n)
+	}
+	switch name {
+	case "load":
+		return t.load(n)
+	case "store":
+		return t.store(n)
+	case "atomic":
+		return t.atomic(n)
+	case "read_relative", "write_relative":
+		return t.relative(n)
+	case "matrix_layout", "matrix", "sparse_matrix", "scaled_matrix":
+		return t.describeMatrix(n)
+	case "matrix_product":
+		return t.matrixProduct(n)
+	case "unsupported":
+		return t.unsupported(errors.New(n.Args[0].Name))
+	case "feature":
+		return t.truth(t.Processor.HasFeature(n.Args[0].Name))
+	case "field":
+		return t.constant(lang.I32, uint64(t.inst.setting(isa.Field(n.Args[0].Name))))
+	}
+	if len(n.Args) == 1 && n.Args[0].Form == lang.Text {
+		return t.property(name, t.operand(n.Args[0].Name))
+	}
+	switch args := t.arguments(n.Args); name {
+	case "dpp":
+		return value{Type: args[0].Type, words: t.shuffled(args[0].words)}
+	case "from_lane":
+		return t.fromLane(args[0], args[1])
+	case "to_lane":
+		s := step{Detail: &micro.Detail{Form: micro.Effect, Effect: micro.ToLane}, mask: t.reached().words}
+		s.in[0], s.in[1] = t.inEveryLane(args[0].words), t.inEveryLane(args[1].words)
+		return value{Type: lang.U32, words: t.add(s, micro.VectorTemporaries, 1)}
+	case "ballot":
+		return t.resize(lang.U64, args[0].as(t.maskType()))
+	case "own_bit":
+		return t.laneMask(args[0])
+	}
+	refuse("the machine lacks the primitive %s", name)
+	return value{}
+}
+
+// property answers a question about an operand, which may be missing.
+func (t *run) property(name string, o *isa.Operand) value {
+	present := o != nil && !isNull(o)
+	if o == nil {
+		o = new(isa.Operand)
+	}
+	switch name {
+	case "present":
+		return t.truth(present)
+	case "is_constant":
+		return t.truth(o.File == isa.Constant)
+	case "is_literal":
+		return t.truth(o.Literal)
+	case "is_vector":
+		return t.truth(o.File == isa.VGPR || o.File == isa.AGPR)
+	case "dwords":
+		return t.u32(o.Dwords)
+	case "op_sel":
+		return t.truth(o.OpSel)
+	case "op_sel_hi":
+		return t.truth(o.OpSelHi)
+	case "has_neg":
+		return t.truth(o.Neg)
+	case "has_neg_hi":
+		return t.truth(o.NegHi)
+	case "has_abs":
+		return t.truth(o.Abs)
+	}
+	refuse("the machine lacks the primitive %s", name)
+	return value{}
+}
+
+func (t *run) effect(n *lang.Node) value {
+	e := effects[n.Primitive.Name]
+	if e.part != "" {
+		t.needsMachine(e.part)
+	}
+	s := step{Detail: &micro.Detail{Form: micro.Effect, Effect: e.kind}}
+	for i, arg := range t.arguments(n.Args) {
+		if s.in[i] = arg.words; arg.varies() {
+			refuse("the lanes would give %s different values", n.Primitive.Name)
+		}
+	}
+	t.needsLeave = t.needsLeave || e.leaves
+	t.alwaysStops = t.alwaysStops || e.kind == micro.EndProgram && t.path.is(1)
+	// The machine always writes 64 bits, and a bool as a mask.
+	words := t.add(s, micro.ScalarTemporaries, 2)
+	if n.Type == lang.Bool {
+		return value{Type: n.Type, words: words[:t.lanes/32]}
+	}
+	return value{Type: n.Type, words: words[:n.Type.Words()]}
+}
+
+func (t *run) unsupported(why error) value {
+	if t.path.is(1) {
+		refuse("%w", why)
+	}
+	t.add(step{Detail: &micro.Detail{Form: micro.Effect, Effect: micro.Refuse, Err: t.noSemantics(why)}}, 0, 0)
+	return value{}
+}
+
+// relative records the reading or the writing of the registers that lie some way after an operand's.
+func (t *run) relative(n *lang.Node) value {
+	o := t.operand(n.Args[0].Name)
+	if o == nil || o.File != isa.VGPR && o.File != isa.SGPR {
+		refuse("a relative access must count from a VGPR or an SGPR")
+	}
+	offset := t.expression(n.Args[1])
+	if offset.varies() {
+		refuse("the lanes would count different numbers of registers")
+	}
+	isVector, bank := o.File == isa.VGPR, micro.ScalarTemporaries
+	if isVector {
+		bank = micro.VectorTemporaries
+	}
+	s := step{Detail: &micro.Detail{Form: micro.Effect, Effect: micro.ReadRelative, Register: *o}, mask: t.reached().words}
+	s.in[0], s.in[1] = offset.words, t.registers(o)[:1]
+	if n.Primitive.Name == "read_relative" {
+		s.size = 4 * n.Type.Words()
+		words := t.add(s, bank, n.Type.Words())
+		if o.Role == isa.Src0 {
+			return t.selectPart(n.Args[0].Name, o, n.Type, t.shuffled(words))
+		}
+		return t.unpack(n.Type, words, 0, false)
+	}
+	data := t.expression(n.Args[2])
+	if !isVector && data.varies() {
+		refuse("the lanes would give an SGPR different values")
+	}
+	if isVector && t.sdwaSelect(o.Role) != selectDword {
+		s.size = 4
+		old := value{Type: lang.U32, words: t.add(s, bank, 1)}
+		data = t.placePart(n.Args[0].Name, o, data.Type, data.word(0), old)
+	}
+	s.Detail = &micro.Detail{Form: micro.Effect, Effect: micro.WriteRelative, Register: *o}
+	s.size, s.in[2] = 4*len(data.words), t.inOneBlock(data.words, isVector)
+	t.add(s, 0, 0)
+	return value{}
+}

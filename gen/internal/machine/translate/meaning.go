@@ -1,0 +1,107 @@
+package translate
+
+import (
+	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/sem/lang"
+)
+
+// A Meaning is a definition, with what translation often asks of it.
+type Meaning struct {
+	*lang.Definition
+
+	// Native, if set, is Go code that stands in for the statements.
+	Native *Native
+
+	functions    map[string]*lang.Function
+	asks         map[question]bool
+	crossesLanes bool // so values matter in inactive lanes too
+}
+
+// A question is a primitive that the statements apply to a name, such as op_sel(a)
+// or field("offset"), or a variable that they mention.
+type question struct{ primitive, name string }
+
+// NewMeaning returns the meaning of a definition, which native may implement.
+func NewMeaning(d *lang.Definition, native *Native) *Meaning {
+	m := &Meaning{Definition: d, Native: native, functions: map[string]*lang.Function{}, asks: map[question]bool{}}
+	for _, f := range d.Functions {
+		m.functions[f.Name] = f
+	}
+	for n := range d.Nodes() {
+		switch {
+		case n.Form == lang.Variable:
+			m.asks[question{name: n.Name}] = true
+		case n.Form == lang.Apply && len(n.Args) > 0 && n.Args[0].Form == lang.Text:
+			m.asks[question{n.Primitive.Name, n.Args[0].Name}] = true
+		case n.Form == lang.Apply:
+			m.asks[question{primitive: n.Primitive.Name}] = true
+		}
+	}
+	m.crossesLanes = native != nil || m.uses("from_lane") || m.uses("ballot") || m.uses("matrix")
+	return m
+}
+
+func (m *Meaning) uses(primitive string) bool { return m.asks[question{primitive: primitive}] }
+
+func (m *Meaning) readsField(name isa.Field) bool { return m.asks[question{"field", string(name)}] }
+
+func (m *Meaning) appliesClamp() bool {
+	return m.asks[question{name: "clamp"}] || m.readsField(isa.FieldClamp)
+}
+
+func (m *Meaning) appliesOpSel(operand string) bool {
+	return m.asks[question{"op_sel", operand}] || m.asks[question{"op_sel_hi", operand}] || m.readsField(isa.FieldOpSel)
+}
+
+func (m *Meaning) appliesSigns(operand string) bool {
+	return m.asks[question{"has_neg", operand}] || m.asks[question{"has_neg_hi", operand}] || m.asks[question{"has_abs", operand}]
+}
+
+func (m *Meaning) declares(role isa.Role) bool {
+	for _, o := range m.Operands {
+		if declared, _ := lang.RoleOf(o.Name); declared == role {
+			return true
+		}
+	}
+	return false
+}
+
+// knownFields are the modifiers that translation applies, and those that matter only to timing.
+var knownFields = map[isa.Field]bool{
+	isa.FieldClamp: true, isa.FieldOMod: true, isa.FieldOpSel: true, isa.FieldOpSelHi: true, "neg_lo": true, "neg_hi": true,
+	isa.FieldDPPCtrl: true, isa.FieldDPP8: true, isa.FieldRowMask: true, isa.FieldBankMask: true,
+	isa.FieldBoundCtrl: true, isa.FieldFetchInactive: true,
+	isa.FieldSrc0Sel: true, isa.FieldSrc1Sel: true, isa.FieldDstSel: true, isa.FieldDstUnused: true,
+
+	isa.FieldCachePolicy: true, "matrix_a_reuse": true, "matrix_b_reuse": true,
+}
+
+// checkFits refuses an instruction that says something which its semantics would ignore.
+func (t *run) checkFits() {
+	m := t.meaning
+	if m.Native == nil && len(m.Body.Args) == 0 {
+		return // it has no effect, whatever it says
+	}
+	for _, f := range t.inst.Fields {
+		if f.Value != 0 && !knownFields[f.Name] && !m.readsField(f.Name) {
+			refuse("the modifier %s is not modelled", f.Name)
+		}
+	}
+	for _, o := range t.inst.Operands {
+		if !o.Implicit && o.Role != isa.Old && !m.declares(o.Role) {
+			refuse("its semantics have no operand for %s", o)
+		}
+	}
+}
+
+// Meanings returns a function that finds each operation's meaning only once.
+func Meanings(find func(isa.Op) (*Meaning, error)) func(isa.Op) (*Meaning, error) {
+	found := map[isa.Op]*Meaning{}
+	return func(op isa.Op) (m *Meaning, err error) {
+		if m = found[op]; m == nil {
+			m, err = find(op)
+			found[op] = m
+		}
+		return m, err
+	}
+}

@@ -1,0 +1,103 @@
+package machine
+
+import (
+	"unsafe"
+
+	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/gen/isa"
+)
+
+// A Status says whether a wave can execute.
+type Status uint8
+
+// The statuses.
+const (
+	Ready   Status = iota
+	Waiting        // at a barrier
+	Ended
+)
+
+// Where a wave's apertures start. Each has 4 GB.
+const (
+	sharedAperture  = 1 << 48
+	privateAperture = 2 << 48
+	// On processors where a flat address in scratch names its lane, it starts from this.
+	flatScratchBase = 1 << 58
+
+	aperturesRegister = 15 // the hardware register from which gfx9 reads the first two
+)
+
+// A Wave is the state of one wave.
+type Wave struct {
+	micro.Frame
+	VGPRs, AGPRs []micro.Register
+	SGPRs        []uint32
+	Specials     [micro.SpecialWords]uint32
+	Hardware     [64]uint32
+
+	PC       uint64
+	Status   Status
+	Executed uint64
+
+	// Before gfx9 flat_scratch counts from scratchBase. With scratchBytes of zero, a lane's scratch has no end.
+	scratchBase  uint64
+	scratchBytes uint32
+
+	group    *Workgroup
+	index    int
+	traits   *traits
+	indexing bool   // MODE moves some VGPR numbers, so instructions are executed one by one
+	yields   bool   // it asked to end its turn
+	last     uint64 // the address of the barrier that it waits at
+	barriers waveBarriers
+}
+
+// attach points the frame at the wave's registers.
+func (w *Wave) attach(temporaries *micro.Temporaries) {
+	w.UseVGPRs(unsafe.SliceData(w.VGPRs))
+	w.UseTemporaries(temporaries)
+	w.Banks[micro.AGPRs] = unsafe.Pointer(unsafe.SliceData(w.AGPRs))
+	w.Banks[micro.SGPRs], w.Banks[micro.Specials] = unsafe.Pointer(unsafe.SliceData(w.SGPRs)), unsafe.Pointer(&w.Specials)
+}
+
+func (w *Wave) reset(pc uint64) {
+	clear(w.VGPRs)
+	clear(w.AGPRs)
+	clear(w.SGPRs)
+	clear(w.Specials[:])
+	clear(w.Hardware[:])
+	w.PC, w.Status, w.Executed, w.barriers = pc, Ready, 0, waveBarriers{}
+	w.scratchBase, w.scratchBytes = 0, 0
+	w.SetSpecial64(isa.ExecLo, 1<<w.Lanes-1)
+	w.SetSpecial64(micro.SharedBase, sharedAperture)
+	w.SetSpecial64(micro.SharedLimit, sharedAperture+1<<32-1)
+	w.SetSpecial64(micro.PrivateBase, privateAperture)
+	w.SetSpecial64(micro.PrivateLimit, privateAperture+1<<32-1)
+	w.SetSpecial64(isa.FlatScratchBaseLo, flatScratchBase)
+	w.Hardware[aperturesRegister] = sharedAperture>>48<<16 | privateAperture>>48
+	w.SetModeRegister(w.traits.floats.DefaultMode())
+}
+
+// Special64 returns two special registers, from a word of their bank.
+func (w *Wave) Special64(first int) uint64 { return micro.Join(w.Specials[first], w.Specials[first+1]) }
+
+// SetSpecial64 sets two special registers.
+func (w *Wave) SetSpecial64(first int, v uint64) {
+	w.Specials[first], w.Specials[first+1] = uint32(v), uint32(v>>32)
+}
+
+// SetModeRegister sets MODE, and all that follows from it.
+func (w *Wave) SetModeRegister(mode uint32) {
+	w.Specials[micro.Mode] = mode
+	w.SetMode(w.traits.floats, mode)
+	w.indexing = w.traits.movesVGPRs(mode)
+}
+
+// SetScratch gives the wave the scratch memory at an address, with so many bytes for each lane.
+func (w *Wave) SetScratch(address uint64, bytesPerLane uint32) {
+	w.scratchBase, w.scratchBytes = address, bytesPerLane
+	if w.traits.scratchIsOffset {
+		address = 0
+	}
+	w.SetSpecial64(isa.FlatScratchLo, address)
+}

@@ -1,0 +1,127 @@
+package machine
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/sem/lang"
+)
+
+// An Observer is told what waves do. A nil function costs nothing.
+type Observer struct {
+	Step   func(wave int, pc uint64, inst isa.Inst, after bool)
+	Access func(wave int, a Access)
+}
+
+// An Access is what one lane, or a scalar instruction, did with memory.
+type Access struct {
+	Space         lang.Space // never Flat
+	Address       uint64
+	Data          []byte
+	Lane          int
+	Loads, Stores bool
+}
+
+// A Workgroup is waves that take turns on one goroutine, and what they share.
+type Workgroup struct {
+	// The temporaries come first, where the allocator aligns them.
+	temporaries micro.Temporaries
+
+	Program  *Program
+	Memory   Memory
+	Windows  *[]micro.Window // what the vector code may reach of Memory; may be nil
+	Waves    []Wave
+	LDS      []byte
+	Observer Observer
+
+	barriers [1 + namedBarriers]barrier
+	staging  []micro.Register
+	bytes    [lang.MaxArrayBits / 8]byte // of one access
+}
+
+// NewWorkgroup returns a workgroup whose waves start at an address.
+func NewWorkgroup(p *Program, memory Memory, waves, ldsBytes int, pc uint64) *Workgroup {
+	g := &Workgroup{Program: p, Memory: memory, Waves: make([]Wave, waves), LDS: make([]byte, ldsBytes)}
+	registers := make([]micro.Register, waves*(p.VGPRs+p.AGPRs))
+	for i := range g.Waves {
+		w := &g.Waves[i]
+		w.group, w.index, w.traits = g, i, &p.traits
+		w.SetLanes(p.Processor.WaveSize())
+		w.VGPRs, registers = registers[:p.VGPRs:p.VGPRs], registers[p.VGPRs:]
+		w.AGPRs, registers = registers[:p.AGPRs:p.AGPRs], registers[p.AGPRs:]
+		w.SGPRs = make([]uint32, micro.SGPRCount)
+		w.attach(&g.temporaries)
+	}
+	g.Reset(pc)
+	return g
+}
+
+// Reset makes the workgroup as new.
+func (g *Workgroup) Reset(pc uint64) {
+	clear(g.LDS)
+	clear(g.barriers[:])
+	g.barriers[0].members = len(g.Waves)
+	for i := range g.Waves {
+		g.Waves[i].reset(pc)
+	}
+}
+
+// attach lets a wave's vector code reach memory, unless each access must be seen.
+func (g *Workgroup) attach(w *Wave) {
+	w.Global, w.LDS = nil, micro.Window{}
+	if g.Observer.Access != nil {
+		return
+	}
+	w.LDS = micro.Window{Data: unsafe.Pointer(unsafe.SliceData(g.LDS)), Size: uint64(len(g.LDS))}
+	if g.Windows != nil {
+		w.Global = *g.Windows
+	}
+}
+
+// turnLength is about how many instructions a wave executes before the next has a turn.
+const turnLength = 1 << 12
+
+// Turn gives each wave that can run a turn, and reports whether all have ended.
+// With a limit, a wave that executes more instructions than that faults.
+func (g *Workgroup) Turn(limit uint64) (ended bool, fault *Fault) {
+	for i := range g.Waves {
+		w := &g.Waves[i]
+		if w.Status != Ready {
+			continue
+		}
+		fuel := uint64(turnLength)
+		if limit != 0 {
+			fuel = min(fuel, limit-min(w.Executed, limit)+1)
+		}
+		g.attach(w)
+		if fault := w.run(fuel); fault != nil {
+			return false, fault
+		}
+		if limit != 0 && w.Executed > limit {
+			return false, w.faultAtLast(fmt.Errorf("%w: a wave may execute %d instructions", ErrSteps, limit))
+		}
+	}
+	var waiting *Wave
+	for i := range g.Waves {
+		switch w := &g.Waves[i]; {
+		case w.Status == Ready:
+			return false, nil
+		case w.Status == Waiting && waiting == nil:
+			waiting = w
+		}
+	}
+	if waiting != nil {
+		b := g.barrierOrNone(waiting.barriers.waitsFor)
+		return false, waiting.faultAtLast(fmt.Errorf("%w: every wave that has not ended waits at a barrier, and this one has %d of %d signals",
+			ErrDeadlock, b.signals, b.members))
+	}
+	return true, nil
+}
+
+// faultAtLast returns a fault of the instruction that the wave executed last.
+func (w *Wave) faultAtLast(err error) *Fault {
+	inst, _ := w.group.Program.Inst(w.last)
+	return &Fault{Err: err, PC: w.last, Inst: inst, Wave: w.index, Lane: NoLane}
+}
