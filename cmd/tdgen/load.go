@@ -69,6 +69,15 @@ func (e *env) connect(req load.Request) load.Request {
 	return req
 }
 
+// loadedFiles returns every file on disk that the command's loads have read so far,
+// also where the cache gave the answer.
+func (e *env) loadedFiles() []string {
+	if e.loads.session == nil {
+		return nil
+	}
+	return e.loads.session.Files()
+}
+
 func (e *env) loadOnce(req load.Request) loaded {
 	l, done := e.loads.results[req.Key()]
 	if !done {

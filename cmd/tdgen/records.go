@@ -73,8 +73,7 @@ func (r *recordsJob) run(e *env, args []string) error {
 	if r.output == standardStream {
 		return write(e.stdout)
 	}
-	read := load.Input{Records: []*tdparse.Records{records}}
-	if err := output.Protect(read.Read(), r.output, r.depfile); err != nil {
+	if err := output.Protect(e.loadedFiles(), r.output, r.depfile); err != nil {
 		return err
 	}
 	files := []output.File{{Path: r.output, Write: write, IfChanged: r.ifChanged}}

@@ -3,6 +3,8 @@ package load_test
 import (
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -127,5 +129,28 @@ func TestTablesSurviveTheCache(t *testing.T) {
 				t.Errorf("(-extracted +recalled):\n%.2000s", cmp.Diff(set.Tables, got, cmpopts.EquateEmpty()))
 			}
 		})
+	}
+}
+
+func TestSessionKnowsWhatWasRead(t *testing.T) {
+	inDirWith(t, map[string]string{"top.td": `include "part.td"`, "part.td": "def A;", "unread.td": ""})
+	want := []string{"part.td", "top.td"}
+	read := func(s *load.Session) (files []string) {
+		for _, file := range s.Files() {
+			files = append(files, filepath.Clean(file))
+		}
+		return slices.Compact(slices.Sorted(slices.Values(files)))
+	}
+	req := files("top.td")
+	req.Session = new(load.Session)
+	remember(t, req)
+	if diff := cmp.Diff(want, read(req.Session)); diff != "" {
+		t.Errorf("after a load (-want +got):\n%s", diff)
+	}
+	if req.Session = new(load.Session); !recalls(req) {
+		t.Fatal("the value is lost")
+	}
+	if diff := cmp.Diff(want, read(req.Session)); diff != "" {
+		t.Errorf("after an answer from the cache (-want +got):\n%s", diff)
 	}
 }

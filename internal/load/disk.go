@@ -111,6 +111,7 @@ func (d *disk) hasChecksum(path, want string, buffer []byte) bool {
 		return false
 	}
 	defer file.Close()
+	d.session.noteRead(path)
 	var sum cache.Summer
 	_, err = io.CopyBuffer(&sum, io.LimitReader(file, d.limit), buffer)
 	return err == nil && sum.String() == want
@@ -133,6 +134,7 @@ func (d *disk) look(q question) answer {
 	if err != nil {
 		return answer{text: err.Error(), err: err}
 	}
+	d.session.noteRead(q.Path)
 	return answer{text: cache.Checksum(content), content: content}
 }
 

@@ -46,20 +46,6 @@ type Input struct {
 	evidence []fact // what the result depends on, apart from the request
 }
 
-// Read returns every file on disk that the records came from, which no output may replace.
-func (in *Input) Read() []string {
-	var files []string
-	for _, recs := range in.Records {
-		for _, file := range recs.Files() {
-			if file == stdinName {
-				file = "/dev/stdin" // which may be redirected from a file
-			}
-			files = append(files, file)
-		}
-	}
-	return slices.DeleteFunc(files, isImaginary)
-}
-
 // Builtin loads the built-in definitions.
 func Builtin(ctx context.Context) (*tdparse.Records, error) {
 	p := newPlanner(Request{})

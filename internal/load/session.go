@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/tdgen/tdgen/internal/base/bounded"
@@ -26,6 +27,26 @@ type Session struct {
 
 	contents  sync.Map // a func() ([]byte, error) for each stream
 	confirmed sync.Map // the facts that hold, as keys
+	opened    sync.Map // the paths that were read, as keys
+}
+
+// Files returns, sorted, every file on disk that the session's requests read, which no
+// output may replace. A request that the cache answered counts as if it had been loaded.
+// Standard input, which may be redirected from a file, is "/dev/stdin".
+func (s *Session) Files() []string {
+	var files []string
+	for path := range s.opened.Range {
+		files = append(files, path.(string))
+	}
+	slices.Sort(files)
+	return files
+}
+
+func (s *Session) noteRead(path string) {
+	if IsStdin(path) {
+		path = "/dev/stdin"
+	}
+	s.opened.Store(path, nil)
 }
 
 func (s *Session) read(path string, limit int64) ([]byte, error) {
