@@ -31,9 +31,9 @@ define, and for what those need. It finds the context of a file that is not
 self-contained, and says which it used. With -class it writes a struct,
 constants and a lookup for the defs of any class.
 
-An -o that ends in .go is one file. Any other is a directory, where generated
-files that are no longer needed are deleted. A file that lacks tdgen's header is
-never overwritten or deleted.`,
+An -o that ends in .go is one file. Any other is a directory, where the files
+that this command no longer needs are deleted. A file that lacks tdgen's header,
+or that another kind of command wrote, is never overwritten or deleted.`,
 		example: `
 tdgen -i VOP3Instructions.td
 tdgen -llvm 22.1.3 -mcpu gfx942 -o gfx942
@@ -93,12 +93,12 @@ func (g *generation) run(e *env, args []string) error {
 		_, err := e.stdout.Write(pkg.Files[g.FileName])
 		return err
 	}
-	changes, err := output.Plan(dir, pkg.Files, g.FileName == "")
+	changes, err := output.Plan(dir, pkg.Files)
 	switch {
 	case err != nil:
 		return err
 	case !g.check:
-		return output.Apply(dir, changes)
+		return e.apply(dir, changes)
 	case len(changes) == 0:
 		return nil
 	}
@@ -107,6 +107,24 @@ func (g *generation) run(e *env, args []string) error {
 		fmt.Fprint(e.stdout, c.Diff())
 	}
 	return errReported
+}
+
+// apply writes a package, and names the files that it no longer has.
+func (e *env) apply(dir string, changes []output.Change) error {
+	for _, c := range changes {
+		if err := e.guard(c.Path); err != nil {
+			return err
+		}
+	}
+	if err := output.Apply(dir, changes); err != nil {
+		return err
+	}
+	for _, c := range changes {
+		if c.New == nil {
+			fmt.Fprintf(e.stderr, "tdgen: deleted %s, which is no longer part of the package\n", c.Path)
+		}
+	}
+	return nil
 }
 
 // generate returns the package, once it has said what is wrong with it.

@@ -14,8 +14,15 @@ const defaultInputLimit = 256 << 20
 // inputLimit bounds the bytes of each file that is not TableGen. The flag -limit sets it.
 var inputLimit int64 = defaultInputLimit
 
-// readInput reads a file, or standard input for "-". It also returns the name to use in messages.
+// readInput reads a file, or standard input for "-", which the command then
+// cannot write over. It also returns the name to use in messages.
 func (e *env) readInput(path string) (name string, data []byte, err error) {
+	e.protect(path)
+	return e.readToUpdate(path)
+}
+
+// readToUpdate is readInput for a file that the user has asked to have rewritten.
+func (e *env) readToUpdate(path string) (name string, data []byte, err error) {
 	if name = path; path == standardStream {
 		name = "<stdin>"
 	}
@@ -44,6 +51,7 @@ func (e *env) readOnlyInput(args []string) (name string, data []byte, err error)
 // takeStdin returns standard input. A second taker gets an error, not an empty file.
 func (e *env) takeStdin() io.Reader {
 	stdin := e.stdin
+	e.protectStdin(stdin)
 	e.stdin = spentInput{}
 	return stdin
 }

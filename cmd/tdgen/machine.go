@@ -118,7 +118,7 @@ func (e *env) assembleOther(set *mcset.Set, choice targetChoice, args []string, 
 	case out == "-":
 		return writeBytes(code)(e.stdout)
 	}
-	return output.Write([]output.File{{Path: out, Write: writeBytes(code)}})
+	return e.write(output.File{Path: out, Write: writeBytes(code)})
 }
 
 func (d *disassembler) disassembleOther(set *mcset.Set, name string, data []byte) error {

@@ -23,6 +23,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/base/spell"
+	"github.com/tdgen/tdgen/internal/emit/output"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -32,6 +33,7 @@ type env struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	loads          loads
+	inputs         []output.Input // what it must not write over
 }
 
 // A command is a subcommand, or one of the two modes that have no name on the
@@ -64,7 +66,7 @@ func (e usageError) Error() string { return string(e) }
 func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
 
 func main() {
-	os.Exit(run(&env{ctx: context.Background(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:]))
+	os.Exit(run(&env{ctx: context.Background(), stdin: os.Stdin, stdout: os.Stdout, stderr: escaper{os.Stderr}}, os.Args[1:]))
 }
 
 func run(e *env, args []string) (exit int) {

@@ -25,7 +25,7 @@ func (e *env) reportWarnings(warnings []*tdparse.Diagnostic, all bool, summary s
 	hidden := 0
 	for _, d := range warnings {
 		if counts[d.Code]++; all || counts[d.Code] <= examples {
-			fmt.Fprintf(e.stderr, "%v: warning: %s\n", d.Pos, d.Message)
+			fmt.Fprintf(e.stderr, "%v: warning: %s\n", d.Pos, spell.Printable(d.Message))
 		} else {
 			hidden++
 		}

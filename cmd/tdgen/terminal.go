@@ -9,10 +9,33 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
+// An escaper keeps what users' files hold from controlling the terminal.
+type escaper struct{ screen io.Writer }
+
+func (e escaper) Write(text []byte) (int, error) {
+	if _, err := io.WriteString(e.screen, spell.PrintableLines(string(text))); err != nil {
+		return 0, err
+	}
+	return len(text), nil
+}
+
+// screenOf returns what is behind a writer that records or escapes.
+func screenOf(w io.Writer) io.Writer {
+	switch w := w.(type) {
+	case *transcript:
+		return screenOf(w.screen)
+	case escaper:
+		return w.screen
+	}
+	return w
+}
+
 func isTerminal(w io.Writer) bool {
-	f, ok := w.(*os.File)
+	f, ok := screenOf(w).(*os.File)
 	return ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
@@ -29,10 +52,7 @@ type progress struct {
 
 // startProgress stays silent for work that ends within a moment.
 func startProgress(w io.Writer, work string) *progress {
-	p := &progress{w: w, screen: w}
-	if t, ok := w.(*transcript); ok {
-		p.screen = t.screen
-	}
+	p := &progress{w: w, screen: screenOf(w)}
 	if !isTerminal(p.screen) {
 		return p
 	}

@@ -37,7 +37,7 @@ func run(dir string, check bool) error {
 	if err != nil {
 		return err
 	}
-	changes, err := output.Plan(dir, files, true)
+	changes, err := output.Plan(dir, files)
 	switch {
 	case err != nil:
 		return err

@@ -38,7 +38,7 @@ func Files(opts Options, set *model.Set) (map[string][]byte, error) {
 		literals: map[literalKey]gosrc.Literal{}, needs: map[helper]bool{}, written: map[string]bool{},
 	}
 	// The parts share state, so they are built in turn and only formatted side by side.
-	pkg, parts := output.Package{Name: opts.Package, FileName: opts.FileName}, map[string]*jen.File{}
+	pkg, parts := output.Package{Kind: output.Classes, Name: opts.Package, FileName: opts.FileName}, map[string]*jen.File{}
 	file := func(name string) *jen.File {
 		if parts[name] == nil {
 			part := jen.NewFile(opts.Package)

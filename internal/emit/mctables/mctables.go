@@ -21,7 +21,6 @@ const (
 	mcPath      = runtimePath + "mc"
 	catalogPath = runtimePath + "catalog"
 	isaPath     = runtimePath + "isa"
-	wavePath    = runtimePath + "wave"
 )
 
 var (
@@ -63,8 +62,8 @@ func Files(opts Options, set *mcset.Set, functions []output.Part) (map[string][]
 	}
 	return output.Package{
 		Name: opts.Package, FileName: opts.FileName, Doc: gosrc.Wrap(doc),
-		Parts:   slices.Concat(parts, functions, []output.Part{{Name: "deprecated", Emit: emitDeprecated}}),
-		Imports: []string{mcPath, catalogPath, isaPath, wavePath},
+		Parts:   slices.Concat(parts, functions),
+		Imports: []string{mcPath, catalogPath, isaPath},
 	}.Render()
 }
 

@@ -27,33 +27,41 @@ type Change struct {
 	Old, New []byte // Old is nil for a missing file, and New for an orphan
 }
 
-// Plan compares files, by their names, with the contents of dir. With
-// findOrphans, generated files in dir that are not among them count too.
-// Without it they stay, and must not declare the same names.
-func Plan(dir string, files map[string][]byte, findOrphans bool) ([]Change, error) {
+// Plan compares one command's files, by their names, with the contents of dir.
+// A file that an earlier run of it left there is an orphan. Those of other
+// commands stay, and must not declare the same names.
+func Plan(dir string, files map[string][]byte) ([]Change, error) {
 	var changes []Change
+	var kind Kind
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		path := filepath.Join(dir, name)
 		old, err := read(path)
-		switch {
+		switch kind = kindOf(name, files[name]); {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return nil, err
 		case !IsGenerated(old):
-			return nil, fmt.Errorf("%s does not start with tdgen's header, so it is left alone; move it or choose another -o", path)
+			return nil, handWritten(path)
+		case isMarked(old) && kindOf(name, old) != kind:
+			return nil, fmt.Errorf("another tdgen command wrote %s, so it is left alone; delete it or choose another -o", path)
 		}
 		if !bytes.Equal(old, files[name]) {
 			changes = append(changes, Change{Path: path, Old: old, New: files[name]})
 		}
 	}
 	others, err := generatedBeside(dir, files)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case findOrphans:
-		return append(changes, others...), nil
 	}
-	return changes, checkClashes(files, others)
+	var staying []Change
+	for _, other := range others {
+		if kind != Single && kindOf(filepath.Base(other.Path), other.Old) == kind {
+			changes = append(changes, other)
+		} else {
+			staying = append(staying, other)
+		}
+	}
+	return changes, checkClashes(files, staying)
 }
 
 // generatedBeside returns the deletion of each generated file in dir that is not among files.
@@ -64,7 +72,7 @@ func generatedBeside(dir string, files map[string][]byte) ([]Change, error) {
 	}
 	var others []Change
 	for _, entry := range entries {
-		if _, wanted := files[entry.Name()]; wanted || !entry.Type().IsRegular() || filepath.Ext(entry.Name()) != ".go" {
+		if _, wanted := files[entry.Name()]; wanted || !entry.Type().IsRegular() || !mayBeGenerated(entry.Name()) {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
@@ -77,6 +85,10 @@ func generatedBeside(dir string, files map[string][]byte) ([]Change, error) {
 		}
 	}
 	return others, nil
+}
+
+func mayBeGenerated(name string) bool {
+	return filepath.Ext(name) == ".go" || strings.HasSuffix(strings.TrimSuffix(name, filepath.Ext(name)), "_gen")
 }
 
 // read undoes what an editor or a checkout on Windows does to a file.

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,7 +20,7 @@ func write(t *testing.T, path, text string) {
 func TestACheckoutOnWindowsIsNotStale(t *testing.T) {
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "a.go"), "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
-	if changes, err := Plan(dir, map[string][]byte{"a.go": []byte(text)}, true); err != nil || len(changes) > 0 {
+	if changes, err := Plan(dir, map[string][]byte{"a.go": []byte(text)}); err != nil || len(changes) > 0 {
 		t.Errorf("got changes %v and error %v", changes, err)
 	}
 }
@@ -46,23 +47,31 @@ func TestFilesMayShareADirectoryButNoName(t *testing.T) {
 		"func T()": true, "var A, C int": true,
 		"type U int\nfunc (U) String() string\nvar _ U": false,
 	} {
-		if _, err := Plan(dir, map[string][]byte{"b.go": []byte(text + declaration)}, false); (err != nil) != clashes {
+		if _, err := Plan(dir, map[string][]byte{"b.go": []byte(text + declaration)}); (err != nil) != clashes {
 			t.Errorf("%q: got the error %v", declaration, err)
 		}
 	}
 }
 
-func TestAnInputIsProtectedByAnyName(t *testing.T) {
-	dir := t.TempDir()
-	input, link := filepath.Join(dir, "a.td"), filepath.Join(dir, "link")
-	write(t, input, "def A;")
-	if err := os.Link(input, link); err != nil {
+func TestGuard(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "a.td", "def A;")
+	write(t, "main.go", "package main")
+	write(t, "old_gen.go", text)
+	if err := errors.Join(os.Link("a.td", "hard"), os.Symlink("a.td", "soft"), os.Symlink("main.go", "main.txt")); err != nil {
 		t.Skip(err)
 	}
-	if Protect([]string{"<built-in>/x.td", input}, filepath.Join(dir, "new"), link) == nil {
-		t.Error("a link to the input may be overwritten")
+	var inputs []Input
+	for _, name := range []string{"a.td", os.DevNull} {
+		info, _ := os.Stat(name)
+		inputs = append(inputs, Input{name, info})
 	}
-	if err := Protect([]string{input, os.DevNull}, filepath.Join(dir, "new"), os.DevNull); err != nil {
-		t.Error(err)
+	for path, refused := range map[string]bool{
+		"a.td": true, "hard": true, "soft": true, "main.go": true, "main.txt": true,
+		"new": false, "new.go": false, "old_gen.go": false, os.DevNull: false,
+	} {
+		if err := Guard(inputs, path); (err != nil) != refused {
+			t.Errorf("%s: got the error %v", path, err)
+		}
 	}
 }

@@ -16,11 +16,25 @@ import (
 
 // A Package is Go source that is yet to be written.
 type Package struct {
+	Kind     Kind // Target if empty
 	Name     string
 	FileName string   // if set, the one file that holds every part
 	Doc      string   // the package comment, line for line; it goes with the first part
 	Imports  []string // paths that need no alias, as each ends in its package's name
 	Parts    []Part
+
+	// Texts are files for the parts to embed, by base name, such as "trees_gen.txt".
+	// Each gets the two lines of the header. A package in one file can have none.
+	Texts map[string][]byte
+}
+
+const partSuffix = "_gen.go"
+
+func (p Package) kindLine() string {
+	if p.FileName != "" {
+		return kindPrefix + string(Single)
+	}
+	return kindPrefix + string(cmp.Or(p.Kind, Target))
 }
 
 // A Part is one kind of table, with the code that reads it. Its file is Name_gen.go.
@@ -33,7 +47,7 @@ type Part struct {
 func (p Package) Render() (map[string][]byte, error) {
 	groups := map[string][]Part{}
 	for _, part := range p.Parts {
-		name := cmp.Or(p.FileName, part.Name+"_gen.go")
+		name := cmp.Or(p.FileName, part.Name+partSuffix)
 		groups[name] = append(groups[name], part)
 	}
 	var (
@@ -53,12 +67,16 @@ func (p Package) Render() (map[string][]byte, error) {
 		})
 	}
 	writers.Wait()
+	for name, text := range p.Texts {
+		files[name] = append([]byte(Header+"\n"+p.kindLine()+"\n"), text...)
+	}
 	return files, errors.Join(errs...)
 }
 
 func (p Package) renderFile(parts []Part) ([]byte, error) {
 	f := jen.NewFile(p.Name)
 	f.HeaderComment(Header)
+	f.HeaderComment(p.kindLine())
 	for _, imported := range p.Imports {
 		f.ImportName(imported, path.Base(imported))
 	}
