@@ -24,12 +24,6 @@ func NewWave(target *isa.Target) *wave.Wave {
 	return wave.NewFrom(target, tdOperations())
 }
 
-// Semantics returns the operations as a wave takes them, in the order of their
-// names. Pass [wave.New] a changed list to add or replace some.
-func Semantics() []wave.Operation {
-	return wave.Adapt(tdOperations())
-}
-
 // ExclusiveScanAndB32 is v_exclusive_scan_and_b32, on up to 64 lanes. Each
 // lane i that exec selects gets the fold by and(a, b), from 0xffffffff, of src
 // over the lanes below i in its own 32-lane half that masks[i] selects. See

@@ -25,10 +25,6 @@ func emitSemantics(f *jen.File, behaviour *model.Behaviour) {
 		jen.Return(wave("NewFrom").Call(jen.Id("target"), all())),
 	)
 
-	f.Add(gosrc.Commentf("Semantics returns the operations as a wave takes them, in the order of their names. " +
-		"Pass [wave.New] a changed list to add or replace some."))
-	f.Func().Id("Semantics").Params().Index().Add(wave("Operation")).Block(jen.Return(wave("Adapt").Call(all())))
-
 	for _, op := range behaviour.Semantics {
 		if op.Scan != nil {
 			semantics.EmitTypedScan(f, op)
