@@ -97,3 +97,23 @@ func TestDamagedCodeIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestEachOpHasOneName(t *testing.T) {
+	for op := NoOp + 1; op < opCount; op++ {
+		rows := op.Overloads()
+		if len(rows) == 0 {
+			t.Fatalf("the constant after that of %s has no row", op-1)
+		}
+		if !slices.Equal(rows, Overloads(op.String())) {
+			t.Errorf("%s and its constant have different rows", op)
+		}
+		for _, p := range rows {
+			if (p.Reach == Pure) != (p.For != nil) {
+				t.Errorf("%s must have either a computation or a reach", op)
+			}
+		}
+	}
+	if len(NoOp.Overloads()) != 0 {
+		t.Error("a row has no constant")
+	}
+}

@@ -10,6 +10,7 @@ import (
 // A Primitive is an operator or a built-in function. The checker, the constant
 // folder and the machine all learn of it from this one description.
 type Primitive struct {
+	Op       Op
 	Name     string
 	Operator string // its spelling as an operator, if it has one
 
@@ -19,12 +20,13 @@ type Primitive struct {
 	Params []Param
 	Result Param // zero for a statement
 
+	Reach    Reach
+	Commutes bool // its two operands may change places
 	UsesMode bool // the result depends on MODE, so it is not folded
 	Inexact  bool // the hardware only approximates it
 
 	// For returns the computation for operands of type t and a result of type
-	// r. It is nil for the primitives that reach beyond their own lane, which
-	// the machine performs.
+	// r. It is nil unless Reach is Pure: the machine performs the others.
 	For func(t, r Type) Func
 }
 
@@ -119,10 +121,8 @@ func Overloads(name string) []*Primitive { return byName()[name] }
 
 // Lookup returns the primitive of a name whose T may be t, or nil.
 func Lookup(name string, t Type) *Primitive {
-	for _, p := range Overloads(name) {
-		if p.Over == 0 || p.Over.Has(t) {
-			return p
-		}
+	if overloads := Overloads(name); overloads != nil {
+		return overloads[0].Op.On(t)
 	}
 	return nil
 }

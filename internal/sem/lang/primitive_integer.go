@@ -22,17 +22,17 @@ func ordered(with func(bias uint64) Func) func(t, r Type) Func {
 
 // Integers wrap. A shift by the width or more leaves zeros, or the sign.
 var integerPrimitives = []*Primitive{
-	{Name: "add", Operator: "+", Over: Integers, Params: two, Result: tT,
+	{Op: OpAdd, Name: "add", Operator: "+", Over: Integers, Params: two, Result: tT, Commutes: true,
 		For: always(func(_ env, a, b, _ uint64) uint64 { return a + b })},
-	{Name: "sub", Operator: "-", Over: Integers, Params: two, Result: tT,
+	{Op: OpSub, Name: "sub", Operator: "-", Over: Integers, Params: two, Result: tT,
 		For: always(func(_ env, a, b, _ uint64) uint64 { return a - b })},
-	{Name: "mul", Operator: "*", Over: Integers, Params: two, Result: tT,
+	{Op: OpMul, Name: "mul", Operator: "*", Over: Integers, Params: two, Result: tT, Commutes: true,
 		For: always(func(_ env, a, b, _ uint64) uint64 { return a * b })},
-	{Name: "div", Operator: "/", Over: Integers, Params: two, Result: tT, For: divide},
-	{Name: "rem", Operator: "%", Over: Integers, Params: two, Result: tT, For: remainder},
-	{Name: "neg", Operator: "-", Over: Integers, Params: one, Result: tT,
+	{Op: OpDiv, Name: "div", Operator: "/", Over: Integers, Params: two, Result: tT, For: divide},
+	{Op: OpRem, Name: "rem", Operator: "%", Over: Integers, Params: two, Result: tT, For: remainder},
+	{Op: OpNeg, Name: "neg", Operator: "-", Over: Integers, Params: one, Result: tT,
 		For: always(func(_ env, a, _, _ uint64) uint64 { return -a })},
-	{Name: "abs", Over: Integers, Params: one, Result: tT, For: func(t, _ Type) Func {
+	{Op: OpAbs, Name: "abs", Over: Integers, Params: one, Result: tT, For: func(t, _ Type) Func {
 		return func(_ env, a, _, _ uint64) uint64 {
 			if t.Kind == Signed && t.Extend(a) < 0 {
 				return -a
@@ -40,71 +40,71 @@ var integerPrimitives = []*Primitive{
 			return a
 		}
 	}},
-	{Name: "mul_high", Over: Integers, Params: two, Result: tT, For: multiplyHigh},
-	{Name: "saturating_add", Over: Integers, Params: two, Result: tT, For: saturatingAdd},
-	{Name: "saturating_sub", Over: Integers, Params: two, Result: tT, For: saturatingSub},
-	{Name: "saturate", Over: Integers, Params: one, Result: tNamed, For: saturate},
-	{Name: "min", Over: Integers, Params: two, Result: tT, For: ordered(func(bias uint64) Func {
+	{Op: OpMulHigh, Name: "mul_high", Over: Integers, Params: two, Result: tT, Commutes: true, For: multiplyHigh},
+	{Op: OpSaturatingAdd, Name: "saturating_add", Over: Integers, Params: two, Result: tT, Commutes: true, For: saturatingAdd},
+	{Op: OpSaturatingSub, Name: "saturating_sub", Over: Integers, Params: two, Result: tT, For: saturatingSub},
+	{Op: OpSaturate, Name: "saturate", Over: Integers, Params: one, Result: tNamed, For: saturate},
+	{Op: OpMin, Name: "min", Over: Integers, Params: two, Result: tT, Commutes: true, For: ordered(func(bias uint64) Func {
 		return func(_ env, a, b, _ uint64) uint64 { return min(a^bias, b^bias) ^ bias }
 	})},
-	{Name: "max", Over: Integers, Params: two, Result: tT, For: ordered(func(bias uint64) Func {
+	{Op: OpMax, Name: "max", Over: Integers, Params: two, Result: tT, Commutes: true, For: ordered(func(bias uint64) Func {
 		return func(_ env, a, b, _ uint64) uint64 { return max(a^bias, b^bias) ^ bias }
 	})},
 
 	// a > b is b < a, and a != b is !(a == b).
-	{Name: "eq", Operator: "==", Over: Integers | Bools, Params: two, Result: tBool,
+	{Op: OpEq, Name: "eq", Operator: "==", Over: Integers | Bools, Params: two, Result: tBool, Commutes: true,
 		For: always(func(_ env, a, b, _ uint64) uint64 { return Bit(a == b) })},
-	{Name: "lt", Operator: "<", Over: Integers, Params: two, Result: tBool, For: ordered(func(bias uint64) Func {
+	{Op: OpLt, Name: "lt", Operator: "<", Over: Integers, Params: two, Result: tBool, For: ordered(func(bias uint64) Func {
 		return func(_ env, a, b, _ uint64) uint64 { return Bit(a^bias < b^bias) }
 	})},
-	{Name: "le", Operator: "<=", Over: Integers, Params: two, Result: tBool, For: ordered(func(bias uint64) Func {
+	{Op: OpLe, Name: "le", Operator: "<=", Over: Integers, Params: two, Result: tBool, For: ordered(func(bias uint64) Func {
 		return func(_ env, a, b, _ uint64) uint64 { return Bit(a^bias <= b^bias) }
 	})},
 
-	{Name: "and", Operator: "&", Over: Integers | Bools, Params: two, Result: tT,
+	{Op: OpAnd, Name: "and", Operator: "&", Over: Integers | Bools, Params: two, Result: tT, Commutes: true,
 		For: always(func(_ env, a, b, _ uint64) uint64 { return a & b })},
-	{Name: "or", Operator: "|", Over: Integers | Bools, Params: two, Result: tT,
+	{Op: OpOr, Name: "or", Operator: "|", Over: Integers | Bools, Params: two, Result: tT, Commutes: true,
 		For: always(func(_ env, a, b, _ uint64) uint64 { return a | b })},
-	{Name: "xor", Operator: "^", Over: Integers | Bools, Params: two, Result: tT,
+	{Op: OpXor, Name: "xor", Operator: "^", Over: Integers | Bools, Params: two, Result: tT, Commutes: true,
 		For: always(func(_ env, a, b, _ uint64) uint64 { return a ^ b })},
-	{Name: "not", Operator: "~", Over: Integers | Bools, Params: one, Result: tT,
+	{Op: OpNot, Name: "not", Operator: "~", Over: Integers | Bools, Params: one, Result: tT,
 		For: always(func(_ env, a, _, _ uint64) uint64 { return ^a })},
-	{Name: "shl", Operator: "<<", Over: Integers, Params: []Param{tT, tInteger}, Result: tT,
+	{Op: OpShl, Name: "shl", Operator: "<<", Over: Integers, Params: []Param{tT, tInteger}, Result: tT,
 		For: always(func(_ env, a, b, _ uint64) uint64 { return a << b })},
-	{Name: "shr", Operator: ">>", Over: Integers, Params: []Param{tT, tInteger}, Result: tT, For: func(t, _ Type) Func {
+	{Op: OpShr, Name: "shr", Operator: ">>", Over: Integers, Params: []Param{tT, tInteger}, Result: tT, For: func(t, _ Type) Func {
 		if t.Kind == Signed {
 			return func(_ env, a, b, _ uint64) uint64 { return uint64(t.Extend(a) >> b) }
 		}
 		return func(_ env, a, b, _ uint64) uint64 { return a >> b }
 	}},
-	{Name: "bit", Over: Integers, Params: []Param{tT, tInteger}, Result: tBool,
+	{Op: OpBit, Name: "bit", Over: Integers, Params: []Param{tT, tInteger}, Result: tBool,
 		For: always(func(_ env, a, b, _ uint64) uint64 { return a >> b })},
-	{Name: "reverse", Over: Integers, Params: one, Result: tT, For: func(t, _ Type) Func {
+	{Op: OpReverse, Name: "reverse", Over: Integers, Params: one, Result: tT, For: func(t, _ Type) Func {
 		return func(_ env, a, _, _ uint64) uint64 { return bits.Reverse64(a) >> (64 - t.Bits) }
 	}},
-	{Name: "count_ones", Over: Integers, Params: one, Result: tU32,
+	{Op: OpCountOnes, Name: "count_ones", Over: Integers, Params: one, Result: tU32,
 		For: always(func(_ env, a, _, _ uint64) uint64 { return uint64(bits.OnesCount64(a)) })},
-	{Name: "leading_zeros", Over: Integers, Params: one, Result: tU32, For: func(t, _ Type) Func {
+	{Op: OpLeadingZeros, Name: "leading_zeros", Over: Integers, Params: one, Result: tU32, For: func(t, _ Type) Func {
 		return func(_ env, a, _, _ uint64) uint64 { return uint64(int(t.Bits) - bits.Len64(a)) }
 	}},
-	{Name: "trailing_zeros", Over: Integers, Params: one, Result: tU32, For: func(t, _ Type) Func {
+	{Op: OpTrailingZeros, Name: "trailing_zeros", Over: Integers, Params: one, Result: tU32, For: func(t, _ Type) Func {
 		return func(_ env, a, _, _ uint64) uint64 { return uint64(min(bits.TrailingZeros64(a), int(t.Bits))) }
 	}},
-	{Name: "permute_bytes", Params: []Param{tU32, tU32, tU32}, Result: tU32,
+	{Op: OpPermuteBytes, Name: "permute_bytes", Params: []Param{tU32, tU32, tU32}, Result: tU32,
 		For: always(func(_ env, high, low, selectors uint64) uint64 { return PermuteBytes(high<<32|low, selectors) })},
 
 	// The result has twice the bits of T, which has at most 32. The first operand is the high half.
-	{Name: "concat", Over: Integers, Params: two, Result: tNamed, For: func(t, _ Type) Func {
+	{Op: OpConcat, Name: "concat", Over: Integers, Params: two, Result: tNamed, For: func(t, _ Type) Func {
 		return func(_ env, high, low, _ uint64) uint64 { return high<<t.Bits | low }
 	}},
-	{Name: "select", Over: Singles, Params: []Param{tBool, tT, tT}, Result: tT,
+	{Op: OpSelect, Name: "select", Over: Singles, Params: []Param{tBool, tT, tT}, Result: tT,
 		For: always(func(_ env, condition, yes, no uint64) uint64 { return no ^ (yes^no)&-condition })},
 
 	// The same bits as another type of the same Size.
-	{Name: "reinterpret", Over: Numbers | Arrays, Params: one, Result: tNamed,
+	{Op: OpReinterpret, Name: "reinterpret", Over: Numbers | Arrays, Params: one, Result: tNamed,
 		For: always(func(_ env, a, _, _ uint64) uint64 { return a })},
 	// From an integer or a bool to an integer: truncated, or extended as the source's type says.
-	{Name: "resize", Over: Integers | Bools, Params: one, Result: tNamed, For: func(t, _ Type) Func {
+	{Op: OpResize, Name: "resize", Over: Integers | Bools, Params: one, Result: tNamed, For: func(t, _ Type) Func {
 		return func(_ env, a, _, _ uint64) uint64 { return uint64(t.Extend(a)) }
 	}},
 }

@@ -69,7 +69,7 @@ type Pair struct{ Lo, Hi Ref }
 type Detail struct {
 	Form Form
 
-	Name   string // of the primitive
+	Op     lang.Op
 	Params [3]lang.Type
 	Result lang.Type
 	Func   lang.Func

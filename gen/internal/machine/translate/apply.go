@@ -10,36 +10,36 @@ import (
 // apply returns the result of a pure primitive. It computes what is known, and
 // says the rest in primitives on 32 and 64 bits where it can, because those are
 // the ones that have vector code.
-func (t *run) apply(name string, result lang.Type, args ...value) value {
+func (t *run) apply(op lang.Op, result lang.Type, args ...value) value {
 	switch {
-	case name == move:
+	case op == move:
 		return t.unpack(result, t.pack(args[0]), 0, true)
-	case name == "select":
+	case op == lang.OpSelect:
 		return t.choose(args[0], args[1], args[2])
-	case name == "resize":
+	case op == lang.OpResize:
 		return t.resize(result, args[0])
 	case args[0].Type == lang.Bool:
-		return t.logic(name, args)
+		return t.logic(op, args)
 	}
-	if v, ok := t.fold(name, result, args); ok {
+	if v, ok := t.fold(op, result, args); ok {
 		return v
 	}
-	if v, ok := t.simplify(name, result, args); ok {
+	if v, ok := t.simplify(op, result, args); ok {
 		return v
 	}
 	if slices.ContainsFunc(args, value.varies) {
-		return t.emit(micro.Lanes, name, result, args...)
+		return t.emit(micro.Lanes, op, result, args...)
 	}
-	return t.emit(micro.Once, name, result, args...)
+	return t.emit(micro.Once, op, result, args...)
 }
 
-func (t *run) binary(name string, a, b value) value { return t.apply(name, a.Type, a, b) }
+func (t *run) binary(op lang.Op, a, b value) value { return t.apply(op, a.Type, a, b) }
 
-func (t *run) not(a value) value { return t.apply("not", a.Type, a) }
+func (t *run) not(a value) value { return t.apply(lang.OpNot, a.Type, a) }
 
-func (t *run) isZero(a value) value { return t.apply("eq", lang.Bool, a, t.constant(a.Type, 0)) }
+func (t *run) isZero(a value) value { return t.apply(lang.OpEq, lang.Bool, a, t.constant(a.Type, 0)) }
 
-func (t *run) fold(name string, result lang.Type, args []value) (v value, ok bool) {
+func (t *run) fold(op lang.Op, result lang.Type, args []value) (v value, ok bool) {
 	var types [3]lang.Type
 	var bits [3]uint64
 	for i, arg := range args {
@@ -48,7 +48,7 @@ func (t *run) fold(name string, result lang.Type, args []value) (v value, ok boo
 		}
 		types[i] = arg.Type
 	}
-	p, generic := resolve(name, types)
+	p, generic := resolve(op, types)
 	if p.UsesMode {
 		return v, false
 	}
@@ -56,23 +56,23 @@ func (t *run) fold(name string, result lang.Type, args []value) (v value, ok boo
 }
 
 // logic computes on bools as on the integers that their masks are.
-func (t *run) logic(name string, args []value) value {
+func (t *run) logic(op lang.Op, args []value) value {
 	a, b := args[0], t.truth(true)
-	switch name {
-	case "not":
+	switch op {
+	case lang.OpNot:
 		if opposite, ok := t.oppositeTest(a); ok {
 			return opposite
 		}
-		name = "xor"
-	case "eq":
-		return t.not(t.binary("xor", a, args[1]))
+		op = lang.OpXor
+	case lang.OpEq:
+		return t.not(t.binary(lang.OpXor, a, args[1]))
 	default:
 		b = args[1]
 	}
-	if name == "and" && t.isWithin(a, b) {
+	if op == lang.OpAnd && t.isWithin(a, b) {
 		return a
 	}
-	mask := t.binary(name, a.as(t.maskType()), b.as(t.maskType()))
+	mask := t.binary(op, a.as(t.maskType()), b.as(t.maskType()))
 	if a.perLane || b.perLane {
 		return t.laneMask(mask)
 	}
@@ -92,7 +92,7 @@ func (t *run) choose(condition, yes, no value) value {
 	case condition.is(0):
 		return no
 	case yes.Type == lang.Bool:
-		return t.binary("or", t.binary("and", condition, yes), t.binary("and", t.not(condition), no))
+		return t.binary(lang.OpOr, t.binary(lang.OpAnd, condition, yes), t.binary(lang.OpAnd, t.not(condition), no))
 	case yes.Len != 0:
 		v := value{Type: yes.Type, elements: t.newValues(len(yes.elements))}
 		for i := range v.elements {
@@ -109,7 +109,7 @@ func (t *run) choose(condition, yes, no value) value {
 	if condition.varies() || yes.varies() || no.varies() {
 		form = micro.Lanes
 	}
-	return t.emit(form, "select", lang.U32, condition, yes.word(0), no.word(0)).as(yes.Type)
+	return t.emit(form, lang.OpSelect, lang.U32, condition, yes.word(0), no.word(0)).as(yes.Type)
 }
 
 func (t *run) join(typ lang.Type, low, high value) value {
@@ -134,12 +134,12 @@ func (t *run) resize(to lang.Type, v value) value {
 func (t *run) signExtend(to lang.Type, v value) value {
 	last := len(v.words) - 1
 	unused := t.u32(32*len(v.words) - int(v.Bits))
-	top := t.binary("shr", t.binary("shl", v.word(last), unused).as(lang.I32), unused)
+	top := t.binary(lang.OpShr, t.binary(lang.OpShl, v.word(last), unused).as(lang.I32), unused)
 	switch {
 	case last == 1:
 		top = t.join(lang.U64, v, top)
 	case to.Bits > 32:
-		top = t.join(lang.U64, top, t.binary("shr", top, t.u32(31)))
+		top = t.join(lang.U64, top, t.binary(lang.OpShr, top, t.u32(31)))
 	}
 	return t.unpack(to, top.words, 0, false)
 }
@@ -150,10 +150,10 @@ func (t *run) changeSign(v value, abs, neg bool) value {
 	sign := 1 << (int(v.Bits) - 1 - 32*last)
 	top := v.word(last)
 	if abs {
-		top = t.binary("and", top, t.u32(^sign))
+		top = t.binary(lang.OpAnd, top, t.u32(^sign))
 	}
 	if neg {
-		top = t.binary("xor", top, t.u32(sign))
+		top = t.binary(lang.OpXor, top, t.u32(sign))
 	}
 	if last == 1 {
 		return t.join(v.Type, v, top)

@@ -88,9 +88,9 @@ func (t *run) jumpTest(taken value) (mask []word, ifEmpty bool) {
 	if opposite, ok := t.negated(taken); ok {
 		return opposite.words, true
 	}
-	if s := t.producer(taken); s != nil && (s.Name == "eq" || s.Name == "ne") && s.given[1].is(0) {
+	if s := t.producer(taken); s != nil && (s.Op == lang.OpEq || s.Op == lang.OpNe) && s.given[1].is(0) {
 		if tested := s.given[0]; tested.Type == t.maskType() && areConsecutive(tested.words) {
-			return tested.words, s.Name == "eq"
+			return tested.words, s.Op == lang.OpEq
 		}
 	}
 	return taken.words, false
@@ -99,7 +99,7 @@ func (t *run) jumpTest(taken value) (mask []word, ifEmpty bool) {
 // conditionalTarget takes apart a new pc that is a choice between some target and the next instruction.
 func (t *run) conditionalTarget(pc, next value) (target, taken value) {
 	s := t.producer(pc.word(0))
-	if s == nil || s.Name != "select" || pc.words[1] != next.words[1] {
+	if s == nil || s.Op != lang.OpSelect || pc.words[1] != next.words[1] {
 		return pc, t.truth(true)
 	}
 	switch condition, yes, no := s.given[0], s.given[1], s.given[2]; {

@@ -9,114 +9,114 @@ import (
 )
 
 // effects are the primitives that are one call of the machine, on values that all lanes share.
-var effects = map[string]struct {
+var effects = map[lang.Op]struct {
 	kind   micro.EffectKind
 	part   string // what a wave needs for it, beyond its registers
 	leaves bool   // the wave may not go straight on
 }{
-	"clock":               {micro.Clock, "clock", false},
-	"hwreg":               {micro.HardwareRegister, "hardware register but MODE", false},
-	"set_hwreg":           {micro.SetHardwareRegister, "hardware register but MODE", false},
-	"barrier_signal":      {micro.BarrierSignal, "barriers", false},
-	"barrier_wait":        {micro.BarrierWait, "barriers", true},
-	"barrier_join":        {micro.BarrierJoin, "barriers", false},
-	"barrier_leave":       {micro.BarrierLeave, "barriers", false},
-	"set_barrier_members": {micro.SetBarrierMembers, "barriers", false},
-	"barrier_members":     {micro.BarrierMembers, "barriers", false},
-	"barrier_signals":     {micro.BarrierSignals, "barriers", false},
-	"trap":                {micro.Trap, "trap handler", false},
-	"end_program":         {micro.EndProgram, "", true},
-	"yield":               {micro.Yield, "", true},
+	lang.OpClock:             {micro.Clock, "clock", false},
+	lang.OpHWReg:             {micro.HardwareRegister, "hardware register but MODE", false},
+	lang.OpSetHWReg:          {micro.SetHardwareRegister, "hardware register but MODE", false},
+	lang.OpBarrierSignal:     {micro.BarrierSignal, "barriers", false},
+	lang.OpBarrierWait:       {micro.BarrierWait, "barriers", true},
+	lang.OpBarrierJoin:       {micro.BarrierJoin, "barriers", false},
+	lang.OpBarrierLeave:      {micro.BarrierLeave, "barriers", false},
+	lang.OpSetBarrierMembers: {micro.SetBarrierMembers, "barriers", false},
+	lang.OpBarrierMembers:    {micro.BarrierMembers, "barriers", false},
+	lang.OpBarrierSignals:    {micro.BarrierSignals, "barriers", false},
+	lang.OpTrap:              {micro.Trap, "trap handler", false},
+	lang.OpEndProgram:        {micro.EndProgram, "", true},
+	lang.OpYield:             {micro.Yield, "", true},
 }
 
 // machinePrimitive returns the result of a primitive that is more than a function of one lane's values.
 func (t *run) machinePrimitive(n *lang.Node) value {
-	name := n.Primitive.Name
-	if _, isEffect := effects[name]; isEffect {
+	op := n.Primitive.Op
+	if _, isEffect := effects[op]; isEffect {
 		return t.effect(n)
 	}
-	switch name {
-	case "load":
+	switch op {
+	case lang.OpLoad:
 		return t.load(n)
-	case "store":
+	case lang.OpStore:
 		return t.store(n)
-	case "atomic":
+	case lang.OpAtomic:
 		return t.atomic(n)
-	case "read_relative", "write_relative":
+	case lang.OpReadRelative, lang.OpWriteRelative:
 		return t.relative(n)
-	case "matrix_layout", "matrix", "sparse_matrix", "scaled_matrix":
+	case lang.OpMatrixLayout, lang.OpMatrix, lang.OpSparseMatrix, lang.OpScaledMatrix:
 		return t.describeMatrix(n)
-	case "matrix_product":
+	case lang.OpMatrixProduct:
 		return t.matrixProduct(n)
-	case "unsupported":
+	case lang.OpUnsupported:
 		return t.unsupported(errors.New(n.Args[0].Name))
-	case "feature":
+	case lang.OpFeature:
 		return t.truth(t.Processor.HasFeature(n.Args[0].Name))
-	case "field":
+	case lang.OpField:
 		return t.constant(lang.I32, uint64(t.inst.setting(isa.Field(n.Args[0].Name))))
 	}
 	if len(n.Args) == 1 && n.Args[0].Form == lang.Text {
-		return t.property(name, t.operand(n.Args[0].Name))
+		return t.property(op, t.operand(n.Args[0].Name))
 	}
-	switch args := t.arguments(n.Args); name {
-	case "dpp":
+	switch args := t.arguments(n.Args); op {
+	case lang.OpDPP:
 		return value{Type: args[0].Type, words: t.shuffled(args[0].words)}
-	case "from_lane":
+	case lang.OpFromLane:
 		return t.fromLane(args[0], args[1])
-	case "to_lane":
+	case lang.OpToLane:
 		s := step{Detail: &micro.Detail{Form: micro.Effect, Effect: micro.ToLane}, mask: t.reached().words}
 		s.in[0], s.in[1] = t.inEveryLane(args[0].words), t.inEveryLane(args[1].words)
 		return value{Type: lang.U32, words: t.add(s, micro.VectorTemporaries, 1)}
-	case "ballot":
+	case lang.OpBallot:
 		return t.resize(lang.U64, args[0].as(t.maskType()))
-	case "own_bit":
+	case lang.OpOwnBit:
 		return t.laneMask(args[0])
 	}
-	refuse("the machine lacks the primitive %s", name)
+	refuse("the machine lacks the primitive %s", op)
 	return value{}
 }
 
 // property answers a question about an operand, which may be missing.
-func (t *run) property(name string, o *isa.Operand) value {
+func (t *run) property(op lang.Op, o *isa.Operand) value {
 	present := o != nil && !isNull(o)
 	if o == nil {
 		o = new(isa.Operand)
 	}
-	switch name {
-	case "present":
+	switch op {
+	case lang.OpPresent:
 		return t.truth(present)
-	case "is_constant":
+	case lang.OpIsConstant:
 		return t.truth(o.File == isa.Constant)
-	case "is_literal":
+	case lang.OpIsLiteral:
 		return t.truth(o.Literal)
-	case "is_vector":
+	case lang.OpIsVector:
 		return t.truth(o.File == isa.VGPR || o.File == isa.AGPR)
-	case "dwords":
+	case lang.OpDwords:
 		return t.u32(o.Dwords)
-	case "op_sel":
+	case lang.OpOpSel:
 		return t.truth(o.OpSel)
-	case "op_sel_hi":
+	case lang.OpOpSelHi:
 		return t.truth(o.OpSelHi)
-	case "has_neg":
+	case lang.OpHasNeg:
 		return t.truth(o.Neg)
-	case "has_neg_hi":
+	case lang.OpHasNegHi:
 		return t.truth(o.NegHi)
-	case "has_abs":
+	case lang.OpHasAbs:
 		return t.truth(o.Abs)
 	}
-	refuse("the machine lacks the primitive %s", name)
+	refuse("the machine lacks the primitive %s", op)
 	return value{}
 }
 
 func (t *run) effect(n *lang.Node) value {
-	e := effects[n.Primitive.Name]
+	e := effects[n.Primitive.Op]
 	if e.part != "" {
 		t.needsMachine(e.part)
 	}
 	s := step{Detail: &micro.Detail{Form: micro.Effect, Effect: e.kind}}
 	for i, arg := range t.arguments(n.Args) {
 		if s.in[i] = arg.words; arg.varies() {
-			refuse("the lanes would give %s different values", n.Primitive.Name)
+			refuse("the lanes would give %s different values", n.Primitive.Op)
 		}
 	}
 	t.needsLeave = t.needsLeave || e.leaves
@@ -153,7 +153,7 @@ func (t *run) relative(n *lang.Node) value {
 	}
 	s := step{Detail: &micro.Detail{Form: micro.Effect, Effect: micro.ReadRelative, Register: *o}, mask: t.reached().words}
 	s.in[0], s.in[1] = offset.words, t.registers(o)[:1]
-	if n.Primitive.Name == "read_relative" {
+	if n.Primitive.Op == lang.OpReadRelative {
 		s.size = 4 * n.Type.Words()
 		words := t.add(s, bank, n.Type.Words())
 		if o.Role == isa.Src0 {

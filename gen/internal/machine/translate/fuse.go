@@ -6,7 +6,7 @@ import (
 )
 
 // fuse says a primitive and the one that gave its operand as a single one, if there is such.
-func (t *run) fuse(name string, a, b value) (v value, ok bool) {
+func (t *run) fuse(op lang.Op, a, b value) (v value, ok bool) {
 	if a.Bits != 32 && a.Bits != 64 {
 		return v, false
 	}
@@ -14,18 +14,18 @@ func (t *run) fuse(name string, a, b value) (v value, ok bool) {
 		x, other := pair[0], pair[1]
 		switch s := t.producer(x); {
 		case s == nil || s.closed || s.Result.Bits != x.Bits:
-		case name == "and" && s.Name == "xor" && s.given[1].is(x.Mask()) && x.Kind == lang.Unsigned && (x.Bits == 32 || !other.varies()):
-			return t.binary("and_not", other, s.given[0].as(x.Type)), true
-		case name == "add" && s.Name == "select" && s.Form == micro.Lanes && s.given[1].is(1) && s.given[2].is(0):
-			return t.emit(micro.Lanes, "add_bit", lang.U32, s.given[0], other.word(0)).as(a.Type), true
-		case name == "add" && s.Name == "shl" && x.varies() && isBelow(s.given[1], 32) && !t.meaning.accessesMemory():
-			return t.apply("shift_add", x.Type, s.given[0].as(x.Type), s.given[1], other), true
+		case op == lang.OpAnd && s.Op == lang.OpXor && s.given[1].is(x.Mask()) && x.Kind == lang.Unsigned && (x.Bits == 32 || !other.varies()):
+			return t.binary(lang.OpAndNot, other, s.given[0].as(x.Type)), true
+		case op == lang.OpAdd && s.Op == lang.OpSelect && s.Form == micro.Lanes && s.given[1].is(1) && s.given[2].is(0):
+			return t.emit(micro.Lanes, lang.OpAddBit, lang.U32, s.given[0], other.word(0)).as(a.Type), true
+		case op == lang.OpAdd && s.Op == lang.OpShl && x.varies() && isBelow(s.given[1], 32) && !t.meaning.accessesMemory():
+			return t.apply(lang.OpShiftAdd, x.Type, s.given[0].as(x.Type), s.given[1], other), true
 		}
 	}
-	if name == "mul" && a.Bits == 64 && (a.varies() || b.varies()) {
+	if op == lang.OpMul && a.Bits == 64 && (a.varies() || b.varies()) {
 		for _, half := range [...]lang.Type{lang.U32, lang.I32} {
 			if t.isExtended(a, half) && t.isExtended(b, half) {
-				return t.apply("mul_wide", lang.Type{Kind: half.Kind, Bits: 64}, a.word(0).as(half), b.word(0).as(half)).as(a.Type), true
+				return t.apply(lang.OpMulWide, lang.Type{Kind: half.Kind, Bits: 64}, a.word(0).as(half), b.word(0).as(half)).as(a.Type), true
 			}
 		}
 	}
@@ -33,18 +33,18 @@ func (t *run) fuse(name string, a, b value) (v value, ok bool) {
 }
 
 // fuseFloat is fuse for a float primitive.
-func (t *run) fuseFloat(name string, args []value) (v value, ok bool) {
+func (t *run) fuseFloat(op lang.Op, args []value) (v value, ok bool) {
 	s := t.producer(args[0])
-	if name != "fma" || args[0].Type != lang.F32 || s == nil || s.Name != "xor" || s.closed || !s.given[1].is(lang.F32.SignBit()) {
+	if op != lang.OpFMA || args[0].Type != lang.F32 || s == nil || s.Op != lang.OpXor || s.closed || !s.given[1].is(lang.F32.SignBit()) {
 		return v, false
 	}
-	return t.apply("negated_fma", lang.F32, s.given[0].as(lang.F32), args[1], args[2]), true
+	return t.apply(lang.OpNegatedFMA, lang.F32, s.given[0].as(lang.F32), args[1], args[2]), true
 }
 
 // accessesMemory says that sums are best left as they are, for splitAddress.
 func (m *Meaning) accessesMemory() bool {
 	for space := lang.Global; space <= lang.Scratch; space++ {
-		if m.asks[question{"load", space.String()}] || m.asks[question{"store", space.String()}] {
+		if m.asks[question{lang.OpLoad, space.String()}] || m.asks[question{lang.OpStore, space.String()}] {
 			return true
 		}
 	}
@@ -65,13 +65,13 @@ func (t *run) isExtended(v value, half lang.Type) bool {
 		return v.word(1).is(0)
 	}
 	s := t.producer(v.word(1))
-	return s != nil && s.Name == "shr" && s.Result == lang.I32 && s.given[0].equal(v.word(0)) && s.given[1].is(31)
+	return s != nil && s.Op == lang.OpShr && s.Result == lang.I32 && s.given[0].equal(v.word(0)) && s.given[1].is(31)
 }
 
 // negated returns x for the bool !x.
 func (t *run) negated(condition value) (x value, ok bool) {
 	s := t.producer(condition)
-	if s == nil || s.Name != "xor" || !s.given[1].is(t.maskType().Mask()) {
+	if s == nil || s.Op != lang.OpXor || !s.given[1].is(t.maskType().Mask()) {
 		return x, false
 	}
 	condition.words = s.given[0].words
@@ -87,13 +87,13 @@ func (t *run) oppositeTest(x value) (opposite value, ok bool) {
 	if s == nil || s.closed || s.Form != micro.Once || !s.Params[0].IsInteger() {
 		return opposite, false
 	}
-	switch a, b := s.given[0], s.given[1]; s.Name {
-	case "eq":
-		return t.apply("ne", lang.Bool, a, b), true
-	case "lt":
-		return t.apply("le", lang.Bool, b, a), true
-	case "le":
-		return t.apply("lt", lang.Bool, b, a), true
+	switch a, b := s.given[0], s.given[1]; s.Op {
+	case lang.OpEq:
+		return t.apply(lang.OpNe, lang.Bool, a, b), true
+	case lang.OpLt:
+		return t.apply(lang.OpLe, lang.Bool, b, a), true
+	case lang.OpLe:
+		return t.apply(lang.OpLt, lang.Bool, b, a), true
 	}
 	return opposite, false
 }

@@ -43,27 +43,27 @@ func (t *run) prepareDPP() {
 	t.shuffle.from = t.laneConstant(func(lane int) int { return sources[lane] })
 	valid := t.laneMask(t.constant(lang.U64, inRange))
 	if in.setting(isa.FieldFetchInactive) == 0 {
-		valid = t.binary("and", valid, t.readsActiveLane(&sources))
+		valid = t.binary(lang.OpAnd, valid, t.readsActiveLane(&sources))
 	}
-	t.active, t.shuffle.valid = t.binary("and", t.active, t.laneMask(t.constant(lang.U64, enabled))), valid
+	t.active, t.shuffle.valid = t.binary(lang.OpAnd, t.active, t.laneMask(t.constant(lang.U64, enabled))), valid
 	if !zeroes {
-		t.active, t.shuffle.valid = t.binary("and", t.active, valid), t.truth(true)
+		t.active, t.shuffle.valid = t.binary(lang.OpAnd, t.active, valid), t.truth(true)
 	}
 }
 
 // readsActiveLane returns whether the lane that each reads is active, with no work where all are.
 func (t *run) readsActiveLane(sources *[64]int) (reads value) {
 	exec := t.execMask()
-	allActive := t.apply("eq", lang.Bool, exec.as(t.maskType()), t.truth(true).as(t.maskType()))
+	allActive := t.apply(lang.OpEq, lang.Bool, exec.as(t.maskType()), t.truth(true).as(t.maskType()))
 	t.under(t.not(allActive), func() {
 		reads = t.truth(false)
 		for i := range exec.words {
 			// A lane in the other word gets a position beyond this one's bits.
 			position := t.laneConstant(func(lane int) int { return sources[lane] ^ 32*i })
-			reads = t.binary("or", reads, t.apply("bit", lang.Bool, exec.word(i), position))
+			reads = t.binary(lang.OpOr, reads, t.apply(lang.OpBit, lang.Bool, exec.word(i), position))
 		}
 	})
-	return t.binary("or", allActive, reads)
+	return t.binary(lang.OpOr, allActive, reads)
 }
 
 // shuffled applies DPP, if the instruction has it.
@@ -84,7 +84,7 @@ func (t *run) fromLane(v, lane value) value {
 	case !v.varies():
 		return v
 	case v.Type == lang.Bool:
-		return t.apply("eq", lang.Bool, t.fromLane(t.resize(lang.U32, v), lane), t.u32(1))
+		return t.apply(lang.OpEq, lang.Bool, t.fromLane(t.resize(lang.U32, v), lane), t.u32(1))
 	case len(v.words) == 2:
 		return t.join(v.Type, t.fromLane(v.word(0), lane), t.fromLane(v.word(1), lane))
 	}
@@ -101,7 +101,7 @@ func (t *run) fromLane(v, lane value) value {
 
 // inFirstActiveLane reads vector registers in the first active lane, or in lane 0 if there is none.
 func (t *run) inFirstActiveLane(words []word) []word {
-	first := t.apply("trailing_zeros", lang.U32, t.execMask().as(t.maskType()))
+	first := t.apply(lang.OpTrailingZeros, lang.U32, t.execMask().as(t.maskType()))
 	scalars := take(&t.wordPool, len(words))
 	for i, w := range words {
 		scalars[i] = t.fromLane(t.valueOf(lang.U32, w), first).words[0]

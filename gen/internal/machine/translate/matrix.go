@@ -21,10 +21,10 @@ type matrixValue struct{ elements, indexes, scales heldMatrix }
 // describeMatrix returns the result of one of the primitives that lead up to a product.
 func (t *run) describeMatrix(n *lang.Node) value {
 	var m matrixValue
-	switch n.Primitive.Name {
-	case "matrix_layout":
+	switch n.Primitive.Op {
+	case lang.OpMatrixLayout:
 		m.elements.Layout = n.Args[0].Name
-	case "matrix":
+	case lang.OpMatrix:
 		element, ok := lang.ParseType(n.Args[1].Name)
 		if !ok || !lang.Numbers.Has(element) {
 			refuse("%q is not a type for the elements of a matrix", n.Args[1].Name)
@@ -32,10 +32,10 @@ func (t *run) describeMatrix(n *lang.Node) value {
 		words := t.pack(t.expression(n.Args[0]))
 		layout := t.matrixValue(n.Args[2]).elements.Layout
 		m.elements = heldMatrix{matrix.Storage{Element: element, Layout: layout, Words: len(words)}, words}
-	case "sparse_matrix":
+	case lang.OpSparseMatrix:
 		m = t.matrixValue(n.Args[0])
 		m.indexes = t.matrixValue(n.Args[1]).elements
-	case "scaled_matrix":
+	case lang.OpScaledMatrix:
 		m = t.matrixValue(n.Args[0])
 		m.scales = t.matrixValue(n.Args[1]).elements
 	}

@@ -19,7 +19,10 @@ type Meaning struct {
 
 // A question is a primitive that the statements apply to a name, such as op_sel(a)
 // or field("offset"), or a variable that they mention.
-type question struct{ primitive, name string }
+type question struct {
+	primitive lang.Op
+	name      string
+}
 
 // NewMeaning returns the meaning of a definition, which native may implement.
 func NewMeaning(d *lang.Definition, native *Native) *Meaning {
@@ -32,29 +35,31 @@ func NewMeaning(d *lang.Definition, native *Native) *Meaning {
 		case n.Form == lang.Variable:
 			m.asks[question{name: n.Name}] = true
 		case n.Form == lang.Apply && len(n.Args) > 0 && n.Args[0].Form == lang.Text:
-			m.asks[question{n.Primitive.Name, n.Args[0].Name}] = true
+			m.asks[question{n.Primitive.Op, n.Args[0].Name}] = true
 		case n.Form == lang.Apply:
-			m.asks[question{primitive: n.Primitive.Name}] = true
+			m.asks[question{primitive: n.Primitive.Op}] = true
 		}
 	}
-	m.crossesLanes = native != nil || m.uses("from_lane") || m.uses("ballot") || m.uses("matrix")
+	m.crossesLanes = native != nil || m.uses(lang.OpFromLane) || m.uses(lang.OpBallot) || m.uses(lang.OpMatrix)
 	return m
 }
 
-func (m *Meaning) uses(primitive string) bool { return m.asks[question{primitive: primitive}] }
+func (m *Meaning) uses(primitive lang.Op) bool { return m.asks[question{primitive: primitive}] }
 
-func (m *Meaning) readsField(name isa.Field) bool { return m.asks[question{"field", string(name)}] }
+func (m *Meaning) readsField(name isa.Field) bool {
+	return m.asks[question{lang.OpField, string(name)}]
+}
 
 func (m *Meaning) appliesClamp() bool {
 	return m.asks[question{name: "clamp"}] || m.readsField(isa.FieldClamp)
 }
 
 func (m *Meaning) appliesOpSel(operand string) bool {
-	return m.asks[question{"op_sel", operand}] || m.asks[question{"op_sel_hi", operand}] || m.readsField(isa.FieldOpSel)
+	return m.asks[question{lang.OpOpSel, operand}] || m.asks[question{lang.OpOpSelHi, operand}] || m.readsField(isa.FieldOpSel)
 }
 
 func (m *Meaning) appliesSigns(operand string) bool {
-	return m.asks[question{"has_neg", operand}] || m.asks[question{"has_neg_hi", operand}] || m.asks[question{"has_abs", operand}]
+	return m.asks[question{lang.OpHasNeg, operand}] || m.asks[question{lang.OpHasNegHi, operand}] || m.asks[question{lang.OpHasAbs, operand}]
 }
 
 func (m *Meaning) declares(role isa.Role) bool {

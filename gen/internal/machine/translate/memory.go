@@ -29,7 +29,7 @@ func (t *run) splitAddress(address value) (rest, base value) {
 	rest, base = address, t.constant(address.Type, 0)
 	for {
 		s := t.producer(rest)
-		if s == nil || s.Name != "add" || !s.Result.IsInteger() || s.Result.Bits != address.Bits {
+		if s == nil || s.Op != lang.OpAdd || !s.Result.IsInteger() || s.Result.Bits != address.Bits {
 			return rest, base
 		}
 		own, shared := s.given[0], s.given[1]
@@ -39,7 +39,7 @@ func (t *run) splitAddress(address value) (rest, base value) {
 		if shared.varies() || !own.varies() && !base.is(0) {
 			return rest, base
 		}
-		rest, base = own.as(address.Type), t.binary("add", base, shared.as(address.Type))
+		rest, base = own.as(address.Type), t.binary(lang.OpAdd, base, shared.as(address.Type))
 	}
 }
 

@@ -234,7 +234,7 @@ func (t *run) readOperand(declared lang.Operand) value {
 		return t.constant(typ, 0)
 	}
 	words := t.rawWords(o, typ, declared.Optional)
-	if o.Role == isa.Src0 && !t.meaning.uses("dpp") {
+	if o.Role == isa.Src0 && !t.meaning.uses(lang.OpDPP) {
 		words = t.shuffled(words)
 	}
 	if t.meaning.Scope == lang.Scalar && words[0].bank.IsVector() {

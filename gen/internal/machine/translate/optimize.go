@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 // dropDeadSteps marks the steps whose results nothing uses, and the Skips that would save nothing.
@@ -56,7 +57,7 @@ func (t *run) dropDeadSteps() {
 }
 
 func (s *step) usesMode() bool {
-	p, _ := resolve(s.Name, s.Params)
+	p, _ := resolve(s.Op, s.Params)
 	return p.UsesMode
 }
 
@@ -155,7 +156,7 @@ func (t *run) canRedirect(at int, w write) bool {
 }
 
 func (s *step) readsAsMask(w word) bool {
-	return slices.Contains(s.mask, w) || s.Name == "select" && slices.Contains(s.in[0], w)
+	return slices.Contains(s.mask, w) || s.Op == lang.OpSelect && slices.Contains(s.in[0], w)
 }
 
 // isReadyBy reports whether words have their values before the step at a position.

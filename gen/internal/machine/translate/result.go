@@ -48,7 +48,7 @@ func (t *run) writeMask(o *isa.Operand, v value) {
 	case o == &sccOperand:
 		t.writeScalars("scc", t.consecutive(special(micro.SCC), t.lanes/32), v)
 	case o != nil && !isNull(o):
-		t.writeScalars("a mask", t.registers(o), t.binary("and", v, t.active).as(t.maskType()))
+		t.writeScalars("a mask", t.registers(o), t.binary(lang.OpAnd, v, t.active).as(t.maskType()))
 	}
 }
 
@@ -68,10 +68,10 @@ func (t *run) modifyResult(v value) value {
 		return v
 	}
 	if scales {
-		v = t.apply("omod", v.Type, v, t.u32(omod))
+		v = t.apply(lang.OpOmod, v.Type, v, t.u32(omod))
 	}
 	if clamps {
-		v = t.apply("clamp_unit", v.Type, v)
+		v = t.apply(lang.OpClampUnit, v.Type, v)
 	}
 	return v
 }
@@ -101,9 +101,9 @@ func (t *run) placePart(name string, o *isa.Operand, typ lang.Type, result, old 
 
 // insert moves part up to an offset, among the other bits of old if it keeps them.
 func (t *run) insert(old, part value, offset, width int, keeps bool) value {
-	placed := t.binary("shl", part, t.u32(offset))
+	placed := t.binary(lang.OpShl, part, t.u32(offset))
 	if !keeps {
 		return placed
 	}
-	return t.binary("or", placed, t.binary("and", old, t.u32(^((1<<width-1)<<offset))))
+	return t.binary(lang.OpOr, placed, t.binary(lang.OpAnd, old, t.u32(^((1<<width-1)<<offset))))
 }

@@ -124,9 +124,9 @@ func (t *run) under(condition value, body func()) {
 		skip.mask = care.words
 	}
 	t.covered(skip, func() {
-		t.path = t.binary("and", path, condition)
+		t.path = t.binary(lang.OpAnd, path, condition)
 		if condition.varies() && !t.meaning.crossesLanes && !t.shuffle.used {
-			t.care = t.binary("and", condition, care)
+			t.care = t.binary(lang.OpAnd, condition, care)
 		}
 		body()
 	})
@@ -149,7 +149,7 @@ func (t *run) reached() value {
 	if !t.meaning.crossesLanes && !t.shuffle.used {
 		return t.care
 	}
-	return t.binary("and", t.path, t.active)
+	return t.binary(lang.OpAnd, t.path, t.active)
 }
 
 func (t *run) expression(n *lang.Node) value {
@@ -186,7 +186,7 @@ func (t *run) arguments(nodes []*lang.Node) []value {
 }
 
 func (t *run) primitive(n *lang.Node) value {
-	name := n.Primitive.Name
+	op := n.Primitive.Op
 	if n.Primitive.For == nil {
 		return t.machinePrimitive(n)
 	}
@@ -196,14 +196,14 @@ func (t *run) primitive(n *lang.Node) value {
 		// What a known condition rules out is not looked at, so it may hold what this instruction lacks.
 		if holds, known := args[0].known(); i == 0 && known && args[0].Type == lang.Bool {
 			switch {
-			case name == "select":
+			case op == lang.OpSelect:
 				return t.expression(n.Args[2-holds])
-			case name == "and" && holds == 0, name == "or" && holds == 1:
+			case op == lang.OpAnd && holds == 0, op == lang.OpOr && holds == 1:
 				return args[0]
 			}
 		}
 	}
-	return t.apply(name, n.Type, args...)
+	return t.apply(op, n.Type, args...)
 }
 
 func (t *run) call(n *lang.Node) (result value) {

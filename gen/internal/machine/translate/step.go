@@ -17,7 +17,7 @@ const (
 )
 
 // move is the primitive that copies.
-const move = "reinterpret"
+const move = lang.OpReinterpret
 
 // A step is a micro-operation whose temporaries have no places yet.
 type step struct {
@@ -92,8 +92,8 @@ func (t *run) addPure(s step, bank micro.Bank, n int) []word {
 }
 
 // emit records a primitive of the form Lanes or Once.
-func (t *run) emit(form micro.Form, name string, result lang.Type, args ...value) value {
-	key := detailKey{form: form, name: name, result: result}
+func (t *run) emit(form micro.Form, op lang.Op, result lang.Type, args ...value) value {
+	key := detailKey{form: form, op: op, result: result}
 	var s step
 	for i, arg := range args {
 		key.params[i], s.given[i], s.in[i] = arg.Type, arg, arg.words
@@ -150,7 +150,7 @@ func (t *run) inEveryLane(words []word) []word {
 
 // copyWord records the copy of one word to a register, in the lanes of mask if that is a vector.
 func (t *run) copyWord(to, from word, mask []word) {
-	key := detailKey{form: micro.Once, name: move, params: [3]lang.Type{lang.U32}, result: lang.U32}
+	key := detailKey{form: micro.Once, op: move, params: [3]lang.Type{lang.U32}, result: lang.U32}
 	switch {
 	case !to.bank.IsVector():
 		mask = nil
@@ -180,7 +180,7 @@ func (t *run) inOneBlock(words []word, isVector bool) []word {
 
 type detailKey struct {
 	form     micro.Form
-	name     string
+	op       lang.Op
 	params   [3]lang.Type
 	result   lang.Type
 	space    lang.Space
@@ -199,9 +199,9 @@ func detailOf(key detailKey) *micro.Detail {
 	if d != nil {
 		return d
 	}
-	d = &micro.Detail{Form: key.form, Name: key.name, Params: key.params, Result: key.result, Space: key.space, Inverted: key.inverted}
-	if key.name != "" {
-		p, generic := resolve(key.name, key.params)
+	d = &micro.Detail{Form: key.form, Op: key.op, Params: key.params, Result: key.result, Space: key.space, Inverted: key.inverted}
+	if key.op != lang.NoOp {
+		p, generic := resolve(key.op, key.params)
 		d.Func = p.For(generic, key.result)
 	}
 	details.Lock()
@@ -210,13 +210,13 @@ func detailOf(key detailKey) *micro.Detail {
 	return d
 }
 
-// resolve returns the primitive of a name that takes the given types, and its T.
-func resolve(name string, params [3]lang.Type) (p *lang.Primitive, generic lang.Type) {
-	if i := lang.Overloads(name)[0].GenericIndex(); i >= 0 {
+// resolve returns the row of a primitive that takes the given types, and its T.
+func resolve(op lang.Op, params [3]lang.Type) (p *lang.Primitive, generic lang.Type) {
+	if i := op.Overloads()[0].GenericIndex(); i >= 0 {
 		generic = params[i]
 	}
-	if p = lang.Lookup(name, generic); p == nil {
-		refuse("%s does not take %s", name, generic)
+	if p = op.On(generic); p == nil {
+		refuse("%s does not take %s", op, generic)
 	}
 	return p, generic
 }

@@ -194,12 +194,12 @@ func (t *run) unpack(typ lang.Type, words []word, offset int, clean bool) value 
 	source, v := value{words: words}, value{Type: typ, words: take(&t.wordPool, typ.Words())}
 	for i := range v.words {
 		at, shift, width := offset/32+i, offset%32, min(int(typ.Bits)-32*i, 32)
-		bits := t.apply("shr", lang.U32, source.word(at), t.u32(shift))
+		bits := t.apply(lang.OpShr, lang.U32, source.word(at), t.u32(shift))
 		if shift+width > 32 {
-			bits = t.binary("or", bits, t.binary("shl", source.word(at+1), t.u32(32-shift)))
+			bits = t.binary(lang.OpOr, bits, t.binary(lang.OpShl, source.word(at+1), t.u32(32-shift)))
 		}
 		if !clean && shift+width != 32 {
-			bits = t.binary("and", bits, t.u32(1<<width-1))
+			bits = t.binary(lang.OpAnd, bits, t.u32(1<<width-1))
 		}
 		v.words[i] = bits.words[0]
 	}
@@ -213,15 +213,15 @@ func (t *run) pack(v value) []word {
 	}
 	packed := value{words: t.consecutive(literalWord(0), v.Words())}
 	merge := func(at int, bits value) {
-		packed.words[at] = t.binary("or", t.valueOf(lang.U32, packed.words[at]), bits).words[0]
+		packed.words[at] = t.binary(lang.OpOr, t.valueOf(lang.U32, packed.words[at]), bits).words[0]
 	}
 	for i, element := range v.elements {
 		offset := i * int(v.Bits)
 		for j := range element.words {
 			at, shift, width := offset/32+j, offset%32, min(int(v.Bits)-32*j, 32)
-			merge(at, t.binary("shl", element.word(j), t.u32(shift)))
+			merge(at, t.binary(lang.OpShl, element.word(j), t.u32(shift)))
 			if shift+width > 32 {
-				merge(at+1, t.binary("shr", element.word(j), t.u32(32-shift)))
+				merge(at+1, t.binary(lang.OpShr, element.word(j), t.u32(32-shift)))
 			}
 		}
 	}

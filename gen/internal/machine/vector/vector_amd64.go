@@ -53,7 +53,7 @@ func keyOf(op *micro.Op) key {
 }
 
 func primitiveKey(d *micro.Detail, variant int) key {
-	return key{d.Form, d.Name, typeName(d.Params[0]), typeName(d.Result), int32(variant)}
+	return key{d.Form, d.Op.String(), typeName(d.Params[0]), typeName(d.Result), int32(variant)}
 }
 
 // TakesScalar reports whether an argument of a primitive in all lanes can be a scalar at no loss.

@@ -78,7 +78,7 @@ func (s *testFrame) setMask(register int, mask uint64) {
 
 // detailOf returns what the operations with a key do.
 func detailOf(t *testing.T, k key) *micro.Detail {
-	d := &micro.Detail{Form: k.form, Name: k.name, Params: [3]lang.Type{lang.U32, lang.U32}, Result: lang.U32}
+	d := &micro.Detail{Form: k.form, Params: [3]lang.Type{lang.U32, lang.U32}, Result: lang.U32}
 	if k.name == "" {
 		return d
 	}
@@ -90,7 +90,7 @@ func detailOf(t *testing.T, k key) *micro.Detail {
 	if p == nil {
 		t.Fatal("no primitive has this handler's key")
 	}
-	d.Params, d.Func = [3]lang.Type{}, p.For(generic, d.Result)
+	d.Op, d.Params, d.Func = p.Op, [3]lang.Type{}, p.For(generic, d.Result)
 	for i, param := range p.Params {
 		d.Params[i] = map[lang.Shape]lang.Type{lang.Fixed: param.Type, lang.Generic: generic, lang.AnyInteger: lang.U32}[param.Shape]
 	}
@@ -122,9 +122,9 @@ func randomOp(r *rand.Rand, d *micro.Detail, s *testFrame) micro.Op {
 		default:
 			for lane := range 64 {
 				v := randomValue(r, t, edgeRate)
-				if d.Name == "omod" && i == 1 {
+				if d.Op == lang.OpOmod && i == 1 {
 					v %= 4
-				} else if d.Name == "ldexp" && i == 1 && r.IntN(edgeRate) != 0 {
+				} else if d.Op == lang.OpLdexp && i == 1 && r.IntN(edgeRate) != 0 {
 					v = uint64(uint32(r.IntN(9) - 4))
 				} else if i == 1 && t == d.Params[0] && r.IntN(8) == 0 {
 					v = micro.Join(s.vectors[0][lane], s.vectors[1][lane]) ^ pick(r, 0, 1, t.SignBit())
