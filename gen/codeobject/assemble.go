@@ -31,13 +31,13 @@ func Assemble(target *isa.Target, source []byte) (*Object, error) {
 	symbols := map[*asmfile.Section][]Symbol{}
 	for _, label := range f.Labels {
 		if !strings.HasPrefix(label.Name, ".L") { // those never reach an object
-			symbols[label.Section] = append(symbols[label.Section], Symbol{label.Name, label.Section.Address + uint64(label.Offset), uint64(label.Size), label.Type})
+			symbols[label.Section] = append(symbols[label.Section], Symbol{Name: label.Name, Address: label.Section.Address + uint64(label.Offset), Size: uint64(label.Size), Type: label.Type})
 		}
 	}
 	for _, s := range f.Sections {
 		if s.Loaded {
-			o.Sections = append(o.Sections, Section{s.Name, s.Address, uint64(len(s.Data)), s.Data, s.Executable, symbols[s]})
-			o.segments, o.size = append(o.segments, segment{s.Address, s.Data}), s.Address+uint64(len(s.Data))
+			o.Sections = append(o.Sections, Section{Name: s.Name, Address: s.Address, Size: uint64(len(s.Data)), Data: s.Data, Executable: s.Executable, Symbols: symbols[s]})
+			o.segments, o.size = append(o.segments, segment{address: s.Address, data: s.Data}), s.Address+uint64(len(s.Data))
 		}
 	}
 	o.sortSymbols()
@@ -47,7 +47,7 @@ func Assemble(target *isa.Target, source []byte) (*Object, error) {
 	}
 	for i := range f.Items {
 		if it := &f.Items[i]; it.Size > 0 && it.Section.Executable {
-			o.lines = append(o.lines, sourceLine{it.Address(), uint64(it.Size), it.Line.Number})
+			o.lines = append(o.lines, sourceLine{address: it.Address(), size: uint64(it.Size), number: it.Line.Number})
 		}
 	}
 	slices.SortFunc(o.lines, func(a, b sourceLine) int { return cmp.Compare(a.address, b.address) })
@@ -77,6 +77,7 @@ func readYAML(blocks []asmfile.Statement) (all map[string]*Metadata, faults []er
 
 type sourceLine struct {
 	address, size uint64
+	file          string // "" for the main one
 	number        int
 }
 
