@@ -40,6 +40,9 @@ func (u *unpacker) unpackArchive(name string, data []byte, depth int) error {
 		if err := u.unpack(memberName(name, strings.TrimRight(member, "/\x00")), content, depth+1); err != nil {
 			return err
 		}
+		if err := u.endBundle(); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -34,7 +34,9 @@ func (u *unpacker) unpackBundles(name string, data []byte, depth int) (err error
 		default:
 			err = within(name, errors.New("malformed offload bundle: what follows it is not another"))
 		}
-		data = bytes.TrimLeft(data, "\x00")
+		if data = bytes.TrimLeft(data, "\x00"); err == nil {
+			err = u.endBundle()
+		}
 	}
 	return err
 }

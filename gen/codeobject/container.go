@@ -6,8 +6,12 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/tdgen/tdgen/internal/subtarget"
 )
 
 // ErrFormat means that a file is neither a code object nor anything known to hold one.
@@ -41,60 +45,95 @@ func notAnObject(data []byte) error {
 // ReadAll returns the code objects in a file: an offload bundle (plain, zlib or
 // zstd), a HIP program, library or object file, or an archive of any of those.
 // It chooses those that [Object.RunsOn] a processor or target ID, and generic
-// ones only if no others do. With "" for a processor, the file must have only one.
+// ones only where their bundle has no other. With "" for a processor, the file must have only one.
 // A file that is itself a code object is returned whatever its processor.
 //
 // The bundles in one file may decompress to at most 1 GiB.
 func ReadAll(data []byte, processor string) ([]*Object, error) {
-	u := unpacker{room: maxDecompressed}
-	if err := u.unpack("", data, 0); err != nil {
+	var objects []*Object
+	u := unpacker{targetID: processor, yield: func(o *Object) bool {
+		objects = append(objects, o)
+		return true
+	}}
+	if err := u.unpackFile(data); err != nil {
 		return nil, err
 	}
-	switch {
-	case len(u.objects) == 0:
-		return nil, cmp.Or(u.skipped, errors.New("it holds no AMDGPU code objects"))
-	case u.objects[0].Name == "":
-		return u.objects, nil
+	if processor == "" && slices.ContainsFunc(objects, func(o *Object) bool { return o.Processor != objects[0].Processor }) {
+		return nil, fmt.Errorf("it has code for several processors, so choose one with -mcpu: %s", u.listPresent())
 	}
-	return choose(u.objects, processor)
+	return objects, nil
 }
 
-func choose(objects []*Object, targetID string) ([]*Object, error) {
-	processor, _, _ := strings.Cut(targetID, ":")
+// All yields what [ReadAll] would return, but "" stands for every processor. It
+// holds one bundle at a time, so the limit of 1 GiB is for each. It stops at an error.
+func All(data []byte, processor string) iter.Seq2[*Object, error] {
+	return func(yield func(*Object, error) bool) {
+		u := unpacker{targetID: processor, forgets: true, yield: func(o *Object) bool { return yield(o, nil) }}
+		if err := u.unpackFile(data); err != nil && !errors.Is(err, errStopped) {
+			yield(nil, err)
+		}
+	}
+}
+
+var errStopped = errors.New("the caller wants no more objects")
+
+// An unpacker finds the code objects in containers, which may nest.
+type unpacker struct {
+	targetID string
+	yield    func(*Object) bool
+	forgets  bool // the caller does not keep the objects
+
+	bundle  []*Object       // those of the bundle that is being read
+	present map[string]bool // the target IDs so far
+	yielded bool
+	room    uint64 // for more decompressed bytes
+	skipped error  // why the first member that is not a code object was left out
+}
+
+func (u *unpacker) unpackFile(data []byte) error {
+	u.room, u.present = maxDecompressed, map[string]bool{}
+	err := u.unpack("", data, 0)
+	if err == nil {
+		err = u.endBundle()
+	}
+	switch {
+	case err != nil || u.yielded:
+		return err
+	case len(u.present) == 0:
+		return cmp.Or(u.skipped, errors.New("it holds no AMDGPU code objects"))
+	}
+	return fmt.Errorf("it has no code for %s, only for %s", u.targetID, u.listPresent())
+}
+
+func (u *unpacker) listPresent() string {
+	return strings.Join(slices.Sorted(maps.Keys(u.present)), ", ")
+}
+
+// endBundle yields a bundle's best objects. Each chooses for itself, since a linker
+// joins those of files that were built for different processors.
+func (u *unpacker) endBundle() error {
 	var own, generic []*Object
-	var present []string
-	for _, o := range objects {
-		present = append(present, cmp.Or(o.TargetID, "an unknown processor"))
+	for _, o := range u.bundle {
+		u.present[cmp.Or(o.TargetID, "an unknown processor")] = true
 		switch {
-		case targetID == "":
-			if o.Processor == objects[0].Processor {
-				own = append(own, o)
-			}
-		case !o.RunsOn(targetID):
-		case o.Processor == processor:
+		case u.targetID == "" || o.Name == "" || o.RunsOn(u.targetID) && o.Processor == subtarget.ProcessorOf(u.targetID):
 			own = append(own, o)
-		default:
+		case o.RunsOn(u.targetID):
 			generic = append(generic, o)
 		}
 	}
-	slices.Sort(present)
-	list := strings.Join(slices.Compact(present), ", ")
-	switch {
-	case targetID == "" && len(own) < len(objects):
-		return nil, fmt.Errorf("it has code for several processors, so choose one with -mcpu: %s", list)
-	case len(own) > 0:
-		return own, nil
-	case len(generic) > 0:
-		return generic, nil
+	if u.bundle = nil; own == nil {
+		own = generic
 	}
-	return nil, fmt.Errorf("it has no code for %s, only for %s", targetID, list)
-}
-
-// An unpacker collects the code objects in containers, which may nest.
-type unpacker struct {
-	objects []*Object
-	room    uint64 // for more decompressed bytes
-	skipped error  // why the first member that is not a code object was left out
+	for _, o := range own {
+		if u.yielded = true; !u.yield(o) {
+			return errStopped
+		}
+	}
+	if u.forgets {
+		u.room = maxDecompressed
+	}
+	return nil
 }
 
 func (u *unpacker) unpack(name string, data []byte, depth int) error {
@@ -125,7 +164,7 @@ func (u *unpacker) unpackELF(name string, data []byte, depth int) error {
 	if elf.Machine(f.Machine) == elf.EM_AMDGPU {
 		o, err := newObject(f)
 		if err == nil {
-			o.Name, u.objects = name, append(u.objects, o)
+			o.Name, u.bundle = name, append(u.bundle, o)
 		}
 		return within(name, err)
 	}

@@ -66,6 +66,33 @@ func (d *Descriptor) VGPRs(target *isa.Target) int {
 	return (field(d.Rsrc1, 0, 6) + 1) * granule
 }
 
+// SGPRs returns how many scalar registers each wave is given, or 0 if it has them all, as it does from gfx10.
+func (d *Descriptor) SGPRs(target *isa.Target) int {
+	count := uint64(field(d.Rsrc1, 6, 4)+1) * 8
+	switch gen := target.Generation(); {
+	case gen >= 10:
+		return 0
+	case gen >= 8: // the hardware hands them out in larger blocks than the descriptor counts
+		return int(alignUp(count, 16))
+	}
+	return int(count)
+}
+
+// TGSplit reports whether a workgroup's waves may run on different compute units.
+func (d *Descriptor) TGSplit(target *isa.Target) bool {
+	return target.HasFeature("gfx90a-insts") && field(d.Rsrc3, 16, 1) != 0
+}
+
+// Mode returns the MODE register with which each wave starts.
+func (d *Descriptor) Mode(target *isa.Target) uint32 {
+	roundingAndDenormals, dx10Clamp, ieee, fp16Overflow := d.Rsrc1>>12&0xff, d.Rsrc1>>21&1, d.Rsrc1>>23&1, d.Rsrc1>>26&1
+	mode := roundingAndDenormals | fp16Overflow<<23
+	if target.Generation() < 12 && !target.HasFeature("gfx11-7-insts") { // later, these bits mean other things
+		mode |= dx10Clamp<<8 | ieee<<9
+	}
+	return mode
+}
+
 // An Input is a value that a wave finds in registers when it starts.
 type Input struct {
 	Kind     InputKind
@@ -92,11 +119,13 @@ const (
 	WorkgroupY      InputKind = "workgroup Y"
 	WorkgroupZ      InputKind = "workgroup Z"
 	WorkgroupYZ     InputKind = "workgroup Y and Z" // 16 bits each
-	WorkgroupInfo   InputKind = "workgroup info"    // how many waves it has, and whether this is the first
+	WorkgroupInfo   InputKind = "workgroup info"    // how many waves it has, whether this is the first, and on some processors which it is
 	ClusterInfo     InputKind = "cluster info"      // the workgroup's place in its cluster
 	WaveInfo        InputKind = "wave info"         // the wave's number in its workgroup, at bit 25
+	WaveNumber      InputKind = "wave number"       // in its workgroup
 	ScratchOffset   InputKind = "scratch offset"    // of the wave's part of scratch
 	FlatScratch     InputKind = "flat scratch"      // the address of the wave's part of scratch
+	Zero            InputKind = "zero"
 	WorkitemX       InputKind = "work-item X"
 	WorkitemY       InputKind = "work-item Y"
 	WorkitemZ       InputKind = "work-item Z"
@@ -149,6 +178,14 @@ func (d *Descriptor) Inputs(target *isa.Target) []Input {
 		nextSGPRs(enables(7), WorkgroupX, 1)
 		nextSGPRs(enables(8), WorkgroupY, 1)
 		nextSGPRs(enables(9), WorkgroupZ, 1)
+	}
+	// The manuals of CDNA3, CDNA4 and RDNA3.5 list these.
+	if target.HasFeature("gfx940-insts") || target.Generation() == 11 && target.HasFeature("salu-float") {
+		add(Zero, isa.TTMP, 4, 2)
+		add(DispatchPointer, isa.TTMP, 6, 2)
+		for i, kind := range []InputKind{WorkgroupX, WorkgroupY, WorkgroupZ, WaveNumber} {
+			add(kind, isa.TTMP, 8+i, 1)
+		}
 	}
 	nextSGPRs(enables(10), WorkgroupInfo, 1)
 	if !target.HasFeature("architected-flat-scratch") {

@@ -3,12 +3,10 @@ package codeobject
 import (
 	"debug/elf"
 	"fmt"
-	"slices"
 	"sort"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/base/reloc"
-	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
 // A Kernel is a function that can be launched.
@@ -58,6 +56,14 @@ func (o *Object) Kernels() ([]*Kernel, error) {
 	return kernels, o.findCode(kernels)
 }
 
+// Kind says who launches the kernel.
+func (k *Kernel) Kind() KernelKind {
+	if k.Metadata == nil {
+		return ""
+	}
+	return k.Metadata.Kind
+}
+
 // relocatedEntries returns the values of the fields, by address, in which the
 // descriptors of an unlinked object will hold the distance to their code.
 func (o *Object) relocatedEntries() (map[uint64]uint64, error) {
@@ -99,38 +105,6 @@ func (o *Object) findCode(kernels []*Kernel) error {
 		}
 	}
 	return nil
-}
-
-// FindKernel returns the kernel that has a name, or for "" the only one. If there
-// is no such kernel, the error lists those that there are.
-func FindKernel(name string, objects ...*Object) (*Kernel, error) {
-	var all []*Kernel
-	for _, o := range objects {
-		kernels, err := o.Kernels()
-		if err != nil {
-			return nil, within(o.Name, err)
-		}
-		all = append(all, kernels...)
-	}
-	var names []string
-	for _, k := range all {
-		if k.Name == name {
-			return k, nil
-		}
-		names = append(names, k.Name)
-	}
-	slices.Sort(names)
-	names = slices.Compact(names) // a bundle may have a kernel once for each setting of xnack
-	list := "\n\t" + strings.Join(names, "\n\t")
-	switch {
-	case len(names) == 0:
-		return nil, fmt.Errorf("there are no kernels: a kernel needs a descriptor, which in assembly is an .amdhsa_kernel block")
-	case name != "":
-		return nil, fmt.Errorf("there is no kernel %q%s\nthe kernels are:%s", name, spell.Hint(name, slices.Values(names)), list)
-	case len(names) > 1:
-		return nil, fmt.Errorf("there are %d kernels, so name one with -kernel:%s", len(names), list)
-	}
-	return all[0], nil
 }
 
 // within says which member of a container an error is about.

@@ -23,7 +23,23 @@ type Metadata struct {
 	SGPRs, VGPRs     int
 	MaxWorkgroupSize int    // in work-items
 	WorkgroupSize    [3]int // the only one that the kernel accepts
+	MaxWorkgroups    [3]int // in each dimension of the grid
+	ClusterSize      [3]int // in workgroups
+	Uniform          bool   // the kernel assumes that no workgroup is partial
+	Kind             KernelKind
+
+	// Printf has the code object's formats for a buffered printf, each as "ID:COUNT:SIZE:...:FORMAT".
+	Printf []string
 }
+
+// A KernelKind says who launches a kernel. It is "" for those that a program launches.
+type KernelKind string
+
+// The kernels that the run time launches, on one work-item.
+const (
+	Constructor KernelKind = "init" // after it has loaded the code object
+	Destructor  KernelKind = "fini" // before it unloads it
+)
 
 // An Arg is one of a kernel's arguments.
 type Arg struct {
@@ -33,6 +49,8 @@ type Arg struct {
 	Offset       int     `yaml:".offset"`
 	Size         int     `yaml:".size"`
 	PointeeAlign int     `yaml:".pointee_align"` // of what an LDSPointer points to
+	ValueType    string  `yaml:".value_type"`    // such as "f32"; only old compilers give it
+	ReadOnly     bool    `yaml:"-"`              // the metadata promises that the kernel does not write to this buffer
 }
 
 // An ArgKind is a value kind as versions 3 and up spell it, such as "hidden_block_count_x".
@@ -47,6 +65,18 @@ const (
 
 // Hidden reports whether the run time supplies the argument, and not the caller.
 func (a Arg) Hidden() bool { return strings.HasPrefix(string(a.Kind), "hidden_") }
+
+// isReadOnly does not ask whether a pointer is to const, since a cast may remove that.
+func isReadOnly(addressSpace, actualAccess string) bool {
+	return addressSpace == "constant" || actualAccess == "read_only"
+}
+
+// An argEntry is an argument as a document has it.
+type argEntry struct {
+	Arg          `yaml:",inline"`
+	AddressSpace string `yaml:".address_space"`
+	ActualAccess string `yaml:".actual_access"`
+}
 
 const (
 	noteYAML    = 10 // of the owner "AMD"
@@ -76,26 +106,42 @@ func readMetadata(f *elfFile) (map[string]*Metadata, error) {
 // A document is the metadata of versions 3 and up: MessagePack in an object, and YAML in assembly.
 type document struct {
 	Kernels []struct {
-		Name             string `yaml:".name"`
-		Symbol           string `yaml:".symbol"`
-		Args             []Arg  `yaml:".args"`
-		KernargSize      int    `yaml:".kernarg_segment_size"`
-		LDSSize          int    `yaml:".group_segment_fixed_size"`
-		ScratchSize      int    `yaml:".private_segment_fixed_size"`
-		WaveSize         int    `yaml:".wavefront_size"`
-		SGPRs            int    `yaml:".sgpr_count"`
-		VGPRs            int    `yaml:".vgpr_count"`
-		MaxWorkgroupSize int    `yaml:".max_flat_workgroup_size"`
-		WorkgroupSize    []int  `yaml:".reqd_workgroup_size"`
+		Name             string     `yaml:".name"`
+		Symbol           string     `yaml:".symbol"`
+		Args             []argEntry `yaml:".args"`
+		KernargSize      int        `yaml:".kernarg_segment_size"`
+		LDSSize          int        `yaml:".group_segment_fixed_size"`
+		ScratchSize      int        `yaml:".private_segment_fixed_size"`
+		WaveSize         int        `yaml:".wavefront_size"`
+		SGPRs            int        `yaml:".sgpr_count"`
+		VGPRs            int        `yaml:".vgpr_count"`
+		MaxWorkgroupSize int        `yaml:".max_flat_workgroup_size"`
+		WorkgroupSize    []int      `yaml:".reqd_workgroup_size"`
+		MaxX             int        `yaml:".max_num_workgroups_x"`
+		MaxY             int        `yaml:".max_num_workgroups_y"`
+		MaxZ             int        `yaml:".max_num_workgroups_z"`
+		ClusterSize      []int      `yaml:".cluster_dims"`
+		Uniform          int        `yaml:".uniform_work_group_size"`
+		Kind             KernelKind `yaml:".kind"`
 	} `yaml:"amdhsa.kernels"`
+	Printf []string `yaml:"amdhsa.printf"`
 }
 
 func (d *document) addTo(all map[string]*Metadata) error {
 	for _, k := range d.Kernels {
 		m := &Metadata{
-			Args: k.Args, KernargSize: k.KernargSize, LDSSize: k.LDSSize, ScratchSize: k.ScratchSize,
+			KernargSize: k.KernargSize, LDSSize: k.LDSSize, ScratchSize: k.ScratchSize,
 			WaveSize: k.WaveSize, SGPRs: k.SGPRs, VGPRs: k.VGPRs, MaxWorkgroupSize: k.MaxWorkgroupSize,
+			MaxWorkgroups: [3]int{k.MaxX, k.MaxY, k.MaxZ}, Uniform: k.Uniform != 0, Printf: d.Printf,
 		}
+		for _, a := range k.Args {
+			a.ReadOnly = isReadOnly(a.AddressSpace, a.ActualAccess)
+			m.Args = append(m.Args, a.Arg)
+		}
+		if k.Kind != "normal" {
+			m.Kind = k.Kind
+		}
+		copy(m.ClusterSize[:], k.ClusterSize)
 		copy(m.WorkgroupSize[:], k.WorkgroupSize)
 		name, ok := strings.CutSuffix(k.Symbol, ".kd")
 		if !ok {
@@ -176,6 +222,9 @@ type version2Document struct {
 			Size         uint32 `yaml:"Size"`
 			Align        uint32 `yaml:"Align"`
 			PointeeAlign int    `yaml:"PointeeAlign"`
+			ValueType    string `yaml:"ValueType"`
+			AddressSpace string `yaml:"AddrSpaceQual"`
+			ActualAccess string `yaml:"ActualAccQual"`
 		} `yaml:"Args"`
 		Code struct {
 			KernargSize      int `yaml:"KernargSegmentSize"`
@@ -187,9 +236,13 @@ type version2Document struct {
 			MaxWorkgroupSize int `yaml:"MaxFlatWorkGroupSize"`
 		} `yaml:"CodeProps"`
 	} `yaml:"Kernels"`
+	Printf []string `yaml:"Printf"`
 }
 
 var wordStart = regexp.MustCompile(`\B[A-Z]`)
+
+// snakeCase spells a word as later versions do: ByValue is by_value.
+func snakeCase(word string) string { return strings.ToLower(wordStart.ReplaceAllString(word, "_$0")) }
 
 func readVersion2(note []byte, all map[string]*Metadata) error {
 	var d version2Document
@@ -200,13 +253,16 @@ func readVersion2(note []byte, all map[string]*Metadata) error {
 		m := &Metadata{
 			KernargSize: k.Code.KernargSize, LDSSize: k.Code.LDSSize, ScratchSize: k.Code.ScratchSize,
 			WaveSize: k.Code.WaveSize, SGPRs: k.Code.SGPRs, VGPRs: k.Code.VGPRs, MaxWorkgroupSize: k.Code.MaxWorkgroupSize,
+			Printf: d.Printf,
 		}
 		copy(m.WorkgroupSize[:], k.Attrs.WorkgroupSize)
 		var offset uint64
 		for _, a := range k.Args {
-			kind := ArgKind(strings.ToLower(wordStart.ReplaceAllString(a.Kind, "_$0"))) // ByValue is by_value
 			offset = alignUp(offset, uint64(a.Align))
-			m.Args = append(m.Args, Arg{a.Name, a.TypeName, kind, int(offset), int(a.Size), a.PointeeAlign})
+			m.Args = append(m.Args, Arg{
+				Name: a.Name, TypeName: a.TypeName, Kind: ArgKind(snakeCase(a.Kind)), Offset: int(offset), Size: int(a.Size), PointeeAlign: a.PointeeAlign,
+				ValueType: snakeCase(a.ValueType), ReadOnly: isReadOnly(snakeCase(a.AddressSpace), snakeCase(a.ActualAccess)),
+			})
 			offset += uint64(a.Size)
 		}
 		if err := m.check(); err != nil {

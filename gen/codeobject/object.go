@@ -3,7 +3,8 @@
 //
 // Every address is an offset into the image that [Object.Load] returns. For a
 // linked object, that is the address in the file. The sections of an unlinked
-// one are given addresses in the order of the file.
+// one are given addresses in the order of the file, with its tables of
+// constructors and destructors last.
 //
 // No size in a file is trusted: a damaged file gives an error.
 package codeobject
@@ -35,6 +36,7 @@ type Object struct {
 	size        uint64 // of the image
 	relocations func() ([]reloc.Relocation, error)
 	metadata    func() (map[string]*Metadata, error) // by the name of the kernel
+	debug       func() *debugInfo                    // nil, or gives nil, without DWARF
 	lines       []sourceLine                         // by address, if it was assembled
 }
 
@@ -46,6 +48,7 @@ type Section struct {
 	Data       []byte // before relocation; nil for a section of zeros, such as .bss
 	Executable bool
 	Symbols    []Symbol // by address, then by name
+	Writable   bool
 }
 
 // A Symbol names a function, a variable or a label.

@@ -1,9 +1,11 @@
 package codeobject
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/tdgen/tdgen/internal/subtarget"
 )
 
 // processors is indexed by the low byte of the header's flags.
@@ -21,40 +23,24 @@ var processors = [256]string{
 	0x5f: "gfx9-4-generic", 0x62: "gfx11-7-generic", 0x63: "gfx13-generic",
 }
 
-// generics lists the processors that run each generic processor's code.
-var generics = map[string]string{
-	"gfx9-generic":    "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c",
-	"gfx9-4-generic":  "gfx942 gfx950",
-	"gfx10-1-generic": "gfx1010 gfx1011 gfx1012 gfx1013",
-	"gfx10-3-generic": "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036",
-	"gfx11-generic":   "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx1154",
-	"gfx11-7-generic": "gfx1170 gfx1171 gfx1172",
-	"gfx12-generic":   "gfx1200 gfx1201",
-	"gfx12-5-generic": "gfx1250 gfx1251",
-	"gfx13-generic":   "gfx1310",
-}
-
 // RunsOn reports whether the object is for a processor such as "gfx90a", or for
 // a generic one that covers it. A target ID such as "gfx90a:xnack-" also rules
 // out an object that needs the opposite setting.
 func (o *Object) RunsOn(targetID string) bool {
-	parts := strings.Split(targetID, ":")
-	needed := strings.Split(o.TargetID, ":")[1:]
-	opposite := strings.NewReplacer("+", "-", "-", "+")
-	for _, setting := range parts[1:] {
-		if slices.Contains(needed, opposite.Replace(setting)) {
-			return false
-		}
-	}
-	return parts[0] == o.Processor || slices.Contains(strings.Fields(generics[o.Processor]), parts[0])
+	return subtarget.Runs(cmp.Or(o.TargetID, o.Processor), targetID)
 }
 
-// settingsOf returns what follows the processor in a target ID, from the
-// header's flags. Each feature has two bits: unsupported, any, off or on.
-func settingsOf(flags uint32) string {
-	sramecc := [4]string{2: ":sramecc-", 3: ":sramecc+"}
-	xnack := [4]string{2: ":xnack-", 3: ":xnack+"}
-	return sramecc[flags>>10&3] + xnack[flags>>8&3]
+// settingsOf returns what follows the processor in a target ID, from the header's flags.
+func settingsOf(processor string, version int, flags uint32) string {
+	switch {
+	case version >= 4: // each feature has two bits: unsupported, any, off or on
+		sramecc := [4]string{2: ":sramecc-", 3: ":sramecc+"}
+		xnack := [4]string{2: ":xnack-", 3: ":xnack+"}
+		return sramecc[flags>>10&3] + xnack[flags>>8&3]
+	case version != 0 && flags&0x200 == 0 && slices.Contains([]string{"gfx906", "gfx908", "gfx90a"}, processor):
+		return ":sramecc-" // LLVM sets the older flag for "any" too, so only its absence says something
+	}
+	return ""
 }
 
 // renamed holds the numbers in version 2 notes that are not a processor's own.

@@ -6,6 +6,9 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/tdgen/tdgen/internal/base/reloc"
@@ -52,6 +55,7 @@ func newObject(f *elfFile) (*Object, error) {
 	}
 	r.relocations = sync.OnceValues(r.readRelocations)
 	r.metadata = sync.OnceValues(func() (map[string]*Metadata, error) { return readMetadata(f) })
+	r.debug = sync.OnceValue(r.readDebugInfo)
 	return r.Object, nil
 }
 
@@ -64,13 +68,14 @@ func (r *objectReader) identify() {
 	if notes, _ := f.notes("AMD", noteISAVersion); len(notes) > 0 { // readMetadata reports a damaged note
 		r.Processor = cmp.Or(processorInNote(notes[0]), r.Processor)
 	}
-	if r.TargetID = r.Processor; r.Version >= 4 && r.Processor != "" {
-		r.TargetID += settingsOf(f.Flags)
+	if r.TargetID = r.Processor; r.Processor != "" {
+		r.TargetID += settingsOf(r.Processor, r.Version, f.Flags)
 	}
 }
 
 func (r *objectReader) readSections() error {
-	for i, s := range r.file.sections {
+	for _, i := range r.sectionOrder() {
+		s := &r.file.sections[i]
 		if !s.has(elf.SHF_ALLOC|elf.SHF_EXECINSTR) || s.is(elf.SHT_NULL) {
 			continue
 		}
@@ -78,6 +83,8 @@ func (r *objectReader) readSections() error {
 			return fmt.Errorf("section %q is compressed", s.name)
 		}
 		section := Section{Name: s.name, Address: s.Addr, Size: s.Size, Data: s.data, Executable: s.has(elf.SHF_EXECINSTR)}
+		// A loader protects .data.rel.ro once it has relocated it.
+		section.Writable = s.has(elf.SHF_WRITE) && !isSection(s.name, ".data.rel.ro")
 		r.indexes[i] = len(r.Sections)
 		if r.Linked {
 			r.Sections = append(r.Sections, section)
@@ -86,6 +93,53 @@ func (r *objectReader) readSections() error {
 		}
 	}
 	return nil
+}
+
+// isSection reports whether a linker would put a section of some name into another.
+func isSection(name, output string) bool {
+	return name == output || strings.HasPrefix(name, output+".")
+}
+
+// sectionOrder returns the indexes of the file's sections. As a linker would, it
+// gathers an unlinked object's tables of constructors and destructors, by priority.
+func (r *objectReader) sectionOrder() []int {
+	order := make([]int, len(r.file.sections))
+	ranks := make([]int, len(order))
+	for i, s := range r.file.sections {
+		order[i] = i
+		for n, table := range functionTables {
+			if !r.Linked && isSection(s.name, table) {
+				const last = 1 << 16
+				priority, err := strconv.ParseUint(strings.TrimPrefix(s.name, table+"."), 10, 16)
+				if err != nil {
+					priority = last
+				}
+				ranks[i] = (n+1)*2*last + int(priority)
+			}
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return ranks[a] - ranks[b] })
+	return order
+}
+
+var functionTables = []string{".init_array", ".fini_array"}
+
+// linkerSymbol returns the address of a symbol that a linker defines: either end of one of functionTables.
+func (o *Object) linkerSymbol(name string) (address uint64, ok bool) {
+	for _, table := range functionTables {
+		isStart, isEnd := name == "__"+table[1:]+"_start", name == "__"+table[1:]+"_end"
+		for _, s := range o.Sections {
+			if isStart && isSection(s.Name, table) {
+				return s.Address, true
+			} else if isEnd && isSection(s.Name, table) {
+				address = s.Address + s.Size
+			}
+		}
+		if isStart || isEnd {
+			return address, true
+		}
+	}
+	return 0, false
 }
 
 // place adds a section of an unlinked object, after all the others.
@@ -152,7 +206,7 @@ func (r *objectReader) readSymbols() (err error) {
 
 // placeCommon finds room for a variable that is left to the linker. Its value is its alignment.
 func (r *objectReader) placeCommon(s *elfSymbol) error {
-	if err := r.place(Section{Name: "COMMON", Size: s.Size}, s.Value); err != nil {
+	if err := r.place(Section{Name: "COMMON", Size: s.Size, Writable: true}, s.Value); err != nil {
 		return err
 	}
 	section := &r.Sections[len(r.Sections)-1]
@@ -222,6 +276,9 @@ const (
 
 func (r *objectReader) bind(rel *reloc.Relocation, s *elfSymbol) {
 	address, inImage := r.addressOf(s)
+	if !inImage && !r.Linked && elf.SectionIndex(s.Shndx) == elf.SHN_UNDEF {
+		address, inImage = r.linkerSymbol(s.name)
+	}
 	switch index := elf.SectionIndex(s.Shndx); {
 	case inImage || index == elf.SHN_ABS:
 		rel.Symbol, rel.Absolute = address, !inImage

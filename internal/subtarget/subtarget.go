@@ -21,6 +21,7 @@ type Chip struct {
 
 	Gen      int
 	WaveSize int
+	Settings Settings // those that the target ID or the features gave
 
 	// Features that decoding and printing consult.
 	GFX90A, GFX940, GFX10B, GFX1250 bool
@@ -55,10 +56,10 @@ func New(implies map[string][]string, id string, features []string, attrs string
 	// Before gfx12, a wave size that a processor declares is only its default.
 	only32, only64 := c.Has(Wave32) && c.Gen >= 12, c.Gen < 10
 	delete(c.features, Wave32)
-	if err := c.applyID(implies, id); err != nil {
+	if err := c.features.Apply(implies, attrs); err != nil {
 		return nil, err
 	}
-	if err := c.features.Apply(implies, attrs); err != nil {
+	if err := c.settle(implies, id, attrs); err != nil {
 		return nil, err
 	}
 	switch {
