@@ -4,6 +4,9 @@ import "encoding/binary"
 
 // Decode returns the instruction at the start of code. It allocates only to
 // report an error, which wraps [ErrTruncated], [ErrUnsupported] or [ErrUnknown].
+//
+// Bits that name the high half of a register are read whether or not the
+// feature real-true16 is on.
 func (t *Target) Decode(code []byte) (in Inst, err error) {
 	w := &in.bits
 	switch {
@@ -44,7 +47,7 @@ func (t *Target) Decode(code []byte) (in Inst, err error) {
 			return in, nil
 		}
 	}
-	return Inst{}, t.whyUndecodable(*w, len(code))
+	return t.decodeRest(code, *w)
 }
 
 // sizeMasks[n] keeps the first n dwords.

@@ -195,7 +195,7 @@ func (a *assembly) checkBanks() {
 		x, _ := a.operand(0, role)
 		y, second := a.operand(1, role)
 		same := x.Index == y.Index && x.Dwords == y.Dwords
-		if x.File == VGPR && y.File == VGPR && bankSet(&x, banks)&bankSet(&y, banks) != 0 && (!same || !a.chip().GFX1250) {
+		if x.File == VGPR && y.File == VGPR && bankSet(&x, banks)&bankSet(&y, banks) != 0 && (!same || a.chip().Gen < 12) {
 			a.blame(second, "the two src%d operands must be in different VGPR banks", role-Src0)
 		}
 	}

@@ -27,10 +27,11 @@ type Target struct {
 	decoder    decoder
 
 	// Only some programs need these.
-	assembler func() *assembler
-	foreign   func() *foreignIndex
-	transfers func() map[Op]*Transfer
-	timings   func() map[string]Timing // by Instruction.Schedule
+	otherHalves func() *Target
+	assembler   func() *assembler
+	foreign     func() *foreignIndex
+	transfers   func() map[Op]*Transfer
+	timings     func() map[string]Timing // by Instruction.Schedule
 }
 
 // NewTarget returns the target for a processor such as "gfx942", or for a target
@@ -47,10 +48,11 @@ func NewTarget(tables *Tables, cpu, attrs string) (*Target, error) {
 	}
 	t := &Target{tables: tables, name: subtarget.ProcessorOf(cpu), chip: chip, scalars: newScalarMap(chip)}
 	t.evaluatePredicates()
-	if err := t.compileForms(); err != nil {
+	if t.forms, err = t.compileForms(t.has); err != nil {
 		return nil, err
 	}
 	t.decoder = newDecoder(t.forms)
+	t.otherHalves = sync.OnceValue(t.newOtherHalves)
 	t.assembler = sync.OnceValue(t.newAssembler)
 	t.foreign = sync.OnceValue(t.newForeignIndex)
 	t.transfers = sync.OnceValue(t.indexTransfers)
@@ -100,7 +102,8 @@ func (t *Target) has(inst *Instruction) bool {
 	return t.setHolds(inst.Predicates) && t.chip.NamespaceRank(inst.Namespace) >= 0
 }
 
-func (t *Target) compileForms() error {
+// compileForms returns the forms of some instructions, in the order in which the decoder tries them.
+func (t *Target) compileForms(keep func(*Instruction) bool) ([]*form, error) {
 	c := newCompiler(t)
 	type ranked struct {
 		*form
@@ -110,12 +113,12 @@ func (t *Target) compileForms() error {
 	families := map[int][]*form{}
 	for i := range t.tables.Instructions {
 		inst := &t.tables.Instructions[i]
-		if !t.has(inst) {
+		if !keep(inst) {
 			continue
 		}
 		l, err := c.layoutOf(inst)
 		if err != nil {
-			return fmt.Errorf("malformed tables: %s: %w", inst.Record, err)
+			return nil, fmt.Errorf("malformed tables: %s: %w", inst.Record, err)
 		}
 		f := &form{Instruction: inst, layout: l, name: inst.Mnemonic + inst.Suffix, index: i, widths: l.widths()}
 		forms = append(forms, ranked{f, t.decodeOrder(f)})
@@ -124,12 +127,12 @@ func (t *Target) compileForms() error {
 		}
 	}
 	slices.SortFunc(forms, func(a, b ranked) int { return cmp.Or(a.order-b.order, a.index-b.index) })
-	t.forms = make([]*form, len(forms))
+	ordered := make([]*form, len(forms))
 	for i, f := range forms {
 		f.family = families[f.Family]
-		t.forms[i] = f.form
+		ordered[i] = f.form
 	}
-	return nil
+	return ordered, nil
 }
 
 // decodeOrder ranks overlapping encodings: the longest first, since DPP and

@@ -33,6 +33,7 @@ func newDecoder(forms []*form) decoder {
 	for _, f := range forms {
 		if m := f.layout.Mask; !f.AssembleOnly {
 			c := candidate{mask: m, bits: [2]uint64{f.Bits[0] & m[0], f.Bits[1] & m[1]}, form: f}
+			c.mask[0] |= f.unseenHalves()
 			if f.family == nil {
 				c.layout = f.layout
 			}
