@@ -44,11 +44,12 @@ type Options struct {
 type Package struct {
 	Files map[string][]byte // by base name
 
-	// Skipped has a warning for each record that was left out in whole or in part.
+	// Skipped has a warning for each of LLVM's records that was left out in whole or in part.
+	// For a record of any other file that is an error.
 	Skipped []*tdparse.Diagnostic
 
-	// Collisions has a warning for each two records that want one opcode, one
-	// spelling or one builtin. Both are in the package, and one of them loses.
+	// Collisions has a warning for each two of LLVM's records whose bits only its C++
+	// tells apart. Any other two that want one opcode, spelling or builtin are an error.
 	Collisions []*tdparse.Diagnostic
 
 	// Inexact has a warning for each record of a target other than AMDGPU that is
@@ -71,7 +72,7 @@ func Generate(ctx context.Context, opts Options, records ...*tdparse.Records) (*
 	case len(opts.Classes) > 0:
 		return generateClasses(opts.named("defs"), opts.Classes, records)
 	}
-	if pkg, err := generateMachine(opts, records); pkg != nil || err != nil {
+	if pkg, err := generateOtherTarget(opts, records); pkg != nil || err != nil {
 		return pkg, err
 	}
 	files := model.NewFileSet(opts.Files)
@@ -88,6 +89,9 @@ func Generate(ctx context.Context, opts Options, records ...*tdparse.Records) (*
 		return generateClasses(opts.named("defs"), nil, records)
 	}
 	if pkg.Collisions, err = m.Collisions(files); err != nil {
+		return nil, err
+	}
+	if err := model.Refuse(slices.Concat(pkg.Skipped, pkg.Collisions)); err != nil {
 		return nil, err
 	}
 	pkg.Files, err = amdgpu.Files(amdgpu.Options{Package: cmp.Or(opts.Package, "amdgpu"), FileName: opts.FileName}, m, behaviour)

@@ -45,7 +45,7 @@ tdgen -i ops.td -class Opcode -o .`,
 			flags.StringVar(&g.Package, "pkg", "", "call the package `NAME` (default: that of the directory, or amdgpu)")
 			flags.StringVar(&g.out, "o", "", "write to `OUT`, not to standard output")
 			flags.BoolVar(&g.check, "check", false, "write nothing; print a diff and fail if OUT is not up to date")
-			flags.BoolVar(&g.strict, "strict", false, "write nothing and fail if a record is skipped or two collide")
+			flags.BoolVar(&g.strict, "strict", false, "write nothing and fail if any of LLVM's records is skipped or collides")
 			return g.run
 		},
 	})

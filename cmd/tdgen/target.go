@@ -63,6 +63,9 @@ func (e *env) extractTables(recs *tdparse.Records, choice targetChoice) (*isa.Ta
 	if err != nil {
 		return nil, err
 	}
+	if err := model.RefuseFlawed(recs, set); err != nil {
+		return nil, err
+	}
 	e.reportSkipped(model.Warnings(set.Skipped), true)
 	return &set.Tables, nil
 }

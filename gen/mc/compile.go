@@ -3,6 +3,7 @@ package mc
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/bits"
 	"slices"
 	"strings"
@@ -14,12 +15,14 @@ type form struct {
 	extent      word     // all the bits of its bytes
 	checked     []*field // the fields that can hold invalid bits
 	size        int
+	refusal     error // set if it is Undescribed
 
 	*Instruction
 	fields    []field
 	text      []segment
 	preferred bool
-	missing   error // nil if the machine has the features
+	addresses uint64 // the bits that one has
+	missing   error  // nil if the machine has the features
 }
 
 func (f *form) rank() int {
@@ -41,10 +44,12 @@ type compiler struct {
 	registers  map[Reg]*Register
 	placements [maxSize + 1][]uint8
 	conditions map[string]bool
+	narrow     bool // addresses have 32 bits
 }
 
 func (m *Machine) compile() error {
 	c := compiler{Machine: m, registers: map[Reg]*Register{}, conditions: map[string]bool{}}
+	c.narrow = !m.Has(wide) && slices.ContainsFunc(m.tables.Features, func(f Feature) bool { return f.Name == wide })
 	for i, r := range m.tables.Registers {
 		c.registers[r.Reg] = &m.tables.Registers[i]
 	}
@@ -66,6 +71,15 @@ func (m *Machine) compile() error {
 			return fmt.Errorf("%s: %w", f.Op, err)
 		}
 		m.byOp[f.Op] = f
+	}
+	m.undescribed = make([]form, len(m.tables.Undescribed))
+	for i, u := range m.tables.Undescribed {
+		f := &m.undescribed[i]
+		f.Instruction = &Instruction{Op: Op(u.Name), Pattern: u.Pattern, Requires: u.Requires, Rank: u.Rank, Prefers: u.Prefers}
+		if err := c.form(f); err != nil {
+			return fmt.Errorf("%s: %w", f.Op, err)
+		}
+		f.refusal = fmt.Errorf("%w: the definitions do not describe all of %s", ErrUnknown, f.Op)
 	}
 	return nil
 }
@@ -115,6 +129,9 @@ func (c *compiler) form(f *form) (err error) {
 			f.mask.or(place, 1)
 			f.fixed.or(place, uint64(bit&1))
 		}
+	}
+	if f.addresses = math.MaxUint64; c.narrow {
+		f.addresses = math.MaxUint32
 	}
 	f.extent, f.preferred = firstBytes(f.size), c.holds(f.Prefers)
 

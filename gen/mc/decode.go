@@ -10,6 +10,9 @@ import (
 func (m *Machine) Decode(code []byte) (Inst, error) {
 	w := load(code)
 	if f := m.decoder.find(w); f != nil && f.size <= len(code) {
+		if f.refusal != nil {
+			return Inst{}, f.refusal
+		}
 		return Inst{f, w.and(f.extent)}, nil
 	}
 	return m.decodeRest(w, len(code))
@@ -36,17 +39,39 @@ func (m *Machine) decodeRest(w word, n int) (Inst, error) {
 // the size which its first bytes stand for, or else the target's smallest. It
 // is never more than len(code).
 func (m *Machine) Skip(code []byte) int {
+	for _, l := range m.tables.Lengths {
+		if l.Size > 0 && m.holds(l.Requires) && m.startsWith(code, l.Pattern) {
+			return min(l.Size, len(code))
+		}
+	}
 	marks, w := m.sizeMarks(), load(code)
 	if len(marks) == 0 {
 		return len(code)
 	}
-	best := sizeMark{size: marks[0].size}
+	size, evidence := marks[0].size, -1
 	for _, mark := range marks {
-		if w.and(mark.mask) == mark.fixed && mark.mask.count() > best.mask.count() {
-			best = mark
+		if w.and(mark.mask) == mark.fixed && mark.mask.count() > evidence {
+			size, evidence = mark.size, mark.mask.count()
 		}
 	}
-	return min(best.size, len(code))
+	return min(size, len(code))
+}
+
+func (m *Machine) startsWith(code []byte, pattern string) bool {
+	size := len(pattern) / 8
+	if size > len(code) {
+		return false
+	}
+	for i := range 8 * size {
+		at := i / 8
+		if !m.Has(bigEndian) {
+			at = size - 1 - at
+		}
+		if pattern[i] != '-' && pattern[i]&1 != code[at]>>(7-i%8)&1 {
+			return false
+		}
+	}
+	return true
 }
 
 // A sizeMark is the bits that all instructions of one size start with.
@@ -58,7 +83,7 @@ type sizeMark struct {
 // findSizeMarks returns a mark for each size, the smallest first.
 func (m *Machine) findSizeMarks() []sizeMark {
 	bySize := map[int]sizeMark{}
-	for _, f := range m.forms {
+	for _, f := range slices.Concat(m.forms, m.undescribed) {
 		mark, known := bySize[f.size]
 		if !known {
 			mark = sizeMark{f.size, f.mask, f.fixed}

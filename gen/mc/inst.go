@@ -126,13 +126,13 @@ func (in Inst) appendText(b []byte, address *uint64) []byte {
 	}
 	for _, s := range in.form.text {
 		if b = append(b, s.literal...); s.field >= 0 {
-			b = in.form.fields[s.field].appendText(b, in.word, address)
+			b = in.form.fields[s.field].appendText(b, in.word, address, in.form.addresses)
 		}
 	}
 	return b
 }
 
-func (f *field) appendText(b []byte, w word, address *uint64) []byte {
+func (f *field) appendText(b []byte, w word, address *uint64, addressBits uint64) []byte {
 	code := f.get(w)
 	if name, named := f.typ.byBits[code]; named {
 		return append(b, name...)
@@ -142,7 +142,7 @@ func (f *field) appendText(b []byte, w word, address *uint64) []byte {
 	}
 	switch n := f.number(w, code); {
 	case f.typ.Kind == KindOffset && address != nil:
-		return strconv.AppendUint(append(b, "0x"...), *address+uint64(n), 16)
+		return strconv.AppendUint(append(b, "0x"...), (*address+uint64(n))&addressBits, 16)
 	case n < 0:
 		return strconv.AppendUint(append(b, cmp.Or(f.typ.Minus, "-")...), -uint64(n), 10)
 	default:

@@ -17,15 +17,19 @@ const (
 	littleEndian = "little-endian"
 )
 
+// wide is the feature by which a target that has two widths chooses 64 bits.
+const wide = "64bit"
+
 // A Machine is a processor with some features switched on or off. It is safe
 // for concurrent use.
 type Machine struct {
-	tables   *Tables
-	features featureset.Set
-	types    map[string]*operandType
-	forms    []form // one for each of the tables' instructions
-	byOp     map[Op]*form
-	decoder  tree
+	tables      *Tables
+	features    featureset.Set
+	types       map[string]*operandType
+	forms       []form // one for each of the tables' instructions
+	undescribed []form
+	byOp        map[Op]*form
+	decoder     tree
 
 	// What only errors and assembly need is made on first use.
 	absent       func() *tree // the instructions that the features leave out

@@ -16,12 +16,14 @@ type Tables struct {
 	Name      string // of the Target record
 	BigEndian bool   // unless the features "big-endian" or "little-endian" say otherwise
 	Storage   []Storage
+	Lengths   []Length
 
 	Features     []Feature
 	Processors   []Processor
 	Registers    []Register
 	Types        []OperandType
 	Instructions []Instruction
+	Undescribed  []Undescribed
 	Aliases      []Alias
 	Compressions []Compression
 }
@@ -33,6 +35,14 @@ type Storage struct {
 	Size     int // in bytes
 	Requires string
 	Units    []Slice // in memory order; From is unused
+}
+
+// A Length gives the size of the instructions that start in some way, so that
+// one which is unknown can be passed over. The first that applies counts.
+type Length struct {
+	Requires string
+	Pattern  string // of the first bytes, as one number in the machine's byte order
+	Size     int
 }
 
 // A Feature is something that a processor may have.
@@ -70,6 +80,14 @@ type Instruction struct {
 	Prefers string
 
 	NeverDecoded bool // it is another spelling of some other instruction's bits
+}
+
+// An Undescribed is an instruction that the tables lack. The decoder refuses
+// its bits, which it might otherwise take for another's. The fields are as in [Instruction].
+type Undescribed struct {
+	Name, Pattern, Requires string
+	Rank                    int
+	Prefers                 string
 }
 
 // A Field says where an instruction keeps an operand. One without slices has

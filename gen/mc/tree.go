@@ -43,9 +43,11 @@ next:
 // newTree returns the tree of the decodable forms that keep accepts.
 func (m *Machine) newTree(keep func(*form) bool) tree {
 	var forms []*form
-	for i := range m.forms {
-		if f := &m.forms[i]; !f.NeverDecoded && keep(f) {
-			forms = append(forms, f)
+	for _, list := range [...][]form{m.forms, m.undescribed} {
+		for i := range list {
+			if f := &list[i]; !f.NeverDecoded && keep(f) && (f.refusal == nil || f.missing == nil) {
+				forms = append(forms, f)
+			}
 		}
 	}
 	slices.SortStableFunc(forms, func(a, b *form) int {

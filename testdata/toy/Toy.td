@@ -106,7 +106,7 @@ def : CompressPat<(ADD NotSP:$rd, NotSP:$rd, simm9:$imm), (ADD_S NotSP:$rd, simm
 def : CompressPat<(BR near:$to), (BR_S near:$to)>;
 
 def Toy : Target<InstrInfo<>> {
-#ifndef GUESS_ORDER
+#ifndef NO_ORDER
   bit BigEndian = 1;
 #endif
 }

@@ -52,7 +52,7 @@ func Files(opts Options, set *mcset.Set, functions []output.Part) (map[string][]
 		{Name: "operations", Emit: g.emitOperations},
 		{Name: "registers", Emit: g.emitRegisters},
 		{Name: "encodings", Emit: g.emitEncodings},
-		{Name: "operands", Emit: func(f *jen.File) { g.emitTables(f, "Types", "Aliases", "Compressions") }},
+		{Name: "operands", Emit: func(f *jen.File) { g.emitTables(f, "Types", "Undescribed", "Aliases", "Compressions") }},
 	}
 	doc := fmt.Sprintf("Package %s describes the instructions of %s.\n\n[NewMachine] gives a processor's decoder, parser and encoder. "+
 		"[Intrinsics] and [Builtins] list the target's own, if its definitions have any.", opts.Package, set.Tables.Name)
@@ -104,7 +104,7 @@ func (g generator) emitMachine(f *jen.File) {
 	}
 	f.Line()
 	f.Var().Id("tdMachine").Op("=").Qual(mcPath, "Tables").Add(gosrc.Lines(fields))
-	g.emitTables(f, "Storage", "Features", "Processors")
+	g.emitTables(f, "Storage", "Lengths", "Features", "Processors")
 }
 
 // Each constant has a comment above it, which also keeps gofmt from realigning

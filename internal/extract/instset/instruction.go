@@ -78,7 +78,7 @@ func (d *draft) describe() (err error) {
 		Namespace:    text(d.Real, "DecoderNamespace"),
 		AssembleOnly: flag(d.Real, "isAsmParserOnly"),
 		DecodeOnly:   isDecodeOnly(d.Real),
-		PartlyListed:    d.is("OnlySomeEncodings"),
+		PartlyListed: d.is("OnlySomeEncodings"),
 	}
 	switch {
 	case d.inst.Mnemonic == "":

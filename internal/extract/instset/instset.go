@@ -84,7 +84,9 @@ type extractor struct {
 
 // Defines reports whether the records are those of the AMDGPU target.
 // SystemZ has a class InstSI too, for its storage-and-immediate format.
-func Defines(recs *tdparse.Records) bool { return recs.Class("InstSI").Value("VALU").Kind() != tdparse.Missing }
+func Defines(recs *tdparse.Records) bool {
+	return recs.Class("InstSI").Value("VALU").Kind() != tdparse.Missing
+}
 
 // Extract builds the tables, which are empty for another target's records. It fails
 // for an unknown processor or feature, and for an instruction with bits that have no value.

@@ -3,8 +3,6 @@ package mcset
 import (
 	"cmp"
 	"debug/elf"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/mc"
@@ -13,12 +11,17 @@ import (
 
 // A dialect is what one of LLVM's targets says only in C++. A target needs none.
 type dialect struct {
-	bigEndian      bool
-	storage        []mc.Storage
-	registerPrefix *string // if the printer's is not the parser's
-	comment        string  // what starts one in assembly, if not "#"
-	machines       []elf.Machine
-	objectCPUs     map[elf.Class]string // the processors to list ELF files for
+	bigEndian        bool
+	storage          []mc.Storage
+	lengths          []mc.Length
+	registerPrefix   *string // if the printer's is not the parser's
+	comment          string  // what starts one in assembly, if not "#"
+	machines         []elf.Machine
+	objectCPUs       map[elf.Class]string       // the processors to list ELF files for
+	classIsWidth     bool                       // an ELF file's class decides the feature 64bit
+	littleEndianCode func(flags uint32) bool    // even in a big-endian ELF file
+	regions          map[string]Region          // by mapping symbol
+	undescribed      func(*tdparse.Record) bool // C++ decides which instruction its bits are
 
 	methods     map[string]func(*extractor, *meaning, method) // by the name of a decoder or a printer
 	registers   func(*meaning)
@@ -28,24 +31,49 @@ type dialect struct {
 
 // dialects is by the name of the Target record. Most rows only say how bytes are stored.
 var dialects = map[string]dialect{
-	"AArch64":   {comment: "//", machines: []elf.Machine{elf.EM_AARCH64}},
+	"AArch64":   aarch64,
 	"ARC":       {comment: ";", storage: highFirst(4, "")},
-	"ARM":       {comment: "@", machines: []elf.Machine{elf.EM_ARM}, storage: highFirst(4, "thumb-mode")},
-	"AVR":       {comment: ";", machines: []elf.Machine{elf.EM_AVR}, storage: highFirst(4, ""), registerPrefix: new("")},
+	"ARM":       arm,
+	"AVR":       {comment: ";", machines: []elf.Machine{elf.EM_AVR}, object: avrObject, storage: highFirst(4, ""), registerPrefix: new("")},
 	"BPF":       bpf,
 	"CSKY":      {storage: highFirst(4, "")},
 	"Hexagon":   {comment: "//", machines: []elf.Machine{elf.EM_QDSP6}},
 	"Lanai":     {comment: "!", machines: []elf.Machine{elf.EM_LANAI}, bigEndian: true, registerPrefix: new("%")},
-	"LoongArch": {objectCPUs: map[elf.Class]string{elf.ELFCLASS32: "generic-la32", elf.ELFCLASS64: "la664"}, machines: []elf.Machine{elf.EM_LOONGARCH}},
+	"LoongArch": {objectCPUs: map[elf.Class]string{elf.ELFCLASS32: "generic-la32", elf.ELFCLASS64: "la664"}, machines: []elf.Machine{elf.EM_LOONGARCH}, classIsWidth: true},
 	"MSP430":    msp430,
-	"Mips":      {machines: []elf.Machine{elf.EM_MIPS}, bigEndian: true, storage: highFirst(4, "micromips")},
-	"PPC":       {machines: []elf.Machine{elf.EM_PPC, elf.EM_PPC64}, bigEndian: true, storage: highFirst(8, ""), registerPrefix: new("")},
+	"Mips":      mips,
+	"PPC":       {machines: []elf.Machine{elf.EM_PPC, elf.EM_PPC64}, objectCPUs: map[elf.Class]string{elf.ELFCLASS32: "future", elf.ELFCLASS64: "future"}, bigEndian: true, storage: highFirst(8, ""), registerPrefix: new("")},
+	"R600":      {comment: ";"},
 	"RISCV":     riscv,
 	"Sparc":     sparc,
-	"SystemZ":   {machines: []elf.Machine{elf.EM_S390}, bigEndian: true, registerPrefix: new("%")},
+	"SystemZ":   systemZ,
 	"VE":        {registerPrefix: new("%")},
 	"XCore":     {machines: []elf.Machine{elf.EM_XCORE}},
-	"Xtensa":    {machines: []elf.Machine{elf.EM_XTENSA}},
+	"Xtensa":    {machines: []elf.Machine{elf.EM_XTENSA}, lengths: []mc.Length{{Pattern: "----10--", Size: 2}, {Pattern: "----110-", Size: 2}, {Size: 3}}},
+}
+
+var mips = dialect{
+	machines: []elf.Machine{elf.EM_MIPS}, object: mipsObject, bigEndian: true,
+	storage: highFirst(4, "micromips"), lengths: []mc.Length{{Requires: "-micromips", Size: 4}},
+	// Release 6 tells several branches of one opcode apart by comparing their register numbers.
+	undescribed: func(r *tdparse.Record) bool { return strings.Contains(r.Value("DecoderMethod").Text(), "GroupBranch") },
+	instruction: func(_ *extractor, r *tdparse.Record, in *mc.Instruction) {
+		if r.Value("DecoderNamespace").Text() == "COP3_" { // whose opcodes later levels reuse
+			in.Requires = strings.TrimPrefix(in.Requires+",-mips3,-mips32", ",")
+		}
+	},
+}
+
+var aarch64 = dialect{
+	comment: "//", machines: []elf.Machine{elf.EM_AARCH64}, object: allFeatures, littleEndianCode: always,
+	undescribed: func(r *tdparse.Record) bool { return strings.HasPrefix(r.Name(), "MSRpstateImm") },
+	instruction: func(_ *extractor, r *tdparse.Record, in *mc.Instruction) {
+		// The records give the shift two bits, and the higher one makes another instruction.
+		if r.Value("DecoderMethod").Text() == "DecodeAddSubImmShift" {
+			const at = 31 - 23
+			in.Pattern = in.Pattern[:at] + "0" + in.Pattern[at+1:]
+		}
+	},
 }
 
 // highFirst stores an instruction as two halves, each in the machine's byte order.
@@ -55,27 +83,6 @@ func highFirst(size int, requires string) []mc.Storage {
 
 // Comment returns what starts a comment in the target's assembly.
 func (s *Set) Comment() string { return cmp.Or(dialects[s.Tables.Name].comment, "#") }
-
-// ForObject returns the processor, or "", and the features that an ELF file is
-// for. data is the whole file.
-func (s *Set) ForObject(f *elf.File, data []byte) (cpu string, attrs []string, err error) {
-	d := dialects[s.Tables.Name]
-	if len(d.machines) > 0 && !slices.Contains(d.machines, f.Machine) {
-		return "", nil, fmt.Errorf("it is for %v, but the definitions are %s's", f.Machine, s.Tables.Name)
-	}
-	if d.object != nil {
-		cpu, attrs = d.object(s, f, data)
-		return cpu, attrs, nil
-	}
-	attrs = []string{"+little-endian"}
-	if f.Data == elf.ELFDATA2MSB {
-		attrs = []string{"+big-endian"}
-	}
-	if _, has := s.Descriptions["64bit"]; has && f.Class == elf.ELFCLASS64 {
-		attrs = append(attrs, "+64bit")
-	}
-	return d.objectCPUs[f.Class], attrs, nil
-}
 
 // typed stands for a method that gives an operand a type.
 func typed(t mc.OperandType) func(*extractor, *meaning, method) {

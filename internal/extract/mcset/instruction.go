@@ -35,8 +35,16 @@ func (x *extractor) addInstructions(keep func(*tdparse.Record) bool) {
 	}
 	x.findCuts(records, encodings)
 	namespaces := map[string][]*mc.Instruction{}
+	var outlines []*mc.Instruction
 	for i, r := range records {
+		namespace := r.Value("DecoderNamespace").Text()
+		leaveOut := func() {
+			if in := x.outline(r, encodings[i]); in != nil {
+				namespaces[namespace], outlines = append(namespaces[namespace], in), append(outlines, in)
+			}
+		}
 		if keep != nil && !keep(r) {
+			leaveOut()
 			continue
 		}
 		in, err := x.instruction(r, encodings[i])
@@ -44,9 +52,9 @@ func (x *extractor) addInstructions(keep func(*tdparse.Record) bool) {
 			reason := skip{kind: "malformed"}
 			errors.As(err, &reason)
 			x.Skipped = append(x.Skipped, warning(r, reason.kind, fmt.Sprintf("skipped %s: %v", r.Name(), err)))
+			leaveOut()
 			continue
 		}
-		namespace := r.Value("DecoderNamespace").Text()
 		namespaces[namespace] = append(namespaces[namespace], in)
 		if x.dialect.instruction != nil {
 			x.dialect.instruction(x, r, in)
@@ -78,6 +86,7 @@ func (x *extractor) addInstructions(keep func(*tdparse.Record) bool) {
 			owners[key] = in.Op
 		}
 	}
+	x.addUndescribed(outlines)
 }
 
 // rank orders the decoder namespaces, which LLVM does in C++. A namespace other
@@ -107,6 +116,9 @@ func rank(namespaces map[string][]*mc.Instruction) {
 func (x *extractor) instruction(r *tdparse.Record, e encoding) (*mc.Instruction, error) {
 	if e.err != nil {
 		return nil, e.err
+	}
+	if x.dialect.undescribed != nil && x.dialect.undescribed(r) {
+		return nil, skip{"chosen by C++", "C++ tells it from the other instructions of its opcode"}
 	}
 	in := &mc.Instruction{Op: mc.Op(r.Name()), Pattern: e.pattern, NeverDecoded: r.Value("isAsmParserOnly").Bool()}
 	var err error

@@ -132,6 +132,18 @@ func TestOtherTargetsAgreeWithLLVM(t *testing.T) {
 	}
 }
 
+// What is decoded at all is the instruction that LLVM finds, or another name for it.
+func TestPartlyKnownTargetsAreNotMisread(t *testing.T) {
+	for target, o := range map[string]oracle{
+		"ARM":     {triple: "armv8a", cpu: "cortex-a78", fragile: true}, // mov pc, lr has a record of its own
+		"SystemZ": {triple: "s390x", cpu: "z16", fragile: true},         // LLVM names a branch's condition
+	} {
+		t.Run(target, func(t *testing.T) {
+			compare(t, &mustLLVMTarget(t, target).Tables, o, "", 4).decoded.require(t, "operations", 99.7)
+		})
+	}
+}
+
 func TestX86IsRefused(t *testing.T) {
 	_, err := llvmTarget(t, "X86")
 	if _, ok := errors.AsType[*mcset.NoEncodingsError](err); !ok {

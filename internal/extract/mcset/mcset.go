@@ -27,6 +27,9 @@ type Set struct {
 	Skipped    []*tdparse.Diagnostic // the instructions that are left out
 	Inexact    []*tdparse.Diagnostic // what is kept, though C++ has a say in it
 	Collisions []*tdparse.Diagnostic // the instructions that another always hides from the decoder
+
+	// NoByteOrder is the error of a target that does not state one. It is then nothing more than a description.
+	NoByteOrder *tdparse.Diagnostic
 }
 
 // A NoEncodingsError says that a target, such as X86, encodes its instructions in some other way.
@@ -90,7 +93,7 @@ func Extract(recs *tdparse.Records, keep func(*tdparse.Record) bool) (*Set, erro
 		types:     map[string]*meaning{},
 		described: map[*tdparse.Record]*mc.Instruction{},
 	}
-	x.Tables.Name, x.Tables.Storage = target.Name(), x.dialect.storage
+	x.Tables.Name, x.Tables.Storage, x.Tables.Lengths = target.Name(), x.dialect.storage, x.dialect.lengths
 	if err := x.addFeatures(); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package mcset_test
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -70,10 +71,26 @@ func TestWhatCannotBeDescribedIsReported(t *testing.T) {
 	}
 }
 
-func TestByteOrderIsGuessedFromMixedSizes(t *testing.T) {
-	set := toyWith(t, "", "GUESS_ORDER")
-	if got := messages(set.Inexact); !set.Tables.BigEndian || !strings.HasPrefix(got[0], "Toy is taken to be big-endian") {
-		t.Errorf("BigEndian is %v, with the warnings %q", set.Tables.BigEndian, got)
+func TestByteOrderMustBeStated(t *testing.T) {
+	if stated, unstated := toyWith(t, ""), toyWith(t, "", "NO_ORDER"); stated.NoByteOrder != nil || unstated.NoByteOrder == nil {
+		t.Errorf("with an order the error is %v, and without one %v", stated.NoByteOrder, unstated.NoByteOrder)
+	}
+}
+
+func TestASkippedInstructionIsNotTakenForAnother(t *testing.T) {
+	set := toyWith(t, `
+		def kind : Operand;
+		def ANY : Short<4, (outs), (ins kind:$x), "any $x"> { bits<8> x; let Inst{7-0} = x; }
+		def LOST : Short<4, (outs), (ins kind:$x), "lost $x"> { let Inst{7-0} = 0xfd; }`)
+	m, err := mc.NewMachine(&set.Tables, "small", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	near, _ := m.Parse("any 252")
+	code := near.Encode(nil)
+	code[1]++
+	if in, err := m.Decode(code); !errors.Is(err, mc.ErrUnknown) || !strings.Contains(err.Error(), "LOST") {
+		t.Errorf("%x is %q, with the error %v", code, in, err)
 	}
 }
 

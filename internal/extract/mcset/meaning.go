@@ -18,6 +18,7 @@ type meaning struct {
 	record   *tdparse.Record
 	variants []mc.OperandType // the last applies to every processor
 	format   string           // of the whole operand, with a %[n]s for each part; "" for the usual
+	whole    bool             // it is one number, although it is declared with parts
 
 	unknown  string // what C++ does to it that tdgen cannot, if anything
 	reported bool

@@ -94,7 +94,7 @@ func (x *extractor) operand(arg tdparse.DagArg, e encoding) (*operand, error) {
 	}
 	o := &operand{Field: mc.Field{Name: arg.Name, Slices: e.slices[arg.Name]}, meaning: x.meaningOf(kind)}
 	_, declared := kind.Value("MIOperandInfo").Dag()
-	if slices.ContainsFunc(declared, func(part tdparse.DagArg) bool { return part.Value.Record() == nil }) {
+	if o.meaning.whole || slices.ContainsFunc(declared, func(part tdparse.DagArg) bool { return part.Value.Record() == nil }) {
 		return o, nil
 	}
 	switch {

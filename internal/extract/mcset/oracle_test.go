@@ -178,7 +178,7 @@ func (o oracle) sameText(a, b string) bool {
 }
 
 // A comparison has a tally for each way of comparing.
-type comparison struct{ ops, texts, refusals, codes tally }
+type comparison struct{ ops, decoded, texts, refusals, codes tally }
 
 func compare(t *testing.T, tables *mc.Tables, o oracle, attrs string, times int) *comparison {
 	m, err := mc.NewMachine(tables, o.cpu, o.attrs+","+attrs)
@@ -198,6 +198,9 @@ func compare(t *testing.T, tables *mc.Tables, o oracle, attrs string, times int)
 			continue
 		}
 		c.ops.check(got.Op() == want.op, want.op, "%x is %s %q (%v), want %q", words[i], got.Op(), got, err, want.text)
+		if err == nil {
+			c.decoded.check(got.Op() == want.op, want.op, "%x is %s %q, want %q", words[i], got.Op(), got, want.text)
+		}
 		c.texts.check(o.sameText(got.String(), want.text), want.op, "%x is %q (%v), want %q", words[i], got, err, want.text)
 		texts = append(texts, want.text)
 	}

@@ -13,8 +13,10 @@ import (
 // This file is all that RISC-V's records leave to C++. It turns that into data,
 // so neither the run time nor a generated package has any code for RISC-V.
 var riscv = dialect{
-	machines: []elf.Machine{elf.EM_RISCV},
-	object:   riscvObject,
+	machines:         []elf.Machine{elf.EM_RISCV},
+	object:           riscvObject,
+	classIsWidth:     true,
+	littleEndianCode: always,
 
 	// The embedded base has only 16 integer registers.
 	registers: func(m *meaning) {
@@ -176,14 +178,13 @@ var (
 )
 
 // riscvObject reads the extensions from a file's flags and attributes.
-// Instructions are little-endian even where data is not.
 func riscvObject(s *Set, f *elf.File, data []byte) (cpu string, attrs []string) {
 	const usesCompressed = 1
-	cpu, flagsAt := "generic-rv32", 36
+	cpu = "generic-rv32"
 	if f.Class == elf.ELFCLASS64 {
-		cpu, flagsAt = "generic-rv64", 48
+		cpu = "generic-rv64"
 	}
-	if f.ByteOrder.Uint32(data[flagsAt:])&usesCompressed != 0 {
+	if flagsOf(f, data)&usesCompressed != 0 {
 		attrs = append(attrs, "+zca")
 	}
 	section := f.Section(".riscv.attributes")
@@ -191,15 +192,22 @@ func riscvObject(s *Set, f *elf.File, data []byte) (cpu string, attrs []string) 
 		return cpu, attrs
 	}
 	attributes := data[section.Offset:]
-	if arch := archString.FindSubmatch(attributes[:min(section.FileSize, uint64(len(attributes)))]); arch != nil {
-		for extension := range strings.SplitSeq(string(arch[1]), "_") {
-			extension = extensionVersion.ReplaceAllString(extension, "")
-			for _, feature := range []string{extension, "experimental-" + extension} {
-				if _, known := s.Descriptions[feature]; known {
-					attrs = append(attrs, "+"+feature)
-				}
+	return cpu, append(attrs, s.riscvExtensions(string(attributes[:min(section.FileSize, uint64(len(attributes)))]))...)
+}
+
+// riscvExtensions returns the features of the first architecture in some text, such as "rv32i2p1_m2p0\x00".
+func (s *Set) riscvExtensions(text string) (attrs []string) {
+	arch := archString.FindStringSubmatch(text)
+	if arch == nil {
+		return nil
+	}
+	for extension := range strings.SplitSeq(arch[1], "_") {
+		extension = extensionVersion.ReplaceAllString(extension, "")
+		for _, feature := range []string{extension, "experimental-" + extension} {
+			if _, known := s.Descriptions[feature]; known {
+				attrs = append(attrs, "+"+feature)
 			}
 		}
 	}
-	return cpu, attrs
+	return attrs
 }

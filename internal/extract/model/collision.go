@@ -40,8 +40,12 @@ func (m *Model) Collisions(files FileSet) ([]*tdparse.Diagnostic, error) {
 			return nil, err
 		}
 	}
+	return locate(files, m.contested, pseudoCollisions(m.Target), instructionCollisions(m.Target, set)), nil
+}
+
+func locate(files FileSet, collisions ...[]Collision) []*tdparse.Diagnostic {
 	var warnings []*tdparse.Diagnostic
-	for _, c := range slices.Concat(m.contested, pseudoCollisions(m.Target), instructionCollisions(m.Target, set)) {
+	for _, c := range slices.Concat(collisions...) {
 		if at, involved := files.Locate(c.Records...); involved {
 			warnings = append(warnings, &tdparse.Diagnostic{Pos: at, Severity: tdparse.Warning, Code: string(c.Kind), Message: c.Message})
 		}
@@ -53,7 +57,7 @@ func (m *Model) Collisions(files FileSet) ([]*tdparse.Diagnostic, error) {
 		repeated := seen[key]
 		seen[key] = true
 		return repeated
-	}), nil
+	})
 }
 
 // pseudoCollisions finds instructions that were given one name. An encoding

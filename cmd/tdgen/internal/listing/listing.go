@@ -15,6 +15,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
 // A Style is a form of listing.
@@ -87,7 +88,7 @@ func (l *Lister) Object(name string, o *codeobject.Object, targetFor func(waveSi
 	targetAt := func(address uint64) *isa.Target { return targets[cmp.Or(waveSizes[address], usual)] }
 
 	if l.style == Objdump {
-		fmt.Fprintf(l.w, "\n%s:\tfile format elf64-amdgpu\n", name)
+		fmt.Fprintf(l.w, "\n%s:\tfile format elf64-amdgpu\n", spell.Printable(name))
 	} else {
 		fmt.Fprintf(l.w, "// %q, for %s with waves of %d\n", name, targets[usual].Name(), targets[usual].WaveSize())
 	}
@@ -100,7 +101,7 @@ func (l *Lister) Object(name string, o *codeobject.Object, targetFor func(waveSi
 		}
 		l.divide(s, targetAt)
 		if l.style == Objdump {
-			fmt.Fprintf(l.w, "\nDisassembly of section %s:\n", s.Name)
+			fmt.Fprintf(l.w, "\nDisassembly of section %s:\n", spell.Printable(s.Name))
 			l.listAsObjdump()
 		} else {
 			fmt.Fprintf(l.w, "\t.section %s,\"ax\",@progbits\n", quoted(s.Name))
@@ -123,6 +124,9 @@ func (l *Lister) divide(s codeobject.Section, targetAt func(address uint64) *isa
 	}
 	target := targetAt(s.Address)
 	for i, sym := range symbols {
+		if l.style == Objdump {
+			sym.Name = spell.Printable(sym.Name)
+		}
 		r := run{name: sym.Name, start: int(sym.Address - s.Address), end: len(s.Data)}
 		if i+1 < len(symbols) {
 			r.end = int(symbols[i+1].Address - s.Address)

@@ -117,7 +117,7 @@ func (l *Lister) unique(name string) string {
 
 var (
 	plainName  = regexp.MustCompile(`^[A-Za-z_.][\w.$]*$`)
-	unwritable = regexp.MustCompile(`["\\[:cntrl:]]`)
+	unwritable = regexp.MustCompile(`["\\\p{C}\p{Zl}\p{Zp}]`)
 )
 
 func quoted(name string) string {

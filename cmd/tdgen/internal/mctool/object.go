@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/mc"
+	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
 // An Object is the code of an ELF file.
@@ -22,10 +23,11 @@ type Object struct {
 }
 
 type section struct {
-	name    string
-	address uint64
-	code    []byte
-	symbols []elf.Symbol // within the code, by address
+	name     string
+	address  uint64
+	code     []byte
+	symbols  []elf.Symbol // within the code, by address
+	mappings []elf.Symbol // likewise: those such as $d, which say what the bytes are
 }
 
 // IsELF reports whether data starts as an ELF file does.
@@ -50,7 +52,7 @@ func ReadObject(data []byte) (*Object, error) {
 		}
 		if isCode {
 			places[elf.SectionIndex(i)] = len(o.sections)
-			o.sections = append(o.sections, section{name: s.Name, address: s.Addr, code: data[s.Offset:][:s.FileSize]})
+			o.sections = append(o.sections, section{name: spell.Printable(s.Name), address: s.Addr, code: data[s.Offset:][:s.FileSize]})
 		}
 	}
 	symbols, err := f.Symbols()
@@ -62,60 +64,108 @@ func ReadObject(data []byte) (*Object, error) {
 	}
 	slices.SortFunc(symbols, func(a, b elf.Symbol) int { return cmp.Or(cmp.Compare(a.Value, b.Value), cmp.Compare(a.Name, b.Name)) })
 	for _, sym := range symbols {
-		// Names such as $x and .L0 are notes for tools.
-		if i, inCode := places[sym.Section]; inCode && sym.Name != "" && sym.Name[0] != '$' && !strings.HasPrefix(sym.Name, ".L") {
-			if s := &o.sections[i]; sym.Value-s.address < uint64(len(s.code)) {
-				s.symbols = append(s.symbols, sym)
-			}
+		i, inCode := places[sym.Section]
+		if !inCode || sym.Name == "" || strings.HasPrefix(sym.Name, ".L") {
+			continue
+		}
+		if f.Machine == elf.EM_ARM && elf.ST_TYPE(sym.Info) == elf.STT_FUNC {
+			sym.Value &^= 1 // which marks Thumb code
+		}
+		switch s := &o.sections[i]; {
+		case sym.Value-s.address >= uint64(len(s.code)):
+		case sym.Name[0] == '$':
+			s.mappings = append(s.mappings, sym)
+		default:
+			sym.Name = spell.Printable(sym.Name)
+			s.symbols = append(s.symbols, sym)
 		}
 	}
 	return o, nil
 }
 
+// A Reader returns the machine for the code after a mapping symbol, such as $t
+// or $d, and for "" that of the whole file. It returns nil for data.
+type Reader func(mappingSymbol string) (*mc.Machine, error)
+
 // List prints each section in the layout of llvm-objdump -d. It returns how
 // many times it met bytes that are not an instruction.
-func (o *Object) List(w io.Writer, name string, m *mc.Machine) (undecoded int, err error) {
-	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "\n%s:\t%v %v\n", name, o.Class, o.Machine)
-	for _, s := range o.sections {
-		fmt.Fprintf(out, "\nDisassembly of section %s:\n", s.name)
-		if len(s.symbols) == 0 || s.symbols[0].Value != s.address {
-			s.symbols = slices.Insert(s.symbols, 0, elf.Symbol{Name: s.name, Value: s.address})
-		}
-		for i, sym := range s.symbols {
-			end := uint64(len(s.code))
-			if i+1 < len(s.symbols) {
-				end = s.symbols[i+1].Value - s.address
-			}
-			if start := sym.Value - s.address; start < end {
-				fmt.Fprintf(out, "\n%016x <%s>:\n", sym.Value, sym.Name)
-				undecoded += s.list(out, m, start, end)
-			}
+func (o *Object) List(w io.Writer, name string, machineAfter Reader) (undecoded int, err error) {
+	l := lister{out: bufio.NewWriter(w), digits: 16}
+	if o.Class == elf.ELFCLASS32 {
+		l.digits = 8
+	}
+	fmt.Fprintf(l.out, "\n%s:\t%v %v\n", spell.Printable(name), o.Class, o.Machine)
+	for _, l.section = range o.sections {
+		if err := l.listSection(machineAfter); err != nil {
+			return 0, err
 		}
 	}
-	return undecoded, out.Flush()
+	return l.undecoded, l.out.Flush()
 }
 
-func (s *section) list(out *bufio.Writer, m *mc.Machine, start, end uint64) (undecoded int) {
-	var line []byte
-	for code, address := s.code[start:end], s.address+start; len(code) > 0; {
-		in, err := m.Decode(code)
-		size := in.Len()
+type lister struct {
+	section
+	out       *bufio.Writer
+	digits    int // of an address
+	undecoded int
+}
+
+func (l *lister) listSection(machineAfter Reader) error {
+	fmt.Fprintf(l.out, "\nDisassembly of section %s:\n", l.name)
+	if len(l.symbols) == 0 || l.symbols[0].Value != l.address {
+		l.symbols = slices.Insert(l.symbols, 0, elf.Symbol{Name: l.name, Value: l.address})
+	}
+	symbols, mappings, mapping := l.symbols, l.mappings, ""
+	for start, size := uint64(0), uint64(len(l.code)); start < size; {
+		end := size
+		if passed := l.advance(&symbols, start, &end); passed != "" {
+			fmt.Fprintf(l.out, "\n%0*x <%s>:\n", l.digits, l.address+start, passed)
+		}
+		mapping = cmp.Or(l.advance(&mappings, start, &end), mapping)
+		m, err := machineAfter(mapping)
 		if err != nil {
-			size = m.Skip(code)
+			return err
 		}
-		line = fmt.Appendf(line[:0], "%8x: % -12x\t", address, string(code[:size]))
-		if line = in.AppendAt(line, address); err != nil {
-			line = append(line, "<unknown>"...)
-			undecoded++
+		l.list(m, start, end)
+		start = end
+	}
+	return nil
+}
+
+// advance drops the symbols up to an offset and returns the last one's name. It lowers end to the next one.
+func (l *lister) advance(symbols *[]elf.Symbol, offset uint64, end *uint64) (passed string) {
+	for ; len(*symbols) > 0; *symbols = (*symbols)[1:] {
+		if at := (*symbols)[0].Value - l.address; at > offset {
+			*end = min(*end, at)
+			break
 		}
+		passed = (*symbols)[0].Name
+	}
+	return passed
+}
+
+func (l *lister) list(m *mc.Machine, start, end uint64) {
+	var line []byte
+	for code, address := l.code[start:end], l.address+start; len(code) > 0; {
+		var in mc.Inst
+		size, text := min(len(code), 4), "<data>"
+		if m != nil {
+			var err error
+			if in, err = m.Decode(code); err != nil {
+				size, text = m.Skip(code), "<unknown>"
+				l.undecoded++
+			} else {
+				size, text = in.Len(), ""
+			}
+		}
+		line = fmt.Appendf(line[:0], "%8x: % -12x\t%s", address, string(code[:size]), text)
+		line = in.AppendAt(line, address)
 		if offset, isBranch := offsetOf(in); isBranch {
-			line = s.appendPlace(line, address+uint64(offset))
+			line = l.appendPlace(line, address+uint64(offset))
 		}
-		_, _ = out.Write(append(line, '\n')) // the error stays for Flush
+		_, _ = l.out.Write(append(line, '\n')) // the error stays for Flush
 		code, address = code[size:], address+uint64(size)
 	}
-	return undecoded
 }
 
 // appendPlace names an address in the section by the symbol before it.

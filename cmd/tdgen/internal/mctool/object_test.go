@@ -30,6 +30,10 @@ func jumper(t *testing.T) *mc.Machine {
 	return m
 }
 
+func only(m *mc.Machine) mctool.Reader {
+	return func(string) (*mc.Machine, error) { return m, nil }
+}
+
 // object has seven bytes of code at 0x100, with the symbol f at 0x102.
 func object(t *testing.T) []byte {
 	const names, code = "\x00.text\x00f\x00$x\x00", "\x01\x04\x01\xfe\xff\xff\x01"
@@ -58,16 +62,16 @@ func TestList(t *testing.T) {
 		t.Fatal(err)
 	}
 	var got strings.Builder
-	undecoded, err := o.List(&got, "a.o", jumper(t))
+	undecoded, err := o.List(&got, "a.o", only(jumper(t)))
 	want := `
 a.o:	ELFCLASS32 EM_RISCV
 
 Disassembly of section .text:
 
-0000000000000100 <.text>:
+00000100 <.text>:
      100: 01 04       	j 0x104 <f+0x2>
 
-0000000000000102 <f>:
+00000102 <f>:
      102: 01 fe       	j 0x100 <.text>
      104: ff ff       	<unknown>
      106: 01          	<unknown>
@@ -87,7 +91,7 @@ func TestDamagedObjects(t *testing.T) {
 			damaged := bytes.Clone(whole)
 			damaged[at] = b
 			if o, err := mctool.ReadObject(damaged); err == nil {
-				if _, err := o.List(io.Discard, "a.o", m); err != nil {
+				if _, err := o.List(io.Discard, "a.o", only(m)); err != nil {
 					t.Errorf("byte %d as %#x: %v", at, b, err)
 				}
 			}

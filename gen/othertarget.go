@@ -14,9 +14,9 @@ import (
 	"github.com/tdgen/tdgen/tdparse"
 )
 
-// generateMachine generates the package of a target other than AMDGPU. It
+// generateOtherTarget generates the package of a target other than AMDGPU. It
 // returns nil and no error if the records are not of such a target.
-func generateMachine(opts Options, records []*tdparse.Records) (*Package, error) {
+func generateOtherTarget(opts Options, records []*tdparse.Records) (*Package, error) {
 	recs, err := mcset.Find(records)
 	if recs == nil {
 		return nil, err
@@ -29,6 +29,9 @@ func generateMachine(opts Options, records []*tdparse.Records) (*Package, error)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if set.NoByteOrder != nil {
+		return nil, set.NoByteOrder
 	}
 	if err := set.KeepProcessors(opts.CPUs); err != nil {
 		return nil, err
@@ -51,6 +54,9 @@ func generateMachine(opts Options, records []*tdparse.Records) (*Package, error)
 		return nil, err
 	}
 	pkg.Collisions = append(pkg.Collisions, set.Collisions...)
+	if err := model.Refuse(slices.Concat(pkg.Skipped, pkg.Collisions)); err != nil {
+		return nil, err
+	}
 	name := strings.ToLower(set.Tables.Name)
 	if !token.IsIdentifier(name) || name == "_" {
 		name = "target"
