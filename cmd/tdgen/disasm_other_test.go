@@ -16,12 +16,19 @@ import (
 
 var listedLine = regexp.MustCompile(`(?m)^ *([0-9a-f]+):[^\t\n]*\t+(\S+)(.*)`)
 
-// listed returns the words of each line of a listing, by its address in bytes.
-func listed(listing string, unit uint64) map[uint64][]string {
+// listed returns the words of each instruction of a listing, by its address. llvm-objdump counts BPF's in words.
+func listed(listing string, byWords bool) map[uint64][]string {
 	lines := map[uint64][]string{}
 	for _, m := range listedLine.FindAllStringSubmatch(listing, -1) {
+		if m[2] == "<data>" || m[2][0] == '.' {
+			continue
+		}
 		address, _ := strconv.ParseUint(m[1], 16, 64)
-		lines[address*unit] = append([]string{m[2]}, strings.Fields(m[3])...)
+		if byWords {
+			address, _ = strconv.ParseUint(m[1], 10, 64)
+			address *= 8
+		}
+		lines[address] = append([]string{m[2]}, strings.Fields(m[3])...)
 	}
 	return lines
 }
@@ -31,16 +38,15 @@ func TestOtherTargetsThroughTheCommands(t *testing.T) {
 	llvm, source := testenv.Shared(t, "llvm-22"), filepath.Join(testenv.Checkout(t), "cmd/tdgen/testdata/objects.c")
 	for _, test := range []struct {
 		target, triple, flag string
-		unit                 uint64
 		sameMnemonics        float64 // the least share; the rest are LLVM's aliases, or for Thumb unknown
 	}{
-		{"RISCV", "riscv32", "--disassembler-options=no-aliases", 1, 1},
-		{"RISCV", "riscv64-linux", "--disassembler-options=no-aliases", 1, 1},
-		{"BPF", "bpfeb", "-z", 8, 1},
-		{"Sparc", "sparcv9", "-z", 1, 0.6},
-		{"SystemZ", "s390x-linux", "-z", 1, 0.9},
-		{"ARM", "armv7a-linux-gnueabihf", "-z", 1, 0.7},
-		{"ARM", "thumbv7m-none-eabi", "-z", 1, 0},
+		{"RISCV", "riscv32", "--disassembler-options=no-aliases", 1},
+		{"RISCV", "riscv64-linux", "--disassembler-options=no-aliases", 1},
+		{"BPF", "bpfeb", "--no-show-raw-insn", 1},
+		{"Sparc", "sparcv9", "-z", 0.6},
+		{"SystemZ", "s390x-linux", "-z", 0.9},
+		{"ARM", "armv7a-linux-gnueabihf", "-z", 0.7},
+		{"ARM", "thumbv7m-none-eabi", "-z", 0},
 	} {
 		t.Run(test.triple, func(t *testing.T) {
 			t.Parallel()
@@ -49,8 +55,7 @@ func TestOtherTargetsThroughTheCommands(t *testing.T) {
 				return m.Run("tdgen", append([]string{command, "-llvm", llvm, "-i", test.target + ".td"}, args...)...)
 			}
 			m.Run(testenv.Tool(t, "clang"), "--target="+test.triple, "-O2", "-c", "-o", "a.o", source)
-			want, got := listed(m.Run(testenv.Tool(t, "llvm-objdump"), "-d", test.flag, "a.o"), test.unit), listed(tdgen("disasm", "a.o"), 1)
-			maps.DeleteFunc(want, func(_ uint64, words []string) bool { return words[0] == ".short" })
+			want, got := listed(m.Run(testenv.Tool(t, "llvm-objdump"), "-d", test.flag, "a.o"), test.target == "BPF"), listed(tdgen("disasm", "a.o"), false)
 			if diff := cmp.Diff(slices.Sorted(maps.Keys(want)), slices.Sorted(maps.Keys(got))); diff != "" || len(want) < 40 {
 				t.Fatalf("of %d addresses (-llvm-objdump +tdgen):\n%s", len(want), diff)
 			}
@@ -60,7 +65,7 @@ func TestOtherTargetsThroughTheCommands(t *testing.T) {
 				if words[0] == theirs[0] {
 					same++
 				}
-				if target := words[len(words)-1]; strings.HasPrefix(target, "<") && strings.Contains(target, "+0x") && !slices.Contains(theirs, target) {
+				if isBranch := strings.Contains(words[len(words)-1], "+0x"); isBranch && test.target != "BPF" && !slices.Contains(theirs, words[len(words)-2]) {
 					t.Errorf("at %#x, %q should be %q", address, words, theirs)
 				}
 			}

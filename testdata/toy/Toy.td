@@ -95,8 +95,10 @@ def LI : Instruction<10, (outs GPR:$rd), (ins imm64:$imm), "li $rd, $imm"> {
   let Predicates = [HasLong];
 }
 
+#ifdef HIDDEN_OPERAND
 // C++ would have to encode its operand.
 def HIDDEN : Long<0xd0, (outs GPR:$rd), (ins), "hidden $rd">;
+#endif
 
 let isPseudo = 1 in def CALL : Instruction<0, (outs), (ins), "call">;
 

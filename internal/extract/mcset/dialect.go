@@ -66,7 +66,7 @@ var mips = dialect{
 
 var aarch64 = dialect{
 	comment: "//", machines: []elf.Machine{elf.EM_AARCH64}, object: allFeatures, littleEndianCode: always,
-	undescribed: func(r *tdparse.Record) bool { return strings.HasPrefix(r.Name(), "MSRpstateImm") },
+	undescribed: func(r *tdparse.Record) bool { return strings.HasPrefix(r.Name(), "MSRpstate") },
 	instruction: func(_ *extractor, r *tdparse.Record, in *mc.Instruction) {
 		// The records give the shift two bits, and the higher one makes another instruction.
 		if r.Value("DecoderMethod").Text() == "DecodeAddSubImmShift" {

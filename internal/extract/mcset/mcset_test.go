@@ -53,7 +53,7 @@ func TestWhatCannotBeDescribedIsReported(t *testing.T) {
 		def Same : RegisterClass<(add A0, A1)>;
 		def G : Short<0, (outs Same:$a), (ins), "g $a"> { bits<1> a; let Inst{0} = a; }
 		def Odd : Predicate<(add Mul)>;
-		let Predicates = [Odd] in def H : Short<4, (outs), (ins), "h">;`)
+		let Predicates = [Odd] in def H : Short<4, (outs), (ins), "h">;`, "HIDDEN_OPERAND")
 	want := []string{
 		"skipped A: it has no Inst bits, or no Size",
 		"skipped B: its Size is 4, but Inst has 16 bits and the limit is 128",
