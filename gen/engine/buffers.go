@@ -59,32 +59,36 @@ func (m *Buffers) Slice(address uint64, size int) ([]byte, error) {
 			return unsafe.Slice((*byte)(w.Data), w.Size)[offset:][:size:size], nil
 		}
 	}
-	return nil, &accessError{m, address, size}
-}
-
-type accessError struct {
-	memory  *Buffers
-	address uint64
-	size    int
-}
-
-func (e *accessError) Unwrap() error { return ErrAccess }
-
-func (e *accessError) Error() string {
-	text := fmt.Sprintf("%v: %s at %#x", ErrAccess, spell.Count(e.size, "byte"), e.address)
-	var nearest *buffer
-	for i := range e.memory.buffers {
-		if b := &e.memory.buffers[i]; nearest == nil || b.distance(e.address) < nearest.distance(e.address) {
-			nearest = b
+	e := &AccessError{Address: address, Size: size}
+	for i := range m.buffers {
+		if b := &m.buffers[i]; e.nearest == nil || b.distance(address) < e.nearest.distance(address) {
+			e.nearest, e.Nearest = b, b.address
 		}
 	}
+	return nil, e
+}
+
+// An AccessError is an access that is not all in one of the [Buffers]. It wraps [ErrAccess].
+type AccessError struct {
+	Address uint64
+	Size    int
+	Nearest uint64 // the address of the nearest buffer, or 0 if there is none
+
+	nearest *buffer
+}
+
+// Unwrap returns ErrAccess.
+func (e *AccessError) Unwrap() error { return ErrAccess }
+
+func (e *AccessError) Error() string {
+	text, b := fmt.Sprintf("%v: %s at %#x", ErrAccess, spell.Count(e.Size, "byte"), e.Address), e.nearest
 	switch {
-	case nearest == nil:
+	case b == nil:
 		return text + ", and there are no buffers"
-	case nearest.distance(e.address) >= windowSize/2:
-		return fmt.Sprintf("%s, far from any buffer (the nearest is %s, at %#x)", text, nearest.name, nearest.address)
+	case b.distance(e.Address) >= windowSize/2:
+		return fmt.Sprintf("%s, far from any buffer (the nearest is %s, at %#x)", text, b.name, b.address)
 	}
-	return fmt.Sprintf("%s, which is offset %d of %s, which has %s", text, int64(e.address-nearest.address), nearest.name, spell.Count(int(nearest.size), "byte"))
+	return fmt.Sprintf("%s, which is offset %d of %s, which has %s", text, int64(e.Address-b.address), b.name, spell.Count(int(b.size), "byte"))
 }
 
 func (b *buffer) distance(address uint64) uint64 {

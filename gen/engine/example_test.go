@@ -36,3 +36,23 @@ func Example() {
 	fmt.Println(group.Run(context.Background(), 0), out[0])
 	// Output: <nil> 42
 }
+
+// v_xor_b32 is given another meaning. The same list can go to [engine.Prepare] and to package launch.
+func ExampleFunc() {
+	operations := append(amdgpu.Operations(), engine.Operation{Op: "v_xor_b32", Func: &engine.Func{
+		Result: engine.U32, Sources: []engine.Type{engine.U32, engine.U32},
+		Run: func(c *engine.Call) {
+			for lane := range c.Lanes() {
+				a, b := c.Src[0][lane], c.Src[1][lane]
+				c.Dst[lane] = max(a, b) - min(a, b)
+			}
+		},
+	}})
+	target := must(amdgpu.NewTarget("gfx1310", ""))
+	executor, registers := engine.NewExecutor(target, operations), new(engine.Registers)
+	executor.Reset(registers)
+	registers.V[0] = [64]uint32{3, 10, 25}
+	err := executor.Execute(registers, must(target.Parse("v_xor_b32 v1, 10, v0")))
+	fmt.Println(err, registers.V[1][:3])
+	// Output: <nil> [7 0 15]
+}

@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/tdgen/tdgen/gen/internal/machine"
 	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
@@ -12,10 +15,11 @@ var (
 	ErrNoSemantics = translate.ErrNoSemantics // the instruction cannot be executed
 	ErrRegister    = translate.ErrRegister    // it names a register beyond those in [Options]
 	ErrOutsideCode = machine.ErrOutsideCode   // the PC has left the program
-	ErrAccess      = machine.ErrAccess        // an address is outside its buffer, LDS or scratch
-	ErrTrap        = machine.ErrTrap
-	ErrDeadlock    = machine.ErrDeadlock // all waves that have not ended wait at barriers
-	ErrSteps       = machine.ErrSteps    // a wave has executed more instructions than it may
+	ErrAccess      = translate.ErrAccess      // an address is outside its buffer, LDS or scratch
+	ErrScratch     = machine.ErrScratch       // an ErrAccess beyond scratch, as when a stack overflows
+	ErrTrap        = errors.New("trap")       // see [TrapError]
+	ErrDeadlock    = machine.ErrDeadlock      // all waves that have not ended wait at barriers
+	ErrSteps       = machine.ErrSteps         // a wave has executed more instructions than it may
 )
 
 // NoLane is the lane of a [Fault] or an [Access] that belongs to the whole wave.
@@ -30,14 +34,37 @@ type Fault struct {
 	Lane int
 }
 
-func (f *Fault) Error() string { return (*machine.Fault)(f).Error() }
+func (f *Fault) Error() string {
+	where := fmt.Sprintf("%#x", f.PC)
+	if f.Inst.Len() != 0 {
+		where = fmt.Sprintf("%s at %s", f.Inst, where)
+	}
+	where += fmt.Sprintf(", wave %d", f.Wave)
+	if f.Lane != NoLane {
+		where += fmt.Sprintf(", lane %d", f.Lane)
+	}
+	return where + ": " + f.Err.Error()
+}
 
 // Unwrap returns the reason.
 func (f *Fault) Unwrap() error { return f.Err }
 
-func faultOf(f *machine.Fault) error {
-	if f == nil {
+// A TrapError is the reason for the [Fault] of an s_trap. It wraps [ErrTrap].
+type TrapError struct{ ID uint32 }
+
+func (e *TrapError) Error() string { return fmt.Sprint(ErrTrap, " ", e.ID) }
+
+// Unwrap returns ErrTrap.
+func (e *TrapError) Unwrap() error { return ErrTrap }
+
+// faultOf returns the Fault for a wave's error, or nil.
+func faultOf(w *machine.State, err error) error {
+	if err == nil {
 		return nil
 	}
-	return (*Fault)(f)
+	if id, ok := errors.AsType[machine.Trap](err); ok {
+		err = &TrapError{uint32(id)}
+	}
+	inst, _ := w.Program().Inst(w.Blamed.PC)
+	return &Fault{Err: err, PC: w.Blamed.PC, Inst: inst, Wave: w.Index(), Lane: w.Blamed.Lane}
 }

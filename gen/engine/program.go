@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tdgen/tdgen/gen/internal/machine"
+	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
 )
@@ -18,6 +19,8 @@ type Options struct {
 	// VGPRs and AGPRs are how many of each a wave has. An instruction that names
 	// one beyond them faults. If both are zero, a wave has all that there can be.
 	VGPRs, AGPRs int
+	// SGPRs is likewise how many an instruction may name. If it is zero, that is all 106.
+	SGPRs int
 }
 
 // A Program is code that is ready to execute. It is safe for concurrent use.
@@ -46,25 +49,17 @@ func Prepare(target *isa.Target, operations []Operation, code []byte, opts Optio
 		return nil, fmt.Errorf("a wave of %s has up to %d VGPRs and %d AGPRs, not %d and %d",
 			target.Name(), mostVGPRs, maxAGPRs, opts.VGPRs, opts.AGPRs)
 	}
+	if opts.SGPRs < 0 || opts.SGPRs > micro.SGPRCount {
+		return nil, fmt.Errorf("a wave has up to %d SGPRs, not %d", micro.SGPRCount, opts.SGPRs)
+	}
 	p := &Program{entry: opts.Address + opts.Entry, machine: machine.NewProgram(machine.Config{
-		Processor: target, Decode: target.Decode, Meaning: meanings(operations), Address: opts.Address, Code: code,
-		VGPRs: cmp.Or(opts.VGPRs, 1), AGPRs: opts.AGPRs,
+		Processor: target, Decode: target.Decode, SemanticsOf: translate.Remember(semanticsAmong(operations)), Address: opts.Address, Code: code,
+		VGPRs: cmp.Or(opts.VGPRs, 1), AGPRs: opts.AGPRs, SGPRs: opts.SGPRs,
 	})}
 	if _, err := p.Inst(p.entry); errors.Is(err, ErrOutsideCode) {
 		return nil, fmt.Errorf("the entry: %w", err)
 	}
 	return p, nil
-}
-
-func meanings(operations []Operation) func(isa.Op) (*translate.Meaning, error) {
-	return translate.Meanings(func(op isa.Op) (*translate.Meaning, error) {
-		for i := len(operations) - 1; i >= 0; i-- {
-			if o := &operations[i]; o.Op == op {
-				return translate.Decode(o.Code, o.Scan)
-			}
-		}
-		return nil, nil
-	})
 }
 
 // Inst returns the instruction at an address. If a wave that reached it would

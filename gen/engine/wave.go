@@ -13,12 +13,11 @@ import (
 
 // A Wave is one wave of a [Workgroup]. Its registers may be read and set between instructions.
 type Wave struct {
-	machine *machine.Wave
-	index   int
+	machine *machine.State
 }
 
 // Index returns the wave's position in its workgroup.
-func (w *Wave) Index() int { return w.index }
+func (w *Wave) Index() int { return w.machine.Index() }
 
 // Lanes returns the number of lanes, 32 or 64.
 func (w *Wave) Lanes() int { return w.machine.Lanes }
@@ -37,11 +36,14 @@ func (w *Wave) Step() error {
 	if w.machine.Status != machine.Ready {
 		return errors.New("the wave has ended or waits at a barrier")
 	}
-	return faultOf(w.machine.Step())
+	return faultOf(w.machine, w.machine.Step())
 }
 
 // PC returns the address of the next instruction.
 func (w *Wave) PC() uint64 { return w.machine.PC }
+
+// Callers returns the addresses of the calls that led to the PC, outermost first, up to 1,024 of them.
+func (w *Wave) Callers() []uint64 { return w.machine.Callers() }
 
 // SetPC sets the address of the next instruction.
 func (w *Wave) SetPC(address uint64) { w.machine.PC = address }

@@ -38,7 +38,7 @@ func (p *Program) NewWorkgroup(memory Memory, waves, ldsBytes int) (*Workgroup, 
 		g.machine.Windows = &buffers.windows
 	}
 	for i := range g.waves {
-		g.waves[i] = Wave{&g.machine.Waves[i], i}
+		g.waves[i] = Wave{&g.machine.Waves[i]}
 	}
 	return g, nil
 }
@@ -73,8 +73,8 @@ func (g *Workgroup) Run(ctx context.Context, steps uint64) error {
 // Turn is one round of Run, for a caller with a schedule of its own. Each wave
 // runs for a few thousand instructions, or until it waits, sleeps or ends.
 func (g *Workgroup) Turn(steps uint64) (ended bool, err error) {
-	ended, fault := g.machine.Turn(steps)
-	return ended, faultOf(fault)
+	ended, blamed, err := g.machine.Turn(steps)
+	return ended, faultOf(blamed, err)
 }
 
 // An Observer is told what a workgroup does. Any of its functions may be nil,

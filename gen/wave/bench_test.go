@@ -14,6 +14,7 @@ import (
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/wave"
 	"github.com/tdgen/tdgen/generated/amdgpu"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 	"github.com/tdgen/tdgen/internal/testkit/lanetest"
 )
 
@@ -255,7 +256,7 @@ var plainLoopsOnLLVM = []plainLoop{
 	{"perm", "gfx1200", "v_perm_b32 v3, v0, v1, v2", func(w *wave.Wave, lanes uint, exec uint64) {
 		for i := range min(lanes, 64) {
 			if exec&(1<<i) != 0 {
-				w.V[3][i] = wave.Permute(w.V[0][i], w.V[1][i], w.V[2][i])
+				w.V[3][i] = permuteWords(w.V[0][i], w.V[1][i], w.V[2][i])
 			}
 		}
 	}},
@@ -382,4 +383,8 @@ func testPlainLoops(t *testing.T, targetOf func(testing.TB, string) *isa.Target,
 			t.Errorf("%s: same result %t, %v allocations", c.text, got.V == want.V, allocations)
 		}
 	}
+}
+
+func permuteWords(high, low, selectors uint32) uint32 {
+	return uint32(lang.PermuteBytes(uint64(high)<<32|uint64(low), uint64(selectors)))
 }

@@ -26,7 +26,7 @@ func testDamaged(t *testing.T, targetOf func(testing.TB, string) *isa.Target) {
 			for range 8 {
 				code := make([]byte, 24)
 				for i := range code {
-					code[i] = byte(encoding.Bits[i/8%2]>>(i%8*8)) | byte(r.Uint32()&r.Uint32()&wave.Select[uint32](i == 2 || i == 3, 0, 0xff))
+					code[i] = byte(encoding.Bits[i/8%2]>>(i%8*8)) | byte(r.Uint32()&r.Uint32()&choose[uint32](i == 2 || i == 3, 0, 0xff))
 				}
 				inst, err := target.Decode(code)
 				if err != nil {

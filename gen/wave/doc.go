@@ -1,5 +1,5 @@
 // Package wave executes AMD GPU instructions on the registers of one wave. It
-// is the simplest way into the machine of package engine, which also has memory,
+// is the simplest way into package engine, which also has memory,
 // branches and workgroups.
 //
 //	target, err := amdgpu.NewTarget("gfx1310", "")
@@ -8,8 +8,5 @@
 //	inst, err := target.Parse("v_exclusive_scan_sum_u32 v2, v0, -1")
 //	err = w.Execute(inst) // w.V[2] is 0, 1, 3, 6, 6...
 //
-// Programs need only [Wave]. To give an instruction a meaning in Go, make an
-// [Operation] whose kernel computes it on plain values. The machine supplies
-// what all operations share: finding operands, EXEC, MODE, neg, abs, clamp,
-// omod, op_sel, 16-bit halves, SDWA, DPP and VOPD pairs.
+// To give an instruction a meaning in Go, pass [New] an [engine.Operation] that has a Func.
 package wave

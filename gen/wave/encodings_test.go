@@ -32,8 +32,8 @@ func testModifiers(t *testing.T, targetOf func(testing.TB, string) *isa.Target, 
 			w, r := amdgpu.NewWave(target), rand.New(rand.NewPCG(6, 0))
 			standard, total := w.Mode, 0
 			operations := map[isa.Op]bool{}
-			for _, op := range amdgpu.Semantics() {
-				operations[op.Op] = op.Kind == wave.Lanewise || op.Kind == wave.Packed
+			for _, op := range amdgpu.Operations() {
+				operations[op.Op] = isLanewise(op)
 			}
 			for _, encoding := range target.Instructions() {
 				want, known := meaningOf(string(encoding.Op))
@@ -136,14 +136,14 @@ func (s *statement) text(o operand) string {
 	text := fmt.Sprintf("%c%d", "vs"[bit(o.scalar)], o.register)
 	switch {
 	case o.typ == "b1":
-		return wave.Select(s.target.WaveSize() == 32, "vcc_lo", "vcc")
+		return choose(s.target.WaveSize() == 32, "vcc_lo", "vcc")
 	case width(o.typ) == 64:
 		text = fmt.Sprintf("%c[%d:%d]", text[0], o.register, o.register+1)
 	case width(o.typ) == 16 && s.true16 && !o.scalar:
-		text += wave.Select(o.hi, ".h", ".l")
+		text += choose(o.hi, ".h", ".l")
 	}
-	text = fmt.Sprintf(wave.Select(o.sext, "sext(%s)", wave.Select(o.abs, "|%s|", "%s")), text)
-	return wave.Select(o.neg && !s.packed, "-", "") + text
+	text = fmt.Sprintf(choose(o.sext, "sext(%s)", choose(o.abs, "|%s|", "%s")), text)
+	return choose(o.neg && !s.packed, "-", "") + text
 }
 
 func (s *statement) String() string {
@@ -164,14 +164,14 @@ func (s *statement) String() string {
 		text += fmt.Sprintf(" %s:[%s]", name, strings.Join(bits, ","))
 	}
 	if s.opSel {
-		array("op_sel", wave.Select(s.packed, sources, s.operands), func(o operand) bool { return o.hi })
+		array("op_sel", choose(s.packed, sources, s.operands), func(o operand) bool { return o.hi })
 	}
 	if s.packed {
 		array("op_sel_hi", sources, func(o operand) bool { return o.hiHi })
 		array("neg_lo", sources, func(o operand) bool { return o.neg })
 		array("neg_hi", sources, func(o operand) bool { return o.negHi })
 	}
-	text += wave.Select(s.clamp, " clamp", "") + []string{"", " mul:2", " mul:4", " div:2"}[s.omod]
+	text += choose(s.clamp, " clamp", "") + []string{"", " mul:2", " mul:4", " div:2"}[s.omod]
 	if s.sdwa && s.result != "b1" {
 		text += " dst_sel:" + sdwaSelects[dst.sel] + " dst_unused:" + sdwaUnused[s.unused]
 	}
@@ -183,9 +183,9 @@ func (s *statement) String() string {
 	if s.control != nil {
 		text += " " + s.control.Text
 		if s.encoding.Flags&isa.DPP16 != 0 {
-			text += fmt.Sprintf(" row_mask:%d bank_mask:%d", s.rowMask, s.bankMask) + wave.Select(s.boundCtrl, " bound_ctrl:1", "")
+			text += fmt.Sprintf(" row_mask:%d bank_mask:%d", s.rowMask, s.bankMask) + choose(s.boundCtrl, " bound_ctrl:1", "")
 		}
-		text += wave.Select(s.fetchInactive, " fi:1", "")
+		text += choose(s.fetchInactive, " fi:1", "")
 	}
 	return text
 }
@@ -198,7 +198,7 @@ func (s *statement) check(t *testing.T, r *rand.Rand, w *wave.Wave, inst isa.Ins
 		w.S[2*i], w.S[2*i+1] = w.V[2*i][0], w.V[2*i+1][0]
 	}
 	w.VCC = r.Uint64() >> (64 - w.Lanes())
-	want, wantVCC := [8]wave.Register(w.V[:8]), wave.Select(s.carries() || s.result == "b1", 0, w.VCC)
+	want, wantVCC := [8]wave.Register(w.V[:8]), choose(s.carries() || s.result == "b1", 0, w.VCC)
 	dst := s.operands[len(s.sources)]
 	for lane := range w.Lanes() {
 		v, flag, written := s.lane(w, lane)
@@ -240,7 +240,7 @@ func (s *statement) lane(w *wave.Wave, lane int) (result uint64, flag, written b
 			if half == 1 {
 				o.hi, o.neg = o.hiHi, o.negHi
 			}
-			values = append(values, o.read(w, wave.Select(i == s.movedSource(), from, lane)))
+			values = append(values, o.read(w, choose(i == s.movedSource(), from, lane)))
 		}
 		var v uint64
 		if v, flag = s.compute(m, s.clamp, values); isFloat(s.result) {

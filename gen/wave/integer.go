@@ -1,10 +1,5 @@
 package wave
 
-import (
-	"github.com/tdgen/tdgen/gen/internal/machine/micro"
-	"github.com/tdgen/tdgen/internal/sem/lang"
-)
-
 // Integer is the set of integer types that a lane can hold.
 type Integer interface {
 	int16 | uint16 | int32 | uint32 | int64 | uint64
@@ -35,13 +30,3 @@ func SubSat[T Integer](a, b, smallest, largest T) T {
 	}
 	return difference
 }
-
-// Permute builds each byte of its result as the same byte of selectors says:
-// 0 to 7 pick a byte of high:low, 8 to 11 repeat the sign of one of its 16-bit
-// words, 12 gives 0x00 and the rest give 0xff.
-func Permute(high, low, selectors uint32) uint32 {
-	return uint32(lang.PermuteBytes(micro.Join(low, high), uint64(selectors)))
-}
-
-// Bit returns 1 if condition holds, and otherwise 0.
-func Bit(condition bool) uint64 { return lang.Bit(condition) }

@@ -41,6 +41,13 @@ func bit(b bool) uint64 {
 	return 0
 }
 
+func choose[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
 var opSyntax = regexp.MustCompile(`^([sv])_(pk_)?(cmp_)?(\w+?)(?:_num)?_(b?[fiub]\d+)(?:_([fiu]\d+))?$`)
 
 // The reference has enough operations to test the modifiers. The tests in defs/semantics cover

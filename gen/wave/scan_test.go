@@ -37,10 +37,10 @@ func TestScanInstructions(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 0))
 	for _, attrs := range []string{"-real-true16", "+real-true16", "-real-true16,+wavefrontsize64", "+real-true16,+wavefrontsize64"} {
 		target := lanetest.Target(t, "gfx1310 "+attrs)
-		compiled, walked := amdgpu.NewWave(target), wave.NewFrom(target, uncompiled)
+		compiled, walked := amdgpu.NewWave(target), wave.New(target, uncompiled)
 		for _, name := range lanetest.Scans {
 			for round := range 60 {
-				w := wave.Select(round%4 == 0, walked, compiled)
+				w := choose(round%4 == 0, walked, compiled)
 				dst, dstHalf, srcHalf := r.IntN(3), r.IntN(2), r.IntN(2)
 				clamp := strings.HasPrefix(name, "sum") && r.IntN(2) == 0
 				operands, keep := fmt.Sprintf("v%d, v0, v1", dst), uint32(0xffff0000)>>(16*dstHalf)

@@ -3,74 +3,51 @@ package wave
 import (
 	"errors"
 	"fmt"
-	"unsafe"
 
 	"github.com/tdgen/tdgen/gen/engine"
-	"github.com/tdgen/tdgen/gen/internal/machine"
-	"github.com/tdgen/tdgen/gen/internal/machine/micro"
-	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
 )
 
 // A Register is a vector register: one word for each lane. A wave of 32 lanes
 // uses the first half.
-type Register [64]uint32
+type Register = [64]uint32
 
-// A Wave is the registers of one wave, which may be read and set between
-// instructions. Make one with [New]. It is not safe for concurrent use.
+// A Wave is [engine.Registers], which may be read and set between instructions,
+// with an [engine.Executor] of its own. Make one with [New]. It is not safe for concurrent use.
 type Wave struct {
-	V         [256]Register
-	S         [106]uint32
-	Exec, VCC uint64 // a bit for each lane
-	M0        uint32
-	SCC       bool
-	Mode      uint32 // the MODE register, which controls floating point
-	Ended     bool   // set by an instruction that ends the program
+	engine.Registers
 
 	target     *isa.Target
-	operations []Operation
-	generated  []engine.Operation // in place of operations
-	runner     *runner
-}
-
-// A runner is the machine behind a Wave. It points into the wave, so a copy of that needs its own.
-type runner struct {
-	*machine.Lone
-	owner *Wave
-	frame Frame // for kernels
-
-	floats     Floats
-	floatsMode uint32
-	inner      *kernelMachine
+	operations []engine.Operation
+	executor   *engine.Executor
+	owner      *Wave // a copy of the wave makes another executor, so that the two can run at once
 }
 
 // ErrNoSemantics is wrapped by the error for an instruction that cannot be
 // executed. That includes all that need more than a Wave has, such as memory.
-var ErrNoSemantics = translate.ErrNoSemantics
+var ErrNoSemantics = engine.ErrNoSemantics
 
-// New returns a wave that executes a target's instructions. Of two operations
-// with one Op, the later counts. Every lane is active, the registers are zero,
-// and Mode is that of a compute kernel: round to nearest even, keep denormals
-// and, where the processor has them, IEEE and DX10_CLAMP.
-func New(target *isa.Target, operations []Operation) *Wave {
-	w := &Wave{target: target, operations: operations, Exec: 1<<target.WaveSize() - 1, Mode: machine.FloatsOf(target).DefaultMode()}
-	w.start()
+var errZero = errors.New("a zero Wave cannot execute")
+
+// New returns a wave that executes a target's instructions, as [engine.Executor.Reset]
+// leaves it. Of two operations with one Op, the later counts.
+func New(target *isa.Target, operations []engine.Operation) *Wave {
+	w := &Wave{target: target, operations: operations}
+	if w.start() {
+		w.executor.Reset(&w.Registers)
+	}
 	return w
 }
 
-// NewFrom is New(target, Adapt(operations)), without the cost of adapting them all.
-func NewFrom(target *isa.Target, operations []engine.Operation) *Wave {
-	w := New(target, nil)
-	w.generated = operations
-	return w
-}
+// NewFrom is New.
+func NewFrom(target *isa.Target, operations []engine.Operation) *Wave { return New(target, operations) }
 
-func (w *Wave) start() {
-	r := &runner{owner: w}
-	vgprs := unsafe.Slice((*micro.Register)(&w.V[0]), len(w.V))
-	r.Lone = machine.NewLone(w.target, translate.Meanings(r.meaning), vgprs, &w.S)
-	r.floats, r.floatsMode = floatsOf(&r.Env), r.Specials[micro.Mode]
-	w.runner = r
+// start gives the wave its executor, unless it is the zero Wave.
+func (w *Wave) start() bool {
+	if w.target != nil {
+		w.executor, w.owner = engine.NewExecutor(w.target, w.operations), w
+	}
+	return w.target != nil
 }
 
 // Lanes returns the number of lanes, 32 or 64.
@@ -84,61 +61,18 @@ func (w *Wave) Lanes() int {
 // Check returns the error that Execute would, and changes no register. The wave
 // then remembers the instruction.
 func (w *Wave) Check(inst isa.Inst) error {
-	_, err := w.translate(&inst)
-	return err
+	if w.owner != w && !w.start() {
+		return errZero
+	}
+	return w.executor.Check(&w.Registers, inst)
 }
 
-func (w *Wave) translate(inst *isa.Inst) (*machine.Translation, error) {
-	switch t := inst.Target(); {
-	case t == nil || w.target == nil:
-		return nil, errors.New("a zero Inst or Wave cannot execute")
-	case t != w.target && (t.Name() != w.target.Name() || t.WaveSize() != w.Lanes()):
-		return nil, fmt.Errorf("%s is for %s with %d lanes, but the wave is for %s with %d",
-			inst.Mnemonic(), t.Name(), t.WaveSize(), w.target.Name(), w.Lanes())
-	case w.runner.owner != w:
-		w.start()
+// Execute executes one instruction, as [engine.Executor.Execute] does.
+func (w *Wave) Execute(inst isa.Inst) error {
+	if w.owner != w && !w.start() {
+		return errZero
 	}
-	return w.runner.Translate(*inst)
-}
-
-// Execute executes one instruction. If it returns an error, no register has changed.
-//
-// A wave remembers up to 16,384 instructions, and executes those without allocating.
-func (w *Wave) Execute(inst isa.Inst) (err error) {
-	var t *machine.Translation
-	if w.runner != nil && w.runner.owner == w {
-		t = w.runner.Expected(&inst)
-	}
-	if t == nil {
-		if t, err = w.translate(&inst); err != nil {
-			return err
-		}
-	}
-	m := w.runner.Lone
-	if t.OnlyExecAndMode && w.Mode == m.Specials[micro.Mode] {
-		m.SetSpecial64(isa.ExecLo, w.Exec)
-		return m.Execute(t)
-	}
-	w.copyTo(m)
-	if err = m.Execute(t); err == nil {
-		w.copyFrom(m)
-	}
-	return err
-}
-
-func (w *Wave) copyTo(m *machine.Lone) {
-	m.SetSpecial64(isa.ExecLo, w.Exec)
-	m.SetSpecial64(isa.VCCLo, w.VCC)
-	m.SetSpecial64(micro.SCC, -Bit(w.SCC))
-	m.Specials[isa.M0], m.Status = w.M0, machine.Ready
-	if w.Mode != m.Specials[micro.Mode] {
-		m.SetModeRegister(w.Mode)
-	}
-}
-
-func (w *Wave) copyFrom(m *machine.Lone) {
-	w.Exec, w.VCC, w.SCC = m.Special64(isa.ExecLo), m.Special64(isa.VCCLo), m.Specials[micro.SCC] != 0
-	w.M0, w.Mode, w.Ended = m.Specials[isa.M0], m.Specials[micro.Mode], w.Ended || m.Status == machine.Ended
+	return w.executor.Execute(&w.Registers, inst)
 }
 
 // Run executes a program until it ends or runs out. If Check refuses any of

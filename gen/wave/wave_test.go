@@ -146,29 +146,11 @@ func TestCopiedWaveIsIndependent(t *testing.T) {
 
 func TestLaterOperationReplacesEarlier(t *testing.T) {
 	target := lanetest.Target(t, "gfx942")
-	w := wave.New(target, append(amdgpu.Semantics(), wave.Operation{Op: "s_endpgm", Kind: wave.NoEffect}))
+	nothing := operationOf(t, "s_nop")
+	nothing.Op = "s_endpgm"
+	w := wave.New(target, append(amdgpu.Operations(), nothing))
 	if run(t, w, target, "s_endpgm\ns_mov_b32 s0, 1"); w.S[0] != 1 {
 		t.Error("s_endpgm still ends the program")
-	}
-}
-
-// A package that the first release generated gives these kinds to its operations.
-func TestKindsWithoutAKernel(t *testing.T) {
-	target := lanetest.Target(t, "gfx1200")
-	for _, c := range []struct {
-		kind wave.Kind
-		text string
-		want uint32
-	}{
-		{wave.NoEffect, "s_nop 3", 0xf0},
-		{wave.SetsRounding, "s_nop 0x16", 0xf6},
-		{wave.SetsDenormals, "s_nop 0x16", 0x60},
-		{wave.SetsModeField, "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 3, 2), 5", 0xe8},
-	} {
-		w := wave.New(target, []wave.Operation{{Op: lanetest.Parse(t, target, c.text)[0].Op(), Kind: c.kind}})
-		if run(t, w, target, c.text); w.Mode != c.want {
-			t.Errorf("kind %d: MODE is %#x, want %#x", c.kind, w.Mode, c.want)
-		}
 	}
 }
 

@@ -46,7 +46,7 @@ func (g *Workgroup) barrierOrNone(id int32) barrier {
 }
 
 // signal reports whether the wave is the first to signal.
-func (w *Wave) signal(id int32) (first bool) {
+func (w *State) signal(id int32) (first bool) {
 	b := w.group.barrier(id)
 	if b == nil {
 		return false
@@ -80,7 +80,7 @@ func (g *Workgroup) completeIfDue(id int32) {
 	}
 }
 
-func (w *Wave) wait(id int32) {
+func (w *State) wait(id int32) {
 	if id > 0 {
 		id = w.barriers.joined
 	}
@@ -93,14 +93,14 @@ func (w *Wave) wait(id int32) {
 	}
 }
 
-func (w *Wave) join(id int32) {
+func (w *State) join(id int32) {
 	if noBarrier <= id && id <= namedBarriers {
 		w.barriers.joined, w.barriers.namedDone = id, false
 	}
 }
 
 // leave reports whether the wave was the last member of its named barrier.
-func (w *Wave) leave() (last bool) {
+func (w *State) leave() (last bool) {
 	id := w.barriers.joined
 	b := w.group.barrier(id)
 	if b == nil {
@@ -112,14 +112,14 @@ func (w *Wave) leave() (last bool) {
 	return b.members == 0
 }
 
-func (w *Wave) setMembers(id int32, members int) {
+func (w *State) setMembers(id int32, members int) {
 	if b := w.group.barrier(id); b != nil && id != workgroupBarrier {
 		b.members = members
 	}
 }
 
 // end ends the wave, which the workgroup's barrier then no longer waits for.
-func (w *Wave) end() {
+func (w *State) end() {
 	w.Status = Ended
 	if g := w.group; g != nil {
 		g.barriers[0].members--

@@ -20,7 +20,7 @@ func bytesFrom(window micro.Window, offset uint64) []byte {
 	return unsafe.Slice((*byte)(window.Data), window.Size)[min(offset, window.Size):]
 }
 
-func (w *Wave) globalBytes(address uint64) []byte {
+func (w *State) globalBytes(address uint64) []byte {
 	if index := address >> 32; index < uint64(len(w.Global)) {
 		return bytesFrom(w.Global[index], uint64(uint32(address)))
 	}
@@ -29,7 +29,7 @@ func (w *Wave) globalBytes(address uint64) []byte {
 
 // transferPrivately performs a Load or a Store for as long as the lanes lead to scratch
 // or LDS, which no other goroutine can reach. It returns the lanes that are left.
-func (w *Wave) transferPrivately(op *micro.Op, lanes uint64) uint64 {
+func (w *State) transferPrivately(op *micro.Op, lanes uint64) uint64 {
 	size, stores := uint64(op.Size), op.Form == micro.Store
 	if op.Space == lang.Global || size > 2 && size%4 != 0 {
 		return lanes
@@ -87,7 +87,7 @@ type cell struct {
 	wide, isGlobal bool
 }
 
-func (w *Wave) cellAt(at place, size int) (c cell, ok bool) {
+func (w *State) cellAt(at place, size int) (c cell, ok bool) {
 	var bytes []byte
 	switch at.space {
 	case lang.Global:
@@ -126,10 +126,10 @@ func (c cell) swap(old, updated uint64) bool {
 
 // atomicInAllLanes performs an Atomic, unless some lane has no cell. It computes the
 // function for all lanes at once, and again for each lane whose cell has changed since.
-func (w *Wave) atomicInAllLanes(op *micro.Op, function []micro.Op) (ok bool) {
+func (w *State) atomicInAllLanes(op *micro.Op, function []micro.Op) (ok bool) {
 	var cells [64]cell
 	lanes := w.Mask(op.Mask)
-	for lane := range lanesOf(lanes) {
+	for lane := range micro.LanesOf(lanes) {
 		if cells[lane], ok = w.cellAt(w.placeOf(op, lane), int(op.Size)); !ok {
 			return false
 		}
@@ -143,18 +143,18 @@ func (w *Wave) atomicInAllLanes(op *micro.Op, function []micro.Op) (ok bool) {
 		oldHigh[lane], oldLow[lane] = uint32(old[lane]>>32), uint32(old[lane])
 	}
 
-	for lane := range lanesOf(lanes) {
+	for lane := range micro.LanesOf(lanes) {
 		load(lane)
 	}
 	w.SetMask(op.Out[0], lanes)
 	fuel := w.Fuel
 	_ = w.runOps(function, 0, len(function)) // it only computes, so it cannot fault
 	w.Fuel = fuel
-	for lane := range lanesOf(lanes) {
+	for lane := range micro.LanesOf(lanes) {
 		updated[lane] = micro.Join(newLow[lane], newHigh[lane])
 	}
 
-	for lane := range lanesOf(lanes) {
+	for lane := range micro.LanesOf(lanes) {
 		for !cells[lane].swap(old[lane], updated[lane]) {
 			load(lane)
 			w.SetMask(op.Out[0], 1<<lane)

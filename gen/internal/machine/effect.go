@@ -1,8 +1,6 @@
 package machine
 
 import (
-	"fmt"
-	"iter"
 	"math/bits"
 
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
@@ -10,21 +8,19 @@ import (
 	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
-func lanesOf(mask uint64) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for ; mask != 0 && yield(bits.TrailingZeros64(mask)&63); mask &= mask - 1 {
-		}
-	}
-}
-
-func (w *Wave) effect(op *micro.Op) *Fault {
+func (w *State) effect(op *micro.Op) error {
 	argument := func(i int) uint32 { return *w.Word(op.Args[i].Lo) }
 	var result uint64
 	switch op.Effect {
 	case micro.Refuse:
-		return inLane(NoLane, op.Err)
+		return w.inLane(NoLane, op.Err)
+	case micro.FailInLanes:
+		if lanes := w.Mask(op.Mask); lanes != 0 {
+			return w.inLane(bits.TrailingZeros64(lanes), op.Err)
+		}
+		return nil
 	case micro.Trap:
-		return inLane(NoLane, fmt.Errorf("%w %d", ErrTrap, argument(0)))
+		return w.inLane(NoLane, Trap(argument(0)))
 	case micro.ModeChanged:
 		w.SetModeRegister(w.Specials[micro.Mode])
 		return nil
@@ -65,17 +61,17 @@ func (w *Wave) effect(op *micro.Op) *Fault {
 	return nil
 }
 
-func (w *Wave) toLane(op *micro.Op) {
+func (w *State) toLane(op *micro.Op) {
 	dst, src, to := w.Vector(op.Dst.Lo), w.Vector(op.Args[0].Lo), w.Vector(op.Args[1].Lo)
 	*dst = micro.Register{}
-	for lane := range lanesOf(w.Mask(op.Mask)) {
+	for lane := range micro.LanesOf(w.Mask(op.Mask)) {
 		dst[to[lane]%uint32(w.Lanes)] = src[lane]
 	}
 }
 
 // relative reads or writes the registers some way after an operand's. Beyond
 // the last register, a read gives register 0 and a write is dropped.
-func (w *Wave) relative(op *micro.Op) {
+func (w *State) relative(op *micro.Op) {
 	first := uint64(op.Register.Index) + uint64(*w.Word(op.Args[0].Lo))
 	isVector, writes := op.Register.File == isa.VGPR, op.Effect == micro.WriteRelative
 	count := uint64(len(w.SGPRs))
@@ -91,7 +87,7 @@ func (w *Wave) relative(op *micro.Op) {
 		case writes && !inRange:
 		case writes && isVector:
 			from := w.Vector(op.Args[2].Lo.Plus(i))
-			for lane := range lanesOf(w.Mask(op.Mask)) {
+			for lane := range micro.LanesOf(w.Mask(op.Mask)) {
 				w.VGPRs[n][lane] = from[lane]
 			}
 		case writes:

@@ -4,41 +4,33 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 )
 
-// The reasons for a Fault, besides those of translation and of Memory.
+// The reasons why a wave cannot go on, besides those of translation and of Memory.
 var (
 	ErrOutsideCode = errors.New("no instruction at this address")
-	ErrAccess      = errors.New("invalid memory access")
-	ErrTrap        = errors.New("trap")
+	ErrScratch     = fmt.Errorf("%w", translate.ErrAccess)
 	ErrDeadlock    = errors.New("deadlock")
 	ErrSteps       = errors.New("too many steps")
 )
 
+// A Trap is the error of s_trap: its ID.
+type Trap uint32
+
+func (t Trap) Error() string { return fmt.Sprint("trap ", uint32(t)) }
+
 // NoLane is the lane of what a whole wave does.
 const NoLane = -1
 
-// A Fault is why a wave cannot go on.
-type Fault struct {
-	Err  error
-	PC   uint64
-	Inst isa.Inst
-	Wave int
-	Lane int
+// inLane blames a lane for an error.
+func (w *State) inLane(lane int, err error) error {
+	w.Blamed.Lane = lane
+	return err
 }
 
-func (f *Fault) Error() string {
-	where := fmt.Sprintf("%#x", f.PC)
-	if f.Inst.Len() != 0 {
-		where = fmt.Sprintf("%s at %s", f.Inst, where)
-	}
-	where += fmt.Sprintf(", wave %d", f.Wave)
-	if f.Lane != NoLane {
-		where += fmt.Sprintf(", lane %d", f.Lane)
-	}
-	return where + ": " + f.Err.Error()
+// at blames the whole wave, at an address, for an error.
+func (w *State) at(pc uint64, err error) error {
+	w.Blamed.PC = pc
+	return w.inLane(NoLane, err)
 }
-
-// inLane returns a fault whose place is still to be filled in.
-func inLane(lane int, err error) *Fault { return &Fault{Err: err, Lane: lane} }

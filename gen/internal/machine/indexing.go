@@ -23,7 +23,7 @@ func (t *traits) movesVGPRs(mode uint32) bool {
 }
 
 // displacements returns what MODE adds to the VGPR numbers of an instruction, for each view of them.
-func (w *Wave) displacements(format isa.Format) (by [micro.UnmovedVGPRs]int) {
+func (w *State) displacements(format isa.Format) (by [micro.UnmovedVGPRs]int) {
 	mode, m0 := w.Specials[micro.Mode], w.Specials[isa.M0]
 	for view := range by {
 		switch {
@@ -58,7 +58,7 @@ func isScalar(format isa.Format) bool {
 // Translation has made sure that a result does not overwrite a source that is
 // still needed, but only for the numbers in the instruction. So the result goes
 // to a copy of its registers first.
-func (w *Wave) runIndexed(s *site) *Fault {
+func (w *State) runIndexed(s *site) error {
 	if w.traits.indexesVGPRs && w.Specials[micro.Mode]&modeSkipVector != 0 && !isScalar(s.inst.Format()) {
 		return nil
 	}
@@ -70,7 +70,7 @@ func (w *Wave) runIndexed(s *site) *Fault {
 		switch {
 		case end == 0:
 		case !inRange && w.traits.hasVGPRMSBs:
-			return inLane(NoLane, fmt.Errorf("%w: v%d is beyond the wave's %d VGPRs", translate.ErrRegister, end+by-1, len(w.VGPRs)))
+			return w.inLane(NoLane, fmt.Errorf("%w: v%d is beyond the wave's %d VGPRs", translate.ErrRegister, end+by-1, len(w.VGPRs)))
 		case micro.Bank(view) == micro.DstVGPRs:
 			staging := w.group.stagingRegisters()
 			w.Banks[view], staged = unsafe.Pointer(&staging[0]), staging[first:end]
@@ -88,9 +88,9 @@ func (w *Wave) runIndexed(s *site) *Fault {
 			w.Banks[view] = unsafe.Pointer(&fallback[0])
 		}
 	}
-	fault := w.runOps(s.unit.ops, int(s.first), int(s.end))
+	err := w.runOps(s.unit.ops, int(s.first), int(s.end))
 	copy(results, staged)
-	return fault
+	return err
 }
 
 // stagedRegisters is as far as an instruction's own numbers reach.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/internal/sem/lang"
@@ -25,7 +26,7 @@ type place struct {
 }
 
 // resolve returns where a lane's address leads.
-func (w *Wave) resolve(space lang.Space, address uint64, lane int) place {
+func (w *State) resolve(space lang.Space, address uint64, lane int) place {
 	high, offset := uint32(address>>32), uint64(uint32(address))
 	const scratchSelector = 58 - 32 // the bits of high from here up say that it is scratch
 	switch {
@@ -45,7 +46,7 @@ func (w *Wave) resolve(space lang.Space, address uint64, lane int) place {
 }
 
 // scratchAddress returns where a byte of a lane's scratch is in global memory: the lanes' words take turns.
-func (w *Wave) scratchAddress(offset uint64, lane int) uint64 {
+func (w *State) scratchAddress(offset uint64, lane int) uint64 {
 	base := w.Special64(isa.FlatScratchLo)
 	if w.traits.scratchIsOffset {
 		base = w.scratchBase + base>>32<<8
@@ -53,22 +54,22 @@ func (w *Wave) scratchAddress(offset uint64, lane int) uint64 {
 	return base + offset&^3*uint64(w.Lanes) + uint64(lane)*4 + offset&3
 }
 
-func (w *Wave) checkBounds(at place, size int) error {
-	limit := uint64(len(w.group.LDS))
+func (w *State) checkBounds(at place, size int) error {
+	limit, kind := uint64(len(w.group.LDS)), translate.ErrAccess
 	switch {
 	case at.space == lang.Scratch && w.scratchBytes != 0:
-		limit = uint64(w.scratchBytes)
+		limit, kind = uint64(w.scratchBytes), ErrScratch
 	case at.space != lang.LDS:
 		return nil
 	}
 	if at.address+uint64(size) > limit {
-		return fmt.Errorf("%w: %s at offset %d of %s, which has %d", ErrAccess, spell.Count(size, "byte"), at.address, at.space, limit)
+		return fmt.Errorf("%w: %s at offset %d of %s, which has %d", kind, spell.Count(size, "byte"), at.address, at.space, limit)
 	}
 	return nil
 }
 
 // move loads or stores the bytes at a place.
-func (w *Wave) move(at place, data []byte, stores bool) error {
+func (w *State) move(at place, data []byte, stores bool) error {
 	g := w.group
 	if err := w.checkBounds(at, len(data)); err != nil {
 		return err
@@ -94,7 +95,7 @@ func (w *Wave) move(at place, data []byte, stores bool) error {
 	return nil
 }
 
-func (w *Wave) report(at place, lane int, data []byte, loads, stores bool) {
+func (w *State) report(at place, lane int, data []byte, loads, stores bool) {
 	if observe := w.group.Observer.Access; observe != nil {
 		at = w.asScratch(at)
 		observe(w.index, Access{at.space, at.address, data, lane, loads, stores})
@@ -103,7 +104,7 @@ func (w *Wave) report(at place, lane int, data []byte, loads, stores bool) {
 
 // asScratch turns a global place in the wave's own scratch, which is how buffer
 // instructions reach it, into the offset that an observer is told.
-func (w *Wave) asScratch(at place) place {
+func (w *State) asScratch(at place) place {
 	row, offset := uint64(4*w.Lanes), at.address-w.scratchBase
 	if at.space != lang.Global || offset >= uint64(w.scratchBytes)*uint64(w.Lanes) {
 		return at
@@ -111,7 +112,7 @@ func (w *Wave) asScratch(at place) place {
 	return place{space: lang.Scratch, address: offset/row*4 + offset%4}
 }
 
-func (w *Wave) placeOf(op *micro.Op, lane int) place {
+func (w *State) placeOf(op *micro.Op, lane int) place {
 	own := micro.Join(w.Vector(op.Args[0].Lo)[lane], w.Vector(op.Args[0].Hi)[lane])
 	return w.resolve(op.Space, own+w.Scalar(op.Args[1]), lane)
 }
@@ -124,15 +125,15 @@ func (g *Workgroup) wholeWords(size int32) []byte {
 }
 
 // transfer performs a Load or a Store.
-func (w *Wave) transfer(op *micro.Op, done uint64) *Fault {
+func (w *State) transfer(op *micro.Op, done uint64) error {
 	stores, words := op.Form == micro.Store, w.group.wholeWords(op.Size)
-	for lane := range lanesOf(w.transferPrivately(op, w.Mask(op.Mask)&^done)) {
+	for lane := range micro.LanesOf(w.transferPrivately(op, w.Mask(op.Mask)&^done)) {
 		at := w.placeOf(op, lane)
 		for i := 0; stores && i < len(words)/4; i++ {
 			binary.LittleEndian.PutUint32(words[4*i:], w.Vector(op.Args[2].Lo.Plus(i))[lane])
 		}
 		if err := w.move(at, words[:op.Size], stores); err != nil {
-			return inLane(lane, err)
+			return w.inLane(lane, err)
 		}
 		for i := 0; !stores && i < len(words)/4; i++ {
 			w.Vector(op.Dst.Lo.Plus(i))[lane] = binary.LittleEndian.Uint32(words[4*i:])
@@ -143,14 +144,14 @@ func (w *Wave) transfer(op *micro.Op, done uint64) *Fault {
 }
 
 // transferOnce performs a LoadOnce or a StoreOnce.
-func (w *Wave) transferOnce(op *micro.Op) *Fault {
+func (w *State) transferOnce(op *micro.Op) error {
 	stores, words := op.Form == micro.StoreOnce, w.group.wholeWords(op.Size)
 	at := w.resolve(op.Space, w.Scalar(op.Args[0])+w.Scalar(op.Args[1]), 0)
 	for i := 0; stores && i < len(words)/4; i++ {
 		binary.LittleEndian.PutUint32(words[4*i:], *w.Word(op.Args[2].Lo.Plus(i)))
 	}
 	if err := w.move(at, words[:op.Size], stores); err != nil && (stores || !w.loadWhatExists(at, words[:op.Size])) {
-		return inLane(NoLane, err)
+		return w.inLane(NoLane, err)
 	}
 	for i := 0; !stores && i < len(words)/4; i++ {
 		*w.Word(op.Dst.Lo.Plus(i)) = binary.LittleEndian.Uint32(words[4*i:])
@@ -161,7 +162,7 @@ func (w *Wave) transferOnce(op *micro.Op) *Fault {
 
 // loadWhatExists loads as many bytes as there are at a place, and zeros for the
 // rest. Compilers widen scalar loads past the end of their data.
-func (w *Wave) loadWhatExists(at place, data []byte) bool {
+func (w *State) loadWhatExists(at place, data []byte) bool {
 	n := len(data) - 1
 	for ; n > 0 && !w.canLoad(at, data[:n]); n-- {
 	}
@@ -169,7 +170,7 @@ func (w *Wave) loadWhatExists(at place, data []byte) bool {
 	return n > 0
 }
 
-func (w *Wave) canLoad(at place, data []byte) bool {
+func (w *State) canLoad(at place, data []byte) bool {
 	if windows := w.group.Windows; windows != nil && at.space == lang.Global {
 		// Asking first saves making an error.
 		high, offset := at.address>>32, uint64(uint32(at.address))
@@ -181,25 +182,25 @@ func (w *Wave) canLoad(at place, data []byte) bool {
 }
 
 // atomic performs the Atomic at a position, lane by lane.
-func (w *Wave) atomic(ops []micro.Op, first int) *Fault {
+func (w *State) atomic(ops []micro.Op, first int) error {
 	op := &ops[first]
 	function := ops[first+1 : first+int(op.Distance)]
 	if w.atomicInAllLanes(op, function) {
 		return nil
 	}
 	data := w.group.bytes[:op.Size]
-	for lane := range lanesOf(w.Mask(op.Mask)) {
+	for lane := range micro.LanesOf(w.Mask(op.Mask)) {
 		at, owner := w.placeOf(op, lane), lane
 		if op.Scalar {
 			owner = NoLane
 		}
 		if at.address%uint64(op.Size) != 0 {
-			return inLane(owner, fmt.Errorf("%w: an atomic of %d bytes at %#x is not aligned", ErrAccess, op.Size, at.address))
+			return w.inLane(owner, fmt.Errorf("%w: an atomic of %d bytes at %#x is not aligned", translate.ErrAccess, op.Size, at.address))
 		}
 		w.SetMask(op.Out[0], 1<<lane)
 		for swapped := false; !swapped; {
 			if err := w.move(at, data, false); err != nil {
-				return inLane(owner, err)
+				return w.inLane(owner, err)
 			}
 			var old, updated uint64
 			for i := range op.In {
@@ -220,7 +221,7 @@ func (w *Wave) atomic(ops []micro.Op, first int) *Fault {
 				swapped, err = true, w.move(at, data, true) // no other goroutine can reach it
 			}
 			if err != nil {
-				return inLane(owner, err)
+				return w.inLane(owner, err)
 			}
 		}
 		w.report(at, owner, data, true, true)
@@ -229,7 +230,7 @@ func (w *Wave) atomic(ops []micro.Op, first int) *Fault {
 }
 
 // computeInOneLane runs an atomic's function. For a single lane the portable code is the quicker.
-func (w *Wave) computeInOneLane(ops []micro.Op) {
+func (w *State) computeInOneLane(ops []micro.Op) {
 	for at := 0; at < len(ops); {
 		at, _ = w.perform(ops, at, 0)
 	}

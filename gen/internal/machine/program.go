@@ -1,5 +1,5 @@
-// Package machine executes programs on waves. It is the one engine behind the
-// public packages engine and wave.
+// Package machine executes programs on waves. It is what lies behind the
+// public package engine.
 //
 // A program is translated to micro-operations once. Package vector runs them for
 // as long as it can, and hands back each one that it cannot, which is then
@@ -7,10 +7,12 @@
 package machine
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"sync/atomic"
 
+	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/base/float"
@@ -19,11 +21,12 @@ import (
 // Config is what a Program is made of.
 type Config struct {
 	Processor    translate.Processor
-	Meaning      func(isa.Op) (*translate.Meaning, error) // called by one goroutine at a time
+	SemanticsOf  func(isa.Op) (*translate.Semantics, error) // called by one goroutine at a time
 	Address      uint64
 	Code         []byte
 	Decode       func(code []byte) (isa.Inst, error)
 	VGPRs, AGPRs int
+	SGPRs        int // all, if zero
 
 	// Unencoded, if set, is the instruction at Address, in place of what Code has there.
 	Unencoded *translate.Instruction
@@ -88,7 +91,7 @@ func NewProgram(c Config) *Program {
 	return &Program{
 		Config: c, traits: traitsOf(c.Processor),
 		sites:      [...][]atomic.Pointer[site]{make([]atomic.Pointer[site], words), make([]atomic.Pointer[site], words)},
-		translator: translate.Translator{Processor: c.Processor, Meaning: c.Meaning, VGPRs: c.VGPRs, AGPRs: c.AGPRs},
+		translator: translate.Translator{Processor: c.Processor, SemanticsOf: c.SemanticsOf, VGPRs: c.VGPRs, AGPRs: c.AGPRs, SGPRs: cmp.Or(c.SGPRs, micro.SGPRCount)},
 	}
 }
 

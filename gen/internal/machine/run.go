@@ -3,32 +3,31 @@ package machine
 import (
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/internal/machine/vector"
-	"github.com/tdgen/tdgen/gen/isa"
 )
 
 // run executes instructions until the wave ends, waits, yields, faults, or has
 // executed about as many as fuel. It stops only at a jump.
-func (w *Wave) run(fuel uint64) *Fault {
+func (w *State) run(fuel uint64) error {
 	w.yields = false
 	for stop := w.Executed + fuel; w.Status == Ready && !w.yields && w.Executed < stop; {
-		var fault *Fault
+		var err error
 		if w.indexing || w.group.Observer.Step != nil {
-			fault = w.Step()
+			err = w.Step()
 		} else {
-			fault = w.runUnit(int64(stop - w.Executed))
+			err = w.runUnit(int64(stop - w.Executed))
 		}
-		if fault != nil {
-			return fault
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
 // runUnit executes from the PC for as long as the wave stays in one unit.
-func (w *Wave) runUnit(fuel int64) *Fault {
+func (w *State) runUnit(fuel int64) error {
 	entry, err := w.group.Program.site(quick, w.PC)
 	if err != nil {
-		return w.locate(inLane(NoLane, err), isa.Inst{})
+		return w.at(w.PC, err)
 	}
 	u := entry.unit
 	w.UseConstants(&u.constants)
@@ -40,10 +39,11 @@ func (w *Wave) runUnit(fuel int64) *Fault {
 		op := &u.ops[at]
 		w.Executed = executed + uint64(fuel-w.Fuel+int64(op.Site)-int64(entry.index))
 		if op.Form != micro.Jump {
-			next, fault := w.perform(u.ops, at, done)
-			if fault != nil {
+			next, err := w.perform(u.ops, at, done)
+			if err != nil {
 				w.PC = u.sites[op.Site].address
-				return w.locate(fault, u.sites[op.Site].inst)
+				w.Blamed.PC = w.PC
+				return err
 			}
 			at = next
 			continue
@@ -57,17 +57,18 @@ func (w *Wave) runUnit(fuel int64) *Fault {
 		default:
 			w.Executed++
 			w.last, w.PC = u.sites[op.Site].address, w.Scalar(op.Args[0])
+			w.calls.jumped(&u.sites[op.Site], w.PC)
 			return nil
 		}
 	}
 }
 
 // Step executes one instruction of a wave that is Ready.
-func (w *Wave) Step() *Fault {
+func (w *State) Step() error {
 	g := w.group
 	s, err := g.Program.site(exact, w.PC)
 	if err != nil {
-		return w.locate(inLane(NoLane, err), isa.Inst{})
+		return w.at(w.PC, err)
 	}
 	g.attach(w)
 	if g.Observer.Step != nil {
@@ -75,16 +76,16 @@ func (w *Wave) Step() *Fault {
 	}
 	w.UseConstants(&s.unit.constants)
 	w.last, w.PC = s.address, s.address+uint64(s.length)
-	var fault *Fault
 	if w.indexing {
-		fault = w.runIndexed(s)
+		err = w.runIndexed(s)
 	} else {
-		fault = w.runOps(s.unit.ops, int(s.first), int(s.end))
+		err = w.runOps(s.unit.ops, int(s.first), int(s.end))
 	}
-	if fault != nil {
-		w.PC = s.address
-		return w.locate(fault, s.inst)
+	if err != nil {
+		w.PC, w.Blamed.PC = s.address, s.address
+		return err
 	}
+	w.calls.jumped(s, w.PC)
 	w.Executed++
 	if g.Observer.Step != nil {
 		g.Observer.Step(w.index, s.address, s.inst, true)
@@ -93,20 +94,20 @@ func (w *Wave) Step() *Fault {
 }
 
 // runOps runs operations of one instruction.
-func (w *Wave) runOps(ops []micro.Op, at, end int) (fault *Fault) {
+func (w *State) runOps(ops []micro.Op, at, end int) (err error) {
 	const noJumps = -1 << 40
 	w.Fuel = noJumps
-	for at < end && fault == nil {
+	for at < end && err == nil {
 		var done uint64
 		if at, done = vector.Run(&w.Frame, ops, at, end); at < end {
-			at, fault = w.perform(ops, at, done)
+			at, err = w.perform(ops, at, done)
 		}
 	}
-	return fault
+	return err
 }
 
 // perform performs an operation in the lanes that are not done, and returns the next.
-func (w *Wave) perform(ops []micro.Op, at int, done uint64) (next int, fault *Fault) {
+func (w *State) perform(ops []micro.Op, at int, done uint64) (next int, err error) {
 	switch op := &ops[at]; op.Form {
 	case micro.Skip:
 		if w.Branches(op) {
@@ -117,23 +118,17 @@ func (w *Wave) perform(ops []micro.Op, at int, done uint64) (next int, fault *Fa
 			w.PC = w.Scalar(op.Args[0])
 		}
 	case micro.Load, micro.Store:
-		fault = w.transfer(op, done)
+		err = w.transfer(op, done)
 	case micro.LoadOnce, micro.StoreOnce:
-		fault = w.transferOnce(op)
+		err = w.transferOnce(op)
 	case micro.Atomic:
 		return at + int(op.Distance), w.atomic(ops, at)
 	case micro.Native:
 		op.Native(&w.Frame, op)
 	case micro.Effect:
-		fault = w.effect(op)
+		err = w.effect(op)
 	default:
 		w.Compute(op, done)
 	}
-	return at + 1, fault
-}
-
-// locate completes a fault of the instruction at the PC.
-func (w *Wave) locate(fault *Fault, inst isa.Inst) *Fault {
-	fault.PC, fault.Inst, fault.Wave = w.PC, inst, w.index
-	return fault
+	return at + 1, err
 }

@@ -19,14 +19,15 @@ type unit struct {
 
 // A site is an instruction at its address.
 type site struct {
-	unit       *unit
-	address    uint64
-	inst       isa.Inst
-	err        error // why it cannot be executed
-	first, end int32 // in unit.ops
-	index      uint16
-	length     uint8
-	reach      [micro.VGPRViews][2]uint16
+	unit             *unit
+	address          uint64
+	inst             isa.Inst
+	err              error // why it cannot be executed
+	first, end       int32 // in unit.ops
+	index            uint16
+	length           uint8
+	calls, mayReturn bool
+	reach            [micro.VGPRViews][2]uint16
 }
 
 func (s *site) next() uint64 { return s.address + uint64(s.length) }
@@ -90,6 +91,7 @@ func (d *draft) translateSite(i int, unused translate.Scalars) {
 		result.Escapes = true
 	}
 	s.end, s.reach = int32(len(d.ops)), result.Reach
+	s.calls, s.mayReturn = result.Calls, result.Indirect
 }
 
 // unusedResults returns, for each site, the scalar registers that it writes and
@@ -138,7 +140,7 @@ func (d *draft) layOut() {
 		s, result := &u.sites[i], &d.results[i]
 		ops := d.ops[s.first:s.end]
 		s.first, u.ops = int32(len(u.ops)), append(u.ops, ops...)
-		if s.end = int32(len(u.ops)); result.HasTarget {
+		if s.end = int32(len(u.ops)); result.HasTarget && !s.calls {
 			targets[len(u.ops)-1] = result.Target
 		}
 		if result.Continues && (i+1 == len(u.sites) || u.sites[i+1].address != s.next()) {

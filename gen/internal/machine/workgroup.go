@@ -32,7 +32,7 @@ type Workgroup struct {
 	Program  *Program
 	Memory   Memory
 	Windows  *[]micro.Window // what the vector code may reach of Memory; may be nil
-	Waves    []Wave
+	Waves    []State
 	LDS      []byte
 	Observer Observer
 
@@ -43,7 +43,7 @@ type Workgroup struct {
 
 // NewWorkgroup returns a workgroup whose waves start at an address.
 func NewWorkgroup(p *Program, memory Memory, waves, ldsBytes int, pc uint64) *Workgroup {
-	g := &Workgroup{Program: p, Memory: memory, Waves: make([]Wave, waves), LDS: make([]byte, ldsBytes)}
+	g := &Workgroup{Program: p, Memory: memory, Waves: make([]State, waves), LDS: make([]byte, ldsBytes)}
 	registers := make([]micro.Register, waves*(p.VGPRs+p.AGPRs))
 	for i := range g.Waves {
 		w := &g.Waves[i]
@@ -69,7 +69,7 @@ func (g *Workgroup) Reset(pc uint64) {
 }
 
 // attach lets a wave's vector code reach memory, unless each access must be seen.
-func (g *Workgroup) attach(w *Wave) {
+func (g *Workgroup) attach(w *State) {
 	w.Global, w.LDS = nil, micro.Window{}
 	if g.Observer.Access != nil {
 		return
@@ -85,7 +85,7 @@ const turnLength = 1 << 12
 
 // Turn gives each wave that can run a turn, and reports whether all have ended.
 // With a limit, a wave that executes more instructions than that faults.
-func (g *Workgroup) Turn(limit uint64) (ended bool, fault *Fault) {
+func (g *Workgroup) Turn(limit uint64) (ended bool, blamed *State, err error) {
 	for i := range g.Waves {
 		w := &g.Waves[i]
 		if w.Status != Ready {
@@ -96,32 +96,26 @@ func (g *Workgroup) Turn(limit uint64) (ended bool, fault *Fault) {
 			fuel = min(fuel, limit-min(w.Executed, limit)+1)
 		}
 		g.attach(w)
-		if fault := w.run(fuel); fault != nil {
-			return false, fault
+		if err := w.run(fuel); err != nil {
+			return false, w, err
 		}
 		if limit != 0 && w.Executed > limit {
-			return false, w.faultAtLast(fmt.Errorf("%w: a wave may execute %d instructions", ErrSteps, limit))
+			return false, w, w.at(w.last, fmt.Errorf("%w: a wave may execute %d instructions", ErrSteps, limit))
 		}
 	}
-	var waiting *Wave
+	var waiting *State
 	for i := range g.Waves {
 		switch w := &g.Waves[i]; {
 		case w.Status == Ready:
-			return false, nil
+			return false, nil, nil
 		case w.Status == Waiting && waiting == nil:
 			waiting = w
 		}
 	}
 	if waiting != nil {
 		b := g.barrierOrNone(waiting.barriers.waitsFor)
-		return false, waiting.faultAtLast(fmt.Errorf("%w: every wave that has not ended waits at a barrier, and this one has %d of %d signals",
+		return false, waiting, waiting.at(waiting.last, fmt.Errorf("%w: every wave that has not ended waits at a barrier, and this one has %d of %d signals",
 			ErrDeadlock, b.signals, b.members))
 	}
-	return true, nil
-}
-
-// faultAtLast returns a fault of the instruction that the wave executed last.
-func (w *Wave) faultAtLast(err error) *Fault {
-	inst, _ := w.group.Program.Inst(w.last)
-	return &Fault{Err: err, PC: w.last, Inst: inst, Wave: w.index, Lane: NoLane}
+	return true, nil, nil
 }

@@ -47,7 +47,7 @@ const (
 // A Call is one operation, and a wave to run it on as often as a test likes.
 type Call struct {
 	Definition *lang.Definition
-	Wave       *machine.Wave // all lanes are active, and Wave.SetModeRegister sets MODE
+	Wave       *machine.State // all lanes are active, and Wave.SetModeRegister sets MODE
 	Group      *machine.Workgroup
 	Memory     *engine.Sparse
 
@@ -82,7 +82,7 @@ func New(tb testing.TB, p Processor, operations []engine.Operation, op isa.Op) *
 	c.Inst = translate.Instruction{Op: op, Mnemonic: string(op), Format: isa.FormatVOP3, Flags: isa.KeepsHalf, Len: 8}
 	c.layOutOperands(p.WaveSize())
 	program := machine.NewProgram(machine.Config{
-		Processor: p, Meaning: func(isa.Op) (*translate.Meaning, error) { return meaning, nil },
+		Processor: p, SemanticsOf: func(isa.Op) (*translate.Semantics, error) { return meaning, nil },
 		Address: Address, Code: make([]byte, c.Inst.Len), VGPRs: vgprs, Unencoded: &c.Inst,
 	})
 	c.Group = machine.NewWorkgroup(program, c.Memory, 1, ldsBytes, Address)
@@ -199,8 +199,8 @@ func (c *Call) SetSCC(holds bool) { c.Wave.SetSpecial64(micro.SCC, -lang.Bit(hol
 // Run executes the instruction. Afterwards Wave.PC is where the wave would go on.
 func (c *Call) Run() error {
 	c.Wave.PC = Address
-	if fault := c.Wave.Step(); fault != nil {
-		return fault.Err
+	if err := c.Wave.Step(); err != nil {
+		return err
 	}
 	executed.Store(c.Inst.Op, true)
 	return nil

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"fmt"
+	"hash/crc32"
 	"strconv"
 	"strings"
 )
@@ -97,4 +98,10 @@ func (n *Node) write(text *strings.Builder) {
 		arg.write(text)
 	}
 	text.WriteByte(')')
+}
+
+// Digest returns a checksum of an operation's statements and of the code that was made of them.
+func Digest(statements string, code []string) string {
+	sum := crc32.ChecksumIEEE([]byte(statements + "\x00" + strings.Join(code, "\x00")))
+	return fmt.Sprintf("%08x", sum)
 }

@@ -124,6 +124,7 @@ const (
 	OpYield
 	OpTrap
 	OpUnsupported
+	OpInvalidAccess
 
 	// Matrices.
 

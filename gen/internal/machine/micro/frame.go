@@ -1,6 +1,7 @@
 package micro
 
 import (
+	"iter"
 	"unsafe"
 
 	"github.com/tdgen/tdgen/internal/base/float"
@@ -194,3 +195,11 @@ func Join(low, high uint32) uint64 { return uint64(low) | uint64(high)<<32 }
 
 // SetLanes sets the size of the wave.
 func (f *Frame) SetLanes(lanes int) { f.Lanes, f.HighLanes = lanes, uint32((uint64(1)<<lanes-1)>>32) }
+
+// LanesOf yields the lanes whose bits are set in a mask, lowest first.
+func LanesOf(mask uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for ; mask != 0 && yield(int(lowest(mask))); mask &= mask - 1 {
+		}
+	}
+}

@@ -92,7 +92,8 @@ type EffectKind uint8
 
 // The effects. Most are the primitives of the same names.
 const (
-	Refuse EffectKind = iota + 1
+	Refuse      EffectKind = iota + 1
+	FailInLanes            // with Err, unless Mask is empty
 	ModeChanged
 	ReadRelative
 	WriteRelative

@@ -17,6 +17,7 @@ type write struct {
 // commit records the writes as copies, and then whatever leaves the instruction.
 func (t *run) commit() {
 	t.care = t.truth(true)
+	t.keepsNext = slices.ContainsFunc(t.writes, func(w write) bool { return w.from == literalWord(uint32(t.next)) })
 	t.writes = slices.DeleteFunc(t.writes, func(w write) bool { return w.to == w.from || t.Unused.has(w.to) })
 	for _, w := range t.writes {
 		t.result.Writes.add(w.to)
@@ -73,9 +74,10 @@ func (t *run) exit() step {
 	default:
 		target, taken = t.conditionalTarget(target, next)
 		t.result.Target, t.result.HasTarget = target.known()
-		t.result.Escapes = !t.result.HasTarget
+		t.result.Indirect, t.result.Escapes = !t.result.HasTarget, !t.result.HasTarget
 		// A call comes back, and is told from a jump by keeping its address.
-		t.result.Continues = !taken.is(1) || len(t.writes) > 0
+		t.result.Calls = taken.is(1) && t.keepsNext
+		t.result.Continues = !taken.is(1) || t.result.Calls
 	}
 	mask, ifEmpty := t.jumpTest(taken)
 	s := step{Detail: detailOf(detailKey{form: micro.Jump, inverted: ifEmpty})}

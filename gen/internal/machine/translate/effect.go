@@ -2,6 +2,7 @@ package translate
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/isa"
@@ -50,6 +51,8 @@ func (t *run) machinePrimitive(n *lang.Node) value {
 		return t.matrixProduct(n)
 	case lang.OpUnsupported:
 		return t.unsupported(errors.New(n.Args[0].Name))
+	case lang.OpInvalidAccess:
+		return t.invalidAccess(n.Args[0].Name)
 	case lang.OpFeature:
 		return t.truth(t.Processor.HasFeature(n.Args[0].Name))
 	case lang.OpField:
@@ -134,6 +137,14 @@ func (t *run) unsupported(why error) value {
 		refuse("%w", why)
 	}
 	t.add(step{Detail: &micro.Detail{Form: micro.Effect, Effect: micro.Refuse, Err: t.noSemantics(why)}}, 0, 0)
+	return value{}
+}
+
+func (t *run) invalidAccess(why string) value {
+	t.needsMachine("memory")
+	s := step{Detail: &micro.Detail{Form: micro.Effect, Effect: micro.FailInLanes, Err: fmt.Errorf("%w: %s", ErrAccess, why)}}
+	s.mask = t.reached().words
+	t.add(s, 0, 0)
 	return value{}
 }
 

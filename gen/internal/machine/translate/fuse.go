@@ -18,7 +18,7 @@ func (t *run) fuse(op lang.Op, a, b value) (v value, ok bool) {
 			return t.binary(lang.OpAndNot, other, s.given[0].as(x.Type)), true
 		case op == lang.OpAdd && s.Op == lang.OpSelect && s.Form == micro.Lanes && s.given[1].is(1) && s.given[2].is(0):
 			return t.emit(micro.Lanes, lang.OpAddBit, lang.U32, s.given[0], other.word(0)).as(a.Type), true
-		case op == lang.OpAdd && s.Op == lang.OpShl && x.varies() && isBelow(s.given[1], 32) && !t.meaning.accessesMemory():
+		case op == lang.OpAdd && s.Op == lang.OpShl && x.varies() && isBelow(s.given[1], 32) && !t.semantics.accessesMemory():
 			return t.apply(lang.OpShiftAdd, x.Type, s.given[0].as(x.Type), s.given[1], other), true
 		}
 	}
@@ -42,7 +42,7 @@ func (t *run) fuseFloat(op lang.Op, args []value) (v value, ok bool) {
 }
 
 // accessesMemory says that sums are best left as they are, for splitAddress.
-func (m *Meaning) accessesMemory() bool {
+func (m *Semantics) accessesMemory() bool {
 	for space := lang.Global; space <= lang.Scratch; space++ {
 		if m.asks[question{lang.OpLoad, space.String()}] || m.asks[question{lang.OpStore, space.String()}] {
 			return true

@@ -15,7 +15,7 @@ func (t *run) access(n *lang.Node, form, formOnce micro.Form) step {
 	address, base := t.splitAddress(t.expression(n.Args[1]))
 	address, base = t.resize(lang.U64, address), t.resize(lang.U64, base)
 	s := step{in: [3][]word{address.words, base.words}}
-	if t.meaning.Scope != lang.Scalar {
+	if t.semantics.Scope != lang.Scalar {
 		s.in[0], s.mask = t.inEveryLane(address.words), t.reached().words
 	} else if form = formOnce; address.varies() {
 		refuse("the lanes would give a scalar access different addresses")
@@ -51,7 +51,7 @@ func bytesOf(typ lang.Type) int {
 }
 
 func (t *run) dataBank() micro.Bank {
-	if t.meaning.Scope == lang.Scalar {
+	if t.semantics.Scope == lang.Scalar {
 		return micro.ScalarTemporaries
 	}
 	return micro.VectorTemporaries
@@ -61,7 +61,7 @@ func (t *run) load(n *lang.Node) value {
 	s := t.access(n, micro.Load, micro.LoadOnce)
 	s.size = bytesOf(n.Type)
 	loaded := t.unpack(n.Type, t.add(s, t.dataBank(), n.Type.Words()), 0, true)
-	if t.meaning.crossesLanes && s.Form == micro.Load { // other lanes may look at one that loaded nothing
+	if t.semantics.crossesLanes && s.Form == micro.Load { // other lanes may look at one that loaded nothing
 		return t.choose(t.reached(), loaded, t.constant(n.Type, 0))
 	}
 	return loaded
@@ -81,7 +81,7 @@ func (t *run) store(n *lang.Node) value {
 // atomic records the function of the old value as steps that the machine runs for one lane at a time.
 func (t *run) atomic(n *lang.Node) value {
 	s := t.access(n, micro.Atomic, micro.Atomic)
-	if t.meaning.Scope == lang.Scalar {
+	if t.semantics.Scope == lang.Scalar {
 		// It is lane 0's access.
 		care := t.care
 		t.care = t.laneMask(t.u32(1))
@@ -91,7 +91,7 @@ func (t *run) atomic(n *lang.Node) value {
 	if s.size = bytesOf(n.Type); s.size != 4 && s.size != 8 {
 		refuse("an atomic has 32 or 64 bits, and not %d", n.Type.Size())
 	}
-	s.Detail = &micro.Detail{Form: micro.Atomic, Space: s.Space, Scalar: t.meaning.Scope == lang.Scalar}
+	s.Detail = &micro.Detail{Form: micro.Atomic, Space: s.Space, Scalar: t.semantics.Scope == lang.Scalar}
 	old := t.newTemporary(micro.VectorTemporaries, n.Type.Words())
 	oneLane := t.newTemporary(micro.ScalarTemporaries, t.lanes/32)
 	s.out = append(append(take(&t.wordPool, len(old)+len(oneLane))[:0], old...), oneLane...)
@@ -110,7 +110,7 @@ func (t *run) atomic(n *lang.Node) value {
 			refuse("an atomic's function may only compute")
 		}
 	}
-	if t.meaning.Scope == lang.Scalar {
+	if t.semantics.Scope == lang.Scalar {
 		scalars := take(&t.wordPool, len(old))
 		for i, w := range old {
 			scalars[i] = t.fromLane(t.valueOf(lang.U32, w), t.u32(0)).words[0]

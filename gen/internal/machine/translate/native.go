@@ -14,13 +14,11 @@ import (
 type Native struct {
 	Run     func(*micro.Frame, *micro.Op)
 	Clamped func(*micro.Frame, *micro.Op) // if not nil, replaces Run under clamp
-
-	OfOneWave bool // the functions keep state, so no other wave may call them
 }
 
 // callNative records the call that stands in for the statements. A scalar operation is lane 0's.
 func (t *run) callNative(operands []variable) {
-	native, scalar := t.meaning.Native, t.meaning.Scope == lang.Scalar
+	native, scalar := t.semantics.Native, t.semantics.Scope == lang.Scalar
 	s := step{Detail: &micro.Detail{Form: micro.Native, Native: native.Run}, mask: t.active.words}
 	if native.Clamped != nil && t.inst.setting(isa.FieldClamp) != 0 {
 		s.Native = native.Clamped
@@ -63,14 +61,14 @@ func (t *run) callNative(operands []variable) {
 // A Scan is an exclusive scan that was compiled to Go.
 type Scan = func(dst, src, masks []uint32, exec uint64, clamp bool)
 
-// Decode returns the meaning of an operation in generated code. Its scan may be nil.
-func Decode(code []string, scan Scan) (*Meaning, error) {
+// Decode returns the semantics of an operation in generated code. Its scan may be nil.
+func Decode(code []string, scan Scan) (*Semantics, error) {
 	d, err := lang.Decode(code)
 	switch {
 	case err != nil:
 		return nil, err
 	case scan == nil:
-		return NewMeaning(d, nil), nil
+		return NewSemantics(d, nil), nil
 	}
 	call := func(clamp bool) func(*micro.Frame, *micro.Op) {
 		return func(f *micro.Frame, op *micro.Op) {
@@ -78,5 +76,5 @@ func Decode(code []string, scan Scan) (*Meaning, error) {
 			scan(dst[:f.Lanes], src[:f.Lanes], masks[:f.Lanes], f.Mask(op.Mask), clamp)
 		}
 	}
-	return NewMeaning(d, &Native{Run: call(false), Clamped: call(true)}), nil
+	return NewSemantics(d, &Native{Run: call(false), Clamped: call(true)}), nil
 }

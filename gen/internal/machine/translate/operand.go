@@ -26,7 +26,7 @@ func isNull(o *isa.Operand) bool { return o.File == isa.Special && o.Index == is
 
 // wholeType returns the type of all of an operand, which for a packed operation is two of those declared.
 func (t *run) wholeType(declared lang.Operand) lang.Type {
-	if t.meaning.Scope == lang.Packed {
+	if t.semantics.Scope == lang.Packed {
 		declared.Type.Len = 2
 	}
 	return declared.Type
@@ -67,7 +67,7 @@ func (t *run) registers(o *isa.Operand) []word {
 	case isa.AGPR:
 		first.bank, count = micro.AGPRs, t.AGPRs
 	case isa.SGPR:
-		first.bank, count = micro.SGPRs, micro.SGPRCount
+		first.bank, count = micro.SGPRs, t.SGPRs
 	case isa.TTMP:
 		first, count = special(micro.TTMP0+o.Index), micro.TTMPs
 	case isa.Special:
@@ -169,17 +169,18 @@ func (t *run) constantBits(o *isa.Operand, typ lang.Type) uint64 {
 	case typ.Element() != lang.BF16 || o.Value <= largestInline || o.Value >= smallestInline:
 		return o.Value
 	}
-	// The hardware supplies an inline float as an f32, so the bf16 is its high half. Older
-	// tables do not say so, and code that was compiled with them expects it in the low half.
+	// From gfx1250 the hardware supplies an inline float as an f32, so the bf16 is its high half.
 	const inverseTwoPi = 0x3e22f983
 	whole := o.Value << 16
 	if o.Value == inverseTwoPi>>16 {
 		whole = inverseTwoPi
 	}
-	switch packed := o.Type == isa.V2BF16; {
+	switch packed, fromF32 := o.Type == isa.V2BF16, t.Processor.HasFeature("gfx1250-insts"); {
 	case !packed && o.OpSel:
 		o.OpSel = false
-	case !t.Processor.HasFeature("bf16-from-upper-fp32"):
+	case packed && !fromF32 && t.Processor.Generation() >= 11:
+		return o.Value<<16 | o.Value // a dot product takes it for both factors, whatever op_sel says
+	case !fromF32:
 	case packed:
 		return whole
 	case t.inst.Format == isa.FormatVOP3:
@@ -204,7 +205,7 @@ func (t *run) maskOperand(declared lang.Operand) *isa.Operand {
 		implied = isa.WritesVCC
 	}
 	switch {
-	case t.meaning.Scope == lang.Scalar:
+	case t.semantics.Scope == lang.Scalar:
 		return &sccOperand
 	case o != nil:
 		return o
@@ -234,14 +235,14 @@ func (t *run) readOperand(declared lang.Operand) value {
 		return t.constant(typ, 0)
 	}
 	words := t.rawWords(o, typ, declared.Optional)
-	if o.Role == isa.Src0 && !t.meaning.uses(lang.OpDPP) {
+	if o.Role == isa.Src0 && !t.semantics.uses(lang.OpDPP) {
 		words = t.shuffled(words)
 	}
-	if t.meaning.Scope == lang.Scalar && words[0].bank.IsVector() {
+	if t.semantics.Scope == lang.Scalar && words[0].bank.IsVector() {
 		words = t.inFirstActiveLane(words)
 	}
 	v := t.selectPart(declared.Name, o, typ, words)
-	if t.meaning.appliesSigns(declared.Name) || !o.Neg && !o.Abs && !o.NegHi {
+	if t.semantics.appliesSigns(declared.Name) || !o.Neg && !o.Abs && !o.NegHi {
 		return v
 	}
 	if v.Len == 0 {
@@ -261,7 +262,7 @@ func (t *run) readMask(o *isa.Operand) value {
 	switch {
 	case o == nil:
 		return t.truth(false)
-	case t.meaning.Scope == lang.Scalar:
+	case t.semantics.Scope == lang.Scalar:
 		scc, _ := t.condition(o)
 		return scc
 	}
@@ -314,9 +315,12 @@ func (t *run) selectPart(name string, o *isa.Operand, typ lang.Type, words []wor
 	}
 	_, hasOpSelHi := t.inst.field(isa.FieldOpSelHi)
 	switch {
-	case t.meaning.appliesOpSel(name):
+	case t.semantics.appliesOpSel(name):
 	case typ.Len == 2 && hasOpSelHi && o.Role != isa.Dst && !o.Implicit:
 		pair := t.unpack(typ, words, 0, false)
+		if typ.Bits >= 32 && t.Processor.Generation() >= 12 && !words[0].bank.IsVector() {
+			return t.withElement(pair, 1, pair.elements[0]) // both halves get a scalar source's first element
+		}
 		low, high := pair.elements[lang.Bit(o.OpSel)], pair.elements[lang.Bit(o.OpSelHi)]
 		return t.withElement(t.withElement(pair, 0, low), 1, high)
 	case !t.inHighHalf(o):

@@ -146,7 +146,7 @@ func (t *run) canRedirect(at int, w write) bool {
 			return false
 		case i > w.step && usesResult && slices.ContainsFunc(t.writes, func(later write) bool { return later.step > w.step && later.to.same(w.to) }):
 			return false
-		case usesResult && (!sameLanes || !s.isPure() || t.meaning.crossesLanes && w.to.bank.IsVector()):
+		case usesResult && (!sameLanes || !s.isPure() || t.semantics.crossesLanes && w.to.bank.IsVector()):
 			return false
 		case usesResult && movesAlone && s.readsAsMask(w.from):
 			return false

@@ -35,7 +35,7 @@ func (t *run) writeOperand(declared lang.Operand, v value) {
 		words = t.placePart(declared.Name, o, v.Type, value{Type: lang.U32, words: words[:1]}, t.valueOf(lang.U32, registers[0])).words
 	}
 	mask := t.active
-	if t.meaning.Scope == lang.Scalar {
+	if t.semantics.Scope == lang.Scalar {
 		mask = t.execMask()
 	}
 	for i, register := range registers {
@@ -54,7 +54,7 @@ func (t *run) writeMask(o *isa.Operand, v value) {
 
 // modifyResult applies omod and then clamp to a float, or to each of several.
 func (t *run) modifyResult(v value) value {
-	m := t.meaning
+	m := t.semantics
 	omod := t.inst.setting(isa.FieldOMod)
 	scales := omod != 0 && !m.IgnoresOmod && !m.readsField(isa.FieldOMod)
 	clamps := t.inst.setting(isa.FieldClamp) != 0 && !m.IgnoresClamp && !m.appliesClamp()
@@ -93,10 +93,12 @@ func (t *run) placePart(name string, o *isa.Operand, typ lang.Type, result, old 
 		return result
 	}
 	offset := 0
-	if o.OpSel && !t.meaning.appliesOpSel(name) {
+	if o.OpSel && !t.semantics.appliesOpSel(name) {
 		offset = 16
 	}
-	return t.insert(old, result, offset, 16, t.inst.Flags&isa.KeepsHalf != 0 && !t.meaning.ClearsHalf)
+	// gfx8 keeps no half, although it shares some encodings with gfx9.
+	keeps := t.inst.Flags&isa.KeepsHalf != 0 && !t.semantics.ClearsHalf && t.Processor.Generation() >= 9
+	return t.insert(old, result, offset, 16, keeps)
 }
 
 // insert moves part up to an offset, among the other bits of old if it keeps them.

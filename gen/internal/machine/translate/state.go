@@ -35,7 +35,7 @@ func (t *run) execMask() value {
 func (t *run) declareState() {
 	t.variables = t.variables[:0]
 	for _, r := range stateRegisters {
-		if !t.meaning.asks[question{name: r.name}] {
+		if !t.semantics.asks[question{name: r.name}] {
 			continue
 		}
 		v := value{Type: lang.States[r.name].Type, words: t.stateWords(r)}
@@ -44,7 +44,7 @@ func (t *run) declareState() {
 		}
 		t.declare(r.name, v)
 	}
-	if t.meaning.asks[question{name: "pc"}] {
+	if t.semantics.asks[question{name: "pc"}] {
 		t.needsMachine("program counter")
 		t.declare("pc", t.constant(lang.U64, t.next))
 	}

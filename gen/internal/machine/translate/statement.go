@@ -125,7 +125,7 @@ func (t *run) under(condition value, body func()) {
 	}
 	t.covered(skip, func() {
 		t.path = t.binary(lang.OpAnd, path, condition)
-		if condition.varies() && !t.meaning.crossesLanes && !t.shuffle.used {
+		if condition.varies() && !t.semantics.crossesLanes && !t.shuffle.used {
 			t.care = t.binary(lang.OpAnd, condition, care)
 		}
 		body()
@@ -146,7 +146,7 @@ func (t *run) covered(head step, body func()) {
 
 // reached returns the lanes that are active and reach the statement being run.
 func (t *run) reached() value {
-	if !t.meaning.crossesLanes && !t.shuffle.used {
+	if !t.semantics.crossesLanes && !t.shuffle.used {
 		return t.care
 	}
 	return t.binary(lang.OpAnd, t.path, t.active)
@@ -207,7 +207,7 @@ func (t *run) primitive(n *lang.Node) value {
 }
 
 func (t *run) call(n *lang.Node) (result value) {
-	f := t.meaning.functions[n.Name]
+	f := t.semantics.functions[n.Name]
 	if f == nil || len(f.Params) != len(n.Args) || t.depth >= maxDepth {
 		refuse("its code cannot call %s", n.Name)
 	}

@@ -22,6 +22,9 @@ var ErrNoSemantics = errors.New("no semantics")
 // ErrRegister is wrapped by the error for an instruction that names a register which its wave lacks.
 var ErrRegister = errors.New("no such register")
 
+// ErrAccess is wrapped by the error for an access to memory that is not there.
+var ErrAccess = errors.New("invalid memory access")
+
 // An Instruction is what translation needs of an [isa.Inst]. An operation can
 // also be run on operands that no encoding has.
 type Instruction struct {
@@ -83,11 +86,11 @@ type Processor interface {
 // A Translator translates instructions for one processor. It is not safe for concurrent use.
 type Translator struct {
 	Processor Processor
-	// Meaning returns an operation's semantics, or nil if it has none.
-	Meaning   func(isa.Op) (*Meaning, error)
-	Constants *micro.Constants
+	// SemanticsOf returns an operation's semantics, or nil if it has none.
+	SemanticsOf func(isa.Op) (*Semantics, error)
+	Constants   *micro.Constants
 
-	VGPRs, AGPRs int // how many a wave has
+	VGPRs, AGPRs, SGPRs int // how many a wave has
 	// RegistersOnly refuses what needs more than VGPRs, SGPRs, EXEC, VCC, M0, SCC and MODE.
 	RegistersOnly bool
 
@@ -103,7 +106,9 @@ type Result struct {
 	// Target is where the last operation, a Jump, leads, if HasTarget. The caller may give it a Distance.
 	Target    uint64
 	HasTarget bool
+	Indirect  bool // it jumps to an address that is not known
 	SetsMode  bool
+	Calls     bool // its jump keeps the address to come back to
 	Continues bool // the next instruction may be executed after it
 
 	// Reach is the VGPRs that it uses through each view, as [first, end).
@@ -148,10 +153,10 @@ func (tr *Translator) Instructions(ops []micro.Op, parts []Instruction, address 
 	}()
 	for i := range parts {
 		t.inst = &parts[i]
-		if t.meaning, err = tr.Meaning(t.inst.Op); err != nil {
+		if t.semantics, err = tr.SemanticsOf(t.inst.Op); err != nil {
 			return ops, Result{}, t.noSemantics(err)
 		}
-		if t.meaning == nil {
+		if t.semantics == nil {
 			return ops, Result{}, fmt.Errorf("%w for %s", ErrNoSemantics, t.inst.Mnemonic)
 		}
 		t.instruction()
@@ -170,12 +175,12 @@ func (t *run) noSemantics(why error) error {
 // A run is the state of one translation. Its slices are reused by the next.
 type run struct {
 	*Translator
-	inst    *Instruction
-	meaning *Meaning
-	lanes   int
-	next    uint64 // the address of the next instruction
-	result  Result
-	work    int // nodes visited
+	inst      *Instruction
+	semantics *Semantics
+	lanes     int
+	next      uint64 // the address of the next instruction
+	result    Result
+	work      int // nodes visited
 
 	steps       []step
 	temporaries []temporary
@@ -198,6 +203,7 @@ type run struct {
 	jump        value // the new pc, if the statements set it
 	needsLeave  bool  // the machine must look at the wave after this instruction
 	alwaysStops bool
+	keepsNext   bool // a register gets the address of the next instruction
 }
 
 func (t *run) reset(tr *Translator, next uint64) {
@@ -210,7 +216,7 @@ func (t *run) reset(tr *Translator, next uint64) {
 
 // instruction records the work and the writes of t.inst.
 func (t *run) instruction() {
-	m := t.meaning
+	m := t.semantics
 	t.path, t.active = t.truth(true), t.truth(true)
 	t.care = t.truth(true)
 	if m.Scope != lang.Scalar && !m.IgnoresExec {
@@ -253,7 +259,7 @@ func (t *run) runOnHalves(first int) {
 		for i := range whole {
 			t.variables[first+i].value = whole[i].elements[half]
 		}
-		t.statement(t.meaning.Body)
+		t.statement(t.semantics.Body)
 		for i := range whole {
 			whole[i] = t.withElement(whole[i], half, t.variables[first+i].value)
 		}

@@ -5,8 +5,8 @@ import (
 	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
-// A Meaning is a definition, with what translation often asks of it.
-type Meaning struct {
+// Semantics is an operation's definition, with what translation often asks of it.
+type Semantics struct {
 	*lang.Definition
 
 	// Native, if set, is Go code that stands in for the statements.
@@ -24,9 +24,9 @@ type question struct {
 	name      string
 }
 
-// NewMeaning returns the meaning of a definition, which native may implement.
-func NewMeaning(d *lang.Definition, native *Native) *Meaning {
-	m := &Meaning{Definition: d, Native: native, functions: map[string]*lang.Function{}, asks: map[question]bool{}}
+// NewSemantics returns the semantics of a definition, which native may implement.
+func NewSemantics(d *lang.Definition, native *Native) *Semantics {
+	m := &Semantics{Definition: d, Native: native, functions: map[string]*lang.Function{}, asks: map[question]bool{}}
 	for _, f := range d.Functions {
 		m.functions[f.Name] = f
 	}
@@ -44,25 +44,25 @@ func NewMeaning(d *lang.Definition, native *Native) *Meaning {
 	return m
 }
 
-func (m *Meaning) uses(primitive lang.Op) bool { return m.asks[question{primitive: primitive}] }
+func (m *Semantics) uses(primitive lang.Op) bool { return m.asks[question{primitive: primitive}] }
 
-func (m *Meaning) readsField(name isa.Field) bool {
+func (m *Semantics) readsField(name isa.Field) bool {
 	return m.asks[question{lang.OpField, string(name)}]
 }
 
-func (m *Meaning) appliesClamp() bool {
+func (m *Semantics) appliesClamp() bool {
 	return m.asks[question{name: "clamp"}] || m.readsField(isa.FieldClamp)
 }
 
-func (m *Meaning) appliesOpSel(operand string) bool {
+func (m *Semantics) appliesOpSel(operand string) bool {
 	return m.asks[question{lang.OpOpSel, operand}] || m.asks[question{lang.OpOpSelHi, operand}] || m.readsField(isa.FieldOpSel)
 }
 
-func (m *Meaning) appliesSigns(operand string) bool {
+func (m *Semantics) appliesSigns(operand string) bool {
 	return m.asks[question{lang.OpHasNeg, operand}] || m.asks[question{lang.OpHasNegHi, operand}] || m.asks[question{lang.OpHasAbs, operand}]
 }
 
-func (m *Meaning) declares(role isa.Role) bool {
+func (m *Semantics) declares(role isa.Role) bool {
 	for _, o := range m.Operands {
 		if declared, _ := lang.RoleOf(o.Name); declared == role {
 			return true
@@ -83,7 +83,7 @@ var knownFields = map[isa.Field]bool{
 
 // checkFits refuses an instruction that says something which its semantics would ignore.
 func (t *run) checkFits() {
-	m := t.meaning
+	m := t.semantics
 	if m.Native == nil && len(m.Body.Args) == 0 {
 		return // it has no effect, whatever it says
 	}
@@ -99,10 +99,10 @@ func (t *run) checkFits() {
 	}
 }
 
-// Meanings returns a function that finds each operation's meaning only once.
-func Meanings(find func(isa.Op) (*Meaning, error)) func(isa.Op) (*Meaning, error) {
-	found := map[isa.Op]*Meaning{}
-	return func(op isa.Op) (m *Meaning, err error) {
+// Remember returns a function that finds each operation's semantics only once.
+func Remember(find func(isa.Op) (*Semantics, error)) func(isa.Op) (*Semantics, error) {
+	found := map[isa.Op]*Semantics{}
+	return func(op isa.Op) (m *Semantics, err error) {
 		if m = found[op]; m == nil {
 			m, err = find(op)
 			found[op] = m

@@ -27,8 +27,11 @@ const (
 	aperturesRegister = 15 // the hardware register from which gfx9 reads the first two
 )
 
-// A Wave is the state of one wave.
-type Wave struct {
+// Wave is State.
+type Wave = State
+
+// State is all that one wave holds.
+type State struct {
 	micro.Frame
 	VGPRs, AGPRs []micro.Register
 	SGPRs        []uint32
@@ -38,6 +41,12 @@ type Wave struct {
 	PC       uint64
 	Status   Status
 	Executed uint64
+
+	// Blamed is where the last error arose.
+	Blamed struct {
+		PC   uint64
+		Lane int
+	}
 
 	// Before gfx9 flat_scratch counts from scratchBase. With scratchBytes of zero, a lane's scratch has no end.
 	scratchBase  uint64
@@ -50,24 +59,25 @@ type Wave struct {
 	yields   bool   // it asked to end its turn
 	last     uint64 // the address of the barrier that it waits at
 	barriers waveBarriers
+	calls    callStack
 }
 
 // attach points the frame at the wave's registers.
-func (w *Wave) attach(temporaries *micro.Temporaries) {
+func (w *State) attach(temporaries *micro.Temporaries) {
 	w.UseVGPRs(unsafe.SliceData(w.VGPRs))
 	w.UseTemporaries(temporaries)
 	w.Banks[micro.AGPRs] = unsafe.Pointer(unsafe.SliceData(w.AGPRs))
 	w.Banks[micro.SGPRs], w.Banks[micro.Specials] = unsafe.Pointer(unsafe.SliceData(w.SGPRs)), unsafe.Pointer(&w.Specials)
 }
 
-func (w *Wave) reset(pc uint64) {
+func (w *State) reset(pc uint64) {
 	clear(w.VGPRs)
 	clear(w.AGPRs)
 	clear(w.SGPRs)
 	clear(w.Specials[:])
 	clear(w.Hardware[:])
 	w.PC, w.Status, w.Executed, w.barriers = pc, Ready, 0, waveBarriers{}
-	w.scratchBase, w.scratchBytes = 0, 0
+	w.scratchBase, w.scratchBytes, w.calls = 0, 0, callStack{frames: w.calls.frames[:0]}
 	w.SetSpecial64(isa.ExecLo, 1<<w.Lanes-1)
 	w.SetSpecial64(micro.SharedBase, sharedAperture)
 	w.SetSpecial64(micro.SharedLimit, sharedAperture+1<<32-1)
@@ -79,25 +89,33 @@ func (w *Wave) reset(pc uint64) {
 }
 
 // Special64 returns two special registers, from a word of their bank.
-func (w *Wave) Special64(first int) uint64 { return micro.Join(w.Specials[first], w.Specials[first+1]) }
+func (w *State) Special64(first int) uint64 {
+	return micro.Join(w.Specials[first], w.Specials[first+1])
+}
 
 // SetSpecial64 sets two special registers.
-func (w *Wave) SetSpecial64(first int, v uint64) {
+func (w *State) SetSpecial64(first int, v uint64) {
 	w.Specials[first], w.Specials[first+1] = uint32(v), uint32(v>>32)
 }
 
 // SetModeRegister sets MODE, and all that follows from it.
-func (w *Wave) SetModeRegister(mode uint32) {
+func (w *State) SetModeRegister(mode uint32) {
 	w.Specials[micro.Mode] = mode
 	w.SetMode(w.traits.floats, mode)
 	w.indexing = w.traits.movesVGPRs(mode)
 }
 
 // SetScratch gives the wave the scratch memory at an address, with so many bytes for each lane.
-func (w *Wave) SetScratch(address uint64, bytesPerLane uint32) {
+func (w *State) SetScratch(address uint64, bytesPerLane uint32) {
 	w.scratchBase, w.scratchBytes = address, bytesPerLane
 	if w.traits.scratchIsOffset {
 		address = 0
 	}
 	w.SetSpecial64(isa.FlatScratchLo, address)
 }
+
+// Index returns the wave's position in its workgroup.
+func (w *State) Index() int { return w.index }
+
+// Program returns the code that the wave runs.
+func (w *State) Program() *Program { return w.group.Program }
