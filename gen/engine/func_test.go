@@ -58,6 +58,9 @@ func TestFuncs(t *testing.T) {
 }
 
 func TestAnEditIsNeverIgnored(t *testing.T) {
+	if amdgpu.Operations()[0].Digest == "" {
+		t.Skip("the operations have no digests")
+	}
 	target := lanetest.Target(t, "gfx1310")
 	inst := lanetest.Parse(t, target, "v_xor_b32 v0, 1, v0")[0]
 	for name, edit := range map[string]func(*engine.Operation){
