@@ -55,5 +55,5 @@ var machinePrimitives = []*Primitive{
 	{Op: OpYield, Name: "yield", Reach: OfWave}, // lets other waves run
 	{Op: OpTrap, Name: "trap", Reach: OfWave, Params: []Param{tU32}},
 	{Op: OpUnsupported, Name: "unsupported", Reach: OfInstruction, Params: []Param{tString}}, // this case has no semantics, and the text says why
-	{Op: OpInvalidAccess, Name: "invalid_access", Reach: OfWave, Params: []Param{tString}}, // a fault, if an active lane reaches it
+	{Op: OpInvalidAccess, Name: "invalid_access", Reach: OfWave, Params: []Param{tString}},   // a fault, if an active lane reaches it
 }
