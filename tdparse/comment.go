@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/tdparse/internal/comment"
+	"github.com/tdgen/tdgen/tdparse/internal/ir"
 	"github.com/tdgen/tdgen/tdparse/internal/source"
 )
 
@@ -37,8 +38,11 @@ func (r *Record) FieldDoc(field string) string {
 		return ""
 	}
 	name := r.r.Fields()[i].Name
-	for _, owner := range slices.Backward(append(r.Superclasses(), r)) {
-		if doc := r.rs.commentAt(r.rs.evaluator.Declaration(owner.r, name)); doc != "" {
+	for _, event := range r.rs.store.Events(r.r.History) {
+		if event.Field != name || event.Kind != ir.Declared {
+			continue
+		}
+		if doc := r.rs.commentAt(event.Pos); doc != "" {
 			return doc
 		}
 	}

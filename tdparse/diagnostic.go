@@ -46,16 +46,34 @@ type Diagnostic struct {
 	Code    string
 	Message string
 
-	context string // the lines that follow the first
+	context string // the line of source, and a caret
+	notes   []*Diagnostic
+	later   []*Diagnostic
 }
+
+// All returns each error of the load that d came from, in the order they were found, if d is
+// the one that Load returned. What merely follows from an earlier error is not among them.
+func (d *Diagnostic) All() []*Diagnostic {
+	first := *d
+	first.later = nil
+	return append([]*Diagnostic{&first}, d.later...)
+}
+
+// Notes returns the other places that explain d: the instantiations that led to it, and then the includes.
+func (d *Diagnostic) Notes() []*Diagnostic { return slices.Clone(d.notes) }
 
 // Error returns "file:line:col: error: message". Below that come the line of
 // source with a caret, and the instantiations and includes that led to it.
+// The later errors of a load follow its first in the same form.
 func (d *Diagnostic) Error() string {
 	if d.Pos == (Pos{}) {
 		return fmt.Sprintf("%s: %s", d.Severity, d.Message)
 	}
-	return fmt.Sprintf("%s: %s: %s%s", d.Pos, d.Severity, d.Message, d.context)
+	text := fmt.Sprintf("%s: %s: %s%s", d.Pos, d.Severity, d.Message, d.context)
+	for _, other := range slices.Concat(d.notes, d.later) {
+		text += "\n" + other.Error()
+	}
+	return text
 }
 
 // maxIncludes bounds the include chain that is shown.
@@ -68,19 +86,17 @@ func newDiagnostic(files *source.Set, p *source.Problem) *Diagnostic {
 	}
 	p = blameOverride(files, p)
 	d.Pos = position(files, p.Pos)
-	var context strings.Builder
-	context.WriteString(excerpt(files, p.Pos))
+	d.context = excerpt(files, p.Pos)
 	for _, related := range slices.Compact(p.Related) {
 		if related.Pos != 0 {
-			fmt.Fprintf(&context, "\n%s: note: %s%s", position(files, related.Pos), related.Message, excerpt(files, related.Pos))
+			d.notes = append(d.notes, &Diagnostic{Pos: position(files, related.Pos), Severity: Note, Message: related.Message, context: excerpt(files, related.Pos)})
 		}
 	}
 	pos := files.File(p.Pos).IncludedAt
 	for n := 0; pos != 0 && n < maxIncludes && p.Severity != source.Note; n++ {
-		fmt.Fprintf(&context, "\n%s: note: included from here", position(files, pos))
+		d.notes = append(d.notes, &Diagnostic{Pos: position(files, pos), Severity: Note, Message: "included from here"})
 		pos = files.File(pos).IncludedAt
 	}
-	d.context = context.String()
 	return d
 }
 

@@ -2,6 +2,7 @@ package tdparse_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,6 +23,9 @@ func FuzzLoad(f *testing.F) {
 	for seed := range uint64(20) {
 		f.Add(randomProgram(seed))
 	}
+	for text := range strings.SplitSeq(readFile(f, "testdata/recovery.txt"), "---\n") {
+		f.Add(text)
+	}
 	f.Add(sample)
 	f.Fuzz(checkAnyInput)
 }
@@ -34,7 +38,10 @@ func FuzzEvaluate(f *testing.F) {
 
 func checkAnyInput(t *testing.T, text string) {
 	limits := tdparse.Limits{Steps: 1 << 20, Memory: 1 << 24, Output: 1 << 20, Depth: 2000, Elements: 1 << 14, String: 1 << 16, Source: 1 << 20}
-	records, err := files{root: text}.load(t, tdparse.Options{Limits: limits})
+	records, err := files{root: text}.load(t, tdparse.Options{Limits: limits, Editing: new(tdparse.Editing)})
+	if records != nil {
+		askEverything(records.Index(), text)
+	}
 	var out strings.Builder
 	if err == nil {
 		err = records.WriteJSON(&out)
@@ -46,8 +53,10 @@ func checkAnyInput(t *testing.T, text string) {
 		err = records.WriteText(&out)
 	}
 	if err != nil {
-		if d := diagnosticOf(t, err); d.Pos.Line == 0 {
-			t.Errorf("the error has no position: %v", d)
+		for _, d := range diagnosticOf(t, err).All() {
+			if d.Pos.Line == 0 {
+				t.Errorf("the error has no position: %v", d)
+			}
 		}
 		return
 	}
@@ -55,6 +64,27 @@ func checkAnyInput(t *testing.T, text string) {
 		for f := range r.Fields() {
 			f.Value.Bits()
 			r.Resolve(f.Name, map[string]int64{"i0": 1, "x": 0})
+		}
+	}
+}
+
+// askEverything uses an index as an editor might, also one of a load with errors.
+func askEverything(index *tdparse.Index, text string) {
+	symbols := slices.Concat(index.Declarations(root), slices.Collect(index.Search(func(string) bool { return true })))
+	for line := range min(strings.Count(text, "\n")+1, 20) {
+		for col := 1; col < 80; col += 5 {
+			if s := index.SymbolAt(tdparse.Pos{File: root, Line: line + 1, Col: col}); s != nil {
+				symbols = append(symbols, s)
+			}
+		}
+	}
+	for _, s := range symbols[:min(len(symbols), 100)] {
+		s.Doc()
+		s.References()
+		for _, r := range s.Records() {
+			for _, origin := range r.Origins() {
+				origin.Pos()
+			}
 		}
 	}
 }

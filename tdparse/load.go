@@ -9,6 +9,7 @@
 package tdparse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -52,48 +53,70 @@ type Options struct {
 	// Report, if not nil, is given each warning, and the note that each dump
 	// statement makes, in order, just before Load returns.
 	Report func(*Diagnostic)
+
+	// Editing, if not nil, asks for what an editor needs.
+	Editing *Editing
+}
+
+// Editing makes a load keep an [Index]. If the input has errors, Load then returns
+// the records that they did not spoil, as well as the error.
+type Editing struct {
+	// Found, if not nil, is given each error as soon as it is found. It may get one
+	// twice, or one that is withdrawn later: those that Load returns are final.
+	Found func(*Diagnostic)
 }
 
 // Load reads and evaluates the TableGen file at path.
 //
-// It stops at the first error in the input, which it returns as a *Diagnostic.
-// It also returns the error of ctx, and that of reading path itself.
+// If the input has errors, it returns the first as a *Diagnostic, whose All method
+// gives the rest. It also returns the error of ctx, and that of reading path itself.
 func Load(ctx context.Context, path string, opts Options) (*Records, error) {
 	if opts.ReadFile == nil {
 		opts.ReadFile = func(path string) ([]byte, error) { return bounded.ReadFile(path, opts.Limits.resolve().Source.Max) }
 	}
 	// If the input fails by the rules of one version of LLVM, it may be for
 	// another. The attempt that gets furthest is the one reported.
-	best := try(ctx, path, &opts, eval.Rules{})
-	for last := best; last.err != nil && last.retry && ctx.Err() == nil; {
-		if last = try(ctx, path, &opts, last.next); last.progress >= best.progress {
+	best := try(ctx, path, &opts, eval.Config{})
+	for last := best; last.retry && ctx.Err() == nil; {
+		if last = try(ctx, path, &opts, eval.Config{Rules: last.next}); last.progress >= best.progress {
 			best = last
 		}
 	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
+	if best.retry { // it stopped early, in the hope of better rules
+		best = try(ctx, path, &opts, eval.Config{Rules: best.rules, Persist: true})
+	}
+	if err := cmp.Or(ctx.Err(), best.err); err != nil {
+		return nil, diagnose(best.files, err)
 	}
 	if opts.Report != nil {
 		for _, p := range best.reports {
 			opts.Report(newDiagnostic(best.files, p))
 		}
 	}
-	return best.records, diagnose(best.files, best.err)
+	if len(best.errors) == 0 {
+		return best.records, nil
+	}
+	first := newDiagnostic(best.files, best.errors[0])
+	for _, p := range best.errors[1:] {
+		first.later = append(first.later, newDiagnostic(best.files, p))
+	}
+	return best.records, first
 }
 
 // An attempt is the outcome of evaluating the input by one set of rules.
 type attempt struct {
-	files    *source.Set
-	reports  []*source.Problem
-	records  *Records
-	err      error
-	progress int
-	next     eval.Rules
-	retry    bool
+	rules           eval.Rules
+	files           *source.Set
+	reports, errors []*source.Problem
+	records         *Records
+	err             error // of reading the root, or of the context
+	progress        int
+	next            eval.Rules
+	retry           bool
 }
 
-func try(ctx context.Context, path string, opts *Options, rules eval.Rules) *attempt {
-	a := &attempt{files: new(source.Set)}
+func try(ctx context.Context, path string, opts *Options, config eval.Config) *attempt {
+	a := &attempt{rules: config.Rules, files: new(source.Set)}
 	limits := opts.Limits.resolve()
 	reading, stop := context.WithCancel(ctx)
 	defer stop()
@@ -109,14 +132,22 @@ func try(ctx context.Context, path string, opts *Options, rules eval.Rules) *att
 	if a.err = err; err != nil {
 		return a
 	}
-	e := eval.New(ctx, eval.Config{Files: a.files, Limits: limits, Rules: rules, Report: func(p *source.Problem) {
-		a.reports = append(a.reports, p)
-	}})
-	if a.err = e.Run(syntax.Ahead(syntax.Parse(lex, &limits), stop)); a.err == nil {
-		a.records = newRecords(e, a.files)
+	config.Files, config.Limits = a.files, limits
+	config.Report = func(p *source.Problem) { a.reports = append(a.reports, p) }
+	editing := opts.Editing
+	if editing != nil {
+		config.Symbols = new(eval.Symbols)
 	}
+	if editing != nil && editing.Found != nil {
+		config.Found = func(p *source.Problem) { editing.Found(newDiagnostic(a.files, p)) }
+	}
+	e := eval.New(ctx, config)
+	a.errors, a.err = e.Run(syntax.Ahead(syntax.Parse(lex, &limits), stop))
 	a.progress = e.Progress()
 	a.next, a.retry = e.OtherRules()
+	if a.err == nil && (len(a.errors) == 0 || editing != nil && (!a.retry || config.Persist)) {
+		a.records = newRecords(e, a.files, config.Symbols)
+	}
 	return a
 }
 

@@ -17,6 +17,7 @@ type Records struct {
 	store *ir.Store
 	files *source.Set
 	byID  []Record
+	index *Index // nil unless the load was for editing
 
 	classes, multiclasses, defs func() []*Record // by name, sorted on first use
 	docs                        sync.Map         // the comments of each *source.File that has been asked about
@@ -26,7 +27,7 @@ type Records struct {
 	later     map[uint32]*Record // the anonymous defs that Resolve has made
 }
 
-func newRecords(e *eval.Evaluator, files *source.Set) *Records {
+func newRecords(e *eval.Evaluator, files *source.Set, symbols *eval.Symbols) *Records {
 	rs := &Records{store: e.Store, files: files, byID: make([]Record, e.RecordCount()), evaluator: e, later: map[uint32]*Record{}}
 	for id := range rs.byID {
 		rs.byID[id] = Record{rs: rs, r: e.RecordAt(uint32(id))}
@@ -36,6 +37,9 @@ func newRecords(e *eval.Evaluator, files *source.Set) *Records {
 		rs.byID[def.ID].order = i
 	}
 	rs.classes, rs.multiclasses, rs.defs = rs.sorter(e.Classes()), rs.sorter(e.Multiclasses()), rs.sorter(defs)
+	if symbols != nil {
+		rs.index = newIndex(rs, symbols)
+	}
 	return rs
 }
 

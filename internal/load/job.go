@@ -2,6 +2,7 @@ package load
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -27,25 +28,54 @@ type job struct {
 	snippets []string // files to read after the root, in place of what they repeat
 	others   []string // other roots that would have fitted
 	trial    *trial   // the root's load, if planning has done it
+	alone    *trial   // the failed load of the one named file, which is why it has been given this context
 }
 
 // A trial is a file that was loaded to see whether it is self-contained.
 type trial struct {
 	records *tdparse.Records
 	reports []*tdparse.Diagnostic
+	err     *tdparse.Diagnostic
 }
 
-// finish loads a job, unless its trial has.
+// try loads a job, and holds back all that it would report.
+func (p *planner) try(ctx context.Context, j *job) (t *trial, err error) {
+	t = new(trial)
+	opts := p.req.Options
+	opts.Report = func(d *tdparse.Diagnostic) { t.reports = append(t.reports, d) }
+	if opts.Editing != nil {
+		opts.Editing = new(tdparse.Editing)
+	}
+	t.records, err = p.load(ctx, j, opts)
+	return t, err
+}
+
+// finish loads a job, unless its trial has. If the context that a file was given cures none
+// of its errors, the file did not want one, and its errors are those that it has alone.
 func (p *planner) finish(ctx context.Context, j *job) (*tdparse.Records, error) {
-	if j.trial == nil {
-		return p.load(ctx, j, p.req.Options)
+	t := j.trial
+	if t == nil {
+		recs, err := p.load(ctx, j, p.req.Options)
+		if d, located := errors.AsType[*tdparse.Diagnostic](err); located && j.alone != nil && p.repeats(d, j.alone.err) {
+			return j.alone.records, j.alone.err
+		}
+		return recs, err
 	}
 	if report := p.req.Options.Report; report != nil {
-		for _, d := range j.trial.reports {
+		for _, d := range t.reports {
 			report(d)
 		}
 	}
-	return j.trial.records, nil
+	return t.records, nil
+}
+
+// repeats reports whether a load has an error at each place where an earlier one had.
+func (p *planner) repeats(later, earlier *tdparse.Diagnostic) bool {
+	return !slices.ContainsFunc(earlier.All(), func(old *tdparse.Diagnostic) bool {
+		return !slices.ContainsFunc(later.All(), func(d *tdparse.Diagnostic) bool {
+			return d.Pos.Line == old.Pos.Line && d.Pos.Col == old.Pos.Col && p.same(d.Pos.File, old.Pos.File)
+		})
+	})
 }
 
 // needsLibrary reports whether a job has snippets over LLVM's AMDGPU target.
@@ -87,7 +117,7 @@ func (p *planner) load(ctx context.Context, j *job, opts tdparse.Options) (*tdpa
 	case len(j.snippets) > 0:
 		recs, err := tdparse.Load(ctx, commandLine, opts)
 		if err != nil {
-			return nil, snippetError{err, p.contextNote(j)}
+			return recs, snippetError{err, p.contextNote(j)}
 		}
 		return recs, nil
 	case j.root == "":

@@ -24,7 +24,7 @@ func newPlanner(req Request) *planner {
 // A stray is a file that no root includes, and that is not a root of AMDGPU's layers itself.
 type stray struct {
 	file  string
-	trial *trial // nil unless it is self-contained
+	trial *trial // nil if it includes built-in files
 }
 
 func (p *planner) plan(ctx context.Context, names []string) error {
@@ -92,12 +92,10 @@ func (p *planner) tryAlone(ctx context.Context, file string) (t *trial, isRoot b
 	if includesTree {
 		return nil, true, nil
 	}
-	t = new(trial)
-	opts := p.req.Options
-	opts.Report = func(d *tdparse.Diagnostic) { t.reports = append(t.reports, d) }
-	t.records, err = p.load(ctx, j, opts)
+	t, err = p.try(ctx, j)
 	if d, located := errors.AsType[*tdparse.Diagnostic](err); located && d.Code != "limit" {
-		return nil, false, nil
+		t.err = d
+		return t, false, nil
 	} else if err != nil {
 		return nil, false, err // no context would help
 	}
@@ -109,11 +107,14 @@ func (p *planner) tryAlone(ctx context.Context, file string) (t *trial, isRoot b
 // loads alone too, so if any file is a snippet, all of them are.
 func (p *planner) placeStrays(strays []stray) {
 	areSnippets := p.req.Instructions && len(p.jobs) == 0 || p.usesBuiltins() ||
-		slices.ContainsFunc(strays, func(s stray) bool { return s.trial == nil })
+		slices.ContainsFunc(strays, func(s stray) bool { return s.trial == nil || s.trial.err != nil })
 	for _, s := range strays {
 		if areSnippets {
 			j := p.name(p.snippetJob(), s.file)
 			j.snippets = p.appendFile(j.snippets, s.file)
+			if len(strays) == 1 && s.trial != nil && s.trial.err != nil {
+				j.alone = s.trial
+			}
 		} else {
 			p.name(p.job(s.file), s.file).trial = s.trial
 		}

@@ -201,9 +201,7 @@ func (c call) like(i int, t *ir.Type) ir.Ref {
 func (c call) uniform(result, operand *ir.Type) ir.Ref {
 	c.yields(result)
 	mark := c.push()
-	for i := range c.x.Args {
-		c.push(c.like(i, operand))
-	}
+	c.all(len(c.x.Args), func(i int) { c.push(c.like(i, operand)) })
 	return c.reduce(result, mark)
 }
 

@@ -82,7 +82,7 @@ func (c call) fold() ir.Ref {
 	if total == elem {
 		failAt(start(c.x.Args[3]), "the two variables of !foldl have one name")
 	}
-	body := c.body(c.x.Args[4], nil, [2]ir.Ref{c.Var(total, t), c.Var(elem, c.TypeOf(list).Elem)})
+	body := c.body(c.x, 2, nil, [2]ir.Ref{c.Var(total, t), c.Var(elem, c.TypeOf(list).Elem)})
 	if c.TypeOf(body) != t {
 		failAt(c.x.Last, "!foldl starts with %s, so it cannot go on with %s", c.describe(first), c.describe(body))
 	}
@@ -95,7 +95,7 @@ func (c call) comprehension() ir.Ref {
 	t := c.TypeOf(over)
 	if c.op == ir.OpForeach && t == c.DagType {
 		c.yields(t)
-		return c.result(t, name, over, c.body(c.x.Args[2], nil, [2]ir.Ref{c.Var(name, t)}))
+		return c.result(t, name, over, c.body(c.x, 0, nil, [2]ir.Ref{c.Var(name, t)}))
 	}
 	var want *ir.Type
 	switch {
@@ -109,7 +109,7 @@ func (c call) comprehension() ir.Ref {
 	case c.op == ir.OpFilter:
 		want = c.IntType
 	}
-	body := c.body(c.x.Args[2], want, [2]ir.Ref{c.Var(name, t.Elem)})
+	body := c.body(c.x, 0, want, [2]ir.Ref{c.Var(name, t.Elem)})
 	if c.op == ir.OpForeach {
 		if body == ir.Unset {
 			c.reject(2, body, "a value with a type")

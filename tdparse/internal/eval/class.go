@@ -11,54 +11,70 @@ import (
 )
 
 func (e *Evaluator) findClass(name string, pos source.Pos) *ir.Record {
+	e.excuse(typeNames, name)
 	class := e.classes[e.String(name)]
 	switch {
 	case class != nil:
+		e.use(pos, class.Name, meaning{ClassName, class.ID})
 	case e.multiclasses[e.String(name)] != nil:
 		failAt(pos, "'%s' is a multiclass, not a class: instantiate it with defm", name)
 	default:
-		failAt(pos, "unknown class '%s'%s", name, e.hint(name, maps.Keys(e.classes)))
+		e.unknown(typeNames, pos, "class", name, e.hint(name, maps.Keys(e.classes)))
 	}
 	return class
 }
 
 // pushArguments pushes the arguments of ref, as OpInstance lists them, and returns their mark.
 func (e *Evaluator) pushArguments(class *ir.Record, ref *syntax.ClassRef) int {
-	mark := e.pushUncastArguments(class, ref)
-	for i, arg := range ref.Args {
-		param, value := e.param(class, e.stack[mark+2*i]), e.stack[mark+2*i+1]
+	mark, ok := e.pushUncastArguments(class, ref)
+	e.all(len(ref.Args), func(i int) {
+		key, value := e.stack[mark+2*i], e.stack[mark+2*i+1]
+		if key == ir.None {
+			return
+		}
+		param := e.param(class, key)
 		converted := e.cast(value, param.Type)
 		if converted == ir.None {
-			failAt(arg.Pos, "%s", e.mismatch(param, value))
+			failAt(ref.Args[i].Pos, "%s", e.mismatch(param, value))
 		}
 		e.stack[mark+2*i+1] = converted
+	})
+	if !ok {
+		source.Abort(errFollows)
 	}
 	return mark
 }
 
-func (e *Evaluator) pushUncastArguments(class *ir.Record, ref *syntax.ClassRef) int {
+// pushUncastArguments pushes None twice for each argument that has an error, and reports whether none has.
+func (e *Evaluator) pushUncastArguments(class *ir.Record, ref *syntax.ClassRef) (mark int, ok bool) {
 	mark, params, named := e.push(), class.Class.Params, false
-	for i, arg := range ref.Args {
-		key := e.Int(int64(i))
+	if len(ref.Args) == 0 {
+		return mark, true
+	}
+	e.stack = append(e.stack, make([]ir.Ref, 2*len(ref.Args))...)
+	return mark, e.every(min(len(ref.Args), len(params)+1), func(i int) {
+		arg, key := &ref.Args[i], e.Int(int64(i))
 		switch {
 		case i == len(params):
 			failAt(arg.Pos, "too many template arguments: '%s' takes %d", ref.Name, len(params))
 		case arg.Name != "":
-			j, ok := class.Class.ByName[e.String(arg.Name)]
-			if !ok {
+			name := e.String(arg.Name)
+			j, ok := class.Class.ByName[name]
+			if named = true; !ok {
 				failAt(arg.Pos, "'%s' has no template argument '%s'%s", ref.Name, arg.Name, e.hint(arg.Name, maps.Keys(class.Class.ByName)))
 			}
-			key, named = params[j].Name, true
+			key = params[j].Name
+			e.use(arg.Pos, name, meaning{ParameterName, uint32(params[j].Pos)})
 		case named:
+			named = false // the rest are most likely as they should be
 			failAt(arg.Pos, "a positional argument cannot follow a named one")
 		}
 		value := e.value(arg.Value, e.param(class, key).Type)
-		if named && value == ir.Unset {
+		if arg.Name != "" && value == ir.Unset {
 			failAt(start(arg.Value), "a named argument cannot be '?'")
 		}
-		e.push(key, value)
-	}
-	return mark
+		e.stack[mark+2*i], e.stack[mark+2*i+1] = key, value
+	})
 }
 
 func (e *Evaluator) mismatch(param *ir.Param, value ir.Ref) string {
@@ -110,16 +126,7 @@ func (e *Evaluator) bindName(p *pass, class *ir.Record, name ir.Ref) {
 // inherit makes class a parent of r.
 func (e *Evaluator) inherit(r, class *ir.Record, args []ir.Ref, pos source.Pos) {
 	e.at = pos
-	if len(r.Values) == 0 {
-		e.CopyFields(r, class)
-	} else {
-		e.Spend(len(class.Values))
-		e.Allocate(4 * len(class.Values))
-		r.Values = append(make([]ir.Ref, 0, len(r.Values)+len(class.Values)), r.Values...)
-		for i, f := range class.Fields() {
-			e.declare(r, f, class.Values[i], pos)
-		}
-	}
+	e.inheritFields(r, class, pos)
 	e.addChecks(r, class.Checks...)
 	p := e.argumentPass(class, args, pos)
 	if r.Class != nil {
@@ -133,6 +140,21 @@ func (e *Evaluator) inherit(r, class *ir.Record, args []ir.Ref, pos source.Pos) 
 		failAt(pos, "'%s' already inherits from '%s'", e.Name(r.Name), e.Name(class.Name))
 	}
 	e.AddParent(r, class)
+}
+
+// inheritFields gives r the fields of class, with its parameters still in them.
+func (e *Evaluator) inheritFields(r, class *ir.Record, pos source.Pos) {
+	e.InheritHistory(r, class)
+	if len(r.Values) == 0 {
+		e.CopyFields(r, class)
+		return
+	}
+	e.Spend(len(class.Values))
+	e.Allocate(4 * len(class.Values))
+	r.Values = append(make([]ir.Ref, 0, len(r.Values)+len(class.Values)), r.Values...)
+	for i, f := range class.Fields() {
+		e.declare(r, f, class.Values[i], pos)
+	}
 }
 
 func (e *Evaluator) addChecks(r *ir.Record, checks ...ir.Check) {
@@ -181,6 +203,9 @@ func (e *Evaluator) instancePos(instance ir.Ref) source.Pos {
 func (e *Evaluator) instanceValue(ref *syntax.ClassRef) ir.Ref {
 	class := e.findClass(ref.Name, ref.First)
 	args := e.pop(e.pushArguments(class, ref))
+	if e.damaged[class] != intact {
+		source.Abort(errFollows)
+	}
 	e.release(e.argumentPass(class, args, ref.First))
 	instance := e.instance(class.Class.Type, args, ref.First)
 	if *e.Note(instance)&1 != 0 && slices.ContainsFunc(e.Operands(e.Node(instance)), e.hasVariables) {
@@ -201,11 +226,11 @@ func (e *Evaluator) instantiate(instance ir.Ref) ir.Ref {
 	e.anonymous++
 	r.Anonymous = true
 	e.callers = append(e.callers, e.place)
-	e.place = place{record: r}
+	e.place = place{record: r, completing: true}
 	volatiles := e.volatiles
 	e.depth += instantiationDepth
 
-	e.CopyFields(r, class)
+	e.inheritFields(r, class, 0)
 	e.addChecks(r, class.Checks...)
 	e.AddParent(r, class)
 	p := e.argumentPass(class, e.Operands(e.Node(instance)), 0)

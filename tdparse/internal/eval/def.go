@@ -39,7 +39,7 @@ func (e *Evaluator) checkName(r *ir.Record) {
 // define completes a def and makes it known by its name.
 func (e *Evaluator) define(r *ir.Record) {
 	outer := e.place
-	e.record = r
+	e.record, e.completing = r, true
 	if def := e.complete(r); def != ir.None {
 		for _, set := range e.defsets {
 			if e.Spend(1); !e.IsA(e.TypeOf(def), set.elem) {
@@ -160,7 +160,7 @@ func (e *Evaluator) runCheck(c ir.Check, r *ir.Record) {
 	default:
 		return
 	}
-	if r != nil {
+	if e.asserting = true; r != nil {
 		problem.Relate(r.Pos(), "in '"+e.title(r)+"'")
 	}
 	source.Abort(problem)

@@ -9,6 +9,7 @@ package eval
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"regexp"
 
@@ -20,10 +21,13 @@ import (
 
 // Config configures an Evaluator.
 type Config struct {
-	Files  *source.Set
-	Limits limit.Set
-	Report func(*source.Problem)
-	Rules  Rules
+	Files   *source.Set
+	Limits  limit.Set
+	Report  func(*source.Problem)
+	Found   func(*source.Problem) // if not nil, told of each error that other Rules would not be tried for
+	Rules   Rules
+	Persist bool     // go on even after an error that other Rules could avoid
+	Symbols *Symbols // filled in, if not nil
 }
 
 // Evaluator holds the state of one load.
@@ -35,12 +39,11 @@ type Evaluator struct {
 	// What has been defined. The def that has a name is in that string's note.
 	defs []ir.Ref
 	names
-	outside      *outside // set while a library is being read
-	superseded   map[ir.Ref]ir.Ref
-	hidden       map[ir.Ref]ir.Ref // by name, the def that it means in the other kind of file; see hideDef
-	inOverride   bool
-	declarations map[declared]source.Pos
-	anonymous    int64 // the next anonymous record's number
+	outside    *outside // set while a library is being read
+	superseded map[ir.Ref]ir.Ref
+	hidden     map[ir.Ref]ir.Ref // by name, the def that it means in the other kind of file; see hideDef
+	inOverride bool
+	anonymous  int64 // the next anonymous record's number
 
 	// What encloses the statement being read.
 	within     source.Pos // the start of the innermost statement
@@ -54,7 +57,9 @@ type Evaluator struct {
 	callers []place
 	depth   int64
 	begun   int
+	hints   int
 	evidence
+	recovery
 
 	substitutions
 	coercions [1 << 12]coercion
@@ -67,34 +72,37 @@ type Evaluator struct {
 // New returns an Evaluator in which nothing is defined.
 func New(ctx context.Context, config Config) *Evaluator {
 	e := &Evaluator{
-		Store:        ir.NewStore(ctx, config.Limits),
-		config:       config,
-		operators:    ir.Operators(),
-		names:        newNames(),
-		superseded:   map[ir.Ref]ir.Ref{},
-		hidden:       map[ir.Ref]ir.Ref{},
-		declarations: map[declared]source.Pos{},
-		regexps:      map[string]*regexp.Regexp{},
-		scope:        &scope{},
+		Store:      ir.NewStore(ctx, config.Limits),
+		config:     config,
+		operators:  ir.Operators(),
+		names:      newNames(),
+		superseded: map[ir.Ref]ir.Ref{},
+		hidden:     map[ir.Ref]ir.Ref{},
+		regexps:    map[string]*regexp.Regexp{},
+		scope:      &scope{},
 	}
 	e.noRecord = &ir.Record{}
 	return e
 }
 
-// Run evaluates statements up to the first error.
-func (e *Evaluator) Run(statements iter.Seq[syntax.Statement]) error {
-	return e.explain(source.Catch(func() {
-		for s := range statements {
-			e.crossLibrary(s.Start())
-			e.crossOverride(s.Start())
-			e.statement(s)
-		}
-		e.leaveLibrary()
-	}))
+// Run evaluates statements and returns their errors. Its own error is that of the context.
+func (e *Evaluator) Run(statements iter.Seq[syntax.Statement]) ([]*source.Problem, error) {
+	err := source.Catch(func() {
+		e.attempt(func() {
+			for s := range statements {
+				e.crossLibrary(s.Start())
+				e.crossOverride(s.Start())
+				e.statement(s)
+			}
+		})
+	})
+	e.leaveLibrary()
+	e.config.Found = nil // the records outlive it
+	if errors.Is(err, errStop) {
+		err = nil
+	}
+	return e.errors, err
 }
-
-// Progress returns how many statements Run has begun.
-func (e *Evaluator) Progress() int { return e.begun }
 
 // Defs returns the defs in the order they were completed.
 func (e *Evaluator) Defs() []*ir.Record {
@@ -123,21 +131,10 @@ func (e *Evaluator) Multiclasses() []*ir.Record {
 	return headers
 }
 
-// declared identifies a field of the class or def that is written at a place.
-type declared struct {
-	owner source.Pos
-	field ir.Ref
-}
-
-// Declaration returns where the body of r declares a field, or zero if it does not.
-func (e *Evaluator) Declaration(r *ir.Record, field ir.Ref) source.Pos {
-	return e.declarations[declared{r.Pos(), field}]
-}
-
 // Resolve evaluates field i of r as if other fields, by position, had the given values.
 func (e *Evaluator) Resolve(r *ir.Record, i int, with map[int]int64) (value ir.Ref, err error) {
 	e.Start(context.Background())
-	e.config.Report = func(*source.Problem) {}
+	e.config.Report, e.failed = func(*source.Problem) {}, 0
 	e.depth, e.callers, e.stack, e.inUse = 0, nil, e.stack[:0], 0
 	trial := *r
 	trial.Values = append([]ir.Ref(nil), r.Values...)

@@ -80,17 +80,20 @@ func (e *Evaluator) typeOf(t *syntax.Type) *ir.Type {
 		return e.BitsType(t.Width)
 	}
 	if alias, ok := e.aliases[t.Name]; ok {
+		e.use(t.First, e.String(t.Name), meaning{TypeName, uint32(alias.pos)})
 		return alias.typ
 	}
-	return e.findClass(t.Name, t.First).Class.Type
+	class := e.findClass(t.Name, t.First)
+	if e.damaged[class] == missingFields { // nothing can be said of what has this type
+		source.Abort(errFollows)
+	}
+	return class.Class.Type
 }
 
 // pushValues pushes the value of each expression and returns their mark.
 func (e *Evaluator) pushValues(xs []syntax.Expr, want *ir.Type) int {
 	mark := e.push()
-	for _, x := range xs {
-		e.push(e.value(x, want))
-	}
+	e.all(len(xs), func(i int) { e.push(e.value(xs[i], want)) })
 	return mark
 }
 
@@ -160,8 +163,8 @@ func (e *Evaluator) commonType(values []ir.Ref, pos source.Pos, what string) *ir
 
 func (e *Evaluator) dagValue(x *syntax.Dag) ir.Ref {
 	mark := e.push()
-	for _, arg := range x.Args {
-		value, name := ir.Unset, ir.None
+	e.all(len(x.Args), func(i int) {
+		arg, value, name := &x.Args[i], ir.Unset, ir.None
 		if arg.Value != nil {
 			value = e.value(arg.Value, nil)
 		}
@@ -169,7 +172,7 @@ func (e *Evaluator) dagValue(x *syntax.Dag) ir.Ref {
 			name = e.String(arg.Name)
 		}
 		e.push(value, name)
-	}
+	})
 	e.at = x.First
 	return e.Dag(e.pop(mark))
 }
@@ -178,16 +181,22 @@ func (e *Evaluator) selectField(x *syntax.Select, owner ir.Ref) ir.Ref {
 	name := e.String(x.Field)
 	t := e.FieldType(owner, name)
 	if t == nil {
-		var owners []*ir.Record
-		if def := e.DefOf(owner); def != nil {
-			owners = append(owners, def)
-		} else if owner != ir.Unset {
-			owners = e.TypeOf(owner).Classes
-		}
-		failAt(x.Last, "%s has no field '%s'%s", e.describe(owner), x.Field, e.hint(x.Field, fieldNames(owners...)))
+		failAt(x.Last, "%s has no field '%s'%s", e.describe(owner), x.Field, e.hint(x.Field, fieldNames(e.owners(owner)...)))
 	}
+	e.useSelected(x.Last, name, owner)
 	e.at = x.Last
 	return e.foldField(t, owner, name)
+}
+
+// owners returns the records whose fields a value has.
+func (e *Evaluator) owners(value ir.Ref) []*ir.Record {
+	if def := e.DefOf(value); def != nil {
+		return []*ir.Record{def}
+	}
+	if value == ir.Unset {
+		return nil
+	}
+	return e.TypeOf(value).Classes
 }
 
 func (e *Evaluator) paste(x *syntax.Paste, left ir.Ref, want *ir.Type) ir.Ref {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/tdparse/internal/ir"
+	"github.com/tdgen/tdgen/tdparse/internal/source"
 )
 
 func (e *Evaluator) foldField(t *ir.Type, owner, name ir.Ref) ir.Ref {
@@ -56,12 +57,16 @@ func (e *Evaluator) foldByName(op ir.Op, t *ir.Type, a, b ir.Ref, final bool) ir
 		return e.foldInstances(e.TypeOf(b), text, final)
 	}
 	def := e.findDef(e.plain(a), final)
+	if def == ir.None {
+		e.excuse(valueNames, text)
+	}
 	switch {
 	case def == ir.None && !final:
 		return ir.None
 	case op == ir.OpExists:
 		return e.truth(def != ir.None && e.IsA(e.TypeOf(def), e.TypeOf(b)))
 	case def == ir.None:
+		e.lost[valueNames].add(text) // the string is one mistake, however many defs it reaches
 		fail("!cast<%s> finds no def named '%.200s'%s", e.TypeName(t), text, e.hint(text, e.defNames))
 	case !e.IsA(e.TypeOf(def), t):
 		fail("cannot cast %s to %s", e.describe(def), e.TypeName(t))
@@ -85,6 +90,9 @@ func (e *Evaluator) findDef(name ir.Ref, final bool) ir.Ref {
 func (e *Evaluator) foldInstances(t *ir.Type, pattern string, final bool) ir.Ref {
 	if e.volatiles++; e.record != nil && !final {
 		return ir.None
+	}
+	if e.failed > 0 { // the answer would lack the defs that were lost
+		source.Abort(errFollows)
 	}
 	re := e.regexp(pattern)
 	var found []ir.Ref

@@ -13,8 +13,9 @@ type assignment struct {
 	pos   source.Pos
 	name  ir.Ref
 	mode  string
-	bits  []int // lowest first; nil for the whole field
-	value ir.Ref
+	bits  []int  // lowest first; nil for the whole field
+	value ir.Ref // None if the let has an error
+	used  bool   // it has been applied to a record
 }
 
 func (e *Evaluator) target(t *syntax.Target, bits syntax.Ranges) assignment {
@@ -28,8 +29,11 @@ func (e *Evaluator) target(t *syntax.Target, bits syntax.Ranges) assignment {
 func (e *Evaluator) letStatement(s *syntax.Let) {
 	outer := len(e.lets)
 	for _, b := range s.Bindings {
-		a := e.target(&b.Target, b.Bits)
-		a.value = e.value(b.Value, nil)
+		a := assignment{pos: b.Target.Pos, name: e.String(b.Target.Text)}
+		e.attempt(func() {
+			a = e.target(&b.Target, b.Bits)
+			a.value = e.value(b.Value, nil)
+		})
 		e.lets = append(e.lets, a)
 	}
 	if len(s.Bindings) > 1 {
@@ -67,11 +71,17 @@ func (e *Evaluator) warnRepeated(lets []assignment) {
 	}
 }
 
-func (e *Evaluator) applyLets(r *ir.Record) {
+// applyLets gives r the values of the enclosing lets, and reports whether it could.
+func (e *Evaluator) applyLets(r *ir.Record) bool {
 	e.Spend(len(e.lets))
-	for i := range e.lets {
-		e.assign(r, e.findField(r, &e.lets[i]), &e.lets[i])
-	}
+	return e.every(len(e.lets), func(i int) {
+		a := &e.lets[i]
+		field := e.findField(r, a)
+		if a.value == ir.None {
+			source.Abort(errFollows)
+		}
+		e.assign(r, field, a)
+	})
 }
 
 func (e *Evaluator) letItem(r *ir.Record, item *syntax.Assignment) {
@@ -87,7 +97,9 @@ func (e *Evaluator) letItem(r *ir.Record, item *syntax.Assignment) {
 
 func (e *Evaluator) findField(r *ir.Record, a *assignment) int {
 	i := r.Find(a.name)
-	if i < 0 {
+	if i < 0 && e.damaged[r] == missingFields {
+		source.Abort(errFollows)
+	} else if i < 0 {
 		name := e.Name(a.name)
 		problem := source.Errorf(a.pos, "'%s' has no field '%s'%s", e.Name(r.Name), name, e.hint(name, fieldNames(r)))
 		if a.pos < r.Site.Pos {
@@ -95,18 +107,25 @@ func (e *Evaluator) findField(r *ir.Record, a *assignment) int {
 		}
 		source.Abort(problem)
 	}
+	if !a.used {
+		a.used = true
+		e.useField(a.pos, a.name, r)
+	}
 	return i
 }
 
 func (e *Evaluator) assign(r *ir.Record, i int, a *assignment) {
-	value := a.value
+	value, kind := a.value, ir.SetPartly
 	switch {
 	case a.mode != "":
 		value = e.extended(r.Values[i], r.Fields()[i].Type, a)
 	case a.bits != nil:
 		value = e.withBits(r.Values[i], a)
+	default:
+		kind = ir.Set
 	}
 	e.store(r, i, value, a.pos)
+	e.Happened(r, kind, a.name, a.pos)
 }
 
 // store sets field i of r.

@@ -11,7 +11,7 @@ import (
 type names struct {
 	classes      map[ir.Ref]*ir.Record
 	multiclasses map[ir.Ref]*multiclass
-	globals      map[ir.Ref]global
+	globals      map[ir.Ref]variable
 	aliases      map[string]alias
 }
 
@@ -22,7 +22,7 @@ type alias struct {
 }
 
 func newNames() names {
-	return names{map[ir.Ref]*ir.Record{}, map[ir.Ref]*multiclass{}, map[ir.Ref]global{}, map[string]alias{}}
+	return names{map[ir.Ref]*ir.Record{}, map[ir.Ref]*multiclass{}, map[ir.Ref]variable{}, map[string]alias{}}
 }
 
 // outside is what was defined before a library, which is put away while that is read.

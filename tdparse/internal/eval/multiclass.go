@@ -15,32 +15,35 @@ type multiclass struct {
 }
 
 func (e *Evaluator) findMulticlass(ref *syntax.ClassRef) *multiclass {
+	e.excuse(multiclassNames, ref.Name)
 	m := e.multiclasses[e.String(ref.Name)]
 	switch {
 	case m == e.multiclass && m != nil:
 		failAt(ref.First, "multiclass '%s' cannot use itself", ref.Name)
 	case m != nil:
+		e.use(ref.First, m.header.Name, meaning{MulticlassName, m.header.ID})
 	case e.classes[e.String(ref.Name)] != nil:
 		failAt(ref.First, "'%s' is a class, not a multiclass: inherit from it with def", ref.Name)
 	default:
-		failAt(ref.First, "unknown multiclass '%s'%s", ref.Name, e.hint(ref.Name, maps.Keys(e.multiclasses)))
+		e.unknown(multiclassNames, ref.First, "multiclass", ref.Name, e.hint(ref.Name, maps.Keys(e.multiclasses)))
 	}
 	return m
 }
 
 func (e *Evaluator) multiclassStatement(s *syntax.Multiclass) {
 	e.requireTopLevel(s, "multiclass")
+	e.introduce(MulticlassName, s.Name, s, nil, ir.None)
 	name := e.String(s.Name.Text)
 	if old := e.multiclasses[name]; old != nil && e.keepsPlace(old.header.Pos(), s.Name.Pos, "multiclass", name, s.Name.Pos) {
 		return
 	}
 	m := &multiclass{header: e.NewClass(name, "::", s.Name.Pos)}
 	e.multiclasses[name], e.multiclass = m, m
+	delete(e.lost[multiclassNames].exact, s.Name.Text)
 	e.scope = &scope{outer: e.scope, class: m.header}
 	e.parameters(m.header, "::", s.Params)
-	for _, parent := range s.Parents {
-		e.inheritMulticlass(m, parent.(*syntax.ClassRef))
-	}
+	failed := e.failed
+	e.every(len(s.Parents), func(i int) { e.inheritMulticlass(m, s.Parents[i].(*syntax.ClassRef)) })
 	body := syntax.Members(s.Body)
 	if len(body) == 0 && (s.Body != nil || len(s.Parents) == 0) {
 		failAt(s.Name.Pos, "multiclass '%s' is empty", s.Name.Text)
@@ -51,6 +54,9 @@ func (e *Evaluator) multiclassStatement(s *syntax.Multiclass) {
 		}
 		e.statement(member)
 	}
+	if e.failed > failed {
+		e.damage(m.header, wrongValues)
+	}
 	e.warnUnused(m.header)
 	e.scope, e.multiclass = e.scope.outer, nil
 }
@@ -59,8 +65,10 @@ func (e *Evaluator) multiclassStatement(s *syntax.Multiclass) {
 func (e *Evaluator) inheritMulticlass(m *multiclass, ref *syntax.ClassRef) {
 	parent := e.findMulticlass(ref)
 	e.record = m.header
-	mark := e.pushUncastArguments(parent.header, ref)
-	e.record = nil
+	mark, ok := e.pushUncastArguments(parent.header, ref)
+	if e.record = nil; !ok {
+		source.Abort(errFollows)
+	}
 	for i, arg := range ref.Args {
 		param := e.param(parent.header, e.stack[mark+2*i])
 		value := e.parentArgument(param, e.stack[mark+2*i+1], arg.Pos)
@@ -70,7 +78,9 @@ func (e *Evaluator) inheritMulticlass(m *multiclass, ref *syntax.ClassRef) {
 }
 
 func (e *Evaluator) expandMulticlass(m *multiclass, args []ir.Ref, name ir.Ref, pos source.Pos, x expansion) {
-	e.at = pos
+	if e.at = pos; e.damaged[m.header] != intact {
+		source.Abort(errFollows)
+	}
 	p := e.argumentPass(m.header, args, pos)
 	e.bindName(p, m.header, name)
 	e.expand(p, m.entries, x)
@@ -78,6 +88,7 @@ func (e *Evaluator) expandMulticlass(m *multiclass, args []ir.Ref, name ir.Ref, 
 }
 
 func (e *Evaluator) defm(s *syntax.Defm) {
+	e.introduceDefs(DefmName, s.Name, s)
 	name := e.recordName(s.Name)
 	if name == ir.Unset {
 		if name = e.anonymousName(); e.multiclass != nil {
@@ -86,20 +97,32 @@ func (e *Evaluator) defm(s *syntax.Defm) {
 	}
 	var entries []entry
 	inClasses := false // classes may follow the multiclasses
-	for i, parent := range s.Parents {
-		ref := parent.(*syntax.ClassRef)
-		if inClasses = inClasses || i > 0 && e.classes[e.String(ref.Name)] != nil; inClasses {
+	failed := e.failed
+	e.all(len(s.Parents), func(i int) {
+		ref := s.Parents[i].(*syntax.ClassRef)
+		if inClasses = inClasses || i > 0 && (e.classes[e.String(ref.Name)] != nil || e.lost[typeNames].exact[ref.Name]); inClasses {
 			class := e.findClass(ref.Name, ref.First)
 			args := slices.Clone(e.pop(e.pushArguments(class, ref)))
+			if e.damaged[class] != intact || e.failed > failed {
+				source.Abort(errFollows)
+			}
 			e.eachDef(entries, func(r *ir.Record) { e.inherit(r, class, args, ref.First) })
-			continue
+			return
 		}
 		m := e.findMulticlass(ref)
+		args := e.pop(e.pushArguments(m.header, ref))
+		if e.failed > failed {
+			source.Abort(errFollows)
+		}
 		x := expansion{into: &entries, final: e.multiclass == nil && len(e.loops) == 0, defm: ref.First}
-		e.expandMulticlass(m, e.pop(e.pushArguments(m.header, ref)), name, ref.First, x)
-	}
+		e.expandMulticlass(m, args, name, ref.First, x)
+	})
 	for i, en := range entries {
-		e.eachDef(entries[i:i+1], e.applyLets)
+		e.eachDef(entries[i:i+1], func(r *ir.Record) {
+			if !e.applyLets(r) {
+				source.Abort(errFollows)
+			}
+		})
 		e.add(en)
 	}
 }

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -19,6 +18,8 @@ type place struct {
 	at     source.Pos // the last expression or statement read
 	record *ir.Record // nil outside any
 	field  ir.Ref     // set while the record's fields are being substituted
+
+	completing, asserting, unparsed bool // a def is being completed; an assert has failed; a Bad has been met
 }
 
 // sameAs reports whether two places are one in the source, as in a recursion.
@@ -45,12 +46,8 @@ func (e *Evaluator) report(p *source.Problem) {
 
 // explain gives an error a position if it has none, and the chain of
 // instantiations that led to it.
-func (e *Evaluator) explain(err error) error {
-	var p *source.Problem
-	if !errors.As(err, &p) {
-		return err
-	}
-	if e.atLimit = p.Code == "limit"; e.record == e.noRecord {
+func (e *Evaluator) explain(p *source.Problem) {
+	if e.record == e.noRecord {
 		e.record = nil
 	}
 	if p.Pos == 0 {
@@ -72,7 +69,6 @@ func (e *Evaluator) explain(err error) error {
 		e.noteSites(p, caller.record)
 	}
 	e.noteStatement(p)
-	return p
 }
 
 // noteStatement adds the statement being read, unless its file is mentioned. An
@@ -93,7 +89,7 @@ func (e *Evaluator) locate(p *source.Problem) {
 	case e.field != ir.None:
 		p.Pos = e.record.Pos()
 		p.Message = fmt.Sprintf("in '%s' of '%s': %s", e.Name(e.field), e.title(e.record), p.Message)
-	case e.record == nil || e.atLimit && e.at != 0:
+	case e.record == nil || p.Fatal && e.at != 0:
 		p.Pos = e.at
 	default:
 		if p.Pos = e.record.Pos(); e.at > p.Pos && len(e.record.Sites()) == 1 {
@@ -129,6 +125,9 @@ func (e *Evaluator) describe(v ir.Ref) string {
 
 // hint suggests one of the names, to end a message about a name that is unknown.
 func (e *Evaluator) hint(name string, groups ...iter.Seq[ir.Ref]) string {
+	if e.hints++; e.hints > 2*maxErrors { // an error that repeats is not reported, and a search of all defs is slow
+		return ""
+	}
 	return spell.Hint(name, func(yield func(string) bool) {
 		for _, names := range groups {
 			for candidate := range names {

@@ -1,6 +1,9 @@
 package eval
 
 import (
+	"cmp"
+	"math"
+
 	"github.com/tdgen/tdgen/tdparse/internal/ir"
 	"github.com/tdgen/tdgen/tdparse/internal/source"
 )
@@ -29,22 +32,37 @@ const (
 type evidence struct {
 	unusedArms           int // arms of !cond, past a true condition, that are being evaluated
 	negativeCast, uncast bool
-	atLimit              bool // the error is that of a limit, which is slow to meet again
+
+	doubtedAt int   // how many statements had begun at the first error that depends on the rules
+	other     Rules // those that could avoid it
 }
 
-// OtherRules returns rules that could avoid the error of Run, if there are any.
-func (e *Evaluator) OtherRules() (Rules, bool) {
-	rules := e.config.Rules
+// weigh finds out whether other rules could avoid an error that has just happened.
+// They change what substitution gives, and so not what is misspelt or mistyped.
+func (e *Evaluator) weigh(p *source.Problem) {
+	isComputed := p.Pos == 0 || e.inUse > 0 || e.completing || e.asserting || e.negativeCast
+	if e.doubtedAt != 0 || e.unparsed || !isComputed {
+		return
+	}
+	e.doubtedAt, e.other = e.begun, e.config.Rules
 	switch {
 	case e.unusedArms > 0:
-		rules.lazyCond = true
-	case e.atLimit || rules.casts != castNegative:
+		e.other.lazyCond = true
+	case p.Fatal || e.other.casts != castNegative: // a limit is slow to meet again
 	case e.negativeCast:
-		rules.casts = castNone
+		e.other.casts = castNone
 	case e.uncast:
-		rules.casts = castAll
+		e.other.casts = castAll
 	}
-	return rules, rules != e.config.Rules
+}
+
+// Progress returns how many statements Run began before an error that depends on the rules.
+func (e *Evaluator) Progress() int { return cmp.Or(e.doubtedAt, math.MaxInt) }
+
+// OtherRules returns rules that could avoid an error of Run, if there are any.
+// Run then stops at that error, unless it is told to persist.
+func (e *Evaluator) OtherRules() (Rules, bool) {
+	return e.other, e.doubtedAt != 0 && e.other != e.config.Rules
 }
 
 // parentArgument returns what a parent multiclass is given for a value.

@@ -12,15 +12,16 @@ import (
 // A scope holds names, which hide one another in the order of these fields.
 type scope struct {
 	outer  *scope // nil for the top level
-	locals map[ir.Ref]ir.Ref
-	vars   [2]ir.Ref  // of a loop or an operator
+	locals map[ir.Ref]variable
+	vars   [2]ir.Ref // of a loop or an operator
+	varsAt [2]source.Pos
 	record *ir.Record // whose fields are in scope
 	class  *ir.Record // whose parameters and NAME are
 	binder bool       // vars are an operator's
 }
 
-// A global is a top-level defvar, or a defset.
-type global struct {
+// A variable is a defvar or a defset.
+type variable struct {
 	value ir.Ref
 	pos   source.Pos
 }
@@ -37,18 +38,18 @@ func (e *Evaluator) recordScope(r *ir.Record) *scope {
 }
 
 // findLocal returns what a name means in the scopes, or None.
-func (e *Evaluator) findLocal(name ir.Ref, text string) ir.Ref {
+func (e *Evaluator) findLocal(name ir.Ref, text string) (ir.Ref, meaning) {
 	for s := e.scope; s != nil; s = s.outer {
 		e.Spend(1)
-		if value, ok := s.locals[name]; ok {
-			return value
+		if v, ok := s.locals[name]; ok {
+			return v.value, meaning{VariableName, uint32(v.pos)}
 		}
-		if v := e.findVar(s, name); v != ir.None {
-			return v
+		if i := e.findVar(s, name); i >= 0 {
+			return s.vars[i], meaning{VariableName, uint32(s.varsAt[i])}
 		}
 		if s.record != nil {
 			if i := s.record.Find(name); i >= 0 {
-				return e.Var(name, s.record.Fields()[i].Type)
+				return e.Var(name, s.record.Fields()[i].Type), meaning{FieldName, uint32(s.record.History)}
 			}
 		}
 		if s.class == nil {
@@ -57,46 +58,55 @@ func (e *Evaluator) findLocal(name ir.Ref, text string) ir.Ref {
 		if i, ok := s.class.Class.ByName[name]; ok {
 			param := &s.class.Class.Params[i]
 			param.Used = true
-			return e.Var(param.Name, param.Type)
+			return e.Var(param.Name, param.Type), meaning{ParameterName, uint32(param.Pos)}
 		}
 		if text == "NAME" {
-			return s.class.Class.NameVar
+			return s.class.Class.NameVar, meaning{}
 		}
 	}
-	return ir.None
+	return ir.None, meaning{}
 }
 
-func (e *Evaluator) findVar(s *scope, name ir.Ref) ir.Ref {
-	for _, v := range s.vars {
+// findVar returns the position of a name in s.vars, or -1.
+func (e *Evaluator) findVar(s *scope, name ir.Ref) int {
+	for i, v := range s.vars {
 		if v != ir.None && e.Node(v).Args[0] == name {
-			return v
+			return i
 		}
 	}
-	return ir.None
+	return -1
 }
 
 // identifier evaluates a name.
 func (e *Evaluator) identifier(x *syntax.Ident, unknown naming) ir.Ref {
 	name := e.String(x.Name)
-	if value := e.findLocal(name, x.Name); value != ir.None {
+	if value, m := e.findLocal(name, x.Name); value != ir.None {
+		e.use(x.First, name, m)
 		return value
 	}
 	if unknown == asText {
+		if e.record != nil && e.failed > 0 { // the name may be that of a field or variable that is missing
+			e.excuseMissingField()
+			e.excuse(valueNames, x.Name)
+		}
 		return name
 	}
 	if def := *e.Note(name); def != ir.None {
+		e.use(x.First, name, meaning{DefName, uint32(e.Node(def).Args[0])})
 		return def
 	}
 	if g, ok := e.globals[name]; ok {
+		e.use(x.First, name, meaning{VariableName, uint32(g.pos)})
 		return g.value
 	}
 	if r := e.record; r != nil && r.Name == name && r.Class == nil && e.multiclass == nil {
 		return e.Make(ir.OpCast, e.RecordType(r), name, ir.None, ir.None) // the def itself, once it is complete
 	}
-	if e.classes[name] != nil {
+	e.excuse(valueNames, x.Name)
+	if e.excuseMissingField(); e.classes[name] != nil {
 		failAt(x.First, "'%s' is a class, not a value: an instance of it is written %s<...>", x.Name, x.Name)
 	}
-	failAt(x.First, "unknown name '%s'%s", x.Name, e.hint(x.Name, e.localNames, e.defNames, maps.Keys(e.globals)))
+	e.unknown(valueNames, x.First, "name", x.Name, e.hint(x.Name, e.localNames, e.defNames, maps.Keys(e.globals)))
 	return ir.None
 }
 
@@ -128,7 +138,7 @@ func (e *Evaluator) boundName(call *syntax.Call, i int) ir.Ref {
 	name := e.String(x.Name)
 	taken := e.scope.record != nil && e.scope.record.Find(name) >= 0
 	for s := e.scope; s.binder; s = s.outer {
-		taken = taken || e.findVar(s, name) != ir.None
+		taken = taken || e.findVar(s, name) >= 0
 	}
 	if taken {
 		failAt(x.First, "the variable '%s' of !%s is already defined", x.Name, call.Op)
@@ -136,12 +146,19 @@ func (e *Evaluator) boundName(call *syntax.Call, i int) ir.Ref {
 	return name
 }
 
-// body evaluates the last operand of an operator that gives it variables.
-func (e *Evaluator) body(x syntax.Expr, want *ir.Type, vars [2]ir.Ref) ir.Ref {
-	record := e.record
+// body evaluates the last operand of an operator that gives it variables, which its operands from first on name.
+func (e *Evaluator) body(call *syntax.Call, first int, want *ir.Type, vars [2]ir.Ref) ir.Ref {
+	record, x := e.record, call.Args[len(call.Args)-1]
 	e.scope = e.recordScope(record)
 	if e.scope.vars, e.scope.binder = vars, true; record == nil {
 		e.record = e.noRecord // !instances waits here as it does in a record
+	}
+	for i, v := range vars {
+		if v != ir.None {
+			name := call.Args[first+i].(*syntax.Ident)
+			e.scope.varsAt[i] = name.First
+			e.introduce(VariableName, syntax.Name{Pos: name.First, Text: name.Name}, nil, e.TypeOf(v), ir.None)
+		}
 	}
 	value := e.value(x, want)
 	e.scope, e.record = e.scope.outer, record
@@ -152,8 +169,9 @@ func (e *Evaluator) defvar(s *syntax.Defvar) {
 	name := e.String(s.Name.Text)
 	if e.scope.outer == nil {
 		wins := e.claimGlobal(s.Name)
-		if value := e.value(s.Value, nil); wins {
-			e.globals[name] = global{value, s.Name.Pos}
+		value := e.value(s.Value, nil)
+		if e.introduce(VariableName, s.Name, s, e.TypeOf(value), value); wins {
+			e.globals[name] = variable{value, s.Name.Pos}
 		}
 		return
 	}
@@ -165,9 +183,10 @@ func (e *Evaluator) defvar(s *syntax.Defvar) {
 	}
 	value := e.value(s.Value, nil)
 	if e.scope.locals == nil {
-		e.scope.locals = map[ir.Ref]ir.Ref{}
+		e.scope.locals = map[ir.Ref]variable{}
 	}
-	e.scope.locals[name] = value
+	e.introduce(VariableName, s.Name, s, e.TypeOf(value), value)
+	e.scope.locals[name] = variable{value, s.Name.Pos}
 }
 
 // claimGlobal reports whether a new global is to have its name.

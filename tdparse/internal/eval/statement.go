@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"errors"
+
 	"github.com/tdgen/tdgen/tdparse/internal/ir"
 	"github.com/tdgen/tdgen/tdparse/internal/source"
 	"github.com/tdgen/tdgen/tdparse/internal/syntax"
@@ -16,6 +18,13 @@ func (e *Evaluator) statement(s syntax.Statement) {
 	outer := e.within
 	e.at, e.within = s.Start(), s.Start()
 	e.begun++
+	if !e.attempt(func() { e.dispatch(s) }) {
+		e.lose(s)
+	}
+	e.within = outer
+}
+
+func (e *Evaluator) dispatch(s syntax.Statement) {
 	switch s := s.(type) {
 	case *syntax.Def:
 		e.def(s)
@@ -49,9 +58,16 @@ func (e *Evaluator) statement(s syntax.Statement) {
 	case *syntax.Warning:
 		e.report(s.Problem)
 	case *syntax.Bad:
-		source.Abort(s.Err)
+		e.failUnparsed(s)
 	}
-	e.within = outer
+}
+
+func (e *Evaluator) failUnparsed(s *syntax.Bad) {
+	if p, located := errors.AsType[*source.Problem](s.Err); s.Err == nil || located && e.blamed[p.Pos] && !p.Fatal {
+		source.Abort(errFollows)
+	}
+	e.unparsed = true
+	source.Abort(s.Err)
 }
 
 func (e *Evaluator) statements(body []syntax.Statement) {
@@ -78,7 +94,9 @@ func (e *Evaluator) requireTopLevel(s syntax.Statement, keyword string) {
 func (e *Evaluator) foreach(s *syntax.Foreach) {
 	list := e.domain(s.Domain)
 	l := &loop{pos: s.Start(), name: e.String(s.Var.Text), list: list}
-	e.loopBody(l, &scope{vars: [2]ir.Ref{e.Var(l.name, e.TypeOf(list).Elem)}}, s.Body.Statements())
+	elem := e.TypeOf(list).Elem
+	e.introduce(VariableName, s.Var, nil, elem, ir.None)
+	e.loopBody(l, &scope{vars: [2]ir.Ref{e.Var(l.name, elem)}, varsAt: [2]source.Pos{s.Var.Pos}}, s.Body.Statements())
 }
 
 // domain returns the list that a foreach runs over.
@@ -123,9 +141,13 @@ func (e *Evaluator) defset(s *syntax.Defset) {
 	wins := e.claimGlobal(s.Name)
 	set := &defset{pos: start(s.Type), elem: t.Elem}
 	e.defsets = append(e.defsets, set)
+	e.introduce(VariableName, s.Name, s, t, ir.None)
+	failed := e.failed
 	e.statements(syntax.Members(s.Body))
-	if e.defsets = e.defsets[:len(e.defsets)-1]; wins {
-		e.globals[e.String(s.Name.Text)] = global{e.List(set.elem, set.defs), s.Name.Pos}
+	if e.defsets = e.defsets[:len(e.defsets)-1]; e.failed > failed {
+		e.lost[valueNames].add(s.Name.Text)
+	} else if wins {
+		e.globals[e.String(s.Name.Text)] = variable{e.List(set.elem, set.defs), s.Name.Pos}
 	}
 }
 
@@ -139,6 +161,7 @@ func (e *Evaluator) deftype(s *syntax.Deftype) {
 	if t.Kind == ir.KindRecord {
 		failAt(start(s.Type), "deftype cannot rename the class '%s'", e.TypeName(t))
 	}
+	e.introduce(TypeName, s.Name, s, t, ir.None)
 	e.aliases[s.Name.Text] = alias{t, s.Name.Pos}
 }
 

@@ -14,6 +14,7 @@ type Record struct {
 	Name      Ref
 	ID        uint32 // of a class, or of a def that has been used as a value
 	Anonymous bool
+	History   History
 	def       Ref
 	Values    []Ref
 	Checks    []Check
@@ -86,7 +87,7 @@ func (s *Store) NewClass(name Ref, separator string, pos source.Pos) *Record {
 // Clone returns a copy of a def that is not yet a value.
 func (s *Store) Clone(r *Record) *Record {
 	clone := s.NewRecord(r.Name, 0)
-	clone.Anonymous, clone.Lineage, clone.Site = r.Anonymous, r.Lineage, r.Site
+	clone.Anonymous, clone.Lineage, clone.Site, clone.History = r.Anonymous, r.Lineage, r.Site, r.History
 	s.CopyFields(clone, r)
 	return clone
 }

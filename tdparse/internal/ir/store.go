@@ -23,6 +23,7 @@ type Store struct {
 	operands arena
 	texts    table[string]
 	records  table[*Record]
+	events   table[Event]
 	interned index
 	seed     maphash.Seed
 	text     strings.Builder // the block that new strings are cut from
@@ -40,6 +41,7 @@ func NewStore(ctx context.Context, limits limit.Set) *Store {
 	s.Start(ctx)
 	s.initTypes()
 	s.emptyLayout.index = newIndex(8)
+	s.events.append(Event{})
 	s.nodes.append(Node{})
 	s.nodes.append(Node{Op: OpUnset, flags: incomplete, weight: 1})
 	for range 2 {

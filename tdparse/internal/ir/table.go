@@ -34,7 +34,9 @@ func (t *table[T]) append(x T) uint32 {
 	return i
 }
 
-func full() { source.Abort(source.Errorf(0, "there are more values than one load can number")) }
+func full() {
+	source.Abort(&source.Problem{Message: "there are more values than one load can number", Fatal: true})
+}
 
 const (
 	blockBits = 19

@@ -4,6 +4,8 @@ package lexer
 
 import (
 	"context"
+	"errors"
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -32,6 +34,9 @@ type Lexer struct {
 	bytesRead int64
 	warnings  []*source.Problem
 	err       error
+
+	tokenAt   int // the offset plus one of the token being read, if an error in it can be passed over
+	malformed int // how many such errors there have been
 }
 
 // input is the state of one open file.
@@ -39,6 +44,7 @@ type input struct {
 	file         *source.File
 	text         string
 	offset       int
+	lineOffset   int  // where the current line starts
 	lineStart    bool // only blanks and comments precede offset on its line
 	conditionals []conditional
 	macroCount   int // how many macros were defined when the file was opened
@@ -65,17 +71,34 @@ func New(ctx context.Context, path string, config Config) (*Lexer, error) {
 // Scan passes tokens to yield until it returns false or has been given an EOF
 // or Invalid token.
 func (l *Lexer) Scan(yield func(Token) bool) {
-	l.err = source.Catch(func() {
-		for {
-			if t := l.next(); !yield(t) || t.Kind == EOF {
-				return
+	for {
+		l.err = source.Catch(func() {
+			for {
+				if t := l.next(); !yield(t) || t.Kind == EOF {
+					return
+				}
 			}
+		})
+		if l.err == nil {
+			return
 		}
-	})
-	if l.err != nil {
-		yield(Token{Kind: Invalid, Pos: l.pos()})
+		problem, located := errors.AsType[*source.Problem](l.err)
+		if l.malformed++; !located || l.tokenAt == 0 || l.malformed > maxMalformed {
+			if located {
+				problem.Fatal = true
+			}
+			yield(Token{Kind: Invalid, Pos: l.pos()})
+			return
+		}
+		_, size := utf8.DecodeRuneInString(l.text[l.tokenAt-1:])
+		if l.offset, l.tokenAt = l.tokenAt-1+size, 0; !yield(Token{Kind: Malformed, Pos: problem.Pos, Text: problem.Message}) {
+			return
+		}
 	}
 }
+
+// maxMalformed is how many bad tokens make a file something other than TableGen.
+const maxMalformed = 200
 
 // Poll aborts if the load has been cancelled.
 func (l *Lexer) Poll() {
@@ -132,8 +155,13 @@ func (l *Lexer) next() Token {
 		case l.lineStart && l.directive() != "":
 			l.preprocess()
 		default:
-			l.lineStart = false
+			var indent uint16
+			if l.lineStart {
+				indent, l.lineStart = uint16(min(l.offset-l.lineOffset+1, math.MaxUint16)), false
+			}
+			l.tokenAt = l.offset + 1
 			t := l.token()
+			t.Indent, l.tokenAt = indent, 0
 			if t.Kind != Keyword || t.Text != "include" {
 				return t
 			}
@@ -149,7 +177,7 @@ func (l *Lexer) skipSpace() {
 			l.offset++
 		case isNewline(c):
 			l.offset++
-			l.lineStart = true
+			l.lineStart, l.lineOffset = true, l.offset
 		case c != '/' || !l.skipComment():
 			return
 		}
@@ -246,8 +274,10 @@ func (l *Lexer) failCharacter() {
 	r, size := utf8.DecodeRuneInString(l.text[l.offset:])
 	switch {
 	case r == 0:
+		l.tokenAt = 0
 		fail(l.pos(), "unexpected NUL byte: the file must be UTF-8 text, not UTF-16 or binary")
 	case r == utf8.RuneError && size == 1:
+		l.tokenAt = 0
 		fail(l.pos(), "unexpected byte 0x%02x: the file must be UTF-8 text, not UTF-16 or another encoding", l.peek(0))
 	}
 	fail(l.pos(), "unexpected character %q", r)

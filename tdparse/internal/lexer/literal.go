@@ -84,6 +84,7 @@ func (l *Lexer) code() Token {
 			return Token{Kind: Code, Pos: pos, Text: strings.TrimSuffix(l.take(n+1), "}]")}
 		}
 	}
+	l.tokenAt = 0
 	fail(pos, "unterminated code block")
 	return Token{}
 }

@@ -12,25 +12,28 @@ type Kind byte
 
 // The kinds that are not single characters.
 const (
-	EOF      Kind = iota
-	Invalid       // Lexer.Err says why
-	Ident         // Text
-	Keyword       // Text
-	Int           // Int
-	Binary        // Int; Text holds the digits
-	String        // Text, with escapes replaced
-	Code          // Text
-	VarName       // Text, without the $
-	Bang          // Text, without the !
-	Ellipsis      // ...
+	EOF          Kind = iota
+	Invalid           // Lexer.Err says why
+	Malformed         // Text says why; the tokens after it are still of use
+	MissingBrace      // the parser adds it for a '}' that is left out
+	Ident             // Text
+	Keyword           // Text
+	Int               // Int
+	Binary            // Int; Text holds the digits
+	String            // Text, with escapes replaced
+	Code              // Text
+	VarName           // Text, without the $
+	Bang              // Text, without the !
+	Ellipsis          // ...
 )
 
 // Token is one token of the preprocessed input.
 type Token struct {
-	Kind Kind
-	Pos  source.Pos
-	Int  int64
-	Text string
+	Kind   Kind
+	Indent uint16 // its column, if it is the first on its line
+	Pos    source.Pos
+	Int    int64
+	Text   string
 }
 
 // Describe names the token for an error message.

@@ -22,7 +22,7 @@ type Set struct {
 // that has passed the limit.
 func (l Limit) Exceeded(pos source.Pos, what string) *source.Problem {
 	p := source.Errorf(pos, "%s exceeds the limit of %d (raise it with -limit %s=N)", what, l.Max, l.Name)
-	p.Code = "limit"
+	p.Code, p.Fatal = "limit", true
 	return p
 }
 

@@ -27,19 +27,30 @@ type File struct {
 
 // Line returns the 1-based line and byte column of pos, and the line's text.
 func (f *File) Line(pos Pos) (line, col int, text string) {
-	f.index.Do(func() {
-		f.lineStarts = make([]uint32, 1, strings.Count(f.Text, "\n")+1)
-		for i := range len(f.Text) {
-			if f.Text[i] == '\n' {
-				f.lineStarts = append(f.lineStarts, uint32(i+1))
-			}
-		}
-	})
+	f.index.Do(f.findLines)
 	offset := uint32(pos - f.Base)
 	line = sort.Search(len(f.lineStarts), func(i int) bool { return f.lineStarts[i] > offset })
 	start := f.lineStarts[line-1]
 	text, _, _ = strings.Cut(f.Text[start:], "\n")
 	return line, int(offset-start) + 1, text
+}
+
+// At is the inverse of Line. It returns zero for a place that the file does not have.
+func (f *File) At(line, col int) Pos {
+	f.index.Do(f.findLines)
+	if line < 1 || line > len(f.lineStarts) || col < 1 || col-1 > len(f.Text)-int(f.lineStarts[line-1]) {
+		return 0
+	}
+	return f.Base + Pos(f.lineStarts[line-1]) + Pos(col-1)
+}
+
+func (f *File) findLines() {
+	f.lineStarts = make([]uint32, 1, strings.Count(f.Text, "\n")+1)
+	for i := range len(f.Text) {
+		if f.Text[i] == '\n' {
+			f.lineStarts = append(f.lineStarts, uint32(i+1))
+		}
+	}
 }
 
 // Set holds the files of one load. The lexer adds to it while the evaluator

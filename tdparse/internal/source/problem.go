@@ -19,6 +19,7 @@ type Problem struct {
 	Code     string
 	Message  string
 	Related  []Related
+	Fatal    bool // the load cannot go on after it
 }
 
 // Related is another place that explains a Problem.
@@ -52,7 +53,7 @@ func (p *Problem) Error() string { return p.Message }
 
 type abort struct{ err error }
 
-// Abort unwinds to the nearest Catch. The first error ends a load, and the
+// Abort unwinds to the nearest Catch. An error ends its statement, and the
 // recursive phases would otherwise test for one after every call.
 func Abort(err error) { panic(abort{err}) }
 

@@ -9,6 +9,15 @@ import (
 
 func (p *parser) peek() *lexer.Token { return &p.tokens[p.at] }
 
+// real is peek, but passes over the braces that the parser has supplied.
+func (p *parser) real() *lexer.Token {
+	i := p.at
+	for p.tokens[i].Kind == lexer.MissingBrace {
+		i++
+	}
+	return &p.tokens[i]
+}
+
 func (p *parser) take() *lexer.Token {
 	p.at++
 	return &p.tokens[p.at-1]
@@ -45,9 +54,12 @@ func (p *parser) expectKind(kind lexer.Kind, what string) *lexer.Token {
 func (p *parser) expected(what string) { source.Abort(p.mismatch(what)) }
 
 func (p *parser) mismatch(what string) error {
-	t := p.peek()
-	if t.Kind == lexer.Invalid {
+	t := p.real()
+	switch t.Kind {
+	case lexer.Invalid:
 		return p.lexer.Err()
+	case lexer.Malformed:
+		return source.Errorf(t.Pos, "%s", t.Text)
 	}
 	return source.Errorf(t.Pos, "expected %s, found %s", what, t.Describe())
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/tdgen/tdgen/tdparse/internal/syntax"
 )
 
-// FuzzParse checks that an error is located, and that no statement follows it.
+// FuzzParse checks that an error is located, and that no statement follows a fatal one.
 func FuzzParse(f *testing.F) {
 	f.Add("class C<int a = 1, list<bits<2>> b> : D<a, x = [1]<int>>, E { field int f; let append f{1-0} = (op:$o a.b[0...1], $n); }")
 	f.Add("multiclass M : N<1> { defm a # b : M, C; foreach i = {1, 2...3} in if !cond(i: 1) then def; else { dump [{x}]; } }")
@@ -34,10 +34,12 @@ func FuzzParse(f *testing.F) {
 			if failed && !isBad {
 				t.Fatalf("a %T follows an error", s)
 			}
-			if failed = isBad; isBad {
-				if p, ok := errors.AsType[*source.Problem](bad.Err); !ok || p.Pos == 0 {
+			if isBad && bad.Err != nil {
+				p, ok := errors.AsType[*source.Problem](bad.Err)
+				if !ok || p.Pos == 0 {
 					t.Fatalf("the error has no position: %v", bad.Err)
 				}
+				failed = failed || p.Fatal
 			}
 		}
 	})

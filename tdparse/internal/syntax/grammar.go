@@ -11,7 +11,8 @@ import (
 // Statement is anything that may stand at the top level or in braces.
 type Statement interface {
 	Start() source.Pos
-	setStart(source.Pos)
+	End() source.Pos
+	setExtent(start, end source.Pos)
 }
 
 // Block is the statements between two braces. The parser keeps this loop to
@@ -63,17 +64,26 @@ type (
 	Domain Expr
 )
 
-type statement struct{ start source.Pos }
+type statement struct{ start, end source.Pos }
 
-// Start returns the position of the first token.
-func (s *statement) Start() source.Pos       { return s.start }
-func (s *statement) setStart(pos source.Pos) { s.start = pos }
+// Start returns the position of the first token, and End that of the last.
+func (s *statement) Start() source.Pos { return s.start }
+func (s *statement) End() source.Pos   { return s.end }
 
-// Bad stands where parsing failed. Nothing follows it. The statements before it
-// are still evaluated, so that the first error in the file is the one reported.
+func (s *statement) setExtent(start, end source.Pos) { s.start, s.end = start, end }
+
+// Bad stands for tokens that could not be parsed.
 type Bad struct {
 	statement
-	Err error
+	Err  error // nil if an earlier error explains it
+	Lost []Lost
+}
+
+// Lost is a name that a Bad was probably meant to define.
+type Lost struct {
+	Keyword string // that of the statement; empty if it is misspelt
+	Name    string
+	Pasted  bool // Name is only the start
 }
 
 // Warning carries a warning from the lexer.

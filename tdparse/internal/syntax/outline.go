@@ -32,6 +32,9 @@ func (p *parser) outline() *plexer.PeekingLexer {
 // Next implements participle's Lexer.
 func (o *outline) Next() (plexer.Token, error) {
 	t, last := &o.tokens[o.next], len(o.tokens)-1
+	if t.Kind == lexer.MissingBrace {
+		t = &lexer.Token{Kind: '}', Pos: t.Pos, Text: "}"}
+	}
 	out := plexer.Token{Type: plexer.TokenType(t.Kind), Pos: plexer.Position{Offset: o.next, Line: int(t.Pos)}}
 	o.given++
 	o.truncated = o.truncated || o.given == maxOutline

@@ -5,7 +5,6 @@ package syntax
 import (
 	"errors"
 	"iter"
-	"slices"
 	"strings"
 	"sync"
 
@@ -30,18 +29,22 @@ type parser struct {
 
 	// tokens is one top-level statement and the token after it. The Int of an
 	// opening bracket is the index of its match.
-	tokens   []lexer.Token
-	unclosed []int
-	at       int
+	tokens []lexer.Token
+	at     int
+	brackets
 
 	depth     int64
-	truncated bool  // an outline has reached maxOutline
-	err       error // that of the Bad, once there is one
+	truncated bool    // an outline has reached maxOutline
+	afterBad  bool    // the last statement had an error
+	mistakes  int     // how many errors there have been
+	pending   []error // those in the current top-level statement
+	err       error   // one that ends the parse
 }
 
 // Parse yields the top-level statements one at a time, so that a large input
 // is never in memory as a whole. An error is a *Bad at the place where it was
-// found, which may be inside a statement, and then another as the last statement.
+// found, which may be inside a statement, and then another after that statement.
+// Nothing follows a fatal one.
 func Parse(lex *lexer.Lexer, limits *limit.Set) iter.Seq[Statement] {
 	return func(yield func(Statement) bool) {
 		p := parsers.Get().(*parser)
@@ -58,7 +61,7 @@ func Parse(lex *lexer.Lexer, limits *limit.Set) iter.Seq[Statement] {
 				yield(&Bad{Err: limits.Tokens.Exceeded(p.tokens[0].Pos, "the number of tokens in this statement")})
 				return false
 			case int64(len(p.unclosed)) > limits.Nesting.Max+1: // the parser will refuse it, so read no more
-				p.add(lexer.Token{Kind: lexer.EOF, Pos: t.Pos})
+				p.tokens = append(p.tokens, lexer.Token{Kind: lexer.EOF, Pos: t.Pos})
 				p.flush(yield)
 				return false
 			case t.Kind == lexer.EOF || t.Kind == lexer.Invalid || complete && p.startsStatement(&t):
@@ -73,22 +76,6 @@ func Parse(lex *lexer.Lexer, limits *limit.Set) iter.Seq[Statement] {
 	}
 }
 
-// add pairs brackets without regard to their shapes, which parsing checks.
-func (p *parser) add(t lexer.Token) {
-	switch t.Kind {
-	case '(', '[', '{', '<':
-		p.unclosed = append(p.unclosed, len(p.tokens))
-	case ')', ']', '}', '>':
-		if n := len(p.unclosed) - 1; n >= 0 {
-			p.tokens[p.unclosed[n]].Int, p.unclosed = int64(len(p.tokens)), p.unclosed[:n]
-		}
-	}
-	if len(p.tokens) == cap(p.tokens) {
-		p.tokens = slices.Grow(p.tokens, len(p.tokens)) // append would grow a long one by less
-	}
-	p.tokens = append(p.tokens, t)
-}
-
 // flush parses the tokens gathered so far and reports whether to go on.
 func (p *parser) flush(yield func(Statement) bool) bool {
 	for _, problem := range p.lexer.TakeWarnings() {
@@ -97,9 +84,15 @@ func (p *parser) flush(yield func(Statement) bool) bool {
 		}
 	}
 	for p.err == nil && p.at < len(p.tokens)-1 {
-		if !yield(p.statement(p.outline(), p.statements, nil)) {
+		if !yield(p.member(len(p.tokens)-1, false)) {
 			return false
 		}
+		for _, err := range p.pending { // the evaluator may have passed over them
+			if !yield(&Bad{Err: err}) {
+				return false
+			}
+		}
+		p.pending = nil
 	}
 	if p.err == nil && p.peek().Kind == lexer.Invalid {
 		p.err = p.lexer.Err()
@@ -142,13 +135,13 @@ func newParser() *parser {
 		hook[TypeName](p, func() Expr { return p.typeName() }),
 		hook[Ranges](p, func() Expr { return p.ranges() }),
 		participle.ParseTypeWith(func(tokens *plexer.PeekingLexer) (Statement, error) {
-			return p.statement(tokens, p.statements, nil), nil
+			return p.statement(tokens, false), nil
 		}),
 		participle.ParseTypeWith(func(tokens *plexer.PeekingLexer) (Block, error) {
-			return p.block(tokens, p.statements, nil), nil
+			return p.block(tokens, false), nil
 		}),
 		participle.ParseTypeWith(func(tokens *plexer.PeekingLexer) (Items, error) {
-			return p.block(tokens, p.items, p.declaration), nil
+			return p.block(tokens, true), nil
 		}),
 	)
 	p.statements = map[string]production{
@@ -195,50 +188,61 @@ func rule[T any, PT interface {
 }
 
 // block parses statements up to a closing brace.
-func (p *parser) block(tokens *plexer.PeekingLexer, byKeyword map[string]production, otherwise production) block {
+func (p *parser) block(tokens *plexer.PeekingLexer, inRecord bool) block {
 	var b block
-	for p.follow(tokens); p.err == nil && p.peek().Kind != '}'; {
-		b = append(b, p.statement(p.outline(), byKeyword, otherwise))
+	p.follow(tokens)
+	open, mistakes, clean := p.at-1, p.mistakes, 0
+	for end := p.closer(open); p.err == nil && p.at < end; {
+		if b = append(b, p.member(end, inRecord)); p.mistakes == mistakes {
+			clean++
+		}
+	}
+	if p.err == nil && p.peek().Kind != '}' {
+		b = p.unclosedBlock(b, open, clean, inRecord)
 	}
 	p.lead(tokens)
 	return b
 }
 
-func (p *parser) statement(tokens *plexer.PeekingLexer, byKeyword map[string]production, otherwise production) Statement {
-	var s Statement
-	depth, first := p.depth, tokens.Peek()
-	err := source.Catch(func() {
-		p.follow(tokens)
-		p.nest()
-		p.lexer.Poll()
-		parse := byKeyword[first.Value]
-		if parse == nil {
-			if parse = otherwise; parse == nil || first.EOF() {
-				p.failStart(depth > 0)
-			}
-		}
-		var err error
-		// After a Bad inside it, participle returns the statement so far.
-		if s, err = parse(tokens); err != nil && p.err == nil {
-			source.Abort(p.explain(err))
-		}
-	})
-	p.depth = depth
-	if err != nil {
-		s, p.err = &Bad{Err: err}, err
+// member parses the statement ahead, in a block that stops before the token at end.
+func (p *parser) member(end int, inRecord bool) (s Statement) {
+	first, depth := p.at, p.depth
+	if err := source.Catch(func() { s = p.statement(p.outline(), inRecord) }); err != nil {
+		s, p.depth = p.bad(err, first, end, inRecord), depth
+		s.setExtent(p.tokens[first].Pos, p.tokens[max(p.at-1, first)].Pos)
 	}
-	p.follow(tokens)
-	p.lead(tokens)
-	s.setStart(positionOf(first))
+	_, p.afterBad = s.(*Bad)
 	return s
 }
 
-func (p *parser) failStart(inBlock bool) {
-	switch {
-	case p.peek().Kind == ';' && p.at > 0 && p.tokens[p.at-1].Kind == '}':
+func (p *parser) statement(tokens *plexer.PeekingLexer, inRecord bool) Statement {
+	first := tokens.Peek()
+	p.follow(tokens)
+	p.nest()
+	p.lexer.Poll()
+	var parse production
+	if !inRecord {
+		parse = p.statements[first.Value]
+	} else if parse = p.items[first.Value]; parse == nil && !first.EOF() {
+		parse = p.declaration
+	}
+	if parse == nil {
+		p.failStart()
+	}
+	// After a fatal error inside it, participle returns the statement so far.
+	s, err := parse(tokens)
+	if err != nil && p.err == nil {
+		source.Abort(p.explain(err))
+	}
+	p.depth--
+	p.follow(tokens)
+	s.setExtent(positionOf(first), p.tokens[p.at-1].Pos)
+	return s
+}
+
+func (p *parser) failStart() {
+	if p.peek().Kind == ';' && p.at > 0 && p.tokens[p.at-1].Kind == '}' {
 		source.Abort(source.Errorf(p.peek().Pos, "a body in braces takes no ';' after it"))
-	case inBlock && p.peek().Kind == lexer.EOF:
-		p.expected("a statement or '}'")
 	}
 	p.expected("a statement such as def, class, let or defm")
 }
