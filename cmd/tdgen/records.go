@@ -73,9 +73,6 @@ func (r *recordsJob) run(e *env, args []string) error {
 	if r.output == standardStream {
 		return write(e.stdout)
 	}
-	if err := output.Protect(e.loadedFiles(), r.output, r.depfile); err != nil {
-		return err
-	}
 	files := []output.File{{Path: r.output, Write: write, IfChanged: r.ifChanged}}
 	if r.depfile != "" {
 		included := slices.Sorted(slices.Values(records.Files()[1:]))
@@ -84,7 +81,7 @@ func (r *recordsJob) run(e *env, args []string) error {
 			return err
 		}})
 	}
-	return output.Write(files)
+	return e.write(files...)
 }
 
 func (r *recordsJob) load(e *env, path string) (*tdparse.Records, error) {

@@ -79,7 +79,7 @@ func TestContexts(t *testing.T) {
 	inDirWith(t, map[string]string{
 		"ops.td":                      `class K; def Add : K;`,
 		"helper.td":                   `class Helper;`,
-		"uses.td":                     `def v_mine : Helper, NoEffect;`,
+		"uses.td":                     `def v_mine : Helper, ScalarOp<"", "">;`,
 		"mistake.td":                  `def R : Part { let Missing = 1; }`,
 		"part.td":                     `def Q : Part;`,
 		"own.td":                      `include "llvm/IR/Intrinsics.td" def Own;`,
@@ -150,8 +150,17 @@ func TestLinks(t *testing.T) {
 	}
 }
 
+// A file with its own classes is not blamed for what they would do to the built-in definitions.
+func TestABrokenFileKeepsItsContext(t *testing.T) {
+	inDirWith(t, map[string]string{"own.td": "class Encode { int n = 0; }\nmulticlass EncodePseudo { def x; }\nclass Instruction;\ndef A : Encode { let m = 1; }\n"})
+	_, err := load.Load(t.Context(), files("own.td"))
+	if d, ok := errors.AsType[*tdparse.Diagnostic](err); !ok || len(d.All()) != 1 || d.Pos.Line != 4 {
+		t.Errorf("got %v, want one error, on line 4", err)
+	}
+}
+
 func TestStreamsAreReadOnce(t *testing.T) {
-	const snippet = `def v_mine : NoEffect;`
+	const snippet = `def v_mine : ScalarOp<"", "">;`
 	session := &load.Session{Stdin: func() io.Reader { return strings.NewReader(snippet) }}
 	names := []string{"-"}
 	r, w, err := os.Pipe()

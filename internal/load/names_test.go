@@ -28,7 +28,7 @@ var kindsOfName = map[string]struct{ define, use string }{
 
 const (
 	classMine = "class Mine { int mine = 7; }\n"
-	semantics = "def v_mine_u32 : Binary<U32, (Sub $a, $b)>;\n"
+	semantics = `def v_mine_u32 : VectorOp<"d a b: u32", "d = a - b">;` + "\n"
 )
 
 func forEach(names []string, template string) string {
@@ -98,11 +98,11 @@ func TestLLVMsNamesWinOverTheLibrarys(t *testing.T) {
 	req := load.Request{Root: target, Files: []string{"mine.td"}, Instructions: true}
 	inDirWith(t, map[string]string{"mine.td": semantics})
 	plain := mustLoad(t, req).Records[0]
-	names := namesIn(plain, "Intrinsic", "int_toy", "v_mine_u32", "Binary", "U32", "Sub")
+	names := namesIn(plain, "Intrinsic", "int_toy", "v_mine_u32", "VectorOp")
 	meanings := func(recs *tdparse.Records) (values []string) {
-		for _, r := range recs.DerivedFrom("Computation") {
+		for _, r := range recs.DerivedFrom("StatedSemantics") {
 			if r.Value("mine").Kind() == tdparse.Missing {
-				values = append(values, r.Name()+" "+r.Value("Value").String())
+				values = append(values, r.Name()+" "+r.Value("Statements").String())
 			}
 		}
 		return values
