@@ -69,11 +69,11 @@ func (p *planner) finish(ctx context.Context, j *job) (*tdparse.Records, error) 
 	return t.records, nil
 }
 
-// repeats reports whether a load has an error at each place where an earlier one had.
+// repeats reports whether a load has each error that an earlier one had, with no better hint.
 func (p *planner) repeats(later, earlier *tdparse.Diagnostic) bool {
 	return !slices.ContainsFunc(earlier.All(), func(old *tdparse.Diagnostic) bool {
 		return !slices.ContainsFunc(later.All(), func(d *tdparse.Diagnostic) bool {
-			return d.Pos.Line == old.Pos.Line && d.Pos.Col == old.Pos.Col && p.same(d.Pos.File, old.Pos.File)
+			return d.Message == old.Message && d.Pos.Line == old.Pos.Line && d.Pos.Col == old.Pos.Col && p.same(d.Pos.File, old.Pos.File)
 		})
 	})
 }
