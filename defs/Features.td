@@ -54,6 +54,21 @@ def FeatureArchitectedSGPRs : Feature<"architected-sgprs">;
 def FeatureClusters : Feature<"clusters">;
 def FeaturePackedTID : Feature<"packed-tid">;
 
+// The hazards that only some processors of a generation have.
+def FeatureLdsBranchVmemWARHazard : Feature<"lds-branch-vmem-war-hazard">;
+def FeatureSMEMtoVectorWriteHazard : Feature<"smem-to-vector-write-hazard">;
+def FeatureVMEMtoScalarWriteHazard : Feature<"vmem-to-scalar-write-hazard">;
+def FeatureVcmpxExecWARHazard : Feature<"vcmpx-exec-war-hazard">;
+def FeatureVcmpxPermlaneHazard : Feature<"vcmpx-permlane-hazard">;
+def FeatureVALUTransUseHazard : Feature<"valu-trans-use-hazard">;
+def FeatureWaitXcnt : Feature<"wait-xcnt">;
+
+// What the semantics ask about.
+def Feature45BitNumRecordsBufferResource : Feature<"45-bit-num-records-buffer-resource">;
+def FeatureFP8E5M3Insts : Feature<"fp8e5m3-insts">;
+def FeatureSALUFloatInsts : Feature<"salu-float">;
+def FeatureTrigReducedRange : Feature<"trig-reduced-range">;
+
 // The bytes of LDS, where they are not 65536.
 foreach bytes = [32768, 163840, 327680] in
   def FeatureAddressableLocalMemorySize#bytes : Feature<"addressablelocalmemorysize"#bytes>;
@@ -63,13 +78,14 @@ defvar SinceGFX8 = [FeatureGFX8Insts, Feature16BitInsts, FeatureDPP, FeatureIntC
 defvar SinceGFX9 = SinceGFX8 # [FeatureGFX9Insts, FeatureVOP3PInsts];
 defvar SinceGFX10 = SinceGFX9 # [FeatureGFX10Insts, FeatureDPP8, FeatureVOP3Literal];
 defvar SinceGFX11 = SinceGFX10 # [FeatureGFX11Insts, FeatureGFX10_BEncoding, FeatureTrue16BitInsts,
-                                   FeatureArchitectedFlatScratch, FeaturePackedTID];
-defvar SinceGFX12 = SinceGFX11 # [FeatureGFX12Insts, FeatureArchitectedSGPRs];
+                                   FeatureArchitectedFlatScratch, FeaturePackedTID, FeatureVcmpxPermlaneHazard];
+defvar SinceGFX12 = SinceGFX11 # [FeatureGFX12Insts, FeatureArchitectedSGPRs, FeatureSALUFloatInsts];
 defvar UntilGFX9 = [FeatureWavefrontSize64, FeatureDPPBroadcasts, FeatureDPPWavefrontShifts];
 
-def FeatureSouthernIslands : Feature<"southern-islands", [FeatureWavefrontSize64, FeatureAddressableLocalMemorySize32768]>;
-def FeatureSeaIslands : Feature<"sea-islands", [FeatureWavefrontSize64]>;
-def FeatureVolcanicIslands : Feature<"volcanic-islands", SinceGFX8 # UntilGFX9>;
+def FeatureSouthernIslands : Feature<"southern-islands", [FeatureWavefrontSize64, FeatureTrigReducedRange,
+                                                          FeatureAddressableLocalMemorySize32768]>;
+def FeatureSeaIslands : Feature<"sea-islands", [FeatureWavefrontSize64, FeatureTrigReducedRange]>;
+def FeatureVolcanicIslands : Feature<"volcanic-islands", SinceGFX8 # UntilGFX9 # [FeatureTrigReducedRange]>;
 def FeatureGFX9 : Feature<"gfx9", SinceGFX9 # UntilGFX9 # [FeatureSupportsXNACK]>;
 def FeatureGFX10 : Feature<"gfx10", SinceGFX10>;
 def FeatureGFX11 : Feature<"gfx11", SinceGFX11>;

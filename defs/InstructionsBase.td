@@ -51,6 +51,10 @@ class InstSI<string name> : Instruction {
   bit DPP = false;
   bit VOP3_OPSEL = false;
   bit IsPacked = false;
+
+  // The classes that Hazards.td has rules for.
+  bit TRANS = false; // a transcendental function
+  bit IsDOT = false; // a dot product
 }
 
 class Pseudo<string mnemonic, string name = mnemonic> : InstSI<name> {

@@ -28,6 +28,6 @@ defm V_CVT_F32_F16 : VOPInst_t16<"v_cvt_f32_f16", VOP_F32_F16>;
 let HasClamp = false, HasOMod = false in
 def VOP_BF16_TRANS : VOPProfile<VOP_BF16_BF16.ArgVT>;
 
-let SubtargetPredicate = HasBF16TransInsts in
+let SubtargetPredicate = HasBF16TransInsts, TRANS = true in
 foreach op = ["sqrt", "exp", "log"] in
   defm V_#!toupper(op)#_BF16 : VOPInst_t16<"v_"#op#"_bf16", VOP_BF16_TRANS>;

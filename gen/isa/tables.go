@@ -15,6 +15,9 @@ type Tables struct {
 	Absent        []Absent
 	Transfers     []Transfer
 	Schedules     []Schedule
+	Groups        []Group
+	Events        []Event
+	Hazards       []Hazard
 }
 
 // A Feature is a capability that processors have and that -mattr can switch.
@@ -66,7 +69,7 @@ type Instruction struct {
 	DecodeOnly   bool // never chosen by the assembler
 	PartlyListed bool // processors that the tables do not give it to have it too, so it is unknown there and not unsupported
 
-	Counters Counters // those that it raises on every processor that has it
+	Traits   []string // the bits of its record that are set, of those that Tables.Groups ask about
 	Schedule string   // with the processor's Model, a key of Tables.Schedules
 }
 

@@ -31,6 +31,7 @@ type Target struct {
 	assembler   func() *assembler
 	foreign     func() *foreignIndex
 	transfers   func() map[Op]*Transfer
+	groups      func() *groupIndex
 	timings     func() map[string]Timing // by Instruction.Schedule
 }
 
@@ -56,6 +57,7 @@ func NewTarget(tables *Tables, cpu, attrs string) (*Target, error) {
 	t.assembler = sync.OnceValue(t.newAssembler)
 	t.foreign = sync.OnceValue(t.newForeignIndex)
 	t.transfers = sync.OnceValue(t.indexTransfers)
+	t.groups = sync.OnceValue(t.indexGroups)
 	t.timings = sync.OnceValue(t.indexTimings)
 	return t, nil
 }

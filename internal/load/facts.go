@@ -8,9 +8,9 @@ import (
 	"github.com/tdgen/tdgen/tdparse"
 )
 
-// Facts returns the built-in corrections and memory operations, for instset.Options.Facts.
+// Facts returns the built-in corrections, memory operations and hazards, for instset.Options.Facts.
 var Facts = sync.OnceValue(func() *tdparse.Records {
-	recs, err := tdparse.Load(context.Background(), "InstructionFacts.td", tdparse.Options{ReadFile: defs.FS.ReadFile})
+	recs, err := tdparse.Load(context.Background(), "Facts.td", tdparse.Options{ReadFile: defs.FS.ReadFile})
 	if err != nil {
 		panic(err) // the file is embedded, and every test of the instruction set reads it
 	}

@@ -11,6 +11,7 @@ import (
 // tableParts says which part holds a field of isa.Tables, if not "processors".
 var tableParts = map[string]string{
 	"Instructions": "encodings", "Aliases": "encodings", "Absent": "encodings", "Transfers": "encodings", "Schedules": "encodings",
+	"Groups": "encodings", "Events": "encodings", "Hazards": "encodings",
 	"Layouts": "layouts", "Operands": "layouts", "RegClasses": "layouts",
 }
 

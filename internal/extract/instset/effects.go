@@ -78,7 +78,7 @@ func (d *draft) completeEffects() {
 			})
 		}
 	}
-	d.inst.Counters = d.counters()
+	d.inst.Traits = d.traitsOf()
 }
 
 func (d *draft) markRelative(roles []isa.Role) {
@@ -176,50 +176,4 @@ func (d *draft) settleMemoryFlags() {
 	if d.layout.Format == isa.FormatDS && d.recs.Def(d.Pseudo.Name()+"_gfx9") != nil {
 		d.inst.Flags &^= isa.ReadsM0
 	}
-}
-
-// counters returns those that the instruction raises, under their names in its generation.
-func (d *draft) counters() (raised isa.Counters) {
-	for _, c := range d.corrected {
-		raised |= c.counters
-	}
-	switch format := d.layout.Format; {
-	case raised != 0:
-		return raised
-	case d.is("ASYNC_CNT"):
-		return isa.AsyncCnt
-	case d.is("TENSOR_CNT"):
-		return isa.TensorCnt
-	case format == isa.FormatEXP || format == isa.FormatLDSDIR:
-		return isa.ExpCnt
-	case !d.is("LGKM_CNT"), format != isa.FormatSMEM && format != isa.FormatDS && format != isa.FormatFLAT:
-	case d.generation < 12:
-		raised = isa.LGKMCnt
-	case format == isa.FormatSMEM:
-		raised = isa.KMCnt
-	default:
-		raised = isa.DSCnt
-	}
-	if d.is("VM_CNT") {
-		raised |= d.vectorMemoryCounter()
-	}
-	return raised
-}
-
-func (d *draft) vectorMemoryCounter() isa.Counters {
-	base := d.Real.Value("BaseOpcode").Record()
-	returnsNothing := d.inst.Flags&isa.MayStore != 0 && d.inst.Flags&isa.AtomicReturn == 0 && !d.is("lds")
-	switch {
-	case d.generation < 10, d.generation < 12 && !returnsNothing:
-		return isa.VMCnt
-	case d.generation < 12:
-		return isa.VSCnt
-	case returnsNothing:
-		return isa.StoreCnt
-	case flag(base, "BVH"):
-		return isa.BVHCnt
-	case d.is("VSAMPLE"):
-		return isa.SampleCnt
-	}
-	return isa.LoadCnt
 }

@@ -16,6 +16,7 @@ type facts struct {
 	corrections []*correction
 	byOp        map[isa.Op][]*correction // filled in as operations come up
 	transfers   map[isa.Op]*transfer
+	traits      []string // the bits that groups of instructions ask about
 }
 
 // A correction is an InstructionCorrection record, which explains the fields.
@@ -31,7 +32,6 @@ type correction struct {
 	relative    []isa.Role
 	mixed       bool
 	branchStack bool
-	counters    isa.Counters
 }
 
 // A transfer is a MemoryOperation record.
@@ -67,7 +67,7 @@ func (x *extractor) readFacts() error {
 			x.transfers[op] = readTransfer(op, r)
 		}
 	}
-	return nil
+	return x.readRules()
 }
 
 // A namer looks up the constants of package isa, and keeps the first failure.
@@ -137,9 +137,6 @@ func readCorrection(r *tdparse.Record) (*correction, error) {
 	}
 	for _, name := range record.Texts(r.Value("Relative")) {
 		c.relative = append(c.relative, n.role(name))
-	}
-	for _, name := range record.Texts(r.Value("Counters")) {
-		c.counters |= named(&n, "a counter", name, nextBit[isa.Counters])
 	}
 	return c, n.err
 }

@@ -57,19 +57,35 @@ func dependencyCounters(c *subtarget.Chip) []counter {
 	return depctrs[1:]
 }
 
-// Limit returns how far an operand of the kind "waitcnt" or "depctr" lets the
-// counter with a name such as "vmcnt" fall, and false if it does not wait for it.
-func Limit(chip *subtarget.Chip, kind, name string, v int64) (int64, bool) {
+// counterNamed returns a field of an operand of the kind "waitcnt" or "depctr", or nil.
+func counterNamed(chip *subtarget.Chip, kind, name string) *counter {
 	counters := waitCounters(chip)
 	if kind == "depctr" {
 		counters = dependencyCounters(chip)
 	}
 	for i := range counters {
-		if c := &counters[i]; c.name == name {
-			return c.get(v), c.get(v) != c.most()
+		if counters[i].name == name {
+			return &counters[i]
 		}
 	}
+	return nil
+}
+
+// Limit returns how far an operand of the kind "waitcnt" or "depctr" lets the
+// counter with a name such as "vmcnt" fall, and false if it does not wait for it.
+func Limit(chip *subtarget.Chip, kind, name string, v int64) (int64, bool) {
+	if c := counterNamed(chip, kind, name); c != nil {
+		return c.get(v), c.get(v) != c.most()
+	}
 	return 0, false
+}
+
+// Most returns the largest value of a counter in such an operand, or 0 if it has no such counter.
+func Most(chip *subtarget.Chip, kind, name string) int64 {
+	if c := counterNamed(chip, kind, name); c != nil {
+		return c.most()
+	}
+	return 0
 }
 
 // idle returns the wait for nothing, which has every bit of every counter set.
