@@ -12,10 +12,13 @@ import (
 
 // A Workgroup is waves that share LDS and barriers. It is not safe for concurrent use.
 type Workgroup struct {
+	handle
 	machine *machine.Workgroup
 	entry   uint64
 	waves   []Wave
 }
+
+type handle = machine.Handle
 
 // The largest workgroup. Both are beyond what any processor has.
 const (
@@ -34,6 +37,7 @@ func (p *Program) NewWorkgroup(memory Memory, waves, ldsBytes int) (*Workgroup, 
 		return nil, fmt.Errorf("a workgroup has up to %d bytes of LDS, not %d", maxLDSBytes, ldsBytes)
 	}
 	g := &Workgroup{machine: machine.NewWorkgroup(p.machine, memory, waves, ldsBytes, p.entry), entry: p.entry, waves: make([]Wave, waves)}
+	g.handle = g.machine.Handle()
 	if buffers, ok := memory.(*Buffers); ok {
 		g.machine.Windows = &buffers.windows
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"github.com/tdgen/tdgen/gen/internal/finding"
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
@@ -96,6 +97,11 @@ func (w *State) move(at place, data []byte, stores bool) error {
 }
 
 func (w *State) report(at place, lane int, data []byte, loads, stores bool) {
+	if m := w.group.Monitor; m != nil && at.space == lang.LDS {
+		a := finding.LDSAccess{PC: w.last, Lanes: 1 << max(lane, 0), Size: len(data), Loads: loads, Stores: stores}
+		a.Offsets[max(lane, 0)] = uint32(at.address)
+		m.AccessedLDS(w.index, &a)
+	}
 	if observe := w.group.Observer.Access; observe != nil {
 		at = w.asScratch(at)
 		observe(w.index, Access{at.space, at.address, data, lane, loads, stores})

@@ -43,6 +43,7 @@ type Program struct {
 
 	mu         sync.Mutex
 	translator translate.Translator
+	blocks     int // how many there are
 }
 
 // traits are the ways in which processors' waves differ.

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"github.com/tdgen/tdgen/gen/internal/finding"
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/internal/machine/vector"
 )
@@ -11,7 +12,7 @@ func (w *State) run(fuel uint64) error {
 	w.yields = false
 	for stop := w.Executed + fuel; w.Status == Ready && !w.yields && w.Executed < stop; {
 		var err error
-		if w.indexing || w.group.Observer.Step != nil {
+		if w.indexing || w.group.Observer.Step != nil || w.group.Monitor != nil {
 			err = w.Step()
 		} else {
 			err = w.runUnit(int64(stop - w.Executed))
@@ -73,6 +74,9 @@ func (w *State) Step() error {
 	g.attach(w)
 	if g.Observer.Step != nil {
 		g.Observer.Step(w.index, s.address, s.inst, false)
+	}
+	if g.Monitor != nil && s.err == nil {
+		g.Monitor.Ran(w.index, []*finding.Block{g.Program.blockOf(s)})
 	}
 	w.UseConstants(&s.unit.constants)
 	w.last, w.PC = s.address, s.address+uint64(s.length)

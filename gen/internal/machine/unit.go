@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tdgen/tdgen/gen/internal/finding"
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/internal/machine/vector"
@@ -26,6 +27,7 @@ type site struct {
 	first, end       int32 // in unit.ops
 	index            uint16
 	length           uint8
+	block            *finding.Block
 	calls, mayReturn bool
 	reach            [micro.VGPRViews][2]uint16
 }

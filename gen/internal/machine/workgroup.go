@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/tdgen/tdgen/gen/internal/finding"
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/sem/lang"
@@ -35,7 +36,9 @@ type Workgroup struct {
 	Waves    []State
 	LDS      []byte
 	Observer Observer
+	Monitor  finding.Monitor
 
+	running  *State
 	barriers [1 + namedBarriers]barrier
 	staging  []micro.Register
 	bytes    [lang.MaxArrayBits / 8]byte // of one access
@@ -70,8 +73,8 @@ func (g *Workgroup) Reset(pc uint64) {
 
 // attach lets a wave's vector code reach memory, unless each access must be seen.
 func (g *Workgroup) attach(w *State) {
-	w.Global, w.LDS = nil, micro.Window{}
-	if g.Observer.Access != nil {
+	g.running, w.Global, w.LDS = w, nil, micro.Window{}
+	if g.Observer.Access != nil || g.Monitor != nil {
 		return
 	}
 	w.LDS = micro.Window{Data: unsafe.Pointer(unsafe.SliceData(g.LDS)), Size: uint64(len(g.LDS))}
