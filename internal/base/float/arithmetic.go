@@ -42,6 +42,13 @@ func (f *Arithmetic) Add(a, b uint64) uint64 {
 	return f.ScaledFma(a, f.one(), b, 0)
 }
 
+// AddNearest returns a+b, rounded to nearest even and keeping denormals, whatever MODE says.
+func (f *Arithmetic) AddNearest(a, b uint64) uint64 {
+	nearest := *f
+	nearest.Rounding, nearest.FlushIn, nearest.FlushOut, nearest.Saturate = NearestEven, false, false, false
+	return nearest.Add(a, b)
+}
+
 // Sub returns a-b. A NaN keeps its sign.
 func (f *Arithmetic) Sub(a, b uint64) uint64 { return f.Add(a, choose(f.isNaN(b), b, b^f.sign)) }
 

@@ -77,6 +77,9 @@ func (f Format) String() string { return formatNames[f] }
 // Bits returns the width of the format.
 func (f Format) Bits() int { return bits.Len64(layouts[f].sign | layouts[f].largest) }
 
+// SignBit returns the bit that holds the sign, or 0 if there is none.
+func (f Format) SignBit() uint64 { return layouts[f].sign }
+
 // Value returns the number that a encodes, which a float64 always holds exactly.
 func (f Format) Value(a uint64) float64 { return layouts[f].value(a) }
 
