@@ -12,12 +12,12 @@ import (
 )
 
 // queries are the calls that ask about a type, or about the type of a value.
-var queries = []string{"type_of", "width", "len"}
+var queries = []string{"type_of", "width", "len", "is_float"}
 
 // isPredefined reports whether a call of name means something without a Library.
 func isPredefined(name string) bool {
 	_, isType := lang.ParseType(name)
-	return isType || name == "bits" || slices.Contains(queries, name) || lang.Overloads(name) != nil
+	return isType || name == "bits" || name == "declares" || slices.Contains(queries, name) || lang.Overloads(name) != nil
 }
 
 func (c *checker) call(at int, name string, args []*syntax.Expr) value {
@@ -26,6 +26,14 @@ func (c *checker) call(at int, name string, args []*syntax.Expr) value {
 		return value{node: c.converted(at, c.typed(c.expr(args[0]), t), t)}
 	}
 	switch {
+	case c.aliases[name].function != nil:
+		return value{node: c.callFunction(at, c.aliases[name].function, args)}
+	case name == "declares":
+		c.requireCount(at, name, args, 1)
+		if _, isOperand := lang.RoleOf(args[0].Word()); !isOperand {
+			c.fail(args[0].Pos.Offset, "declares takes the name of an operand: they are %s", operandNames)
+		}
+		return c.truth(at, c.operands[args[0].Word()] != nil)
 	case slices.Contains(queries, name):
 		c.requireCount(at, name, args, 1)
 		return c.query(at, name, c.expr(args[0]))
@@ -71,6 +79,8 @@ func (c *checker) query(at int, name string, v value) value {
 	switch name {
 	case "width":
 		return c.number(at, constant.MakeInt64(int64(t.Size())))
+	case "is_float":
+		return c.truth(at, t.Kind == lang.Float)
 	case "len":
 		return c.number(at, constant.MakeInt64(int64(max(t.Len, 1))))
 	}
@@ -97,7 +107,7 @@ func (c *checker) atomic(at int, place, update *syntax.Expr) *lang.Node {
 
 func (c *checker) callPrimitive(at int, p *lang.Primitive, args []*syntax.Expr) value {
 	var result lang.Type
-	if p.Result.Shape == lang.Named && p.Name != "concat" {
+	if p.Result.Shape == lang.Named && p.Op != lang.OpConcat {
 		c.requireCount(at, p.Name, args, len(p.Params)+1)
 		result, args = c.typeOf(args[0]), args[1:]
 	}
@@ -113,10 +123,10 @@ func (c *checker) callPrimitive(at int, p *lang.Primitive, args []*syntax.Expr) 
 		}
 		values[i] = value{at: arg.Pos.Offset, text: `"` + arg.Word() + `"`}
 	}
-	switch p.Name {
-	case "reinterpret":
+	switch p.Op {
+	case lang.OpReinterpret:
 		return value{node: c.reinterpreted(at, c.typed(values[0], lang.Uint(min(result.Size(), 64))), result)}
-	case "convert", "resize":
+	case lang.OpConvert, lang.OpResize:
 		return value{node: c.converted(at, c.typed(values[0], result), result)}
 	}
 	return c.primitive(at, p.Name, result, values...)
@@ -163,13 +173,13 @@ func (c *checker) instantiate(at int, p *lang.Primitive, t, named lang.Type, arg
 	switch {
 	case p.Result.Shape == lang.Generic:
 		result = t
-	case p.Name == "concat":
+	case p.Op == lang.OpConcat:
 		if t.Bits > 32 {
 			c.fail(at, "concat joins halves of at most 32 bits, not %s", t)
 		}
 		result = lang.Type{Kind: t.Kind, Bits: 2 * t.Bits}
 	case p.Result.Shape == lang.Named:
-		if result = named; p.Name == "saturate" && !named.IsInteger() || p.For != nil && !lang.Numbers.Has(named) {
+		if result = named; p.Op == lang.OpSaturate && !named.IsInteger() || p.For != nil && !lang.Numbers.Has(named) {
 			c.fail(at, "%s cannot give %s", p.Name, named)
 		}
 	}
@@ -189,7 +199,7 @@ func (c *checker) apply(at int, name string, result lang.Type, args ...*lang.Nod
 		}
 	}
 	n := c.build(at, lang.Node{Form: lang.Apply, Primitive: p, Type: result}, args...)
-	if name == "load" || name == "atomic" {
+	if p.Reach == lang.OfMemory {
 		c.varying[n] = true
 	}
 	return n

@@ -24,7 +24,7 @@ type Text struct {
 	Text    string
 	ErrorAt func(offset int, message string) error
 
-	// Functions holds what the text can call. A signature needs none.
+	// Functions holds what the text can call, or give an alias.
 	Functions *Library
 }
 
@@ -107,7 +107,7 @@ func (c *checker) signature(s *syntax.Signature) {
 			c.fail(entry.Type.Pos.Offset, "a packed operation declares the type of one half, which cannot be %s", t)
 		}
 		for _, o := range entry.Names {
-			if _, ok := lang.RoleOf(o.Name); !ok {
+			if _, ok := lang.RoleOf(o.Name); !ok && c.def.Scope != lang.Selection {
 				c.fail(o.Pos.Offset, "%s is not an operand: they are %s", o.Name, operandNames)
 			}
 			if c.operands[o.Name] != nil {
@@ -125,9 +125,16 @@ func (c *checker) alias(entry *syntax.Entry) {
 		c.fail(first.Pos.Offset, "an alias has one plain name")
 	}
 	c.requireFree(first.Pos.Offset, first.Name)
+	word := entry.Alias.Word()
+	if _, isAlias := c.aliases[word]; !isAlias && meaningOf(word) == "" {
+		if f := c.text.Functions.Find(word); f != nil {
+			c.aliases[first.Name] = value{function: f}
+			return
+		}
+	}
 	v := c.expr(entry.Alias)
 	if v.pending != nil && v.number == nil || v.text != "" || v.node != nil && v.node.Form != lang.Const {
-		c.fail(v.at, "an alias stands for a type, a space or a constant")
+		c.fail(v.at, "an alias stands for a type, a space, a constant or a function")
 	}
 	c.aliases[first.Name] = v
 }

@@ -54,6 +54,8 @@ func (c *checker) binary(at int, operator string, x, y value) (result value) {
 	switch {
 	case x.number != nil && y.number != nil:
 		return c.fold(at, operator, x, y)
+	case x.space != 0 && y.space != 0 && (operator == "==" || operator == "!="):
+		return c.truth(x.at, (x.space == y.space) == (operator == "=="))
 	case operator == ">" || operator == ">=":
 		result = c.binary(at, "<"+operator[1:], y, x)
 	case operator == "!=":

@@ -27,6 +27,8 @@ type value struct {
 	typ   lang.Type
 	space lang.Space
 	text  string // with its quotes
+
+	function *Function // of an alias
 }
 
 // maxNumberBits bounds the integers of constant expressions, which are exact.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
@@ -127,14 +128,36 @@ func Split(text string) ([]Span, *Error) {
 
 // Callees returns the names that a text calls, without parsing it.
 func Callees(text string) (names []string) {
-	var previous lexer.Token
-	for token := range rawTokens(text) {
-		if token.Value == "(" && previous.Type == nameToken {
-			names = append(names, previous.Value)
-		}
-		if token.Value != "\n" {
-			previous = token
+	for first, second := range tokenPairs(text) {
+		if first.Type == nameToken && second.Value == "(" {
+			names = append(names, first.Value)
 		}
 	}
 	return names
+}
+
+// Aliased returns the names that a signature's aliases stand for, without parsing it.
+func Aliased(signature string) (names []string) {
+	for first, second := range tokenPairs(signature) {
+		if first.Value == "=" && second.Type == nameToken {
+			names = append(names, second.Value)
+		}
+	}
+	return names
+}
+
+// tokenPairs yields each token but the newlines, after the one before it.
+func tokenPairs(text string) iter.Seq2[lexer.Token, lexer.Token] {
+	return func(yield func(first, second lexer.Token) bool) {
+		var previous lexer.Token
+		for token := range rawTokens(text) {
+			if token.Value == "\n" {
+				continue
+			}
+			if !yield(previous, token) {
+				return
+			}
+			previous = token
+		}
+	}
 }

@@ -211,7 +211,7 @@ func TestMistakes(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"d x: u32": "x is not an operand", "d d: u32": "d is declared twice", "d a": "ends too soon", "d: 3": "a type is needed",
-		"T U = u8": "one plain name", "T = lane": "a type, a space or a constant", "u8 = u16": "u8 is the name of a type",
+		"T U = u8": "one plain name", "T = lane": "a type, a space, a constant or a function", "u8 = u16": "u8 is the name of a type",
 	} {
 		if _, err := checked(text, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngave %v\nwant %s", text, err, want)
