@@ -1,6 +1,6 @@
 // gfx13's exclusive scans.
 
-class DocumentedScan<LaneOperator combine, LaneType type, ScanIdentity identity,
+class DocumentedScan<ScanOperator combine, ScanType type, ScanIdentity identity,
                      list<string> assumed = []>
     : ExclusiveScan<combine, type, identity> {
   let Source = "clang's documentation of the exclusive scan builtins";
@@ -12,7 +12,7 @@ class DocumentedScan<LaneOperator combine, LaneType type, ScanIdentity identity,
       assumed);
 }
 
-class SumScan<LaneType type> : DocumentedScan<Add, type, Zero, ["clamp saturates at each step"]> {
+class SumScan<ScanType type> : DocumentedScan<Add, type, Zero, ["clamp saturates at each step"]> {
   let Saturating = AddSat;
 }
 

@@ -5,6 +5,7 @@ package main
 import (
 	"github.com/tdgen/tdgen/gen/engine"
 	builtin "github.com/tdgen/tdgen/generated/semantics"
+	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/extract/semantics"
 	"github.com/tdgen/tdgen/internal/load"
 )
@@ -16,6 +17,9 @@ func (e *env) operations(req load.Request) ([]engine.Operation, error) {
 	}
 	req.Instructions = true
 	own, err := cached(e, req, "operations", func(_ *env, in *load.Input) ([]engine.Operation, error) {
+		if err := model.RefuseHomeless(load.SharedBuiltin, in.Records...); err != nil {
+			return nil, err
+		}
 		var own []engine.Operation
 		for _, recs := range in.Records {
 			set, err := semantics.Read(recs)

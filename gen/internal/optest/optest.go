@@ -74,15 +74,15 @@ func New(tb testing.TB, p Processor, operations []engine.Operation, op isa.Op) *
 	if i < 0 {
 		tb.Fatalf("%s has no semantics", op)
 	}
-	meaning, err := translate.Decode(operations[i].Code, operations[i].Scan)
+	semantics, err := translate.Decode(operations[i].Code, operations[i].Scan)
 	if err != nil {
 		tb.Fatalf("%s: %v", op, err)
 	}
-	c := &Call{Definition: meaning.Definition, Memory: new(engine.Sparse), tb: tb}
+	c := &Call{Definition: semantics.Definition, Memory: new(engine.Sparse), tb: tb}
 	c.Inst = translate.Instruction{Op: op, Mnemonic: string(op), Format: isa.FormatVOP3, Flags: isa.KeepsHalf, Len: 8}
 	c.layOutOperands(p.WaveSize())
 	program := machine.NewProgram(machine.Config{
-		Processor: p, SemanticsOf: func(isa.Op) (*translate.Semantics, error) { return meaning, nil },
+		Processor: p, SemanticsOf: func(isa.Op) (*translate.Semantics, error) { return semantics, nil },
 		Address: Address, Code: make([]byte, c.Inst.Len), VGPRs: vgprs, Unencoded: &c.Inst,
 	})
 	c.Group = machine.NewWorkgroup(program, c.Memory, 1, ldsBytes, Address)

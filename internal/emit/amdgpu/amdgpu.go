@@ -43,7 +43,7 @@ func Files(opts Options, m *model.Model, behaviour *model.Behaviour) (map[string
 	}
 	return output.Package{
 		Name: opts.Package, FileName: opts.FileName, Doc: packageDoc(opts.Package, m), Parts: parts,
-		Imports: []string{catalogPath, isaPath, runtimePath + "lower", semantics.WavePath, semantics.EnginePath, builtinSemanticsPath},
+		Imports: []string{catalogPath, isaPath, runtimePath + "lower", semantics.WavePath, semantics.ALUPath, semantics.EnginePath, builtinSemanticsPath},
 	}.Render()
 }
 

@@ -36,7 +36,7 @@ func Builtin(set *semantics.Set) (map[string][]byte, error) {
 		Name: "semantics",
 		Doc: gosrc.Wrap("Package semantics holds the meaning of each operation that tdgen can execute, for package engine.\n\n" +
 			"They attach by operation, so they serve the tables of any AMDGPU package that tdgen generates."),
-		Imports: []string{EnginePath, WavePath},
+		Imports: []string{EnginePath, WavePath, ALUPath},
 		Parts: append([]output.Part{
 			{Name: "semantics", Emit: func(f *jen.File) { emitLists(f, variables) }},
 			{Name: "shared", Emit: table.EmitShared},

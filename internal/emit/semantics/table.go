@@ -17,6 +17,7 @@ import (
 // The import paths of the run time.
 const (
 	EnginePath = "github.com/tdgen/tdgen/gen/engine"
+	ALUPath    = "github.com/tdgen/tdgen/gen/alu"
 	WavePath   = "github.com/tdgen/tdgen/gen/wave"
 )
 

@@ -19,9 +19,18 @@ type Behaviour struct {
 	Patterns  *patterns.Set          // nil unless the chosen files hold some, or the whole target
 }
 
-// Behaviour reads the model's semantics and patterns. They attach by operation,
-// so a target that declares none, as LLVM's, gets those that loadBuiltin returns.
+// Behaviour is ReadBehaviour, and fails for semantics that are [Homeless].
 func (m *Model) Behaviour(ctx context.Context, loadBuiltin func() (*tdparse.Records, error)) (*Behaviour, error) {
+	b, err := m.ReadBehaviour(ctx, loadBuiltin)
+	if err != nil || len(b.Own) == 0 {
+		return b, err
+	}
+	return b, RefuseHomeless(loadBuiltin, m.Target)
+}
+
+// ReadBehaviour reads the model's semantics and patterns. They attach by operation,
+// so a target that declares none, as LLVM's, gets those that loadBuiltin returns.
+func (m *Model) ReadBehaviour(ctx context.Context, loadBuiltin func() (*tdparse.Records, error)) (*Behaviour, error) {
 	b := new(Behaviour)
 	if m.Target == nil {
 		return b, nil

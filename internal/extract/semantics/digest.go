@@ -25,16 +25,16 @@ func (d digester) identify(op *Operation, b *body) {
 	o := b.options
 	content := fmt.Sprintf("%q %q %q %q %v", op.Op, op.Statements, op.Source, op.Assumed,
 		[]bool{o.IgnoresExec, o.IgnoresClamp, o.IgnoresOmod, o.ClearsHalf, op.inexact})
-	s := d.summarize(content, b.statements, 0)
+	s := d.summarize(content, b.statements, append(syntax.Aliased(b.signature.Text), syntax.Callees(b.statements.Text)...), 0)
 	op.ID, op.inexact = hex.EncodeToString(s.digest[:8]), op.inexact || s.inexact
 }
 
-func (d digester) summarize(content string, text check.Text, depth int) (s summary) {
+func (d digester) summarize(content string, text check.Text, callees []string, depth int) (s summary) {
 	if depth > check.MaxDepth { // the checker refuses it
 		return s
 	}
 	all := []byte(content)
-	for _, name := range syntax.Callees(text.Text) {
+	for _, name := range callees {
 		callee := summary{inexact: slices.ContainsFunc(lang.Overloads(name), func(p *lang.Primitive) bool { return p.Inexact })}
 		if f := text.Functions.Find(name); f != nil {
 			callee = d.function(f, depth)
@@ -49,7 +49,7 @@ func (d digester) summarize(content string, text check.Text, depth int) (s summa
 func (d digester) function(f *check.Function, depth int) summary {
 	if _, known := d[f]; !known {
 		d[f] = summary{} // for a function that calls itself
-		d[f] = d.summarize(tidy(f.Text.Text), f.Text, depth+1)
+		d[f] = d.summarize(tidy(f.Text.Text), f.Text, syntax.Callees(f.Text.Text), depth+1)
 	}
 	return d[f]
 }

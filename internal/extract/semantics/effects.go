@@ -7,7 +7,7 @@ import (
 // Effects is all that a definition may touch, on any processor.
 type Effects struct {
 	Reads, Writes map[string]bool // operands and state, by name
-	Calls         map[string]bool // primitives, by name
+	Calls         map[lang.Op]bool
 	Fields        map[string]bool // the modifiers that it asks for
 
 	Loads, Stores, Atomic bool // an atomic also loads and stores
@@ -19,14 +19,14 @@ func EffectsOf(def *lang.Definition) Effects { return effectsOf(def, false) }
 
 // effectsOf can leave out all that is under an if.
 func effectsOf(def *lang.Definition, skipsBranches bool) Effects {
-	e := Effects{Reads: map[string]bool{}, Writes: map[string]bool{}, Calls: map[string]bool{}, Fields: map[string]bool{}}
+	e := Effects{Reads: map[string]bool{}, Writes: map[string]bool{}, Calls: map[lang.Op]bool{}, Fields: map[string]bool{}}
 	w := walker{Effects: &e, skipsBranches: skipsBranches, pending: map[string]*lang.Function{}}
 	for _, f := range def.Functions {
 		w.pending[f.Name] = f
 	}
 	w.add(def.Body)
-	e.Atomic = e.Calls["atomic"]
-	e.Loads, e.Stores, e.Branches = e.Atomic || e.Calls["load"], e.Atomic || e.Calls["store"], e.Writes["pc"]
+	e.Atomic = e.Calls[lang.OpAtomic]
+	e.Loads, e.Stores, e.Branches = e.Atomic || e.Calls[lang.OpLoad], e.Atomic || e.Calls[lang.OpStore], e.Writes["pc"]
 	return e
 }
 
@@ -59,14 +59,13 @@ func (e *walker) add(n *lang.Node) {
 		note(e.Writes, target.Name)
 		args = args[1:]
 	case lang.Apply:
-		name := n.Primitive.Name
-		e.Calls[name] = true
-		switch name {
-		case "field":
+		e.Calls[n.Primitive.Op] = true
+		switch n.Primitive.Op {
+		case lang.OpField:
 			e.Fields[args[0].Name] = true
-		case "read_relative":
+		case lang.OpReadRelative:
 			note(e.Reads, args[0].Name)
-		case "write_relative":
+		case lang.OpWriteRelative:
 			note(e.Writes, args[0].Name)
 		}
 	}

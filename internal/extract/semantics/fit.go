@@ -32,8 +32,8 @@ func (o *Operation) Fits(tables *isa.Tables, rows []*isa.Instruction) error {
 }
 
 func (e Effects) asksAboutInstruction() bool {
-	guards := []string{"feature", "field", "present", "is_constant", "is_literal", "is_vector", "dwords"}
-	return e.Reads["generation"] || e.Reads["imm"] || slices.ContainsFunc(guards, func(name string) bool { return e.Calls[name] })
+	guards := []lang.Op{lang.OpFeature, lang.OpField, lang.OpPresent, lang.OpIsConstant, lang.OpIsLiteral, lang.OpIsVector, lang.OpDwords}
+	return e.Reads["generation"] || e.Reads["imm"] || slices.ContainsFunc(guards, func(op lang.Op) bool { return e.Calls[op] })
 }
 
 type fitter struct {

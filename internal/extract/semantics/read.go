@@ -24,6 +24,22 @@ var (
 	}{{"VectorOp", lang.Vector}, {"PackedOp", lang.Packed}, {"ScalarOp", lang.Scalar}}
 )
 
+const scanClass = "ExclusiveScan"
+
+// OwnRecords returns the records of semantics that are not built in.
+func OwnRecords(recs *tdparse.Records) []*tdparse.Record {
+	own := slices.DeleteFunc(slices.Clone(recs.DerivedFrom("Semantics")), func(rec *tdparse.Record) bool {
+		return isBuiltin(rec) || rec.Value("AlsoOps").Kind() == tdparse.Missing // a user's class of the same name
+	})
+	slices.SortFunc(own, tdparse.DeclarationOrder)
+	return own
+}
+
+// OpsOf returns the operations that a record of semantics describes.
+func OpsOf(rec *tdparse.Record) []string {
+	return append([]string{rec.Value("Op").Text()}, record.Texts(rec.Value("AlsoOps"))...)
+}
+
 func isBuiltin(rec *tdparse.Record) bool {
 	return strings.HasPrefix(record.Position(rec).File, "<built-in>")
 }
@@ -104,7 +120,7 @@ func (r *recordReader) operations(rec *tdparse.Record) ([]*Operation, error) {
 	op.Statements, op.definition = body.String(), sync.OnceValues(body.check)
 
 	var ops []*Operation
-	for _, name := range append([]string{rec.Value("Op").Text()}, record.Texts(rec.Value("AlsoOps"))...) {
+	for _, name := range OpsOf(rec) {
 		if rec.Anonymous() && name == rec.Name() || !opSyntax.MatchString(name) {
 			return nil, fmt.Errorf("%q is not an operation: name the record after its lower-case mnemonic, or set Op", name)
 		}
@@ -125,30 +141,27 @@ type body struct {
 func (r *recordReader) body(op *Operation) (*body, error) {
 	rec, b := op.Record, new(body)
 	var classes []string
-	var dag Dag
 	for _, s := range scopes {
 		if rec.IsA(s.class) && rec.Value("Statements").Kind() != tdparse.Missing {
 			b.options.Scope, classes = s.scope, append(classes, s.class)
 		}
 	}
-	for _, kind := range kinds {
-		if rec.IsA(string(kind)) {
-			dag.Kind, classes = kind, append(classes, string(kind))
-		}
+	isScan := rec.IsA(scanClass)
+	if isScan {
+		classes = append(classes, scanClass)
 	}
 	switch {
 	case len(classes) == 0:
-		return nil, fmt.Errorf("it must derive from one of VectorOp, PackedOp, ScalarOp and %v", kinds)
+		return nil, errors.New("it must derive from one of VectorOp, PackedOp, ScalarOp and ExclusiveScan")
 	case len(classes) > 1:
 		return nil, fmt.Errorf("it is both %s and %s", classes[0], classes[1])
-	case dag.Kind != "":
-		if err := dag.read(rec); err != nil {
+	case isScan:
+		scan, err := readScan(rec)
+		if err != nil {
 			return nil, err
 		}
-		if dag.Kind == Scan {
-			op.Scan = &dag
-		}
-		return dag.lower(rec), nil
+		op.Scan = scan
+		return scan.body(rec), nil
 	case rec.Value("Signature").Kind() != tdparse.String || rec.Value("Statements").Kind() != tdparse.String:
 		return nil, errors.New("its Signature and its Statements must be set")
 	}

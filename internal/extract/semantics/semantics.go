@@ -38,7 +38,7 @@ type Operation struct {
 	ID string
 
 	// Scan is set for an ExclusiveScan, which is also compiled to Go.
-	Scan *Dag
+	Scan *Scan
 
 	inexact    bool
 	definition func() (*lang.Definition, error)

@@ -64,7 +64,7 @@ func TestMisfits(t *testing.T) {
 		{`def v_mov_b32 : VectorOp<"d a: u32", "d = lds.u32[a]">;`, "the statements load"},
 		{`def v_lshrrev_b32 : VectorOp<"d a b: u32", "d = m0">;`, "the statements read m0"},
 		{`def s_mov_b32 : ScalarOp<"d a: u32", "d = a; pc = 0">;`, "does not call it a branch"},
-		{`def s_and_b32 : Scalar<U32, [U32, U32], (And $a, $b)>;`, "it may write SCC"},
-		{`def v_max_f32 : NoEffect;`, "nothing for its operand vdst"},
+		{`def s_and_b32 : ScalarOp<"d a b: u32", "d = a & b">;`, "it may write SCC"},
+		{`def v_max_f32 : ScalarOp<"", "">;`, "nothing for its operand vdst"},
 	})
 }

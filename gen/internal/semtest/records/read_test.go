@@ -12,8 +12,11 @@ import (
 	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/internal/optest"
 	generated "github.com/tdgen/tdgen/generated/semantics"
+	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/extract/semantics"
+	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/internal/testkit/lanetest"
+	"github.com/tdgen/tdgen/tdparse"
 )
 
 var gfx11 = optest.Processor{Gen: 11}
@@ -110,14 +113,48 @@ def : Functions<[{
 	}
 }
 
+func TestAnAliasOfAFunctionIsPartOfTheID(t *testing.T) {
+	const file = `def v_a : VectorOp<"step = twice, d a: u32", "d = step(a)">; def : Functions<[{ func twice(x) { return 2 * x } }]>;`
+	if ownOperations(t, file)[0].ID == ownOperations(t, strings.Replace(file, "2 * x", "x + x", 1))[0].ID {
+		t.Error("an edit to the function did not change the ID")
+	}
+}
+
+func TestMistakesInRecords(t *testing.T) {
+	lanetest.Refuses(t, func(recs *tdparse.Records) error {
+		_, err := semantics.Read(recs)
+		return err
+	}, [][2]string{
+		{`def Div : ScanOperator; def v_a : ExclusiveScan<Div, U32, One>;`, "Div is not one of a scan's operators"},
+		{`def U8 : ScanType; def v_b : ExclusiveScan<Add, U8, Zero>;`, "U8 is not one of a scan's types"},
+		{`def Two : ScanIdentity; def v_c : ExclusiveScan<Add, U32, Two>;`, "Two is not one of a scan's identities"},
+		{`def v_d : Semantics;`, "must derive from one of"},
+		{`def V_BIG : ScalarOp<"", "">;`, "lower-case"},
+		{`def v_x : ScalarOp<"", "">; def v_y : ScalarOp<"", ""> { let Op = "v_x"; }`, "already has the semantics"},
+	})
+}
+
+func TestSemanticsMustMatchAnOperation(t *testing.T) {
+	refuse := func(recs *tdparse.Records) error { return model.RefuseHomeless(load.SharedBuiltin, recs) }
+	lanetest.Refuses(t, refuse, [][2]string{
+		{`def v_add_nc_u32 : VectorOp<"d a b: u32", "d = a">;`, "a mnemonic of the operation v_add_u32"},
+		{`def v_bfrv_b32 : VectorOp<"d a: u32", "d = a">;`, "did you mean 'v_bfrev_b32'?"},
+		{`def v_xor_b32 : VectorOp<"d a b: u32", "d = a"> { let AlsoOps = ["nothing_like_it"]; }`, "semantics for nothing_like_it, but no such instruction"},
+	})
+	// Only LLVM's files have this instruction.
+	if err := refuse(lanetest.Snippet(t, `def v_mullit_f32 : VectorOp<"d a b c: f32", "d = a">;`)); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestEffects(t *testing.T) {
 	set := builtin(t)
 	for op, want := range map[string]string{
 		"s_and_saveexec_b64": "[a exec] [d exec scc] false false false",
 		"s_cbranch_vccz":     "[imm pc vcc] [pc] false false true",
 		"v_movreld_b32":      "[a m0] [d] false false false",
-		"ds_write_b32":       "[addr data] [] false true false",
-		"ds_add_rtn_u32":     "[addr data] [d] true true false",
+		"ds_write_b32":       "[addr data generation m0] [] false true false",
+		"ds_add_rtn_u32":     "[addr data generation m0] [d] true true false",
 	} {
 		def, _ := set.Find(op).Definition()
 		e := semantics.EffectsOf(def)
