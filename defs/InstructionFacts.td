@@ -9,8 +9,8 @@
 
 include "MemoryOperations.td"
 
-// In the name of an operation, * stands for any text and [iu] for i or u. Flags, roles,
-// types and counters have the names of their constants in package isa.
+// In the name of an operation, * stands for any text and [iu] for i or u. Flags, roles
+// and types have the names of their constants in package isa.
 class InstructionCorrection<list<string> ops, string reason> {
   list<string> Ops = ops;
   string Reason = reason;
@@ -34,8 +34,6 @@ class InstructionCorrection<list<string> ops, string reason> {
   bit MixedSources = false;
   // It pushes to or pops from the branch stack, which is in the SGPRs.
   bit UsesBranchStack = false;
-  // If any, the counters that it raises.
-  list<string> Counters = [];
 }
 
 // Registers.
@@ -47,11 +45,20 @@ let Implied = [["Old", "Dst"]] in {
   def : InstructionCorrection<["*buffer_load_format_d16_x", "*buffer_load_format_d16_hi_x", "*buffer_load_format_d16_xyz"],
                               "An odd number of 16-bit values leaves half a register as it was.">;
   def : InstructionCorrection<["v_madak_f16", "v_madmk_f16"],
-                              "LLVM's authors found that gfx9 keeps the high half, though the manual does not say so.">;
+                              "gfx9 keeps the high half.">;
   def : InstructionCorrection<["v_permlane64_b32"], "It does nothing in a wave of 32 lanes.">;
   let Until = 11 in
   def : InstructionCorrection<["v_wmma_f16_*", "v_wmma_bf16_*"], "The result is in one half of each register.">;
 }
+
+// What a result of 16 bits leaves in the other half. gfx8 shares its encodings with gfx9, but keeps no half.
+let SetFlags = ["KeepsHalf"] in {
+  def : InstructionCorrection<["v_mac_f16", "v_madak_f16", "v_madmk_f16"], "LLVM's zeroesHigh16BitsOfDest says that gfx9 keeps it.">;
+  def : InstructionCorrection<["v_cvt_pk_[fb][pf]8_f32", "v_cvt_scalef32_pk_[fb][pf]8_*", "v_cvt_scalef32_f16_[fb][pf]8"],
+                              "The record's result has 32 bits, of which op_sel chooses a half.">;
+}
+let ClearFlags = ["KeepsHalf"], Until = 10 in
+def : InstructionCorrection<["v_sat_pk_u8_i16"], "The manuals of RDNA1 and RDNA2 have it write 32 bits.">;
 
 let Implied = [["Src2", "Dst"]] in
 def : InstructionCorrection<["v_pk_fmac_f16"], "It adds to its destination.">;
@@ -155,16 +162,6 @@ foreach f = [["rsub", "rsub", "u32"], ["fcmpswap", "cmpswap", "f32"], ["fmin", "
              ["add_flt", "add", "f32"], ["min_flt", "min", "f32"], ["max_flt", "max", "f32"],
              ["pk_add_f16", "add", "v2f16"], ["pk_add_bf16", "add", "v2bf16"]] in
   def : ImageAtomic<f[0], f[1], f[2]>;
-
-// Counters, which LLVM's pass that inserts waits knows by opcode.
-
-defvar CorrectedMessages = ["s_sendmsg*", "s_barrier_signal_isfirst", "s_barrier_leave", "s_get_barrier_state"];
-let Until = 11, Counters = ["LGKMCnt"] in
-def : InstructionCorrection<CorrectedMessages, "A message counts until it is answered.">;
-let Since = 12, Counters = ["KMCnt"] in
-def : InstructionCorrection<CorrectedMessages, "A message counts until it is answered.">;
-let Counters = ["StoreCnt"] in
-def : InstructionCorrection<["global_wb", "global_wbinv"], "Writing a cache back counts as a store.">;
 
 // Branches.
 

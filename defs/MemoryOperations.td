@@ -51,7 +51,7 @@ class MemoryStore<string name, int bytes, string half = "", string variant = "">
 }
 
 class MemoryAtomic<string name, string function, string element, string variant = "">
-    : MemoryTransfer<name, "atomic", !if(!ge(!find(element, "64"), 0), 8, 4)> {
+    : MemoryTransfer<name, "atomic", !if(!or(!eq(element, "u64"), !eq(element, "i64"), !eq(element, "f64")), 8, 4)> {
   let Function = function;
   let Element = element;
   let Variant = variant;

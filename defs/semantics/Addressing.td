@@ -15,7 +15,23 @@ def : Functions<[{
 
   func scratch_address() { return addr * offset_scale() + (saddr + bits(immediate_offset())) }
 
-  func lds_address() { return addr + bits(immediate_offset()) }
+  func lane_address() { return u64(4 * lane) + (saddr + u64(immediate_offset())) }
+
+  func lds_address() { return within_m0(addr + bits(immediate_offset())) }
+
+  // Before gfx9, M0 is the size of the LDS that may be used.
+  func within_m0(offset: u32) {
+    if generation < 9 {
+      if offset >= m0 { invalid_access("before gfx9, LDS is out of range from the offset in M0 on; set M0 to -1") }
+    }
+    return offset
+  }
+
+  // The counter of ds_append and ds_consume. From CDNA3 and RDNA4, the manuals leave M0 out.
+  func counter_address() {
+    if generation >= 12 || feature("gfx940-insts") { return bits(immediate_offset()) }
+    return lds_base() + bits(immediate_offset())
+  }
 
   // The part of M0 that is an address in LDS.
   func lds_base() {
@@ -31,7 +47,9 @@ def : Functions<[{
 def : Functions<[{
   func aligned(x) { return x & -convert(type_of(x), width(T) >= 32 ? 4 : width(T) / 8) }
   func scalar_immediate() { return aligned(generation < 8 ? 4 * u64(bits(imm)) : u64(imm + immediate_offset())) }
-  func scalar_address(scale: u32) { return aligned(saddr) + aligned(u64(soffset) * u64(scale)) + scalar_immediate() }
+  func scaled_address(scale: u32) { return aligned(saddr) + aligned(u64(soffset) * u64(scale)) + scalar_immediate() }
+  func scalar_address() { return scaled_address(offset_scale()) }
+  func scalar_scratch_address() { return scaled_address(64) }
 
   func scalar_buffer_offset(skip: u32) { return aligned(u64(soffset)) + scalar_immediate() + u64(skip) }
   func scalar_buffer_address(skip: u32) { return aligned(buffer_base()) + scalar_buffer_offset(skip) }
@@ -119,24 +137,34 @@ def : Functions<[{
     return u64(offset) + (buffer_base() + u64(outside))
   }
 
-  // Whether so many bytes there are in range. From gfx11 their last must be, and before that only their first.
-  func buffer_holds(skip: u32, size: u32) {
+  // A descriptor without a format is unbound, and one of another type than 0 is an image's.
+  func buffer_is_bound() {
+    if generation >= 11 && resource[3][31:30] != 0 { return false }
+    if has_wide_descriptor() { return true }
+    format = generation < 10 ? resource[3][18:15] : generation == 10 ? resource[3][18:12] : resource[3][17:12]
+    return format != 0 || buffer_adds_lane()
+  }
+
+  func buffer_holds(skip: u32, size: u32) { return buffer_is_bound() && buffer_range_holds(skip, size) }
+
+  // Whether so many bytes there are in range. On gfx9 and from gfx11 their last must be, and elsewhere only their first.
+  func buffer_range_holds(skip: u32, size: u32) {
     if field("addr64") != 0 { return true }
     if has_wide_descriptor() { return wide_buffer_holds(u64(buffer_offset(skip)) + u64(soffset) + u64(size)) }
     offset = buffer_offset(skip)
     records = resource[2]
+    rest = generation == 9 || generation >= 11 ? size - 1 : 0
+    // The scalar offset counts from gfx8. The manuals of gfx9 leave it out, but captures from gfx950 do not.
+    room = saturating_sub(saturating_sub(records, generation >= 8 ? soffset : 0), rest)
     if generation < 10 {
       if buffer_adds_lane() && !has_index() { return true }
-      if !has_index() || buffer_stride() == 0 { return offset < records }
+      if !has_index() || buffer_stride() == 0 { return offset < room }
       // gfx8 counts the size of a linear buffer in bytes.
-      if generation == 8 && !buffer_swizzles() { return buffer_index() * buffer_stride() + offset < records }
+      if generation == 8 && !buffer_swizzles() { return buffer_index() * buffer_stride() + offset < room }
       return buffer_index() < records
     }
-    rest = generation >= 11 ? size - 1 : 0
     rule = resource[3][29:28]
-    if rule == 3 && !(buffer_swizzles() && buffer_stride() != 0) {
-      return offset < saturating_sub(saturating_sub(records, soffset), rest)
-    }
+    if rule == 3 && !(buffer_swizzles() && buffer_stride() != 0) { return offset < room }
     if rule == 2 { return records != 0 }
     if rule == 1 { return buffer_index() < records }
     return buffer_index() < records && offset < saturating_sub(buffer_stride(), rest)
@@ -159,7 +187,7 @@ def : Functions<[{
   }
 
   func straddles(skip: u32, size: u32) {
-    if generation < 9 || !buffer_swizzles() { return false }
+    if size == 1 || generation < 9 || !buffer_swizzles() { return false }
     return offset_in_element(skip) + size > buffer_element_size()
   }
 
@@ -169,28 +197,33 @@ def : Functions<[{
     return u64(offset_in_element(skip) + n < buffer_element_size() ? n : n + other_records)
   }
 
-  // The size is 2 or 4.
-  func buffer_load(skip: u32, size: u32) {
-    first = buffer_address(skip)
-    if straddles(skip, size) {
-      var bytes: [4]u8
-      for n in 0..4 {
-        if n < size { bytes[n] = global.u8[first + distance_to_byte(skip, n)] }
+  // The size is 1, 2 or 4. A scalar access has no addr, and is never swizzled.
+  func read_buffer(skip: u32, size: u32) {
+    first = address(skip)
+    if declares(addr) {
+      if straddles(skip, size) {
+        var bytes: [4]u8
+        for n in 0..4 {
+          if n < size { bytes[n] = global.u8[first + distance_to_byte(skip, n)] }
+        }
+        return reinterpret(u32, bytes)
       }
-      return reinterpret(u32, bytes)
-    } else if size == 2 {
-      return u32(global.u16[first])
-    } else {
-      return global.u32[first]
     }
+    return size == 1 ? u32(global.u8[first]) : size == 2 ? u32(global.u16[first]) : global.u32[first]
   }
 
-  func buffer_store(skip: u32, size: u32, value: u32) {
-    first = buffer_address(skip)
-    if straddles(skip, size) {
-      for n in 0..4 {
-        if n < size { global.u8[first + distance_to_byte(skip, n)] = u8(value >> (8 * n)) }
+  func write_buffer(skip: u32, size: u32, value: u32) {
+    first = address(skip)
+    if declares(addr) {
+      if straddles(skip, size) {
+        for n in 0..4 {
+          if n < size { global.u8[first + distance_to_byte(skip, n)] = u8(value >> (8 * n)) }
+        }
+        return
       }
+    }
+    if size == 1 {
+      global.u8[first] = u8(value)
     } else if size == 2 {
       global.u16[first] = u16(value)
     } else {

@@ -19,8 +19,11 @@ let Source = RDNA4Manual in {
   def s_call_b64   : ScalarOp<"d: u64, imm: i16", "d = pc; pc += 4 * u64(imm)">;
 
   def s_endpgm : ScalarOp<"imm?: u32", "end_program()">;
-  def s_trap   : ScalarOp<"imm: u32", "trap(imm[7:0])">;
 }
+
+// Number 3 is llvm.debugtrap, from which the handler returns if there is no debugger.
+let Source = !strconcat(RDNA4Manual, ", and LLVM's AMDGPUUsage") in
+def s_trap : ScalarOp<"imm: u32", "if imm[7:0] != 3 { trap(imm[7:0]) }">;
 
 let Source = CDNA5Manual in
 def s_add_pc_i64 : ScalarOp<"a: i64", "pc += u64(a)">;
@@ -184,9 +187,12 @@ let Assumed = [AssumedClock] in {
     }]>;
 }
 
-let Source = RDNA4Manual, Assumed = ["a wave does not use the VGPRs that it gave up"] in
+let Source = RDNA4Manual, Assumed = ["a wave does not use the VGPRs that it gave up", "the host ignores an interrupt"] in
 def s_sendmsg : ScalarOp<"imm: u32", [{
-  if generation < 11 || imm[7:0] != 3 { unsupported("only MSG_DEALLOC_VGPRS needs nobody to receive it") }
+  message = generation < 11 ? imm[3:0] : imm[7:0]
+  interrupts = message == 1
+  gives_up_vgprs = message == 3 && generation >= 11
+  if !interrupts && !gives_up_vgprs { unsupported("only MSG_INTERRUPT and MSG_DEALLOC_VGPRS need nobody to receive them") }
 }]>;
 
 // A sleep lets the other waves run, and ends by itself.

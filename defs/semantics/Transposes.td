@@ -5,6 +5,13 @@
 defvar TransposeSource = "AMD's emulator rocjitsu";
 
 def : Functions<[{
+  func row_of_tile() {
+    if Space == lds { return read_memory() }
+    var row: T
+    if lane < 32 { row = read_memory() }
+    return row
+  }
+
   func element_from(row: T, source: u32) {
     var words: [4]u32
     for i in 0..len(row) { words[i] = from_lane(row[i], source) }
@@ -15,10 +22,8 @@ def : Functions<[{
 
 // source is the lane that supplies element j. With 64 lanes, a global load reads in the first 32, and d has half the size.
 class TransposingLoad<AddressingMode mode, int size, int count, code source> : VectorOp<"", ""> {
-  defvar load = "row = " # mode.Space # ".T[" # mode.Address # "]";
-  let Signature = "E = u" # size # ", T = [" # !div(!mul(size, count), 32) # "]u32, d?: [" # count # "]E, " # mode.Operands;
-  let Statements = !if(!eq(mode.Space, "lds"), load, "var row: T\nif lane < 32 { " # load # " }") #
-                   "\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, " # source # ") }";
+  let Signature = "E = u" # size # ", T = [" # !div(!mul(size, count), 32) # "]u32, d?: [" # count # "]E, " # mode.Signature;
+  let Statements = "row = row_of_tile()\nfor j in 0..32 * dwords(d) / width(E) { d[j] = element_from(row, " # source # ") }";
   let Source = TransposeSource;
   let Assumed = ["every lane is active, as the manuals require"];
 }

@@ -167,7 +167,6 @@ foreach s = ["i", "u"] in
     def "v_" # f # "_" # s # "64"        : VectorOp<"d a b: " # s # "64", "d = " # f # "(a, b)">;
     def "v_add_" # f # "_" # s # "32"    : VectorOp<"d a b c: " # s # "32", of_sum>;
     def "v_pk_add_" # f # "_" # s # "16" : PackedOp<"d a b c: " # s # "16", of_sum>;
-    let Assumed = ["clamp turns a negative result into zero, as it does for v_pk_add_max_i16"] in
     def "v_pk_" # f # "3_" # s # "16"    : PackedOp<"d a b c: " # s # "16", "d = rectified(" # f # "(" # f # "(a, b), c))">;
   }
 

@@ -4,6 +4,7 @@
 package amdgpu
 
 import (
+	"github.com/tdgen/tdgen/gen/alu"
 	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/wave"
@@ -25,7 +26,7 @@ func NewWave(target *isa.Target) *wave.Wave {
 }
 
 // ExclusiveScanAndB32 is v_exclusive_scan_and_b32, on up to 64 lanes. Each
-// lane i that exec selects gets the fold by and(a, b), from 0xffffffff, of src
+// lane i that exec selects gets the fold by a & b, from 0xffffffff, of src
 // over the lanes below i in its own 32-lane half that masks[i] selects. See
 // [wave.Scan].
 //
@@ -151,7 +152,7 @@ func ExclusiveScanMinU32(dst, src []uint32, masks []uint32, exec uint64) {
 }
 
 // ExclusiveScanOrB32 is v_exclusive_scan_or_b32, on up to 64 lanes. Each lane
-// i that exec selects gets the fold by or(a, b), from 0, of src over the lanes
+// i that exec selects gets the fold by a | b, from 0, of src over the lanes
 // below i in its own 32-lane half that masks[i] selects. See [wave.Scan].
 //
 // Documented in clang's documentation of the exclusive scan builtins. Assumed:
@@ -164,9 +165,9 @@ func ExclusiveScanOrB32(dst, src []uint32, masks []uint32, exec uint64) {
 }
 
 // ExclusiveScanSumI32 is v_exclusive_scan_sum_i32, on up to 64 lanes. Each
-// lane i that exec selects gets the fold by add(a, b), from 0, of src over the
+// lane i that exec selects gets the fold by a + b, from 0, of src over the
 // lanes below i in its own 32-lane half that masks[i] selects. With clamp the
-// step is addsat(a, b). See [wave.Scan].
+// step is saturating_add(a, b). See [wave.Scan].
 //
 // Documented in clang's documentation of the exclusive scan builtins. Assumed:
 // inactive lanes contribute nothing and keep their destination; the value of
@@ -174,7 +175,7 @@ func ExclusiveScanOrB32(dst, src []uint32, masks []uint32, exec uint64) {
 func ExclusiveScanSumI32(dst, src []int32, masks []uint32, exec uint64, clamp bool) {
 	if clamp {
 		wave.Scan(dst, src, masks, exec, 0, func(a, b int32) int32 {
-			return wave.AddSat(a, b, -2147483648, 2147483647)
+			return alu.SaturatingAdd(a, b)
 		})
 		return
 	}
@@ -184,9 +185,9 @@ func ExclusiveScanSumI32(dst, src []int32, masks []uint32, exec uint64, clamp bo
 }
 
 // ExclusiveScanSumU32 is v_exclusive_scan_sum_u32, on up to 64 lanes. Each
-// lane i that exec selects gets the fold by add(a, b), from 0, of src over the
+// lane i that exec selects gets the fold by a + b, from 0, of src over the
 // lanes below i in its own 32-lane half that masks[i] selects. With clamp the
-// step is addsat(a, b). See [wave.Scan].
+// step is saturating_add(a, b). See [wave.Scan].
 //
 // Documented in clang's documentation of the exclusive scan builtins. Assumed:
 // inactive lanes contribute nothing and keep their destination; the value of
@@ -194,7 +195,7 @@ func ExclusiveScanSumI32(dst, src []int32, masks []uint32, exec uint64, clamp bo
 func ExclusiveScanSumU32(dst, src []uint32, masks []uint32, exec uint64, clamp bool) {
 	if clamp {
 		wave.Scan(dst, src, masks, exec, 0, func(a, b uint32) uint32 {
-			return wave.AddSat(a, b, 0, 0xffffffff)
+			return alu.SaturatingAdd(a, b)
 		})
 		return
 	}
@@ -204,7 +205,7 @@ func ExclusiveScanSumU32(dst, src []uint32, masks []uint32, exec uint64, clamp b
 }
 
 // ExclusiveScanXorB32 is v_exclusive_scan_xor_b32, on up to 64 lanes. Each
-// lane i that exec selects gets the fold by xor(a, b), from 0, of src over the
+// lane i that exec selects gets the fold by a ^ b, from 0, of src over the
 // lanes below i in its own 32-lane half that masks[i] selects. See
 // [wave.Scan].
 //

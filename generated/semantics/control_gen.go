@@ -600,12 +600,12 @@ var ofControl = []engine.Operation{
 	// s_sendmsg in Control.td
 	{
 		Op:         "s_sendmsg",
-		ID:         "be3bf76912788671",
-		Statements: "scalar imm: u32\nif generation < 11 || imm[7:0] != 3 { unsupported(\"only MSG_DEALLOC_VGPRS needs nobody to receive it\") }",
+		ID:         "0834649795e9f9eb",
+		Statements: "scalar imm: u32\nmessage = generation < 11 ? imm[3:0] : imm[7:0]\ninterrupts = message == 1\ngives_up_vgprs = message == 3 && generation >= 11\nif !interrupts && !gives_up_vgprs { unsupported(\"only MSG_INTERRUPT and MSG_DEALLOC_VGPRS need nobody to receive them\") }",
 		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Assumed:    []string{theAssumedAWaveDoesNot_c056e2},
+		Assumed:    []string{theAssumedAWaveDoesNot_c056e2, theAssumedTheHostIgnoresAn_ed79f7},
 		Code: []string{
-			"1 scalar (imm:u32) (do (if (or:bool (lt:bool generation 11:u32) (not:bool (eq:bool (and:u32 imm 255:u32) 3:u32))) (do (unsupported \"only MSG_DEALLOC_VGPRS needs nobody to receive it\"))))",
+			"1 scalar (imm:u32) (do (var message:u32) (= message (select:u32 (lt:bool generation 11:u32) (and:u32 imm 15:u32) (and:u32 imm 255:u32))) (var interrupts:bool) (= interrupts (eq:bool message 1:u32)) (var gives_up_vgprs:bool) (= gives_up_vgprs (and:bool (eq:bool message 3:u32) (le:bool 11:u32 generation))) (if (and:bool (not:bool interrupts) (not:bool gives_up_vgprs)) (do (unsupported \"only MSG_INTERRUPT and MSG_DEALLOC_VGPRS need nobody to receive them\"))))",
 		},
 	},
 	// s_sendmsg_rtn_b32 in Control.td
@@ -787,10 +787,12 @@ var ofControl = []engine.Operation{
 	// s_trap in Control.td
 	{
 		Op:         "s_trap",
-		ID:         "5d96e170ee59020b",
-		Statements: "scalar imm: u32\ntrap(imm[7:0])",
-		Source:     theSourceAmdRdna4IsaManual_b91ea6,
-		Code:       []string{"1 scalar (imm:u32) (do (trap (and:u32 imm 255:u32)))"},
+		ID:         "251df671b0fb4348",
+		Statements: "scalar imm: u32\nif imm[7:0] != 3 { trap(imm[7:0]) }",
+		Source:     theSourceAmdRdna4IsaManual_26ffcd,
+		Code: []string{
+			"1 scalar (imm:u32) (do (if (not:bool (eq:bool (and:u32 imm 255:u32) 3:u32)) (do (trap (and:u32 imm 255:u32)))))",
+		},
 	},
 	// s_version in Control.td
 	{

@@ -141,8 +141,8 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_sum_i32 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_sum_i32",
-		ID:         "83ad790b1c54b940",
-		Statements: "vector d a: i32, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 0\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = clamp ? saturating_add(d, value) : (d + value) }\n}",
+		ID:         "08f09dcf8c1575e1",
+		Statements: "vector d a: i32, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 0\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = clamp ? saturating_add(d, value) : d + value }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed: []string{
 			theAssumedInactiveLanesContributeNothing_01e0ec, theAssumedTheValueOfThe_0527a5,
@@ -156,8 +156,8 @@ var ofScans = []engine.Operation{
 	// v_exclusive_scan_sum_u32 in SemanticsScans.td
 	{
 		Op:         "v_exclusive_scan_sum_u32",
-		ID:         "b836198923849996",
-		Statements: "vector d a: u32, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 0\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = clamp ? saturating_add(d, value) : (d + value) }\n}",
+		ID:         "1db2cfb7b8db6984",
+		Statements: "vector d a: u32, b: u32\nfirst = lane & 32\nselected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)\nd = 0\nfor i in 0..31 {\n  value = from_lane(a, first + i)\n  if selected[i] { d = clamp ? saturating_add(d, value) : d + value }\n}",
 		Source:     theSourceClangSDocumentationOf_8cb297,
 		Assumed: []string{
 			theAssumedInactiveLanesContributeNothing_01e0ec, theAssumedTheValueOfThe_0527a5,

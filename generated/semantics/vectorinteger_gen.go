@@ -1672,10 +1672,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_max3_i16 in VectorInteger.td
 	{
 		Op:         "v_pk_max3_i16",
-		ID:         "8aa0ce9745edc8fd",
+		ID:         "125c5503fbeaa952",
 		Statements: "packed d a b c: i16\nd = rectified(max(max(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
-		Assumed:    []string{theAssumedClampTurnsANegative_e8f0a1},
 		Code: []string{
 			"1 packed (d:i16 a:i16 b:i16 c:i16) (do (= d (call rectified.i16 (max:i16 (max:i16 a b) c))))",
 			theFuncRectifiedI16I16_4b2472,
@@ -1684,10 +1683,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_max3_u16 in VectorInteger.td
 	{
 		Op:         "v_pk_max3_u16",
-		ID:         "0cf9d311f76cf75f",
+		ID:         "d0425c3953184a13",
 		Statements: "packed d a b c: u16\nd = rectified(max(max(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
-		Assumed:    []string{theAssumedClampTurnsANegative_e8f0a1},
 		Code: []string{
 			"1 packed (d:u16 a:u16 b:u16 c:u16) (do (= d (call rectified.u16 (max:u16 (max:u16 a b) c))))",
 			theFuncRectifiedU16U16_2916ab,
@@ -1712,10 +1710,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_min3_i16 in VectorInteger.td
 	{
 		Op:         "v_pk_min3_i16",
-		ID:         "4889091deed1fe65",
+		ID:         "2c144274659086ec",
 		Statements: "packed d a b c: i16\nd = rectified(min(min(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
-		Assumed:    []string{theAssumedClampTurnsANegative_e8f0a1},
 		Code: []string{
 			"1 packed (d:i16 a:i16 b:i16 c:i16) (do (= d (call rectified.i16 (min:i16 (min:i16 a b) c))))",
 			theFuncRectifiedI16I16_4b2472,
@@ -1724,10 +1721,9 @@ var ofVectorInteger = []engine.Operation{
 	// v_pk_min3_u16 in VectorInteger.td
 	{
 		Op:         "v_pk_min3_u16",
-		ID:         "72f24b50484074b8",
+		ID:         "08da74b83b0d2abe",
 		Statements: "packed d a b c: u16\nd = rectified(min(min(a, b), c))",
 		Source:     theSourceAmdCdna5IsaManual_25e447,
-		Assumed:    []string{theAssumedClampTurnsANegative_e8f0a1},
 		Code: []string{
 			"1 packed (d:u16 a:u16 b:u16 c:u16) (do (= d (call rectified.u16 (min:u16 (min:u16 a b) c))))",
 			theFuncRectifiedU16U16_2916ab,

@@ -3,6 +3,7 @@ package semtest
 import (
 	"cmp"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"regexp"
@@ -151,8 +152,19 @@ func TestOddAtomics(t *testing.T) {
 	}
 }
 
-func TestAtomicSumsIgnoreRounding(t *testing.T) {
+func TestNewerCountersIgnoreM0(t *testing.T) {
+	for _, p := range []optest.Processor{gfx950, gfx12} {
+		c := callOf(t, p, "ds_append")
+		c.Wave.Specials[isa.M0] = 16
+		c.Field(isa.FieldOffset, 4)
+		c.MustRun()
+		expect(t, "the counter", c.Group.LDS[4], 64)
+	}
+}
+
+func TestFloatAtomics(t *testing.T) {
 	const one, threeQuartersOfAPlace, towardZero, keepsDenormals = 0x3f800000, 0x33c00000, 0x3, 0x30
+	const signaling, quieted, quiet, minusZero = 0x7f800001, 0x7fc00001, 0x7fc00002, 0x80000000
 	for _, row := range []struct {
 		p               optest.Processor
 		op              string
@@ -166,6 +178,33 @@ func TestAtomicSumsIgnoreRounding(t *testing.T) {
 		{gfx11, "ds_add_f32", keepsDenormals, 1, 2, 3},
 		{gfx11, "ds_add_f32", 0, 1, 2, 0},
 		{gfx950, "global_atomic_pk_add_f16", 0, 0x3c00_0001, 0x4000_0002, 0x4200_0003},
+		{gfx11, "ds_add_f32", 0, signaling, one, quieted},
+
+		// RDNA3 flushes only to compare, and RDNA4 only in LDS.
+		{gfx11, "ds_min_f32", 0, 5, one, 5},
+		{gfx11, "ds_min_f32", 0, one, 5, 5},
+		{gfx11, "ds_max_f32", 0, 3, 5, 3},
+		{gfx11, "ds_max_f32", keepsDenormals, 3, 5, 5},
+		{gfx11, "global_atomic_fmin", 0, one, 5, 5},
+		{gfx12, "ds_min_f32", 0, one, 5, 0},
+		{gfx12, "global_atomic_fmax", 0, 3, 5, 5},
+		{gfx950, "global_atomic_max_f64", 0, 3, 5, 5},
+
+		{gfx11, "ds_min_f32", 0, 0, minusZero, minusZero},
+		{gfx11, "ds_max_f32", 0, minusZero, 0, 0},
+		{gfx11, "ds_max_f32", 0, quiet, one, one},
+		{gfx11, "ds_min_f32", 0, one, quiet, one},
+		{gfx11, "ds_max_f32", 0, one, signaling, quieted},
+		{gfx11, "ds_min_f32", 0, signaling, one, quieted},
+		{gfx12, "ds_max_f32", 0, one, signaling, one},
+		{gfx12, "ds_min_f32", 0, signaling, quiet, quieted},
+
+		// These compare with zero.
+		{gfx11, "ds_cmpstore_f32", 0, 0, 5, 0},
+		{gfx11, "ds_cmpstore_f32", keepsDenormals, minusZero, 5, 5},
+		{gfx11, "ds_cmpstore_f32", 0, 5, one, one},
+		{gfx11, "ds_cmpstore_f32", keepsDenormals, 5, one, 5},
+		{gfx11, "global_atomic_fcmpswap", 0, 0, 5, 0},
 	} {
 		c := callOf(t, row.p, row.op)
 		c.Wave.SetModeRegister(row.mode)
@@ -177,6 +216,6 @@ func TestAtomicSumsIgnoreRounding(t *testing.T) {
 		}
 		c.Set("data", 0, row.data)
 		c.MustRun()
-		expect(t, row.op, c.Get("d", 1), row.want)
+		expect(t, fmt.Sprintf("gfx%d: %s of %#x and %#x", row.p.Gen, row.op, row.old, row.data), c.Get("d", 1), row.want)
 	}
 }

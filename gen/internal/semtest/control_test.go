@@ -97,7 +97,7 @@ func TestEndsAndTraps(t *testing.T) {
 	for op, row := range map[string]struct {
 		imm  uint64
 		want string
-	}{"s_trap": {2, "trap 2"}, "s_sendmsg": {1, "MSG_DEALLOC_VGPRS"}, "s_sendmsg_rtn_b32": {0x80, "MSG_RTN_GET_REALTIME"}} {
+	}{"s_trap": {2, "trap 2"}, "s_sendmsg": {2, "MSG_DEALLOC_VGPRS"}, "s_sendmsg_rtn_b32": {0x80, "MSG_RTN_GET_REALTIME"}} {
 		c := callOf(t, gfx11, op)
 		c.Set("imm", 0, row.imm)
 		if err := c.Run(); err == nil || !strings.Contains(err.Error(), row.want) {

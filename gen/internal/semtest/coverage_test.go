@@ -48,7 +48,7 @@ var refusals = regexp.MustCompile(strings.Join([]string{
 	`a relative access must count from a VGPR or an SGPR`,
 }, "|"))
 
-func meaningOf(op isa.Op) *engine.Operation {
+func semanticsOf(op isa.Op) *engine.Operation {
 	if i, found := slices.BinarySearchFunc(operations, op, func(o engine.Operation, op isa.Op) int { return strings.Compare(string(o.Op), string(op)) }); found {
 		return &operations[i]
 	}
@@ -179,12 +179,12 @@ func coverageRow(t *testing.T, cpu string, ops, checked map[isa.Op]bool) string 
 			continue
 		}
 		compute++
-		switch meaning := meaningOf(op); {
-		case meaning == nil:
+		switch o := semanticsOf(op); {
+		case o == nil:
 			continue
-		case meaning.Source == "":
+		case o.Source == "":
 			assumed++
-		case len(meaning.Assumed) > 0:
+		case len(o.Assumed) > 0:
 			partly++
 		default:
 			documented++

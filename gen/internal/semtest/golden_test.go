@@ -44,7 +44,7 @@ func goldenTarget(t *testing.T, name string) *isa.Target {
 func registerValue(t *testing.T, w *engine.Wave, name string, lane int) uint64 {
 	t.Helper()
 	register, special := map[string]isa.Operand{
-		"vcc": isa.Reg(isa.Special, isa.VCCLo, 1), "exec": isa.Reg(isa.Special, isa.ExecLo, 1), "scc": isa.Reg(isa.Special, isa.SCC, 1),
+		"vcc_lo": isa.Reg(isa.Special, isa.VCCLo, 1), "exec_lo": isa.Reg(isa.Special, isa.ExecLo, 1), "scc": isa.Reg(isa.Special, isa.SCC, 1),
 	}[name]
 	if !special {
 		index, err := strconv.Atoi(name[1:])

@@ -15,7 +15,7 @@ import (
 var (
 	gfx8    = optest.Processor{Gen: 8}
 	gfx9    = optest.Processor{Gen: 9}
-	gfx950  = optest.Processor{Gen: 9, Features: []string{"gfx940-insts", "gfx950-insts"}}
+	gfx950  = optest.Processor{Gen: 9, Features: []string{"gfx90a-insts", "gfx940-insts", "gfx950-insts"}}
 	gfx10   = optest.Processor{Gen: 10}
 	gfx11   = optest.Processor{Gen: 11}
 	gfx12   = optest.Processor{Gen: 12}

@@ -12,7 +12,8 @@ const (
 	memoryBase   = 0x7_ffff_ff00 // so that adding to it carries
 	laneStride   = 256
 	memoryOffset = 24
-	ldsSlots     = 0x8000 // where M0 points
+	ldsSlots     = 0x8000  // where M0 points
+	someFormat   = 1 << 17 // in a descriptor's last word, on every generation that has formats
 )
 
 // A memoryCall is an access that has its addresses set, and that knows where they lead.
@@ -76,7 +77,7 @@ func newMemoryCall(t *testing.T, op string) *memoryCall {
 		c.Field("offen", 1)
 		c.Set("soffset", 0, 8)
 		base += 8
-		setDescriptor(c.Call, 0, 1<<20, 3<<28)
+		setDescriptor(c.Call, 0, 1<<20, 3<<28|someFormat)
 	case "scratch":
 		c.Wave.SetScratch(memoryBase, 0)
 		c.Set("saddr", 0, 8)

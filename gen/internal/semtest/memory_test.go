@@ -2,6 +2,7 @@ package semtest
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/internal/optest"
 	"github.com/tdgen/tdgen/gen/isa"
 )
@@ -250,12 +252,16 @@ func TestBufferAddresses(t *testing.T) {
 		record, offset        int // a record of -1 is none
 		want                  [2]int
 	}{
-		{"raw", gfx9, 0, 100, 0, -1, 40, [2]int{104, 108}},
-		{"raw, ending between the words", gfx9, 0, 44, 0, -1, 40, [2]int{104, outside}},
+		{"raw", gfx9, 0, 112, 0, -1, 40, [2]int{104, 108}},
+		{"raw, ending between the words", gfx9, 0, 108, 0, -1, 40, [2]int{104, outside}},
+		{"raw, ending within a word", gfx950, 0, 111, 0, -1, 40, [2]int{104, outside}},
+		{"raw, with the scalar offset at the end", gfx950, 0, 64, 0, -1, 0, [2]int{outside, outside}},
+		{"raw, without the scalar offset", optest.Processor{Gen: 7}, 0, 44, 0, -1, 40, [2]int{104, outside}},
+		{"an image's descriptor", gfx11, 0, 200, 2<<30 | rule(3), -1, 40, [2]int{outside, outside}},
 		{"an empty descriptor", gfx9, 0, 0, 0, -1, 0, [2]int{outside, outside}},
 		{"structured", gfx9, stride(48), 3, 0, 2, 8, [2]int{168, 172}},
 		{"past the last record", gfx9, stride(48), 2, 0, 2, 8, [2]int{outside, outside}},
-		{"records in bytes", gfx8, stride(48), 108, 0, 2, 8, [2]int{168, outside}},
+		{"records in bytes", gfx8, stride(48), 172, 0, 2, 8, [2]int{168, outside}},
 		{"scratch", gfx8, swizzle, 0, addLane | groupsOf64 | 1<<19, -1, 8, [2]int{64 + 512 + 12, 64 + 768 + 12}},
 		{"scratch in elements of 16 bytes", gfx8, swizzle, 0, addLane | groupsOf64 | 3<<19, -1, 12, [2]int{64 + 48 + 12, 64 + 1024 + 48}},
 		{"scratch", gfx9, swizzle, 0, addLane | groupsOf64, -1, 8, [2]int{64 + 512 + 12, 64 + 768 + 12}},
@@ -274,6 +280,9 @@ func TestBufferAddresses(t *testing.T) {
 	} {
 		for word, want := range row.want {
 			c := callOf(t, row.p, "buffer_load_dwordx2")
+			if row.word3&addLane == 0 && !row.p.HasFeature("gfx1250-insts") {
+				row.word3 |= someFormat
+			}
 			setDescriptor(c, row.word1, row.records, row.word3)
 			c.Set("soffset", 0, soffset)
 			c.Field("offen", 1)
@@ -288,6 +297,7 @@ func TestBufferAddresses(t *testing.T) {
 
 	c := callOf(t, optest.Processor{Gen: 6}, "buffer_load_dword")
 	c.Field("addr64", 1)
+	*c.Word("resource", 0, 3) = someFormat
 	c.Field(isa.FieldOffset, 12)
 	c.Set("addr", 0, memoryBase)
 	expect(t, "addr64", addressLoaded(t, c, 0, 0), 12)
@@ -341,10 +351,48 @@ func TestUnalignedAccessesToASwizzledBuffer(t *testing.T) {
 func TestBufferDropsWhatIsOutOfRange(t *testing.T) {
 	for _, op := range []string{"buffer_store_dword", "buffer_store_dwordx2", "buffer_atomic_swap"} {
 		c := newMemoryCall(t, op)
-		setDescriptor(c.Call, 0, 100, 3<<28)
+		setDescriptor(c.Call, 0, 100, 3<<28|someFormat)
 		setLanes(c.Call, "data", func(int) int { return 7 })
 		c.MustRun()
 		expect(t, op, [2]byte{c.bytesOf(0, 1)[0], c.bytesOf(5, 1)[0]}, [2]byte{7, 0})
+	}
+}
+
+func TestABufferWithoutAFormatIsUnbound(t *testing.T) {
+	for _, p := range []optest.Processor{gfx8, gfx950, gfx10, gfx11, gfx12} {
+		c := callOf(t, p, "buffer_load_dword")
+		setDescriptor(c, 0, 100, 3<<28)
+		expect(t, fmt.Sprint("gfx", p.Gen), addressLoaded(t, c, 0, 0), -1)
+	}
+}
+
+func TestM0LimitsLDSBeforeGFX9(t *testing.T) {
+	for _, op := range []string{"ds_read_b32", "ds_write_b8", "ds_add_u32", "ds_read2_b32", "ds_add_src2_u32"} {
+		for _, row := range []struct {
+			p           optest.Processor
+			m0, address uint32
+			faults      bool
+		}{{gfx8, 0, 0, true}, {gfx8, 64, 64, true}, {gfx8, 64, 60, false}, {gfx8, 0xffff, 0xfffc, false}, {gfx9, 0, 0, false}} {
+			c := callOf(t, row.p, op)
+			c.Wave.Specials[isa.M0] = row.m0
+			c.Wave.SetSpecial64(isa.ExecLo, 1<<9)
+			c.Set("addr", 9, uint64(row.address))
+			c.Set("addr", 10, 0x8000) // an inactive lane's is not checked
+			if err := c.Run(); errors.Is(err, engine.ErrAccess) != row.faults || !row.faults && err != nil {
+				t.Errorf("gfx%d: %s at %d with M0 = %d gave %v", row.p.Gen, op, row.address, row.m0, err)
+			}
+		}
+	}
+}
+
+func TestAPairWithOneOffsetStoresItsFirstData(t *testing.T) {
+	for _, op := range []string{"ds_write2_b32", "ds_write2st64_b32", "ds_wrxchg2_rtn_b32"} {
+		c := callOf(t, gfx9, op)
+		c.Wave.SetSpecial64(isa.ExecLo, 1)
+		c.Set("data", 0, 5)
+		c.Set("data1", 0, 6)
+		c.MustRun()
+		expect(t, op, c.Group.LDS[0], 5)
 	}
 }
 
