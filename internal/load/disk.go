@@ -22,6 +22,7 @@ import (
 type disk struct {
 	session *Session
 	limit   int64 // on the bytes of one file
+	overlay func(path string) ([]byte, error)
 
 	mu      sync.Mutex
 	answers map[question]answer
@@ -67,6 +68,7 @@ func newDisk(req Request) *disk {
 	return &disk{
 		session: cmp.Or(req.Session, new(Session)),
 		limit:   cmp.Or(max(req.Options.Limits.Source, 0), tdparse.DefaultLimits().Source),
+		overlay: req.Overlay,
 		answers: map[question]answer{},
 	}
 }
@@ -92,7 +94,7 @@ func (d *disk) confirms(facts []fact) bool {
 		if _, checked := d.session.confirmed.Load(f); checked {
 			continue
 		}
-		unchanged := f.Question.About == aboutContent && d.hasChecksum(f.Question.Path, f.Answer, buffer)
+		unchanged := f.Question.About == aboutContent && d.overlay == nil && d.hasChecksum(f.Question.Path, f.Answer, buffer)
 		if !unchanged && d.look(f.Question).text != f.Answer {
 			return false
 		}
@@ -117,7 +119,29 @@ func (d *disk) hasChecksum(path, want string, buffer []byte) bool {
 	return err == nil && sum.String() == want
 }
 
+// overlaid answers a question on a file that the overlay has.
+func (d *disk) overlaid(q question) (a answer, ok bool) {
+	if d.overlay == nil || q.About != aboutKind && q.About != aboutContent || isImaginary(q.Path) {
+		return a, false
+	}
+	// The file may be gone from the disk, so its directory's links are followed first.
+	dir, name := filepath.Split(q.Path)
+	switch content, err := d.overlay(realPathOf(filepath.Join(realPathOf(cmp.Or(dir, ".")), name))); {
+	case errors.Is(err, fs.ErrNotExist):
+		return a, false
+	case q.About == aboutKind:
+		return answer{text: regular}, true
+	case err != nil:
+		return answer{text: err.Error(), err: err}, true
+	default:
+		return answer{text: cache.Checksum(content), content: content}, true
+	}
+}
+
 func (d *disk) look(q question) answer {
+	if a, ok := d.overlaid(q); ok {
+		return a
+	}
 	switch q.About {
 	case aboutKind:
 		return answer{text: kindOf(q.Path)}

@@ -30,6 +30,10 @@ type Request struct {
 	// Report may be called from several goroutines.
 	Options tdparse.Options
 
+	// Overlay, if not nil, is asked before the disk for each file, by its absolute path
+	// without links. It gives fs.ErrNotExist for one that it leaves to the disk. Key does not cover it.
+	Overlay func(path string) ([]byte, error)
+
 	Session  *Session          // may be nil
 	Fetching func(step string) // told of each step of fetching LLVM; may be nil
 }
@@ -44,6 +48,13 @@ type Input struct {
 	Notice  string             // one line on the context that was used; empty if no file needed one
 
 	evidence []fact // what the result depends on, apart from the request
+	disk     *disk
+}
+
+// Text returns a file of the Records as it was read.
+func (in *Input) Text(file string) string {
+	text, _ := in.disk.read(file) // an imaginary file has none
+	return string(text)
 }
 
 // Builtin loads the built-in definitions.
@@ -63,17 +74,14 @@ func Load(ctx context.Context, req Request) (*Input, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &Input{Records: []*tdparse.Records{recs}, evidence: p.facts}, nil
+		return &Input{Records: []*tdparse.Records{recs}, evidence: p.facts, disk: p.disk}, nil
 	}
 	release, err := p.useLLVM(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	if len(req.Files) == 0 {
-		req.Files = []string{cmp.Or(req.Root, p.llvm.target())}
-	}
-	if err := p.plan(ctx, req.Files); err != nil {
+	if err := p.plan(ctx, p.names()); err != nil {
 		return nil, err
 	}
 	in, err := p.loadJobs(ctx)
@@ -83,6 +91,14 @@ func Load(ctx context.Context, req Request) (*Input, error) {
 		}
 	}
 	return in, err
+}
+
+// names returns the files that the request asks for.
+func (p *planner) names() []string {
+	if len(p.req.Files) == 0 {
+		return []string{cmp.Or(p.req.Root, p.llvm.target())}
+	}
+	return p.req.Files
 }
 
 // Alone loads one file as llvm-tblgen does, without looking for its context. If
@@ -109,7 +125,7 @@ func Alone(ctx context.Context, file string, req Request) (*tdparse.Records, err
 }
 
 func (p *planner) loadJobs(ctx context.Context) (*Input, error) {
-	in := &Input{Records: make([]*tdparse.Records, len(p.jobs)), Files: []string{}}
+	in := &Input{Records: make([]*tdparse.Records, len(p.jobs)), Files: []string{}, disk: p.disk}
 	errs := make([]error, len(p.jobs))
 	var loads sync.WaitGroup
 	for i, j := range p.jobs {

@@ -90,6 +90,53 @@ func (s *Set) isOff(v tdparse.Value) bool {
 		slices.ContainsFunc(args, func(arg tdparse.DagArg) bool { return s.isOff(arg.Value) })
 }
 
+// Giving returns the patterns whose results have one of some instructions.
+func (s *Set) Giving(instructions ...*tdparse.Record) []*Pattern {
+	return slices.DeleteFunc(slices.Clone(s.Patterns), func(p *Pattern) bool {
+		return !slices.ContainsFunc(p.Instructions(), func(r *tdparse.Record) bool { return slices.Contains(instructions, r) })
+	})
+}
+
+// Instructions returns those of the pattern's result, the outermost first.
+func (p *Pattern) Instructions() []*tdparse.Record {
+	if p.IsOwn() {
+		return []*tdparse.Record{p.Record}
+	}
+	return slices.DeleteFunc(mentioned(p.result), func(r *tdparse.Record) bool { return !r.IsA("Instruction") })
+}
+
+// Mentions returns the pattern's record, and then every record that either side is built from.
+func (p *Pattern) Mentions() []*tdparse.Record {
+	return append([]*tdparse.Record{p.Record}, mentioned(p.result, p.Source)...)
+}
+
+// mentioned returns the records in some dags and in their fragments, once each.
+func mentioned(dags ...tdparse.Value) (records []*tdparse.Record) {
+	seen := map[tdparse.Value]bool{}
+	var visit func(v tdparse.Value)
+	visit = func(v tdparse.Value) {
+		if seen[v] {
+			return
+		}
+		seen[v] = true
+		if r := v.Record(); r != nil {
+			records = append(records, r)
+			for _, fragment := range r.Value("Fragments").List() {
+				visit(fragment)
+			}
+		}
+		op, args := v.Dag()
+		visit(op)
+		for _, arg := range args {
+			visit(arg.Value)
+		}
+	}
+	for _, dag := range dags {
+		visit(dag)
+	}
+	return records
+}
+
 // Pos returns where a user would look for the pattern.
 func (p *Pattern) Pos() tdparse.Pos { return record.Position(p.Record) }
 

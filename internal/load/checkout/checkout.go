@@ -40,6 +40,12 @@ func parseVersion(text string) (version, error) {
 	return version{}, fmt.Errorf("cannot use LLVM %q: it is not a release such as 22.1.3, a commit with all 40 digits, or a directory", text)
 }
 
+// IsVersion reports whether a name has the form of a release or a commit.
+func IsVersion(name string) bool {
+	_, err := parseVersion(name)
+	return err == nil
+}
+
 // Get returns the directory of a release or commit. It fetches one that the cache
 // lacks or has damaged, and tells progress, which may be nil, of each step.
 //

@@ -107,6 +107,36 @@ func TestFetchesTheTDFilesOnce(t *testing.T) {
 	}
 }
 
+func TestGitsVariablesChangeNothing(t *testing.T) {
+	newFakeLLVM(t)
+	for name, value := range map[string]string{
+		"GIT_DEFAULT_HASH": "sha256", "GIT_NO_LAZY_FETCH": "1", "GIT_DEFAULT_REF_FORMAT": "unknown", "GIT_CONFIG": os.DevNull,
+		"GIT_INDEX_FILE": "/missing/index", "GIT_NAMESPACE": "mine", "GIT_QUARANTINE_PATH": "incoming", "GIT_ATTR_SOURCE": "missing",
+		"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "init.defaultObjectFormat", "GIT_CONFIG_VALUE_0": "sha256",
+	} {
+		t.Setenv(name, value)
+	}
+	get(t, "22.1.3", "22.1.3")
+}
+
+func TestReadsARevision(t *testing.T) {
+	r := newFakeLLVM(t)
+	top, err := filepath.EvalSymlinks(r.dir)
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(top, "new.td"), nil, 0o666))
+	t.Setenv("GIT_DIR", ".git") // as in a hook
+	revision, err := OpenRevision(t.Context(), filepath.Join(top, "llvm"), "HEAD~")
+	must(t, err)
+	if text, err := revision.ReadFile(filepath.Join(top, root)); string(text) != "21.1.0 "+root || revision.Has(filepath.Join(top, "new.td")) {
+		t.Errorf("got %q, %v", text, err)
+	}
+	for _, name := range []string{"missing", "--all", "HEAD~..HEAD", "^HEAD", "HEAD:README.md"} {
+		if _, err := OpenRevision(t.Context(), top, name); err == nil {
+			t.Errorf("%s is taken for a commit", name)
+		}
+	}
+}
+
 func TestRepairsADamagedTree(t *testing.T) {
 	newFakeLLVM(t)
 	dir, _ := get(t, "22.1.3", "22.1.3")

@@ -1,7 +1,6 @@
 package checkout
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -27,8 +26,11 @@ const sparsePatterns = `/llvm/include/**/*.td
 /mlir/include/**/*.td
 `
 
-// A repository is an empty directory that git fetches into.
-type repository struct{ dir, mirror string }
+// A repository is an empty directory that git fetches into, or one of the user's own.
+type repository struct {
+	dir, mirror string
+	own         bool
+}
 
 // fetch fills an empty directory with the .td files of a version, and nothing of git's.
 func fetch(ctx context.Context, v version, dir string, progress func(string)) error {
@@ -38,13 +40,13 @@ func fetch(ctx context.Context, v version, dir string, progress func(string)) er
 	if progress == nil {
 		progress = func(string) {}
 	}
-	r := repository{dir, mirror()}
+	r := repository{dir: dir, mirror: mirror()}
 	err := r.prepare(ctx)
 	if err == nil {
 		progress(fmt.Sprintf("fetching LLVM %s from %s", v.name, r.source()))
 		// This gets the names of the files. The checkout then asks for the contents that it needs.
 		if err = r.git(ctx, "fetch", "--quiet", "--depth=1", "--filter=blob:none", "--no-tags", "origin", v.ref); err != nil {
-			err = r.explain(err)
+			err = r.explain(ctx, v, err)
 		}
 	}
 	if err == nil {
@@ -94,12 +96,16 @@ func (r repository) prepare(ctx context.Context) error {
 }
 
 // explain tells a version that does not exist from a repository that cannot be reached.
-func (r repository) explain(fetchErr error) error {
-	// These are the words of git's client and server, which run with LC_ALL=C.
-	for _, unknown := range []string{"couldn't find remote ref", "not our ref", "unadvertised object"} {
-		if strings.Contains(fetchErr.Error(), unknown) {
-			return fmt.Errorf("%s has no such version", r.source())
-		}
+func (r repository) explain(ctx context.Context, v version, fetchErr error) error {
+	const noSuchRef = 2 // the status of ls-remote when the server has answered
+	err := r.git(ctx, "ls-remote", "--exit-code", "origin", v.ref)
+	switch exit, exited := errors.AsType[*exec.ExitError](err); {
+	case err == nil:
+		return fetchErr
+	case exited && exit.ExitCode() == noSuchRef && v.ref != v.name:
+		return fmt.Errorf("%s has no such version", r.source())
+	case exited && exit.ExitCode() == noSuchRef: // a commit is never listed
+		return fmt.Errorf("%s has no such version, or did not send it (%w)", r.source(), fetchErr)
 	}
 	return fmt.Errorf("%s cannot be reached (%w); set %s to a mirror, or give -llvm the directory of a checkout", r.source(), fetchErr, MirrorVar)
 }
@@ -112,31 +118,39 @@ var settings = []string{
 	"-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=120",
 }
 
-// repositoryVars would lead git to the user's own repository. They are set in a git hook.
-var repositoryVars = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY",
-	"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE", "GIT_NAMESPACE",
+// keptVars begin the names of git's variables that say where git and its configuration are,
+// and how it may reach a server. The others describe a repository, as in a hook, or
+// would make one that cannot hold LLVM's files, as GIT_DEFAULT_HASH does.
+var keptVars = []string{
+	"GIT_EXEC_PATH", "GIT_CONFIG_", "GIT_SSH", "GIT_SSL_", "GIT_ASKPASS", "GIT_PROXY_", "GIT_HTTP_", "GIT_CURL_",
+	"GIT_ALLOW_PROTOCOL", "GIT_PROTOCOL_FROM_USER", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_ACROSS_FILESYSTEM",
 }
 
-// git runs a command. Its error is the first reason that git gives.
+func (r repository) drops(setting string) bool {
+	begins := func(prefix string) bool { return strings.HasPrefix(setting, prefix) }
+	return begins("GIT_") && !slices.ContainsFunc(keptVars, begins) && (!r.own || !begins("GIT_NO_LAZY_FETCH="))
+}
+
 func (r repository) git(ctx context.Context, args ...string) error {
+	_, err := r.output(ctx, args...)
+	return err
+}
+
+// output runs a command. Its error is the first reason that git gives.
+func (r repository) output(ctx context.Context, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(settings, args)...)
 	cmd.Dir = r.dir
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(repositoryVars, name)
-	})
-	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
-	var stderr bytes.Buffer
-	cmd.Stderr, cmd.WaitDelay = &stderr, time.Second // git's helpers may outlive it
+	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), r.drops), "GIT_TERMINAL_PROMPT=0", "GIT_DEFAULT_HASH=sha1", "LC_ALL=C")
+	var stdout, stderr strings.Builder
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, time.Second // git's helpers may outlive it
 	err := cmd.Run()
 	if err == nil {
-		return nil
+		return stdout.String(), nil
 	}
 	for line := range strings.Lines(stderr.String()) {
 		if label, reason, _ := strings.Cut(line, ": "); label == "fatal" || label == "error" {
-			return errors.New("git: " + strings.TrimSpace(reason))
+			return "", errors.New("git: " + strings.TrimSpace(reason))
 		}
 	}
-	return fmt.Errorf("git %s: %w", args[0], err)
+	return "", fmt.Errorf("git %s: %w", args[0], err)
 }

@@ -15,7 +15,7 @@ func (v *vetter) checkFeatureNames(name string, r *tdparse.Record, features cata
 	names, _ := featureexpr.Names(string(features)) // the model has checked it
 	for _, feature := range names {
 		if len(v.features) > 0 && !slices.Contains(v.features, feature) {
-			v.report(Feature, about(r), "%s needs '%s', which is not a defined feature%s", name, feature, spell.Hint(feature, slices.Values(v.features)))
+			v.report(Feature, about(r), "%s needs '%s', which is not a defined feature%s", name, feature, aside(spell.Hint(feature, slices.Values(v.features))))
 		}
 	}
 }
@@ -31,7 +31,7 @@ func (v *vetter) checkFeatures(i *model.Intrinsic) {
 		differ := model.Names(v.processors, func(p *model.Processor) bool { return p.Meets(b.Features) != p.Meets(i.Features) })
 		if len(differ) > 0 {
 			v.report(Feature, about(b.Record, i.Record), "%s needs %s, but %s needs %s; they differ on %s",
-				b.Name, describe(b.Features), i.Name, describe(i.Features), spell.Abridge(differ))
+				b.Name, describe(b.Features), i.Name, describe(i.Features), onProcessors(differ))
 		}
 	}
 	if i.Features != "" && v.checkSelectable(i.Name, i.Record, i.Features, i) {
@@ -62,7 +62,7 @@ func (v *vetter) checkSelectable(name string, r *tdparse.Record, features catalo
 	both := about(r, inst.Records[0])
 	if !slices.ContainsFunc(v.processors, func(p *model.Processor) bool { return p.Meets(features) }) {
 		v.report(Feature, both, "%s needs %s, which no processor has, but %s is on %s",
-			name, describe(features), inst.Mnemonic, spell.Abridge(model.Names(have, nil)))
+			name, describe(features), inst.Mnemonic, aside(spell.Abridge(model.Names(have, nil))))
 		return false
 	}
 	first := slices.MinFunc(have, func(a, b *model.Processor) int { return a.Modes[0].Gen - b.Modes[0].Gen }).Modes[0].Gen
@@ -70,7 +70,7 @@ func (v *vetter) checkSelectable(name string, r *tdparse.Record, features catalo
 		return p.Modes[0].Gen <= first && p.Meets(features) && !selectable(p)
 	})
 	if len(lack) > 0 {
-		v.report(Feature, both, "%s needs only %s, but %s is not on %s", name, describe(features), inst.Mnemonic, spell.Abridge(lack))
+		v.report(Feature, both, "%s needs only %s, but %s is not on %s", name, describe(features), inst.Mnemonic, onProcessors(lack))
 	}
 	return len(lack) == 0
 }

@@ -96,11 +96,11 @@ func (v *vetter) checkClangBuiltin(i *model.Intrinsic) {
 			}
 		}
 	})
-	v.report(MissingBuiltin, about(i.Record), "the ClangBuiltin of %s is %s, which is not defined%s", i.Name, name, hint)
+	v.report(MissingBuiltin, about(i.Record), "the ClangBuiltin of %s is %s, which is not defined%s", i.Name, name, aside(hint))
 }
 
-// checkPatterns compares an instruction with the intrinsics in its own patterns.
-func (v *vetter) checkPatterns(inst *model.Instruction) {
+// checkCalls compares an instruction with the intrinsics in its own patterns.
+func (v *vetter) checkCalls(inst *model.Instruction) {
 	for _, r := range inst.Records {
 		for _, pattern := range r.Value("Pattern").List() {
 			result, call := tdparse.Value{}, pattern
@@ -110,7 +110,9 @@ func (v *vetter) checkPatterns(inst *model.Instruction) {
 			op, args := call.Dag()
 			at := slices.IndexFunc(inst.Intrinsics, func(i *model.Intrinsic) bool { return i.Record == op.Record() })
 			if at >= 0 {
+				before := len(v.findings)
 				v.checkCall(inst, r, inst.Intrinsics[at], result, args)
+				v.miscalled[r] = len(v.findings) > before
 			}
 		}
 	}

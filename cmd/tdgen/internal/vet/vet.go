@@ -5,17 +5,20 @@ package vet
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
 // A Check is a kind of finding.
 type Check string
 
-// The checks, beside the kinds of [model.Collision].
+// The checks, beside the kinds of [model.Collision] and of [isel.Fault].
 const (
 	RepeatedLet        Check = "repeated-let"
 	ImmArg             Check = "immarg"
@@ -29,6 +32,9 @@ const (
 	Semantics          Check = "semantics"
 	MissingInstruction Check = "missing-instruction"
 	DroppedOperand     Check = "dropped-operand"
+	PatternPredicate   Check = "pattern-predicate"
+	Skipped            Check = "skipped"
+	Error              Check = "error"
 )
 
 // A Finding is one mistake.
@@ -38,16 +44,31 @@ type Finding struct {
 	Col     int    `json:"col"`
 	Check   Check  `json:"check"`
 	Message string `json:"message"`
+
+	// keys say what is wrong, and not where. There is one for each processor that the message lists.
+	keys []string
 }
 
 func (f Finding) String() string {
-	return fmt.Sprintf("%s:%d:%d: %s [%s]", f.File, f.Line, f.Col, f.Message, f.Check)
+	return spell.Printable(fmt.Sprintf("%s:%d:%d: %s [%s]", f.File, f.Line, f.Col, f.Message, f.Check))
 }
 
-// Run checks a model of all the records, and the warnings that loading them
-// gave. It returns the findings that involve one of files, in source order.
-func Run(ctx context.Context, m *model.Model, files model.FileSet, warnings []*tdparse.Diagnostic) ([]Finding, error) {
-	v := &vetter{Model: m, files: files, processors: m.Processors(), findings: FromWarnings(warnings, files)}
+// A Report is the outcome of [Run].
+type Report struct {
+	Findings []Finding             // in source order
+	Skipped  []*tdparse.Diagnostic // LLVM's own records that could not be read, and so were not checked
+
+	input *load.Input
+}
+
+// Run checks an input, and the warnings that loading it gave. It reports what involves the input's Files.
+func Run(ctx context.Context, in *load.Input, warnings []*tdparse.Diagnostic) (*Report, error) {
+	m, err := model.Build(model.Options{Facts: load.Facts()}, in.Records...)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	files := model.NewFileSet(in.Files)
+	v := &vetter{Model: m, files: files, processors: m.Processors(), findings: fromWarnings(warnings, files), miscalled: map[*tdparse.Record]bool{}}
 	for _, f := range m.Set.Tables.Features {
 		v.features = append(v.features, f.Name)
 	}
@@ -61,7 +82,7 @@ func Run(ctx context.Context, m *model.Model, files model.FileSet, warnings []*t
 		v.checkFeatures(i)
 	}
 	for _, inst := range m.Instructions {
-		v.checkPatterns(inst)
+		v.checkCalls(inst)
 	}
 	collisions, err := m.Collisions(files)
 	if err != nil {
@@ -74,15 +95,69 @@ func Run(ctx context.Context, m *model.Model, files model.FileSet, warnings []*t
 	if err := v.checkSemantics(ctx); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(v.findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Col-b.Col, cmp.Compare(a.Message, b.Message))
-	})
-	return slices.Compact(v.findings), nil
+	skipped := v.checkSkips()
+	return &Report{Findings: inOrder(v.findings), Skipped: skipped, input: in}, nil
 }
 
-// FromWarnings returns the findings that need only the parser.
-func FromWarnings(warnings []*tdparse.Diagnostic, files model.FileSet) []Finding {
-	v := vetter{findings: []Finding{}}
+// checkSkips reports the records that generate would refuse to leave out, and returns the others.
+func (v *vetter) checkSkips() (tolerated []*tdparse.Diagnostic) {
+	dropping := map[tdparse.Pos]bool{}
+	for _, f := range v.findings {
+		if f.Check == DroppedOperand {
+			dropping[tdparse.Pos{File: f.File, Line: f.Line, Col: f.Col}] = true
+		}
+	}
+	for _, skip := range v.SkippedIn(v.files) {
+		if model.Refuse([]*tdparse.Diagnostic{skip}) == nil {
+			tolerated = append(tolerated, skip)
+		} else if !dropping[skip.Pos] {
+			v.add(skip.Pos, Skipped, skip.Message)
+		}
+	}
+	return tolerated
+}
+
+// inOrder sorts findings, and joins those that read the same.
+func inOrder(findings []Finding) []Finding {
+	compare := func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Col-b.Col, cmp.Compare(a.Message, b.Message), cmp.Compare(a.Check, b.Check))
+	}
+	slices.SortFunc(findings, compare)
+	joined := []Finding{}
+	for _, f := range findings {
+		if last := len(joined) - 1; last >= 0 && compare(joined[last], f) == 0 {
+			joined[last].keys = append(joined[last].keys, f.keys...)
+		} else {
+			joined = append(joined, f)
+		}
+	}
+	return joined
+}
+
+// FromFailure returns the findings of a load or a [Run] that failed: its errors,
+// and the warnings that may have led to them.
+func FromFailure(err error, warnings []*tdparse.Diagnostic) []Finding {
+	v := vetter{findings: fromWarnings(warnings, nil)}
+	var add func(err error)
+	add = func(err error) {
+		if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // it is this error's parts that count
+			for _, part := range joined.Unwrap() {
+				add(part)
+			}
+		} else if located, ok := errors.AsType[*tdparse.Diagnostic](err); ok {
+			for _, d := range located.All() {
+				v.add(d.Pos, Error, d.Message)
+			}
+		} else if err != nil {
+			v.add(tdparse.Pos{}, Error, err.Error())
+		}
+	}
+	add(err)
+	return inOrder(v.findings)
+}
+
+func fromWarnings(warnings []*tdparse.Diagnostic, files model.FileSet) []Finding {
+	var v vetter
 	for _, w := range warnings {
 		if Check(w.Code) == RepeatedLet && files.Has(w.Pos.File) {
 			v.add(w.Pos, RepeatedLet, w.Message)
@@ -97,18 +172,47 @@ type vetter struct {
 	processors []*model.Processor
 	features   []string
 	findings   []Finding
+	miscalled  map[*tdparse.Record]bool // instructions whose own patterns have been reported
 }
 
 func (v *vetter) add(at tdparse.Pos, check Check, message string) {
-	v.findings = append(v.findings, Finding{at.File, at.Line, at.Col, check, message})
+	v.findings = append(v.findings, Finding{at.File, at.Line, at.Col, check, message, []string{message}})
 }
+
+// These arguments of a message are special to [Report.Since].
+type (
+	onProcessors []string // each is a finding by itself
+	aside        string   // is printed, but is no part of what is wrong
+	subject      string   // is a part of what is wrong, but is not printed
+)
+
+func (p onProcessors) String() string { return spell.Abridge(p) }
+func (subject) String() string        { return "" }
 
 // report locates a finding at the first of the records that the user asked
 // about. If there is none, it is someone else's mistake.
 func (v *vetter) report(check Check, records []*tdparse.Record, format string, args ...any) {
-	if at, involved := v.files.Locate(records...); involved {
-		v.add(at, check, fmt.Sprintf(format, args...))
+	at, involved := v.files.Locate(records...)
+	if !involved {
+		return
 	}
+	key, each := format, []string{""}
+	for _, arg := range args {
+		switch arg := arg.(type) {
+		case aside:
+		case onProcessors:
+			each = arg
+		case subject:
+			key += "\x00" + string(arg)
+		default:
+			key += fmt.Sprint("\x00", arg)
+		}
+	}
+	f := Finding{File: at.File, Line: at.Line, Col: at.Col, Check: check, Message: fmt.Sprintf(format, args...)}
+	for _, processor := range each {
+		f.keys = append(f.keys, key+"\x00"+processor)
+	}
+	v.findings = append(v.findings, f)
 }
 
 func about(records ...*tdparse.Record) []*tdparse.Record { return records }
