@@ -81,16 +81,22 @@ func (e *Evaluator) cast(v ir.Ref, t *ir.Type) ir.Ref {
 	return e.Make(ir.OpCast, t, v, ir.None, ir.None)
 }
 
-// coercion caches one result of coerce.
+// coercions caches what some values became as some types.
+type coercions [1 << 12]coercion
+
 type coercion struct {
 	value, out ir.Ref
 	typ        uint32
 }
 
+func (c *coercions) find(v ir.Ref, t *ir.Type) *coercion {
+	return &c[(uint32(v)*0x9e3779b1+t.ID()*0x85ebca6b)>>20]
+}
+
 // coerce is cast for the value of a field. A field of bits always has its bits
 // apart, so that a let can set some of them.
 func (e *Evaluator) coerce(v ir.Ref, t *ir.Type) ir.Ref {
-	cached := &e.coercions[(uint32(v)*0x9e3779b1+t.ID()*0x85ebca6b)>>20]
+	cached := e.coercions.find(v, t)
 	if cached.value == v && cached.typ == t.ID() {
 		return cached.out
 	}
@@ -99,11 +105,30 @@ func (e *Evaluator) coerce(v ir.Ref, t *ir.Type) ir.Ref {
 		return ir.None
 	}
 	if t.Kind == ir.KindBits && e.Op(out) != ir.OpBits {
-		mark := e.push()
-		for i := range t.Width {
-			e.stack = append(e.stack, e.bitOf(out, i))
-		}
-		out = e.MakeN(ir.OpBits, t, e.pop(mark))
+		out = e.spread(out, t)
+	}
+	*cached = coercion{v, out, t.ID()}
+	return out
+}
+
+// spread returns the low bits of a value, as a value of a bits type. If they are all
+// still to be taken from that value, it is their note, so that substitution treats them as one.
+func (e *Evaluator) spread(v ir.Ref, t *ir.Type) ir.Ref {
+	n := e.Node(v)
+	if n.Op == ir.OpBits && e.NodeType(n) == t {
+		return v
+	}
+	cached := e.spreads.find(v, t)
+	if cached.value == v && cached.typ == t.ID() {
+		return cached.out
+	}
+	mark := e.push()
+	for i := range t.Width {
+		e.stack = append(e.stack, e.bitOf(v, i))
+	}
+	out := e.MakeN(ir.OpBits, t, e.pop(mark))
+	if v.Open() && n.Op != ir.OpBits && e.NodeType(n) != e.BitType {
+		*e.Note(out) = v
 	}
 	*cached = coercion{v, out, t.ID()}
 	return out
@@ -125,7 +150,7 @@ func (e *Evaluator) bitOf(v ir.Ref, i int) ir.Ref {
 	case e.NodeType(n) == e.BitType:
 		return v
 	case e.NodeType(n).Kind <= ir.KindBits:
-		return e.Make(ir.OpBitOf, e.BitType, v, e.Int(int64(i)), ir.None)
+		return e.BitOf(v, i)
 	}
 	fail("%s has no bit %d", e.describe(v), i)
 	return ir.None

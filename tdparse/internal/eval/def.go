@@ -69,6 +69,7 @@ func (e *Evaluator) complete(r *ir.Record) ir.Ref {
 			return previous
 		default:
 			replaced = previous
+			e.formulas.forget()
 			e.Replace(e.DefOf(previous), r)
 		}
 	}

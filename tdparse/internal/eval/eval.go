@@ -62,7 +62,9 @@ type Evaluator struct {
 	recovery
 
 	substitutions
-	coercions [1 << 12]coercion
+	formulas  formulas
+	coercions coercions
+	spreads   coercions
 	regexps   map[string]*regexp.Regexp
 	stack     []ir.Ref // operands under construction
 	text      []byte   // a string under construction

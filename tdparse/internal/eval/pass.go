@@ -65,7 +65,7 @@ const (
 	memoBits = 15
 	// smallMemo is the part that small values use. They are most of the traffic
 	// and cheap to redo, so it pays more to stay in the processor's cache.
-	smallMemo = 2048
+	smallMemo = 512
 )
 
 type memoEntry struct {

@@ -22,6 +22,12 @@ func (e *Evaluator) substituteOpen(p *pass, r ir.Ref) ir.Ref {
 		return r
 	}
 	e.Spend(1)
+	if n.Op == ir.OpField && e.Op(n.Args[0]) != ir.OpField { // the commonest operator, and cheaper to redo than to remember
+		if owner := e.substitute(p, n.Args[0]); owner != n.Args[0] {
+			return e.foldField(e.NodeType(n), owner, n.Args[1])
+		}
+		return r
+	}
 	slot := (uint32(r)*0x9e3779b1 + p.id*0x85ebca6b) >> (32 - memoBits)
 	if n.Small() {
 		slot %= smallMemo
@@ -66,6 +72,10 @@ func (e *Evaluator) substituteNode(p *pass, r ir.Ref, n *ir.Node) ir.Ref {
 		return e.substituteFoldl(p, r, n)
 	case ir.OpAnonymous:
 		return e.substituteAnonymous(p, r)
+	case ir.OpStrConcat:
+		if n.Small() {
+			return e.substituteConcat(p, r)
+		}
 	}
 	a, b, c := e.substitute(p, n.Args[0]), n.Args[1], n.Args[2]
 	switch n.Op {
@@ -110,6 +120,15 @@ func (e *Evaluator) substituteAll(p *pass, refs []ir.Ref) (results []ir.Ref, cha
 }
 
 func (e *Evaluator) substituteBits(p *pass, r ir.Ref, n *ir.Node) ir.Ref {
+	if whole := *e.Note(r); whole != ir.None {
+		newWhole := e.substitute(p, whole)
+		if newWhole == whole {
+			return r
+		}
+		if out := e.spread(newWhole, e.NodeType(n)); !p.keepUnset || e.Node(out).Complete() {
+			return out
+		}
+	}
 	bits := e.Operands(n)
 	e.Spend(len(bits) / 2)
 	mark, changed := e.push(bits...), false
@@ -144,6 +163,53 @@ func (e *Evaluator) substituteBits(p *pass, r ir.Ref, n *ir.Node) ir.Ref {
 		return r
 	}
 	return e.MakeN(ir.OpBits, e.NodeType(n), bits)
+}
+
+// substituteConcat joins a nest of concatenations at once, without making the strings on the way.
+func (e *Evaluator) substituteConcat(p *pass, r ir.Ref) ir.Ref {
+	mark := e.push()
+	e.pushParts(p, r)
+	out := e.concatText(e.stack[mark:]...)
+	if out == ir.None {
+		out, _ = e.rejoin(p, r, mark)
+	}
+	e.pop(mark)
+	return out
+}
+
+// openConcat returns the node of a concatenation that p may change, or nil.
+func (e *Evaluator) openConcat(p *pass, r ir.Ref) *ir.Node {
+	if r.Open() {
+		if n := e.Node(r); n.Op == ir.OpStrConcat && n.Mask&p.mask != 0 {
+			return n
+		}
+	}
+	return nil
+}
+
+func (e *Evaluator) pushParts(p *pass, r ir.Ref) {
+	if n := e.openConcat(p, r); n != nil {
+		e.depth++
+		e.pushParts(p, n.Args[0])
+		e.pushParts(p, n.Args[1])
+		e.depth--
+		return
+	}
+	e.push(e.substitute(p, r))
+}
+
+// rejoin returns r with its parts taken from the stack, and the position after them.
+func (e *Evaluator) rejoin(p *pass, r ir.Ref, at int) (ir.Ref, int) {
+	n := e.openConcat(p, r)
+	if n == nil {
+		return e.stack[at], at + 1
+	}
+	a, at := e.rejoin(p, n.Args[0], at)
+	b, at := e.rejoin(p, n.Args[1], at)
+	if a == n.Args[0] && b == n.Args[1] {
+		return r, at
+	}
+	return e.apply(ir.OpStrConcat, e.NodeType(n), a, b, ir.None), at
 }
 
 // substituteDag takes the operator last, which matters if it makes a record.
@@ -263,7 +329,12 @@ func (e *Evaluator) substituteRecord(p *pass, r *ir.Record) {
 func (e *Evaluator) substituteField(p *pass, r *ir.Record, i int) {
 	f := &r.Fields()[i]
 	e.field = f.Name
-	value := e.substitute(p, r.Values[i])
+	value := r.Values[i]
+	if p.record != nil {
+		value = e.finalValue(p, value)
+	} else {
+		value = e.substitute(p, value)
+	}
 	if value == r.Values[i] {
 		return
 	}

@@ -63,12 +63,13 @@ const (
 // Node is a value. What its operands are depends on Op.
 type Node struct {
 	Op     Op
-	flags  nodeFlags
+	flags  nodeFlags // and above them, the top of the height, so that a node is half a cache line
+	height uint16
 	typ    uint32
 	Args   [3]Ref // of a variadic Op, where its operands are stored
 	Mask   Mask
-	height uint32
 	weight uint32 // about how many bytes it prints as, saturating
+	bit0   Ref    // see BitOf
 }
 
 type nodeFlags uint8
@@ -76,7 +77,11 @@ type nodeFlags uint8
 const (
 	incomplete nodeFlags = 1 << iota // it cannot be the default of a parameter
 	freeVar                          // a variable occurs outside every binder's body
+	flagBits   = iota
+	allFlags   = 1<<flagBits - 1
 )
+
+func (n *Node) fullHeight() int64 { return int64(n.flags>>flagBits)<<16 | int64(n.height) }
 
 // Complete reports whether the value can be the default of a template parameter.
 func (n *Node) Complete() bool { return n.flags&incomplete == 0 }

@@ -1,9 +1,6 @@
 package ir
 
-import (
-	"slices"
-	"sync"
-)
+import "sync"
 
 // Field describes a field apart from its value.
 type Field struct {
@@ -40,6 +37,15 @@ func (l *Layout) append(f Field) {
 
 // Fields returns the fields of r, in the order of r.Values.
 func (r *Record) Fields() []Field { return r.layout.fields[:len(r.Values)] }
+
+// A Shape is equal for records that have the same fields in the same places.
+type Shape struct {
+	layout *Layout
+	fields int
+}
+
+// Shape returns the shape of r.
+func (r *Record) Shape() Shape { return Shape{r.layout, len(r.Values)} }
 
 // Find returns the position of a field, or -1.
 func (r *Record) Find(name Ref) int {
@@ -106,5 +112,6 @@ func (s *Store) fork(l *Layout, at fork) *Layout {
 // CopyFields gives r, which has no fields, those of from.
 func (s *Store) CopyFields(r, from *Record) {
 	s.Allocate(4 * len(from.Values))
-	r.layout, r.Values = from.layout, slices.Clone(from.Values)
+	r.layout, r.Values = from.layout, s.values.take(len(from.Values))
+	copy(r.Values, from.Values)
 }

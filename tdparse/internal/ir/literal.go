@@ -53,6 +53,30 @@ func (s *Store) Number(r Ref) (int64, bool) {
 // Bits returns a bits value, given its lowest bit first.
 func (s *Store) Bits(bits []Ref) Ref { return s.MakeN(OpBits, s.BitsType(int64(len(bits))), bits) }
 
+// BitOf returns the expression for bit i of an int or bits. A value's low bits are
+// mostly wanted together, so they are made in a row and found without a search.
+func (s *Store) BitOf(v Ref, i int) Ref {
+	whole, row := s.Node(v), 8
+	if t := s.NodeType(whole); t.Kind == KindBits {
+		row = min(t.Width, 64)
+	}
+	if i >= row {
+		return s.Make(OpBitOf, s.BitType, v, s.Int(int64(i)), None)
+	}
+	if whole.bit0 == None {
+		s.Allocate(nodeCost * row)
+		s.Spend(row)
+		n := Node{Op: OpBitOf, typ: s.BitType.id, Args: [3]Ref{v, s.Int(0)}}
+		traits := s.summarise(&n, n.Args[:])
+		whole.bit0 = Ref(s.nodes.len)<<refShift | traits
+		for bit := range row {
+			n.Args[1] = s.Int(int64(bit))
+			s.nodes.append(n)
+		}
+	}
+	return whole.bit0 + Ref(i)<<refShift
+}
+
 // List returns a list.
 func (s *Store) List(elem *Type, elems []Ref) Ref {
 	s.CheckLength(int64(len(elems)))

@@ -72,7 +72,9 @@ func (r *Record) Pos() source.Pos { return r.Sites()[0].Pos }
 func (s *Store) NewRecord(name Ref, pos source.Pos) *Record {
 	s.Allocate(recordCost)
 	s.Spend(32)
-	return &Record{Name: name, Site: Site{Pos: pos}, Lineage: &s.emptyLineage, layout: &s.emptyLayout}
+	r := &s.bodies.take(1)[0]
+	r.Name, r.Site.Pos, r.Lineage, r.layout = name, pos, &s.emptyLineage, &s.emptyLayout
+	return r
 }
 
 // NewClass returns an empty class. The separator qualifies its parameters' names.

@@ -25,6 +25,8 @@ type Store struct {
 	records  table[*Record]
 	events   table[Event]
 	interned index
+	bodies   slab[Record]
+	values   slab[Ref] // of the fields of records
 	seed     maphash.Seed
 	text     strings.Builder // the block that new strings are cut from
 
@@ -83,6 +85,18 @@ func mix(h, x uint64) uint64 {
 
 func pair(a, b Ref) uint64 { return uint64(a)<<32 | uint64(b) }
 
+// Hash returns a hash of some values.
+func Hash(seed uint32, refs []Ref) uint32 {
+	h := pair(Ref(len(refs)), Ref(seed))
+	for ; len(refs) >= 4; refs = refs[4:] {
+		h = mix(h^pair(refs[0], refs[1]), pair(refs[2], refs[3])) + h
+	}
+	for _, r := range refs {
+		h = mix(h, uint64(r))
+	}
+	return uint32(mix(h, 0))
+}
+
 // Make returns the node with up to three operands. Those it lacks are None.
 func (s *Store) Make(op Op, t *Type, a, b, c Ref) Ref {
 	key := uint32(mix(pair(a, b), pair(c, Ref(t.id<<8)|Ref(op))))
@@ -105,14 +119,7 @@ func (s *Store) Make(op Op, t *Type, a, b, c Ref) Ref {
 // MakeN returns the variadic node with a copy of the operands.
 func (s *Store) MakeN(op Op, t *Type, operands []Ref) Ref {
 	s.Spend(len(operands) / 4)
-	h, rest := pair(Ref(len(operands)), Ref(t.id<<8)|Ref(op)), operands
-	for ; len(rest) >= 4; rest = rest[4:] {
-		h = mix(h^pair(rest[0], rest[1]), pair(rest[2], rest[3])) + h
-	}
-	for _, r := range rest {
-		h = mix(h, uint64(r))
-	}
-	key := uint32(mix(h, 0))
+	key := Hash(t.id<<8|uint32(op), operands)
 	i := s.interned.first(key)
 	for ; s.interned.slots[i].value != 0; i = s.interned.next(i) {
 		if found := s.interned.slots[i]; found.key == key {
@@ -137,20 +144,20 @@ func (s *Store) add(slot, key uint32, n *Node, traits Ref) Ref {
 // summarise fills in what n derives from its operands, and returns the low bits of its Ref.
 func (s *Store) summarise(n *Node, operands []Ref) Ref {
 	var traits Ref
+	var height int64
 	weight := uint64(2 + len(opNames[n.Op]))
 	for i, r := range operands {
 		operand := s.Node(r)
 		traits |= r & abstractBit
 		weight += uint64(operand.weight) + 1
-		n.height = max(n.height, operand.height)
+		height = max(height, operand.fullHeight())
 		if r.Open() {
 			n.Mask |= operand.Mask
 		}
 		if n.flags |= operand.flags & incomplete; !n.Op.Binds() || i < len(operands)-1 {
-			n.flags |= operand.flags
+			n.flags |= operand.flags & allFlags
 		}
 	}
-	n.height++
 	n.weight = uint32(min(weight, math.MaxUint32))
 	if !n.Op.asCompleteAsOperands() {
 		n.flags &^= incomplete
@@ -164,7 +171,9 @@ func (s *Store) summarise(n *Node, operands []Ref) Ref {
 	if n.Mask != 0 {
 		traits |= openBit
 	}
-	s.Limits.Depth.Check(int64(n.height), "the depth of this value")
+	height++
+	s.Limits.Depth.Check(height, "the depth of this value")
+	n.height, n.flags = uint16(height), n.flags|nodeFlags(height>>16)<<flagBits
 	if traits.Concrete() {
 		s.Limits.Value.Check(int64(weight), "the size of this value, written out in full,")
 	}

@@ -12,6 +12,7 @@ const (
 type table[T any] struct {
 	chunks [maxChunks]*[chunkSize]T
 	len    uint32
+	memory slab[[chunkSize]T]
 }
 
 func (t *table[T]) at(i uint32) *T { return &t.chunks[i>>chunkBits%maxChunks][i%chunkSize] }
@@ -22,7 +23,7 @@ func (t *table[T]) add() uint32 {
 		if t.len == maxChunks*chunkSize {
 			full()
 		}
-		t.chunks[t.len>>chunkBits] = new([chunkSize]T)
+		t.chunks[t.len>>chunkBits] = &t.memory.take(1)[0]
 	}
 	t.len++
 	return t.len - 1
@@ -39,7 +40,7 @@ func full() {
 }
 
 const (
-	blockBits = 19
+	blockBits = 20
 	maxBlocks = 1 << (32 - blockBits)
 )
 
@@ -59,6 +60,7 @@ func (a *arena) add(refs []Ref) Ref {
 		}
 		size := 1 << min(12+a.count, blockBits)
 		a.blocks[a.count] = make([]Ref, max(size, len(refs)))
+		useHugePages(a.blocks[a.count])
 		a.count++
 		if len(refs) >= size {
 			copy(a.blocks[a.count-1], refs)
@@ -93,6 +95,8 @@ func (x *index) fill(i, key, value uint32) {
 	if x.count++; x.count*8 > len(x.slots)*5 {
 		old := x.slots
 		x.slots = make([]slot, 2*len(old))
+		useHugePages(x.slots)
+		clear(x.slots) // a page that is read before it is written faults twice
 		for _, s := range old {
 			if s.value != 0 {
 				x.slots[x.vacancy(s.key)] = s

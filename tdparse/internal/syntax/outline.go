@@ -23,10 +23,39 @@ type outline struct {
 	inParents bool
 }
 
-// outline returns the outline of the statement ahead.
+// shortOutline is how many tokens nearly all outlines fit in.
+const shortOutline = 48
+
+// outline returns the outline of the statement ahead. It is good until the next one at this depth.
 func (p *parser) outline() *plexer.PeekingLexer {
-	tokens, _ := plexer.Upgrade(&outline{parser: p, next: p.at}) // Next never fails
+	for int64(len(p.outlines)) <= p.depth {
+		p.outlines = append(p.outlines, nil)
+	}
+	if p.outlines[p.depth] == nil {
+		p.outlines[p.depth], _ = plexer.Upgrade(new(blanks)) // Next never fails
+	}
+	// Filling a lexer in place spares the parser a third of its garbage.
+	tokens, o := p.outlines[p.depth], outline{parser: p, next: p.at}
+	tokens.LoadCheckpoint(plexer.Checkpoint{})
+	room := tokens.Range(0, shortOutline)
+	for i := range room {
+		if room[i], _ = o.Next(); room[i].EOF() {
+			return tokens
+		}
+	}
+	tokens, _ = plexer.Upgrade(&outline{parser: p, next: p.at})
 	return tokens
+}
+
+// blanks is a lexer whose tokens only make room for others.
+type blanks int
+
+// Next implements participle's Lexer.
+func (b *blanks) Next() (t plexer.Token, err error) {
+	if *b++; *b > shortOutline {
+		t.Type = plexer.EOF
+	}
+	return t, nil
 }
 
 // Next implements participle's Lexer.

@@ -32,6 +32,7 @@ type parser struct {
 	tokens []lexer.Token
 	at     int
 	brackets
+	outlines []*plexer.PeekingLexer // by depth
 
 	depth     int64
 	truncated bool    // an outline has reached maxOutline
