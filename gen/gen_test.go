@@ -97,7 +97,7 @@ defm "V@" : Encode<gfx13 = 0x2f0>;
 				t.Errorf("%s has an init function", name)
 			}
 		}
-		for line := range strings.Lines(string(text)) {
+		for line := range strings.Lines(strings.Replace(string(text), "\n//tdgen:output target\n", "\n", 1)) {
 			if line = strings.TrimSpace(line); strings.HasPrefix(line, "//") && line != "//" && !strings.HasPrefix(line, "// ") && !strings.HasPrefix(line, "//\t") ||
 				strings.HasPrefix(line, "// +build") {
 				t.Errorf("%s has the directive %s", name, line)

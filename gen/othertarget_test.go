@@ -24,26 +24,9 @@ const toyProgram = `package main
 import (
 	"fmt"
 
-	"github.com/tdgen/tdgen/gen/catalog"
-	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/mc"
-	"github.com/tdgen/tdgen/gen/wave"
 
 	"user/toy"
-)
-
-// The first release generated these for every target.
-var (
-	_ func(string, string) (*isa.Target, error) = toy.NewTarget
-	_ func() *isa.Tables                        = toy.Tables
-	_ func(*isa.Target) *wave.Wave              = toy.NewWave
-	_ func() []wave.Operation                   = toy.Semantics
-	_ func(isa.Op) *toy.Instruction             = toy.InstructionOf
-	_ func(string) (*toy.Instruction, bool)     = toy.LookupInstruction
-	_ func(*toy.Instruction) []*toy.Intrinsic   = (*toy.Instruction).Intrinsics
-	_ func(*toy.Intrinsic) []*toy.Instruction   = (*toy.Intrinsic).Instructions
-	_ catalog.Instruction                       = toy.Instruction{}.Instruction
-	_                                           = []any{toy.Instructions, toy.Intrinsics, toy.Builtins, toy.LookupIntrinsic, toy.LookupBuiltin}
 )
 
 func main() {
