@@ -54,10 +54,8 @@ let Certainty = "Precaution" in {
 // LDS, scalar memory and messages.
 
 def LDSOrFlatOps : InstGroup<any = [LDSOps, FlatOps]>;
-def ToLDSOps : InstGroup<any = [LDSOps, FlatToLDSOps]>;
-def LDSWriteOps : InstGroup<[ToLDSOps, StoringOps]>;
-def LDSReadOps : InstGroup<[ToLDSOps, LoadingOps], none = [StoringOps]>;
-def GFX9LDSWriteOps : InstGroup<[LDSWriteOps, LDSOps]>;
+def LDSReadOps : InstGroup<[LDSLoadOps], none = [StoringOps]>;
+def GFX9LDSWriteOps : InstGroup<[LDSStoreOps, LDSOps]>;
 def GFX9LDSReadOps : InstGroup<[LDSReadOps, LDSOps]>;
 
 multiclass LDSEvents<ProcessorScope on, string counter, InstGroup all, InstGroup writes, InstGroup reads, InstGroup order> {
@@ -70,8 +68,8 @@ multiclass LDSEvents<ProcessorScope on, string counter, InstGroup all, InstGroup
 }
 
 defm : LDSEvents<OnGFX6To9, "LGKMCnt", LDSOps, GFX9LDSWriteOps, GFX9LDSReadOps, LDSOps>;
-defm : LDSEvents<OnGFX10And11, "LGKMCnt", ToLDSOps, LDSWriteOps, LDSReadOps, LDSOrFlatOps>;
-defm : LDSEvents<OnGFX12Up, "DSCnt", ToLDSOps, LDSWriteOps, LDSReadOps, LDSOrFlatOps>;
+defm : LDSEvents<OnGFX10And11, "LGKMCnt", ToLDSOps, LDSStoreOps, LDSReadOps, LDSOrFlatOps>;
+defm : LDSEvents<OnGFX12Up, "DSCnt", ToLDSOps, LDSStoreOps, LDSReadOps, LDSOrFlatOps>;
 
 def FlatLDSWriteOps : InstGroup<[FlatToLDSOps, StoringOps]>;
 let Except = LDSAccessOps in

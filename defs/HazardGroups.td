@@ -59,10 +59,16 @@ def CopyFromLDSOps : OpsNamed<["buffer_store_lds_*", "*_from_lds*"]>;
 def CopyOps : InstGroup<[VMEMOps], any = [LDSModifierOps, NamedCopyToLDSOps, CopyFromLDSOps]>;
 def CopyToLDSOps : InstGroup<[CopyOps], none = [CopyFromLDSOps]>;
 
-// The checker knows these by name.
+def ToLDSOps : InstGroup<any = [LDSOps, FlatToLDSOps]>;
+def LDSLoadOps : InstGroup<[ToLDSOps, LoadingOps]>;
+def LDSStoreOps : InstGroup<[ToLDSOps, StoringOps]>;
+def LDSAccessOps : InstGroup<any = [LDSLoadOps, LDSStoreOps]>;
 
-// They read or write LDS themselves.
-def LDSAccessOps : InstGroup<any = [LoadingOps, StoringOps]> { let Formats = ["DS", "FLAT"]; }
+// The checker knows these by name, and VALUOps and CopyOps too.
+
+// They read LDS, or write it, by any means.
+def LDSReaderOps : InstGroup<any = [LDSLoadOps, CopyFromLDSOps]>;
+def LDSWriterOps : InstGroup<any = [LDSStoreOps, CopyToLDSOps]>;
 // They let other waves go on.
 def BarrierOps : OpsNamed<["s_barrier", "s_barrier_signal*"]>;
 // They wait until nothing is in flight.
