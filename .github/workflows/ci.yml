@@ -14,8 +14,6 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0 # .ci/apidiff needs the release
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod

@@ -28,6 +28,16 @@ func TestGuide(t *testing.T) {
 	}
 }
 
+// TestReadme starts from an empty directory, as a newcomer does.
+func TestReadme(t *testing.T) {
+	m := testenv.ModuleAt(t, t.TempDir())
+	testenv.NewModule(t).Go("mod", "download")
+	// The module cache has all that tdgen needs, so it serves as the proxy.
+	t.Setenv("GOPROXY", "file://"+filepath.ToSlash(strings.TrimSpace(m.Go("env", "GOMODCACHE")))+"/cache/download")
+	t.Setenv("GONOSUMDB", "*")
+	follow(t, m, readPage(t, "../../README.md"))
+}
+
 // readPage returns a page with the test's own places for the clone and for LLVM.
 func readPage(t *testing.T, path string) string {
 	t.Helper()

@@ -90,7 +90,7 @@ func (s sampler) samples(target *isa.Target) (codes [][]byte) {
 }
 
 // TestDifferential compares with llvm-mc on every processor, wherever LLVM
-// itself round-trips. Up to 0.2% may differ, as docs/reference/instructions.md explains.
+// itself round-trips. Up to 0.2% may differ, as docs/testing.md explains.
 func TestDifferential(t *testing.T) {
 	for _, p := range llvm22.tables(t).Processors {
 		if !strings.HasPrefix(p.Name, "gfx") {
