@@ -17,15 +17,17 @@ func init() {
 	register(&command{
 		name:    "show",
 		summary: "describe an instruction, intrinsic, builtin, processor, feature, class or def",
-		usage:   "show [flags] NAME|OPCODE",
+		usage:   "show [flags] NAME|DEF.FIELD|OPCODE",
 		about: `
 Show prints one card: the chain from builtin to intrinsic to instruction, the
-processors that have it, the bits of each encoding, the semantics, and where
-each part is defined. It also takes a processor, a feature, any class, multiclass
-or def, and an opcode. It uses colour on a terminal, unless NO_COLOR is set.`,
+processors that have it, the bits of each encoding, the semantics, the patterns
+that select it, and where each part is defined. It also takes a processor, a
+feature, an opcode, and any class, multiclass or def. Each field comes with the
+let or class that set it. It uses colour on a terminal, unless NO_COLOR is set.`,
 		example: `
 tdgen show v_exclusive_scan_sum_i32
 tdgen show -mcpu gfx1310 0x242
+tdgen show -llvm 22.1.3 V_ADD_F32_e32.isCommutable
 tdgen show -llvm 22.1.3 -mcpu gfx942 llvm.amdgcn.ds.swizzle`,
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			input, asJSON := inputFlags(flags), jsonFlag(flags)
@@ -71,19 +73,16 @@ func newIndex(e *env, in *load.Input, attrs string) (*show.Index, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	var more []func(*show.Index) error
-	if other != nil {
-		more = append(more, func(x *show.Index) error { return x.AddMachine(other, attrs) })
-	} else if attrs != "" {
+	if other == nil && attrs != "" {
 		return nil, usagef("-mattr only applies here to the instructions of targets other than AMDGPU")
 	}
 	m, err := model.Build(model.Options{Facts: load.Facts()}, in.Records...)
 	if err != nil {
 		return nil, err
 	}
-	behaviour, err := m.Behaviour(e.ctx, load.SharedBuiltin)
+	src, err := show.NewSource(e.ctx, in.Records, m, other, attrs)
 	if err != nil {
 		return nil, err
 	}
-	return show.NewIndex(in.Records, m, behaviour, more...)
+	return show.NewIndex(src)
 }

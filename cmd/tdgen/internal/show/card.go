@@ -38,6 +38,7 @@ type Instruction struct {
 	Semantics  *Semantics   `json:"semantics,omitempty"`
 	Variants   []*Semantics `json:"variants,omitempty"` // further semantics, for other processors
 	Encodings  []Encoding   `json:"encodings"`
+	Patterns   []Selection  `json:"patterns"`
 	Location   string       `json:"location"`
 }
 
@@ -65,6 +66,15 @@ type Encoding struct {
 	Location   string           `json:"location"`
 }
 
+// A Selection is a pattern that gives an instruction.
+type Selection struct {
+	Source     string   `json:"source"`
+	Result     string   `json:"result"`
+	Conditions []string `json:"conditions"` // its predicates
+	Processors []string `json:"processors"` // those that have the instruction, and may meet them
+	Location   string   `json:"location"`
+}
+
 // A Processor is a value of -mcpu.
 type Processor struct {
 	Name         string   `json:"name"`
@@ -85,7 +95,7 @@ type Feature struct {
 	Location   string   `json:"location"`
 }
 
-// A Record is any other def, or a class or multiclass.
+// A Record is a def, or a class or multiclass.
 type Record struct {
 	Name       string        `json:"name"`
 	Kind       string        `json:"kind"` // "def", "class" or "multiclass"
@@ -99,7 +109,8 @@ type Record struct {
 
 // A RecordField is a field of a Record, with its value as TableGen prints it.
 type RecordField struct {
-	Type  string `json:"type"`
-	Name  string `json:"name"`
-	Value string `json:"value"`
+	Type   string  `json:"type"`
+	Name   string  `json:"name"`
+	Value  string  `json:"value"`
+	Origin *Origin `json:"origin,omitempty"` // nil for a parameter
 }

@@ -17,13 +17,14 @@ func (x *Index) Find(name, cpu string) (*Card, error) {
 		return nil, err
 	}
 	card := &Card{Name: name, Processor: x.processor(name), Feature: v.feature(name)}
-	if v.fill(card, name) || card.Processor != nil {
+	// The name of an instruction's or an intrinsic's def asks for that def too.
+	if v.fill(card, name) && card.isCalled(name) || card.Processor != nil {
 		return card, nil
 	}
 	if records := x.Records.find(name); len(records) > 0 {
 		card.Record, card.Namesakes = records[0], records[1:]
 	}
-	if card.Record != nil || card.Feature != nil {
+	if card.Record != nil || card.Feature != nil || len(card.Instructions)+len(card.Intrinsics) > 0 {
 		return card, nil
 	}
 	for _, spelling := range respellings(name) {
@@ -32,10 +33,36 @@ func (x *Index) Find(name, cpu string) (*Card, error) {
 			return card, nil
 		}
 	}
+	if at := strings.LastIndexByte(name, '.'); at >= 0 {
+		if records := x.Records.find(name[:at]); len(records) > 0 {
+			return fieldCard(name, records[0], name[at+1:])
+		}
+	}
 	if opcode, err := strconv.ParseUint(name, 0, 31); err == nil {
 		return v.findOpcode(name, int(opcode))
 	}
 	return nil, x.notFound(name)
+}
+
+// isCalled reports whether a name is that of a builtin, an intrinsic or a mnemonic on the card.
+func (c *Card) isCalled(name string) bool {
+	return slices.ContainsFunc(slices.Concat(c.Builtins, c.Intrinsics), func(f Function) bool { return f.Name == name }) ||
+		slices.ContainsFunc(c.Instructions, func(inst Instruction) bool {
+			return slices.Contains(inst.Mnemonics, name) && name == strings.ToLower(name)
+		})
+}
+
+// fieldCard returns the card of a record with just one of its fields.
+func fieldCard(name string, r *Record, field string) (*Card, error) {
+	var names []string
+	for _, f := range r.Fields {
+		if f.Name == field {
+			r.Fields = []RecordField{f}
+			return &Card{Name: name, Record: r}, nil
+		}
+		names = append(names, f.Name)
+	}
+	return nil, fmt.Errorf("%q has no field %q%s", r.Name, field, spell.Hint(field, slices.Values(names)))
 }
 
 var overloadSuffix = regexp.MustCompile(`\.(v\d+)?(i|f|bf|p)\d+$`)
@@ -133,6 +160,9 @@ func (x *Index) notFound(name string) error {
 		if len(near) < limit && name != "" && strings.Contains(n, name) && !slices.Contains(near, n) {
 			near = append(near, n)
 		}
+	}
+	for i, n := range near {
+		near[i] = spell.Printable(n)
 	}
 	if len(near) == 0 {
 		return fmt.Errorf("nothing is called %q", name)

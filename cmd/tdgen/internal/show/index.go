@@ -3,9 +3,6 @@ package show
 import (
 	"slices"
 	"sync"
-
-	"github.com/tdgen/tdgen/internal/extract/model"
-	"github.com/tdgen/tdgen/tdparse"
 )
 
 // An Index answers for every name and processor without the records. It is
@@ -16,17 +13,20 @@ type Index struct {
 
 	Builtins, Intrinsics, Instructions []Entry
 
-	Cards   Heap // each Function and Instruction, in JSON
-	Rows    Heap // a []Spelling for each instruction, in JSON
-	Records RecordTable
+	Cards    Heap // each Function and Instruction, in JSON
+	Rows     Heap // a []Spelling for each instruction, in JSON
+	Patterns Heap // a []storedPattern for each instruction, in JSON
+	Guards   Heap // the lists of processors that those refer to, in JSON
+	Records  RecordTable
 }
 
 // An Entry leads to the card of a builtin, an intrinsic or an instruction.
 type Entry struct {
-	Names   []string
-	Opcodes []int
-	Card    int // in Cards
-	Chain   Chain
+	Names    []string
+	Opcodes  []int
+	Card     int // in Cards
+	Patterns int // in Patterns, for an instruction
+	Chain    Chain
 }
 
 // A Chain is the builtins, intrinsics and instructions that belong together, by their places in the Index.
@@ -34,33 +34,43 @@ type Chain struct {
 	Builtins, Intrinsics, Instructions []int
 }
 
-// NewIndex indexes some records and their model. Each of more may add
-// instructions that the model does not know, with [Index.AddInstruction].
-func NewIndex(sets []*tdparse.Records, m *model.Model, behaviour *model.Behaviour, more ...func(*Index) error) (*Index, error) {
+// NewIndex indexes all that a Source has.
+func NewIndex(src *Source) (*Index, error) {
 	x := new(Index)
 	var records sync.WaitGroup
-	records.Go(func() { x.Records = newRecordTable(sets) })
+	records.Go(func() { x.Records = newRecordTable(src.sets) })
 	defer records.Wait()
 
-	if m.Target == nil {
-		x.addProcessors(sets)
+	if err := x.add(src, func(string) bool { return true }); err != nil {
+		return nil, err
 	}
-	x.addModel(m, behaviour)
-	for _, add := range more {
-		if err := add(x); err != nil {
-			return nil, err
-		}
-	}
-	x.addFeatures(sets)
+	x.addFunctions(src)
+	x.addFeatures(src.sets)
 	x.Cards.flush()
-	x.Rows.flush()
 	return x, nil
 }
 
-// AddInstruction adds an instruction whose card has an Encoding for each record,
+// add adds the processors, and the instructions that have a wanted record.
+func (x *Index) add(src *Source, wanted func(record string) bool) error {
+	if src.model.Target == nil {
+		x.addProcessors(src.sets)
+	}
+	x.addModel(src, wanted)
+	if src.machine != nil {
+		if err := x.addMachine(src, wanted); err != nil {
+			return err
+		}
+	}
+	for _, h := range []*Heap{&x.Cards, &x.Rows, &x.Patterns, &x.Guards} {
+		h.flush()
+	}
+	return nil
+}
+
+// addInstruction adds an instruction whose card has an Encoding for each record,
 // with the processors that have it. Its mnemonics and records are names for it,
 // as are any others that are given. The card's own Processors are worked out.
-func (x *Index) AddInstruction(card Instruction, names ...string) {
+func (x *Index) addInstruction(card Instruction, patterns *patternLister, names ...string) {
 	entry := Entry{Names: slices.Concat(card.Mnemonics, names), Chain: Chain{Instructions: []int{len(x.Instructions)}}}
 	has := map[string]bool{}
 	for _, e := range card.Encodings {
@@ -77,6 +87,7 @@ func (x *Index) AddInstruction(card Instruction, names ...string) {
 	slices.Sort(entry.Names)
 	slices.Sort(entry.Opcodes)
 	entry.Names, entry.Opcodes, entry.Card = slices.Compact(entry.Names), slices.Compact(entry.Opcodes), x.Cards.addJSON(card)
+	entry.Patterns = x.Patterns.addJSON(patterns.list(entry.Names))
 	x.Instructions = append(x.Instructions, entry)
 	x.Rows.addJSON(x.spellings(card))
 }

@@ -14,9 +14,9 @@ import (
 	"github.com/tdgen/tdgen/internal/subtarget/featureset"
 )
 
-// AddMachine adds the instructions of a target other than AMDGPU, with a card
-// for each mnemonic. attrs switches features on or off in every processor.
-func (x *Index) AddMachine(set *mcset.Set, attrs string) error {
+// addMachine adds the instructions of a target other than AMDGPU, with a card for each mnemonic.
+func (x *Index) addMachine(src *Source, wanted func(record string) bool) error {
+	set, attrs := src.machine, src.attrs
 	implies := featureset.Implications{"big-endian": nil, "little-endian": nil}
 	for _, f := range set.Tables.Features {
 		implies[f.Name] = f.Implies
@@ -35,7 +35,16 @@ func (x *Index) AddMachine(set *mcset.Set, attrs string) error {
 	}
 
 	having, cards := map[string][]string{}, map[string]Instruction{}
+	isWanted := map[string]bool{} // by mnemonic
 	for _, in := range set.Tables.Instructions {
+		if wanted(string(in.Op)) {
+			isWanted[mnemonicOf(in)] = true
+		}
+	}
+	for _, in := range set.Tables.Instructions {
+		if !isWanted[mnemonicOf(in)] {
+			continue
+		}
 		if _, known := having[in.Requires]; !known {
 			having[in.Requires] = nil
 			for i, p := range x.Processors {
@@ -55,8 +64,9 @@ func (x *Index) AddMachine(set *mcset.Set, attrs string) error {
 		})
 		cards[name] = card
 	}
+	patterns := newPatternLister(src, x)
 	for _, name := range slices.Sorted(maps.Keys(cards)) {
-		x.AddInstruction(cards[name])
+		x.addInstruction(cards[name], patterns)
 	}
 	return nil
 }

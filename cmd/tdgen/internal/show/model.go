@@ -1,7 +1,6 @@
 package show
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,17 +13,13 @@ import (
 )
 
 // Location returns "file:line" for a record.
-func Location(r *tdparse.Record) string {
-	at := record.Position(r)
-	return fmt.Sprintf("%s:%d", at.File, at.Line)
-}
+func Location(r *tdparse.Record) string { return place(record.Position(r)) }
 
-// addModel adds the builtins, intrinsics, and AMD GPU processors and instructions.
-func (x *Index) addModel(m *model.Model, behaviour *model.Behaviour) {
-	processors := m.Processors()
-	for _, p := range processors {
-		x.Processors = append(x.Processors, processor(m, p))
-	}
+func place(at tdparse.Pos) string { return at.File + ":" + strconv.Itoa(at.Line) }
+
+// addFunctions adds the builtins and intrinsics, after all the instructions.
+func (x *Index) addFunctions(src *Source) {
+	m, processors := src.model, src.processors()
 	for _, b := range m.Builtins {
 		f := function(b.Record, b.Name, b.String(), b.Attributes, b.Features, processors)
 		f.Doc = b.Doc
@@ -34,10 +29,26 @@ func (x *Index) addModel(m *model.Model, behaviour *model.Behaviour) {
 		f := function(i.Record, i.Name, i.String(), i.Properties, i.Features, processors)
 		x.Intrinsics = append(x.Intrinsics, Entry{Names: []string{i.Name, i.Record.Name()}, Card: x.Cards.addJSON(f)})
 	}
-	meanings := semanticsByOp(behaviour)
+	x.linkChains(m)
+}
+
+// addModel adds AMD GPU processors and instructions.
+func (x *Index) addModel(src *Source, wanted func(record string) bool) {
+	m, processors := src.model, src.processors()
+	for _, p := range processors {
+		x.Processors = append(x.Processors, processor(m, p))
+	}
+	if len(m.Instructions) == 0 {
+		return
+	}
+	patterns := newPatternLister(src, x)
 	for _, inst := range m.Instructions {
+		if !slices.ContainsFunc(inst.Records, func(r *tdparse.Record) bool { return wanted(r.Name()) }) &&
+			!slices.ContainsFunc(inst.Entries, func(e *model.Entry) bool { return wanted(e.Record) }) {
+			continue
+		}
 		card := instruction(inst, processors)
-		card.setSemantics(semanticsCards(meanings[card.Op], processors))
+		card.setSemantics(semanticsCards(src.meanings[card.Op], processors))
 		names := []string{strings.ToUpper(inst.Mnemonic)}
 		for _, r := range inst.Records {
 			names = append(names, r.Name())
@@ -45,9 +56,8 @@ func (x *Index) addModel(m *model.Model, behaviour *model.Behaviour) {
 		for _, entry := range inst.Entries {
 			names = append(names, entry.Mnemonic+entry.Suffix)
 		}
-		x.AddInstruction(card, names...)
+		x.addInstruction(card, patterns, names...)
 	}
-	x.linkChains(m)
 }
 
 // linkChains records which builtins, intrinsics and instructions belong together.

@@ -19,7 +19,7 @@ type RecordTable struct {
 func newRecordTable(sets []*tdparse.Records) RecordTable {
 	var b tableBuilder
 	for _, recs := range sets {
-		b.texts, b.fields, b.previous = map[string]int{}, map[tdparse.Field]int{}, nil
+		b.texts, b.fields, b.origins, b.previous = map[string]int{}, map[tdparse.Field]int{}, map[originKey]int{}, nil
 		counts := defCounts(recs)
 		for _, r := range recs.Defs() {
 			b.addRecord(r, "def", 0)
@@ -59,6 +59,7 @@ type tableBuilder struct {
 	RecordTable
 	texts    map[string]int
 	fields   map[tdparse.Field]int
+	origins  map[originKey]int
 	previous []numberedField // the fields of the last record, most of which the next one repeats
 	row      []byte
 }
@@ -66,10 +67,19 @@ type tableBuilder struct {
 type numberedField struct {
 	tdparse.Field
 	number int
+
+	origin       tdparse.Origin
+	originNumber int
+}
+
+// An originKey is the same wherever one let or declaration is applied.
+type originKey struct {
+	pos   tdparse.Pos
+	class *tdparse.Record
 }
 
 // addRecord writes a row: the kind, location, comment and classes, how many defs
-// and parameters there are, and then the parameters and the fields.
+// and parameters there are, the parameters, and then each field and its origin.
 func (b *tableBuilder) addRecord(r *tdparse.Record, kind string, defs int) {
 	b.row = b.row[:0]
 	put := func(n int) { b.row = binary.AppendUvarint(b.row, uint64(n)) }
@@ -85,15 +95,20 @@ func (b *tableBuilder) addRecord(r *tdparse.Record, kind string, defs int) {
 	for _, f := range parameters {
 		put(b.field(f))
 	}
-	i := 0
+	i, origins := 0, r.Origins()
 	for f := range r.Fields() {
 		if i == len(b.previous) {
 			b.previous = append(b.previous, numberedField{})
 		}
-		if b.previous[i].Field != f {
-			b.previous[i] = numberedField{f, b.field(f)}
+		last := &b.previous[i]
+		if last.Field != f {
+			last.Field, last.number = f, b.field(f)
 		}
-		put(b.previous[i].number)
+		if last.origin != origins[i] {
+			last.origin, last.originNumber = origins[i], b.origin(origins[i])
+		}
+		put(last.number)
+		put(last.originNumber)
 		i++
 	}
 	b.Names = append(b.Names, r.Name())
@@ -106,6 +121,16 @@ func (b *tableBuilder) field(f tdparse.Field) int {
 	if !known {
 		number = b.Texts.add([]byte(f.Type + "\t" + f.Name + "\t" + f.Value.String()))
 		b.fields[f] = number
+	}
+	return number
+}
+
+func (b *tableBuilder) origin(o tdparse.Origin) int {
+	key := originKey{o.Pos(), o.Class()}
+	number, known := b.origins[key]
+	if !known {
+		number = b.Texts.addJSON(OriginOf(o))
+		b.origins[key] = number
 	}
 	return number
 }
@@ -141,7 +166,9 @@ func (t *RecordTable) record(at int) *Record {
 		r.Parameters = append(r.Parameters, field())
 	}
 	for len(row) > 0 {
-		r.Fields = append(r.Fields, field())
+		f := field()
+		f.Origin = getJSON[*Origin](&t.Texts, number())
+		r.Fields = append(r.Fields, f)
 	}
 	return r
 }

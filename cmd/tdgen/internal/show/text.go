@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"unicode"
+
+	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
 const (
@@ -82,7 +83,7 @@ func columns(rows [][]string) string {
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for _, cell := range row {
-			fmt.Fprint(table, plain(cell), "\t")
+			fmt.Fprint(table, spell.Printable(cell), "\t")
 		}
 		fmt.Fprintln(table)
 	}
@@ -130,6 +131,18 @@ func (p *page) instruction(inst Instruction) {
 		}
 		p.styledRow(faint, "declared at", s.Location)
 	}
+	const mostPatterns = 10
+	for _, s := range inst.Patterns[:min(len(inst.Patterns), mostPatterns)] {
+		p.row("pattern", s.Source)
+		p.row("", "-> "+s.Result)
+		if len(s.Conditions) > 0 {
+			p.row("", "if "+strings.Join(s.Conditions, ", "))
+		}
+		p.styledRow(faint, "", "at "+s.Location)
+	}
+	if rest := len(inst.Patterns) - mostPatterns; rest > 0 {
+		p.row("patterns", fmt.Sprintf("%d more, which -json lists", rest))
+	}
 	for _, e := range inst.Encodings {
 		p.heading("encoding", e.Syntax, e.Location)
 		p.row("opcode", fmt.Sprintf("%#x in %s, %d bytes", e.Opcode, e.Format, e.Size))
@@ -137,7 +150,7 @@ func (p *page) instruction(inst Instruction) {
 		p.row("features", e.Features)
 		p.processors(e.Processors)
 		for _, line := range diagram(e.Fields) {
-			p.line(plain(line))
+			p.line(spell.Printable(line))
 		}
 	}
 }
@@ -151,7 +164,7 @@ func (p *page) record(r *Record) {
 	p.verbatim("about", r.Doc)
 	var parameters []string
 	for _, f := range r.Parameters {
-		parameters = append(parameters, f.text())
+		parameters = append(parameters, f.Text())
 	}
 	p.verbatim("parameters", strings.Join(parameters, "\n"))
 	p.row("classes", strings.Join(r.Classes, " "))
@@ -159,11 +172,12 @@ func (p *page) record(r *Record) {
 		p.row("defs", fmt.Sprint(r.Defs))
 	}
 	for _, f := range r.Fields {
-		p.line(plain(f.text()))
+		p.line(spell.Printable(f.Text()) + p.styled(faint, "  // "+f.Origin.String()))
 	}
 }
 
-func (f RecordField) text() string {
+// Text returns the field as it would be declared, without the semicolon.
+func (f RecordField) Text() string {
 	if f.Value == "" {
 		return f.Type + " " + f.Name
 	}
@@ -213,7 +227,7 @@ func (p *page) styledRow(style, label, text string) {
 // verbatim is row for text whose lines and indents matter.
 func (p *page) verbatim(label, text string) {
 	for line := range strings.Lines(text) {
-		p.line(strings.TrimRight(fmt.Sprintf("%-*s", labelWidth, label)+plain(line), " "))
+		p.line(strings.TrimRight(fmt.Sprintf("%-*s", labelWidth, label)+spell.PrintableLines(line), " \n"))
 		label = ""
 	}
 }
@@ -222,17 +236,7 @@ func (p *page) line(text string) { p.text.WriteString("  " + text + "\n") }
 
 func (p *page) styled(style, text string) string {
 	if !p.colour || style == "" {
-		return plain(text)
+		return spell.Printable(text)
 	}
-	return "\x1b[" + style + "m" + plain(text) + "\x1b[0m"
-}
-
-// plain keeps text from a file from controlling the terminal.
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
+	return "\x1b[" + style + "m" + spell.Printable(text) + "\x1b[0m"
 }

@@ -85,6 +85,7 @@ func (v view) instruction(e Entry, wanted func(Encoding) bool) Instruction {
 		}
 	}
 	card.setSemantics(meanings)
+	card.Patterns = v.selections(e, card.Processors)
 	return card
 }
 
