@@ -3,6 +3,7 @@ module github.com/tdgen/tdgen
 go 1.26.0
 
 require (
+	codeberg.org/sbinet/npyio v0.14.0
 	github.com/alecthomas/participle/v2 v2.1.4
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/dave/jennifer v1.7.1
@@ -21,8 +22,10 @@ require (
 )
 
 require (
+	github.com/nlpodyssey/gopickle v0.3.0 // indirect
 	github.com/vmihailenco/tagparser/v2 v2.0.0 // indirect
 	golang.org/x/mod v0.43.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/tools v0.53.0 // indirect
+	gonum.org/v1/gonum v0.17.0 // indirect
 )

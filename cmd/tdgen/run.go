@@ -99,12 +99,19 @@ func (r *runner) run(e *env, args []string) error {
 
 const builtinAdvice = "the built-in definitions have only some instructions; for the rest, give -llvm 22.1.3 or name LLVM's AMDGPU.td with -i"
 
-// reportFaults prints the faults of a file of assembly, and fails.
+// reportFaults prints the faults of a file of assembly, and fails. Where the
+// built-in definitions are the cause, a few of them are enough to show that.
 func (e *env) reportFaults(name string, faults []*asmfile.Error, req *load.Request) error {
-	for _, fault := range faults {
+	const few = 4
+	needsLLVM := req.Builtin() && slices.ContainsFunc(faults, func(f *asmfile.Error) bool { return errors.Is(f.Cause, isa.ErrUnknown) })
+	for i, fault := range faults {
+		if needsLLVM && i == few {
+			fmt.Fprintln(e.stderr, "tdgen: there are more errors")
+			break
+		}
 		fmt.Fprintln(e.stderr, fault.Format(name))
 	}
-	if req.Builtin() && slices.ContainsFunc(faults, func(f *asmfile.Error) bool { return errors.Is(f.Cause, isa.ErrUnknown) }) {
+	if needsLLVM {
 		fmt.Fprintln(e.stderr, "tdgen:", builtinAdvice)
 	}
 	return errReported

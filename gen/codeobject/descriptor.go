@@ -72,16 +72,14 @@ func (d *Descriptor) SGPRs(target *isa.Target) int {
 	switch gen := target.Generation(); {
 	case gen >= 10:
 		return 0
-	case gen >= 8: // the hardware hands them out in larger blocks than the descriptor counts
+	case gen == 9: // the hardware hands them out in larger blocks than the descriptor counts
 		return int(alignUp(count, 16))
 	}
 	return int(count)
 }
 
-// TGSplit reports whether a workgroup's waves may run on different compute units.
-func (d *Descriptor) TGSplit(target *isa.Target) bool {
-	return target.HasFeature("gfx90a-insts") && field(d.Rsrc3, 16, 1) != 0
-}
+// TrapsOnExceptions reports whether the kernel asks for a trap on some floating-point exception, or on division by zero.
+func (d *Descriptor) TrapsOnExceptions() bool { return field(d.Rsrc2, 24, 7) != 0 }
 
 // Mode returns the MODE register with which each wave starts.
 func (d *Descriptor) Mode(target *isa.Target) uint32 {

@@ -3,6 +3,7 @@ package codeobject
 import (
 	"debug/elf"
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 
@@ -62,6 +63,20 @@ func (k *Kernel) Kind() KernelKind {
 		return ""
 	}
 	return k.Metadata.Kind
+}
+
+// KernelsOf returns the object's constructors or destructors. It is an error if it has a
+// table of such functions and no kernel to call them, since a run time would pass over them.
+func (o *Object) KernelsOf(kind KernelKind) ([]*Kernel, error) {
+	kernels, err := o.Kernels()
+	if kernels = slices.DeleteFunc(kernels, func(k *Kernel) bool { return k.Kind() != kind }); err != nil || len(kernels) > 0 {
+		return kernels, err
+	}
+	table := "." + string(kind) + "_array"
+	if slices.ContainsFunc(o.Sections, func(s Section) bool { return isSection(s.Name, table) && s.Size > 0 }) {
+		return nil, fmt.Errorf("it has functions in %s, but no kernel whose metadata has the .kind %s to call them", table, kind)
+	}
+	return nil, nil
 }
 
 // relocatedEntries returns the values of the fields, by address, in which the

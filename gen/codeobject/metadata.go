@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/vmihailenco/msgpack/v5"
@@ -49,7 +50,6 @@ type Arg struct {
 	Offset       int     `yaml:".offset"`
 	Size         int     `yaml:".size"`
 	PointeeAlign int     `yaml:".pointee_align"` // of what an LDSPointer points to
-	ValueType    string  `yaml:".value_type"`    // such as "f32"; only old compilers give it
 	ReadOnly     bool    `yaml:"-"`              // the metadata promises that the kernel does not write to this buffer
 }
 
@@ -67,14 +67,15 @@ const (
 func (a Arg) Hidden() bool { return strings.HasPrefix(string(a.Kind), "hidden_") }
 
 // isReadOnly does not ask whether a pointer is to const, since a cast may remove that.
-func isReadOnly(addressSpace, actualAccess string) bool {
-	return addressSpace == "constant" || actualAccess == "read_only"
+func isReadOnly(addressSpace string, access ...string) bool {
+	return addressSpace == "constant" || slices.Contains(access, "read_only")
 }
 
 // An argEntry is an argument as a document has it.
 type argEntry struct {
 	Arg          `yaml:",inline"`
 	AddressSpace string `yaml:".address_space"`
+	Access       string `yaml:".access"`
 	ActualAccess string `yaml:".actual_access"`
 }
 
@@ -135,7 +136,7 @@ func (d *document) addTo(all map[string]*Metadata) error {
 			MaxWorkgroups: [3]int{k.MaxX, k.MaxY, k.MaxZ}, Uniform: k.Uniform != 0, Printf: d.Printf,
 		}
 		for _, a := range k.Args {
-			a.ReadOnly = isReadOnly(a.AddressSpace, a.ActualAccess)
+			a.ReadOnly = isReadOnly(a.AddressSpace, a.Access, a.ActualAccess)
 			m.Args = append(m.Args, a.Arg)
 		}
 		if k.Kind != "normal" {
@@ -222,7 +223,6 @@ type version2Document struct {
 			Size         uint32 `yaml:"Size"`
 			Align        uint32 `yaml:"Align"`
 			PointeeAlign int    `yaml:"PointeeAlign"`
-			ValueType    string `yaml:"ValueType"`
 			AddressSpace string `yaml:"AddrSpaceQual"`
 			ActualAccess string `yaml:"ActualAccQual"`
 		} `yaml:"Args"`
@@ -261,7 +261,7 @@ func readVersion2(note []byte, all map[string]*Metadata) error {
 			offset = alignUp(offset, uint64(a.Align))
 			m.Args = append(m.Args, Arg{
 				Name: a.Name, TypeName: a.TypeName, Kind: ArgKind(snakeCase(a.Kind)), Offset: int(offset), Size: int(a.Size), PointeeAlign: a.PointeeAlign,
-				ValueType: snakeCase(a.ValueType), ReadOnly: isReadOnly(snakeCase(a.AddressSpace), snakeCase(a.ActualAccess)),
+				ReadOnly: isReadOnly(snakeCase(a.AddressSpace), snakeCase(a.ActualAccess)),
 			})
 			offset += uint64(a.Size)
 		}

@@ -36,7 +36,7 @@ func randoms[T launch.Number](n int, limit uint32) []T {
 func TestCompiledKernels(t *testing.T) {
 	const preload = " -mllvm -amdgpu-kernarg-preload-count=8"
 	for _, build := range []string{
-		"gfx803 -O2", "gfx803 -O0 -mcode-object-version=4", "gfx900 -O2 -c", "gfx900 -O1 -Xclang -target-feature -Xclang +enable-flat-scratch",
+		"gfx803 -O2 -mcode-object-version=4", "gfx803 -O0 -mcode-object-version=4", "gfx900 -O2 -c", "gfx900 -O1 -Xclang -target-feature -Xclang +enable-flat-scratch",
 		"gfx908 -O2", "gfx90a -O0", "gfx942 -O2" + preload, "gfx950 -O2 -S", "gfx1010 -O2", "gfx1030 -O0", "gfx1030 -O2 -mwavefrontsize64",
 		"gfx1100 -O2 -mcode-object-version=5", "gfx1100 -O0 -mwavefrontsize64 -S", "gfx11-generic -O2", "gfx1201 -O0 -c", "gfx1201 -O2 -mwavefrontsize64",
 		"gfx1250 -O2" + preload, "gfx1250 -O0",
@@ -110,18 +110,13 @@ func testGenericPointers(t *testing.T, k *launch.Kernel) {
 	for i, n := range data {
 		want = append(want, descend(n, depth+uint32(i&3)))
 	}
-	config, warnings := linear(groups, block), 0
-	config.Warn = func(string) { warnings++ }
-	run(t, k, config, launch.Buffer(data), launch.Value[uint32](depth))
-	if isMiscompiled := strings.Contains(t.Name(), "gfx803-O2"); (warnings == 1) != isMiscompiled {
-		t.Errorf("there are %d warnings", warnings)
-	}
+	run(t, k, linear(groups, block), launch.Buffer(data), launch.Value[uint32](depth))
 	equal(t, data, want)
 	if calls, _ := k.Variable("calls"); string(calls) != "\x2c\x01\x00\x00" {
 		t.Errorf("calls holds %x, want 300", calls)
 	}
 	err := k.Run(t.Context(), linear(1, 1), launch.Buffer(data), launch.Value[uint32](1<<20))
-	if !errors.Is(err, engine.ErrAccess) || !strings.Contains(err.Error(), "scratch") || !strings.Contains(err.Error(), "<descend+") {
+	if !errors.Is(err, engine.ErrScratch) || !strings.Contains(err.Error(), "<descend+") || !strings.Contains(err.Error(), "called from generic_pointers") {
 		t.Errorf("a stack that overflows gives %v", err)
 	}
 }

@@ -38,7 +38,11 @@ func TestCsmith(t *testing.T) {
 				for _, level := range []string{"-O0", "-O2"} {
 					t.Run(cpu+level, func(t *testing.T) {
 						t.Parallel()
-						file := llvmtest.Read(t, llvmtest.Compile(t, cpu, source, append(slices.Clone(csmithFlags), level, "-c")...))
+						flags := append(slices.Clone(csmithFlags), level, "-c")
+						if cpu == "gfx803" { // with later versions, LLVM 22 loads an aperture from a null pointer
+							flags = append(flags, "-mcode-object-version=4")
+						}
+						file := llvmtest.Read(t, llvmtest.Compile(t, cpu, source, flags...))
 						config, got := linear(1, 1), []uint32{0}
 						config.Steps = 1 << 32
 						run(t, openCompiled(t, file, "entry"), config, launch.Buffer(got))

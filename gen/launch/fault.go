@@ -5,88 +5,86 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/engine"
+	"github.com/tdgen/tdgen/gen/isa"
 )
 
 // A Fault is why a kernel stopped. Its kind, such as [engine.ErrAccess], is for errors.Is.
 type Fault struct {
 	engine.Fault
 	Location  Location
+	Callers   []codeobject.Frame // innermost first, inlined ones included
 	Workgroup [3]int
 	Exec      uint64 // the lanes that were active
 }
 
-func (f *Fault) Error() string {
-	var b strings.Builder
-	if f.Inst.Len() != 0 {
-		fmt.Fprint(&b, f.Inst, " ")
+func (f *Fault) Error() string { return f.Format("") }
+
+// Format returns the fault as a compiler prints an error. The file is the one that the
+// kernel came from, which is named where DWARF names no other.
+func (f *Fault) Format(file string) string {
+	lane := "no lane active"
+	if f.Lane != engine.NoLane {
+		lane = fmt.Sprint("lane ", f.Lane)
+	} else if f.Exec != 0 {
+		lane = fmt.Sprint("first active lane ", bits.TrailingZeros64(f.Exec))
 	}
-	fmt.Fprintf(&b, "at %v, workgroup %s, wave %d, ", f.Location, spell(f.Workgroup), f.Wave)
-	switch {
-	case f.Lane != engine.NoLane:
-		fmt.Fprint(&b, "lane ", f.Lane)
-	case f.Exec != 0:
-		fmt.Fprint(&b, "first active lane ", bits.TrailingZeros64(f.Exec))
-	default:
-		b.WriteString("no lane active")
-	}
-	return b.String() + ": " + f.Err.Error()
+	b := diagnostic{file: file}
+	b.say("error", f.Err.Error(), f.Location, textOf(f.Inst), fmt.Sprintf("workgroup %s, wave %d, %s", triple(f.Workgroup), f.Wave, lane))
+	b.sayCallers(f.Callers)
+	return b.String()
 }
 
-// A Location is a place in a kernel's code.
-type Location struct {
-	Address uint64 // as a disassembler shows it; outside the code, the PC
-	Symbol  string // the function, if it is known
-	Offset  uint64 // from the symbol
-	Line    int    // of assembly, or 0
-}
-
-// String returns text such as "0x1a08 <saxpy+0x8>".
-func (l Location) String() string {
-	text := fmt.Sprintf("%#x", l.Address)
-	if l.Symbol != "" {
-		text += fmt.Sprintf(" <%s+%#x>", l.Symbol, l.Offset)
+func textOf(inst isa.Inst) string {
+	if inst.Len() == 0 {
+		return ""
 	}
-	if l.Line != 0 {
-		text += fmt.Sprint(" on line ", l.Line)
-	}
-	return text
+	return inst.String()
 }
 
-// Locate returns where a wave's PC is.
-func (k *Kernel) Locate(pc uint64) Location {
-	o, address := k.source.Object, pc-imageAddress
-	for _, section := range o.Sections {
-		// A wave that runs off the end of its code is just past it.
-		if offset := address - section.Address; section.Executable && section.Size > 0 && offset <= section.Size {
-			l := Location{Address: offset, Line: o.Line(address)}
-			if o.Linked {
-				l.Address = address
-			}
-			if s, ok := o.SymbolAt(section.Address + min(offset, section.Size-1)); ok {
-				l.Symbol, l.Offset = s.Name, address-s.Address
-			}
-			if offset < section.Size || !k.isCode(address) {
-				return l
-			}
-		}
-	}
-	return Location{Address: pc}
-}
-
-func (k *Kernel) isCode(address uint64) bool {
-	return slices.ContainsFunc(k.source.Object.Sections, func(s codeobject.Section) bool { return s.Executable && address-s.Address < s.Size })
-}
-
-// locate completes an error of the slot's workgroup.
-func (s *slot) locate(err error) error {
+// Explain makes a [*Fault] of the error from one of the workgroup's waves. It returns any other as it is.
+func (g *Workgroup) Explain(err error) error {
 	fault, ok := errors.AsType[*engine.Fault](err)
 	if !ok {
 		return err
 	}
-	w := s.group.Wave(fault.Wave)
-	return &Fault{Fault: *fault, Location: s.Locate(fault.PC), Workgroup: s.id, Exec: w.Exec() & (1<<w.Lanes() - 1)}
+	k, w := g.dispatch.kernel, g.Wave(fault.Wave)
+	f := &Fault{Fault: *fault, Location: k.Locate(fault.PC), Workgroup: g.id, Exec: w.Exec() & (1<<w.Lanes() - 1)}
+	f.Callers = k.stack(f.Location, w.Callers())
+
+	const abortTrap = 2
+	if trap, ok := errors.AsType[*engine.TrapError](err); ok && trap.ID == abortTrap {
+		f.Err = fmt.Errorf("%w: the kernel has aborted, as it does when an assertion fails", f.Err)
+	} else if access, ok := errors.AsType[*engine.AccessError](err); ok {
+		f.Err = g.explainAccess(access, f)
+	}
+	return f
+}
+
+// A scratchError is an access beyond scratch by way of its global address.
+type scratchError struct{ error }
+
+func (e scratchError) Unwrap() []error { return []error{e.error, engine.ErrScratch} }
+
+func (g *Workgroup) explainAccess(access *engine.AccessError, f *Fault) error {
+	const (
+		near = 1 << 30
+		// Where code object version 5 keeps the apertures among the hidden arguments.
+		hiddenPrivateBase, hiddenSharedBase = 0xc0, 0xc4
+	)
+	k, isNear := g.dispatch.kernel, access.Address-access.Nearest < near
+	switch r := g.dispatch.regionAt(access.Nearest); {
+	case isNear && slices.ContainsFunc(g.scratch, func(s scratch) bool { return s.address == access.Nearest }):
+		return scratchError{f.Err}
+	case isNear && r != nil && r.lack != "":
+		return fmt.Errorf("%w: %s", errors.ErrUnsupported, r.lack)
+	case (access.Address == hiddenPrivateBase || access.Address == hiddenSharedBase) && len(g.Wave(f.Wave).Callers()) > 0 &&
+		k.target.Generation() <= 8 && k.source.Object.Version >= 5 && f.Inst.Format() == isa.FormatSMEM:
+		return fmt.Errorf("%w; before gfx9, LLVM 22 loads an aperture from this address by mistake, which -mcode-object-version=4 avoids", f.Err)
+	case access.Address < 4096:
+		return fmt.Errorf("%w; it looks like a null pointer", f.Err)
+	}
+	return f.Err
 }

@@ -1,4 +1,5 @@
-// Package launch runs a kernel on a grid of workgroups, set up as the HSA ABI says.
+// Package launch runs a kernel on a grid of workgroups, set up as the HSA ABI says,
+// and finds what would go wrong on hardware.
 //
 //	kernel, err := launch.Open(file, "saxpy", "", amdgpu.NewTarget, amdgpu.Operations())
 //	...
@@ -7,30 +8,38 @@
 //
 // The target must know the kernel's instructions, so for compiled kernels amdgpu
 // is a package that tdgen has generated from LLVM's tree.
+//
+// Package array reads, writes and compares .npy files. A simulator that has its own
+// memory and schedule starts from [Kernel.Dispatch].
 package launch
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/asmfile"
+	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
 // A Kernel is loaded and ready to run, any number of times and from any goroutine.
 // Its runs share the code object's variables.
 type Kernel struct {
+	*module
 	source  *codeobject.Kernel
-	target  *isa.Target
+	name    string // for messages
+	types   func() []string
 	program *engine.Program
-	image   []byte
+
 	inputs  []codeobject.Input
 	varying []varyingInput
+	defined []isa.Operand // the inputs' registers
+	mode    uint32
 
 	sharedAperture, privateAperture uint32 // the high halves of their addresses
 }
@@ -38,77 +47,76 @@ type Kernel struct {
 // imageAddress is where the code object is, since it is the first thing that each run maps.
 var imageAddress = new(engine.Buffers).Map("", nil)
 
-// Open prepares a kernel from assembly, or from any file that [codeobject.ReadAll]
-// takes. The name may be "" if there is one kernel, and the processor if the file
-// names just one. newTarget is a generated package's NewTarget.
-func Open(file []byte, name, processor string, newTarget func(cpu, attrs string) (*isa.Target, error), operations []engine.Operation) (*Kernel, error) {
-	targets := targetMaker(newTarget)
-	var target *isa.Target
-	objects, err := codeobject.ReadAll(file, processor)
-	switch {
-	case !errors.Is(err, codeobject.ErrFormat):
-	case len(file) == 0:
-		err = errors.New("it is empty")
-	case asmfile.IsBinary(file):
-		err = fmt.Errorf("it has bytes that are not text, so it is not assembly, and it is %w", err)
-	case !asmfile.HasKernel(file):
-		err = errors.New("it is neither a code object nor assembly with an .amdhsa_kernel block")
-	default:
-		declared, waveSize := asmfile.Declared(file)
-		if target, err = targets.with(cmp.Or(processor, declared), waveSize); err == nil {
-			objects = make([]*codeobject.Object, 1)
-			objects[0], err = codeobject.Assemble(target, file)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	kernel, err := codeobject.FindKernel(name, objects...)
-	if err == nil && target == nil {
-		target, err = targets.forMachineCode(kernel.Object, cmp.Or(processor, kernel.Object.Processor), kernel.Descriptor.WaveSize)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return Prepare(kernel, target, operations)
+func nameOf(kernel *codeobject.Kernel) string {
+	return spell.Printable(codeobject.Demangle(kernel.Name))
 }
 
-// Prepare loads a kernel's code object. The target must have the kernel's processor and wave size.
-// From gfx11, give it +real-true16 if the code may use the high halves of registers.
-func Prepare(kernel *codeobject.Kernel, target *isa.Target, operations []engine.Operation) (*Kernel, error) {
+func wrongProcessor(kernel *codeobject.Kernel, id string) error {
+	return fmt.Errorf("%s is for %s, and not for %s", nameOf(kernel), kernel.Object.TargetID, id)
+}
+
+// Prepare loads a kernel's code object, and runs the constructors of its variables. The
+// target must have the kernel's processor and wave size. Settings such as sramecc come from the code object.
+func Prepare(kernel *codeobject.Kernel, target *isa.Target, operations []engine.Operation) (k *Kernel, err error) {
 	if kernel == nil || target == nil {
 		return nil, errors.New("a launch needs a kernel and a target")
 	}
-	o, d := kernel.Object, &kernel.Descriptor
-	switch {
-	case o.Processor != "" && !o.RunsOn(target.Name()):
-		return nil, fmt.Errorf("%s is for %s, and not for %s", kernel.Name, o.TargetID, target.Name())
-	case d.WaveSize != target.WaveSize():
-		return nil, fmt.Errorf("%s has waves of %d lanes, but the target has %d", kernel.Name, d.WaveSize, target.WaveSize())
+	m := &module{target: target, operations: operations}
+	if o := kernel.Object; o.Processor != "" {
+		if m.target, err = target.ForCode(o.TargetID); err != nil {
+			return nil, wrongProcessor(kernel, target.ID())
+		}
 	}
-	image, err := o.Load(imageAddress)
-	if err != nil {
+	if m.image, err = kernel.Object.Load(imageAddress); err != nil {
 		return nil, err
 	}
-	start, end := codeSpan(o)
-	if end > uint64(len(image)) || start > end {
+	if k, err = m.prepare(kernel); err != nil {
+		return nil, err
+	}
+	if err := k.construct(); err != nil {
+		return nil, err
+	}
+	return k, nil
+}
+
+func (m *module) prepare(kernel *codeobject.Kernel) (k *Kernel, err error) {
+	k = &Kernel{module: m, source: kernel, name: nameOf(kernel), types: sync.OnceValue(kernel.ParameterTypes)}
+	if err := k.checkNeeds(); err != nil {
+		return nil, err
+	}
+	start, end := codeSpan(kernel.Object)
+	if end > uint64(len(m.image)) || start > end {
 		return nil, errors.New("malformed code object: its code is outside its segments")
 	}
-	opts := engine.Options{Address: imageAddress + start, Entry: kernel.Entry - start}
-	if d.Preloaded > 0 && target.Generation() == 9 {
+	const nameableSGPRs = 106
+	d := &kernel.Descriptor
+	opts := engine.Options{Address: imageAddress + start, Entry: kernel.Entry - start, SGPRs: min(d.SGPRs(m.target), nameableSGPRs)}
+	if d.Preloaded > 0 && m.target.Generation() == 9 {
 		opts.Entry += 256 // past the code that loads the arguments where firmware does not
 	}
-	opts.VGPRs, opts.AGPRs = vectorRegisters(d, target)
-	k := &Kernel{source: kernel, target: target, image: image, inputs: d.Inputs(target)}
-	k.varying = varyingInputs(k.inputs)
-	if err := k.checkInputs(); err != nil {
+	opts.VGPRs, opts.AGPRs = vectorRegisters(d, m.target)
+	if err := k.readInputs(); err != nil {
 		return nil, err
 	}
 	// The engine gets a copy, since a stray store could change the image.
-	if k.program, err = engine.Prepare(target, operations, slices.Clone(image[start:end]), opts); err != nil {
-		return nil, fmt.Errorf("%s: %w", kernel.Name, err)
+	if k.program, err = engine.Prepare(m.target, m.operations, slices.Clone(m.image[start:end]), opts); err != nil {
+		return nil, fmt.Errorf("%s: %w", k.name, err)
 	}
 	return k, k.findApertures()
+}
+
+// checkNeeds refuses a kernel that asks for what a launch cannot give it.
+func (k *Kernel) checkNeeds() error {
+	d, m := &k.source.Descriptor, k.source.Metadata
+	switch {
+	case d.WaveSize != k.target.WaveSize():
+		return fmt.Errorf("%s has waves of %d lanes, but the target has %d", k.name, d.WaveSize, k.target.WaveSize())
+	case d.TrapsOnExceptions():
+		return fmt.Errorf("%w: %s asks for traps on arithmetic exceptions (.amdhsa_exception_*), and none is ever raised", errors.ErrUnsupported, k.name)
+	case m != nil && slices.Max(m.ClusterSize[:]) > 1:
+		return fmt.Errorf("%w: %s needs clusters of %s workgroups", errors.ErrUnsupported, k.name, triple(m.ClusterSize))
+	}
+	return nil
 }
 
 func codeSpan(o *codeobject.Object) (start, end uint64) {
@@ -126,23 +134,13 @@ func vectorRegisters(d *codeobject.Descriptor, target *isa.Target) (vgprs, agprs
 	switch total := d.VGPRs(target); {
 	case target.HasFeature("gfx90a-insts"): // one file holds both
 		firstAGPR := (int(d.Rsrc3&63) + 1) * 4
-		return min(total, ofEachKind), min(max(total-firstAGPR, 0), ofEachKind)
+		return min(total, firstAGPR), min(max(total-firstAGPR, 0), ofEachKind)
 	case target.HasFeature("mai-insts"):
 		return total, total
 	default:
 		_, most := asmfile.VGPRFile(target, d.WaveSize)
 		return min(total, most), 0
 	}
-}
-
-func (k *Kernel) checkInputs() error {
-	const mostSGPRs = 64 // twice what any processor sets up
-	for _, in := range k.inputs {
-		if r := in.Register; r.File == isa.SGPR && r.Index+r.Dwords > mostSGPRs {
-			return fmt.Errorf("the descriptor of %s asks for its %s in %s, which no processor sets up", k.source.Name, in.Kind, r)
-		}
-	}
-	return nil
 }
 
 // Variable returns the memory of one of the code object's variables, to read or

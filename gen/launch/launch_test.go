@@ -95,7 +95,7 @@ func TestScratchSize(t *testing.T) {
 	equal(t, got, []uint32{8, 108, 16392, 108})
 }
 
-const storeEach = "s_load_b64 s[2:3], s[0:1], 0 / v_mov_b32 v1, ttmp9 / v_lshlrev_b32 v1, 5, v1 / v_add_nc_u32 v0, v1, v0 / v_lshlrev_b32 v1, 2, v0 / global_store_b32 v1, v0, s[2:3]"
+const storeEach = "s_load_b64 s[2:3], s[0:1], 0 / s_wait_kmcnt 0 / v_mov_b32 v1, ttmp9 / v_lshlrev_b32 v1, 5, v1 / v_add_nc_u32 v0, v1, v0 / v_lshlrev_b32 v1, 2, v0 / global_store_b32 v1, v0, s[2:3]"
 
 func TestTheEarliestFaultIsReported(t *testing.T) {
 	k := assemble(t, storeEach)
@@ -103,7 +103,7 @@ func TestTheEarliestFaultIsReported(t *testing.T) {
 		err := k.Run(t.Context(), linear(1000, 32), launch.Buffer(make([]byte, 4*(500*32+9)-1)).Named("out"))
 		fault, ok := errors.AsType[*launch.Fault](err)
 		if !ok || !errors.Is(err, engine.ErrAccess) || fault.Workgroup != [3]int{500} || fault.Lane != 8 ||
-			fault.Location.Symbol != "k" || fault.Location.Line != 6 || !strings.Contains(err.Error(), "argument 1 (out)") {
+			fault.Location.Symbol != "k" || fault.Location.Line != 7 || !strings.Contains(err.Error(), "argument 1 (out)") {
 			t.Fatalf("got %v, want lane 8 of workgroup 500", err)
 		}
 	}
@@ -129,7 +129,7 @@ func TestAnEndlessKernelStops(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	config.Steps, config.Progress = 0, func(ended, total int) {
+	config.Steps, config.Progress = launch.NoLimit, func(ended, total int) {
 		if cancel(); ended != 0 || total != 1<<20 {
 			t.Errorf("%d of %d workgroups have ended", ended, total)
 		}

@@ -1,10 +1,9 @@
-// Package launchio is the text side of tdgen launch: sizes and arguments in, and
-// buffers, traces and statistics out.
+// Package launchio is the text side of tdgen launch: sizes, arguments and files in, and
+// buffers, findings and statistics out.
 package launchio
 
 import (
 	"bufio"
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -12,254 +11,227 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/x448/float16"
-
 	"github.com/tdgen/tdgen/gen/launch"
-	"github.com/tdgen/tdgen/internal/sem/irtype"
+	"github.com/tdgen/tdgen/gen/launch/array"
+	"github.com/tdgen/tdgen/internal/base/element"
 )
 
-// The limits of the buffers that a command line makes from nothing.
+// The limits of what a command line makes from nothing.
 const (
 	maxListBytes   = 256 << 20
 	maxOutputBytes = min(4<<30, math.MaxInt)
+	maxNesting     = 32
 )
 
-// ParseSize reads "X[,Y[,Z]]".
-func ParseSize(text string) (launch.Size, error) {
-	var extents [3]int
-	for i, part := range strings.Split(text, ",") {
-		n, err := strconv.Atoi(strings.TrimSpace(part))
-		if err != nil || n < 1 || i >= len(extents) {
-			return launch.Size{}, errors.New("expected one to three positive numbers, as in 16,16")
-		}
-		extents[i] = n
-	}
-	return launch.Size{X: extents[0], Y: extents[1], Z: extents[2]}, nil
-}
-
-// An Argument is one ARG of the command line.
+// An Argument is one ARG of the command line, or a part of one.
 type Argument struct {
+	Number        string // from 1, such as "2", or "2.1" for a part
 	Input, Output string // the files that it is read from and written to, if any
-	Data          []byte // a buffer's contents; the caller reads those of Input
 
-	text    string
-	arg     launch.Arg  // unless it is a buffer
-	element irtype.Type // of a buffer that is printed
-	buffer  bool
+	text   string
+	buffer *array.Array // nil unless it is one
+	isList bool         // it is printed afterwards
+	isRaw  bool         // its file does not say what it holds
+
+	parts []*Argument
+	join  func(parts ...launch.Arg) launch.Arg // nil without parts
+	value launch.Arg
 }
 
-// Arg returns what to pass to the kernel.
-func (a *Argument) Arg() launch.Arg {
-	if !a.buffer {
-		return a.arg
+// Args returns what to pass to the kernel.
+func Args(arguments []*Argument) (args []launch.Arg) {
+	for _, a := range arguments {
+		switch {
+		case a.join != nil:
+			args = append(args, a.join(Args(a.parts)...))
+		case a.buffer == nil:
+			args = append(args, a.value)
+		case a.isList:
+			args = append(args, a.buffer.Arg().Named("a list of "+string(a.buffer.Type)))
+		default:
+			args = append(args, a.buffer.Arg().Named(a.text))
+		}
 	}
-	if a.element.Element != "" {
-		return launch.Buffer(a.Data).Named("a list of " + a.element.Element)
-	}
-	return launch.Buffer(a.Data).Named(a.text)
+	return args
 }
 
-var (
-	typeName = regexp.MustCompile(`^(?:[iu](8|16|32|64)|f(16|32|64)|bf(16))$`)
-	list     = regexp.MustCompile(`(?s)^(\w+)\[(.*)\]$`)
-)
+// Buffers returns the buffers of numbers among some arguments and their parts, in order.
+func Buffers(arguments []*Argument) (buffers []*Argument) {
+	for _, a := range arguments {
+		if buffers = append(buffers, Buffers(a.parts)...); a.buffer != nil {
+			buffers = append(buffers, a)
+		}
+	}
+	return buffers
+}
 
 // ParseArguments reads the ARGs of a command line.
 func ParseArguments(texts []string) ([]*Argument, error) {
 	p := parser{listRoom: maxListBytes, outputRoom: maxOutputBytes}
-	var all []*Argument
+	return p.parseAll(texts, "")
+}
+
+type parser struct{ listRoom, outputRoom int }
+
+func (p *parser) parseAll(texts []string, prefix string) (all []*Argument, err error) {
 	for i, text := range texts {
-		a := &Argument{text: text}
-		if err := p.parse(a); err != nil {
-			return nil, fmt.Errorf("argument %d, %.60q: %w", i+1, text, err)
+		a := &Argument{Number: fmt.Sprint(prefix, i+1), text: text}
+		parts, err := p.parse(a)
+		if err != nil {
+			return nil, fmt.Errorf("argument %s, %.60q: %w", a.Number, text, err)
+		}
+		if a.parts, err = p.parseAll(parts, a.Number+"."); err != nil {
+			return nil, err
 		}
 		all = append(all, a)
 	}
 	return all, nil
 }
 
-type parser struct{ listRoom, outputRoom int }
+var list = regexp.MustCompile(`(?s)^\s*(\w+)\[(.*)\]\s*$`)
 
-func (p *parser) parse(a *Argument) (err error) {
-	if m := list.FindStringSubmatch(a.text); m != nil {
-		if a.element, err = typeNamed(m[1]); err == nil {
-			a.buffer = true
-			a.Data, err = p.parseList(a.element, m[2])
-		}
-		return err
+// parse returns the text of the argument's parts.
+func (p *parser) parse(a *Argument) (parts []string, err error) {
+	switch text := strings.TrimSpace(a.text); {
+	case strings.HasPrefix(text, "{"):
+		a.join = launch.Struct
+		return splitParts(text)
+	case strings.HasPrefix(text, "["):
+		a.join = launch.BufferOf
+		return splitParts(text)
+	case list.MatchString(text):
+		a.isList = true
+		a.buffer, err = p.parseArray(text)
+		return nil, err
 	}
 	kind, rest, _ := strings.Cut(a.text, ":")
 	if rest == "" {
-		return errors.New("expected one like i32:-7, bytes:00ff, u32[3,1,4], f32[0*64], in:FILE, out:FILE:BYTES, inout:FILE or local:BYTES")
+		return nil, errors.New("expected one like i32:-7, bytes:00ff, u32[3,1,4], f32[0*64], in:FILE, out:FILE:BYTES, inout:FILE, local:BYTES, '{ARG,...}' or '[ARG,...]'")
 	}
-	var value []byte
 	switch kind {
 	case "in":
-		a.buffer, a.Input = true, rest
+		a.buffer, a.Input = new(array.Array), rest
 	case "inout":
-		a.buffer, a.Input, a.Output = true, rest, rest
+		a.buffer, a.Input, a.Output = new(array.Array), rest, rest
 	case "out":
-		return p.parseOutput(a, rest)
+		err = p.parseOutput(a, rest)
 	case "local":
 		var size int
 		size, err = parseCount(rest)
-		a.arg = launch.Local(size)
+		a.value = launch.Local(size)
 	case "bytes":
+		var value []byte
 		if value, err = hex.DecodeString(strings.TrimPrefix(rest, "0x")); err != nil {
-			return errors.New("expected two hexadecimal digits for each byte")
+			err = errors.New("expected two hexadecimal digits for each byte")
 		}
-		a.arg = launch.Value(value...)
+		a.value = launch.Value(value...)
 	default:
-		var t irtype.Type
-		if t, err = typeNamed(kind); err == nil {
-			value, err = p.parseList(t, rest)
-		}
-		if a.arg = launch.Value(value...); err == nil && !strings.Contains(rest, "0x") {
-			a.arg = typedValue(t, value)
-		}
+		a.value, err = p.parseValue(kind, rest)
 	}
-	return err
+	return nil, err
 }
 
-// typedValue keeps a number's type, so that a float where an integer belongs is noticed.
-func typedValue(t irtype.Type, value []byte) launch.Arg {
-	switch le, isOne := binary.LittleEndian, 8*len(value) == t.ElementBits; {
-	case isOne && t.Element == "f32":
-		return launch.Value(math.Float32frombits(le.Uint32(value)))
-	case isOne && t.Element == "f64":
-		return launch.Value(math.Float64frombits(le.Uint64(value)))
-	case isOne && t.ElementBits == 32:
-		return launch.Value(le.Uint32(value))
-	case isOne && t.ElementBits == 64:
-		return launch.Value(le.Uint64(value))
+// splitParts returns what commas separate between two brackets. A bare number
+// continues the vector before it, as in {u32:640,480,f32:1}.
+func splitParts(text string) (parts []string, err error) {
+	var closers []byte
+	start, last := 1, 1 // of this piece, and of the part that it may continue
+	for i := range len(text) {
+		c := text[i]
+		if len(closers) == 1 && (c == ',' || c == closers[0]) {
+			if len(parts) == 0 || strings.ContainsAny(text[start:i], ":[{") {
+				parts, last = append(parts, ""), start
+			}
+			parts[len(parts)-1], start = strings.TrimSpace(text[last:i]), i+1
+		}
+		switch n := len(closers); {
+		case n > maxNesting:
+			return nil, fmt.Errorf("brackets may nest %d deep", maxNesting)
+		case n == 0 && i > 0:
+			return nil, fmt.Errorf("%.20q follows the last bracket", text[i:])
+		case c == '{':
+			closers = append(closers, '}')
+		case c == '[':
+			closers = append(closers, ']')
+		case c == closers[n-1]:
+			closers = closers[:n-1]
+		}
 	}
-	return launch.Value(value...)
+	if len(closers) > 0 {
+		return nil, fmt.Errorf("a %q is missing", closers[len(closers)-1])
+	}
+	return parts, nil
 }
+
+func (p *parser) parseValue(typeName, text string) (launch.Arg, error) {
+	t, err := typeNamed(typeName)
+	if err != nil {
+		return launch.Arg{}, err
+	}
+	data, err := p.parseList(t, text)
+	return launch.Value(data...).As(launch.Type(t)), err
+}
+
+// parseArray reads text that matches list.
+func (p *parser) parseArray(text string) (*array.Array, error) {
+	m := list.FindStringSubmatch(text)
+	t, err := typeNamed(m[1])
+	if err != nil {
+		return nil, err
+	}
+	data, err := p.parseList(t, m[2])
+	return &array.Array{Type: launch.Type(t), Data: data}, err
+}
+
+var outputSize = regexp.MustCompile(`(?s)^(.+?):(?:((?:[iuf]|bf)\d+):)?([^:]+)$`)
 
 func (p *parser) parseOutput(a *Argument, rest string) error {
-	colon := strings.LastIndexByte(rest, ':')
-	if colon < 1 {
-		return errors.New("expected out:FILE:BYTES")
+	m := outputSize.FindStringSubmatch(rest)
+	if m == nil {
+		return errors.New("expected out:FILE:BYTES, or out:FILE:TYPE:SHAPE as in out:y.npy:f32:4x16")
 	}
-	size, err := parseCount(rest[colon+1:])
-	if err != nil {
-		return err
+	a.Output, a.buffer = m[1], &array.Array{Type: launch.Type(m[2])}
+	size, extents := 1, m[3:]
+	if m[2] != "" {
+		t, err := typeNamed(m[2])
+		if err != nil {
+			return err
+		}
+		size, extents = t.Size(), strings.Split(m[3], "x")
 	}
-	if p.outputRoom -= size; p.outputRoom < 0 {
-		return fmt.Errorf("the limit for all outputs is %d bytes", maxOutputBytes)
+	for _, extent := range extents {
+		n, err := parseCount(extent)
+		if err != nil {
+			return fmt.Errorf("%w; expected out:FILE:BYTES, or out:FILE:TYPE:SHAPE as in out:y.npy:f32:4x16", err)
+		}
+		if n > p.outputRoom/max(size, 1) {
+			return fmt.Errorf("the limit for all outputs is %d bytes", maxOutputBytes)
+		}
+		if size *= n; m[2] != "" {
+			a.buffer.Shape = append(a.buffer.Shape, n)
+		}
 	}
-	a.buffer, a.Output, a.Data = true, rest[:colon], make([]byte, size)
+	p.outputRoom -= size
+	a.buffer.Data = make([]byte, size)
 	return nil
 }
 
-func parseCount(text string) (int, error) {
-	n, err := irtype.Type{Element: "i64", ElementBits: 64}.ParseConstant(strings.TrimSpace(text))
-	if err != nil || n > math.MaxInt {
-		return 0, fmt.Errorf("%.40q is not a possible count", text)
-	}
-	return int(n), nil
-}
-
-func typeNamed(name string) (irtype.Type, error) {
-	m := typeName.FindStringSubmatch(name)
-	if m == nil {
-		return irtype.Type{}, fmt.Errorf("%.20q is not one of i8 to i64, u8 to u64, f16, bf16, f32, f64, bytes, in, out, inout and local", name)
-	}
-	bits, err := strconv.Atoi(m[1] + m[2] + m[3])
-	return irtype.Type{Element: name, ElementBits: bits}, err
-}
-
-// parseList reads values that commas separate. "0*64" stands for 64 zeros.
-func (p *parser) parseList(t irtype.Type, text string) (data []byte, err error) {
-	if strings.TrimSpace(text) == "" {
-		return nil, nil
-	}
-	size := t.ElementBits / 8
-	for item := range strings.SplitSeq(text, ",") {
-		word, times, repeats := strings.Cut(item, "*")
-		count := 1
-		if repeats {
-			if count, err = parseCount(times); err != nil {
-				return nil, err
-			}
-		}
-		bits, err := parseNumber(t, strings.TrimSpace(word))
-		if err != nil {
-			return nil, err
-		}
-		if count > p.listRoom/size {
-			return nil, fmt.Errorf("the limit for all lists is %d bytes; use a file", maxListBytes)
-		}
-		p.listRoom -= count * size
-		data = append(data, slices.Repeat(binary.LittleEndian.AppendUint64(nil, bits)[:size], count)...)
-	}
-	return data, nil
-}
-
-// parseNumber holds a decimal integer to its type's sign. Hexadecimal gives bits, even a float's.
-func parseNumber(t irtype.Type, word string) (uint64, error) {
-	isHex, isNegative := strings.HasPrefix(word, "0x") && !strings.ContainsAny(word, ".pP"), strings.HasPrefix(word, "-")
-	if isHex && t.Float() {
-		t.Element = "u" + strconv.Itoa(t.ElementBits)
-	}
-	bits, err := t.ParseConstant(word)
-	hasTopBit := bits>>(t.ElementBits-1) != 0
-	if err == nil && !isHex && (t.Element[0] == 'u' && isNegative && bits != 0 || t.Element[0] == 'i' && hasTopBit && !isNegative) {
-		err = fmt.Errorf("%s does not fit in %s", word, t.Element)
-	}
-	return bits, err
-}
-
-// PrintBuffers prints each list on a line, in the form in which it was given.
-func PrintBuffers(out io.Writer, arguments []*Argument) error {
+// PrintLists prints each list on a line, in the form in which it was given.
+func PrintLists(out io.Writer, arguments []*Argument) error {
 	w := bufio.NewWriter(out)
-	for _, a := range arguments {
-		if a.element.Element == "" {
+	for _, a := range Buffers(arguments) {
+		if !a.isList {
 			continue
 		}
-		separator := ""
-		fmt.Fprint(w, a.element.Element, "[")
-		for element := range slices.Chunk(a.Data, a.element.ElementBits/8) {
-			var word [8]byte
-			copy(word[:], element)
-			_, _ = w.Write(appendNumber(append(w.AvailableBuffer(), separator...), a.element, binary.LittleEndian.Uint64(word[:]))) // the error stays for Flush
+		t, separator := element.Type(a.buffer.Type), ""
+		fmt.Fprintf(w, "%s[", t)
+		for number := range slices.Chunk(a.buffer.Data, t.Size()) {
+			_, _ = w.Write(t.Append(append(w.AvailableBuffer(), separator...), element.Bits(number))) // the error stays for Flush
 			separator = ","
 		}
 		fmt.Fprintln(w, "]")
 	}
 	return w.Flush()
-}
-
-func appendNumber(b []byte, t irtype.Type, bits uint64) []byte {
-	switch unused := 64 - t.ElementBits; {
-	case t.Element[0] == 'u':
-		return strconv.AppendUint(b, bits, 10)
-	case t.Element[0] == 'i':
-		return strconv.AppendInt(b, int64(bits)<<unused>>unused, 10)
-	case t.Element == "f64":
-		return appendFloat(b, math.Float64frombits(bits), 64)
-	case t.Element == "f16":
-		bits = uint64(math.Float32bits(float16.Frombits(uint16(bits)).Float32()))
-	case t.Element == "bf16":
-		bits <<= 16
-	}
-	return appendFloat(b, float64(math.Float32frombits(uint32(bits))), 32)
-}
-
-// appendFloat prints the fewest digits that give the number back, with an exponent only for extremes.
-func appendFloat(b []byte, x float64, bits int) []byte {
-	switch size := math.Abs(x); {
-	case math.IsNaN(x):
-		return append(b, "nan"...)
-	case math.IsInf(x, 1):
-		return append(b, "inf"...)
-	case math.IsInf(x, -1):
-		return append(b, "-inf"...)
-	case size >= 1 && size < 1e15:
-		return strconv.AppendFloat(b, x, 'f', -1, bits)
-	}
-	return strconv.AppendFloat(b, x, 'g', -1, bits)
 }

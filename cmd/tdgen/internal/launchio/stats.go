@@ -107,18 +107,3 @@ func (s *Stats) Print(out io.Writer) error {
 	}
 	return w.Flush()
 }
-
-// Together returns an observer that tells a tracer's and then statistics'.
-func Together(trace, stats engine.Observer) engine.Observer {
-	return engine.Observer{
-		Before: func(w *engine.Wave, pc uint64, inst isa.Inst) {
-			trace.Before(w, pc, inst)
-			stats.Before(w, pc, inst)
-		},
-		After: trace.After,
-		Access: func(w *engine.Wave, a engine.Access) {
-			trace.Access(w, a)
-			stats.Access(w, a)
-		},
-	}
-}
