@@ -8,6 +8,7 @@ import (
 	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/internal/check"
 	"github.com/tdgen/tdgen/gen/internal/finding"
+	"github.com/tdgen/tdgen/gen/internal/monitor"
 	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
@@ -93,9 +94,13 @@ func (k *Kernel) readOnlySections() (spans []check.Span) {
 }
 
 // watch returns nil if there are no checks.
-func (d *Dispatch) watch(g *engine.Workgroup, report finding.Reporter) (*check.Group, error) {
+func (d *Dispatch) watch(g *engine.Workgroup, report finding.Reporter) (c *check.Group, err error) {
 	if d.checks == nil {
 		return nil, nil
 	}
-	return d.checks.Watch(g, report, nil), nil
+	c = d.checks.Watch(g, report, func(report finding.Reporter) (m finding.Monitor) {
+		m, err = monitor.New(d.kernel.target, d.kinds(), report)
+		return m
+	})
+	return c, err
 }

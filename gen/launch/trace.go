@@ -69,7 +69,8 @@ func (t *tracer) error() error {
 }
 
 // observer returns the caller's observer of a workgroup, with the tracer's added.
-func (d *Dispatch) observer(id [3]int) (o engine.Observer) {
+func (d *Dispatch) observer(id [3]int) engine.Observer {
+	var o engine.Observer
 	if d.config.Observe != nil {
 		o = d.config.Observe(id)
 	}
