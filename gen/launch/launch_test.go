@@ -113,7 +113,7 @@ func TestMemoryDoesNotGrowWithTheGrid(t *testing.T) {
 	k, out := assemble(t, storeEach), make([]uint32, 1000*32)
 	allocations := func(groups int) float64 {
 		config := linear(groups, 32)
-		config.Workers = 1
+		config.Workers, config.Skip = 1, launch.AllChecks
 		return testing.AllocsPerRun(3, func() { run(t, k, config, launch.Buffer(out)) })
 	}
 	if few, many := allocations(10), allocations(1000); many > few+2 || out[31999] != 31999 {
