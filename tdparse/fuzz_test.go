@@ -70,7 +70,7 @@ func checkAnyInput(t *testing.T, text string) {
 
 // askEverything uses an index as an editor might, also one of a load with errors.
 func askEverything(index *tdparse.Index, text string) {
-	symbols := slices.Concat(index.Declarations(root), slices.Collect(index.Search(func(string) bool { return true })))
+	symbols := slices.Concat(index.Declarations(root), slices.Collect(index.Search(func(tdparse.SymbolKind, string) bool { return true })))
 	for line := range min(strings.Count(text, "\n")+1, 20) {
 		for col := 1; col < 80; col += 5 {
 			if s := index.SymbolAt(tdparse.Pos{File: root, Line: line + 1, Col: col}); s != nil {

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tdgen/tdgen/tdparse/internal/eval"
 	"github.com/tdgen/tdgen/tdparse/internal/ir"
@@ -35,11 +36,14 @@ type Index struct {
 	rs           *Records
 	declarations []eval.Declaration // by position
 	uses         []eval.Use
+	globals      func() []global
 }
 
 func newIndex(rs *Records, symbols *eval.Symbols) *Index {
 	slices.SortFunc(symbols.Declarations, func(a, b eval.Declaration) int { return cmp.Compare(a.Pos, b.Pos) })
-	return &Index{rs, symbols.Declarations, symbols.Uses}
+	x := &Index{rs: rs, declarations: symbols.Declarations, uses: symbols.Uses}
+	x.globals = sync.OnceValue(x.listGlobals)
+	return x
 }
 
 // Index returns the index of a load that had Options.Editing, and otherwise nil.
@@ -157,27 +161,49 @@ func (x *Index) Declarations(path string) []*Symbol {
 	return symbols
 }
 
-// Search yields the symbols whose names match, of all that any statement could name: classes,
-// multiclasses, top-level variables and types, named defms, and then the defs.
-func (x *Index) Search(matches func(name string) bool) iter.Seq[*Symbol] {
+// Search yields the symbols that match, of all that any statement could name: classes,
+// multiclasses, fields, top-level variables and types, named defms, and then the defs.
+func (x *Index) Search(matches func(kind SymbolKind, name string) bool) iter.Seq[*Symbol] {
 	return func(yield func(*Symbol) bool) {
-		var enclosing source.Pos // the end of the last record or multiclass
-		for i := range x.declarations {
-			d := &x.declarations[i]
-			isLocal := d.Pos < enclosing || d.Start == d.End || d.Pos == d.After
-			if d.Kind <= eval.DefmName {
-				enclosing = max(enclosing, d.End)
-			}
-			if !isLocal && d.Kind != eval.DefName && matches(x.written(d)) && !yield(x.declared(d)) {
-				return
-			}
-		}
-		for _, def := range x.rs.defs() {
-			if !def.Anonymous() && matches(def.Name()) && !yield(x.SymbolOf(def)) {
+		for _, g := range x.globals() {
+			switch {
+			case g.def != nil:
+				if matches(DefSymbol, g.name) && !yield(x.SymbolOf(g.def)) {
+					return
+				}
+			case matches(SymbolKind(g.declaration.Kind), g.name) && !yield(x.declared(g.declaration)):
 				return
 			}
 		}
 	}
+}
+
+// A global is a def or a declaration that Search looks at.
+type global struct {
+	name        string
+	declaration *eval.Declaration
+	def         *Record
+}
+
+func (x *Index) listGlobals() []global {
+	var globals []global
+	var enclosing source.Pos // the end of the last record or multiclass
+	for i := range x.declarations {
+		d := &x.declarations[i]
+		isLocal := d.Pos < enclosing || d.Start == d.End || d.Pos == d.After
+		if d.Kind <= eval.DefmName {
+			enclosing = max(enclosing, d.End)
+		}
+		if !isLocal && d.Kind != eval.DefName || d.Kind == eval.FieldName {
+			globals = append(globals, global{name: x.written(d), declaration: d})
+		}
+	}
+	for _, def := range x.rs.defs() {
+		if !def.Anonymous() {
+			globals = append(globals, global{name: def.Name(), def: def})
+		}
+	}
+	return globals
 }
 
 // written returns the name in a declaration as it is written, or the keyword if there is none.

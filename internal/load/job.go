@@ -50,32 +50,39 @@ func (p *planner) try(ctx context.Context, j *job) (t *trial, err error) {
 	return t, err
 }
 
-// finish loads a job, unless its trial has. If the context that a file was given cures none
-// of its errors, the file did not want one, and its errors are those that it has alone.
+// finish loads a job, unless its trial has.
 func (p *planner) finish(ctx context.Context, j *job) (*tdparse.Records, error) {
-	t := j.trial
-	if t == nil {
-		recs, err := p.load(ctx, j, p.req.Options)
-		if d, located := errors.AsType[*tdparse.Diagnostic](err); located && j.alone != nil && p.repeats(d, j.alone.err) {
-			return j.alone.records, j.alone.err
+	t, err := j.trial, error(nil)
+	switch {
+	case t != nil:
+	case j.alone == nil:
+		return p.load(ctx, j, p.req.Options)
+	default:
+		t, err = p.try(ctx, j)
+		if d, located := errors.AsType[*tdparse.Diagnostic](err); located && p.wantsNoContext(j.alone.err.All(), d.All()) {
+			t, err = j.alone, j.alone.err
 		}
-		return recs, err
 	}
 	if report := p.req.Options.Report; report != nil {
 		for _, d := range t.reports {
 			report(d)
 		}
 	}
-	return t.records, nil
+	return t.records, err
 }
 
-// repeats reports whether a load has each error that an earlier one had, with no better hint.
-func (p *planner) repeats(later, earlier *tdparse.Diagnostic) bool {
-	return !slices.ContainsFunc(earlier.All(), func(old *tdparse.Diagnostic) bool {
-		return !slices.ContainsFunc(later.All(), func(d *tdparse.Diagnostic) bool {
+// wantsNoContext compares the errors that a file has alone with those that it has as a snippet.
+// It is no snippet if that cures and explains none of them, or adds more in other files.
+func (p *planner) wantsNoContext(alone, asSnippet []*tdparse.Diagnostic) bool {
+	isCured := func(old *tdparse.Diagnostic) bool {
+		return !slices.ContainsFunc(asSnippet, func(d *tdparse.Diagnostic) bool {
 			return d.Message == old.Message && d.Pos.Line == old.Pos.Line && d.Pos.Col == old.Pos.Col && p.same(d.Pos.File, old.Pos.File)
 		})
-	})
+	}
+	isElsewhere := func(d *tdparse.Diagnostic) bool {
+		return !slices.ContainsFunc(alone, func(old *tdparse.Diagnostic) bool { return p.same(d.Pos.File, old.Pos.File) })
+	}
+	return !slices.ContainsFunc(alone, isCured) || len(asSnippet) > len(alone) && slices.ContainsFunc(asSnippet, isElsewhere)
 }
 
 // needsLibrary reports whether a job has snippets over LLVM's AMDGPU target.
@@ -84,7 +91,7 @@ func (p *planner) needsLibrary(j *job) bool { return len(j.snippets) > 0 && p.is
 func (p *planner) searchPath(j *job) []string {
 	dirs := slices.Concat(p.req.Options.IncludeDirs, j.dirs)
 	for _, snippet := range j.snippets {
-		dirs = append(dirs, p.homes(snippet)...)
+		dirs = append(dirs, p.includeDirs(snippet)...)
 	}
 	if _, inTree := p.findTree(j.root); !inTree || p.needsLibrary(j) {
 		dirs = append(dirs, builtinDir)

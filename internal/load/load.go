@@ -124,14 +124,19 @@ func Alone(ctx context.Context, file string, req Request) (*tdparse.Records, err
 	return tdparse.Load(ctx, file, opts)
 }
 
-func (p *planner) loadJobs(ctx context.Context) (*Input, error) {
-	in := &Input{Records: make([]*tdparse.Records, len(p.jobs)), Files: []string{}, disk: p.disk}
-	errs := make([]error, len(p.jobs))
+func (p *planner) finishAll(ctx context.Context) ([]*tdparse.Records, []error) {
+	records, errs := make([]*tdparse.Records, len(p.jobs)), make([]error, len(p.jobs))
 	var loads sync.WaitGroup
 	for i, j := range p.jobs {
-		loads.Go(func() { in.Records[i], errs[i] = p.finish(ctx, j) })
+		loads.Go(func() { records[i], errs[i] = p.finish(ctx, j) })
 	}
 	loads.Wait()
+	return records, errs
+}
+
+func (p *planner) loadJobs(ctx context.Context) (*Input, error) {
+	records, errs := p.finishAll(ctx)
+	in := &Input{Records: records, Files: []string{}, disk: p.disk}
 	var notices []string
 	for i, j := range p.jobs {
 		if errs[i] != nil {

@@ -28,6 +28,15 @@ type stray struct {
 }
 
 func (p *planner) plan(ctx context.Context, names []string) error {
+	if err := p.place(ctx, names); err != nil {
+		return err
+	}
+	p.joinClang()
+	return p.checkVersions()
+}
+
+// place gives each file a job.
+func (p *planner) place(ctx context.Context, names []string) error {
 	var strays []stray
 	for _, name := range names {
 		file, err := p.locate(name)
@@ -50,8 +59,7 @@ func (p *planner) plan(ctx context.Context, names []string) error {
 		}
 	}
 	p.placeStrays(strays)
-	p.joinClang()
-	return p.checkVersions()
+	return nil
 }
 
 // placeUnderRoot adds a file to the job of the root that is given for it, or that includes it.
@@ -81,9 +89,11 @@ func (p *planner) placeUnderRoot(file string) (placed bool, err error) {
 // is a root if it includes a tree's files, or has builtins, intrinsics or instructions.
 func (p *planner) tryAlone(ctx context.Context, file string) (t *trial, isRoot bool, err error) {
 	j := p.newJob(file)
-	includesTree := false
+	includesTree, includesSemantics := false, false
 	for included := range p.reach(j, file) {
-		if isBuiltin(included) {
+		if included == builtinPath("SemanticsBase.td") { // which any target may use
+			includesSemantics = true
+		} else if isBuiltin(included) {
 			return nil, false, nil
 		}
 		_, inTree := p.findTree(included)
@@ -100,7 +110,10 @@ func (p *planner) tryAlone(ctx context.Context, file string) (t *trial, isRoot b
 		return nil, false, err // no context would help
 	}
 	defines := func(class string) bool { return len(t.records.DerivedFrom(class)) > 0 }
-	return t, slices.ContainsFunc([]string{"Builtin", "Intrinsic", "Instruction"}, defines), nil
+	if isRoot = slices.ContainsFunc([]string{"Builtin", "Intrinsic", "Instruction"}, defines); !isRoot && includesSemantics {
+		return nil, false, nil
+	}
+	return t, isRoot, nil
 }
 
 // placeStrays reads self-contained files alone. But a file of helper classes

@@ -107,6 +107,9 @@ func (p *planner) includeDirs(root string) []string {
 		if p.req.LLVM != "" {
 			dirs = append(dirs, p.llvm.includeDirs()...)
 		}
+		if p.req.Options.Editing != nil {
+			dirs = append(dirs, p.likelyIncludeDirs(root)...)
+		}
 	}
 	return slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool { return !p.exists(dir) })
 }
@@ -117,7 +120,7 @@ func (p *planner) includeDirs(root string) []string {
 func (p *planner) rootsOf(file string) []string {
 	dir := filepath.Dir(file)
 	reach := func(root string) map[string]bool { return p.reach(p.newJob(root), root) }
-	includesFile := func(root string) bool { return p.kind(root) == regular && reach(root)[p.identity(file)] }
+	includesFile := func(root string) bool { return p.isIncluder(root, file) }
 	t, inTree := p.findTree(file)
 	if !inTree || filepath.Base(file) == targetRoot {
 		if root := filepath.Join(dir, targetRoot); includesFile(root) {
