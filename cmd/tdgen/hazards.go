@@ -1,0 +1,231 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+
+	"github.com/tdgen/tdgen/cmd/tdgen/internal/hazardio"
+	"github.com/tdgen/tdgen/gen/codeobject"
+	"github.com/tdgen/tdgen/gen/hazard"
+	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/asmfile"
+	"github.com/tdgen/tdgen/internal/base/mapped"
+	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/tdparse"
+)
+
+func init() {
+	register(&command{
+		name:    "hazards",
+		summary: "find missing waits and wait states, without running the code",
+		usage:   "hazards [-mcpu CPU] [-mattr LIST] [-i FILE.td] [-raw] [-json] FILE...",
+		about: `Follows every path through each FILE, or standard input for -, and reports each
+instruction that can come too early: the one that it depends on, and the wait or
+s_nop that repairs it. It exits with 1 if there is any.
+
+A file is assembly, or whatever disasm reads. In an offload bundle, a HIP library
+or an archive, every code object is checked, unless -mcpu chooses among them.`,
+		example: "tdgen hazards -llvm 22.1.3 kernel.s",
+		setup: func(flags *flag.FlagSet) func(*env, []string) error {
+			h := &hazardCheck{req: inputFlags(flags), choice: targetFlags(flags), asJSON: jsonFlag(flags)}
+			flags.BoolVar(&h.raw, "raw", false, "read each file as raw machine code")
+			return h.run
+		},
+	})
+}
+
+type hazardCheck struct {
+	*env
+	req    *load.Request
+	choice *targetChoice
+	asJSON *bool
+	raw    bool
+
+	printer   *hazardio.Printer
+	targets   map[string]*isa.Target
+	undecoded int  // functions that have a word which is no instruction
+	failed    bool // some code could not be checked
+}
+
+// mostUndecoded is how many words that are no instruction get a message each.
+const mostUndecoded = 5
+
+func (h *hazardCheck) run(e *env, paths []string) error {
+	if h.raw && h.choice.cpu == "" {
+		return errNoCPU
+	}
+	if len(paths) == 0 {
+		return usagef("name a file, or - for standard input")
+	}
+	h.env, h.printer, h.targets = e, hazardio.NewPrinter(e.stdout, *h.asJSON), map[string]*isa.Target{}
+	for _, path := range paths {
+		err := h.checkFile(path)
+		if flushed := h.printer.Flush(); flushed != nil {
+			return flushed
+		}
+		if local, isLocal := errors.AsType[fileError](err); isLocal {
+			fmt.Fprintln(e.stderr, "tdgen: error:", local)
+		} else if err != nil && !errors.Is(err, errReported) {
+			return err
+		}
+		h.failed = h.failed || err != nil
+	}
+	if h.undecoded > mostUndecoded {
+		fmt.Fprintf(e.stderr, "tdgen: %d more functions could not be checked to their end\n", h.undecoded-mostUndecoded)
+	}
+	if h.undecoded > 0 && h.req.Builtin() {
+		fmt.Fprintln(e.stderr, "tdgen: the built-in definitions have few instructions: give -llvm 22.1.3, or LLVM's AMDGPU.td with -i")
+	}
+	if err := h.printer.Close(); err != nil || !h.failed && h.undecoded+h.printer.Count == 0 {
+		return err
+	}
+	return errReported
+}
+
+func (h *hazardCheck) checkFile(path string) error {
+	// A library may be far larger than any one of its code objects.
+	if !h.raw && !load.IsStdin(path) {
+		if file, err := mapped.Open(path); err == nil {
+			defer file.Close()
+			if err := h.checkObjects(path, file, file.Release); !errors.Is(err, codeobject.ErrFormat) {
+				return err
+			}
+		}
+	}
+	name, data, err := h.readInput(path)
+	switch {
+	case err != nil:
+		return fileError{err}
+	case h.raw:
+		return h.checkCode(name, data, *h.choice)
+	}
+	switch err := h.checkObjects(name, data, func() {}); {
+	case !errors.Is(err, codeobject.ErrFormat):
+		return err
+	case asmfile.IsBinary(data):
+		return fileError{fmt.Errorf("%s: it is binary, but %w; read raw machine code with -raw", name, err)}
+	}
+	return h.checkText(name, data)
+}
+
+// checkObjects returns codeobject.ErrFormat, as no fileError, for a file that holds none.
+func (h *hazardCheck) checkObjects(file string, data []byte, release func()) error {
+	for o, err := range codeobject.All(data, h.choice.cpu) {
+		switch {
+		case errors.Is(err, codeobject.ErrFormat):
+			return err
+		case err != nil:
+			return fileError{fmt.Errorf("%s: %w", file, err)}
+		}
+		name := file
+		if o.Name != "" {
+			name = fmt.Sprintf("%s(%s)", file, o.Name)
+		}
+		err := h.checkObject(name, o, *h.choice)
+		if local, isLocal := errors.AsType[fileError](err); isLocal {
+			fmt.Fprintln(h.stderr, "tdgen: error:", local)
+			h.failed = true
+		} else if err != nil {
+			return err
+		}
+		release()
+	}
+	return nil
+}
+
+func (h *hazardCheck) checkObject(name string, o *codeobject.Object, choice targetChoice) error {
+	if choice.cpu == "" && o.Processor == "" {
+		return fileError{fmt.Errorf("%s: its header has an unknown processor: name one with -mcpu", name)}
+	}
+	targetFor := func(waveSize int) (*isa.Target, error) {
+		target, err := h.target(choice.forCode(o.Processor, waveSize))
+		if err == nil && o.TargetID != "" {
+			target, err = target.ForCode(o.TargetID)
+		}
+		if _, inDefinitions := errors.AsType[*tdparse.Diagnostic](err); err != nil && !inDefinitions {
+			err = fileError{fmt.Errorf("%s: %w", name, err)}
+		}
+		return target, err
+	}
+	in := hazardio.Input{Name: name, Object: o}
+	for f, err := range hazard.CheckObject(o, targetFor) {
+		if err == nil {
+			err = h.printer.Print(in, f)
+		}
+		if err = h.reportUndecoded(in, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkText takes assembly, or else a list of bytes.
+func (h *hazardCheck) checkText(name string, text []byte) error {
+	choice := *h.choice
+	if err := choice.completeFrom(text); err != nil {
+		return usagef("%s does not name its processor, so -mcpu is required", name)
+	}
+	target, err := h.target(choice)
+	if err != nil {
+		return err
+	}
+	o, err := codeobject.Assemble(target, text)
+	if err == nil {
+		return h.checkObject(name, o, choice)
+	}
+	p := h.newInstPrinter(name, false)
+	var code []byte
+	for in, fault := range asmfile.Decode(target, text) {
+		if fault != nil && code == nil {
+			break
+		} else if fault != nil {
+			p.report(fault)
+		} else {
+			code, _ = target.Encode(code, in) // its own target can always encode it
+		}
+	}
+	if code != nil {
+		return cmp.Or(p.finish(), h.checkCode(name, code, choice))
+	}
+	for _, fault := range asmfile.Assemble(text, target, asmfile.Options{}).Errors() {
+		p.report(fault)
+	}
+	return cmp.Or(p.finish(), error(fileError{fmt.Errorf("%s:%w", name, err)}))
+}
+
+func (h *hazardCheck) checkCode(name string, code []byte, choice targetChoice) error {
+	target, err := h.target(choice)
+	if err != nil {
+		return err
+	}
+	in := hazardio.Input{Name: name}
+	findings, err := hazard.Check(target, code, 0)
+	for _, f := range findings {
+		if err := h.printer.Print(in, f); err != nil {
+			return err
+		}
+	}
+	return h.reportUndecoded(in, err)
+}
+
+// reportUndecoded returns any other error.
+func (h *hazardCheck) reportUndecoded(in hazardio.Input, err error) error {
+	fault, ok := errors.AsType[*hazard.DecodeError](err)
+	if !ok {
+		return err
+	}
+	if h.undecoded++; h.undecoded <= mostUndecoded {
+		fmt.Fprint(h.stderr, in.Locate(fault.Address).Say("error", fmt.Sprintf("%v, so what follows is not checked", fault.Err)))
+	}
+	return nil
+}
+
+func (h *hazardCheck) target(choice targetChoice) (target *isa.Target, err error) {
+	key := choice.cpu + " " + choice.attrList()
+	if h.targets[key] == nil {
+		h.targets[key], err = h.loadTarget(*h.req, choice)
+	}
+	return h.targets[key], err
+}
