@@ -129,7 +129,8 @@ class Hazard<ProcessorScope on, Party first, Party second, int distance, string 
 
   // The hazard needs these between the two as well, in this order, before
   // BetweenWithin have been counted. One that names vector registers starts the
-  // count again, and Second must use those registers too.
+  // count again, and Second must use those registers too. If Second names none,
+  // they must be those of First instead.
   list<Party> Between = [];
   int BetweenWithin = 0;
 

@@ -105,7 +105,7 @@ defm : StaleScalars<ProcessorScope<12, 12, without = ["gfx1250-insts"]>, "LLVM's
 def DenseWMMAOps : OpsWithTrait<["IsWMMA"]>;
 def SparseWMMAOps : OpsWithTrait<["IsSWMMAC"]>;
 def WMMAOps : InstGroup<any = [DenseWMMAOps, SparseWMMAOps]>;
-def XDLWMMAOps : OpsWithTrait<["Pfl.is_wmma_xdl"]>;
+def XDLWMMAOps : OpsWithTrait<["is_wmma_xdl"]>;
 foreach latency = [8, 16, 32] in
   let Latencies = [latency] in {
     def Dense#latency#CycleOps : InstGroup<[XDLWMMAOps, DenseWMMAOps]>;

@@ -79,12 +79,13 @@ def StoringVMEMOps : InstGroup<[VMEMOps, StoringOps]>;
 
 class Overwriting<InstGroup group> : Issuing<group> { let OverwritesSource = true; }
 
+defvar OverwritesOwnSource = "unless the target is xnack-, a run of memory instructions may be replayed, and this one overwrites its own source";
+
 multiclass Clauses<ProcessorScope on, InstGroup all, InstGroup loads, InstGroup others> {
-  defvar what = "a run of memory instructions that XNACK may replay overwrites its own source";
   let EndedBy = [Issuing<others>], Repair = "s_nop 0" in {
-    def : Hazard<on, Reading<loads, InAnyRegister>, Writing<all, InAnyRegister>, 5, what, "Recognizer">;
-    def : Hazard<on, Overwriting<loads>, Issuing<all>, 1, what, "Recognizer">;
-    def : Hazard<on, Issuing<loads>, Overwriting<all>, 5, what, "Recognizer">;
+    def : Hazard<on, Reading<loads, InAnyRegister>, Writing<all, InAnyRegister>, 5, OverwritesOwnSource, "Recognizer">;
+    def : Hazard<on, Overwriting<loads>, Issuing<all>, 1, OverwritesOwnSource, "Recognizer">;
+    def : Hazard<on, Issuing<loads>, Overwriting<all>, 5, OverwritesOwnSource, "Recognizer">;
   }
 }
 
@@ -92,12 +93,19 @@ class ReplayScope<int until, list<string> with, list<string> without> : Processo
   let Allows = ["xnack"];
 }
 
+multiclass StoreClauses<ProcessorScope on> {
+  let Between = [Writing<VMEMOps, InAnyRegister>], EndedBy = [Issuing<NonVMEMOps>], Repair = "s_nop 0" in
+  def : Hazard<on, Reading<StoringVMEMOps, InAnyRegister>, Issuing<VMEMOps>, 5, OverwritesOwnSource, "Recognizer">;
+}
+
 defm : Clauses<ReplayScope<10, ["xnack"], []>, SMEMOps, ReturningSMEMOps, NonSMEMOps>;
 defm : Clauses<ReplayScope<9, ["xnack"], []>, VMEMOps, ReturningVMEMOps, NonVMEMOps>;
+defm : StoreClauses<ReplayScope<9, ["xnack"], []>>;
 // A target ID that does not say xnack- promises that the code runs either way.
 let Certainty = "Doubtful" in {
   defm : Clauses<ReplayScope<10, ["xnack-support"], ["xnack"]>, SMEMOps, ReturningSMEMOps, NonSMEMOps>;
   defm : Clauses<ReplayScope<9, ["xnack-support"], ["xnack"]>, VMEMOps, ReturningVMEMOps, NonVMEMOps>;
+  defm : StoreClauses<ReplayScope<9, ["xnack-support"], ["xnack"]>>;
 }
 // It matters only if the two have the same address.
 let Certainty = "Precaution", EndedBy = [Issuing<NonVMEMOps>], Repair = "s_nop 0" in

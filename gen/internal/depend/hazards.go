@@ -91,7 +91,11 @@ func (w *Walker) advance(e entry, op *Op, cost uint8) {
 		return
 	}
 	e.stage++
-	if next.Storage&(isa.InVGPR|isa.InAGPR) == 0 {
+	namesVectors := next.Storage&(isa.InVGPR|isa.InAGPR) != 0
+	if !namesVectors || rule.second.Storage == 0 {
+		if namesVectors && !slices.ContainsFunc(op.uses, func(u use) bool { return next.covers(&u) && u.overlaps(e.at) }) {
+			return
+		}
 		if e.age += cost; e.age < e.need {
 			w.spawned = append(w.spawned, e)
 		}
