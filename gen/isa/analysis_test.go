@@ -223,6 +223,11 @@ func TestTypedImmediates(t *testing.T) {
 		gfx900 | s_waitcnt vmcnt(49) lgkmcnt(0) | map[VMCnt:49 LGKMCnt:0]
 		gfx1100 | s_waitcnt expcnt(2) | map[ExpCnt:2]
 		gfx1200 | s_wait_loadcnt 3 | map[LoadCnt:3]
+		gfx1200 | s_wait_loadcnt 0xffff | map[LoadCnt:63]
+		gfx1200 | s_wait_kmcnt 0xffff | map[KMCnt:31]
+		gfx1200 | s_wait_bvhcnt 0xffff | map[BVHCnt:7]
+		gfx1200 | s_wait_expcnt 0xffff | map[ExpCnt:7]
+		gfx1200 | s_wait_loadcnt_dscnt 0xffc1 | map[LoadCnt:63 DSCnt:1]
 		gfx1200 | s_wait_storecnt_dscnt 0x201 | map[StoreCnt:2 DSCnt:1]
 		gfx1200 | s_wait_alu depctr_va_vdst(4) depctr_sa_sdst(0) | map[SASDst:0 VAVDst:4]
 		gfx900 | s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 0 | {1 HW_REG_MODE 4 2}
@@ -233,6 +238,11 @@ func TestTypedImmediates(t *testing.T) {
 		gfx900 | s_sendmsg sendmsg(MSG_GS, GS_OP_EMIT, 1) | {2 MSG_GS 2 1}
 		gfx1100 | s_sendmsg_rtn_b64 s[0:1], sendmsg(MSG_RTN_GET_REALTIME) | {131 MSG_RTN_GET_REALTIME 0 0}
 		gfx1100 | s_waitcnt_vscnt null, 5 | map[VSCnt:5]
+		gfx1100 | s_waitcnt_vscnt null, 0xffff | map[VSCnt:63]
+		gfx1100 | v_interp_p10_f32 v0, v1, v2, v3 wait_exp:2 | map[ExpCnt:2]
+		gfx1100 | v_interp_p10_f32 v0, v1, v2, v3 wait_exp:7 | map[]
+		gfx1100 | lds_param_load v1, attr0.x wait_vdst:3 | map[VAVDst:3]
+		gfx1201 | ds_param_load v1, attr0.x wait_va_vdst:15 wait_vm_vsrc:0 | map[VMVSrc:0]
 		gfx1201 | s_wait_event 0 | map[]
 		gfx1201 | s_wait_idle | map[ExpCnt:0 LoadCnt:0 StoreCnt:0 SampleCnt:0 BVHCnt:0 DSCnt:0 KMCnt:0]
 		gfx1250 | s_wait_asynccnt 1 | map[AsyncCnt:1]`)

@@ -46,9 +46,20 @@ func (w *Walker) depart(s *State, op *Op) {
 		}
 	}
 	if op.Leaves {
-		s.open = s.open[:0] // a jump through a register takes longer than any of them
-		if w.purpose != Watching {
-			w.Forget(s)
+		w.leave(s)
+	}
+}
+
+// leave goes to another function. That takes longer than any hazard lasts, and compilers rely on it.
+func (w *Walker) leave(s *State) {
+	if w.purpose != Watching {
+		w.Forget(s)
+		return
+	}
+	s.open = s.open[:0]
+	for i := range s.primed {
+		if !w.primers[i].lasting {
+			s.primed[i] = scalarSet{}
 		}
 	}
 }
