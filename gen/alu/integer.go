@@ -80,3 +80,9 @@ func Saturate[To, From Integer](x From) To {
 func PermuteBytes(high, low, selectors uint32) uint32 {
 	return uint32(lang.PermuteBytes(uint64(high)<<32|uint64(low), uint64(selectors)))
 }
+
+// SignExtend returns the signed number that the low bits of x hold.
+func SignExtend[T int8 | int16 | int32 | int64](x T, bits int) T {
+	spare := widthOf[T]() - bits
+	return x << spare >> spare
+}

@@ -75,6 +75,9 @@ const (
 	//
 	// It needs target feature exclusive-scan-insts.
 	//
+	// A call becomes [IntrinsicAmdgcnExclusiveScanAndB32], which is computed by
+	// [OpVExclusiveScanAndB32].
+	//
 	// Gives each lane the fold of src0 over the lower lanes that its src1 selects.
 	// Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane
 	// that selects none gets the operation's identity.
@@ -85,6 +88,9 @@ const (
 	//   short __builtin_amdgcn_exclusive_scan_max_i16(short src0, int src1)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// A call becomes [IntrinsicAmdgcnExclusiveScanMaxI16], which is computed by
+	// [OpVExclusiveScanMaxI16].
 	//
 	// Gives each lane the fold of src0 over the lower lanes that its src1 selects.
 	// Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane
@@ -97,6 +103,9 @@ const (
 	//
 	// It needs target feature exclusive-scan-insts.
 	//
+	// A call becomes [IntrinsicAmdgcnExclusiveScanMaxI32], which is computed by
+	// [OpVExclusiveScanMaxI32].
+	//
 	// Gives each lane the fold of src0 over the lower lanes that its src1 selects.
 	// Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane
 	// that selects none gets the operation's identity.
@@ -107,6 +116,9 @@ const (
 	//   unsigned short __builtin_amdgcn_exclusive_scan_max_u16(unsigned short src0, int src1)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// A call becomes [IntrinsicAmdgcnExclusiveScanMaxU16], which is computed by
+	// [OpVExclusiveScanMaxU16].
 	//
 	// Gives each lane the fold of src0 over the lower lanes that its src1 selects.
 	// Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane
@@ -119,6 +131,9 @@ const (
 	//
 	// It needs target feature exclusive-scan-insts.
 	//
+	// A call becomes [IntrinsicAmdgcnExclusiveScanMaxU32], which is computed by
+	// [OpVExclusiveScanMaxU32].
+	//
 	// Gives each lane the fold of src0 over the lower lanes that its src1 selects.
 	// Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane
 	// that selects none gets the operation's identity.
@@ -129,6 +144,9 @@ const (
 	//   short __builtin_amdgcn_exclusive_scan_min_i16(short src0, int src1)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// A call becomes [IntrinsicAmdgcnExclusiveScanMinI16], which is computed by
+	// [OpVExclusiveScanMinI16].
 	//
 	// Gives each lane the fold of src0 over the lower lanes that its src1 selects.
 	// Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane
@@ -141,6 +159,9 @@ const (
 	//
 	// It needs target feature exclusive-scan-insts.
 	//
+	// A call becomes [IntrinsicAmdgcnExclusiveScanMinI32], which is computed by
+	// [OpVExclusiveScanMinI32].
+	//
 	// Gives each lane the fold of src0 over the lower lanes that its src1 selects.
 	// Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane
 	// that selects none gets the operation's identity.
@@ -151,6 +172,9 @@ const (
 	//   unsigned short __builtin_amdgcn_exclusive_scan_min_u16(unsigned short src0, int src1)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// A call becomes [IntrinsicAmdgcnExclusiveScanMinU16], which is computed by
+	// [OpVExclusiveScanMinU16].
 	//
 	// Gives each lane the fold of src0 over the lower lanes that its src1 selects.
 	// Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane
@@ -163,6 +187,9 @@ const (
 	//
 	// It needs target feature exclusive-scan-insts.
 	//
+	// A call becomes [IntrinsicAmdgcnExclusiveScanMinU32], which is computed by
+	// [OpVExclusiveScanMinU32].
+	//
 	// Gives each lane the fold of src0 over the lower lanes that its src1 selects.
 	// Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane
 	// that selects none gets the operation's identity.
@@ -173,6 +200,9 @@ const (
 	//   int __builtin_amdgcn_exclusive_scan_or_b32(int src0, int src1)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// A call becomes [IntrinsicAmdgcnExclusiveScanOrB32], which is computed by
+	// [OpVExclusiveScanOrB32].
 	//
 	// Gives each lane the fold of src0 over the lower lanes that its src1 selects.
 	// Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane
@@ -185,6 +215,9 @@ const (
 	//
 	// It needs target feature exclusive-scan-insts.
 	//
+	// A call becomes [IntrinsicAmdgcnExclusiveScanSumI32], which is computed by
+	// [OpVExclusiveScanSumI32].
+	//
 	// Gives each lane the fold of src0 over the lower lanes that its src1 selects.
 	// Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane
 	// that selects none gets the operation's identity.
@@ -195,6 +228,9 @@ const (
 	//   unsigned int __builtin_amdgcn_exclusive_scan_sum_u32(unsigned int src0, unsigned int src1, bool clamp)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// A call becomes [IntrinsicAmdgcnExclusiveScanSumU32], which is computed by
+	// [OpVExclusiveScanSumU32].
 	//
 	// Gives each lane the fold of src0 over the lower lanes that its src1 selects.
 	// Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane
@@ -207,6 +243,9 @@ const (
 	//
 	// It needs target feature exclusive-scan-insts.
 	//
+	// A call becomes [IntrinsicAmdgcnExclusiveScanXorB32], which is computed by
+	// [OpVExclusiveScanXorB32].
+	//
 	// Gives each lane the fold of src0 over the lower lanes that its src1 selects.
 	// Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane
 	// that selects none gets the operation's identity.
@@ -218,6 +257,8 @@ const (
 	//
 	// It needs target feature dpp.
 	//
+	// A call becomes [IntrinsicAmdgcnMovDpp], which is computed by [OpVMovB32].
+	//
 	// Gives each lane the value that src has in the lane chosen by dpp_ctrl. Lanes
 	// outside row_mask or bank_mask are not written. A lane with no source is not
 	// written either, unless bound_ctrl gives it zero.
@@ -226,6 +267,9 @@ const (
 	// BuiltinAmdgcnReadfirstlane is:
 	//
 	//   int __builtin_amdgcn_readfirstlane(int src)
+	//
+	// A call becomes [IntrinsicAmdgcnReadfirstlane], which is computed by
+	// [OpVReadfirstlaneB32].
 	//
 	// Gives every lane the value that src has in the lowest active lane.
 	BuiltinAmdgcnReadfirstlane
@@ -236,6 +280,9 @@ const (
 	//
 	// It needs target feature dpp.
 	//
+	// A call becomes [IntrinsicAmdgcnUpdateDpp], which is computed by [OpVMovB32]
+	// or [OpVMovB64].
+	//
 	// Gives each lane the value that src has in the lane chosen by dpp_ctrl. Lanes
 	// outside row_mask or bank_mask are not written. A lane with no source is not
 	// written either, unless bound_ctrl gives it zero.
@@ -245,12 +292,18 @@ const (
 	//
 	//   uint32_t __builtin_bitreverse32(uint32_t x)
 	//
+	// A call becomes [IntrinsicBitreverse], which is computed by [OpSBrevB32] or
+	// [OpSBrevB64] or [OpVBfrevB32].
+	//
 	// Returns x with the order of its bits reversed.
 	BuiltinBitreverse32
 
 	// BuiltinBitreverse64 is:
 	//
 	//   uint64_t __builtin_bitreverse64(uint64_t x)
+	//
+	// A call becomes [IntrinsicBitreverse], which is computed by [OpSBrevB32] or
+	// [OpSBrevB64] or [OpVBfrevB32].
 	//
 	// Returns x with the order of its bits reversed.
 	BuiltinBitreverse64

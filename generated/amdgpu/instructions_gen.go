@@ -67,224 +67,709 @@ func LookupInstruction(mnemonic string) (*Instruction, bool) {
 
 // The operations. Each is the same in all encodings and on all processors, as
 // [isa.Inst.Op] returns it.
+//
+// The comment on one that tdgen executes has its operands, and the statements
+// that say what it computes. If those need only the operands, package
+// [github.com/tdgen/tdgen/generated/ops] has them as a function, named
+// as the constant is but without Op.
 const (
-	// OpDsReadB32 is ds_read_b32, also called ds_load_b32.
+
+	// OpDsReadB32 is ds_read_b32, also called ds_load_b32:
+	//
+	//   vector T = u32, d: T, Space = lds, address = lds_address, addr: u32
+	//   d = in_registers(read_memory())
 	OpDsReadB32 isa.Op = "ds_read_b32"
-	// OpDsWriteB32 is ds_write_b32, also called ds_store_b32.
+
+	// OpDsWriteB32 is ds_write_b32, also called ds_store_b32:
+	//
+	//   vector T = u32, data: T, Space = lds, address = lds_address, addr: u32
+	//   write_memory(data)
 	OpDsWriteB32 isa.Op = "ds_write_b32"
-	// OpGlobalAtomicAdd is global_atomic_add, also called global_atomic_add_u32.
+
+	// OpGlobalAtomicAdd is global_atomic_add, also called global_atomic_add_u32:
+	//
+	//   vector T = u32, update = atomic_add, d? data: T, Space = global, address = vector_address, addr? saddr?: u64
+	//   d = update_memory(data)
 	OpGlobalAtomicAdd isa.Op = "global_atomic_add"
-	// OpGlobalLoadDword is global_load_dword, also called global_load_b32.
+
+	// OpGlobalLoadDword is global_load_dword, also called global_load_b32:
+	//
+	//   vector T = u32, d: T, Space = global, address = vector_address, addr? saddr?: u64
+	//   d = in_registers(read_memory())
 	OpGlobalLoadDword isa.Op = "global_load_dword"
-	// OpGlobalStoreDword is global_store_dword, also called global_store_b32.
+
+	// OpGlobalStoreDword is global_store_dword, also called global_store_b32:
+	//
+	//   vector T = u32, data: T, Space = global, address = vector_address, addr? saddr?: u64
+	//   write_memory(data)
 	OpGlobalStoreDword isa.Op = "global_store_dword"
-	// OpSAddU32 is s_add_u32, also called s_add_co_u32.
+
+	// OpSAddU32 is s_add_u32, also called s_add_co_u32:
+	//
+	//   scalar d a b: u32
+	//   d = a + b; scc = d < a
 	OpSAddU32 isa.Op = "s_add_u32"
-	// OpSAndB32 is s_and_b32.
+
+	// OpSAndB32 is s_and_b32:
+	//
+	//   scalar d a b: u32
+	//   d = a & b
+	//   scc = d != 0
 	OpSAndB32 isa.Op = "s_and_b32"
-	// OpSAndSaveexecB32 is s_and_saveexec_b32.
+
+	// OpSAndSaveexecB32 is s_and_saveexec_b32:
+	//
+	//   scalar d a: u32
+	//   saved = u32(exec)
+	//   mask = a & saved
+	//   exec[31:0] = mask
+	//   scc = mask != 0
+	//   d = saved
 	OpSAndSaveexecB32 isa.Op = "s_and_saveexec_b32"
-	// OpSBarrierSignal is s_barrier_signal.
+
+	// OpSBarrierSignal is s_barrier_signal:
+	//
+	//   scalar a: i32
+	//   arrive()
 	OpSBarrierSignal isa.Op = "s_barrier_signal"
-	// OpSBarrierWait is s_barrier_wait.
+
+	// OpSBarrierWait is s_barrier_wait:
+	//
+	//   scalar imm: i16
+	//   barrier_wait(i32(imm))
 	OpSBarrierWait isa.Op = "s_barrier_wait"
-	// OpSBranch is s_branch.
+
+	// OpSBranch is s_branch:
+	//
+	//   scalar imm: i16
+	//   pc += 4 * u64(imm)
 	OpSBranch isa.Op = "s_branch"
-	// OpSBrevB32 is s_brev_b32.
+
+	// OpSBrevB32 is s_brev_b32:
+	//
+	//   scalar d a: u32
+	//   d = reverse(a)
 	OpSBrevB32 isa.Op = "s_brev_b32"
-	// OpSBrevB64 is s_brev_b64.
+
+	// OpSBrevB64 is s_brev_b64:
+	//
+	//   scalar d a: u64
+	//   d = reverse(a)
 	OpSBrevB64 isa.Op = "s_brev_b64"
-	// OpSCbranchExecnz is s_cbranch_execnz.
+
+	// OpSCbranchExecnz is s_cbranch_execnz:
+	//
+	//   scalar imm: i16
+	//   if exec != 0 { pc += 4 * u64(imm) }
 	OpSCbranchExecnz isa.Op = "s_cbranch_execnz"
-	// OpSCbranchExecz is s_cbranch_execz.
+
+	// OpSCbranchExecz is s_cbranch_execz:
+	//
+	//   scalar imm: i16
+	//   if exec == 0 { pc += 4 * u64(imm) }
 	OpSCbranchExecz isa.Op = "s_cbranch_execz"
-	// OpSCbranchScc0 is s_cbranch_scc0.
+
+	// OpSCbranchScc0 is s_cbranch_scc0:
+	//
+	//   scalar imm: i16
+	//   if !scc { pc += 4 * u64(imm) }
 	OpSCbranchScc0 isa.Op = "s_cbranch_scc0"
-	// OpSCbranchScc1 is s_cbranch_scc1.
+
+	// OpSCbranchScc1 is s_cbranch_scc1:
+	//
+	//   scalar imm: i16
+	//   if scc { pc += 4 * u64(imm) }
 	OpSCbranchScc1 isa.Op = "s_cbranch_scc1"
-	// OpSCmpEqI32 is s_cmp_eq_i32.
+
+	// OpSCmpEqI32 is s_cmp_eq_i32:
+	//
+	//   scalar a b: i32
+	//   scc = a == b
 	OpSCmpEqI32 isa.Op = "s_cmp_eq_i32"
-	// OpSCmpEqU32 is s_cmp_eq_u32.
+
+	// OpSCmpEqU32 is s_cmp_eq_u32:
+	//
+	//   scalar a b: u32
+	//   scc = a == b
 	OpSCmpEqU32 isa.Op = "s_cmp_eq_u32"
-	// OpSCmpGeI32 is s_cmp_ge_i32.
+
+	// OpSCmpGeI32 is s_cmp_ge_i32:
+	//
+	//   scalar a b: i32
+	//   scc = a >= b
 	OpSCmpGeI32 isa.Op = "s_cmp_ge_i32"
-	// OpSCmpGeU32 is s_cmp_ge_u32.
+
+	// OpSCmpGeU32 is s_cmp_ge_u32:
+	//
+	//   scalar a b: u32
+	//   scc = a >= b
 	OpSCmpGeU32 isa.Op = "s_cmp_ge_u32"
-	// OpSCmpGtI32 is s_cmp_gt_i32.
+
+	// OpSCmpGtI32 is s_cmp_gt_i32:
+	//
+	//   scalar a b: i32
+	//   scc = a > b
 	OpSCmpGtI32 isa.Op = "s_cmp_gt_i32"
-	// OpSCmpGtU32 is s_cmp_gt_u32.
+
+	// OpSCmpGtU32 is s_cmp_gt_u32:
+	//
+	//   scalar a b: u32
+	//   scc = a > b
 	OpSCmpGtU32 isa.Op = "s_cmp_gt_u32"
-	// OpSCmpLeI32 is s_cmp_le_i32.
+
+	// OpSCmpLeI32 is s_cmp_le_i32:
+	//
+	//   scalar a b: i32
+	//   scc = a <= b
 	OpSCmpLeI32 isa.Op = "s_cmp_le_i32"
-	// OpSCmpLeU32 is s_cmp_le_u32.
+
+	// OpSCmpLeU32 is s_cmp_le_u32:
+	//
+	//   scalar a b: u32
+	//   scc = a <= b
 	OpSCmpLeU32 isa.Op = "s_cmp_le_u32"
-	// OpSCmpLgI32 is s_cmp_lg_i32.
+
+	// OpSCmpLgI32 is s_cmp_lg_i32:
+	//
+	//   scalar a b: i32
+	//   scc = a != b
 	OpSCmpLgI32 isa.Op = "s_cmp_lg_i32"
-	// OpSCmpLgU32 is s_cmp_lg_u32.
+
+	// OpSCmpLgU32 is s_cmp_lg_u32:
+	//
+	//   scalar a b: u32
+	//   scc = a != b
 	OpSCmpLgU32 isa.Op = "s_cmp_lg_u32"
-	// OpSCmpLtI32 is s_cmp_lt_i32.
+
+	// OpSCmpLtI32 is s_cmp_lt_i32:
+	//
+	//   scalar a b: i32
+	//   scc = a < b
 	OpSCmpLtI32 isa.Op = "s_cmp_lt_i32"
-	// OpSCmpLtU32 is s_cmp_lt_u32.
+
+	// OpSCmpLtU32 is s_cmp_lt_u32:
+	//
+	//   scalar a b: u32
+	//   scc = a < b
 	OpSCmpLtU32 isa.Op = "s_cmp_lt_u32"
-	// OpSDelayAlu is s_delay_alu.
+
+	// OpSDelayAlu is s_delay_alu. It changes no register and no memory.
 	OpSDelayAlu isa.Op = "s_delay_alu"
-	// OpSEndpgm is s_endpgm.
+
+	// OpSEndpgm is s_endpgm:
+	//
+	//   scalar imm?: u32
+	//   end_program()
 	OpSEndpgm isa.Op = "s_endpgm"
-	// OpSLoadDword is s_load_dword, also called s_load_b32.
+
+	// OpSLoadDword is s_load_dword, also called s_load_b32:
+	//
+	//   scalar T = u32, d: T, Space = global, address = scalar_address, saddr: u64, imm?: i32, soffset?: u32
+	//   d = in_registers(read_memory())
 	OpSLoadDword isa.Op = "s_load_dword"
-	// OpSLoadDwordx2 is s_load_dwordx2, also called s_load_b64.
+
+	// OpSLoadDwordx2 is s_load_dwordx2, also called s_load_b64:
+	//
+	//   scalar T = [2]u32, d: T, Space = global, address = scalar_address, saddr: u64, imm?: i32, soffset?: u32
+	//   d = in_registers(read_memory())
 	OpSLoadDwordx2 isa.Op = "s_load_dwordx2"
-	// OpSLoadDwordx4 is s_load_dwordx4, also called s_load_b128.
+
+	// OpSLoadDwordx4 is s_load_dwordx4, also called s_load_b128:
+	//
+	//   scalar T = [4]u32, d: T, Space = global, address = scalar_address, saddr: u64, imm?: i32, soffset?: u32
+	//   d = in_registers(read_memory())
 	OpSLoadDwordx4 isa.Op = "s_load_dwordx4"
-	// OpSMovB32 is s_mov_b32.
+
+	// OpSMovB32 is s_mov_b32:
+	//
+	//   scalar d a: u32
+	//   d = a
 	OpSMovB32 isa.Op = "s_mov_b32"
-	// OpSMovB64 is s_mov_b64.
+
+	// OpSMovB64 is s_mov_b64:
+	//
+	//   scalar d a: u64
+	//   d = a
 	OpSMovB64 isa.Op = "s_mov_b64"
-	// OpSNop is s_nop.
+
+	// OpSNop is s_nop. It changes no register and no memory.
 	OpSNop isa.Op = "s_nop"
-	// OpSOrB32 is s_or_b32.
+
+	// OpSOrB32 is s_or_b32:
+	//
+	//   scalar d a b: u32
+	//   d = a | b
+	//   scc = d != 0
 	OpSOrB32 isa.Op = "s_or_b32"
-	// OpSSetpcB64 is s_setpc_b64, also called s_set_pc_i64.
+
+	// OpSSetpcB64 is s_setpc_b64, also called s_set_pc_i64:
+	//
+	//   scalar a: u64
+	//   pc = a
 	OpSSetpcB64 isa.Op = "s_setpc_b64"
-	// OpSSetregImm32B32 is s_setreg_imm32_b32.
+
+	// OpSSetregImm32B32 is s_setreg_imm32_b32:
+	//
+	//   scalar imm a: u32
+	//   value = hardware_register(imm[5:0])
+	//   value[imm[10:6] + imm[15:11] : imm[10:6]] = a
+	//   set_hardware_register(imm[5:0], value)
 	OpSSetregImm32B32 isa.Op = "s_setreg_imm32_b32"
-	// OpSWaitBvhcnt is s_wait_bvhcnt.
+
+	// OpSWaitBvhcnt is s_wait_bvhcnt. It changes no register and no memory.
 	OpSWaitBvhcnt isa.Op = "s_wait_bvhcnt"
-	// OpSWaitDscnt is s_wait_dscnt.
+
+	// OpSWaitDscnt is s_wait_dscnt. It changes no register and no memory.
 	OpSWaitDscnt isa.Op = "s_wait_dscnt"
-	// OpSWaitExpcnt is s_wait_expcnt.
+
+	// OpSWaitExpcnt is s_wait_expcnt. It changes no register and no memory.
 	OpSWaitExpcnt isa.Op = "s_wait_expcnt"
-	// OpSWaitKmcnt is s_wait_kmcnt.
+
+	// OpSWaitKmcnt is s_wait_kmcnt. It changes no register and no memory.
 	OpSWaitKmcnt isa.Op = "s_wait_kmcnt"
-	// OpSWaitLoadcnt is s_wait_loadcnt.
+
+	// OpSWaitLoadcnt is s_wait_loadcnt. It changes no register and no memory.
 	OpSWaitLoadcnt isa.Op = "s_wait_loadcnt"
-	// OpSWaitLoadcntDscnt is s_wait_loadcnt_dscnt.
+
+	// OpSWaitLoadcntDscnt is s_wait_loadcnt_dscnt. It changes no register and no
+	// memory.
 	OpSWaitLoadcntDscnt isa.Op = "s_wait_loadcnt_dscnt"
-	// OpSWaitSamplecnt is s_wait_samplecnt.
+
+	// OpSWaitSamplecnt is s_wait_samplecnt. It changes no register and no memory.
 	OpSWaitSamplecnt isa.Op = "s_wait_samplecnt"
-	// OpSWaitStorecnt is s_wait_storecnt.
+
+	// OpSWaitStorecnt is s_wait_storecnt. It changes no register and no memory.
 	OpSWaitStorecnt isa.Op = "s_wait_storecnt"
-	// OpSWaitStorecntDscnt is s_wait_storecnt_dscnt.
+
+	// OpSWaitStorecntDscnt is s_wait_storecnt_dscnt. It changes no register and no
+	// memory.
 	OpSWaitStorecntDscnt isa.Op = "s_wait_storecnt_dscnt"
-	// OpSWaitXcnt is s_wait_xcnt.
+
+	// OpSWaitXcnt is s_wait_xcnt. It changes no register and no memory.
 	OpSWaitXcnt isa.Op = "s_wait_xcnt"
-	// OpSWaitcnt is s_waitcnt.
+
+	// OpSWaitcnt is s_waitcnt. It changes no register and no memory.
 	OpSWaitcnt isa.Op = "s_waitcnt"
-	// OpSWaitcntDepctr is s_waitcnt_depctr, also called s_wait_alu.
+
+	// OpSWaitcntDepctr is s_waitcnt_depctr, also called s_wait_alu. It changes no
+	// register and no memory.
 	OpSWaitcntDepctr isa.Op = "s_waitcnt_depctr"
-	// OpVAddU32 is v_add_u32, also called v_add_nc_u32.
+
+	// OpVAddU32 is v_add_u32, also called v_add_nc_u32:
+	//
+	//   vector d a b: u32
+	//   d = clampable_add(a, b)
 	OpVAddU32 isa.Op = "v_add_u32"
-	// OpVAndB32 is v_and_b32.
+
+	// OpVAndB32 is v_and_b32:
+	//
+	//   vector d a b: u32
+	//   d = a & b
 	OpVAndB32 isa.Op = "v_and_b32"
-	// OpVBfrevB32 is v_bfrev_b32.
+
+	// OpVBfrevB32 is v_bfrev_b32:
+	//
+	//   vector d a: u32
+	//   d = reverse(a)
 	OpVBfrevB32 isa.Op = "v_bfrev_b32"
-	// OpVCmpEqI32 is v_cmp_eq_i32.
+
+	// OpVCmpEqI32 is v_cmp_eq_i32:
+	//
+	//   vector a b: i32, flag: bool
+	//   flag = a == b
 	OpVCmpEqI32 isa.Op = "v_cmp_eq_i32"
-	// OpVCmpEqU32 is v_cmp_eq_u32.
+
+	// OpVCmpEqU32 is v_cmp_eq_u32:
+	//
+	//   vector a b: u32, flag: bool
+	//   flag = a == b
 	OpVCmpEqU32 isa.Op = "v_cmp_eq_u32"
-	// OpVCmpGeI32 is v_cmp_ge_i32.
+
+	// OpVCmpGeI32 is v_cmp_ge_i32:
+	//
+	//   vector a b: i32, flag: bool
+	//   flag = a >= b
 	OpVCmpGeI32 isa.Op = "v_cmp_ge_i32"
-	// OpVCmpGeU32 is v_cmp_ge_u32.
+
+	// OpVCmpGeU32 is v_cmp_ge_u32:
+	//
+	//   vector a b: u32, flag: bool
+	//   flag = a >= b
 	OpVCmpGeU32 isa.Op = "v_cmp_ge_u32"
-	// OpVCmpGtI32 is v_cmp_gt_i32.
+
+	// OpVCmpGtI32 is v_cmp_gt_i32:
+	//
+	//   vector a b: i32, flag: bool
+	//   flag = a > b
 	OpVCmpGtI32 isa.Op = "v_cmp_gt_i32"
-	// OpVCmpGtU32 is v_cmp_gt_u32.
+
+	// OpVCmpGtU32 is v_cmp_gt_u32:
+	//
+	//   vector a b: u32, flag: bool
+	//   flag = a > b
 	OpVCmpGtU32 isa.Op = "v_cmp_gt_u32"
-	// OpVCmpLeI32 is v_cmp_le_i32.
+
+	// OpVCmpLeI32 is v_cmp_le_i32:
+	//
+	//   vector a b: i32, flag: bool
+	//   flag = a <= b
 	OpVCmpLeI32 isa.Op = "v_cmp_le_i32"
-	// OpVCmpLeU32 is v_cmp_le_u32.
+
+	// OpVCmpLeU32 is v_cmp_le_u32:
+	//
+	//   vector a b: u32, flag: bool
+	//   flag = a <= b
 	OpVCmpLeU32 isa.Op = "v_cmp_le_u32"
-	// OpVCmpLtI32 is v_cmp_lt_i32.
+
+	// OpVCmpLtI32 is v_cmp_lt_i32:
+	//
+	//   vector a b: i32, flag: bool
+	//   flag = a < b
 	OpVCmpLtI32 isa.Op = "v_cmp_lt_i32"
-	// OpVCmpLtU32 is v_cmp_lt_u32.
+
+	// OpVCmpLtU32 is v_cmp_lt_u32:
+	//
+	//   vector a b: u32, flag: bool
+	//   flag = a < b
 	OpVCmpLtU32 isa.Op = "v_cmp_lt_u32"
-	// OpVCmpNeI32 is v_cmp_ne_i32.
+
+	// OpVCmpNeI32 is v_cmp_ne_i32:
+	//
+	//   vector a b: i32, flag: bool
+	//   flag = a != b
 	OpVCmpNeI32 isa.Op = "v_cmp_ne_i32"
-	// OpVCmpNeU32 is v_cmp_ne_u32.
+
+	// OpVCmpNeU32 is v_cmp_ne_u32:
+	//
+	//   vector a b: u32, flag: bool
+	//   flag = a != b
 	OpVCmpNeU32 isa.Op = "v_cmp_ne_u32"
-	// OpVCndmaskB32 is v_cndmask_b32.
+
+	// OpVCndmaskB32 is v_cndmask_b32:
+	//
+	//   vector d a b: u32, c: bool
+	//   d = c ? b : a
 	OpVCndmaskB32 isa.Op = "v_cndmask_b32"
-	// OpVCvtF16F32 is v_cvt_f16_f32.
+
+	// OpVCvtF16F32 is v_cvt_f16_f32:
+	//
+	//   vector T = f16, d: T, a: f32
+	//   d = T(a)
 	OpVCvtF16F32 isa.Op = "v_cvt_f16_f32"
-	// OpVCvtF32F16 is v_cvt_f32_f16.
+
+	// OpVCvtF32F16 is v_cvt_f32_f16:
+	//
+	//   vector T = f32, d: T, a: f16
+	//   d = T(a)
 	OpVCvtF32F16 isa.Op = "v_cvt_f32_f16"
-	// OpVExclusiveScanAndB32 is v_exclusive_scan_and_b32.
+
+	// OpVExclusiveScanAndB32 is v_exclusive_scan_and_b32:
+	//
+	//   vector d a: u32, b: u32
+	//   first = lane & 32
+	//   selected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)
+	//   d = 0xffffffff
+	//   for i in 0..31 {
+	//     value = from_lane(a, first + i)
+	//     if selected[i] { d = d & value }
+	//   }
 	OpVExclusiveScanAndB32 isa.Op = "v_exclusive_scan_and_b32"
-	// OpVExclusiveScanMaxI16 is v_exclusive_scan_max_i16.
+
+	// OpVExclusiveScanMaxI16 is v_exclusive_scan_max_i16:
+	//
+	//   vector d a: i16, b: u32
+	//   first = lane & 32
+	//   selected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)
+	//   d = -32768
+	//   for i in 0..31 {
+	//     value = from_lane(a, first + i)
+	//     if selected[i] { d = max(d, value) }
+	//   }
 	OpVExclusiveScanMaxI16 isa.Op = "v_exclusive_scan_max_i16"
-	// OpVExclusiveScanMaxI32 is v_exclusive_scan_max_i32.
+
+	// OpVExclusiveScanMaxI32 is v_exclusive_scan_max_i32:
+	//
+	//   vector d a: i32, b: u32
+	//   first = lane & 32
+	//   selected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)
+	//   d = -2147483648
+	//   for i in 0..31 {
+	//     value = from_lane(a, first + i)
+	//     if selected[i] { d = max(d, value) }
+	//   }
 	OpVExclusiveScanMaxI32 isa.Op = "v_exclusive_scan_max_i32"
-	// OpVExclusiveScanMaxU16 is v_exclusive_scan_max_u16.
+
+	// OpVExclusiveScanMaxU16 is v_exclusive_scan_max_u16:
+	//
+	//   vector d a: u16, b: u32
+	//   first = lane & 32
+	//   selected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)
+	//   d = 0
+	//   for i in 0..31 {
+	//     value = from_lane(a, first + i)
+	//     if selected[i] { d = max(d, value) }
+	//   }
 	OpVExclusiveScanMaxU16 isa.Op = "v_exclusive_scan_max_u16"
-	// OpVExclusiveScanMaxU32 is v_exclusive_scan_max_u32.
+
+	// OpVExclusiveScanMaxU32 is v_exclusive_scan_max_u32:
+	//
+	//   vector d a: u32, b: u32
+	//   first = lane & 32
+	//   selected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)
+	//   d = 0
+	//   for i in 0..31 {
+	//     value = from_lane(a, first + i)
+	//     if selected[i] { d = max(d, value) }
+	//   }
 	OpVExclusiveScanMaxU32 isa.Op = "v_exclusive_scan_max_u32"
-	// OpVExclusiveScanMinI16 is v_exclusive_scan_min_i16.
+
+	// OpVExclusiveScanMinI16 is v_exclusive_scan_min_i16:
+	//
+	//   vector d a: i16, b: u32
+	//   first = lane & 32
+	//   selected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)
+	//   d = 32767
+	//   for i in 0..31 {
+	//     value = from_lane(a, first + i)
+	//     if selected[i] { d = min(d, value) }
+	//   }
 	OpVExclusiveScanMinI16 isa.Op = "v_exclusive_scan_min_i16"
-	// OpVExclusiveScanMinI32 is v_exclusive_scan_min_i32.
+
+	// OpVExclusiveScanMinI32 is v_exclusive_scan_min_i32:
+	//
+	//   vector d a: i32, b: u32
+	//   first = lane & 32
+	//   selected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)
+	//   d = 2147483647
+	//   for i in 0..31 {
+	//     value = from_lane(a, first + i)
+	//     if selected[i] { d = min(d, value) }
+	//   }
 	OpVExclusiveScanMinI32 isa.Op = "v_exclusive_scan_min_i32"
-	// OpVExclusiveScanMinU16 is v_exclusive_scan_min_u16.
+
+	// OpVExclusiveScanMinU16 is v_exclusive_scan_min_u16:
+	//
+	//   vector d a: u16, b: u32
+	//   first = lane & 32
+	//   selected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)
+	//   d = 0xffff
+	//   for i in 0..31 {
+	//     value = from_lane(a, first + i)
+	//     if selected[i] { d = min(d, value) }
+	//   }
 	OpVExclusiveScanMinU16 isa.Op = "v_exclusive_scan_min_u16"
-	// OpVExclusiveScanMinU32 is v_exclusive_scan_min_u32.
+
+	// OpVExclusiveScanMinU32 is v_exclusive_scan_min_u32:
+	//
+	//   vector d a: u32, b: u32
+	//   first = lane & 32
+	//   selected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)
+	//   d = 0xffffffff
+	//   for i in 0..31 {
+	//     value = from_lane(a, first + i)
+	//     if selected[i] { d = min(d, value) }
+	//   }
 	OpVExclusiveScanMinU32 isa.Op = "v_exclusive_scan_min_u32"
-	// OpVExclusiveScanOrB32 is v_exclusive_scan_or_b32.
+
+	// OpVExclusiveScanOrB32 is v_exclusive_scan_or_b32:
+	//
+	//   vector d a: u32, b: u32
+	//   first = lane & 32
+	//   selected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)
+	//   d = 0
+	//   for i in 0..31 {
+	//     value = from_lane(a, first + i)
+	//     if selected[i] { d = d | value }
+	//   }
 	OpVExclusiveScanOrB32 isa.Op = "v_exclusive_scan_or_b32"
-	// OpVExclusiveScanSumI32 is v_exclusive_scan_sum_i32.
+
+	// OpVExclusiveScanSumI32 is v_exclusive_scan_sum_i32:
+	//
+	//   vector d a: i32, b: u32
+	//   first = lane & 32
+	//   selected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)
+	//   d = 0
+	//   for i in 0..31 {
+	//     value = from_lane(a, first + i)
+	//     if selected[i] { d = clamp ? saturating_add(d, value) : d + value }
+	//   }
 	OpVExclusiveScanSumI32 isa.Op = "v_exclusive_scan_sum_i32"
-	// OpVExclusiveScanSumU32 is v_exclusive_scan_sum_u32.
+
+	// OpVExclusiveScanSumU32 is v_exclusive_scan_sum_u32:
+	//
+	//   vector d a: u32, b: u32
+	//   first = lane & 32
+	//   selected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)
+	//   d = 0
+	//   for i in 0..31 {
+	//     value = from_lane(a, first + i)
+	//     if selected[i] { d = clamp ? saturating_add(d, value) : d + value }
+	//   }
 	OpVExclusiveScanSumU32 isa.Op = "v_exclusive_scan_sum_u32"
-	// OpVExclusiveScanXorB32 is v_exclusive_scan_xor_b32.
+
+	// OpVExclusiveScanXorB32 is v_exclusive_scan_xor_b32:
+	//
+	//   vector d a: u32, b: u32
+	//   first = lane & 32
+	//   selected = b & u32(exec >> first) & ((1 << (lane & 31)) - 1)
+	//   d = 0
+	//   for i in 0..31 {
+	//     value = from_lane(a, first + i)
+	//     if selected[i] { d = d ^ value }
+	//   }
 	OpVExclusiveScanXorB32 isa.Op = "v_exclusive_scan_xor_b32"
-	// OpVExpBf16 is v_exp_bf16.
+
+	// OpVExpBf16 is v_exp_bf16:
+	//
+	//   vector d a: bf16
+	//   d = exp2(a)
 	OpVExpBf16 isa.Op = "v_exp_bf16"
-	// OpVLogBf16 is v_log_bf16.
+
+	// OpVLogBf16 is v_log_bf16:
+	//
+	//   vector d a: bf16
+	//   d = log2(a)
 	OpVLogBf16 isa.Op = "v_log_bf16"
-	// OpVLshlrevB32 is v_lshlrev_b32.
+
+	// OpVLshlrevB32 is v_lshlrev_b32:
+	//
+	//   vector d a b: u32
+	//   d = shifted_value() << shift_count()
 	OpVLshlrevB32 isa.Op = "v_lshlrev_b32"
-	// OpVLshrrevB32 is v_lshrrev_b32.
+
+	// OpVLshrrevB32 is v_lshrrev_b32:
+	//
+	//   vector d a b: u32
+	//   d = shifted_value() >> shift_count()
 	OpVLshrrevB32 isa.Op = "v_lshrrev_b32"
-	// OpVMax3F16 is v_max3_f16, also called v_max3_num_f16.
+
+	// OpVMax3F16 is v_max3_f16, also called v_max3_num_f16:
+	//
+	//   vector T = f16, d a b c: T
+	//   d = max(max(a, b), c)
 	OpVMax3F16 isa.Op = "v_max3_f16"
-	// OpVMax3F32 is v_max3_f32, also called v_max3_num_f32.
+
+	// OpVMax3F32 is v_max3_f32, also called v_max3_num_f32:
+	//
+	//   vector T = f32, d a b c: T
+	//   d = max(max(a, b), c)
 	OpVMax3F32 isa.Op = "v_max3_f32"
-	// OpVMaxF16 is v_max_f16, also called v_max_num_f16.
+
+	// OpVMaxF16 is v_max_f16, also called v_max_num_f16:
+	//
+	//   vector T = f16, d a b: T
+	//   d = max(a, b)
 	OpVMaxF16 isa.Op = "v_max_f16"
-	// OpVMaxF32 is v_max_f32, also called v_max_num_f32.
+
+	// OpVMaxF32 is v_max_f32, also called v_max_num_f32:
+	//
+	//   vector T = f32, d a b: T
+	//   d = max(a, b)
 	OpVMaxF32 isa.Op = "v_max_f32"
-	// OpVMaxF64 is v_max_f64.
+
+	// OpVMaxF64 is v_max_f64:
+	//
+	//   vector T = f64, d a b: T
+	//   d = max(a, b)
 	OpVMaxF64 isa.Op = "v_max_f64"
-	// OpVMaxNumF64 is v_max_num_f64.
+
+	// OpVMaxNumF64 is v_max_num_f64:
+	//
+	//   vector T = f64, d a b: T
+	//   d = max(a, b)
 	OpVMaxNumF64 isa.Op = "v_max_num_f64"
-	// OpVMinF16 is v_min_f16, also called v_min_num_f16.
+
+	// OpVMinF16 is v_min_f16, also called v_min_num_f16:
+	//
+	//   vector T = f16, d a b: T
+	//   d = min(a, b)
 	OpVMinF16 isa.Op = "v_min_f16"
-	// OpVMinF32 is v_min_f32, also called v_min_num_f32.
+
+	// OpVMinF32 is v_min_f32, also called v_min_num_f32:
+	//
+	//   vector T = f32, d a b: T
+	//   d = min(a, b)
 	OpVMinF32 isa.Op = "v_min_f32"
-	// OpVMinmaxF32 is v_minmax_f32, also called v_minmax_num_f32.
+
+	// OpVMinmaxF32 is v_minmax_f32, also called v_minmax_num_f32:
+	//
+	//   vector T = f32, d a b c: T
+	//   d = max(min(a, b), c)
 	OpVMinmaxF32 isa.Op = "v_minmax_f32"
-	// OpVMovB16 is v_mov_b16.
+
+	// OpVMovB16 is v_mov_b16:
+	//
+	//   vector d a: u16
+	//   d = a
 	OpVMovB16 isa.Op = "v_mov_b16"
-	// OpVMovB32 is v_mov_b32.
+
+	// OpVMovB32 is v_mov_b32:
+	//
+	//   vector d a: u32
+	//   d = a
 	OpVMovB32 isa.Op = "v_mov_b32"
-	// OpVMovB64 is v_mov_b64.
+
+	// OpVMovB64 is v_mov_b64:
+	//
+	//   vector d a: u64
+	//   d = a
 	OpVMovB64 isa.Op = "v_mov_b64"
-	// OpVMulF32 is v_mul_f32.
+
+	// OpVMulF32 is v_mul_f32:
+	//
+	//   vector T = f32, d a b: T
+	//   d = a * b
 	OpVMulF32 isa.Op = "v_mul_f32"
-	// OpVNop is v_nop.
+
+	// OpVNop is v_nop. It changes no register and no memory.
 	OpVNop isa.Op = "v_nop"
-	// OpVOrB32 is v_or_b32.
+
+	// OpVOrB32 is v_or_b32:
+	//
+	//   vector d a b: u32
+	//   d = a | b
 	OpVOrB32 isa.Op = "v_or_b32"
-	// OpVPkMax3NumF16 is v_pk_max3_num_f16.
+
+	// OpVPkMax3NumF16 is v_pk_max3_num_f16:
+	//
+	//   packed T = f16, d a b c: T
+	//   d = max(max(a, b), c)
 	OpVPkMax3NumF16 isa.Op = "v_pk_max3_num_f16"
-	// OpVPkMaxF16 is v_pk_max_f16, also called v_pk_max_num_f16.
+
+	// OpVPkMaxF16 is v_pk_max_f16, also called v_pk_max_num_f16:
+	//
+	//   packed T = f16, d a b: T
+	//   d = max(a, b)
 	OpVPkMaxF16 isa.Op = "v_pk_max_f16"
-	// OpVPkMaxNumBf16 is v_pk_max_num_bf16.
+
+	// OpVPkMaxNumBf16 is v_pk_max_num_bf16:
+	//
+	//   packed T = bf16, d a b: T
+	//   d = max(a, b)
 	OpVPkMaxNumBf16 isa.Op = "v_pk_max_num_bf16"
-	// OpVReadfirstlaneB32 is v_readfirstlane_b32.
+
+	// OpVReadfirstlaneB32 is v_readfirstlane_b32:
+	//
+	//   scalar d a: u32
+	//   d = a
 	OpVReadfirstlaneB32 isa.Op = "v_readfirstlane_b32"
-	// OpVReadlaneB32 is v_readlane_b32.
+
+	// OpVReadlaneB32 is v_readlane_b32:
+	//
+	//   vector d a b: u32
+	//   d = from_lane(a, b)
 	OpVReadlaneB32 isa.Op = "v_readlane_b32"
-	// OpVSqrtBf16 is v_sqrt_bf16.
+
+	// OpVSqrtBf16 is v_sqrt_bf16:
+	//
+	//   vector d a: bf16
+	//   d = sqrt(a)
 	OpVSqrtBf16 isa.Op = "v_sqrt_bf16"
-	// OpVXorB32 is v_xor_b32.
+
+	// OpVXorB32 is v_xor_b32:
+	//
+	//   vector d a b: u32
+	//   d = a ^ b
 	OpVXorB32 isa.Op = "v_xor_b32"
 )
 

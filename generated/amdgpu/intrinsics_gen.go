@@ -89,6 +89,8 @@ const (
 	//   i32 @llvm.amdgcn.exclusive.scan.and.b32(i32, i32)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// It is computed by [OpVExclusiveScanAndB32].
 	IntrinsicAmdgcnExclusiveScanAndB32 IntrinsicID = iota + 1
 
 	// IntrinsicAmdgcnExclusiveScanMaxI16 is:
@@ -96,6 +98,8 @@ const (
 	//   i16 @llvm.amdgcn.exclusive.scan.max.i16(i16, i32)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// It is computed by [OpVExclusiveScanMaxI16].
 	IntrinsicAmdgcnExclusiveScanMaxI16
 
 	// IntrinsicAmdgcnExclusiveScanMaxI32 is:
@@ -103,6 +107,8 @@ const (
 	//   i32 @llvm.amdgcn.exclusive.scan.max.i32(i32, i32)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// It is computed by [OpVExclusiveScanMaxI32].
 	IntrinsicAmdgcnExclusiveScanMaxI32
 
 	// IntrinsicAmdgcnExclusiveScanMaxU16 is:
@@ -110,6 +116,8 @@ const (
 	//   i16 @llvm.amdgcn.exclusive.scan.max.u16(i16, i32)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// It is computed by [OpVExclusiveScanMaxU16].
 	IntrinsicAmdgcnExclusiveScanMaxU16
 
 	// IntrinsicAmdgcnExclusiveScanMaxU32 is:
@@ -117,6 +125,8 @@ const (
 	//   i32 @llvm.amdgcn.exclusive.scan.max.u32(i32, i32)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// It is computed by [OpVExclusiveScanMaxU32].
 	IntrinsicAmdgcnExclusiveScanMaxU32
 
 	// IntrinsicAmdgcnExclusiveScanMinI16 is:
@@ -124,6 +134,8 @@ const (
 	//   i16 @llvm.amdgcn.exclusive.scan.min.i16(i16, i32)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// It is computed by [OpVExclusiveScanMinI16].
 	IntrinsicAmdgcnExclusiveScanMinI16
 
 	// IntrinsicAmdgcnExclusiveScanMinI32 is:
@@ -131,6 +143,8 @@ const (
 	//   i32 @llvm.amdgcn.exclusive.scan.min.i32(i32, i32)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// It is computed by [OpVExclusiveScanMinI32].
 	IntrinsicAmdgcnExclusiveScanMinI32
 
 	// IntrinsicAmdgcnExclusiveScanMinU16 is:
@@ -138,6 +152,8 @@ const (
 	//   i16 @llvm.amdgcn.exclusive.scan.min.u16(i16, i32)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// It is computed by [OpVExclusiveScanMinU16].
 	IntrinsicAmdgcnExclusiveScanMinU16
 
 	// IntrinsicAmdgcnExclusiveScanMinU32 is:
@@ -145,6 +161,8 @@ const (
 	//   i32 @llvm.amdgcn.exclusive.scan.min.u32(i32, i32)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// It is computed by [OpVExclusiveScanMinU32].
 	IntrinsicAmdgcnExclusiveScanMinU32
 
 	// IntrinsicAmdgcnExclusiveScanOrB32 is:
@@ -152,6 +170,8 @@ const (
 	//   i32 @llvm.amdgcn.exclusive.scan.or.b32(i32, i32)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// It is computed by [OpVExclusiveScanOrB32].
 	IntrinsicAmdgcnExclusiveScanOrB32
 
 	// IntrinsicAmdgcnExclusiveScanSumI32 is:
@@ -159,6 +179,8 @@ const (
 	//   i32 @llvm.amdgcn.exclusive.scan.sum.i32(i32, i32, i1 immarg)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// It is computed by [OpVExclusiveScanSumI32].
 	IntrinsicAmdgcnExclusiveScanSumI32
 
 	// IntrinsicAmdgcnExclusiveScanSumU32 is:
@@ -166,6 +188,8 @@ const (
 	//   i32 @llvm.amdgcn.exclusive.scan.sum.u32(i32, i32, i1 immarg)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// It is computed by [OpVExclusiveScanSumU32].
 	IntrinsicAmdgcnExclusiveScanSumU32
 
 	// IntrinsicAmdgcnExclusiveScanXorB32 is:
@@ -173,26 +197,36 @@ const (
 	//   i32 @llvm.amdgcn.exclusive.scan.xor.b32(i32, i32)
 	//
 	// It needs target feature exclusive-scan-insts.
+	//
+	// It is computed by [OpVExclusiveScanXorB32].
 	IntrinsicAmdgcnExclusiveScanXorB32
 
 	// IntrinsicAmdgcnMovDpp is:
 	//
 	//   T0:anyint @llvm.amdgcn.mov.dpp(T0, i32 immarg, i32 immarg, i32 immarg, i1 immarg)
+	//
+	// It is computed by [OpVMovB32].
 	IntrinsicAmdgcnMovDpp
 
 	// IntrinsicAmdgcnReadfirstlane is:
 	//
 	//   T0:any @llvm.amdgcn.readfirstlane(T0)
+	//
+	// It is computed by [OpVReadfirstlaneB32].
 	IntrinsicAmdgcnReadfirstlane
 
 	// IntrinsicAmdgcnUpdateDpp is:
 	//
 	//   T0:any @llvm.amdgcn.update.dpp(T0, T0, i32 immarg, i32 immarg, i32 immarg, i1 immarg)
+	//
+	// It is computed by [OpVMovB32] or [OpVMovB64].
 	IntrinsicAmdgcnUpdateDpp
 
 	// IntrinsicBitreverse is:
 	//
 	//   T0:anyint @llvm.bitreverse(T0)
+	//
+	// It is computed by [OpSBrevB32] or [OpSBrevB64] or [OpVBfrevB32].
 	IntrinsicBitreverse
 
 	// IntrinsicFabs is:
@@ -203,11 +237,16 @@ const (
 	// IntrinsicMaximumnum is:
 	//
 	//   T0:anyfloat @llvm.maximumnum(T0, T0)
+	//
+	// It is computed by [OpVMax3F16] or [OpVMax3F32].
 	IntrinsicMaximumnum
 
 	// IntrinsicMaxnum is:
 	//
 	//   T0:anyfloat @llvm.maxnum(T0, T0)
+	//
+	// It is computed by [OpVMaxF16] or [OpVMaxF32] or [OpVMaxF64] or
+	// [OpVMaxNumF64] or [OpVPkMaxF16] or [OpVPkMaxNumBf16].
 	IntrinsicMaxnum
 
 	// IntrinsicMinimumnum is:
@@ -218,6 +257,8 @@ const (
 	// IntrinsicMinnum is:
 	//
 	//   T0:anyfloat @llvm.minnum(T0, T0)
+	//
+	// It is computed by [OpVMinF16] or [OpVMinF32].
 	IntrinsicMinnum
 )
 

@@ -13,9 +13,9 @@ import (
 	"sync"
 )
 
-// Operations returns the meaning of each operation that has one, in the order
-// of their names: tdgen's own, and those that this package's definitions add
-// or change.
+// Operations returns the semantics of each operation that has some, in the
+// order of their names: tdgen's own, and those that this package's definitions
+// add or change.
 func Operations() []engine.Operation {
 	return slices.Clone(tdOperations())
 }
@@ -225,10 +225,8 @@ var tdOperationsCache struct {
 
 func tdOperations() []engine.Operation {
 	tdOperationsCache.Do(func() {
-		list := semantics.With(tdOwnOperations)
+		list := semantics.With(nil)
 		tdOperationsCache.list = list
 	})
 	return tdOperationsCache.list
 }
-
-var tdOwnOperations = []engine.Operation{}

@@ -1,12 +1,14 @@
-// Gensemantics writes generated/semantics from the built-in definitions. It
-// imports nothing that is generated, so it can restore a deleted folder.
+// Gensemantics writes generated/semantics and generated/ops from the built-in definitions.
+// It imports nothing that is generated, so it can restore a deleted folder.
 package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
+	"path/filepath"
 
 	"github.com/tdgen/tdgen/internal/emit/output"
 	emit "github.com/tdgen/tdgen/internal/emit/semantics"
@@ -15,7 +17,7 @@ import (
 )
 
 func main() {
-	dir := flag.String("o", "generated/semantics", "the package's `DIRECTORY`")
+	dir := flag.String("o", "generated/semantics", "the `DIRECTORY` of package semantics; package ops goes beside it")
 	check := flag.Bool("check", false, "write nothing; print a diff and fail if the package is not up to date")
 	flag.Parse()
 	log.SetFlags(0)
@@ -33,10 +35,21 @@ func run(dir string, check bool) error {
 	if err != nil {
 		return err
 	}
-	files, err := emit.Builtin(set)
+	if err := set.Check(set.Operations); err != nil {
+		return err
+	}
+	listing, err := emit.Builtin(set.Operations)
 	if err != nil {
 		return err
 	}
+	ops, err := emit.Ops("ops", set.Operations)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(dir, listing, check), write(filepath.Join(dir, "..", "ops"), ops, check))
+}
+
+func write(dir string, files map[string][]byte, check bool) error {
 	changes, err := output.Plan(dir, files)
 	switch {
 	case err != nil:

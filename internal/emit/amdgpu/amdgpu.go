@@ -5,10 +5,13 @@ package amdgpu
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/emit/functions"
 	"github.com/tdgen/tdgen/internal/emit/gosrc"
 	"github.com/tdgen/tdgen/internal/emit/output"
 	"github.com/tdgen/tdgen/internal/emit/semantics"
 	"github.com/tdgen/tdgen/internal/extract/model"
+	extracted "github.com/tdgen/tdgen/internal/extract/semantics"
 )
 
 const (
@@ -28,7 +31,12 @@ func Files(opts Options, m *model.Model, behaviour *model.Behaviour) (map[string
 	if err := m.RequireFit(behaviour); err != nil {
 		return nil, err
 	}
-	g := newGenerator(m)
+	g, set := newGenerator(m), functions.NewSet(functions.OwnPrefix)
+	g.functions = semantics.PureFunctions(set, behaviour.Own)
+	for _, op := range behaviour.Semantics {
+		g.semantics[isa.Op(op.Op)] = op
+	}
+	own := semantics.Listing{Operations: behaviour.Own, Prefix: "tdOwn", InSource: opts.FileName != ""}
 	parts := []output.Part{
 		{Name: "processors", Emit: g.emitProcessors},
 		{Name: "builtins", Emit: g.emitBuiltins},
@@ -36,15 +44,15 @@ func Files(opts Options, m *model.Model, behaviour *model.Behaviour) (map[string
 		{Name: "instructions", Emit: g.emitInstructions},
 		{Name: "encodings", Emit: g.emitEncodings},
 		{Name: "layouts", Emit: g.emitLayouts},
-		{Name: "semantics", Emit: func(f *jen.File) { emitSemantics(f, behaviour) }},
+		{Name: "semantics", Emit: func(f *jen.File) { emitSemantics(f, behaviour, own) }},
 	}
 	if set := behaviour.Patterns; set != nil {
 		parts = append(parts, output.Part{Name: "lowering", Emit: func(f *jen.File) { emitLowering(f, set) }})
 	}
-	return output.Package{
-		Name: opts.Package, FileName: opts.FileName, Doc: packageDoc(opts.Package, m), Parts: parts,
-		Imports: []string{catalogPath, isaPath, runtimePath + "lower", semantics.WavePath, semantics.ALUPath, semantics.EnginePath, builtinSemanticsPath},
-	}.Render()
+	return set.Render(output.Package{
+		Name: opts.Package, FileName: opts.FileName, Doc: packageDoc(opts.Package, m), Parts: parts, Texts: own.Texts(),
+		Imports: []string{catalogPath, isaPath, runtimePath + "lower", semantics.WavePath, functions.ALUPath, semantics.EnginePath, builtinSemanticsPath},
+	}, g.functions)
 }
 
 // FunctionParts returns the parts that list a model's builtins and intrinsics,
@@ -64,6 +72,9 @@ type generator struct {
 	positions     positions
 	functionsOnly bool // the package has no Instruction for an intrinsic to link to
 
+	semantics map[isa.Op]*extracted.Operation
+	functions []*functions.Function // of the package's own semantics
+
 	builtinIDs, intrinsicIDs map[string]string // the constants, by the names that they stand for
 }
 
@@ -76,7 +87,7 @@ func newGenerator(m *model.Model) *generator {
 		intrinsics = append(intrinsics, i.Name)
 	}
 	return &generator{
-		Model: m, positions: namePositions(&m.Set.Tables),
+		Model: m, semantics: map[isa.Op]*extracted.Operation{}, positions: namePositions(&m.Set.Tables),
 		builtinIDs: readableNames(builtinNaming, builtins), intrinsicIDs: readableNames(intrinsicNaming, intrinsics),
 	}
 }

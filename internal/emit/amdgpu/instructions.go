@@ -3,13 +3,11 @@ package amdgpu
 import (
 	"math"
 	"reflect"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgen/tdgen/gen/catalog"
 	"github.com/tdgen/tdgen/internal/emit/gosrc"
-	"github.com/tdgen/tdgen/internal/extract/model"
 )
 
 func (g *generator) emitInstructions(f *jen.File) {
@@ -22,7 +20,7 @@ func (g *generator) emitInstructions(f *jen.File) {
 	var rows []gosrc.Literal
 	for _, inst := range g.Instructions {
 		name := opNaming.Identifier(string(inst.Op))
-		constants = append(constants, gosrc.Comment(opDoc(name, inst)).Line().Id(name).Qual(isaPath, "Op").Op("=").Lit(string(inst.Op)))
+		constants = append(constants, jen.Line().Add(gosrc.Comment(g.opDoc(name, inst))).Line().Id(name).Qual(isaPath, "Op").Op("=").Lit(string(inst.Op)))
 		var intrinsics []string
 		for _, i := range inst.Intrinsics {
 			intrinsics = append(intrinsics, g.intrinsicIDs[i.Name])
@@ -31,7 +29,7 @@ func (g *generator) emitInstructions(f *jen.File) {
 		rows = append(rows, gosrc.Literal{Code: gosrc.Lines(append([]gosrc.Literal{gosrc.Keyed("Instruction", value)}, linkField("Intrinsic", intrinsics)...))})
 	}
 	if len(constants) > 0 {
-		f.Add(gosrc.Commentf("The operations. Each is the same in all encodings and on all processors, as [isa.Inst.Op] returns it."))
+		f.Add(gosrc.Commentf(opsDoc))
 		f.Const().Defs(constants...)
 	}
 	f.Line()
@@ -52,15 +50,6 @@ func variantRow(w *gosrc.LiteralWriter, v catalog.Variant) gosrc.Literal {
 		fields = append(fields, gosrc.Keyed("Encodings", gosrc.Literal{Code: jen.Index().Qual(catalogPath, "Encoding").Add(gosrc.Lines(encodings))}))
 	}
 	return gosrc.Literal{Code: jen.Values(gosrc.Codes(fields)...), Width: math.MaxInt16} // too wide to share a line
-}
-
-func opDoc(name string, inst *model.Instruction) string {
-	mnemonics := inst.Mnemonics()
-	doc := name + " is " + mnemonics[0]
-	if len(mnemonics) > 1 && len(mnemonics) <= 4 {
-		doc += ", also called " + strings.Join(mnemonics[1:], " or ")
-	}
-	return gosrc.Wrap(doc + ".")
 }
 
 func emitInstructionAPI(f *jen.File) {

@@ -27,7 +27,7 @@ func (g *generator) emitIntrinsics(f *jen.File) {
 		}
 		l.rows = append(l.rows, listed{
 			name:  i.Name,
-			doc:   declarationDoc(g.intrinsicIDs[i.Name], i.String(), i.Features),
+			doc:   g.intrinsicDoc(i),
 			value: gosrc.Literal{Code: jen.Qual(catalogPath, "Intrinsic").Add(gosrc.Lines(w.Fields(reflect.ValueOf(i.Intrinsic))))},
 			links: linkField("Builtin", builtins),
 		})

@@ -60,13 +60,10 @@ func (l listing) emit(f *jen.File, methods func()) {
 }
 
 func (l listing) emitTable(f *jen.File, table string) {
-	var constants, lasting []jen.Code
+	var constants []jen.Code
 	rows := []gosrc.Literal{{Code: jen.Lit(0).Op(":").Values()}}
 	for i, row := range l.rows {
 		name := l.names[row.name]
-		if id := l.Identifier(row.name); id != name {
-			lasting = append(lasting, gosrc.Commentf("%s is [%s].", id, name).Line().Id(id).Op("=").Id(name))
-		}
 		constant := gosrc.Comment(row.doc).Line().Id(name)
 		if i == 0 {
 			constant.Id(l.Kind + "ID").Op("=").Iota().Op("+").Lit(1)
@@ -80,10 +77,6 @@ func (l listing) emitTable(f *jen.File, table string) {
 	if len(constants) > 0 {
 		f.Add(gosrc.Commentf("The %ss.", strings.ToLower(l.Kind)))
 		f.Const().Defs(constants...)
-	}
-	if len(lasting) > 0 {
-		f.Add(gosrc.Commentf("These names with a hash stay the same, whatever other %ss are added.", strings.ToLower(l.Kind)))
-		f.Const().Defs(lasting...)
 	}
 	f.Line()
 	f.Var().Id(table).Op("=").Index(jen.Op("...")).Id(l.Kind).Add(gosrc.Lines(rows))

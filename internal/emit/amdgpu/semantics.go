@@ -11,12 +11,12 @@ import (
 const builtinSemanticsPath = "github.com/tdgen/tdgen/generated/semantics"
 
 // emitSemantics writes the typed scans, and the operations that differ from the built-in ones.
-func emitSemantics(f *jen.File, behaviour *model.Behaviour) {
+func emitSemantics(f *jen.File, behaviour *model.Behaviour, own semantics.Listing) {
 	engineOperation := func() *jen.Statement { return jen.Qual(semantics.EnginePath, "Operation") }
 	wave := func(name string) *jen.Statement { return jen.Qual(semantics.WavePath, name) }
 	all := func() *jen.Statement { return jen.Id("tdOperations").Call() }
 
-	f.Add(gosrc.Commentf("Operations returns the meaning of each operation that has one, in the order of their names: " +
+	f.Add(gosrc.Commentf("Operations returns the semantics of each operation that has some, in the order of their names: " +
 		"tdgen's own, and those that this package's definitions add or change."))
 	f.Func().Id("Operations").Params().Index().Add(engineOperation()).Block(jen.Return(jen.Qual("slices", "Clone").Call(all())))
 
@@ -31,8 +31,5 @@ func emitSemantics(f *jen.File, behaviour *model.Behaviour) {
 		}
 	}
 
-	semantics.EmitLazyList(f, "tdOperations", jen.Id("list").Op(":=").Qual(builtinSemanticsPath, "With").Call(jen.Id("tdOwnOperations")))
-	table := semantics.NewTable("td")
-	f.Line().Var().Id("tdOwnOperations").Op("=").Add(table.Rows(behaviour.Own))
-	table.EmitShared(f)
+	semantics.EmitLazyList(f, "tdOperations", jen.Id("list").Op(":=").Qual(builtinSemanticsPath, "With").Call(own.Emit(f)))
 }

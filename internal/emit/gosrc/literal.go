@@ -203,3 +203,17 @@ func TypeOf(t reflect.Type) *jen.Statement {
 	}
 	return jen.Id(t.Name())
 }
+
+// Paragraphs writes a string with each of its lines on one of the source's.
+func Paragraphs(text string) jen.Code {
+	sum := jen.Null()
+	// A sum is a tree as deep as it is long, and Go's parser limits depth.
+	const maxTerms = 200
+	for i, line := range strings.SplitAfterN(text, "\n", maxTerms) {
+		if i > 0 {
+			sum.Op("+").Line()
+		}
+		sum.Lit(line)
+	}
+	return sum
+}

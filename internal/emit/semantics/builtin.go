@@ -1,10 +1,6 @@
 package semantics
 
 import (
-	"maps"
-	"slices"
-	"strings"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgen/tdgen/internal/emit/gosrc"
@@ -12,39 +8,21 @@ import (
 	"github.com/tdgen/tdgen/internal/extract/semantics"
 )
 
-// Builtin returns the source of the package of the built-in operations, by base
-// name. It has a file for each file of records.
-func Builtin(set *semantics.Set) (map[string][]byte, error) {
-	if err := set.Check(set.Operations); err != nil {
-		return nil, err
-	}
-	families := map[string][]*semantics.Operation{}
-	for _, op := range set.Operations {
-		families[fileOf(op)] = append(families[fileOf(op)], op)
-	}
-	table := NewTable("the")
-	table.namesFiles = true
-	var variables []gosrc.Literal
-	var parts []output.Part
-	for _, file := range slices.Sorted(maps.Keys(families)) {
-		family := strings.TrimPrefix(strings.TrimSuffix(file, ".td"), "Semantics")
-		variable, rows := "of"+gosrc.Capitalised(family), table.Rows(families[file])
-		variables = append(variables, gosrc.Identifier(variable))
-		parts = append(parts, output.Part{Name: strings.ToLower(family), Emit: func(f *jen.File) { f.Var().Id(variable).Op("=").Add(rows) }})
-	}
+// Builtin returns the source of the package that gives the engine the built-in operations, by base name.
+func Builtin(checked []*semantics.Operation) (map[string][]byte, error) {
+	listing := Listing{Operations: checked, Prefix: "builtin"}
 	return output.Package{
 		Name: "semantics",
-		Doc: gosrc.Wrap("Package semantics holds the meaning of each operation that tdgen can execute, for package engine.\n\n" +
-			"They attach by operation, so they serve the tables of any AMDGPU package that tdgen generates."),
-		Imports: []string{EnginePath, WavePath, ALUPath},
-		Parts: append([]output.Part{
-			{Name: "semantics", Emit: func(f *jen.File) { emitLists(f, variables) }},
-			{Name: "shared", Emit: table.EmitShared},
-		}, parts...),
+		Doc: gosrc.Wrap("Package semantics holds each operation that tdgen can execute, for package engine.\n\n" +
+			"They attach by operation, so they serve the tables of any AMDGPU package that tdgen generates. " +
+			"Package [" + OpsPath + "] has the pure ones as Go functions."),
+		Imports: []string{EnginePath, WavePath, aluPath, isaPath},
+		Parts:   []output.Part{{Name: "semantics", Emit: func(f *jen.File) { emitLists(f, listing) }}},
+		Texts:   listing.Texts(),
 	}.Render()
 }
 
-func emitLists(f *jen.File, families []gosrc.Literal) {
+func emitLists(f *jen.File, listing Listing) {
 	operation := func() *jen.Statement { return jen.Qual(EnginePath, "Operation") }
 
 	f.Add(gosrc.Commentf("Operations returns the built-in operations, in the order of their names."))
@@ -70,11 +48,7 @@ func emitLists(f *jen.File, families []gosrc.Literal) {
 		jen.Return(jen.Qual("cmp", "Compare").Call(jen.Id("a").Dot("Op"), jen.Id("b").Dot("Op"))),
 	).Line()
 
-	EmitLazyList(f, "sorted",
-		jen.Id("families").Op(":=").Index().Index().Add(operation()).Add(gosrc.Lines(families)),
-		jen.Id("list").Op(":=").Qual("slices", "Concat").Call(jen.Id("families").Op("...")),
-		jen.Qual("slices", "SortFunc").Call(jen.Id("list"), jen.Id("byName")),
-	)
+	EmitLazyList(f, "sorted", jen.Id("list").Op(":=").Add(listing.Emit(f)))
 }
 
 // EmitLazyList writes a function that returns a list of operations. The first

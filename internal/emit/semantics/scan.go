@@ -31,9 +31,9 @@ func step(p *lang.Primitive) *jen.Statement {
 	case lang.OpMax:
 		return jen.Max(a, b)
 	case lang.OpSaturatingAdd:
-		return jen.Qual(ALUPath, "SaturatingAdd").Call(a, b)
+		return jen.Qual(aluPath, "SaturatingAdd").Call(a, b)
 	case lang.OpSaturatingSub:
-		return jen.Qual(ALUPath, "SaturatingSub").Call(a, b)
+		return jen.Qual(aluPath, "SaturatingSub").Call(a, b)
 	}
 	return a.Op(p.Operator).Add(b)
 }

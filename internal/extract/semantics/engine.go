@@ -5,6 +5,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 // Engine returns the operation as plain data, which the engine executes.
@@ -13,9 +14,10 @@ func (o *Operation) Engine() (engine.Operation, error) {
 	if err != nil {
 		return engine.Operation{}, err
 	}
+	code := def.Code()
 	return engine.Operation{
 		Op: isa.Op(o.Op), Statements: o.Statements, Source: o.Source, Assumed: o.Assumed,
-		Inexact: o.Inexact(), ID: o.ID, Code: def.Code(),
+		Inexact: o.Inexact(), ID: o.ID, Code: code, Digest: lang.Digest(o.Statements, code),
 	}, nil
 }
 

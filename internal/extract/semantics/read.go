@@ -49,14 +49,18 @@ func isBuiltin(rec *tdparse.Record) bool {
 type recordReader struct {
 	builtin, own check.Library
 	digests      digester
+
+	isForeign bool     // the instruction set is not AMD's
+	foreign   []string // its instructions
 }
 
 // Read returns the semantics that recs describe. A user's record for an
 // operation takes the place of the built-in one. The error locates every record
 // that is wrong, short of its statements.
-func Read(recs *tdparse.Records) (*Set, error) {
+func Read(recs *tdparse.Records) (*Set, error) { return new(recordReader).read(recs) }
+
+func (r *recordReader) read(recs *tdparse.Records) (*Set, error) {
 	var (
-		r    recordReader
 		set  Set
 		errs []error
 	)
@@ -121,7 +125,11 @@ func (r *recordReader) operations(rec *tdparse.Record) ([]*Operation, error) {
 
 	var ops []*Operation
 	for _, name := range OpsOf(rec) {
-		if rec.Anonymous() && name == rec.Name() || !opSyntax.MatchString(name) {
+		if r.isForeign {
+			if name, err = r.foreignInstruction(name); err != nil {
+				return nil, err
+			}
+		} else if rec.Anonymous() && name == rec.Name() || !opSyntax.MatchString(name) {
 			return nil, fmt.Errorf("%q is not an operation: name the record after its lower-case mnemonic, or set Op", name)
 		}
 		named := op
@@ -155,6 +163,8 @@ func (r *recordReader) body(op *Operation) (*body, error) {
 		return nil, errors.New("it must derive from one of VectorOp, PackedOp, ScalarOp and ExclusiveScan")
 	case len(classes) > 1:
 		return nil, fmt.Errorf("it is both %s and %s", classes[0], classes[1])
+	case r.isForeign && b.options.Scope != lang.Scalar:
+		return nil, fmt.Errorf("%s is for AMD GPUs; the semantics of another instruction set are a ScalarOp", classes[0])
 	case isScan:
 		scan, err := readScan(rec)
 		if err != nil {
@@ -164,6 +174,9 @@ func (r *recordReader) body(op *Operation) (*body, error) {
 		return scan.body(rec), nil
 	case rec.Value("Signature").Kind() != tdparse.String || rec.Value("Statements").Kind() != tdparse.String:
 		return nil, errors.New("its Signature and its Statements must be set")
+	}
+	if r.isForeign {
+		b.options.Scope = lang.Selection // whose operands may have any names
 	}
 	b.signature, b.statements = r.text(rec, "Signature"), r.text(rec, "Statements")
 	b.options.IgnoresExec, b.options.ClearsHalf = rec.Value("IgnoresExec").Bool(), rec.Value("ClearsHalf").Bool()
@@ -182,7 +195,10 @@ func (b *body) check() (*lang.Definition, error) {
 }
 
 func (b *body) String() string {
-	heading := strings.Join(append([]string{string(b.options.Scope)}, strings.Fields(b.signature.Text)...), " ")
+	heading := strings.Join(strings.Fields(b.signature.Text), " ")
+	if b.options.Scope != lang.Selection {
+		heading = strings.TrimSpace(string(b.options.Scope) + " " + heading)
+	}
 	return strings.TrimSpace(heading + "\n" + tidy(b.statements.Text))
 }
 

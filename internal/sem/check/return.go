@@ -7,10 +7,10 @@ import (
 	"github.com/tdgen/tdgen/internal/sem/syntax"
 )
 
-// The checked form has no return. The statements after an if that returns move
-// into the branch that does not, and where there are several of those they test
-// this local.
-const returnedName = "#returned"
+// ReturnedName is a local that says whether a function has returned. The checked form
+// has no return: the statements after an if that returns move into the branch that
+// does not, and where there are several of those they test this local.
+const ReturnedName = "#returned"
 
 // returns is what is known of a function's return statements.
 type returns struct {
@@ -65,7 +65,7 @@ func (c *checker) continuation(at int, current *lang.Node, f flow) *lang.Node {
 }
 
 func (c *checker) returnedFlag(at int) *lang.Node {
-	return c.nodeOf(at, &variable{name: returnedName, typ: lang.Bool})
+	return c.nodeOf(at, &variable{name: ReturnedName, typ: lang.Bool})
 }
 
 // finishReturns fills the blocks of the return statements, and returns the function's body.
@@ -89,7 +89,7 @@ func (c *checker) finishReturns(body flow) *lang.Node {
 		}
 	}
 	if c.needsFlag {
-		body.node.Args = slices.Insert(body.node.Args, 0, c.build(0, lang.Node{Form: lang.Declare, Name: returnedName, Type: lang.Bool}))
+		body.node.Args = slices.Insert(body.node.Args, 0, c.build(0, lang.Node{Form: lang.Declare, Name: ReturnedName, Type: lang.Bool}))
 	}
 	return body.node
 }

@@ -74,7 +74,7 @@ func (c *checker) requireFree(at int, name string) {
 // body, and is none that the machine gives a meaning.
 func (c *checker) declare(at int, name string, t lang.Type) *variable {
 	v := &variable{name: name, written: name, at: at, typ: t}
-	if c.counts[name]++; c.counts[name] > 1 || name == lang.OldName || meaningOf(name) != "" {
+	if c.counts[name]++; c.counts[name] > 1 || name == lang.OldName || meaningOf(name) != "" || c.operands[name] != nil {
 		v.name += "#" + strconv.Itoa(c.counts[name])
 	}
 	c.locals[name] = v
