@@ -11,6 +11,7 @@ import (
 	"github.com/tdgen/tdgen/internal/extract/classes"
 	"github.com/tdgen/tdgen/internal/extract/mcset"
 	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/internal/extract/semantics"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -61,7 +62,15 @@ func generateOtherTarget(opts Options, records []*tdparse.Records) (*Package, er
 	if !token.IsIdentifier(name) || name == "_" {
 		name = "target"
 	}
-	pkg.Files, err = mctables.Files(mctables.Options{Package: opts.named(name).Package, FileName: opts.FileName}, set, amdgpu.FunctionParts(m))
+	var instructions []string
+	for _, in := range set.Tables.Instructions {
+		instructions = append(instructions, string(in.Op))
+	}
+	ops, err := semantics.ReadForeign(recs, instructions)
+	if err != nil {
+		return nil, err
+	}
+	pkg.Files, err = mctables.Files(mctables.Options{Package: opts.named(name).Package, FileName: opts.FileName}, set, ops, amdgpu.FunctionParts(m))
 	if err != nil {
 		return nil, err
 	}

@@ -95,11 +95,19 @@ func TestNewInstructionExample(t *testing.T) {
 	want := `__builtin_amdgcn_absdiff_u32 -> llvm.amdgcn.absdiff.u32 -> v_absdiff_u32
 v_absdiff_u32 v1, v0, 10 is 01 00 f0 d6 00 15 01 00
 [3 10 25] gives [7 0 15]
+VAbsdiffU32(3, 10) = 7
 `
 	if diff := cmp.Diff(want, m.Go("run", ".")); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 	m.Go("tool", "tdgen", "vet", "-i", "absdiff.td")
+}
+
+func TestTinyCPUExample(t *testing.T) {
+	// The words are worked out from the fields in tiny.td, and the result is 10!.
+	if diff := cmp.Diff("5001520a54013008225063fd\nr0 = 3628800\n", example(t, "tinycpu").Go("run", ".")); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
 }
 
 func TestInstructionMixExample(t *testing.T) {

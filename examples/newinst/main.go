@@ -1,5 +1,5 @@
 // Newinst follows the instruction that absdiff.td adds from its builtin to its
-// bytes, and executes it. Run it with:
+// bytes, executes it, and calls it as a Go function. Run it with:
 //
 //	go generate && go run .
 package main
@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"log"
 
-	"newinst/absdiff"
+	"newinst/amdgpu"
 )
 
-//go:generate go tool tdgen -i absdiff.td -mcpu gfx1310 -o absdiff
+//go:generate go tool tdgen -i absdiff.td -mcpu gfx1310 -o amdgpu
 
 func main() {
 	if err := run(); err != nil {
@@ -20,11 +20,11 @@ func main() {
 }
 
 func run() error {
-	builtin := absdiff.BuiltinAmdgcnAbsdiffU32.Builtin()
+	builtin := amdgpu.BuiltinAmdgcnAbsdiffU32.Builtin()
 	mnemonic := builtin.Intrinsic().Instructions()[0].Mnemonic
 	fmt.Println(builtin.Name, "->", builtin.Intrinsic().Name, "->", mnemonic)
 
-	target, err := absdiff.NewTarget(absdiff.ProcessorGfx1310, "")
+	target, err := amdgpu.NewTarget(amdgpu.ProcessorGfx1310, "")
 	if err != nil {
 		return err
 	}
@@ -38,11 +38,12 @@ func run() error {
 	}
 	fmt.Printf("%v is % x\n", inst, code)
 
-	wave := absdiff.NewWave(target)
+	wave := amdgpu.NewWave(target)
 	copy(wave.V[0][:], []uint32{3, 10, 25})
 	if err := wave.Execute(inst); err != nil {
 		return err
 	}
 	fmt.Println(wave.V[0][:3], "gives", wave.V[1][:3])
+	fmt.Println("VAbsdiffU32(3, 10) =", amdgpu.VAbsdiffU32(3, 10))
 	return nil
 }

@@ -119,7 +119,8 @@ func (s *Set) emitFunction(file *jen.File, f *Function) {
 			results = append(results, w.declaredType(v))
 		}
 	}
-	file.Line().Add(gosrc.Comment(f.doc(w)))
+	file.Line()
+	file.Add(gosrc.Comment(f.doc(w))) // at the start of its line, where gofmt tidies it
 	file.Func().Id(f.Name).Params(w.declarations(f.Params)...).Params(results...).Block(body...)
 }
 
@@ -135,7 +136,11 @@ func (f *Function) doc(w *writer) string {
 			notes = append(notes, fmt.Sprintf("%s must hold values of type %s.", w.nameOf(v), t))
 		}
 	}
-	notes = slices.Insert(notes, 0, "It returns "+strings.Join(results, " and ")+".")
+	if last := len(results) - 1; last > 0 {
+		notes = slices.Insert(notes, 0, "It returns "+strings.Join(results[:last], ", ")+" and "+results[last]+".")
+	} else if results[0] != "d" {
+		notes = slices.Insert(notes, 0, "It returns "+results[0]+".")
+	}
 	return f.Name + " is " + f.Op.Op + ":\n\n" + Indented(f.Op.Statements) + "\n\n" +
 		gosrc.Wrap(strings.Join(notes, " ")+" "+f.Op.Provenance()+" "+f.Origin)
 }

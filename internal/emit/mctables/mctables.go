@@ -11,9 +11,12 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgen/tdgen/gen/mc"
+	"github.com/tdgen/tdgen/internal/emit/functions"
 	"github.com/tdgen/tdgen/internal/emit/gosrc"
 	"github.com/tdgen/tdgen/internal/emit/output"
 	"github.com/tdgen/tdgen/internal/extract/mcset"
+	"github.com/tdgen/tdgen/internal/extract/record"
+	"github.com/tdgen/tdgen/internal/extract/semantics"
 )
 
 const (
@@ -43,10 +46,18 @@ type Options struct {
 	FileName string // if set, the one file that holds everything
 }
 
-// Files returns the source of a target's package, by base name. functions are
-// the parts that list its builtins and intrinsics.
-func Files(opts Options, set *mcset.Set, functions []output.Part) (map[string][]byte, error) {
-	g := generator{set}
+// Files returns the source of a target's package, by base name. ops are its instructions'
+// semantics, and listings are the parts that list its builtins and intrinsics.
+func Files(opts Options, set *mcset.Set, ops []*semantics.Operation, listings []output.Part) (map[string][]byte, error) {
+	g, own := generator{Set: set}, functions.NewSet(functions.OwnPrefix)
+	for _, op := range ops {
+		// The function is all that such semantics are for.
+		f, err := own.Add(gosrc.Exported(op.Op), op)
+		if err != nil {
+			return nil, record.Errorf(op.Record, "%s cannot become a Go function, because it %v", op.Op, err)
+		}
+		g.functions = append(g.functions, f)
+	}
 	parts := []output.Part{
 		{Name: "machine", Emit: g.emitMachine},
 		{Name: "operations", Emit: g.emitOperations},
@@ -60,14 +71,17 @@ func Files(opts Options, set *mcset.Set, functions []output.Part) (map[string][]
 		parts = nil
 		doc = fmt.Sprintf("Package %s describes the intrinsics and builtins of %s, which [Intrinsics] and [Builtins] list.", opts.Package, set.Tables.Name)
 	}
-	return output.Package{
+	return own.Render(output.Package{
 		Name: opts.Package, FileName: opts.FileName, Doc: gosrc.Wrap(doc),
-		Parts:   slices.Concat(parts, functions),
+		Parts:   slices.Concat(parts, listings),
 		Imports: []string{mcPath, catalogPath, isaPath},
-	}.Render()
+	}, g.functions)
 }
 
-type generator struct{ *mcset.Set }
+type generator struct {
+	*mcset.Set
+	functions []*functions.Function
+}
 
 func (g generator) emitMachine(f *jen.File) {
 	f.Add(gosrc.Commentf("NewMachine returns the decoder, parser and encoder of a processor. " +
@@ -114,7 +128,11 @@ func (g generator) emitOperations(f *jen.File) {
 	f.Const().DefsFunc(func(group *jen.Group) {
 		for _, in := range g.Tables.Instructions {
 			id := recordConstant("Op", string(in.Op))
-			group.Add(gosrc.Comment(fmt.Sprintf("%s is %s", id, mcset.Readable(in.Syntax))))
+			doc := fmt.Sprintf("%s is %s", id, mcset.Readable(in.Syntax))
+			if i := slices.IndexFunc(g.functions, func(f *functions.Function) bool { return f.Op.Op == string(in.Op) }); i >= 0 {
+				doc += ", which [" + g.functions[i].Name + "] computes."
+			}
+			group.Add(gosrc.Comment(doc))
 			group.Id(id).Qual(mcPath, "Op").Op("=").Lit(string(in.Op))
 		}
 	})
