@@ -5,8 +5,8 @@ package ops
 
 // SAddPcI64 is s_add_pc_i64:
 //
-//   scalar a: i64
-//   pc += u64(a)
+//	scalar a: i64
+//	pc += u64(a)
 //
 // It returns pc. The parameter pc is the old value. Documented in AMD CDNA5
 // ISA manual. Its record is in Control.td.
@@ -17,8 +17,8 @@ func SAddPcI64(a int64, pc uint64) uint64 {
 
 // SAllocVgpr is s_alloc_vgpr:
 //
-//   scalar a: u32
-//   scc = true
+//	scalar a: u32
+//	scc = true
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Assumed: the registers
 // are always free. Its record is in Control.td.
@@ -28,8 +28,8 @@ func SAllocVgpr(a uint32) bool {
 
 // SBranch is s_branch:
 //
-//   scalar imm: i16
-//   pc += 4 * u64(imm)
+//	scalar imm: i16
+//	pc += 4 * u64(imm)
 //
 // It returns pc. The parameter pc is the old value. Documented in AMD RDNA4
 // ISA manual. Its record is in Control.td.
@@ -40,8 +40,8 @@ func SBranch(imm int16, pc uint64) uint64 {
 
 // SCallB64 is s_call_b64:
 //
-//   scalar d: u64, imm: i16
-//   d = pc; pc += 4 * u64(imm)
+//	scalar d: u64, imm: i16
+//	d = pc; pc += 4 * u64(imm)
 //
 // It returns d and pc. The parameter pc is the old value. Documented in AMD
 // RDNA4 ISA manual. Its record is in Control.td.
@@ -54,8 +54,8 @@ func SCallB64(imm int16, pc uint64) (uint64, uint64) {
 
 // SCbranchExecnz is s_cbranch_execnz:
 //
-//   scalar imm: i16
-//   if exec != 0 { pc += 4 * u64(imm) }
+//	scalar imm: i16
+//	if exec != 0 { pc += 4 * u64(imm) }
 //
 // It returns pc. The parameter pc is the old value. Documented in AMD RDNA4
 // ISA manual. Its record is in Control.td.
@@ -68,8 +68,8 @@ func SCbranchExecnz(imm int16, exec, pc uint64) uint64 {
 
 // SCbranchExecz is s_cbranch_execz:
 //
-//   scalar imm: i16
-//   if exec == 0 { pc += 4 * u64(imm) }
+//	scalar imm: i16
+//	if exec == 0 { pc += 4 * u64(imm) }
 //
 // It returns pc. The parameter pc is the old value. Documented in AMD RDNA4
 // ISA manual. Its record is in Control.td.
@@ -82,8 +82,8 @@ func SCbranchExecz(imm int16, exec, pc uint64) uint64 {
 
 // SCbranchScc0 is s_cbranch_scc0:
 //
-//   scalar imm: i16
-//   if !scc { pc += 4 * u64(imm) }
+//	scalar imm: i16
+//	if !scc { pc += 4 * u64(imm) }
 //
 // It returns pc. The parameter pc is the old value. Documented in AMD RDNA4
 // ISA manual. Its record is in Control.td.
@@ -96,8 +96,8 @@ func SCbranchScc0(imm int16, pc uint64, scc bool) uint64 {
 
 // SCbranchScc1 is s_cbranch_scc1:
 //
-//   scalar imm: i16
-//   if scc { pc += 4 * u64(imm) }
+//	scalar imm: i16
+//	if scc { pc += 4 * u64(imm) }
 //
 // It returns pc. The parameter pc is the old value. Documented in AMD RDNA4
 // ISA manual. Its record is in Control.td.
@@ -110,8 +110,8 @@ func SCbranchScc1(imm int16, pc uint64, scc bool) uint64 {
 
 // SCbranchVccnz is s_cbranch_vccnz:
 //
-//   scalar imm: i16
-//   if vcc != 0 { pc += 4 * u64(imm) }
+//	scalar imm: i16
+//	if vcc != 0 { pc += 4 * u64(imm) }
 //
 // It returns pc. The parameter pc is the old value. Documented in AMD RDNA4
 // ISA manual. Its record is in Control.td.
@@ -124,8 +124,8 @@ func SCbranchVccnz(imm int16, pc, vcc uint64) uint64 {
 
 // SCbranchVccz is s_cbranch_vccz:
 //
-//   scalar imm: i16
-//   if vcc == 0 { pc += 4 * u64(imm) }
+//	scalar imm: i16
+//	if vcc == 0 { pc += 4 * u64(imm) }
 //
 // It returns pc. The parameter pc is the old value. Documented in AMD RDNA4
 // ISA manual. Its record is in Control.td.
@@ -138,19 +138,18 @@ func SCbranchVccz(imm int16, pc, vcc uint64) uint64 {
 
 // SGetpcB64 is s_getpc_b64:
 //
-//   scalar d: u64
-//   d = pc
+//	scalar d: u64
+//	d = pc
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// Control.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in Control.td.
 func SGetpcB64(pc uint64) uint64 {
 	return pc
 }
 
 // SRfeB64 is s_rfe_b64:
 //
-//   scalar a: u64
-//   pc = a
+//	scalar a: u64
+//	pc = a
 //
 // It returns pc. Documented in AMD Vega ISA manual. Assumed: there is no trap
 // handler, and so no privilege to give up. Its record is in Control.td.
@@ -160,8 +159,8 @@ func SRfeB64(a uint64) uint64 {
 
 // SRfeRestoreB64 is s_rfe_restore_b64:
 //
-//   scalar a: u64, b: u32
-//   pc = a
+//	scalar a: u64, b: u32
+//	pc = a
 //
 // It returns pc. Documented in AMD Vega ISA manual. Assumed: there is no trap
 // handler, and so no privilege to give up. Its record is in Control.td.
@@ -171,8 +170,8 @@ func SRfeRestoreB64(a uint64, b uint32) uint64 {
 
 // SSetGprIdxIdx is s_set_gpr_idx_idx:
 //
-//   scalar a: u32
-//   m0[7:0] = a
+//	scalar a: u32
+//	m0[7:0] = a
 //
 // It returns m0. The parameter m0 is the old value. Documented in AMD CDNA4
 // ISA manual. Its record is in Control.td.
@@ -183,8 +182,8 @@ func SSetGprIdxIdx(a, m0 uint32) uint32 {
 
 // SSetGprIdxMode is s_set_gpr_idx_mode:
 //
-//   scalar imm: u32
-//   m0[15:12] = imm
+//	scalar imm: u32
+//	m0[15:12] = imm
 //
 // It returns m0. The parameter m0 is the old value. Documented in AMD CDNA4
 // ISA manual. Its record is in Control.td.
@@ -195,8 +194,8 @@ func SSetGprIdxMode(imm, m0 uint32) uint32 {
 
 // SSetpcB64 is s_setpc_b64:
 //
-//   scalar a: u64
-//   pc = a
+//	scalar a: u64
+//	pc = a
 //
 // It returns pc. Documented in AMD RDNA4 ISA manual. Its record is in
 // Control.td.
@@ -206,19 +205,19 @@ func SSetpcB64(a uint64) uint64 {
 
 // SSubvectorLoopBegin is s_subvector_loop_begin:
 //
-//   scalar d a: u32, imm: i16
-//   if exec == 0 {
-//     pc += 4 * u64(imm)
-//   } else if u32(exec) == 0 {
-//     d = 0
-//   } else {
-//     d = u32(exec >> 32)
-//     exec = exec[31:0]
-//   }
+//	scalar d a: u32, imm: i16
+//	if exec == 0 {
+//	  pc += 4 * u64(imm)
+//	} else if u32(exec) == 0 {
+//	  d = 0
+//	} else {
+//	  d = u32(exec >> 32)
+//	  exec = exec[31:0]
+//	}
 //
-// It returns d and exec and pc. The parameter d is the old value. The
-// parameter exec is the old value. The parameter pc is the old value.
-// Documented in AMD RDNA2 ISA manual. Its record is in Control.td.
+// It returns d, exec and pc. The parameter d is the old value. The parameter
+// exec is the old value. The parameter pc is the old value. Documented in AMD
+// RDNA2 ISA manual. Its record is in Control.td.
 func SSubvectorLoopBegin(a uint32, imm int16, d uint32, exec, pc uint64) (uint32, uint64, uint64) {
 	if exec == 0 {
 		pc += 4 * uint64(imm)
@@ -233,18 +232,18 @@ func SSubvectorLoopBegin(a uint32, imm int16, d uint32, exec, pc uint64) (uint32
 
 // SSubvectorLoopEnd is s_subvector_loop_end:
 //
-//   scalar d a: u32, imm: i16
-//   if exec >> 32 != 0 {
-//     exec[31:0] = a
-//   } else if a != 0 {
-//     d = u32(exec)
-//     exec = u64(a) << 32
-//     pc += 4 * u64(imm)
-//   }
+//	scalar d a: u32, imm: i16
+//	if exec >> 32 != 0 {
+//	  exec[31:0] = a
+//	} else if a != 0 {
+//	  d = u32(exec)
+//	  exec = u64(a) << 32
+//	  pc += 4 * u64(imm)
+//	}
 //
-// It returns d and exec and pc. The parameter d is the old value. The
-// parameter exec is the old value. The parameter pc is the old value.
-// Documented in AMD RDNA2 ISA manual. Its record is in Control.td.
+// It returns d, exec and pc. The parameter d is the old value. The parameter
+// exec is the old value. The parameter pc is the old value. Documented in AMD
+// RDNA2 ISA manual. Its record is in Control.td.
 func SSubvectorLoopEnd(a uint32, imm int16, d uint32, exec, pc uint64) (uint32, uint64, uint64) {
 	if exec>>32 != 0 {
 		exec = exec&0xffffffff00000000 | uint64(a)&0xffffffff
@@ -258,8 +257,8 @@ func SSubvectorLoopEnd(a uint32, imm int16, d uint32, exec, pc uint64) (uint32, 
 
 // SSwappcB64 is s_swappc_b64:
 //
-//   scalar d a: u64
-//   d = pc; pc = a
+//	scalar d a: u64
+//	d = pc; pc = a
 //
 // It returns d and pc. The parameter pc is the old value. Documented in AMD
 // RDNA4 ISA manual. Its record is in Control.td.

@@ -7,473 +7,439 @@ import "github.com/tdgen/tdgen/gen/alu"
 
 // SAddF16 is s_add_f16:
 //
-//   scalar T = f16, d a b: T
-//   d = a + b
+//	scalar T = f16, d a b: T
+//	d = a + b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SAddF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Add(a, b, mode)
 }
 
 // SAddF32 is s_add_f32:
 //
-//   scalar T = f32, d a b: T
-//   d = a + b
+//	scalar T = f32, d a b: T
+//	d = a + b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SAddF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Add(a, b, mode)
 }
 
 // SCeilF16 is s_ceil_f16:
 //
-//   scalar T = f16, d a: T
-//   d = ceil(a)
+//	scalar T = f16, d a: T
+//	d = ceil(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SCeilF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Ceil(a, mode)
 }
 
 // SCeilF32 is s_ceil_f32:
 //
-//   scalar T = f32, d a: T
-//   d = ceil(a)
+//	scalar T = f32, d a: T
+//	d = ceil(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SCeilF32(a float32, mode *alu.Mode) float32 {
 	return alu.Ceil(a, mode)
 }
 
 // SFloorF16 is s_floor_f16:
 //
-//   scalar T = f16, d a: T
-//   d = floor(a)
+//	scalar T = f16, d a: T
+//	d = floor(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SFloorF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Floor(a, mode)
 }
 
 // SFloorF32 is s_floor_f32:
 //
-//   scalar T = f32, d a: T
-//   d = floor(a)
+//	scalar T = f32, d a: T
+//	d = floor(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SFloorF32(a float32, mode *alu.Mode) float32 {
 	return alu.Floor(a, mode)
 }
 
 // SFmaakF32 is s_fmaak_f32:
 //
-//   scalar T = f32, d a b c: T
-//   d = fma(a, b, c)
+//	scalar T = f32, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SFmaakF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // SFmacF16 is s_fmac_f16:
 //
-//   scalar T = f16, d a b c: T
-//   d = fma(a, b, c)
+//	scalar T = f16, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SFmacF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // SFmacF32 is s_fmac_f32:
 //
-//   scalar T = f32, d a b c: T
-//   d = fma(a, b, c)
+//	scalar T = f32, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SFmacF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // SFmamkF32 is s_fmamk_f32:
 //
-//   scalar T = f32, d a b c: T
-//   d = fma(a, b, c)
+//	scalar T = f32, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SFmamkF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // SMaxF16 is s_max_f16:
 //
-//   scalar T = f16, d a b: T
-//   d = max(a, b)
+//	scalar T = f16, d a b: T
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func SMaxF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Max(a, b, mode)
 }
 
 // SMaxF32 is s_max_f32:
 //
-//   scalar T = f32, d a b: T
-//   d = max(a, b)
+//	scalar T = f32, d a b: T
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func SMaxF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Max(a, b, mode)
 }
 
 // SMaximumF16 is s_maximum_f16:
 //
-//   scalar T = f16, d a b: T
-//   d = maximum(a, b)
+//	scalar T = f16, d a b: T
+//	d = maximum(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func SMaximumF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return maximumF16(a, b, mode)
 }
 
 // SMaximumF32 is s_maximum_f32:
 //
-//   scalar T = f32, d a b: T
-//   d = maximum(a, b)
+//	scalar T = f32, d a b: T
+//	d = maximum(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func SMaximumF32(a, b float32, mode *alu.Mode) float32 {
 	return maximumF32(a, b, mode)
 }
 
 // SMinF16 is s_min_f16:
 //
-//   scalar T = f16, d a b: T
-//   d = min(a, b)
+//	scalar T = f16, d a b: T
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func SMinF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Min(a, b, mode)
 }
 
 // SMinF32 is s_min_f32:
 //
-//   scalar T = f32, d a b: T
-//   d = min(a, b)
+//	scalar T = f32, d a b: T
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func SMinF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Min(a, b, mode)
 }
 
 // SMinimumF16 is s_minimum_f16:
 //
-//   scalar T = f16, d a b: T
-//   d = minimum(a, b)
+//	scalar T = f16, d a b: T
+//	d = minimum(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func SMinimumF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return minimumF16(a, b, mode)
 }
 
 // SMinimumF32 is s_minimum_f32:
 //
-//   scalar T = f32, d a b: T
-//   d = minimum(a, b)
+//	scalar T = f32, d a b: T
+//	d = minimum(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func SMinimumF32(a, b float32, mode *alu.Mode) float32 {
 	return minimumF32(a, b, mode)
 }
 
 // SMulF16 is s_mul_f16:
 //
-//   scalar T = f16, d a b: T
-//   d = a * b
+//	scalar T = f16, d a b: T
+//	d = a * b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SMulF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Mul(a, b, mode)
 }
 
 // SMulF32 is s_mul_f32:
 //
-//   scalar T = f32, d a b: T
-//   d = a * b
+//	scalar T = f32, d a b: T
+//	d = a * b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SMulF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Mul(a, b, mode)
 }
 
 // SRndneF16 is s_rndne_f16:
 //
-//   scalar T = f16, d a: T
-//   d = round_even(a)
+//	scalar T = f16, d a: T
+//	d = round_even(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SRndneF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.RoundEven(a, mode)
 }
 
 // SRndneF32 is s_rndne_f32:
 //
-//   scalar T = f32, d a: T
-//   d = round_even(a)
+//	scalar T = f32, d a: T
+//	d = round_even(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SRndneF32(a float32, mode *alu.Mode) float32 {
 	return alu.RoundEven(a, mode)
 }
 
 // SSubF16 is s_sub_f16:
 //
-//   scalar T = f16, d a b: T
-//   d = a - b
+//	scalar T = f16, d a b: T
+//	d = a - b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SSubF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Sub(a, b, mode)
 }
 
 // SSubF32 is s_sub_f32:
 //
-//   scalar T = f32, d a b: T
-//   d = a - b
+//	scalar T = f32, d a b: T
+//	d = a - b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func SSubF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Sub(a, b, mode)
 }
 
 // STruncF16 is s_trunc_f16:
 //
-//   scalar T = f16, d a: T
-//   d = trunc(a)
+//	scalar T = f16, d a: T
+//	d = trunc(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func STruncF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Trunc(a, mode)
 }
 
 // STruncF32 is s_trunc_f32:
 //
-//   scalar T = f32, d a: T
-//   d = trunc(a)
+//	scalar T = f32, d a: T
+//	d = trunc(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func STruncF32(a float32, mode *alu.Mode) float32 {
 	return alu.Trunc(a, mode)
 }
 
 // VAddF16 is v_add_f16:
 //
-//   vector T = f16, d a b: T
-//   d = a + b
+//	vector T = f16, d a b: T
+//	d = a + b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VAddF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Add(a, b, mode)
 }
 
 // VAddF32 is v_add_f32:
 //
-//   vector T = f32, d a b: T
-//   d = a + b
+//	vector T = f32, d a b: T
+//	d = a + b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VAddF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Add(a, b, mode)
 }
 
 // VAddF64 is v_add_f64:
 //
-//   vector d a b: f64
-//   d = a + b
+//	vector d a b: f64
+//	d = a + b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VAddF64(a, b float64, mode *alu.Mode) float64 {
 	return alu.Add(a, b, mode)
 }
 
 // VCeilF16 is v_ceil_f16:
 //
-//   vector T = f16, d a: T
-//   d = ceil(a)
+//	vector T = f16, d a: T
+//	d = ceil(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VCeilF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Ceil(a, mode)
 }
 
 // VCeilF32 is v_ceil_f32:
 //
-//   vector T = f32, d a: T
-//   d = ceil(a)
+//	vector T = f32, d a: T
+//	d = ceil(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VCeilF32(a float32, mode *alu.Mode) float32 {
 	return alu.Ceil(a, mode)
 }
 
 // VCeilF64 is v_ceil_f64:
 //
-//   vector T = f64, d a: T
-//   d = ceil(a)
+//	vector T = f64, d a: T
+//	d = ceil(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VCeilF64(a float64, mode *alu.Mode) float64 {
 	return alu.Ceil(a, mode)
 }
 
 // VFloorF16 is v_floor_f16:
 //
-//   vector T = f16, d a: T
-//   d = floor(a)
+//	vector T = f16, d a: T
+//	d = floor(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VFloorF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Floor(a, mode)
 }
 
 // VFloorF32 is v_floor_f32:
 //
-//   vector T = f32, d a: T
-//   d = floor(a)
+//	vector T = f32, d a: T
+//	d = floor(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VFloorF32(a float32, mode *alu.Mode) float32 {
 	return alu.Floor(a, mode)
 }
 
 // VFloorF64 is v_floor_f64:
 //
-//   vector T = f64, d a: T
-//   d = floor(a)
+//	vector T = f64, d a: T
+//	d = floor(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VFloorF64(a float64, mode *alu.Mode) float64 {
 	return alu.Floor(a, mode)
 }
 
 // VFmaF16 is v_fma_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = fma(a, b, c)
+//	vector T = f16, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmaF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // VFmaF32 is v_fma_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = fma(a, b, c)
+//	vector T = f32, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmaF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // VFmaF64 is v_fma_f64:
 //
-//   vector T = f64, d a b c: T
-//   d = fma(a, b, c)
+//	vector T = f64, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmaF64(a, b, c float64, mode *alu.Mode) float64 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // VFmaLegacyF16 is v_fma_legacy_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = fma(a, b, c)
+//	vector T = f16, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VFmaLegacyF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // VFmaLegacyF32 is v_fma_legacy_f32:
 //
-//   vector d a b c: f32
-//   d = flush(fma(float_dx9_factor(a, b), float_dx9_factor(b, a), flush(c)))
+//	vector d a b c: f32
+//	d = flush(fma(float_dx9_factor(a, b), float_dx9_factor(b, a), flush(c)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VFmaLegacyF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.FMA(floatDx9Factor(a, b, mode), floatDx9Factor(b, a, mode), alu.Flush(c), mode))
 }
 
 // VFmaMixF32 is v_fma_mix_f32:
 //
-//   vector T = f32, Half = f16, d: f32, a b c: f32
-//   d = fma(mix_a(), mix_b(), mix_c())
+//	vector T = f32, Half = f16, d: f32, a b c: f32
+//	d = fma(mix_a(), mix_b(), mix_c())
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmaMixF32(a, b, c float32, aMods, bMods, cMods alu.Modifiers, mode *alu.Mode) float32 {
 	return alu.FMA(mixAF16(a, aMods, mode), mixBF16(b, bMods, mode), mixCF16(c, cMods, mode), mode)
 }
 
 // VFmaMixF32Bf16 is v_fma_mix_f32_bf16:
 //
-//   vector T = f32, Half = bf16, d: f32, a b c: f32
-//   d = fma(mix_a(), mix_b(), mix_c())
+//	vector T = f32, Half = bf16, d: f32, a b c: f32
+//	d = fma(mix_a(), mix_b(), mix_c())
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmaMixF32Bf16(a, b, c float32, aMods, bMods, cMods alu.Modifiers, mode *alu.Mode) float32 {
 	return alu.FMA(mixABf16(a, aMods, mode), mixBBf16(b, bMods, mode), mixCBf16(c, cMods, mode), mode)
 }
 
 // VFmaMixhiBf16 is v_fma_mixhi_bf16:
 //
-//   vector T = f32, Half = bf16, d: [2]bf16, a b c: f32
-//   d[1] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))
+//	vector T = f32, Half = bf16, d: [2]bf16, a b c: f32
+//	d[1] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA5 ISA
-// manual. Its record is in FloatArithmetic.td.
+// The parameter d is the old value. Documented in AMD CDNA5 ISA manual. Its
+// record is in FloatArithmetic.td.
 func VFmaMixhiBf16(a, b, c float32, d [2]alu.BF16, clamp bool, aMods, bMods, cMods alu.Modifiers, mode *alu.Mode) [2]alu.BF16 {
 	d[1] = mixNarrowedBf16(alu.FMA(mixABf16(a, aMods, mode), mixBBf16(b, bMods, mode), mixCBf16(c, cMods, mode), mode), clamp, mode)
 	return d
@@ -481,11 +447,11 @@ func VFmaMixhiBf16(a, b, c float32, d [2]alu.BF16, clamp bool, aMods, bMods, cMo
 
 // VFmaMixhiF16 is v_fma_mixhi_f16:
 //
-//   vector T = f32, Half = f16, d: [2]f16, a b c: f32
-//   d[1] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))
+//	vector T = f32, Half = f16, d: [2]f16, a b c: f32
+//	d[1] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA5 ISA
-// manual. Its record is in FloatArithmetic.td.
+// The parameter d is the old value. Documented in AMD CDNA5 ISA manual. Its
+// record is in FloatArithmetic.td.
 func VFmaMixhiF16(a, b, c float32, d [2]alu.F16, clamp bool, aMods, bMods, cMods alu.Modifiers, mode *alu.Mode) [2]alu.F16 {
 	d[1] = mixNarrowedF16(alu.FMA(mixAF16(a, aMods, mode), mixBF16(b, bMods, mode), mixCF16(c, cMods, mode), mode), clamp, mode)
 	return d
@@ -493,11 +459,11 @@ func VFmaMixhiF16(a, b, c float32, d [2]alu.F16, clamp bool, aMods, bMods, cMods
 
 // VFmaMixloBf16 is v_fma_mixlo_bf16:
 //
-//   vector T = f32, Half = bf16, d: [2]bf16, a b c: f32
-//   d[0] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))
+//	vector T = f32, Half = bf16, d: [2]bf16, a b c: f32
+//	d[0] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA5 ISA
-// manual. Its record is in FloatArithmetic.td.
+// The parameter d is the old value. Documented in AMD CDNA5 ISA manual. Its
+// record is in FloatArithmetic.td.
 func VFmaMixloBf16(a, b, c float32, d [2]alu.BF16, clamp bool, aMods, bMods, cMods alu.Modifiers, mode *alu.Mode) [2]alu.BF16 {
 	d[0] = mixNarrowedBf16(alu.FMA(mixABf16(a, aMods, mode), mixBBf16(b, bMods, mode), mixCBf16(c, cMods, mode), mode), clamp, mode)
 	return d
@@ -505,11 +471,11 @@ func VFmaMixloBf16(a, b, c float32, d [2]alu.BF16, clamp bool, aMods, bMods, cMo
 
 // VFmaMixloF16 is v_fma_mixlo_f16:
 //
-//   vector T = f32, Half = f16, d: [2]f16, a b c: f32
-//   d[0] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))
+//	vector T = f32, Half = f16, d: [2]f16, a b c: f32
+//	d[0] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA5 ISA
-// manual. Its record is in FloatArithmetic.td.
+// The parameter d is the old value. Documented in AMD CDNA5 ISA manual. Its
+// record is in FloatArithmetic.td.
 func VFmaMixloF16(a, b, c float32, d [2]alu.F16, clamp bool, aMods, bMods, cMods alu.Modifiers, mode *alu.Mode) [2]alu.F16 {
 	d[0] = mixNarrowedF16(alu.FMA(mixAF16(a, aMods, mode), mixBF16(b, bMods, mode), mixCF16(c, cMods, mode), mode), clamp, mode)
 	return d
@@ -517,123 +483,113 @@ func VFmaMixloF16(a, b, c float32, d [2]alu.F16, clamp bool, aMods, bMods, cMods
 
 // VFmaakF16 is v_fmaak_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = fma(a, b, c)
+//	vector T = f16, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmaakF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // VFmaakF32 is v_fmaak_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = fma(a, b, c)
+//	vector T = f32, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmaakF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // VFmaakF64 is v_fmaak_f64:
 //
-//   vector T = f64, d a b c: T
-//   d = fma(a, b, c)
+//	vector T = f64, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmaakF64(a, b, c float64, mode *alu.Mode) float64 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // VFmacF16 is v_fmac_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = fma(a, b, c)
+//	vector T = f16, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmacF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // VFmacF32 is v_fmac_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = fma(a, b, c)
+//	vector T = f32, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmacF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // VFmacF64 is v_fmac_f64:
 //
-//   vector T = f64, d a b c: T
-//   d = fma(a, b, c)
+//	vector T = f64, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmacF64(a, b, c float64, mode *alu.Mode) float64 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // VFmacLegacyF32 is v_fmac_legacy_f32:
 //
-//   vector d a b c: f32
-//   d = flush(fma(float_dx9_factor(a, b), float_dx9_factor(b, a), flush(c)))
+//	vector d a b c: f32
+//	d = flush(fma(float_dx9_factor(a, b), float_dx9_factor(b, a), flush(c)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VFmacLegacyF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.FMA(floatDx9Factor(a, b, mode), floatDx9Factor(b, a, mode), alu.Flush(c), mode))
 }
 
 // VFmamkF16 is v_fmamk_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = fma(a, b, c)
+//	vector T = f16, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmamkF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // VFmamkF32 is v_fmamk_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = fma(a, b, c)
+//	vector T = f32, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmamkF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // VFmamkF64 is v_fmamk_f64:
 //
-//   vector T = f64, d a b c: T
-//   d = fma(a, b, c)
+//	vector T = f64, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VFmamkF64(a, b, c float64, mode *alu.Mode) float64 {
 	return alu.FMA(a, b, c, mode)
 }
 
 // VFractF16 is v_fract_f16:
 //
-//   vector T = f16, d a: T
-//   d = a - floor(a)
-//   if d == 1.0 { d = reinterpret(T, bits(T(1.0)) - 1) } // a tiny negative a rounded it up
-//   if d == 0.0 { d = 0.0 }                              // never -0
+//	vector T = f16, d a: T
+//	d = a - floor(a)
+//	if d == 1.0 { d = reinterpret(T, bits(T(1.0)) - 1) } // a tiny negative a rounded it up
+//	if d == 0.0 { d = 0.0 }                              // never -0
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VFractF16(a alu.F16, mode *alu.Mode) (d alu.F16) {
 	d = alu.Sub(a, alu.Floor(a, mode), mode)
 	if alu.Equal(d, alu.F16(0x3c00) /* 1 */, mode) {
@@ -647,13 +603,13 @@ func VFractF16(a alu.F16, mode *alu.Mode) (d alu.F16) {
 
 // VFractF32 is v_fract_f32:
 //
-//   vector T = f32, d a: T
-//   d = a - floor(a)
-//   if d == 1.0 { d = reinterpret(T, bits(T(1.0)) - 1) } // a tiny negative a rounded it up
-//   if d == 0.0 { d = 0.0 }                              // never -0
+//	vector T = f32, d a: T
+//	d = a - floor(a)
+//	if d == 1.0 { d = reinterpret(T, bits(T(1.0)) - 1) } // a tiny negative a rounded it up
+//	if d == 0.0 { d = 0.0 }                              // never -0
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VFractF32(a float32, mode *alu.Mode) (d float32) {
 	d = alu.Sub(a, alu.Floor(a, mode), mode)
 	if alu.Equal(d, 1, mode) {
@@ -667,13 +623,13 @@ func VFractF32(a float32, mode *alu.Mode) (d float32) {
 
 // VFractF64 is v_fract_f64:
 //
-//   vector T = f64, d a: T
-//   d = a - floor(a)
-//   if d == 1.0 { d = reinterpret(T, bits(T(1.0)) - 1) } // a tiny negative a rounded it up
-//   if d == 0.0 { d = 0.0 }                              // never -0
+//	vector T = f64, d a: T
+//	d = a - floor(a)
+//	if d == 1.0 { d = reinterpret(T, bits(T(1.0)) - 1) } // a tiny negative a rounded it up
+//	if d == 0.0 { d = 0.0 }                              // never -0
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VFractF64(a float64, mode *alu.Mode) (d float64) {
 	d = alu.Sub(a, alu.Floor(a, mode), mode)
 	if alu.Equal(d, 1, mode) {
@@ -687,16 +643,15 @@ func VFractF64(a float64, mode *alu.Mode) (d float64) {
 
 // VFrexpExpI16F16 is v_frexp_exp_i16_f16:
 //
-//   vector T = f16, Power = i16, d: Power, a: T
-//   if is_normal(a) {
-//     d = Power(float_power(a))
-//   } else {
-//     lifted = float_lifted(a)
-//     d = is_normal(lifted) ? Power(float_power(lifted) - float_fraction_bits()) : 0
-//   }
+//	vector T = f16, Power = i16, d: Power, a: T
+//	if is_normal(a) {
+//	  d = Power(float_power(a))
+//	} else {
+//	  lifted = float_lifted(a)
+//	  d = is_normal(lifted) ? Power(float_power(lifted) - float_fraction_bits()) : 0
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VFrexpExpI16F16(a alu.F16, mode *alu.Mode) int16 {
 	if isNormalF16(a) {
 		return int16(floatPowerF16(a))
@@ -710,16 +665,15 @@ func VFrexpExpI16F16(a alu.F16, mode *alu.Mode) int16 {
 
 // VFrexpExpI32F32 is v_frexp_exp_i32_f32:
 //
-//   vector T = f32, Power = i32, d: Power, a: T
-//   if is_normal(a) {
-//     d = Power(float_power(a))
-//   } else {
-//     lifted = float_lifted(a)
-//     d = is_normal(lifted) ? Power(float_power(lifted) - float_fraction_bits()) : 0
-//   }
+//	vector T = f32, Power = i32, d: Power, a: T
+//	if is_normal(a) {
+//	  d = Power(float_power(a))
+//	} else {
+//	  lifted = float_lifted(a)
+//	  d = is_normal(lifted) ? Power(float_power(lifted) - float_fraction_bits()) : 0
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VFrexpExpI32F32(a float32, mode *alu.Mode) int32 {
 	if isNormalF32(a) {
 		return floatPowerF32(a)
@@ -733,16 +687,15 @@ func VFrexpExpI32F32(a float32, mode *alu.Mode) int32 {
 
 // VFrexpExpI32F64 is v_frexp_exp_i32_f64:
 //
-//   vector T = f64, Power = i32, d: Power, a: T
-//   if is_normal(a) {
-//     d = Power(float_power(a))
-//   } else {
-//     lifted = float_lifted(a)
-//     d = is_normal(lifted) ? Power(float_power(lifted) - float_fraction_bits()) : 0
-//   }
+//	vector T = f64, Power = i32, d: Power, a: T
+//	if is_normal(a) {
+//	  d = Power(float_power(a))
+//	} else {
+//	  lifted = float_lifted(a)
+//	  d = is_normal(lifted) ? Power(float_power(lifted) - float_fraction_bits()) : 0
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VFrexpExpI32F64(a float64, mode *alu.Mode) int32 {
 	if isNormalF64(a) {
 		return floatPowerF64(a)
@@ -756,16 +709,15 @@ func VFrexpExpI32F64(a float64, mode *alu.Mode) int32 {
 
 // VFrexpMantF16 is v_frexp_mant_f16:
 //
-//   vector T = f16, d a: T
-//   if is_normal(a) {
-//     d = float_mantissa(a)
-//   } else {
-//     lifted = float_lifted(a)
-//     d = is_normal(lifted) ? float_mantissa(lifted) : lifted
-//   }
+//	vector T = f16, d a: T
+//	if is_normal(a) {
+//	  d = float_mantissa(a)
+//	} else {
+//	  lifted = float_lifted(a)
+//	  d = is_normal(lifted) ? float_mantissa(lifted) : lifted
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VFrexpMantF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	if isNormalF16(a) {
 		return floatMantissaF16(a)
@@ -779,16 +731,15 @@ func VFrexpMantF16(a alu.F16, mode *alu.Mode) alu.F16 {
 
 // VFrexpMantF32 is v_frexp_mant_f32:
 //
-//   vector T = f32, d a: T
-//   if is_normal(a) {
-//     d = float_mantissa(a)
-//   } else {
-//     lifted = float_lifted(a)
-//     d = is_normal(lifted) ? float_mantissa(lifted) : lifted
-//   }
+//	vector T = f32, d a: T
+//	if is_normal(a) {
+//	  d = float_mantissa(a)
+//	} else {
+//	  lifted = float_lifted(a)
+//	  d = is_normal(lifted) ? float_mantissa(lifted) : lifted
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VFrexpMantF32(a float32, mode *alu.Mode) float32 {
 	if isNormalF32(a) {
 		return floatMantissaF32(a)
@@ -802,16 +753,15 @@ func VFrexpMantF32(a float32, mode *alu.Mode) float32 {
 
 // VFrexpMantF64 is v_frexp_mant_f64:
 //
-//   vector T = f64, d a: T
-//   if is_normal(a) {
-//     d = float_mantissa(a)
-//   } else {
-//     lifted = float_lifted(a)
-//     d = is_normal(lifted) ? float_mantissa(lifted) : lifted
-//   }
+//	vector T = f64, d a: T
+//	if is_normal(a) {
+//	  d = float_mantissa(a)
+//	} else {
+//	  lifted = float_lifted(a)
+//	  d = is_normal(lifted) ? float_mantissa(lifted) : lifted
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VFrexpMantF64(a float64, mode *alu.Mode) float64 {
 	if isNormalF64(a) {
 		return floatMantissaF64(a)
@@ -825,141 +775,130 @@ func VFrexpMantF64(a float64, mode *alu.Mode) float64 {
 
 // VLdexpF16 is v_ldexp_f16:
 //
-//   vector T = f16, Power = i16, d a: T, b: Power
-//   d = ldexp(a, i32(b))
+//	vector T = f16, Power = i16, d a: T, b: Power
+//	d = ldexp(a, i32(b))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VLdexpF16(a alu.F16, b int16, mode *alu.Mode) alu.F16 {
 	return alu.Ldexp(a, int32(b), mode)
 }
 
 // VLdexpF32 is v_ldexp_f32:
 //
-//   vector T = f32, Power = i32, d a: T, b: Power
-//   d = ldexp(a, i32(b))
+//	vector T = f32, Power = i32, d a: T, b: Power
+//	d = ldexp(a, i32(b))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VLdexpF32(a float32, b int32, mode *alu.Mode) float32 {
 	return alu.Ldexp(a, b, mode)
 }
 
 // VLdexpF64 is v_ldexp_f64:
 //
-//   vector T = f64, Power = i32, d a: T, b: Power
-//   d = ldexp(a, i32(b))
+//	vector T = f64, Power = i32, d a: T, b: Power
+//	d = ldexp(a, i32(b))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VLdexpF64(a float64, b int32, mode *alu.Mode) float64 {
 	return alu.Ldexp(a, b, mode)
 }
 
 // VMacF16 is v_mac_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = mad(a, b, c)
+//	vector T = f16, d a b c: T
+//	d = mad(a, b, c)
 //
-// It returns d. Documented in AMD Vega ISA manual. Assumed: the product is
-// rounded before the sum, as LLVM takes it to be. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD Vega ISA manual. Assumed: the product is rounded before
+// the sum, as LLVM takes it to be. Its record is in FloatArithmetic.td.
 func VMacF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return madF16(a, b, c, mode)
 }
 
 // VMacF32 is v_mac_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = mad(a, b, c)
+//	vector T = f32, d a b c: T
+//	d = mad(a, b, c)
 //
-// It returns d. Documented in AMD Vega ISA manual. Assumed: the product is
-// rounded before the sum, as LLVM takes it to be. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD Vega ISA manual. Assumed: the product is rounded before
+// the sum, as LLVM takes it to be. Its record is in FloatArithmetic.td.
 func VMacF32(a, b, c float32, mode *alu.Mode) float32 {
 	return madF32(a, b, c, mode)
 }
 
 // VMacLegacyF32 is v_mac_legacy_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = mad(float_dx9_factor(a, b), float_dx9_factor(b, a), c)
+//	vector T = f32, d a b c: T
+//	d = mad(float_dx9_factor(a, b), float_dx9_factor(b, a), c)
 //
-// It returns d. Documented in AMD RDNA1 ISA manual. Assumed: the product is
-// rounded before the sum, as LLVM takes it to be. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA1 ISA manual. Assumed: the product is rounded before
+// the sum, as LLVM takes it to be. Its record is in FloatArithmetic.td.
 func VMacLegacyF32(a, b, c float32, mode *alu.Mode) float32 {
 	return madF32(floatDx9Factor(a, b, mode), floatDx9Factor(b, a, mode), c, mode)
 }
 
 // VMadF16 is v_mad_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = mad(a, b, c)
+//	vector T = f16, d a b c: T
+//	d = mad(a, b, c)
 //
-// It returns d. Documented in AMD Vega ISA manual. Assumed: the product is
-// rounded before the sum, as LLVM takes it to be. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD Vega ISA manual. Assumed: the product is rounded before
+// the sum, as LLVM takes it to be. Its record is in FloatArithmetic.td.
 func VMadF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return madF16(a, b, c, mode)
 }
 
 // VMadF32 is v_mad_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = mad(a, b, c)
+//	vector T = f32, d a b c: T
+//	d = mad(a, b, c)
 //
-// It returns d. Documented in AMD Vega ISA manual. Assumed: the product is
-// rounded before the sum, as LLVM takes it to be. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD Vega ISA manual. Assumed: the product is rounded before
+// the sum, as LLVM takes it to be. Its record is in FloatArithmetic.td.
 func VMadF32(a, b, c float32, mode *alu.Mode) float32 {
 	return madF32(a, b, c, mode)
 }
 
 // VMadLegacyF16 is v_mad_legacy_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = mad(a, b, c)
+//	vector T = f16, d a b c: T
+//	d = mad(a, b, c)
 //
-// It returns d. Documented in AMD Vega ISA manual. Assumed: the product is
-// rounded before the sum, as LLVM takes it to be. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD Vega ISA manual. Assumed: the product is rounded before
+// the sum, as LLVM takes it to be. Its record is in FloatArithmetic.td.
 func VMadLegacyF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return madF16(a, b, c, mode)
 }
 
 // VMadLegacyF32 is v_mad_legacy_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = mad(float_dx9_factor(a, b), float_dx9_factor(b, a), c)
+//	vector T = f32, d a b c: T
+//	d = mad(float_dx9_factor(a, b), float_dx9_factor(b, a), c)
 //
-// It returns d. Documented in AMD RDNA1 ISA manual. Assumed: the product is
-// rounded before the sum, as LLVM takes it to be. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA1 ISA manual. Assumed: the product is rounded before
+// the sum, as LLVM takes it to be. Its record is in FloatArithmetic.td.
 func VMadLegacyF32(a, b, c float32, mode *alu.Mode) float32 {
 	return madF32(floatDx9Factor(a, b, mode), floatDx9Factor(b, a, mode), c, mode)
 }
 
 // VMadMixF32 is v_mad_mix_f32:
 //
-//   vector T = f32, Half = f16, d: f32, a b c: f32
-//   d = mad(mix_a(), mix_b(), mix_c())
+//	vector T = f32, Half = f16, d: f32, a b c: f32
+//	d = mad(mix_a(), mix_b(), mix_c())
 //
-// It returns d. Documented in AMD Vega ISA manual. Assumed: the product is
-// rounded before the sum, as LLVM takes it to be. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD Vega ISA manual. Assumed: the product is rounded before
+// the sum, as LLVM takes it to be. Its record is in FloatArithmetic.td.
 func VMadMixF32(a, b, c float32, aMods, bMods, cMods alu.Modifiers, mode *alu.Mode) float32 {
 	return madF32(mixAF16(a, aMods, mode), mixBF16(b, bMods, mode), mixCF16(c, cMods, mode), mode)
 }
 
 // VMadMixhiF16 is v_mad_mixhi_f16:
 //
-//   vector T = f32, Half = f16, d: [2]f16, a b c: f32
-//   d[1] = mix_narrowed(mad(mix_a(), mix_b(), mix_c()))
+//	vector T = f32, Half = f16, d: [2]f16, a b c: f32
+//	d[1] = mix_narrowed(mad(mix_a(), mix_b(), mix_c()))
 //
-// It returns d. The parameter d is the old value. Documented in AMD Vega ISA
-// manual. Assumed: the product is rounded before the sum, as LLVM takes it to
-// be. Its record is in FloatArithmetic.td.
+// The parameter d is the old value. Documented in AMD Vega ISA manual.
+// Assumed: the product is rounded before the sum, as LLVM takes it to be. Its
+// record is in FloatArithmetic.td.
 func VMadMixhiF16(a, b, c float32, d [2]alu.F16, clamp bool, aMods, bMods, cMods alu.Modifiers, mode *alu.Mode) [2]alu.F16 {
 	d[1] = mixNarrowedF16(madF32(mixAF16(a, aMods, mode), mixBF16(b, bMods, mode), mixCF16(c, cMods, mode), mode), clamp, mode)
 	return d
@@ -967,12 +906,12 @@ func VMadMixhiF16(a, b, c float32, d [2]alu.F16, clamp bool, aMods, bMods, cMods
 
 // VMadMixloF16 is v_mad_mixlo_f16:
 //
-//   vector T = f32, Half = f16, d: [2]f16, a b c: f32
-//   d[0] = mix_narrowed(mad(mix_a(), mix_b(), mix_c()))
+//	vector T = f32, Half = f16, d: [2]f16, a b c: f32
+//	d[0] = mix_narrowed(mad(mix_a(), mix_b(), mix_c()))
 //
-// It returns d. The parameter d is the old value. Documented in AMD Vega ISA
-// manual. Assumed: the product is rounded before the sum, as LLVM takes it to
-// be. Its record is in FloatArithmetic.td.
+// The parameter d is the old value. Documented in AMD Vega ISA manual.
+// Assumed: the product is rounded before the sum, as LLVM takes it to be. Its
+// record is in FloatArithmetic.td.
 func VMadMixloF16(a, b, c float32, d [2]alu.F16, clamp bool, aMods, bMods, cMods alu.Modifiers, mode *alu.Mode) [2]alu.F16 {
 	d[0] = mixNarrowedF16(madF32(mixAF16(a, aMods, mode), mixBF16(b, bMods, mode), mixCF16(c, cMods, mode), mode), clamp, mode)
 	return d
@@ -980,114 +919,110 @@ func VMadMixloF16(a, b, c float32, d [2]alu.F16, clamp bool, aMods, bMods, cMods
 
 // VMadakF16 is v_madak_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = mad(a, b, c)
+//	vector T = f16, d a b c: T
+//	d = mad(a, b, c)
 //
-// It returns d. Documented in AMD Vega ISA manual. Assumed: the product is
-// rounded before the sum, as LLVM takes it to be. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD Vega ISA manual. Assumed: the product is rounded before
+// the sum, as LLVM takes it to be. Its record is in FloatArithmetic.td.
 func VMadakF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return madF16(a, b, c, mode)
 }
 
 // VMadakF32 is v_madak_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = mad(a, b, c)
+//	vector T = f32, d a b c: T
+//	d = mad(a, b, c)
 //
-// It returns d. Documented in AMD Vega ISA manual. Assumed: the product is
-// rounded before the sum, as LLVM takes it to be. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD Vega ISA manual. Assumed: the product is rounded before
+// the sum, as LLVM takes it to be. Its record is in FloatArithmetic.td.
 func VMadakF32(a, b, c float32, mode *alu.Mode) float32 {
 	return madF32(a, b, c, mode)
 }
 
 // VMadmkF16 is v_madmk_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = mad(a, b, c)
+//	vector T = f16, d a b c: T
+//	d = mad(a, b, c)
 //
-// It returns d. Documented in AMD Vega ISA manual. Assumed: the product is
-// rounded before the sum, as LLVM takes it to be. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD Vega ISA manual. Assumed: the product is rounded before
+// the sum, as LLVM takes it to be. Its record is in FloatArithmetic.td.
 func VMadmkF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return madF16(a, b, c, mode)
 }
 
 // VMadmkF32 is v_madmk_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = mad(a, b, c)
+//	vector T = f32, d a b c: T
+//	d = mad(a, b, c)
 //
-// It returns d. Documented in AMD Vega ISA manual. Assumed: the product is
-// rounded before the sum, as LLVM takes it to be. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD Vega ISA manual. Assumed: the product is rounded before
+// the sum, as LLVM takes it to be. Its record is in FloatArithmetic.td.
 func VMadmkF32(a, b, c float32, mode *alu.Mode) float32 {
 	return madF32(a, b, c, mode)
 }
 
 // VMax3F16 is v_max3_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = max(max(a, b), c)
+//	vector T = f16, d a b c: T
+//	d = max(max(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMax3F16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Max(alu.Max(a, b, mode), c, mode)
 }
 
 // VMax3F32 is v_max3_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = max(max(a, b), c)
+//	vector T = f32, d a b c: T
+//	d = max(max(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMax3F32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.Max(alu.Max(a, b, mode), c, mode)
 }
 
 // VMaxF16 is v_max_f16:
 //
-//   vector T = f16, d a b: T
-//   d = max(a, b)
+//	vector T = f16, d a b: T
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMaxF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Max(a, b, mode)
 }
 
 // VMaxF32 is v_max_f32:
 //
-//   vector T = f32, d a b: T
-//   d = max(a, b)
+//	vector T = f32, d a b: T
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMaxF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Max(a, b, mode)
 }
 
 // VMaxF64 is v_max_f64:
 //
-//   vector T = f64, d a b: T
-//   d = max(a, b)
+//	vector T = f64, d a b: T
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMaxF64(a, b float64, mode *alu.Mode) float64 {
 	return alu.Max(a, b, mode)
 }
 
 // VMaxLegacyF32 is v_max_legacy_f32:
 //
-//   vector d a b: f32
-//   d = a >= b ? a : b
+//	vector d a b: f32
+//	d = a >= b ? a : b
 //
-// It returns d. Assumed: one comparison chooses, so a NaN on either side gives
-// the second source, as LLVM takes it. Its record is in FloatArithmetic.td.
+// Assumed: one comparison chooses, so a NaN on either side gives the second
+// source, as LLVM takes it. Its record is in FloatArithmetic.td.
 func VMaxLegacyF32(a, b float32, mode *alu.Mode) float32 {
 	if alu.LessEqual(b, a, mode) {
 		return a
@@ -1097,126 +1032,126 @@ func VMaxLegacyF32(a, b float32, mode *alu.Mode) float32 {
 
 // VMaxNumF64 is v_max_num_f64:
 //
-//   vector T = f64, d a b: T
-//   d = max(a, b)
+//	vector T = f64, d a b: T
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMaxNumF64(a, b float64, mode *alu.Mode) float64 {
 	return alu.Max(a, b, mode)
 }
 
 // VMaximum3F16 is v_maximum3_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = maximum(maximum(a, b), c)
+//	vector T = f16, d a b c: T
+//	d = maximum(maximum(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMaximum3F16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return maximumF16(maximumF16(a, b, mode), c, mode)
 }
 
 // VMaximum3F32 is v_maximum3_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = maximum(maximum(a, b), c)
+//	vector T = f32, d a b c: T
+//	d = maximum(maximum(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMaximum3F32(a, b, c float32, mode *alu.Mode) float32 {
 	return maximumF32(maximumF32(a, b, mode), c, mode)
 }
 
 // VMaximumF16 is v_maximum_f16:
 //
-//   vector T = f16, d a b: T
-//   d = maximum(a, b)
+//	vector T = f16, d a b: T
+//	d = maximum(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMaximumF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return maximumF16(a, b, mode)
 }
 
 // VMaximumF32 is v_maximum_f32:
 //
-//   vector T = f32, d a b: T
-//   d = maximum(a, b)
+//	vector T = f32, d a b: T
+//	d = maximum(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMaximumF32(a, b float32, mode *alu.Mode) float32 {
 	return maximumF32(a, b, mode)
 }
 
 // VMaximumF64 is v_maximum_f64:
 //
-//   vector T = f64, d a b: T
-//   d = maximum(a, b)
+//	vector T = f64, d a b: T
+//	d = maximum(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMaximumF64(a, b float64, mode *alu.Mode) float64 {
 	return maximumF64(a, b, mode)
 }
 
 // VMaximumminimumF16 is v_maximumminimum_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = minimum(maximum(a, b), c)
+//	vector T = f16, d a b c: T
+//	d = minimum(maximum(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMaximumminimumF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return minimumF16(maximumF16(a, b, mode), c, mode)
 }
 
 // VMaximumminimumF32 is v_maximumminimum_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = minimum(maximum(a, b), c)
+//	vector T = f32, d a b c: T
+//	d = minimum(maximum(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMaximumminimumF32(a, b, c float32, mode *alu.Mode) float32 {
 	return minimumF32(maximumF32(a, b, mode), c, mode)
 }
 
 // VMaxminF16 is v_maxmin_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = min(max(a, b), c)
+//	vector T = f16, d a b c: T
+//	d = min(max(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMaxminF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Min(alu.Max(a, b, mode), c, mode)
 }
 
 // VMaxminF32 is v_maxmin_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = min(max(a, b), c)
+//	vector T = f32, d a b c: T
+//	d = min(max(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMaxminF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.Min(alu.Max(a, b, mode), c, mode)
 }
 
 // VMed3F16 is v_med3_f16:
 //
-//   vector T = f16, d a b c: T
-//   lower = min(a, b)
-//   if unordered(a, b) || is_nan(c) {
-//     d = min(lower, c)
-//   } else {
-//     d = max(lower, min(max(a, b), c))
-//   }
+//	vector T = f16, d a b c: T
+//	lower = min(a, b)
+//	if unordered(a, b) || is_nan(c) {
+//	  d = min(lower, c)
+//	} else {
+//	  d = max(lower, min(max(a, b), c))
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMed3F16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	lower := alu.Min(a, b, mode)
 	if alu.Unordered(a, b) || isNanF16(c) {
@@ -1227,16 +1162,16 @@ func VMed3F16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 
 // VMed3F32 is v_med3_f32:
 //
-//   vector T = f32, d a b c: T
-//   lower = min(a, b)
-//   if unordered(a, b) || is_nan(c) {
-//     d = min(lower, c)
-//   } else {
-//     d = max(lower, min(max(a, b), c))
-//   }
+//	vector T = f32, d a b c: T
+//	lower = min(a, b)
+//	if unordered(a, b) || is_nan(c) {
+//	  d = min(lower, c)
+//	} else {
+//	  d = max(lower, min(max(a, b), c))
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMed3F32(a, b, c float32, mode *alu.Mode) float32 {
 	lower := alu.Min(a, b, mode)
 	if alu.Unordered(a, b) || isNanF32(c) {
@@ -1247,66 +1182,66 @@ func VMed3F32(a, b, c float32, mode *alu.Mode) float32 {
 
 // VMin3F16 is v_min3_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = min(min(a, b), c)
+//	vector T = f16, d a b c: T
+//	d = min(min(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMin3F16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Min(alu.Min(a, b, mode), c, mode)
 }
 
 // VMin3F32 is v_min3_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = min(min(a, b), c)
+//	vector T = f32, d a b c: T
+//	d = min(min(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMin3F32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.Min(alu.Min(a, b, mode), c, mode)
 }
 
 // VMinF16 is v_min_f16:
 //
-//   vector T = f16, d a b: T
-//   d = min(a, b)
+//	vector T = f16, d a b: T
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMinF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Min(a, b, mode)
 }
 
 // VMinF32 is v_min_f32:
 //
-//   vector T = f32, d a b: T
-//   d = min(a, b)
+//	vector T = f32, d a b: T
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMinF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Min(a, b, mode)
 }
 
 // VMinF64 is v_min_f64:
 //
-//   vector T = f64, d a b: T
-//   d = min(a, b)
+//	vector T = f64, d a b: T
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMinF64(a, b float64, mode *alu.Mode) float64 {
 	return alu.Min(a, b, mode)
 }
 
 // VMinLegacyF32 is v_min_legacy_f32:
 //
-//   vector d a b: f32
-//   d = a < b ? a : b
+//	vector d a b: f32
+//	d = a < b ? a : b
 //
-// It returns d. Assumed: one comparison chooses, so a NaN on either side gives
-// the second source, as LLVM takes it. Its record is in FloatArithmetic.td.
+// Assumed: one comparison chooses, so a NaN on either side gives the second
+// source, as LLVM takes it. Its record is in FloatArithmetic.td.
 func VMinLegacyF32(a, b float32, mode *alu.Mode) float32 {
 	if alu.Less(a, b, mode) {
 		return a
@@ -1316,166 +1251,161 @@ func VMinLegacyF32(a, b float32, mode *alu.Mode) float32 {
 
 // VMinNumF64 is v_min_num_f64:
 //
-//   vector T = f64, d a b: T
-//   d = min(a, b)
+//	vector T = f64, d a b: T
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMinNumF64(a, b float64, mode *alu.Mode) float64 {
 	return alu.Min(a, b, mode)
 }
 
 // VMinimum3F16 is v_minimum3_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = minimum(minimum(a, b), c)
+//	vector T = f16, d a b c: T
+//	d = minimum(minimum(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMinimum3F16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return minimumF16(minimumF16(a, b, mode), c, mode)
 }
 
 // VMinimum3F32 is v_minimum3_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = minimum(minimum(a, b), c)
+//	vector T = f32, d a b c: T
+//	d = minimum(minimum(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMinimum3F32(a, b, c float32, mode *alu.Mode) float32 {
 	return minimumF32(minimumF32(a, b, mode), c, mode)
 }
 
 // VMinimumF16 is v_minimum_f16:
 //
-//   vector T = f16, d a b: T
-//   d = minimum(a, b)
+//	vector T = f16, d a b: T
+//	d = minimum(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMinimumF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return minimumF16(a, b, mode)
 }
 
 // VMinimumF32 is v_minimum_f32:
 //
-//   vector T = f32, d a b: T
-//   d = minimum(a, b)
+//	vector T = f32, d a b: T
+//	d = minimum(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMinimumF32(a, b float32, mode *alu.Mode) float32 {
 	return minimumF32(a, b, mode)
 }
 
 // VMinimumF64 is v_minimum_f64:
 //
-//   vector T = f64, d a b: T
-//   d = minimum(a, b)
+//	vector T = f64, d a b: T
+//	d = minimum(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMinimumF64(a, b float64, mode *alu.Mode) float64 {
 	return minimumF64(a, b, mode)
 }
 
 // VMinimummaximumF16 is v_minimummaximum_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = maximum(minimum(a, b), c)
+//	vector T = f16, d a b c: T
+//	d = maximum(minimum(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMinimummaximumF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return maximumF16(minimumF16(a, b, mode), c, mode)
 }
 
 // VMinimummaximumF32 is v_minimummaximum_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = maximum(minimum(a, b), c)
+//	vector T = f32, d a b c: T
+//	d = maximum(minimum(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMinimummaximumF32(a, b, c float32, mode *alu.Mode) float32 {
 	return maximumF32(minimumF32(a, b, mode), c, mode)
 }
 
 // VMinmaxF16 is v_minmax_f16:
 //
-//   vector T = f16, d a b c: T
-//   d = max(min(a, b), c)
+//	vector T = f16, d a b c: T
+//	d = max(min(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMinmaxF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Max(alu.Min(a, b, mode), c, mode)
 }
 
 // VMinmaxF32 is v_minmax_f32:
 //
-//   vector T = f32, d a b c: T
-//   d = max(min(a, b), c)
+//	vector T = f32, d a b c: T
+//	d = max(min(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatArithmetic.td.
 func VMinmaxF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.Max(alu.Min(a, b, mode), c, mode)
 }
 
 // VMulF16 is v_mul_f16:
 //
-//   vector T = f16, d a b: T
-//   d = a * b
+//	vector T = f16, d a b: T
+//	d = a * b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VMulF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Mul(a, b, mode)
 }
 
 // VMulF32 is v_mul_f32:
 //
-//   vector T = f32, d a b: T
-//   d = a * b
+//	vector T = f32, d a b: T
+//	d = a * b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VMulF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Mul(a, b, mode)
 }
 
 // VMulF64 is v_mul_f64:
 //
-//   vector d a b: f64
-//   d = a * b
+//	vector d a b: f64
+//	d = a * b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VMulF64(a, b float64, mode *alu.Mode) float64 {
 	return alu.Mul(a, b, mode)
 }
 
 // VMulLegacyF32 is v_mul_legacy_f32:
 //
-//   vector d a b: f32
-//   d = float_dx9_product(a, b)
+//	vector d a b: f32
+//	d = float_dx9_product(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VMulLegacyF32(a, b float32, mode *alu.Mode) float32 {
 	return floatDx9Product(a, b, mode)
 }
 
 // VMullitF32 is v_mullit_f32:
 //
-//   vector T = f32, d a b c: T
-//   lit = c > 0.0 && b > -float_largest()
-//   d = lit ? float_dx9_product(a, b) : -float_largest()
+//	vector T = f32, d a b c: T
+//	lit = c > 0.0 && b > -float_largest()
+//	d = lit ? float_dx9_product(a, b) : -float_largest()
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VMullitF32(a, b, c float32, mode *alu.Mode) float32 {
 	lit := alu.Less(0, c, mode) && alu.Less(-3.4028235e+38, b, mode)
 	if lit {
@@ -1486,11 +1416,10 @@ func VMullitF32(a, b, c float32, mode *alu.Mode) float32 {
 
 // VPkAddBf16 is v_pk_add_bf16:
 //
-//   packed T = bf16, d a b: T
-//   d = a + b
+//	packed T = bf16, d a b: T
+//	d = a + b
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkAddBf16(a, b [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 	for half := range 2 {
 		d[half] = alu.Add(a[half], b[half], mode)
@@ -1500,11 +1429,10 @@ func VPkAddBf16(a, b [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 
 // VPkAddF16 is v_pk_add_f16:
 //
-//   packed T = f16, d a b: T
-//   d = a + b
+//	packed T = f16, d a b: T
+//	d = a + b
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkAddF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	for half := range 2 {
 		d[half] = alu.Add(a[half], b[half], mode)
@@ -1514,11 +1442,10 @@ func VPkAddF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VPkAddF32 is v_pk_add_f32:
 //
-//   packed T = f32, d a b: T
-//   d = a + b
+//	packed T = f32, d a b: T
+//	d = a + b
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkAddF32(a, b [2]float32, mode *alu.Mode) (d [2]float32) {
 	for half := range 2 {
 		d[half] = alu.Add(a[half], b[half], mode)
@@ -1528,11 +1455,11 @@ func VPkAddF32(a, b [2]float32, mode *alu.Mode) (d [2]float32) {
 
 // VPkAddF64 is v_pk_add_f64:
 //
-//   packed T = f64, d a b: T
-//   d = a + b
+//	packed T = f64, d a b: T
+//	d = a + b
 //
-// It returns d. Assumed: each half acts as the unpacked operation. Its record
-// is in FloatArithmetic.td.
+// Assumed: each half acts as the unpacked operation. Its record is in
+// FloatArithmetic.td.
 func VPkAddF64(a, b [2]float64, mode *alu.Mode) (d [2]float64) {
 	for half := range 2 {
 		d[half] = alu.Add(a[half], b[half], mode)
@@ -1542,11 +1469,10 @@ func VPkAddF64(a, b [2]float64, mode *alu.Mode) (d [2]float64) {
 
 // VPkFmaBf16 is v_pk_fma_bf16:
 //
-//   packed T = bf16, d a b c: T
-//   d = fma(a, b, c)
+//	packed T = bf16, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkFmaBf16(a, b, c [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 	for half := range 2 {
 		d[half] = alu.FMA(a[half], b[half], c[half], mode)
@@ -1556,11 +1482,10 @@ func VPkFmaBf16(a, b, c [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 
 // VPkFmaF16 is v_pk_fma_f16:
 //
-//   packed T = f16, d a b c: T
-//   d = fma(a, b, c)
+//	packed T = f16, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkFmaF16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	for half := range 2 {
 		d[half] = alu.FMA(a[half], b[half], c[half], mode)
@@ -1570,11 +1495,10 @@ func VPkFmaF16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VPkFmaF32 is v_pk_fma_f32:
 //
-//   packed T = f32, d a b c: T
-//   d = fma(a, b, c)
+//	packed T = f32, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkFmaF32(a, b, c [2]float32, mode *alu.Mode) (d [2]float32) {
 	for half := range 2 {
 		d[half] = alu.FMA(a[half], b[half], c[half], mode)
@@ -1584,11 +1508,11 @@ func VPkFmaF32(a, b, c [2]float32, mode *alu.Mode) (d [2]float32) {
 
 // VPkFmaF64 is v_pk_fma_f64:
 //
-//   packed T = f64, d a b c: T
-//   d = fma(a, b, c)
+//	packed T = f64, d a b c: T
+//	d = fma(a, b, c)
 //
-// It returns d. Assumed: each half acts as the unpacked operation. Its record
-// is in FloatArithmetic.td.
+// Assumed: each half acts as the unpacked operation. Its record is in
+// FloatArithmetic.td.
 func VPkFmaF64(a, b, c [2]float64, mode *alu.Mode) (d [2]float64) {
 	for half := range 2 {
 		d[half] = alu.FMA(a[half], b[half], c[half], mode)
@@ -1598,11 +1522,10 @@ func VPkFmaF64(a, b, c [2]float64, mode *alu.Mode) (d [2]float64) {
 
 // VPkFmacF16 is v_pk_fmac_f16:
 //
-//   packed d a b c: f16
-//   d = fma(a, b, c)
+//	packed d a b c: f16
+//	d = fma(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VPkFmacF16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	for half := range 2 {
 		d[half] = alu.FMA(a[half], b[half], c[half], mode)
@@ -1612,11 +1535,10 @@ func VPkFmacF16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VPkMax3NumF16 is v_pk_max3_num_f16:
 //
-//   packed T = f16, d a b c: T
-//   d = max(max(a, b), c)
+//	packed T = f16, d a b c: T
+//	d = max(max(a, b), c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkMax3NumF16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	for half := range 2 {
 		d[half] = alu.Max(alu.Max(a[half], b[half], mode), c[half], mode)
@@ -1626,11 +1548,10 @@ func VPkMax3NumF16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VPkMaxF16 is v_pk_max_f16:
 //
-//   packed T = f16, d a b: T
-//   d = max(a, b)
+//	packed T = f16, d a b: T
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkMaxF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	for half := range 2 {
 		d[half] = alu.Max(a[half], b[half], mode)
@@ -1640,11 +1561,10 @@ func VPkMaxF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VPkMaxNumBf16 is v_pk_max_num_bf16:
 //
-//   packed T = bf16, d a b: T
-//   d = max(a, b)
+//	packed T = bf16, d a b: T
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkMaxNumBf16(a, b [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 	for half := range 2 {
 		d[half] = alu.Max(a[half], b[half], mode)
@@ -1654,11 +1574,11 @@ func VPkMaxNumBf16(a, b [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 
 // VPkMaxNumF64 is v_pk_max_num_f64:
 //
-//   packed T = f64, d a b: T
-//   d = max(a, b)
+//	packed T = f64, d a b: T
+//	d = max(a, b)
 //
-// It returns d. Assumed: each half acts as the unpacked operation. Its record
-// is in FloatArithmetic.td.
+// Assumed: each half acts as the unpacked operation. Its record is in
+// FloatArithmetic.td.
 func VPkMaxNumF64(a, b [2]float64, mode *alu.Mode) (d [2]float64) {
 	for half := range 2 {
 		d[half] = alu.Max(a[half], b[half], mode)
@@ -1668,11 +1588,10 @@ func VPkMaxNumF64(a, b [2]float64, mode *alu.Mode) (d [2]float64) {
 
 // VPkMaximum3F16 is v_pk_maximum3_f16:
 //
-//   packed T = f16, d a b c: T
-//   d = maximum(maximum(a, b), c)
+//	packed T = f16, d a b c: T
+//	d = maximum(maximum(a, b), c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkMaximum3F16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	for half := range 2 {
 		d[half] = maximumF16(maximumF16(a[half], b[half], mode), c[half], mode)
@@ -1682,11 +1601,10 @@ func VPkMaximum3F16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VPkMaximumF16 is v_pk_maximum_f16:
 //
-//   packed T = f16, d a b: T
-//   d = maximum(a, b)
+//	packed T = f16, d a b: T
+//	d = maximum(a, b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkMaximumF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	for half := range 2 {
 		d[half] = maximumF16(a[half], b[half], mode)
@@ -1696,11 +1614,10 @@ func VPkMaximumF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VPkMin3NumF16 is v_pk_min3_num_f16:
 //
-//   packed T = f16, d a b c: T
-//   d = min(min(a, b), c)
+//	packed T = f16, d a b c: T
+//	d = min(min(a, b), c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkMin3NumF16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	for half := range 2 {
 		d[half] = alu.Min(alu.Min(a[half], b[half], mode), c[half], mode)
@@ -1710,11 +1627,10 @@ func VPkMin3NumF16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VPkMinF16 is v_pk_min_f16:
 //
-//   packed T = f16, d a b: T
-//   d = min(a, b)
+//	packed T = f16, d a b: T
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkMinF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	for half := range 2 {
 		d[half] = alu.Min(a[half], b[half], mode)
@@ -1724,11 +1640,10 @@ func VPkMinF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VPkMinNumBf16 is v_pk_min_num_bf16:
 //
-//   packed T = bf16, d a b: T
-//   d = min(a, b)
+//	packed T = bf16, d a b: T
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkMinNumBf16(a, b [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 	for half := range 2 {
 		d[half] = alu.Min(a[half], b[half], mode)
@@ -1738,11 +1653,11 @@ func VPkMinNumBf16(a, b [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 
 // VPkMinNumF64 is v_pk_min_num_f64:
 //
-//   packed T = f64, d a b: T
-//   d = min(a, b)
+//	packed T = f64, d a b: T
+//	d = min(a, b)
 //
-// It returns d. Assumed: each half acts as the unpacked operation. Its record
-// is in FloatArithmetic.td.
+// Assumed: each half acts as the unpacked operation. Its record is in
+// FloatArithmetic.td.
 func VPkMinNumF64(a, b [2]float64, mode *alu.Mode) (d [2]float64) {
 	for half := range 2 {
 		d[half] = alu.Min(a[half], b[half], mode)
@@ -1752,11 +1667,10 @@ func VPkMinNumF64(a, b [2]float64, mode *alu.Mode) (d [2]float64) {
 
 // VPkMinimum3F16 is v_pk_minimum3_f16:
 //
-//   packed T = f16, d a b c: T
-//   d = minimum(minimum(a, b), c)
+//	packed T = f16, d a b c: T
+//	d = minimum(minimum(a, b), c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkMinimum3F16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	for half := range 2 {
 		d[half] = minimumF16(minimumF16(a[half], b[half], mode), c[half], mode)
@@ -1766,11 +1680,10 @@ func VPkMinimum3F16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VPkMinimumF16 is v_pk_minimum_f16:
 //
-//   packed T = f16, d a b: T
-//   d = minimum(a, b)
+//	packed T = f16, d a b: T
+//	d = minimum(a, b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkMinimumF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	for half := range 2 {
 		d[half] = minimumF16(a[half], b[half], mode)
@@ -1780,11 +1693,10 @@ func VPkMinimumF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VPkMulBf16 is v_pk_mul_bf16:
 //
-//   packed T = bf16, d a b: T
-//   d = a * b
+//	packed T = bf16, d a b: T
+//	d = a * b
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkMulBf16(a, b [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 	for half := range 2 {
 		d[half] = alu.Mul(a[half], b[half], mode)
@@ -1794,11 +1706,10 @@ func VPkMulBf16(a, b [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 
 // VPkMulF16 is v_pk_mul_f16:
 //
-//   packed T = f16, d a b: T
-//   d = a * b
+//	packed T = f16, d a b: T
+//	d = a * b
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkMulF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	for half := range 2 {
 		d[half] = alu.Mul(a[half], b[half], mode)
@@ -1808,11 +1719,10 @@ func VPkMulF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VPkMulF32 is v_pk_mul_f32:
 //
-//   packed T = f32, d a b: T
-//   d = a * b
+//	packed T = f32, d a b: T
+//	d = a * b
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatArithmetic.td.
 func VPkMulF32(a, b [2]float32, mode *alu.Mode) (d [2]float32) {
 	for half := range 2 {
 		d[half] = alu.Mul(a[half], b[half], mode)
@@ -1822,11 +1732,11 @@ func VPkMulF32(a, b [2]float32, mode *alu.Mode) (d [2]float32) {
 
 // VPkMulF64 is v_pk_mul_f64:
 //
-//   packed T = f64, d a b: T
-//   d = a * b
+//	packed T = f64, d a b: T
+//	d = a * b
 //
-// It returns d. Assumed: each half acts as the unpacked operation. Its record
-// is in FloatArithmetic.td.
+// Assumed: each half acts as the unpacked operation. Its record is in
+// FloatArithmetic.td.
 func VPkMulF64(a, b [2]float64, mode *alu.Mode) (d [2]float64) {
 	for half := range 2 {
 		d[half] = alu.Mul(a[half], b[half], mode)
@@ -1836,110 +1746,100 @@ func VPkMulF64(a, b [2]float64, mode *alu.Mode) (d [2]float64) {
 
 // VRndneF16 is v_rndne_f16:
 //
-//   vector T = f16, d a: T
-//   d = round_even(a)
+//	vector T = f16, d a: T
+//	d = round_even(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VRndneF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.RoundEven(a, mode)
 }
 
 // VRndneF32 is v_rndne_f32:
 //
-//   vector T = f32, d a: T
-//   d = round_even(a)
+//	vector T = f32, d a: T
+//	d = round_even(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VRndneF32(a float32, mode *alu.Mode) float32 {
 	return alu.RoundEven(a, mode)
 }
 
 // VRndneF64 is v_rndne_f64:
 //
-//   vector T = f64, d a: T
-//   d = round_even(a)
+//	vector T = f64, d a: T
+//	d = round_even(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VRndneF64(a float64, mode *alu.Mode) float64 {
 	return alu.RoundEven(a, mode)
 }
 
 // VSubF16 is v_sub_f16:
 //
-//   vector T = f16, d a b: T
-//   d = a - b
+//	vector T = f16, d a b: T
+//	d = a - b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VSubF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Sub(a, b, mode)
 }
 
 // VSubF32 is v_sub_f32:
 //
-//   vector T = f32, d a b: T
-//   d = a - b
+//	vector T = f32, d a b: T
+//	d = a - b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VSubF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Sub(a, b, mode)
 }
 
 // VSubrevF16 is v_subrev_f16:
 //
-//   vector T = f16, d a b: T
-//   d = b - a
+//	vector T = f16, d a b: T
+//	d = b - a
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VSubrevF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Sub(b, a, mode)
 }
 
 // VSubrevF32 is v_subrev_f32:
 //
-//   vector T = f32, d a b: T
-//   d = b - a
+//	vector T = f32, d a b: T
+//	d = b - a
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VSubrevF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Sub(b, a, mode)
 }
 
 // VTruncF16 is v_trunc_f16:
 //
-//   vector T = f16, d a: T
-//   d = trunc(a)
+//	vector T = f16, d a: T
+//	d = trunc(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VTruncF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Trunc(a, mode)
 }
 
 // VTruncF32 is v_trunc_f32:
 //
-//   vector T = f32, d a: T
-//   d = trunc(a)
+//	vector T = f32, d a: T
+//	d = trunc(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VTruncF32(a float32, mode *alu.Mode) float32 {
 	return alu.Trunc(a, mode)
 }
 
 // VTruncF64 is v_trunc_f64:
 //
-//   vector T = f64, d a: T
-//   d = trunc(a)
+//	vector T = f64, d a: T
+//	d = trunc(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatArithmetic.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatArithmetic.td.
 func VTruncF64(a float64, mode *alu.Mode) float64 {
 	return alu.Trunc(a, mode)
 }

@@ -7,8 +7,8 @@ import "github.com/tdgen/tdgen/gen/alu"
 
 // SCmpEqF16 is s_cmp_eq_f16:
 //
-//   scalar a b: f16
-//   scc = a == b
+//	scalar a b: f16
+//	scc = a == b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -18,8 +18,8 @@ func SCmpEqF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // SCmpEqF32 is s_cmp_eq_f32:
 //
-//   scalar a b: f32
-//   scc = a == b
+//	scalar a b: f32
+//	scc = a == b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -29,8 +29,8 @@ func SCmpEqF32(a, b float32, mode *alu.Mode) bool {
 
 // SCmpGeF16 is s_cmp_ge_f16:
 //
-//   scalar a b: f16
-//   scc = a >= b
+//	scalar a b: f16
+//	scc = a >= b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -40,8 +40,8 @@ func SCmpGeF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // SCmpGeF32 is s_cmp_ge_f32:
 //
-//   scalar a b: f32
-//   scc = a >= b
+//	scalar a b: f32
+//	scc = a >= b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -51,8 +51,8 @@ func SCmpGeF32(a, b float32, mode *alu.Mode) bool {
 
 // SCmpGtF16 is s_cmp_gt_f16:
 //
-//   scalar a b: f16
-//   scc = a > b
+//	scalar a b: f16
+//	scc = a > b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -62,8 +62,8 @@ func SCmpGtF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // SCmpGtF32 is s_cmp_gt_f32:
 //
-//   scalar a b: f32
-//   scc = a > b
+//	scalar a b: f32
+//	scc = a > b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -73,8 +73,8 @@ func SCmpGtF32(a, b float32, mode *alu.Mode) bool {
 
 // SCmpLeF16 is s_cmp_le_f16:
 //
-//   scalar a b: f16
-//   scc = a <= b
+//	scalar a b: f16
+//	scc = a <= b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -84,8 +84,8 @@ func SCmpLeF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // SCmpLeF32 is s_cmp_le_f32:
 //
-//   scalar a b: f32
-//   scc = a <= b
+//	scalar a b: f32
+//	scc = a <= b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -95,8 +95,8 @@ func SCmpLeF32(a, b float32, mode *alu.Mode) bool {
 
 // SCmpLgF16 is s_cmp_lg_f16:
 //
-//   scalar a b: f16
-//   scc = a < b || a > b
+//	scalar a b: f16
+//	scc = a < b || a > b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -106,8 +106,8 @@ func SCmpLgF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // SCmpLgF32 is s_cmp_lg_f32:
 //
-//   scalar a b: f32
-//   scc = a < b || a > b
+//	scalar a b: f32
+//	scc = a < b || a > b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -117,8 +117,8 @@ func SCmpLgF32(a, b float32, mode *alu.Mode) bool {
 
 // SCmpLtF16 is s_cmp_lt_f16:
 //
-//   scalar a b: f16
-//   scc = a < b
+//	scalar a b: f16
+//	scc = a < b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -128,8 +128,8 @@ func SCmpLtF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // SCmpLtF32 is s_cmp_lt_f32:
 //
-//   scalar a b: f32
-//   scc = a < b
+//	scalar a b: f32
+//	scc = a < b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -139,8 +139,8 @@ func SCmpLtF32(a, b float32, mode *alu.Mode) bool {
 
 // SCmpNeqF16 is s_cmp_neq_f16:
 //
-//   scalar a b: f16
-//   scc = !(a == b)
+//	scalar a b: f16
+//	scc = !(a == b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -150,8 +150,8 @@ func SCmpNeqF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // SCmpNeqF32 is s_cmp_neq_f32:
 //
-//   scalar a b: f32
-//   scc = !(a == b)
+//	scalar a b: f32
+//	scc = !(a == b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -161,8 +161,8 @@ func SCmpNeqF32(a, b float32, mode *alu.Mode) bool {
 
 // SCmpNgeF16 is s_cmp_nge_f16:
 //
-//   scalar a b: f16
-//   scc = !(a >= b)
+//	scalar a b: f16
+//	scc = !(a >= b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -172,8 +172,8 @@ func SCmpNgeF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // SCmpNgeF32 is s_cmp_nge_f32:
 //
-//   scalar a b: f32
-//   scc = !(a >= b)
+//	scalar a b: f32
+//	scc = !(a >= b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -183,8 +183,8 @@ func SCmpNgeF32(a, b float32, mode *alu.Mode) bool {
 
 // SCmpNgtF16 is s_cmp_ngt_f16:
 //
-//   scalar a b: f16
-//   scc = !(a > b)
+//	scalar a b: f16
+//	scc = !(a > b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -194,8 +194,8 @@ func SCmpNgtF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // SCmpNgtF32 is s_cmp_ngt_f32:
 //
-//   scalar a b: f32
-//   scc = !(a > b)
+//	scalar a b: f32
+//	scc = !(a > b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -205,8 +205,8 @@ func SCmpNgtF32(a, b float32, mode *alu.Mode) bool {
 
 // SCmpNleF16 is s_cmp_nle_f16:
 //
-//   scalar a b: f16
-//   scc = !(a <= b)
+//	scalar a b: f16
+//	scc = !(a <= b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -216,8 +216,8 @@ func SCmpNleF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // SCmpNleF32 is s_cmp_nle_f32:
 //
-//   scalar a b: f32
-//   scc = !(a <= b)
+//	scalar a b: f32
+//	scc = !(a <= b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -227,8 +227,8 @@ func SCmpNleF32(a, b float32, mode *alu.Mode) bool {
 
 // SCmpNlgF16 is s_cmp_nlg_f16:
 //
-//   scalar a b: f16
-//   scc = !(a < b || a > b)
+//	scalar a b: f16
+//	scc = !(a < b || a > b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -238,8 +238,8 @@ func SCmpNlgF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // SCmpNlgF32 is s_cmp_nlg_f32:
 //
-//   scalar a b: f32
-//   scc = !(a < b || a > b)
+//	scalar a b: f32
+//	scc = !(a < b || a > b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -249,8 +249,8 @@ func SCmpNlgF32(a, b float32, mode *alu.Mode) bool {
 
 // SCmpNltF16 is s_cmp_nlt_f16:
 //
-//   scalar a b: f16
-//   scc = !(a < b)
+//	scalar a b: f16
+//	scc = !(a < b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -260,8 +260,8 @@ func SCmpNltF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // SCmpNltF32 is s_cmp_nlt_f32:
 //
-//   scalar a b: f32
-//   scc = !(a < b)
+//	scalar a b: f32
+//	scc = !(a < b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -271,8 +271,8 @@ func SCmpNltF32(a, b float32, mode *alu.Mode) bool {
 
 // SCmpOF16 is s_cmp_o_f16:
 //
-//   scalar a b: f16
-//   scc = !unordered(a, b)
+//	scalar a b: f16
+//	scc = !unordered(a, b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -282,8 +282,8 @@ func SCmpOF16(a, b alu.F16) bool {
 
 // SCmpOF32 is s_cmp_o_f32:
 //
-//   scalar a b: f32
-//   scc = !unordered(a, b)
+//	scalar a b: f32
+//	scc = !unordered(a, b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -293,8 +293,8 @@ func SCmpOF32(a, b float32) bool {
 
 // SCmpUF16 is s_cmp_u_f16:
 //
-//   scalar a b: f16
-//   scc = unordered(a, b)
+//	scalar a b: f16
+//	scc = unordered(a, b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -304,8 +304,8 @@ func SCmpUF16(a, b alu.F16) bool {
 
 // SCmpUF32 is s_cmp_u_f32:
 //
-//   scalar a b: f32
-//   scc = unordered(a, b)
+//	scalar a b: f32
+//	scc = unordered(a, b)
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -315,8 +315,8 @@ func SCmpUF32(a, b float32) bool {
 
 // VCmpClassF16 is v_cmp_class_f16:
 //
-//   vector T = f16, flag: bool, a: T, b: u16
-//   flag = u32(b)[class_number(a)]
+//	vector T = f16, flag: bool, a: T, b: u16
+//	flag = u32(b)[class_number(a)]
 //
 // It returns flag. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -326,8 +326,8 @@ func VCmpClassF16(a alu.F16, b uint16) bool {
 
 // VCmpClassF32 is v_cmp_class_f32:
 //
-//   vector T = f32, flag: bool, a: T, b: u32
-//   flag = u32(b)[class_number(a)]
+//	vector T = f32, flag: bool, a: T, b: u32
+//	flag = u32(b)[class_number(a)]
 //
 // It returns flag. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -337,8 +337,8 @@ func VCmpClassF32(a float32, b uint32) bool {
 
 // VCmpClassF64 is v_cmp_class_f64:
 //
-//   vector T = f64, flag: bool, a: T, b: u32
-//   flag = u32(b)[class_number(a)]
+//	vector T = f64, flag: bool, a: T, b: u32
+//	flag = u32(b)[class_number(a)]
 //
 // It returns flag. Documented in AMD RDNA4 ISA manual. Its record is in
 // FloatCompare.td.
@@ -348,8 +348,8 @@ func VCmpClassF64(a float64, b uint32) bool {
 
 // VCmpEqF16 is v_cmp_eq_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = a == b
+//	vector T = f16, flag: bool, a b: T
+//	flag = a == b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -359,8 +359,8 @@ func VCmpEqF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // VCmpEqF32 is v_cmp_eq_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = a == b
+//	vector T = f32, flag: bool, a b: T
+//	flag = a == b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -370,8 +370,8 @@ func VCmpEqF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpEqF64 is v_cmp_eq_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = a == b
+//	vector T = f64, flag: bool, a b: T
+//	flag = a == b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -381,8 +381,8 @@ func VCmpEqF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpFF16 is v_cmp_f_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = false
+//	vector T = f16, flag: bool, a b: T
+//	flag = false
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -392,8 +392,8 @@ func VCmpFF16(a, b alu.F16) bool {
 
 // VCmpFF32 is v_cmp_f_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = false
+//	vector T = f32, flag: bool, a b: T
+//	flag = false
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -403,8 +403,8 @@ func VCmpFF32(a, b float32) bool {
 
 // VCmpFF64 is v_cmp_f_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = false
+//	vector T = f64, flag: bool, a b: T
+//	flag = false
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -414,8 +414,8 @@ func VCmpFF64(a, b float64) bool {
 
 // VCmpGeF16 is v_cmp_ge_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = a >= b
+//	vector T = f16, flag: bool, a b: T
+//	flag = a >= b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -425,8 +425,8 @@ func VCmpGeF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // VCmpGeF32 is v_cmp_ge_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = a >= b
+//	vector T = f32, flag: bool, a b: T
+//	flag = a >= b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -436,8 +436,8 @@ func VCmpGeF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpGeF64 is v_cmp_ge_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = a >= b
+//	vector T = f64, flag: bool, a b: T
+//	flag = a >= b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -447,8 +447,8 @@ func VCmpGeF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpGtF16 is v_cmp_gt_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = a > b
+//	vector T = f16, flag: bool, a b: T
+//	flag = a > b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -458,8 +458,8 @@ func VCmpGtF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // VCmpGtF32 is v_cmp_gt_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = a > b
+//	vector T = f32, flag: bool, a b: T
+//	flag = a > b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -469,8 +469,8 @@ func VCmpGtF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpGtF64 is v_cmp_gt_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = a > b
+//	vector T = f64, flag: bool, a b: T
+//	flag = a > b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -480,8 +480,8 @@ func VCmpGtF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpLeF16 is v_cmp_le_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = a <= b
+//	vector T = f16, flag: bool, a b: T
+//	flag = a <= b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -491,8 +491,8 @@ func VCmpLeF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // VCmpLeF32 is v_cmp_le_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = a <= b
+//	vector T = f32, flag: bool, a b: T
+//	flag = a <= b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -502,8 +502,8 @@ func VCmpLeF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpLeF64 is v_cmp_le_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = a <= b
+//	vector T = f64, flag: bool, a b: T
+//	flag = a <= b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -513,8 +513,8 @@ func VCmpLeF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpLgF16 is v_cmp_lg_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = a < b || a > b
+//	vector T = f16, flag: bool, a b: T
+//	flag = a < b || a > b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -524,8 +524,8 @@ func VCmpLgF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // VCmpLgF32 is v_cmp_lg_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = a < b || a > b
+//	vector T = f32, flag: bool, a b: T
+//	flag = a < b || a > b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -535,8 +535,8 @@ func VCmpLgF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpLgF64 is v_cmp_lg_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = a < b || a > b
+//	vector T = f64, flag: bool, a b: T
+//	flag = a < b || a > b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -546,8 +546,8 @@ func VCmpLgF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpLtF16 is v_cmp_lt_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = a < b
+//	vector T = f16, flag: bool, a b: T
+//	flag = a < b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -557,8 +557,8 @@ func VCmpLtF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // VCmpLtF32 is v_cmp_lt_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = a < b
+//	vector T = f32, flag: bool, a b: T
+//	flag = a < b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -568,8 +568,8 @@ func VCmpLtF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpLtF64 is v_cmp_lt_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = a < b
+//	vector T = f64, flag: bool, a b: T
+//	flag = a < b
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -579,8 +579,8 @@ func VCmpLtF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpNeqF16 is v_cmp_neq_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = !(a == b)
+//	vector T = f16, flag: bool, a b: T
+//	flag = !(a == b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -590,8 +590,8 @@ func VCmpNeqF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // VCmpNeqF32 is v_cmp_neq_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !(a == b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !(a == b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -601,8 +601,8 @@ func VCmpNeqF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpNeqF64 is v_cmp_neq_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !(a == b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !(a == b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -612,8 +612,8 @@ func VCmpNeqF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpNgeF16 is v_cmp_nge_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = !(a >= b)
+//	vector T = f16, flag: bool, a b: T
+//	flag = !(a >= b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -623,8 +623,8 @@ func VCmpNgeF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // VCmpNgeF32 is v_cmp_nge_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !(a >= b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !(a >= b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -634,8 +634,8 @@ func VCmpNgeF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpNgeF64 is v_cmp_nge_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !(a >= b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !(a >= b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -645,8 +645,8 @@ func VCmpNgeF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpNgtF16 is v_cmp_ngt_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = !(a > b)
+//	vector T = f16, flag: bool, a b: T
+//	flag = !(a > b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -656,8 +656,8 @@ func VCmpNgtF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // VCmpNgtF32 is v_cmp_ngt_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !(a > b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !(a > b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -667,8 +667,8 @@ func VCmpNgtF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpNgtF64 is v_cmp_ngt_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !(a > b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !(a > b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -678,8 +678,8 @@ func VCmpNgtF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpNleF16 is v_cmp_nle_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = !(a <= b)
+//	vector T = f16, flag: bool, a b: T
+//	flag = !(a <= b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -689,8 +689,8 @@ func VCmpNleF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // VCmpNleF32 is v_cmp_nle_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !(a <= b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !(a <= b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -700,8 +700,8 @@ func VCmpNleF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpNleF64 is v_cmp_nle_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !(a <= b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !(a <= b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -711,8 +711,8 @@ func VCmpNleF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpNlgF16 is v_cmp_nlg_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = !(a < b || a > b)
+//	vector T = f16, flag: bool, a b: T
+//	flag = !(a < b || a > b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -722,8 +722,8 @@ func VCmpNlgF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // VCmpNlgF32 is v_cmp_nlg_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !(a < b || a > b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !(a < b || a > b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -733,8 +733,8 @@ func VCmpNlgF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpNlgF64 is v_cmp_nlg_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !(a < b || a > b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !(a < b || a > b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -744,8 +744,8 @@ func VCmpNlgF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpNltF16 is v_cmp_nlt_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = !(a < b)
+//	vector T = f16, flag: bool, a b: T
+//	flag = !(a < b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -755,8 +755,8 @@ func VCmpNltF16(a, b alu.F16, mode *alu.Mode) bool {
 
 // VCmpNltF32 is v_cmp_nlt_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !(a < b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !(a < b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -766,8 +766,8 @@ func VCmpNltF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpNltF64 is v_cmp_nlt_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !(a < b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !(a < b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -777,8 +777,8 @@ func VCmpNltF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpOF16 is v_cmp_o_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = !unordered(a, b)
+//	vector T = f16, flag: bool, a b: T
+//	flag = !unordered(a, b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -788,8 +788,8 @@ func VCmpOF16(a, b alu.F16) bool {
 
 // VCmpOF32 is v_cmp_o_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !unordered(a, b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !unordered(a, b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -799,8 +799,8 @@ func VCmpOF32(a, b float32) bool {
 
 // VCmpOF64 is v_cmp_o_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !unordered(a, b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !unordered(a, b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -810,8 +810,8 @@ func VCmpOF64(a, b float64) bool {
 
 // VCmpTruF16 is v_cmp_tru_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = true
+//	vector T = f16, flag: bool, a b: T
+//	flag = true
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -821,8 +821,8 @@ func VCmpTruF16(a, b alu.F16) bool {
 
 // VCmpTruF32 is v_cmp_tru_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = true
+//	vector T = f32, flag: bool, a b: T
+//	flag = true
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -832,8 +832,8 @@ func VCmpTruF32(a, b float32) bool {
 
 // VCmpTruF64 is v_cmp_tru_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = true
+//	vector T = f64, flag: bool, a b: T
+//	flag = true
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -843,8 +843,8 @@ func VCmpTruF64(a, b float64) bool {
 
 // VCmpUF16 is v_cmp_u_f16:
 //
-//   vector T = f16, flag: bool, a b: T
-//   flag = unordered(a, b)
+//	vector T = f16, flag: bool, a b: T
+//	flag = unordered(a, b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -854,8 +854,8 @@ func VCmpUF16(a, b alu.F16) bool {
 
 // VCmpUF32 is v_cmp_u_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = unordered(a, b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = unordered(a, b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -865,8 +865,8 @@ func VCmpUF32(a, b float32) bool {
 
 // VCmpUF64 is v_cmp_u_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = unordered(a, b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = unordered(a, b)
 //
 // It returns flag. Documented in AMD RDNA3 ISA manual. Its record is in
 // FloatCompare.td.
@@ -876,8 +876,8 @@ func VCmpUF64(a, b float64) bool {
 
 // VCmpsEqF32 is v_cmps_eq_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = a == b
+//	vector T = f32, flag: bool, a b: T
+//	flag = a == b
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -887,8 +887,8 @@ func VCmpsEqF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpsEqF64 is v_cmps_eq_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = a == b
+//	vector T = f64, flag: bool, a b: T
+//	flag = a == b
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -898,8 +898,8 @@ func VCmpsEqF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpsFF32 is v_cmps_f_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = false
+//	vector T = f32, flag: bool, a b: T
+//	flag = false
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -909,8 +909,8 @@ func VCmpsFF32(a, b float32) bool {
 
 // VCmpsFF64 is v_cmps_f_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = false
+//	vector T = f64, flag: bool, a b: T
+//	flag = false
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -920,8 +920,8 @@ func VCmpsFF64(a, b float64) bool {
 
 // VCmpsGeF32 is v_cmps_ge_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = a >= b
+//	vector T = f32, flag: bool, a b: T
+//	flag = a >= b
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -931,8 +931,8 @@ func VCmpsGeF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpsGeF64 is v_cmps_ge_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = a >= b
+//	vector T = f64, flag: bool, a b: T
+//	flag = a >= b
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -942,8 +942,8 @@ func VCmpsGeF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpsGtF32 is v_cmps_gt_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = a > b
+//	vector T = f32, flag: bool, a b: T
+//	flag = a > b
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -953,8 +953,8 @@ func VCmpsGtF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpsGtF64 is v_cmps_gt_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = a > b
+//	vector T = f64, flag: bool, a b: T
+//	flag = a > b
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -964,8 +964,8 @@ func VCmpsGtF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpsLeF32 is v_cmps_le_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = a <= b
+//	vector T = f32, flag: bool, a b: T
+//	flag = a <= b
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -975,8 +975,8 @@ func VCmpsLeF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpsLeF64 is v_cmps_le_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = a <= b
+//	vector T = f64, flag: bool, a b: T
+//	flag = a <= b
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -986,8 +986,8 @@ func VCmpsLeF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpsLgF32 is v_cmps_lg_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = a < b || a > b
+//	vector T = f32, flag: bool, a b: T
+//	flag = a < b || a > b
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -997,8 +997,8 @@ func VCmpsLgF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpsLgF64 is v_cmps_lg_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = a < b || a > b
+//	vector T = f64, flag: bool, a b: T
+//	flag = a < b || a > b
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1008,8 +1008,8 @@ func VCmpsLgF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpsLtF32 is v_cmps_lt_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = a < b
+//	vector T = f32, flag: bool, a b: T
+//	flag = a < b
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1019,8 +1019,8 @@ func VCmpsLtF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpsLtF64 is v_cmps_lt_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = a < b
+//	vector T = f64, flag: bool, a b: T
+//	flag = a < b
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1030,8 +1030,8 @@ func VCmpsLtF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpsNeqF32 is v_cmps_neq_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !(a == b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !(a == b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1041,8 +1041,8 @@ func VCmpsNeqF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpsNeqF64 is v_cmps_neq_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !(a == b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !(a == b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1052,8 +1052,8 @@ func VCmpsNeqF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpsNgeF32 is v_cmps_nge_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !(a >= b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !(a >= b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1063,8 +1063,8 @@ func VCmpsNgeF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpsNgeF64 is v_cmps_nge_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !(a >= b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !(a >= b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1074,8 +1074,8 @@ func VCmpsNgeF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpsNgtF32 is v_cmps_ngt_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !(a > b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !(a > b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1085,8 +1085,8 @@ func VCmpsNgtF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpsNgtF64 is v_cmps_ngt_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !(a > b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !(a > b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1096,8 +1096,8 @@ func VCmpsNgtF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpsNleF32 is v_cmps_nle_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !(a <= b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !(a <= b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1107,8 +1107,8 @@ func VCmpsNleF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpsNleF64 is v_cmps_nle_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !(a <= b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !(a <= b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1118,8 +1118,8 @@ func VCmpsNleF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpsNlgF32 is v_cmps_nlg_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !(a < b || a > b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !(a < b || a > b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1129,8 +1129,8 @@ func VCmpsNlgF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpsNlgF64 is v_cmps_nlg_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !(a < b || a > b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !(a < b || a > b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1140,8 +1140,8 @@ func VCmpsNlgF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpsNltF32 is v_cmps_nlt_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !(a < b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !(a < b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1151,8 +1151,8 @@ func VCmpsNltF32(a, b float32, mode *alu.Mode) bool {
 
 // VCmpsNltF64 is v_cmps_nlt_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !(a < b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !(a < b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1162,8 +1162,8 @@ func VCmpsNltF64(a, b float64, mode *alu.Mode) bool {
 
 // VCmpsOF32 is v_cmps_o_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = !unordered(a, b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = !unordered(a, b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1173,8 +1173,8 @@ func VCmpsOF32(a, b float32) bool {
 
 // VCmpsOF64 is v_cmps_o_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = !unordered(a, b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = !unordered(a, b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1184,8 +1184,8 @@ func VCmpsOF64(a, b float64) bool {
 
 // VCmpsTruF32 is v_cmps_tru_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = true
+//	vector T = f32, flag: bool, a b: T
+//	flag = true
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1195,8 +1195,8 @@ func VCmpsTruF32(a, b float32) bool {
 
 // VCmpsTruF64 is v_cmps_tru_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = true
+//	vector T = f64, flag: bool, a b: T
+//	flag = true
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1206,8 +1206,8 @@ func VCmpsTruF64(a, b float64) bool {
 
 // VCmpsUF32 is v_cmps_u_f32:
 //
-//   vector T = f32, flag: bool, a b: T
-//   flag = unordered(a, b)
+//	vector T = f32, flag: bool, a b: T
+//	flag = unordered(a, b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.
@@ -1217,8 +1217,8 @@ func VCmpsUF32(a, b float32) bool {
 
 // VCmpsUF64 is v_cmps_u_f64:
 //
-//   vector T = f64, flag: bool, a b: T
-//   flag = unordered(a, b)
+//	vector T = f64, flag: bool, a b: T
+//	flag = unordered(a, b)
 //
 // It returns flag. Assumed: it differs from v_cmp only in the exceptions that
 // it raises. Its record is in FloatCompare.td.

@@ -10,77 +10,70 @@ import (
 
 // SCvtF16F32 is s_cvt_f16_f32:
 //
-//   scalar T = f16, d: T, a: f32
-//   d = T(a)
+//	scalar T = f16, d: T, a: f32
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func SCvtF16F32(a float32, mode *alu.Mode) alu.F16 {
 	return alu.Convert[alu.F16](a, mode)
 }
 
 // SCvtF32F16 is s_cvt_f32_f16:
 //
-//   scalar T = f32, d: T, a: f16
-//   d = T(a)
+//	scalar T = f32, d: T, a: f16
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func SCvtF32F16(a alu.F16, mode *alu.Mode) float32 {
 	return alu.Convert[float32](a, mode)
 }
 
 // SCvtF32I32 is s_cvt_f32_i32:
 //
-//   scalar T = f32, d: T, a: i32
-//   d = T(a)
+//	scalar T = f32, d: T, a: i32
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func SCvtF32I32(a int32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](a, mode)
 }
 
 // SCvtF32U32 is s_cvt_f32_u32:
 //
-//   scalar T = f32, d: T, a: u32
-//   d = T(a)
+//	scalar T = f32, d: T, a: u32
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func SCvtF32U32(a uint32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](a, mode)
 }
 
 // SCvtHiF32F16 is s_cvt_hi_f32_f16:
 //
-//   scalar d: f32, a: u32
-//   d = f32(reinterpret(f16, u16(a >> 16)))
+//	scalar d: f32, a: u32
+//	d = f32(reinterpret(f16, u16(a >> 16)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func SCvtHiF32F16(a uint32, mode *alu.Mode) float32 {
 	return alu.Convert[float32](alu.F16(uint16(a>>16)), mode)
 }
 
 // SCvtI32F32 is s_cvt_i32_f32:
 //
-//   scalar T = i32, d: T, a: f32
-//   d = T(a)
+//	scalar T = i32, d: T, a: f32
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func SCvtI32F32(a float32, mode *alu.Mode) int32 {
 	return alu.ToInteger[int32](a, mode)
 }
 
 // SCvtPkRtzF16F32 is s_cvt_pk_rtz_f16_f32:
 //
-//   scalar d: [2]f16, a b: f32
-//   d[0] = convert_toward_zero(f16, a); d[1] = convert_toward_zero(f16, b)
+//	scalar d: [2]f16, a b: f32
+//	d[0] = convert_toward_zero(f16, a); d[1] = convert_toward_zero(f16, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func SCvtPkRtzF16F32(a, b float32, mode *alu.Mode) (d [2]alu.F16) {
 	d[0] = alu.ConvertTowardZero[alu.F16](a, mode)
 	d[1] = alu.ConvertTowardZero[alu.F16](b, mode)
@@ -89,264 +82,241 @@ func SCvtPkRtzF16F32(a, b float32, mode *alu.Mode) (d [2]alu.F16) {
 
 // SCvtU32F32 is s_cvt_u32_f32:
 //
-//   scalar T = u32, d: T, a: f32
-//   d = T(a)
+//	scalar T = u32, d: T, a: f32
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func SCvtU32F32(a float32, mode *alu.Mode) uint32 {
 	return alu.ToInteger[uint32](a, mode)
 }
 
 // VCvtF16F32 is v_cvt_f16_f32:
 //
-//   vector T = f16, d: T, a: f32
-//   d = T(a)
+//	vector T = f16, d: T, a: f32
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF16F32(a float32, mode *alu.Mode) alu.F16 {
 	return alu.Convert[alu.F16](a, mode)
 }
 
 // VCvtF16I16 is v_cvt_f16_i16:
 //
-//   vector T = f16, d: T, a: i16
-//   d = T(a)
+//	vector T = f16, d: T, a: i16
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF16I16(a int16, mode *alu.Mode) alu.F16 {
 	return alu.ToFloat[alu.F16](a, mode)
 }
 
 // VCvtF16U16 is v_cvt_f16_u16:
 //
-//   vector T = f16, d: T, a: u16
-//   d = T(a)
+//	vector T = f16, d: T, a: u16
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF16U16(a uint16, mode *alu.Mode) alu.F16 {
 	return alu.ToFloat[alu.F16](a, mode)
 }
 
 // VCvtF32Bf16 is v_cvt_f32_bf16:
 //
-//   vector d: f32, a: bf16
-//   d = reinterpret(f32, u32(bits(a)) << 16)
+//	vector d: f32, a: bf16
+//	d = reinterpret(f32, u32(bits(a)) << 16)
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF32Bf16(a alu.BF16) float32 {
 	return math.Float32frombits(uint32(uint16(a)) << 16)
 }
 
 // VCvtF32F16 is v_cvt_f32_f16:
 //
-//   vector T = f32, d: T, a: f16
-//   d = T(a)
+//	vector T = f32, d: T, a: f16
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF32F16(a alu.F16, mode *alu.Mode) float32 {
 	return alu.Convert[float32](a, mode)
 }
 
 // VCvtF32F64 is v_cvt_f32_f64:
 //
-//   vector T = f32, d: T, a: f64
-//   d = T(a)
+//	vector T = f32, d: T, a: f64
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF32F64(a float64, mode *alu.Mode) float32 {
 	return alu.Convert[float32](a, mode)
 }
 
 // VCvtF32I32 is v_cvt_f32_i32:
 //
-//   vector T = f32, d: T, a: i32
-//   d = T(a)
+//	vector T = f32, d: T, a: i32
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF32I32(a int32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](a, mode)
 }
 
 // VCvtF32U32 is v_cvt_f32_u32:
 //
-//   vector T = f32, d: T, a: u32
-//   d = T(a)
+//	vector T = f32, d: T, a: u32
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF32U32(a uint32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](a, mode)
 }
 
 // VCvtF32Ubyte0 is v_cvt_f32_ubyte0:
 //
-//   vector d: f32, a: u32
-//   d = f32(i32(a >> 0 & 0xff))
+//	vector d: f32, a: u32
+//	d = f32(i32(a >> 0 & 0xff))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF32Ubyte0(a uint32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](int32(a&0xff), mode)
 }
 
 // VCvtF32Ubyte1 is v_cvt_f32_ubyte1:
 //
-//   vector d: f32, a: u32
-//   d = f32(i32(a >> 8 & 0xff))
+//	vector d: f32, a: u32
+//	d = f32(i32(a >> 8 & 0xff))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF32Ubyte1(a uint32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](int32(a>>8&0xff), mode)
 }
 
 // VCvtF32Ubyte2 is v_cvt_f32_ubyte2:
 //
-//   vector d: f32, a: u32
-//   d = f32(i32(a >> 16 & 0xff))
+//	vector d: f32, a: u32
+//	d = f32(i32(a >> 16 & 0xff))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF32Ubyte2(a uint32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](int32(a>>16&0xff), mode)
 }
 
 // VCvtF32Ubyte3 is v_cvt_f32_ubyte3:
 //
-//   vector d: f32, a: u32
-//   d = f32(i32(a >> 24 & 0xff))
+//	vector d: f32, a: u32
+//	d = f32(i32(a >> 24 & 0xff))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF32Ubyte3(a uint32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](int32(a>>24&0xff), mode)
 }
 
 // VCvtF64F32 is v_cvt_f64_f32:
 //
-//   vector T = f64, d: T, a: f32
-//   d = T(a)
+//	vector T = f64, d: T, a: f32
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF64F32(a float32, mode *alu.Mode) float64 {
 	return alu.Convert[float64](a, mode)
 }
 
 // VCvtF64I32 is v_cvt_f64_i32:
 //
-//   vector T = f64, d: T, a: i32
-//   d = T(a)
+//	vector T = f64, d: T, a: i32
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF64I32(a int32, mode *alu.Mode) float64 {
 	return alu.ToFloat[float64](a, mode)
 }
 
 // VCvtF64U32 is v_cvt_f64_u32:
 //
-//   vector T = f64, d: T, a: u32
-//   d = T(a)
+//	vector T = f64, d: T, a: u32
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtF64U32(a uint32, mode *alu.Mode) float64 {
 	return alu.ToFloat[float64](a, mode)
 }
 
 // VCvtFlrI32F32 is v_cvt_flr_i32_f32:
 //
-//   vector T = f32, d: i32, a: T
-//   d = i32(floor(float_nan_as_infinity(a)))
+//	vector T = f32, d: i32, a: T
+//	d = i32(floor(float_nan_as_infinity(a)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatConversions.td.
 func VCvtFlrI32F32(a float32, mode *alu.Mode) int32 {
 	return alu.ToInteger[int32](alu.Floor(floatNanAsInfinity(a), mode), mode)
 }
 
 // VCvtI16F16 is v_cvt_i16_f16:
 //
-//   vector T = i16, d: T, a: f16
-//   d = T(a)
+//	vector T = i16, d: T, a: f16
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtI16F16(a alu.F16, mode *alu.Mode) int16 {
 	return alu.ToInteger[int16](a, mode)
 }
 
 // VCvtI32F32 is v_cvt_i32_f32:
 //
-//   vector T = i32, d: T, a: f32
-//   d = T(a)
+//	vector T = i32, d: T, a: f32
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtI32F32(a float32, mode *alu.Mode) int32 {
 	return alu.ToInteger[int32](a, mode)
 }
 
 // VCvtI32F64 is v_cvt_i32_f64:
 //
-//   vector T = i32, d: T, a: f64
-//   d = T(a)
+//	vector T = i32, d: T, a: f64
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtI32F64(a float64, mode *alu.Mode) int32 {
 	return alu.ToInteger[int32](a, mode)
 }
 
 // VCvtNormI16F16 is v_cvt_norm_i16_f16:
 //
-//   vector d: i16, a: f16
-//   d = float_to_norm_i16(a)
+//	vector d: i16, a: f16
+//	d = float_to_norm_i16(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtNormI16F16(a alu.F16, mode *alu.Mode) int16 {
 	return floatToNormI16F16(a, mode)
 }
 
 // VCvtNormU16F16 is v_cvt_norm_u16_f16:
 //
-//   vector d: u16, a: f16
-//   d = float_to_norm_u16(a)
+//	vector d: u16, a: f16
+//	d = float_to_norm_u16(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtNormU16F16(a alu.F16, mode *alu.Mode) uint16 {
 	return floatToNormU16F16(a, mode)
 }
 
 // VCvtOffF32I4 is v_cvt_off_f32_i4:
 //
-//   vector d: f32, a: u32
-//   d = f32(i4(a)) * 0.0625
+//	vector d: f32, a: u32
+//	d = f32(i4(a)) * 0.0625
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtOffF32I4(a uint32, mode *alu.Mode) float32 {
 	return alu.Mul(alu.ToFloat[float32](alu.SignExtend(int8(a), 4), mode), 0.0625, mode)
 }
 
 // VCvtPkBf16F32 is v_cvt_pk_bf16_f32:
 //
-//   vector d: [2]bf16, a b: f32
-//   d[0] = bf16(a); d[1] = bf16(b)
+//	vector d: [2]bf16, a b: f32
+//	d[0] = bf16(a); d[1] = bf16(b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatConversions.td.
 func VCvtPkBf16F32(a, b float32, mode *alu.Mode) (d [2]alu.BF16) {
 	d[0] = alu.Convert[alu.BF16](a, mode)
 	d[1] = alu.Convert[alu.BF16](b, mode)
@@ -355,11 +325,10 @@ func VCvtPkBf16F32(a, b float32, mode *alu.Mode) (d [2]alu.BF16) {
 
 // VCvtPkF16F32 is v_cvt_pk_f16_f32:
 //
-//   vector d: [2]f16, a b: f32
-//   d[0] = float_to_nearest_f16(a); d[1] = float_to_nearest_f16(b)
+//	vector d: [2]f16, a b: f32
+//	d[0] = float_to_nearest_f16(a); d[1] = float_to_nearest_f16(b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in FloatConversions.td.
 func VCvtPkF16F32(a, b float32, mode *alu.Mode) (d [2]alu.F16) {
 	d[0] = floatToNearestF16(a, mode)
 	d[1] = floatToNearestF16(b, mode)
@@ -368,11 +337,10 @@ func VCvtPkF16F32(a, b float32, mode *alu.Mode) (d [2]alu.F16) {
 
 // VCvtPkI16F32 is v_cvt_pk_i16_f32:
 //
-//   vector d: [2]i16, a b: f32
-//   d[0] = i16(a); d[1] = i16(b)
+//	vector d: [2]i16, a b: f32
+//	d[0] = i16(a); d[1] = i16(b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtPkI16F32(a, b float32, mode *alu.Mode) (d [2]int16) {
 	d[0] = alu.ToInteger[int16](a, mode)
 	d[1] = alu.ToInteger[int16](b, mode)
@@ -381,11 +349,10 @@ func VCvtPkI16F32(a, b float32, mode *alu.Mode) (d [2]int16) {
 
 // VCvtPkU16F32 is v_cvt_pk_u16_f32:
 //
-//   vector d: [2]u16, a b: f32
-//   d[0] = u16(a); d[1] = u16(b)
+//	vector d: [2]u16, a b: f32
+//	d[0] = u16(a); d[1] = u16(b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtPkU16F32(a, b float32, mode *alu.Mode) (d [2]uint16) {
 	d[0] = alu.ToInteger[uint16](a, mode)
 	d[1] = alu.ToInteger[uint16](b, mode)
@@ -394,22 +361,22 @@ func VCvtPkU16F32(a, b float32, mode *alu.Mode) (d [2]uint16) {
 
 // VCvtPkU8F32 is v_cvt_pk_u8_f32:
 //
-//   vector d b c: u32, a: f32
-//   d = float_with_byte(c, b[1:0], float_to_byte(a))
+//	vector d b c: u32, a: f32
+//	d = float_with_byte(c, b[1:0], float_to_byte(a))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatConversions.td.
 func VCvtPkU8F32(a float32, b, c uint32, mode *alu.Mode) uint32 {
 	return floatWithByte(c, b&3, floatToByte(a, mode))
 }
 
 // VCvtPkaccumU8F32 is v_cvt_pkaccum_u8_f32:
 //
-//   vector d b: u32, a: f32
-//   d = float_with_byte(d, b[1:0], float_to_byte(a))
+//	vector d b: u32, a: f32
+//	d = float_with_byte(d, b[1:0], float_to_byte(a))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA4 ISA
-// manual. Assumed: it rounds as v_cvt_pk_u8_f32 does. Its record is in
+// The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
+// Assumed: it rounds as v_cvt_pk_u8_f32 does. Its record is in
 // FloatConversions.td.
 func VCvtPkaccumU8F32(a float32, b, d uint32, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, b&3, floatToByte(a, mode))
@@ -418,11 +385,10 @@ func VCvtPkaccumU8F32(a float32, b, d uint32, mode *alu.Mode) uint32 {
 
 // VCvtPknormI16F16 is v_cvt_pknorm_i16_f16:
 //
-//   vector d: [2]i16, a b: f16
-//   d[0] = float_to_norm_i16(a); d[1] = float_to_norm_i16(b)
+//	vector d: [2]i16, a b: f16
+//	d[0] = float_to_norm_i16(a); d[1] = float_to_norm_i16(b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtPknormI16F16(a, b alu.F16, mode *alu.Mode) (d [2]int16) {
 	d[0] = floatToNormI16F16(a, mode)
 	d[1] = floatToNormI16F16(b, mode)
@@ -431,11 +397,10 @@ func VCvtPknormI16F16(a, b alu.F16, mode *alu.Mode) (d [2]int16) {
 
 // VCvtPknormI16F32 is v_cvt_pknorm_i16_f32:
 //
-//   vector d: [2]i16, a b: f32
-//   d[0] = float_to_norm_i16(a); d[1] = float_to_norm_i16(b)
+//	vector d: [2]i16, a b: f32
+//	d[0] = float_to_norm_i16(a); d[1] = float_to_norm_i16(b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtPknormI16F32(a, b float32, mode *alu.Mode) (d [2]int16) {
 	d[0] = floatToNormI16F32(a, mode)
 	d[1] = floatToNormI16F32(b, mode)
@@ -444,11 +409,10 @@ func VCvtPknormI16F32(a, b float32, mode *alu.Mode) (d [2]int16) {
 
 // VCvtPknormU16F16 is v_cvt_pknorm_u16_f16:
 //
-//   vector d: [2]u16, a b: f16
-//   d[0] = float_to_norm_u16(a); d[1] = float_to_norm_u16(b)
+//	vector d: [2]u16, a b: f16
+//	d[0] = float_to_norm_u16(a); d[1] = float_to_norm_u16(b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtPknormU16F16(a, b alu.F16, mode *alu.Mode) (d [2]uint16) {
 	d[0] = floatToNormU16F16(a, mode)
 	d[1] = floatToNormU16F16(b, mode)
@@ -457,11 +421,10 @@ func VCvtPknormU16F16(a, b alu.F16, mode *alu.Mode) (d [2]uint16) {
 
 // VCvtPknormU16F32 is v_cvt_pknorm_u16_f32:
 //
-//   vector d: [2]u16, a b: f32
-//   d[0] = float_to_norm_u16(a); d[1] = float_to_norm_u16(b)
+//	vector d: [2]u16, a b: f32
+//	d[0] = float_to_norm_u16(a); d[1] = float_to_norm_u16(b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtPknormU16F32(a, b float32, mode *alu.Mode) (d [2]uint16) {
 	d[0] = floatToNormU16F32(a, mode)
 	d[1] = floatToNormU16F32(b, mode)
@@ -470,11 +433,10 @@ func VCvtPknormU16F32(a, b float32, mode *alu.Mode) (d [2]uint16) {
 
 // VCvtPkrtzF16F32 is v_cvt_pkrtz_f16_f32:
 //
-//   vector d: [2]f16, a b: f32
-//   d[0] = convert_toward_zero(f16, a); d[1] = convert_toward_zero(f16, b)
+//	vector d: [2]f16, a b: f32
+//	d[0] = convert_toward_zero(f16, a); d[1] = convert_toward_zero(f16, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtPkrtzF16F32(a, b float32, mode *alu.Mode) (d [2]alu.F16) {
 	d[0] = alu.ConvertTowardZero[alu.F16](a, mode)
 	d[1] = alu.ConvertTowardZero[alu.F16](b, mode)
@@ -483,12 +445,12 @@ func VCvtPkrtzF16F32(a, b float32, mode *alu.Mode) (d [2]alu.F16) {
 
 // VCvtRpiI32F32 is v_cvt_rpi_i32_f32:
 //
-//   vector T = f32, d: i32, a: T
-//   below = floor(float_nan_as_infinity(a))
-//   d = i32(below) + i32(a - below >= 0.5)
+//	vector T = f32, d: i32, a: T
+//	below = floor(float_nan_as_infinity(a))
+//	d = i32(below) + i32(a - below >= 0.5)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatConversions.td.
 func VCvtRpiI32F32(a float32, mode *alu.Mode) int32 {
 	below := alu.Floor(floatNanAsInfinity(a), mode)
 	return alu.ToInteger[int32](below, mode) + alu.Bit[int32](alu.LessEqual(0.5, alu.Sub(a, below, mode), mode))
@@ -496,37 +458,34 @@ func VCvtRpiI32F32(a float32, mode *alu.Mode) int32 {
 
 // VCvtSrBf16F32 is v_cvt_sr_bf16_f32:
 //
-//   vector T = bf16, d: T, a: f32, b: u32
-//   d = convert_stochastic(T, a, 0, b)
+//	vector T = bf16, d: T, a: f32, b: u32
+//	d = convert_stochastic(T, a, 0, b)
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: the leading bits
-// of the random value are the ones added. Its record is in
-// FloatConversions.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: the leading bits of the random
+// value are the ones added. Its record is in FloatConversions.td.
 func VCvtSrBf16F32(a float32, b uint32, mode *alu.Mode) alu.BF16 {
 	return alu.ConvertStochastic[alu.BF16](a, 0, b, mode)
 }
 
 // VCvtSrF16F32 is v_cvt_sr_f16_f32:
 //
-//   vector T = f16, d: T, a: f32, b: u32
-//   d = convert_stochastic(T, a, 0, b)
+//	vector T = f16, d: T, a: f32, b: u32
+//	d = convert_stochastic(T, a, 0, b)
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: the leading bits
-// of the random value are the ones added. Its record is in
-// FloatConversions.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: the leading bits of the random
+// value are the ones added. Its record is in FloatConversions.td.
 func VCvtSrF16F32(a float32, b uint32, mode *alu.Mode) alu.F16 {
 	return alu.ConvertStochastic[alu.F16](a, 0, b, mode)
 }
 
 // VCvtSrPkBf16F32 is v_cvt_sr_pk_bf16_f32:
 //
-//   vector T = bf16, d: [2]bf16, a b: f32, c: u32
-//   d[0] = convert_stochastic(T, a, 0, c << 16)
-//   d[1] = convert_stochastic(T, b, 0, c & 0xffff0000)
+//	vector T = bf16, d: [2]bf16, a b: f32, c: u32
+//	d[0] = convert_stochastic(T, a, 0, c << 16)
+//	d[1] = convert_stochastic(T, b, 0, c & 0xffff0000)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: the leading bits
-// of the random value are the ones added. Its record is in
-// FloatConversions.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: the leading bits of the random
+// value are the ones added. Its record is in FloatConversions.td.
 func VCvtSrPkBf16F32(a, b float32, c uint32, mode *alu.Mode) (d [2]alu.BF16) {
 	d[0] = alu.ConvertStochastic[alu.BF16](a, 0, c<<16, mode)
 	d[1] = alu.ConvertStochastic[alu.BF16](b, 0, c&0xffff0000, mode)
@@ -535,13 +494,12 @@ func VCvtSrPkBf16F32(a, b float32, c uint32, mode *alu.Mode) (d [2]alu.BF16) {
 
 // VCvtSrPkF16F32 is v_cvt_sr_pk_f16_f32:
 //
-//   vector T = f16, d: [2]f16, a b: f32, c: u32
-//   d[0] = convert_stochastic(T, a, 0, c << 16)
-//   d[1] = convert_stochastic(T, b, 0, c & 0xffff0000)
+//	vector T = f16, d: [2]f16, a b: f32, c: u32
+//	d[0] = convert_stochastic(T, a, 0, c << 16)
+//	d[1] = convert_stochastic(T, b, 0, c & 0xffff0000)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: the leading bits
-// of the random value are the ones added. Its record is in
-// FloatConversions.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: the leading bits of the random
+// value are the ones added. Its record is in FloatConversions.td.
 func VCvtSrPkF16F32(a, b float32, c uint32, mode *alu.Mode) (d [2]alu.F16) {
 	d[0] = alu.ConvertStochastic[alu.F16](a, 0, c<<16, mode)
 	d[1] = alu.ConvertStochastic[alu.F16](b, 0, c&0xffff0000, mode)
@@ -550,44 +508,41 @@ func VCvtSrPkF16F32(a, b float32, c uint32, mode *alu.Mode) (d [2]alu.F16) {
 
 // VCvtU16F16 is v_cvt_u16_f16:
 //
-//   vector T = u16, d: T, a: f16
-//   d = T(a)
+//	vector T = u16, d: T, a: f16
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtU16F16(a alu.F16, mode *alu.Mode) uint16 {
 	return alu.ToInteger[uint16](a, mode)
 }
 
 // VCvtU32F32 is v_cvt_u32_f32:
 //
-//   vector T = u32, d: T, a: f32
-//   d = T(a)
+//	vector T = u32, d: T, a: f32
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtU32F32(a float32, mode *alu.Mode) uint32 {
 	return alu.ToInteger[uint32](a, mode)
 }
 
 // VCvtU32F64 is v_cvt_u32_f64:
 //
-//   vector T = u32, d: T, a: f64
-//   d = T(a)
+//	vector T = u32, d: T, a: f64
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatConversions.td.
 func VCvtU32F64(a float64, mode *alu.Mode) uint32 {
 	return alu.ToInteger[uint32](a, mode)
 }
 
 // VPackB32F16 is v_pack_b32_f16:
 //
-//   vector d: [2]f16, a b: f16
-//   d[0] = max(a, a); d[1] = max(b, b)
+//	vector d: [2]f16, a b: f16
+//	d[0] = max(a, a); d[1] = max(b, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatConversions.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatConversions.td.
 func VPackB32F16(a, b alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	d[0] = alu.Max(a, a, mode)
 	d[1] = alu.Max(b, b, mode)

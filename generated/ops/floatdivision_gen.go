@@ -10,28 +10,28 @@ import (
 
 // VDivFixupF16 is v_div_fixup_f16:
 //
-//   vector T = f16, Bits = u16, d a b c: T
-//   sign = reinterpret(T, bits(b) ^ bits(c))
-//   d = copy_sign(a, sign)
-//   if !(div_is_ordinary() && is_finite(a)) {
-//     beyond_range = i32(4096)
-//     if unordered(b, c) {
-//       d = float_quieted(is_nan(c) ? c : b)
-//     } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {
-//       d = float_invalid()
-//     } else if b == 0.0 || is_infinite(c) {
-//       d = copy_sign(inf, sign)
-//     } else if c == 0.0 || is_infinite(b) {
-//       d = copy_sign(0.0, sign)
-//     } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {
-//       d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it
-//     } else if !is_finite(a) {
-//       d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise
-//     }
-//   }
+//	vector T = f16, Bits = u16, d a b c: T
+//	sign = reinterpret(T, bits(b) ^ bits(c))
+//	d = copy_sign(a, sign)
+//	if !(div_is_ordinary() && is_finite(a)) {
+//	  beyond_range = i32(4096)
+//	  if unordered(b, c) {
+//	    d = float_quieted(is_nan(c) ? c : b)
+//	  } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {
+//	    d = float_invalid()
+//	  } else if b == 0.0 || is_infinite(c) {
+//	    d = copy_sign(inf, sign)
+//	  } else if c == 0.0 || is_infinite(b) {
+//	    d = copy_sign(0.0, sign)
+//	  } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {
+//	    d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it
+//	  } else if !is_finite(a) {
+//	    d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise
+//	  }
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatDivision.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatDivision.td.
 func VDivFixupF16(a, b, c alu.F16, mode *alu.Mode) (d alu.F16) {
 	sign := alu.F16(uint16(b) ^ uint16(c))
 	d = copySignF16(a, sign)
@@ -54,28 +54,28 @@ func VDivFixupF16(a, b, c alu.F16, mode *alu.Mode) (d alu.F16) {
 
 // VDivFixupF32 is v_div_fixup_f32:
 //
-//   vector T = f32, Bits = u32, d a b c: T
-//   sign = reinterpret(T, bits(b) ^ bits(c))
-//   d = copy_sign(a, sign)
-//   if !(div_is_ordinary() && is_finite(a)) {
-//     beyond_range = i32(4096)
-//     if unordered(b, c) {
-//       d = float_quieted(is_nan(c) ? c : b)
-//     } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {
-//       d = float_invalid()
-//     } else if b == 0.0 || is_infinite(c) {
-//       d = copy_sign(inf, sign)
-//     } else if c == 0.0 || is_infinite(b) {
-//       d = copy_sign(0.0, sign)
-//     } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {
-//       d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it
-//     } else if !is_finite(a) {
-//       d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise
-//     }
-//   }
+//	vector T = f32, Bits = u32, d a b c: T
+//	sign = reinterpret(T, bits(b) ^ bits(c))
+//	d = copy_sign(a, sign)
+//	if !(div_is_ordinary() && is_finite(a)) {
+//	  beyond_range = i32(4096)
+//	  if unordered(b, c) {
+//	    d = float_quieted(is_nan(c) ? c : b)
+//	  } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {
+//	    d = float_invalid()
+//	  } else if b == 0.0 || is_infinite(c) {
+//	    d = copy_sign(inf, sign)
+//	  } else if c == 0.0 || is_infinite(b) {
+//	    d = copy_sign(0.0, sign)
+//	  } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {
+//	    d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it
+//	  } else if !is_finite(a) {
+//	    d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise
+//	  }
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatDivision.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatDivision.td.
 func VDivFixupF32(a, b, c float32, mode *alu.Mode) (d float32) {
 	sign := math.Float32frombits(math.Float32bits(b) ^ math.Float32bits(c))
 	d = copySignF32(a, sign)
@@ -100,28 +100,28 @@ func VDivFixupF32(a, b, c float32, mode *alu.Mode) (d float32) {
 
 // VDivFixupF64 is v_div_fixup_f64:
 //
-//   vector T = f64, Bits = u64, d a b c: T
-//   sign = reinterpret(T, bits(b) ^ bits(c))
-//   d = copy_sign(a, sign)
-//   if !(div_is_ordinary() && is_finite(a)) {
-//     beyond_range = i32(4096)
-//     if unordered(b, c) {
-//       d = float_quieted(is_nan(c) ? c : b)
-//     } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {
-//       d = float_invalid()
-//     } else if b == 0.0 || is_infinite(c) {
-//       d = copy_sign(inf, sign)
-//     } else if c == 0.0 || is_infinite(b) {
-//       d = copy_sign(0.0, sign)
-//     } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {
-//       d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it
-//     } else if !is_finite(a) {
-//       d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise
-//     }
-//   }
+//	vector T = f64, Bits = u64, d a b c: T
+//	sign = reinterpret(T, bits(b) ^ bits(c))
+//	d = copy_sign(a, sign)
+//	if !(div_is_ordinary() && is_finite(a)) {
+//	  beyond_range = i32(4096)
+//	  if unordered(b, c) {
+//	    d = float_quieted(is_nan(c) ? c : b)
+//	  } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {
+//	    d = float_invalid()
+//	  } else if b == 0.0 || is_infinite(c) {
+//	    d = copy_sign(inf, sign)
+//	  } else if c == 0.0 || is_infinite(b) {
+//	    d = copy_sign(0.0, sign)
+//	  } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {
+//	    d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it
+//	  } else if !is_finite(a) {
+//	    d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise
+//	  }
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatDivision.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatDivision.td.
 func VDivFixupF64(a, b, c float64, mode *alu.Mode) (d float64) {
 	sign := math.Float64frombits(math.Float64bits(b) ^ math.Float64bits(c))
 	d = copySignF64(a, sign)
@@ -146,28 +146,28 @@ func VDivFixupF64(a, b, c float64, mode *alu.Mode) (d float64) {
 
 // VDivFixupLegacyF16 is v_div_fixup_legacy_f16:
 //
-//   vector T = f16, Bits = u16, d a b c: T
-//   sign = reinterpret(T, bits(b) ^ bits(c))
-//   d = copy_sign(a, sign)
-//   if !(div_is_ordinary() && is_finite(a)) {
-//     beyond_range = i32(4096)
-//     if unordered(b, c) {
-//       d = float_quieted(is_nan(c) ? c : b)
-//     } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {
-//       d = float_invalid()
-//     } else if b == 0.0 || is_infinite(c) {
-//       d = copy_sign(inf, sign)
-//     } else if c == 0.0 || is_infinite(b) {
-//       d = copy_sign(0.0, sign)
-//     } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {
-//       d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it
-//     } else if !is_finite(a) {
-//       d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise
-//     }
-//   }
+//	vector T = f16, Bits = u16, d a b c: T
+//	sign = reinterpret(T, bits(b) ^ bits(c))
+//	d = copy_sign(a, sign)
+//	if !(div_is_ordinary() && is_finite(a)) {
+//	  beyond_range = i32(4096)
+//	  if unordered(b, c) {
+//	    d = float_quieted(is_nan(c) ? c : b)
+//	  } else if b == 0.0 && c == 0.0 || is_infinite(b) && is_infinite(c) {
+//	    d = float_invalid()
+//	  } else if b == 0.0 || is_infinite(c) {
+//	    d = copy_sign(inf, sign)
+//	  } else if c == 0.0 || is_infinite(b) {
+//	    d = copy_sign(0.0, sign)
+//	  } else if float_fraction_bits() > 10 && div_gap() < -(float_bias() + float_fraction_bits()) {
+//	    d = ldexp(copy_sign(1.0, sign), -beyond_range) // an underflow, as MODE rounds it
+//	  } else if !is_finite(a) {
+//	    d = ldexp(copy_sign(1.0, sign), beyond_range) // an overflow, likewise
+//	  }
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatDivision.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatDivision.td.
 func VDivFixupLegacyF16(a, b, c alu.F16, mode *alu.Mode) (d alu.F16) {
 	sign := alu.F16(uint16(b) ^ uint16(c))
 	d = copySignF16(a, sign)
@@ -190,16 +190,16 @@ func VDivFixupLegacyF16(a, b, c alu.F16, mode *alu.Mode) (d alu.F16) {
 
 // VDivFmasF32 is v_div_fmas_f32:
 //
-//   vector T = f32, Bits = u32, d a b c: T
-//   d = fma(a, b, c)
-//   if own_bit(vcc) {
-//     d = abs(c) >= 2.0 ? fma_scaled_up(a, b, c) : fma_scaled_down(a, b, c)
-//   } else if !float_keeps_sources() {
-//     if is_denormal(a) || is_denormal(b) || is_denormal(c) { d = fma_unflushed(a, b, c) }
-//   }
+//	vector T = f32, Bits = u32, d a b c: T
+//	d = fma(a, b, c)
+//	if own_bit(vcc) {
+//	  d = abs(c) >= 2.0 ? fma_scaled_up(a, b, c) : fma_scaled_down(a, b, c)
+//	} else if !float_keeps_sources() {
+//	  if is_denormal(a) || is_denormal(b) || is_denormal(c) { d = fma_unflushed(a, b, c) }
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatDivision.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatDivision.td.
 func VDivFmasF32(a, b, c float32, vccBit bool, mode *alu.Mode) (d float32) {
 	d = alu.FMA(a, b, c, mode)
 	if vccBit {
@@ -214,16 +214,16 @@ func VDivFmasF32(a, b, c float32, vccBit bool, mode *alu.Mode) (d float32) {
 
 // VDivFmasF64 is v_div_fmas_f64:
 //
-//   vector T = f64, Bits = u64, d a b c: T
-//   d = fma(a, b, c)
-//   if own_bit(vcc) {
-//     d = abs(c) >= 2.0 ? fma_scaled_up(a, b, c) : fma_scaled_down(a, b, c)
-//   } else if !float_keeps_sources() {
-//     if is_denormal(a) || is_denormal(b) || is_denormal(c) { d = fma_unflushed(a, b, c) }
-//   }
+//	vector T = f64, Bits = u64, d a b c: T
+//	d = fma(a, b, c)
+//	if own_bit(vcc) {
+//	  d = abs(c) >= 2.0 ? fma_scaled_up(a, b, c) : fma_scaled_down(a, b, c)
+//	} else if !float_keeps_sources() {
+//	  if is_denormal(a) || is_denormal(b) || is_denormal(c) { d = fma_unflushed(a, b, c) }
+//	}
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatDivision.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatDivision.td.
 func VDivFmasF64(a, b, c float64, vccBit bool, mode *alu.Mode) (d float64) {
 	d = alu.FMA(a, b, c, mode)
 	if vccBit {
@@ -238,31 +238,31 @@ func VDivFmasF64(a, b, c float64, vccBit bool, mode *alu.Mode) (d float64) {
 
 // VDivScaleF32 is v_div_scale_f32:
 //
-//   vector T = f32, Bits = u32, d a b c: T, flag: bool
-//   step = i32(64)
-//   d = a
-//   flag = false
-//   if !div_is_ordinary() {
-//     denominator_is_huge = float_exponent_field(b) >= 2 * float_bias() - 1
-//     power = i32(0)
-//     flag = abs(div_gap()) >= div_far()
-//     if flag {
-//       // Move one of them toward the other.
-//       is_denominator = bits(a) == bits(b)
-//       if div_gap() > 0 {
-//         if is_denominator { power = step }
-//       } else if denominator_is_huge {
-//         if is_denominator { power = -step }
-//       } else if !is_denominator {
-//         power = step
-//       }
-//     } else if denominator_is_huge {
-//       power = -step // or its reciprocal would be denormal
-//     } else if float_exponent_field(b) == 0 || float_exponent_field(c) <= float_fraction_bits() + 1 {
-//       power = step // or the remainder would be
-//     }
-//     d = b == 0.0 || c == 0.0 ? float_invalid() : ldexp(a, power)
-//   }
+//	vector T = f32, Bits = u32, d a b c: T, flag: bool
+//	step = i32(64)
+//	d = a
+//	flag = false
+//	if !div_is_ordinary() {
+//	  denominator_is_huge = float_exponent_field(b) >= 2 * float_bias() - 1
+//	  power = i32(0)
+//	  flag = abs(div_gap()) >= div_far()
+//	  if flag {
+//	    // Move one of them toward the other.
+//	    is_denominator = bits(a) == bits(b)
+//	    if div_gap() > 0 {
+//	      if is_denominator { power = step }
+//	    } else if denominator_is_huge {
+//	      if is_denominator { power = -step }
+//	    } else if !is_denominator {
+//	      power = step
+//	    }
+//	  } else if denominator_is_huge {
+//	    power = -step // or its reciprocal would be denormal
+//	  } else if float_exponent_field(b) == 0 || float_exponent_field(c) <= float_fraction_bits() + 1 {
+//	    power = step // or the remainder would be
+//	  }
+//	  d = b == 0.0 || c == 0.0 ? float_invalid() : ldexp(a, power)
+//	}
 //
 // It returns d and flag. Documented in AMD RDNA4 ISA manual, and hardware
 // captures in AMD's rocjitsu. Its record is in FloatDivision.td.
@@ -299,31 +299,31 @@ func VDivScaleF32(a, b, c float32, mode *alu.Mode) (d float32, flag bool) {
 
 // VDivScaleF64 is v_div_scale_f64:
 //
-//   vector T = f64, Bits = u64, d a b c: T, flag: bool
-//   step = i32(128)
-//   d = a
-//   flag = false
-//   if !div_is_ordinary() {
-//     denominator_is_huge = float_exponent_field(b) >= 2 * float_bias() - 1
-//     power = i32(0)
-//     flag = abs(div_gap()) >= div_far()
-//     if flag {
-//       // Move one of them toward the other.
-//       is_denominator = bits(a) == bits(b)
-//       if div_gap() > 0 {
-//         if is_denominator { power = step }
-//       } else if denominator_is_huge {
-//         if is_denominator { power = -step }
-//       } else if !is_denominator {
-//         power = step
-//       }
-//     } else if denominator_is_huge {
-//       power = -step // or its reciprocal would be denormal
-//     } else if float_exponent_field(b) == 0 || float_exponent_field(c) <= float_fraction_bits() + 1 {
-//       power = step // or the remainder would be
-//     }
-//     d = b == 0.0 || c == 0.0 ? float_invalid() : ldexp(a, power)
-//   }
+//	vector T = f64, Bits = u64, d a b c: T, flag: bool
+//	step = i32(128)
+//	d = a
+//	flag = false
+//	if !div_is_ordinary() {
+//	  denominator_is_huge = float_exponent_field(b) >= 2 * float_bias() - 1
+//	  power = i32(0)
+//	  flag = abs(div_gap()) >= div_far()
+//	  if flag {
+//	    // Move one of them toward the other.
+//	    is_denominator = bits(a) == bits(b)
+//	    if div_gap() > 0 {
+//	      if is_denominator { power = step }
+//	    } else if denominator_is_huge {
+//	      if is_denominator { power = -step }
+//	    } else if !is_denominator {
+//	      power = step
+//	    }
+//	  } else if denominator_is_huge {
+//	    power = -step // or its reciprocal would be denormal
+//	  } else if float_exponent_field(b) == 0 || float_exponent_field(c) <= float_fraction_bits() + 1 {
+//	    power = step // or the remainder would be
+//	  }
+//	  d = b == 0.0 || c == 0.0 ? float_invalid() : ldexp(a, power)
+//	}
 //
 // It returns d and flag. Documented in AMD RDNA4 ISA manual, and hardware
 // captures in AMD's rocjitsu. Its record is in FloatDivision.td.

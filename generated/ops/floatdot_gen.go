@@ -7,35 +7,35 @@ import "github.com/tdgen/tdgen/gen/alu"
 
 // VDot2Bf16Bf16 is v_dot2_bf16_bf16:
 //
-//   vector T = bf16, Repeats = 1, d c: T, a b: [2]bf16
-//   d = dot_of_pairs(true, true)
+//	vector T = bf16, Repeats = 1, d c: T, a b: [2]bf16
+//	d = dot_of_pairs(true, true)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Assumed: the sum is
-// rounded once, to nearest even. Not bit-exact. Its record is in FloatDot.td.
+// Documented in AMD RDNA4 ISA manual. Assumed: the sum is rounded once, to
+// nearest even. Not bit-exact. Its record is in FloatDot.td.
 func VDot2Bf16Bf16(a, b [2]alu.BF16, c alu.BF16, aMods, bMods alu.Modifiers, cpu alu.Processor, mode *alu.Mode) alu.BF16 {
 	return dotOfPairs2xbf16Bf16(true, true, a, b, c, aMods, bMods, cpu, mode)
 }
 
 // VDot2F16F16 is v_dot2_f16_f16:
 //
-//   vector T = f16, Repeats = 1, d c: T, a b: [2]f16
-//   d = dot_of_pairs(false, false)
+//	vector T = f16, Repeats = 1, d c: T, a b: [2]f16
+//	d = dot_of_pairs(false, false)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Assumed: the sum is
-// rounded once, to nearest even. Not bit-exact. Its record is in FloatDot.td.
+// Documented in AMD RDNA4 ISA manual. Assumed: the sum is rounded once, to
+// nearest even. Not bit-exact. Its record is in FloatDot.td.
 func VDot2F16F16(a, b [2]alu.F16, c alu.F16, aMods, bMods alu.Modifiers, cpu alu.Processor, mode *alu.Mode) alu.F16 {
 	return dotOfPairs2xf16F16(false, false, a, b, c, aMods, bMods, cpu, mode)
 }
 
 // VDot2F32Bf16 is v_dot2_f32_bf16:
 //
-//   vector T = f32, Repeats = 0, d c: T, a b: [2]bf16
-//   d = dot_of_pairs(generation < 12, generation < 12)
-//   if clamp && generation < 11 { d = clamp_unit(d) }
+//	vector T = f32, Repeats = 0, d c: T, a b: [2]bf16
+//	d = dot_of_pairs(generation < 12, generation < 12)
+//	if clamp && generation < 11 { d = clamp_unit(d) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual, AMD RDNA4 ISA manual, and
-// hardware captures in AMD's rocjitsu. Assumed: the sum is rounded once, to
-// nearest even. Not bit-exact. Its record is in FloatDot.td.
+// Documented in AMD CDNA4 ISA manual, AMD RDNA4 ISA manual, and hardware
+// captures in AMD's rocjitsu. Assumed: the sum is rounded once, to nearest
+// even. Not bit-exact. Its record is in FloatDot.td.
 func VDot2F32Bf16(a, b [2]alu.BF16, c float32, clamp bool, aMods, bMods alu.Modifiers, cpu alu.Processor, mode *alu.Mode) (d float32) {
 	d = dotOfPairs2xbf16F32(uint32(cpu.Generation()) < 12, uint32(cpu.Generation()) < 12, a, b, c, aMods, bMods, mode)
 	if clamp && uint32(cpu.Generation()) < 11 {
@@ -46,13 +46,13 @@ func VDot2F32Bf16(a, b [2]alu.BF16, c float32, clamp bool, aMods, bMods alu.Modi
 
 // VDot2F32F16 is v_dot2_f32_f16:
 //
-//   vector T = f32, Repeats = 0, d c: T, a b: [2]f16
-//   d = dot_of_pairs(generation < 11, generation < 12)
-//   if clamp && generation < 11 { d = clamp_unit(d) }
+//	vector T = f32, Repeats = 0, d c: T, a b: [2]f16
+//	d = dot_of_pairs(generation < 11, generation < 12)
+//	if clamp && generation < 11 { d = clamp_unit(d) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual, AMD RDNA4 ISA manual, and
-// hardware captures in AMD's rocjitsu. Assumed: the sum is rounded once, to
-// nearest even. Not bit-exact. Its record is in FloatDot.td.
+// Documented in AMD CDNA4 ISA manual, AMD RDNA4 ISA manual, and hardware
+// captures in AMD's rocjitsu. Assumed: the sum is rounded once, to nearest
+// even. Not bit-exact. Its record is in FloatDot.td.
 func VDot2F32F16(a, b [2]alu.F16, c float32, clamp bool, aMods, bMods alu.Modifiers, cpu alu.Processor, mode *alu.Mode) (d float32) {
 	d = dotOfPairs2xf16F32(uint32(cpu.Generation()) < 11, uint32(cpu.Generation()) < 12, a, b, c, aMods, bMods, mode)
 	if clamp && uint32(cpu.Generation()) < 11 {
@@ -63,13 +63,13 @@ func VDot2F32F16(a, b [2]alu.F16, c float32, clamp bool, aMods, bMods alu.Modifi
 
 // VDot2cF32Bf16 is v_dot2c_f32_bf16:
 //
-//   vector T = f32, Repeats = 1, d c: T, a b: [2]bf16
-//   d = dot_of_pairs(generation < 12, generation < 12)
-//   if clamp && generation < 11 { d = clamp_unit(d) }
+//	vector T = f32, Repeats = 1, d c: T, a b: [2]bf16
+//	d = dot_of_pairs(generation < 12, generation < 12)
+//	if clamp && generation < 11 { d = clamp_unit(d) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual, AMD RDNA4 ISA manual, and
-// hardware captures in AMD's rocjitsu. Assumed: the sum is rounded once, to
-// nearest even. Not bit-exact. Its record is in FloatDot.td.
+// Documented in AMD CDNA4 ISA manual, AMD RDNA4 ISA manual, and hardware
+// captures in AMD's rocjitsu. Assumed: the sum is rounded once, to nearest
+// even. Not bit-exact. Its record is in FloatDot.td.
 func VDot2cF32Bf16(a, b [2]alu.BF16, c float32, clamp bool, aMods, bMods alu.Modifiers, cpu alu.Processor, mode *alu.Mode) (d float32) {
 	d = dotOfPairs2xbf16F32_2(uint32(cpu.Generation()) < 12, uint32(cpu.Generation()) < 12, a, b, c, aMods, bMods, cpu, mode)
 	if clamp && uint32(cpu.Generation()) < 11 {
@@ -80,13 +80,13 @@ func VDot2cF32Bf16(a, b [2]alu.BF16, c float32, clamp bool, aMods, bMods alu.Mod
 
 // VDot2cF32F16 is v_dot2c_f32_f16:
 //
-//   vector T = f32, Repeats = 1, d c: T, a b: [2]f16
-//   d = dot_of_pairs(generation < 11, generation < 12)
-//   if clamp && generation < 11 { d = clamp_unit(d) }
+//	vector T = f32, Repeats = 1, d c: T, a b: [2]f16
+//	d = dot_of_pairs(generation < 11, generation < 12)
+//	if clamp && generation < 11 { d = clamp_unit(d) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual, AMD RDNA4 ISA manual, and
-// hardware captures in AMD's rocjitsu. Assumed: the sum is rounded once, to
-// nearest even. Not bit-exact. Its record is in FloatDot.td.
+// Documented in AMD CDNA4 ISA manual, AMD RDNA4 ISA manual, and hardware
+// captures in AMD's rocjitsu. Assumed: the sum is rounded once, to nearest
+// even. Not bit-exact. Its record is in FloatDot.td.
 func VDot2cF32F16(a, b [2]alu.F16, c float32, clamp bool, aMods, bMods alu.Modifiers, cpu alu.Processor, mode *alu.Mode) (d float32) {
 	d = dotOfPairs2xf16F32_2(uint32(cpu.Generation()) < 11, uint32(cpu.Generation()) < 12, a, b, c, aMods, bMods, cpu, mode)
 	if clamp && uint32(cpu.Generation()) < 11 {
@@ -97,14 +97,14 @@ func VDot2cF32F16(a, b [2]alu.F16, c float32, clamp bool, aMods, bMods alu.Modif
 
 // VDot4F32Bf8Bf8 is v_dot4_f32_bf8_bf8:
 //
-//   vector d c: f32, a: [4]bf8, b: [4]bf8
-//   addend = has_neg_hi(c) ? abs(c) : c
-//   sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
-//   for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
-//   d = convert_ieee(f32, sum)
+//	vector d c: f32, a: [4]bf8, b: [4]bf8
+//	addend = has_neg_hi(c) ? abs(c) : c
+//	sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
+//	for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
+//	d = convert_ieee(f32, sum)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Assumed: the sum is
-// rounded once, to nearest even. Not bit-exact. Its record is in FloatDot.td.
+// Documented in AMD RDNA4 ISA manual. Assumed: the sum is rounded once, to
+// nearest even. Not bit-exact. Its record is in FloatDot.td.
 func VDot4F32Bf8Bf8(a, b [4]alu.BF8, c float32, cMods alu.Modifiers, mode *alu.Mode) float32 {
 	addend := alu.If(cMods.NegHi, alu.Abs(c), c)
 	sum := alu.ConvertIEEE[float64](alu.If(cMods.Neg, alu.Neg(addend), addend), mode)
@@ -116,14 +116,14 @@ func VDot4F32Bf8Bf8(a, b [4]alu.BF8, c float32, cMods alu.Modifiers, mode *alu.M
 
 // VDot4F32Bf8Fp8 is v_dot4_f32_bf8_fp8:
 //
-//   vector d c: f32, a: [4]bf8, b: [4]fp8
-//   addend = has_neg_hi(c) ? abs(c) : c
-//   sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
-//   for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
-//   d = convert_ieee(f32, sum)
+//	vector d c: f32, a: [4]bf8, b: [4]fp8
+//	addend = has_neg_hi(c) ? abs(c) : c
+//	sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
+//	for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
+//	d = convert_ieee(f32, sum)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Assumed: the sum is
-// rounded once, to nearest even. Not bit-exact. Its record is in FloatDot.td.
+// Documented in AMD RDNA4 ISA manual. Assumed: the sum is rounded once, to
+// nearest even. Not bit-exact. Its record is in FloatDot.td.
 func VDot4F32Bf8Fp8(a [4]alu.BF8, b [4]alu.FP8, c float32, cMods alu.Modifiers, mode *alu.Mode) float32 {
 	addend := alu.If(cMods.NegHi, alu.Abs(c), c)
 	sum := alu.ConvertIEEE[float64](alu.If(cMods.Neg, alu.Neg(addend), addend), mode)
@@ -135,14 +135,14 @@ func VDot4F32Bf8Fp8(a [4]alu.BF8, b [4]alu.FP8, c float32, cMods alu.Modifiers, 
 
 // VDot4F32Fp8Bf8 is v_dot4_f32_fp8_bf8:
 //
-//   vector d c: f32, a: [4]fp8, b: [4]bf8
-//   addend = has_neg_hi(c) ? abs(c) : c
-//   sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
-//   for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
-//   d = convert_ieee(f32, sum)
+//	vector d c: f32, a: [4]fp8, b: [4]bf8
+//	addend = has_neg_hi(c) ? abs(c) : c
+//	sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
+//	for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
+//	d = convert_ieee(f32, sum)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Assumed: the sum is
-// rounded once, to nearest even. Not bit-exact. Its record is in FloatDot.td.
+// Documented in AMD RDNA4 ISA manual. Assumed: the sum is rounded once, to
+// nearest even. Not bit-exact. Its record is in FloatDot.td.
 func VDot4F32Fp8Bf8(a [4]alu.FP8, b [4]alu.BF8, c float32, cMods alu.Modifiers, mode *alu.Mode) float32 {
 	addend := alu.If(cMods.NegHi, alu.Abs(c), c)
 	sum := alu.ConvertIEEE[float64](alu.If(cMods.Neg, alu.Neg(addend), addend), mode)
@@ -154,14 +154,14 @@ func VDot4F32Fp8Bf8(a [4]alu.FP8, b [4]alu.BF8, c float32, cMods alu.Modifiers, 
 
 // VDot4F32Fp8Fp8 is v_dot4_f32_fp8_fp8:
 //
-//   vector d c: f32, a: [4]fp8, b: [4]fp8
-//   addend = has_neg_hi(c) ? abs(c) : c
-//   sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
-//   for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
-//   d = convert_ieee(f32, sum)
+//	vector d c: f32, a: [4]fp8, b: [4]fp8
+//	addend = has_neg_hi(c) ? abs(c) : c
+//	sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
+//	for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
+//	d = convert_ieee(f32, sum)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Assumed: the sum is
-// rounded once, to nearest even. Not bit-exact. Its record is in FloatDot.td.
+// Documented in AMD RDNA4 ISA manual. Assumed: the sum is rounded once, to
+// nearest even. Not bit-exact. Its record is in FloatDot.td.
 func VDot4F32Fp8Fp8(a, b [4]alu.FP8, c float32, cMods alu.Modifiers, mode *alu.Mode) float32 {
 	addend := alu.If(cMods.NegHi, alu.Abs(c), c)
 	sum := alu.ConvertIEEE[float64](alu.If(cMods.Neg, alu.Neg(addend), addend), mode)

@@ -7,47 +7,45 @@ import "github.com/tdgen/tdgen/gen/alu"
 
 // VCosBf16 is v_cos_bf16:
 //
-//   vector d a: bf16
-//   d = cos(a)
+//	vector d a: bf16
+//	d = cos(a)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest
-// even, keeps denormals and obeys FP16_OVFL, as the packed bf16 operations do.
-// Not bit-exact. Its record is in FloatFunctions.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest even, keeps
+// denormals and obeys FP16_OVFL, as the packed bf16 operations do. Not
+// bit-exact. Its record is in FloatFunctions.td.
 func VCosBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Cos(a, mode)
 }
 
 // VCosF16 is v_cos_f16:
 //
-//   vector T = f16, d a: T
-//   d = cos(float_angle(a))
+//	vector T = f16, d a: T
+//	d = cos(float_angle(a))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Assumed: up to gfx8, an
-// angle beyond 256 turns counts as zero. Not bit-exact. Its record is in
-// FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Assumed: up to gfx8, an angle beyond 256
+// turns counts as zero. Not bit-exact. Its record is in FloatFunctions.td.
 func VCosF16(a alu.F16, cpu alu.Processor, mode *alu.Mode) alu.F16 {
 	return alu.Cos(floatAngleF16(a, cpu, mode), mode)
 }
 
 // VCosF32 is v_cos_f32:
 //
-//   vector T = f32, d a: T
-//   d = cos(float_angle(a))
+//	vector T = f32, d a: T
+//	d = cos(float_angle(a))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Assumed: up to gfx8, an
-// angle beyond 256 turns counts as zero. Not bit-exact. Its record is in
-// FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Assumed: up to gfx8, an angle beyond 256
+// turns counts as zero. Not bit-exact. Its record is in FloatFunctions.td.
 func VCosF32(a float32, cpu alu.Processor, mode *alu.Mode) float32 {
 	return alu.Cos(floatAngleF32(a, cpu, mode), mode)
 }
 
 // VCubeidF32 is v_cubeid_f32:
 //
-//   vector d a b c: f32
-//   d = cube_major() < 0.0 ? cube_by_axis(1.0, 3.0, 5.0) : cube_by_axis(0.0, 2.0, 4.0)
+//	vector d a b c: f32
+//	d = cube_major() < 0.0 ? cube_by_axis(1.0, 3.0, 5.0) : cube_by_axis(0.0, 2.0, 4.0)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatFunctions.td.
 func VCubeidF32(a, b, c float32, mode *alu.Mode) float32 {
 	if alu.Less(alu.Flush(cubeByAxis(a, b, c, a, b, c, mode)), 0, mode) {
 		return cubeByAxis(1, 3, 5, a, b, c, mode)
@@ -57,78 +55,78 @@ func VCubeidF32(a, b, c float32, mode *alu.Mode) float32 {
 
 // VCubemaF32 is v_cubema_f32:
 //
-//   vector d a b c: f32
-//   d = fma(cube_major(), 2.0, 0.0)
+//	vector d a b c: f32
+//	d = fma(cube_major(), 2.0, 0.0)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatFunctions.td.
 func VCubemaF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(alu.Flush(cubeByAxis(a, b, c, a, b, c, mode)), 2, 0, mode)
 }
 
 // VCubescF32 is v_cubesc_f32:
 //
-//   vector d a b c: f32
-//   d = cube_by_axis(cube_mirrored(-c), a, cube_mirrored(a))
+//	vector d a b c: f32
+//	d = cube_by_axis(cube_mirrored(-c), a, cube_mirrored(a))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatFunctions.td.
 func VCubescF32(a, b, c float32, mode *alu.Mode) float32 {
 	return cubeByAxis(cubeMirrored(alu.Neg(c), a, b, c, mode), a, cubeMirrored(a, a, b, c, mode), a, b, c, mode)
 }
 
 // VCubetcF32 is v_cubetc_f32:
 //
-//   vector d a b c: f32
-//   d = cube_by_axis(-b, cube_mirrored(c), -b)
+//	vector d a b c: f32
+//	d = cube_by_axis(-b, cube_mirrored(c), -b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in FloatFunctions.td.
 func VCubetcF32(a, b, c float32, mode *alu.Mode) float32 {
 	return cubeByAxis(alu.Neg(b), cubeMirrored(c, a, b, c, mode), alu.Neg(b), a, b, c, mode)
 }
 
 // VExpBf16 is v_exp_bf16:
 //
-//   vector d a: bf16
-//   d = exp2(a)
+//	vector d a: bf16
+//	d = exp2(a)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest
-// even, keeps denormals and obeys FP16_OVFL, as the packed bf16 operations do.
-// Not bit-exact. Its record is in FloatFunctions.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest even, keeps
+// denormals and obeys FP16_OVFL, as the packed bf16 operations do. Not
+// bit-exact. Its record is in FloatFunctions.td.
 func VExpBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Exp2(a, mode)
 }
 
 // VExpF16 is v_exp_f16:
 //
-//   vector T = f16, d a: T
-//   d = exp2(a)
+//	vector T = f16, d a: T
+//	d = exp2(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VExpF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Exp2(a, mode)
 }
 
 // VExpF32 is v_exp_f32:
 //
-//   vector T = f32, d a: T
-//   d = flush(exp2(flush(a)))
+//	vector T = f32, d a: T
+//	d = flush(exp2(flush(a)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VExpF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Exp2(alu.Flush(a), mode))
 }
 
 // VExpLegacyF32 is v_exp_legacy_f32:
 //
-//   vector d a: f32
-//   d = flush(exp2(flush(a)))
+//	vector d a: f32
+//	d = flush(exp2(flush(a)))
 //
-// It returns d. Documented in AMD Vega ISA manual. Assumed: it differs from
-// the plain operation only in its error. Not bit-exact. Its record is in
+// Documented in AMD Vega ISA manual. Assumed: it differs from the plain
+// operation only in its error. Not bit-exact. Its record is in
 // FloatFunctions.td.
 func VExpLegacyF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Exp2(alu.Flush(a), mode))
@@ -136,57 +134,56 @@ func VExpLegacyF32(a float32, mode *alu.Mode) float32 {
 
 // VLogBf16 is v_log_bf16:
 //
-//   vector d a: bf16
-//   d = log2(a)
+//	vector d a: bf16
+//	d = log2(a)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest
-// even, keeps denormals and obeys FP16_OVFL, as the packed bf16 operations do.
-// Not bit-exact. Its record is in FloatFunctions.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest even, keeps
+// denormals and obeys FP16_OVFL, as the packed bf16 operations do. Not
+// bit-exact. Its record is in FloatFunctions.td.
 func VLogBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Log2(a, mode)
 }
 
 // VLogClampF32 is v_log_clamp_f32:
 //
-//   vector T = f32, d a: T
-//   d = float_largest_for_infinity(flush(log2(flush(a))))
+//	vector T = f32, d a: T
+//	d = float_largest_for_infinity(flush(log2(flush(a))))
 //
-// It returns d. Assumed: as the plain operation, but an infinite result
-// becomes the largest number. Not bit-exact. Its record is in
-// FloatFunctions.td.
+// Assumed: as the plain operation, but an infinite result becomes the largest
+// number. Not bit-exact. Its record is in FloatFunctions.td.
 func VLogClampF32(a float32, mode *alu.Mode) float32 {
 	return floatLargestForInfinityF32(alu.Flush(alu.Log2(alu.Flush(a), mode)))
 }
 
 // VLogF16 is v_log_f16:
 //
-//   vector T = f16, d a: T
-//   d = log2(a)
+//	vector T = f16, d a: T
+//	d = log2(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VLogF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Log2(a, mode)
 }
 
 // VLogF32 is v_log_f32:
 //
-//   vector T = f32, d a: T
-//   d = flush(log2(flush(a)))
+//	vector T = f32, d a: T
+//	d = flush(log2(flush(a)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VLogF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Log2(alu.Flush(a), mode))
 }
 
 // VLogLegacyF32 is v_log_legacy_f32:
 //
-//   vector d a: f32
-//   d = flush(log2(flush(a)))
+//	vector d a: f32
+//	d = flush(log2(flush(a)))
 //
-// It returns d. Documented in AMD Vega ISA manual. Assumed: it differs from
-// the plain operation only in its error. Not bit-exact. Its record is in
+// Documented in AMD Vega ISA manual. Assumed: it differs from the plain
+// operation only in its error. Not bit-exact. Its record is in
 // FloatFunctions.td.
 func VLogLegacyF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Log2(alu.Flush(a), mode))
@@ -194,411 +191,404 @@ func VLogLegacyF32(a float32, mode *alu.Mode) float32 {
 
 // VRcpBf16 is v_rcp_bf16:
 //
-//   vector d a: bf16
-//   d = rcp(a)
+//	vector d a: bf16
+//	d = rcp(a)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest
-// even, keeps denormals and obeys FP16_OVFL, as the packed bf16 operations do.
-// Not bit-exact. Its record is in FloatFunctions.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest even, keeps
+// denormals and obeys FP16_OVFL, as the packed bf16 operations do. Not
+// bit-exact. Its record is in FloatFunctions.td.
 func VRcpBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Rcp(a, mode)
 }
 
 // VRcpClampF32 is v_rcp_clamp_f32:
 //
-//   vector T = f32, d a: T
-//   d = float_largest_for_infinity(flush(rcp(flush(a))))
+//	vector T = f32, d a: T
+//	d = float_largest_for_infinity(flush(rcp(flush(a))))
 //
-// It returns d. Assumed: as the plain operation, but an infinite result
-// becomes the largest number. Not bit-exact. Its record is in
-// FloatFunctions.td.
+// Assumed: as the plain operation, but an infinite result becomes the largest
+// number. Not bit-exact. Its record is in FloatFunctions.td.
 func VRcpClampF32(a float32, mode *alu.Mode) float32 {
 	return floatLargestForInfinityF32(alu.Flush(alu.Rcp(alu.Flush(a), mode)))
 }
 
 // VRcpClampF64 is v_rcp_clamp_f64:
 //
-//   vector T = f64, d a: T
-//   d = float_largest_for_infinity(rcp(a))
+//	vector T = f64, d a: T
+//	d = float_largest_for_infinity(rcp(a))
 //
-// It returns d. Assumed: as the plain operation, but an infinite result
-// becomes the largest number. Not bit-exact. Its record is in
-// FloatFunctions.td.
+// Assumed: as the plain operation, but an infinite result becomes the largest
+// number. Not bit-exact. Its record is in FloatFunctions.td.
 func VRcpClampF64(a float64, mode *alu.Mode) float64 {
 	return floatLargestForInfinityF64(alu.Rcp(a, mode))
 }
 
 // VRcpF16 is v_rcp_f16:
 //
-//   vector T = f16, d a: T
-//   d = rcp(a)
+//	vector T = f16, d a: T
+//	d = rcp(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VRcpF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Rcp(a, mode)
 }
 
 // VRcpF32 is v_rcp_f32:
 //
-//   vector T = f32, d a: T
-//   d = flush(rcp(flush(a)))
+//	vector T = f32, d a: T
+//	d = flush(rcp(flush(a)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VRcpF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Rcp(alu.Flush(a), mode))
 }
 
 // VRcpF64 is v_rcp_f64:
 //
-//   vector T = f64, d a: T
-//   d = rcp(a)
+//	vector T = f64, d a: T
+//	d = rcp(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VRcpF64(a float64, mode *alu.Mode) float64 {
 	return alu.Rcp(a, mode)
 }
 
 // VRcpIflagF32 is v_rcp_iflag_f32:
 //
-//   vector d a: f32
-//   d = flush(rcp(flush(a)))
+//	vector d a: f32
+//	d = flush(rcp(flush(a)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VRcpIflagF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Rcp(alu.Flush(a), mode))
 }
 
 // VRcpLegacyF32 is v_rcp_legacy_f32:
 //
-//   vector T = f32, d a: T
-//   d = float_zero_for_infinity(flush(rcp(flush(a))))
+//	vector T = f32, d a: T
+//	d = float_zero_for_infinity(flush(rcp(flush(a))))
 //
-// It returns d. Assumed: as the plain operation, but an infinite result
-// becomes zero. Not bit-exact. Its record is in FloatFunctions.td.
+// Assumed: as the plain operation, but an infinite result becomes zero. Not
+// bit-exact. Its record is in FloatFunctions.td.
 func VRcpLegacyF32(a float32, mode *alu.Mode) float32 {
 	return floatZeroForInfinity(alu.Flush(alu.Rcp(alu.Flush(a), mode)))
 }
 
 // VRsqBf16 is v_rsq_bf16:
 //
-//   vector d a: bf16
-//   d = rsq(a)
+//	vector d a: bf16
+//	d = rsq(a)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest
-// even, keeps denormals and obeys FP16_OVFL, as the packed bf16 operations do.
-// Not bit-exact. Its record is in FloatFunctions.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest even, keeps
+// denormals and obeys FP16_OVFL, as the packed bf16 operations do. Not
+// bit-exact. Its record is in FloatFunctions.td.
 func VRsqBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Rsq(a, mode)
 }
 
 // VRsqClampF32 is v_rsq_clamp_f32:
 //
-//   vector T = f32, d a: T
-//   d = float_largest_for_infinity(flush(rsq(flush(a))))
+//	vector T = f32, d a: T
+//	d = float_largest_for_infinity(flush(rsq(flush(a))))
 //
-// It returns d. Assumed: as the plain operation, but an infinite result
-// becomes the largest number. Not bit-exact. Its record is in
-// FloatFunctions.td.
+// Assumed: as the plain operation, but an infinite result becomes the largest
+// number. Not bit-exact. Its record is in FloatFunctions.td.
 func VRsqClampF32(a float32, mode *alu.Mode) float32 {
 	return floatLargestForInfinityF32(alu.Flush(alu.Rsq(alu.Flush(a), mode)))
 }
 
 // VRsqClampF64 is v_rsq_clamp_f64:
 //
-//   vector T = f64, d a: T
-//   d = float_largest_for_infinity(rsq(a))
+//	vector T = f64, d a: T
+//	d = float_largest_for_infinity(rsq(a))
 //
-// It returns d. Assumed: as the plain operation, but an infinite result
-// becomes the largest number. Not bit-exact. Its record is in
-// FloatFunctions.td.
+// Assumed: as the plain operation, but an infinite result becomes the largest
+// number. Not bit-exact. Its record is in FloatFunctions.td.
 func VRsqClampF64(a float64, mode *alu.Mode) float64 {
 	return floatLargestForInfinityF64(alu.Rsq(a, mode))
 }
 
 // VRsqF16 is v_rsq_f16:
 //
-//   vector T = f16, d a: T
-//   d = rsq(a)
+//	vector T = f16, d a: T
+//	d = rsq(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VRsqF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Rsq(a, mode)
 }
 
 // VRsqF32 is v_rsq_f32:
 //
-//   vector T = f32, d a: T
-//   d = flush(rsq(flush(a)))
+//	vector T = f32, d a: T
+//	d = flush(rsq(flush(a)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VRsqF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Rsq(alu.Flush(a), mode))
 }
 
 // VRsqF64 is v_rsq_f64:
 //
-//   vector T = f64, d a: T
-//   d = rsq(a)
+//	vector T = f64, d a: T
+//	d = rsq(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VRsqF64(a float64, mode *alu.Mode) float64 {
 	return alu.Rsq(a, mode)
 }
 
 // VRsqLegacyF32 is v_rsq_legacy_f32:
 //
-//   vector T = f32, d a: T
-//   d = float_zero_for_infinity(flush(rsq(flush(a))))
+//	vector T = f32, d a: T
+//	d = float_zero_for_infinity(flush(rsq(flush(a))))
 //
-// It returns d. Assumed: as the plain operation, but an infinite result
-// becomes zero. Not bit-exact. Its record is in FloatFunctions.td.
+// Assumed: as the plain operation, but an infinite result becomes zero. Not
+// bit-exact. Its record is in FloatFunctions.td.
 func VRsqLegacyF32(a float32, mode *alu.Mode) float32 {
 	return floatZeroForInfinity(alu.Flush(alu.Rsq(alu.Flush(a), mode)))
 }
 
 // VSExpF16 is v_s_exp_f16:
 //
-//   scalar T = f16, d a: T
-//   d = exp2(a)
+//	scalar T = f16, d a: T
+//	d = exp2(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VSExpF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Exp2(a, mode)
 }
 
 // VSExpF32 is v_s_exp_f32:
 //
-//   scalar T = f32, d a: T
-//   d = flush(exp2(flush(a)))
+//	scalar T = f32, d a: T
+//	d = flush(exp2(flush(a)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VSExpF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Exp2(alu.Flush(a), mode))
 }
 
 // VSLogF16 is v_s_log_f16:
 //
-//   scalar T = f16, d a: T
-//   d = log2(a)
+//	scalar T = f16, d a: T
+//	d = log2(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VSLogF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Log2(a, mode)
 }
 
 // VSLogF32 is v_s_log_f32:
 //
-//   scalar T = f32, d a: T
-//   d = flush(log2(flush(a)))
+//	scalar T = f32, d a: T
+//	d = flush(log2(flush(a)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VSLogF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Log2(alu.Flush(a), mode))
 }
 
 // VSRcpF16 is v_s_rcp_f16:
 //
-//   scalar T = f16, d a: T
-//   d = rcp(a)
+//	scalar T = f16, d a: T
+//	d = rcp(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VSRcpF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Rcp(a, mode)
 }
 
 // VSRcpF32 is v_s_rcp_f32:
 //
-//   scalar T = f32, d a: T
-//   d = flush(rcp(flush(a)))
+//	scalar T = f32, d a: T
+//	d = flush(rcp(flush(a)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VSRcpF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Rcp(alu.Flush(a), mode))
 }
 
 // VSRsqF16 is v_s_rsq_f16:
 //
-//   scalar T = f16, d a: T
-//   d = rsq(a)
+//	scalar T = f16, d a: T
+//	d = rsq(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VSRsqF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Rsq(a, mode)
 }
 
 // VSRsqF32 is v_s_rsq_f32:
 //
-//   scalar T = f32, d a: T
-//   d = flush(rsq(flush(a)))
+//	scalar T = f32, d a: T
+//	d = flush(rsq(flush(a)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VSRsqF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Rsq(alu.Flush(a), mode))
 }
 
 // VSSqrtF16 is v_s_sqrt_f16:
 //
-//   scalar T = f16, d a: T
-//   d = sqrt(a)
+//	scalar T = f16, d a: T
+//	d = sqrt(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VSSqrtF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Sqrt(a, mode)
 }
 
 // VSSqrtF32 is v_s_sqrt_f32:
 //
-//   scalar T = f32, d a: T
-//   d = flush(sqrt(flush(a)))
+//	scalar T = f32, d a: T
+//	d = flush(sqrt(flush(a)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VSSqrtF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Sqrt(alu.Flush(a), mode))
 }
 
 // VSinBf16 is v_sin_bf16:
 //
-//   vector d a: bf16
-//   d = sin(a)
+//	vector d a: bf16
+//	d = sin(a)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest
-// even, keeps denormals and obeys FP16_OVFL, as the packed bf16 operations do.
-// Not bit-exact. Its record is in FloatFunctions.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest even, keeps
+// denormals and obeys FP16_OVFL, as the packed bf16 operations do. Not
+// bit-exact. Its record is in FloatFunctions.td.
 func VSinBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Sin(a, mode)
 }
 
 // VSinF16 is v_sin_f16:
 //
-//   vector T = f16, d a: T
-//   d = sin(float_angle(a))
+//	vector T = f16, d a: T
+//	d = sin(float_angle(a))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Assumed: up to gfx8, an
-// angle beyond 256 turns counts as zero. Not bit-exact. Its record is in
-// FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Assumed: up to gfx8, an angle beyond 256
+// turns counts as zero. Not bit-exact. Its record is in FloatFunctions.td.
 func VSinF16(a alu.F16, cpu alu.Processor, mode *alu.Mode) alu.F16 {
 	return alu.Sin(floatAngleF16(a, cpu, mode), mode)
 }
 
 // VSinF32 is v_sin_f32:
 //
-//   vector T = f32, d a: T
-//   d = sin(float_angle(a))
+//	vector T = f32, d a: T
+//	d = sin(float_angle(a))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Assumed: up to gfx8, an
-// angle beyond 256 turns counts as zero. Not bit-exact. Its record is in
-// FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Assumed: up to gfx8, an angle beyond 256
+// turns counts as zero. Not bit-exact. Its record is in FloatFunctions.td.
 func VSinF32(a float32, cpu alu.Processor, mode *alu.Mode) float32 {
 	return alu.Sin(floatAngleF32(a, cpu, mode), mode)
 }
 
 // VSqrtBf16 is v_sqrt_bf16:
 //
-//   vector d a: bf16
-//   d = sqrt(a)
+//	vector d a: bf16
+//	d = sqrt(a)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest
-// even, keeps denormals and obeys FP16_OVFL, as the packed bf16 operations do.
-// Not bit-exact. Its record is in FloatFunctions.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest even, keeps
+// denormals and obeys FP16_OVFL, as the packed bf16 operations do. Not
+// bit-exact. Its record is in FloatFunctions.td.
 func VSqrtBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Sqrt(a, mode)
 }
 
 // VSqrtF16 is v_sqrt_f16:
 //
-//   vector T = f16, d a: T
-//   d = sqrt(a)
+//	vector T = f16, d a: T
+//	d = sqrt(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VSqrtF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Sqrt(a, mode)
 }
 
 // VSqrtF32 is v_sqrt_f32:
 //
-//   vector T = f32, d a: T
-//   d = flush(sqrt(flush(a)))
+//	vector T = f32, d a: T
+//	d = flush(sqrt(flush(a)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VSqrtF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Sqrt(alu.Flush(a), mode))
 }
 
 // VSqrtF64 is v_sqrt_f64:
 //
-//   vector T = f64, d a: T
-//   d = sqrt(a)
+//	vector T = f64, d a: T
+//	d = sqrt(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VSqrtF64(a float64, mode *alu.Mode) float64 {
 	return alu.Sqrt(a, mode)
 }
 
 // VTanhBf16 is v_tanh_bf16:
 //
-//   vector d a: bf16
-//   d = tanh(a)
+//	vector d a: bf16
+//	d = tanh(a)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest
-// even, keeps denormals and obeys FP16_OVFL, as the packed bf16 operations do.
-// Not bit-exact. Its record is in FloatFunctions.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: rounds to nearest even, keeps
+// denormals and obeys FP16_OVFL, as the packed bf16 operations do. Not
+// bit-exact. Its record is in FloatFunctions.td.
 func VTanhBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Tanh(a, mode)
 }
 
 // VTanhF16 is v_tanh_f16:
 //
-//   vector T = f16, d a: T
-//   d = tanh(a)
+//	vector T = f16, d a: T
+//	d = tanh(a)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD CDNA5 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VTanhF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Tanh(a, mode)
 }
 
 // VTanhF32 is v_tanh_f32:
 //
-//   vector T = f32, d a: T
-//   d = tanh(a)
+//	vector T = f32, d a: T
+//	d = tanh(a)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Not bit-exact. Its record
-// is in FloatFunctions.td.
+// Documented in AMD CDNA5 ISA manual. Not bit-exact. Its record is in
+// FloatFunctions.td.
 func VTanhF32(a float32, mode *alu.Mode) float32 {
 	return alu.Tanh(a, mode)
 }
 
 // VTrigPreopF64 is v_trig_preop_f64:
 //
-//   vector T = f64, d a: T, b: u32
-//   exponent = float_exponent_field(a)
-//   // Times a large a, the leading bits give only whole turns.
-//   skipped = u32(max(exponent - 1077, 0)) + 53 * b[4:0]
-//   // The bits for the very largest are scaled up, or they would be denormal.
-//   d = two_over_pi(skipped, exponent >= 1968 ? i32(128) : i32(0))
+//	vector T = f64, d a: T, b: u32
+//	exponent = float_exponent_field(a)
+//	// Times a large a, the leading bits give only whole turns.
+//	skipped = u32(max(exponent - 1077, 0)) + 53 * b[4:0]
+//	// The bits for the very largest are scaled up, or they would be denormal.
+//	d = two_over_pi(skipped, exponent >= 1968 ? i32(128) : i32(0))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// FloatFunctions.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in FloatFunctions.td.
 func VTrigPreopF64(a float64, b uint32, mode *alu.Mode) float64 {
 	exponent := floatExponentFieldF64(a)
 	skipped := uint32(max(exponent-1077, 0)) + 53*(b&31)

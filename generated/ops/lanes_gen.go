@@ -10,51 +10,51 @@ import (
 
 // VMbcntHiU32B32 is v_mbcnt_hi_u32_b32:
 //
-//   vector d a b: u32
-//   d = count_ones(a & ((1 << saturating_sub(lane, 32)) - 1)) + b
+//	vector d a b: u32
+//	d = count_ones(a & ((1 << saturating_sub(lane, 32)) - 1)) + b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in Lanes.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in Lanes.td.
 func VMbcntHiU32B32(a, b, lane uint32) uint32 {
 	return uint32(bits.OnesCount32(a&(uint32(1)<<alu.SaturatingSub(lane, 32)-1))) + b
 }
 
 // VMbcntLoU32B32 is v_mbcnt_lo_u32_b32:
 //
-//   vector d a b: u32
-//   d = count_ones(a & ((1 << lane) - 1)) + b
+//	vector d a b: u32
+//	d = count_ones(a & ((1 << lane) - 1)) + b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in Lanes.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in Lanes.td.
 func VMbcntLoU32B32(a, b, lane uint32) uint32 {
 	return uint32(bits.OnesCount32(a&(uint32(1)<<lane-1))) + b
 }
 
 // VPermlaneIdxGenB32 is v_permlane_idx_gen_b32:
 //
-//   vector d a b: u32
-//   d = 4 * (lane & -b | a & 63 & (b - 1))
+//	vector d a b: u32
+//	d = 4 * (lane & -b | a & 63 & (b - 1))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in Lanes.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in Lanes.td.
 func VPermlaneIdxGenB32(a, b, lane uint32) uint32 {
 	return 4 * (lane&-b | a&63&(b-1))
 }
 
 // VReadfirstlaneB32 is v_readfirstlane_b32:
 //
-//   scalar d a: u32
-//   d = a
+//	scalar d a: u32
+//	d = a
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in Lanes.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in Lanes.td.
 func VReadfirstlaneB32(a uint32) uint32 {
 	return a
 }
 
 // VWritelaneB32 is v_writelane_b32:
 //
-//   vector d a b: u32
-//   if lane == b & (wave_size - 1) { d = a }
+//	vector d a b: u32
+//	if lane == b & (wave_size - 1) { d = a }
 //
-// It returns d. The parameter d is the old value. Documented in AMD RDNA4 ISA
-// manual. Its record is in Lanes.td.
+// The parameter d is the old value. Documented in AMD RDNA4 ISA manual. Its
+// record is in Lanes.td.
 func VWritelaneB32(a, b, d, lane, waveSize uint32) uint32 {
 	if lane == b&(waveSize-1) {
 		d = a

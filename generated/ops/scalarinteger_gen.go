@@ -10,9 +10,9 @@ import (
 
 // SAbsI32 is s_abs_i32:
 //
-//   scalar d a: i32
-//   d = abs(a)
-//   scc = d != 0
+//	scalar d a: i32
+//	d = abs(a)
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -24,9 +24,9 @@ func SAbsI32(a int32) (d int32, scc bool) {
 
 // SAbsdiffI32 is s_absdiff_i32:
 //
-//   scalar d a b: i32
-//   d = abs(a - b)
-//   scc = d != 0
+//	scalar d a b: i32
+//	d = abs(a - b)
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -38,8 +38,8 @@ func SAbsdiffI32(a, b int32) (d int32, scc bool) {
 
 // SAddI32 is s_add_i32:
 //
-//   scalar d a b: i32
-//   d = a + b; scc = sum_overflows(a, b)
+//	scalar d a b: i32
+//	d = a + b; scc = sum_overflows(a, b)
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -51,8 +51,8 @@ func SAddI32(a, b int32) (d int32, scc bool) {
 
 // SAddU32 is s_add_u32:
 //
-//   scalar d a b: u32
-//   d = a + b; scc = d < a
+//	scalar d a b: u32
+//	d = a + b; scc = d < a
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -64,21 +64,20 @@ func SAddU32(a, b uint32) (d uint32, scc bool) {
 
 // SAddU64 is s_add_u64:
 //
-//   scalar d a b: u64
-//   d = a + b
+//	scalar d a b: u64
+//	d = a + b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAddU64(a, b uint64) uint64 {
 	return a + b
 }
 
 // SAddcU32 is s_addc_u32:
 //
-//   scalar d a b: u32
-//   sum = u64(a) + u64(b) + u64(scc)
-//   d = u32(sum)
-//   scc = sum[32]
+//	scalar d a b: u32
+//	sum = u64(a) + u64(b) + u64(scc)
+//	d = u32(sum)
+//	scc = sum[32]
 //
 // It returns d and scc. The parameter scc is the old value. Documented in AMD
 // RDNA4 ISA manual. Its record is in ScalarInteger.td.
@@ -92,8 +91,8 @@ func SAddcU32(a, b uint32, scc bool) (uint32, bool) {
 
 // SAddkI32 is s_addk_i32:
 //
-//   scalar d a imm: i32
-//   d = a + imm; scc = sum_overflows(a, imm)
+//	scalar d a imm: i32
+//	d = a + imm; scc = sum_overflows(a, imm)
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -105,9 +104,9 @@ func SAddkI32(a, imm int32) (d int32, scc bool) {
 
 // SAndB32 is s_and_b32:
 //
-//   scalar d a b: u32
-//   d = a & b
-//   scc = d != 0
+//	scalar d a b: u32
+//	d = a & b
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -119,9 +118,9 @@ func SAndB32(a, b uint32) (d uint32, scc bool) {
 
 // SAndB64 is s_and_b64:
 //
-//   scalar d a b: u64
-//   d = a & b
-//   scc = d != 0
+//	scalar d a b: u64
+//	d = a & b
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -133,15 +132,15 @@ func SAndB64(a, b uint64) (d uint64, scc bool) {
 
 // SAndSaveexecB32 is s_and_saveexec_b32:
 //
-//   scalar d a: u32
-//   saved = u32(exec)
-//   mask = a & saved
-//   exec[31:0] = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u32
+//	saved = u32(exec)
+//	mask = a & saved
+//	exec[31:0] = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	var d uint32
 	var scc bool
@@ -155,15 +154,15 @@ func SAndSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 
 // SAndSaveexecB64 is s_and_saveexec_b64:
 //
-//   scalar d a: u64
-//   saved = exec
-//   mask = a & saved
-//   exec = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u64
+//	saved = exec
+//	mask = a & saved
+//	exec = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	var d uint64
 	var scc bool
@@ -177,15 +176,15 @@ func SAndSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 
 // SAndn1SaveexecB32 is s_andn1_saveexec_b32:
 //
-//   scalar d a: u32
-//   saved = u32(exec)
-//   mask = ~a & saved
-//   exec[31:0] = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u32
+//	saved = u32(exec)
+//	mask = ~a & saved
+//	exec[31:0] = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn1SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	var d uint32
 	var scc bool
@@ -199,15 +198,15 @@ func SAndn1SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 
 // SAndn1SaveexecB64 is s_andn1_saveexec_b64:
 //
-//   scalar d a: u64
-//   saved = exec
-//   mask = ~a & saved
-//   exec = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u64
+//	saved = exec
+//	mask = ~a & saved
+//	exec = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn1SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	var d uint64
 	var scc bool
@@ -221,15 +220,15 @@ func SAndn1SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 
 // SAndn1WrexecB32 is s_andn1_wrexec_b32:
 //
-//   scalar d a: u32
-//   saved = u32(exec)
-//   mask = ~a & saved
-//   exec[31:0] = mask
-//   scc = mask != 0
-//   d = mask
+//	scalar d a: u32
+//	saved = u32(exec)
+//	mask = ~a & saved
+//	exec[31:0] = mask
+//	scc = mask != 0
+//	d = mask
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn1WrexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	var d uint32
 	var scc bool
@@ -243,15 +242,15 @@ func SAndn1WrexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 
 // SAndn1WrexecB64 is s_andn1_wrexec_b64:
 //
-//   scalar d a: u64
-//   saved = exec
-//   mask = ~a & saved
-//   exec = mask
-//   scc = mask != 0
-//   d = mask
+//	scalar d a: u64
+//	saved = exec
+//	mask = ~a & saved
+//	exec = mask
+//	scc = mask != 0
+//	d = mask
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn1WrexecB64(a, exec uint64) (uint64, uint64, bool) {
 	var d uint64
 	var scc bool
@@ -265,9 +264,9 @@ func SAndn1WrexecB64(a, exec uint64) (uint64, uint64, bool) {
 
 // SAndn2B32 is s_andn2_b32:
 //
-//   scalar d a b: u32
-//   d = a & ~b
-//   scc = d != 0
+//	scalar d a b: u32
+//	d = a & ~b
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -279,9 +278,9 @@ func SAndn2B32(a, b uint32) (d uint32, scc bool) {
 
 // SAndn2B64 is s_andn2_b64:
 //
-//   scalar d a b: u64
-//   d = a & ~b
-//   scc = d != 0
+//	scalar d a b: u64
+//	d = a & ~b
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -293,15 +292,15 @@ func SAndn2B64(a, b uint64) (d uint64, scc bool) {
 
 // SAndn2SaveexecB32 is s_andn2_saveexec_b32:
 //
-//   scalar d a: u32
-//   saved = u32(exec)
-//   mask = a & ~saved
-//   exec[31:0] = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u32
+//	saved = u32(exec)
+//	mask = a & ~saved
+//	exec[31:0] = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn2SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	var d uint32
 	var scc bool
@@ -315,15 +314,15 @@ func SAndn2SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 
 // SAndn2SaveexecB64 is s_andn2_saveexec_b64:
 //
-//   scalar d a: u64
-//   saved = exec
-//   mask = a & ~saved
-//   exec = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u64
+//	saved = exec
+//	mask = a & ~saved
+//	exec = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn2SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	var d uint64
 	var scc bool
@@ -337,15 +336,15 @@ func SAndn2SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 
 // SAndn2WrexecB32 is s_andn2_wrexec_b32:
 //
-//   scalar d a: u32
-//   saved = u32(exec)
-//   mask = a & ~saved
-//   exec[31:0] = mask
-//   scc = mask != 0
-//   d = mask
+//	scalar d a: u32
+//	saved = u32(exec)
+//	mask = a & ~saved
+//	exec[31:0] = mask
+//	scc = mask != 0
+//	d = mask
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn2WrexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	var d uint32
 	var scc bool
@@ -359,15 +358,15 @@ func SAndn2WrexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 
 // SAndn2WrexecB64 is s_andn2_wrexec_b64:
 //
-//   scalar d a: u64
-//   saved = exec
-//   mask = a & ~saved
-//   exec = mask
-//   scc = mask != 0
-//   d = mask
+//	scalar d a: u64
+//	saved = exec
+//	mask = a & ~saved
+//	exec = mask
+//	scc = mask != 0
+//	d = mask
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn2WrexecB64(a, exec uint64) (uint64, uint64, bool) {
 	var d uint64
 	var scc bool
@@ -381,9 +380,9 @@ func SAndn2WrexecB64(a, exec uint64) (uint64, uint64, bool) {
 
 // SAshrI32 is s_ashr_i32:
 //
-//   scalar d a: i32, b: u32
-//   d = a >> (b & (width(d) - 1))
-//   scc = d != 0
+//	scalar d a: i32, b: u32
+//	d = a >> (b & (width(d) - 1))
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -395,9 +394,9 @@ func SAshrI32(a int32, b uint32) (d int32, scc bool) {
 
 // SAshrI64 is s_ashr_i64:
 //
-//   scalar d a: i64, b: u32
-//   d = a >> (b & (width(d) - 1))
-//   scc = d != 0
+//	scalar d a: i64, b: u32
+//	d = a >> (b & (width(d) - 1))
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -409,9 +408,9 @@ func SAshrI64(a int64, b uint32) (d int64, scc bool) {
 
 // SBcnt0I32B32 is s_bcnt0_i32_b32:
 //
-//   scalar d: u32, a: u32
-//   d = count_ones(~a)
-//   scc = d != 0
+//	scalar d: u32, a: u32
+//	d = count_ones(~a)
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -423,9 +422,9 @@ func SBcnt0I32B32(a uint32) (d uint32, scc bool) {
 
 // SBcnt0I32B64 is s_bcnt0_i32_b64:
 //
-//   scalar d: u32, a: u64
-//   d = count_ones(~a)
-//   scc = d != 0
+//	scalar d: u32, a: u64
+//	d = count_ones(~a)
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -437,9 +436,9 @@ func SBcnt0I32B64(a uint64) (d uint32, scc bool) {
 
 // SBcnt1I32B32 is s_bcnt1_i32_b32:
 //
-//   scalar d: u32, a: u32
-//   d = count_ones(a)
-//   scc = d != 0
+//	scalar d: u32, a: u32
+//	d = count_ones(a)
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -451,9 +450,9 @@ func SBcnt1I32B32(a uint32) (d uint32, scc bool) {
 
 // SBcnt1I32B64 is s_bcnt1_i32_b64:
 //
-//   scalar d: u32, a: u64
-//   d = count_ones(a)
-//   scc = d != 0
+//	scalar d: u32, a: u64
+//	d = count_ones(a)
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -465,9 +464,9 @@ func SBcnt1I32B64(a uint64) (d uint32, scc bool) {
 
 // SBfeI32 is s_bfe_i32:
 //
-//   scalar d a: i32, b: u32
-//   d = bit_field(a, b & (width(d) - 1), b[22:16])
-//   scc = d != 0
+//	scalar d a: i32, b: u32
+//	d = bit_field(a, b & (width(d) - 1), b[22:16])
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -479,9 +478,9 @@ func SBfeI32(a int32, b uint32) (d int32, scc bool) {
 
 // SBfeI64 is s_bfe_i64:
 //
-//   scalar d a: i64, b: u32
-//   d = bit_field(a, b & (width(d) - 1), b[22:16])
-//   scc = d != 0
+//	scalar d a: i64, b: u32
+//	d = bit_field(a, b & (width(d) - 1), b[22:16])
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -493,9 +492,9 @@ func SBfeI64(a int64, b uint32) (d int64, scc bool) {
 
 // SBfeU32 is s_bfe_u32:
 //
-//   scalar d a: u32, b: u32
-//   d = bit_field(a, b & (width(d) - 1), b[22:16])
-//   scc = d != 0
+//	scalar d a: u32, b: u32
+//	d = bit_field(a, b & (width(d) - 1), b[22:16])
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -507,9 +506,9 @@ func SBfeU32(a, b uint32) (d uint32, scc bool) {
 
 // SBfeU64 is s_bfe_u64:
 //
-//   scalar d a: u64, b: u32
-//   d = bit_field(a, b & (width(d) - 1), b[22:16])
-//   scc = d != 0
+//	scalar d a: u64, b: u32
+//	d = bit_field(a, b & (width(d) - 1), b[22:16])
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -521,30 +520,28 @@ func SBfeU64(a uint64, b uint32) (d uint64, scc bool) {
 
 // SBfmB32 is s_bfm_b32:
 //
-//   scalar d: u32, a b: u32
-//   d = ((1 << (a & (width(d) - 1))) - 1) << (b & (width(d) - 1))
+//	scalar d: u32, a b: u32
+//	d = ((1 << (a & (width(d) - 1))) - 1) << (b & (width(d) - 1))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SBfmB32(a, b uint32) uint32 {
 	return (uint32(1)<<(a&31) - 1) << (b & 31)
 }
 
 // SBfmB64 is s_bfm_b64:
 //
-//   scalar d: u64, a b: u32
-//   d = ((1 << (a & (width(d) - 1))) - 1) << (b & (width(d) - 1))
+//	scalar d: u64, a b: u32
+//	d = ((1 << (a & (width(d) - 1))) - 1) << (b & (width(d) - 1))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SBfmB64(a, b uint32) uint64 {
 	return (uint64(1)<<(a&63) - 1) << (b & 63)
 }
 
 // SBitcmp0B32 is s_bitcmp0_b32:
 //
-//   scalar a: u32, b: u32
-//   scc = !a[b & (width(a) - 1)]
+//	scalar a: u32, b: u32
+//	scc = !a[b & (width(a) - 1)]
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -554,8 +551,8 @@ func SBitcmp0B32(a, b uint32) bool {
 
 // SBitcmp0B64 is s_bitcmp0_b64:
 //
-//   scalar a: u64, b: u32
-//   scc = !a[b & (width(a) - 1)]
+//	scalar a: u64, b: u32
+//	scc = !a[b & (width(a) - 1)]
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -565,8 +562,8 @@ func SBitcmp0B64(a uint64, b uint32) bool {
 
 // SBitcmp1B32 is s_bitcmp1_b32:
 //
-//   scalar a: u32, b: u32
-//   scc = a[b & (width(a) - 1)]
+//	scalar a: u32, b: u32
+//	scc = a[b & (width(a) - 1)]
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -576,8 +573,8 @@ func SBitcmp1B32(a, b uint32) bool {
 
 // SBitcmp1B64 is s_bitcmp1_b64:
 //
-//   scalar a: u64, b: u32
-//   scc = a[b & (width(a) - 1)]
+//	scalar a: u64, b: u32
+//	scc = a[b & (width(a) - 1)]
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -587,12 +584,11 @@ func SBitcmp1B64(a uint64, b uint32) bool {
 
 // SBitreplicateB64B32 is s_bitreplicate_b64_b32:
 //
-//   scalar d: u64, a: u32
-//   d = 0
-//   for i in 0..32 { d |= a[i] ? 3 << (2 * i) : 0 }
+//	scalar d: u64, a: u32
+//	d = 0
+//	for i in 0..32 { d |= a[i] ? 3 << (2 * i) : 0 }
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SBitreplicateB64B32(a uint32) (d uint64) {
 	d = 0
 	for i := range uint32(32) {
@@ -603,11 +599,11 @@ func SBitreplicateB64B32(a uint32) (d uint64) {
 
 // SBitset0B32 is s_bitset0_b32:
 //
-//   scalar d: u32, a: u32
-//   d[a & (width(d) - 1)] = false
+//	scalar d: u32, a: u32
+//	d[a & (width(d) - 1)] = false
 //
-// It returns d. The parameter d is the old value. Documented in AMD RDNA4 ISA
-// manual. Its record is in ScalarInteger.td.
+// The parameter d is the old value. Documented in AMD RDNA4 ISA manual. Its
+// record is in ScalarInteger.td.
 func SBitset0B32(a, d uint32) uint32 {
 	d = d&^((uint32(2)<<(a&31)-1)&(uint32(0xffffffff)<<(a&31))) | uint32(0)<<(a&31)&((uint32(2)<<(a&31)-1)&(uint32(0xffffffff)<<(a&31)))
 	return d
@@ -615,11 +611,11 @@ func SBitset0B32(a, d uint32) uint32 {
 
 // SBitset0B64 is s_bitset0_b64:
 //
-//   scalar d: u64, a: u32
-//   d[a & (width(d) - 1)] = false
+//	scalar d: u64, a: u32
+//	d[a & (width(d) - 1)] = false
 //
-// It returns d. The parameter d is the old value. Documented in AMD RDNA4 ISA
-// manual. Its record is in ScalarInteger.td.
+// The parameter d is the old value. Documented in AMD RDNA4 ISA manual. Its
+// record is in ScalarInteger.td.
 func SBitset0B64(a uint32, d uint64) uint64 {
 	d = d&^((uint64(2)<<(a&63)-1)&(uint64(0xffffffffffffffff)<<(a&63))) | uint64(0)<<(a&63)&((uint64(2)<<(a&63)-1)&(uint64(0xffffffffffffffff)<<(a&63)))
 	return d
@@ -627,11 +623,11 @@ func SBitset0B64(a uint32, d uint64) uint64 {
 
 // SBitset1B32 is s_bitset1_b32:
 //
-//   scalar d: u32, a: u32
-//   d[a & (width(d) - 1)] = true
+//	scalar d: u32, a: u32
+//	d[a & (width(d) - 1)] = true
 //
-// It returns d. The parameter d is the old value. Documented in AMD RDNA4 ISA
-// manual. Its record is in ScalarInteger.td.
+// The parameter d is the old value. Documented in AMD RDNA4 ISA manual. Its
+// record is in ScalarInteger.td.
 func SBitset1B32(a, d uint32) uint32 {
 	d = d&^((uint32(2)<<(a&31)-1)&(uint32(0xffffffff)<<(a&31))) | uint32(1)<<(a&31)&((uint32(2)<<(a&31)-1)&(uint32(0xffffffff)<<(a&31)))
 	return d
@@ -639,11 +635,11 @@ func SBitset1B32(a, d uint32) uint32 {
 
 // SBitset1B64 is s_bitset1_b64:
 //
-//   scalar d: u64, a: u32
-//   d[a & (width(d) - 1)] = true
+//	scalar d: u64, a: u32
+//	d[a & (width(d) - 1)] = true
 //
-// It returns d. The parameter d is the old value. Documented in AMD RDNA4 ISA
-// manual. Its record is in ScalarInteger.td.
+// The parameter d is the old value. Documented in AMD RDNA4 ISA manual. Its
+// record is in ScalarInteger.td.
 func SBitset1B64(a uint32, d uint64) uint64 {
 	d = d&^((uint64(2)<<(a&63)-1)&(uint64(0xffffffffffffffff)<<(a&63))) | uint64(1)<<(a&63)&((uint64(2)<<(a&63)-1)&(uint64(0xffffffffffffffff)<<(a&63)))
 	return d
@@ -651,33 +647,31 @@ func SBitset1B64(a uint32, d uint64) uint64 {
 
 // SBrevB32 is s_brev_b32:
 //
-//   scalar d a: u32
-//   d = reverse(a)
+//	scalar d a: u32
+//	d = reverse(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SBrevB32(a uint32) uint32 {
 	return bits.Reverse32(a)
 }
 
 // SBrevB64 is s_brev_b64:
 //
-//   scalar d a: u64
-//   d = reverse(a)
+//	scalar d a: u64
+//	d = reverse(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SBrevB64(a uint64) uint64 {
 	return bits.Reverse64(a)
 }
 
 // SCmovB32 is s_cmov_b32:
 //
-//   scalar d a: u32
-//   if scc { d = a }
+//	scalar d a: u32
+//	if scc { d = a }
 //
-// It returns d. The parameter d is the old value. Documented in AMD RDNA4 ISA
-// manual. Its record is in ScalarInteger.td.
+// The parameter d is the old value. Documented in AMD RDNA4 ISA manual. Its
+// record is in ScalarInteger.td.
 func SCmovB32(a, d uint32, scc bool) uint32 {
 	if scc {
 		d = a
@@ -687,11 +681,11 @@ func SCmovB32(a, d uint32, scc bool) uint32 {
 
 // SCmovB64 is s_cmov_b64:
 //
-//   scalar d a: u64
-//   if scc { d = a }
+//	scalar d a: u64
+//	if scc { d = a }
 //
-// It returns d. The parameter d is the old value. Documented in AMD RDNA4 ISA
-// manual. Its record is in ScalarInteger.td.
+// The parameter d is the old value. Documented in AMD RDNA4 ISA manual. Its
+// record is in ScalarInteger.td.
 func SCmovB64(a, d uint64, scc bool) uint64 {
 	if scc {
 		d = a
@@ -701,11 +695,11 @@ func SCmovB64(a, d uint64, scc bool) uint64 {
 
 // SCmovkI32 is s_cmovk_i32:
 //
-//   scalar d imm: i32
-//   if scc { d = imm }
+//	scalar d imm: i32
+//	if scc { d = imm }
 //
-// It returns d. The parameter d is the old value. Documented in AMD RDNA4 ISA
-// manual. Its record is in ScalarInteger.td.
+// The parameter d is the old value. Documented in AMD RDNA4 ISA manual. Its
+// record is in ScalarInteger.td.
 func SCmovkI32(imm, d int32, scc bool) int32 {
 	if scc {
 		d = imm
@@ -715,8 +709,8 @@ func SCmovkI32(imm, d int32, scc bool) int32 {
 
 // SCmpEqI32 is s_cmp_eq_i32:
 //
-//   scalar a b: i32
-//   scc = a == b
+//	scalar a b: i32
+//	scc = a == b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -726,8 +720,8 @@ func SCmpEqI32(a, b int32) bool {
 
 // SCmpEqU32 is s_cmp_eq_u32:
 //
-//   scalar a b: u32
-//   scc = a == b
+//	scalar a b: u32
+//	scc = a == b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -737,8 +731,8 @@ func SCmpEqU32(a, b uint32) bool {
 
 // SCmpEqU64 is s_cmp_eq_u64:
 //
-//   scalar a b: u64
-//   scc = a == b
+//	scalar a b: u64
+//	scc = a == b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -748,8 +742,8 @@ func SCmpEqU64(a, b uint64) bool {
 
 // SCmpGeI32 is s_cmp_ge_i32:
 //
-//   scalar a b: i32
-//   scc = a >= b
+//	scalar a b: i32
+//	scc = a >= b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -759,8 +753,8 @@ func SCmpGeI32(a, b int32) bool {
 
 // SCmpGeU32 is s_cmp_ge_u32:
 //
-//   scalar a b: u32
-//   scc = a >= b
+//	scalar a b: u32
+//	scc = a >= b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -770,8 +764,8 @@ func SCmpGeU32(a, b uint32) bool {
 
 // SCmpGtI32 is s_cmp_gt_i32:
 //
-//   scalar a b: i32
-//   scc = a > b
+//	scalar a b: i32
+//	scc = a > b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -781,8 +775,8 @@ func SCmpGtI32(a, b int32) bool {
 
 // SCmpGtU32 is s_cmp_gt_u32:
 //
-//   scalar a b: u32
-//   scc = a > b
+//	scalar a b: u32
+//	scc = a > b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -792,8 +786,8 @@ func SCmpGtU32(a, b uint32) bool {
 
 // SCmpLeI32 is s_cmp_le_i32:
 //
-//   scalar a b: i32
-//   scc = a <= b
+//	scalar a b: i32
+//	scc = a <= b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -803,8 +797,8 @@ func SCmpLeI32(a, b int32) bool {
 
 // SCmpLeU32 is s_cmp_le_u32:
 //
-//   scalar a b: u32
-//   scc = a <= b
+//	scalar a b: u32
+//	scc = a <= b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -814,8 +808,8 @@ func SCmpLeU32(a, b uint32) bool {
 
 // SCmpLgI32 is s_cmp_lg_i32:
 //
-//   scalar a b: i32
-//   scc = a != b
+//	scalar a b: i32
+//	scc = a != b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -825,8 +819,8 @@ func SCmpLgI32(a, b int32) bool {
 
 // SCmpLgU32 is s_cmp_lg_u32:
 //
-//   scalar a b: u32
-//   scc = a != b
+//	scalar a b: u32
+//	scc = a != b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -836,8 +830,8 @@ func SCmpLgU32(a, b uint32) bool {
 
 // SCmpLgU64 is s_cmp_lg_u64:
 //
-//   scalar a b: u64
-//   scc = a != b
+//	scalar a b: u64
+//	scc = a != b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -847,8 +841,8 @@ func SCmpLgU64(a, b uint64) bool {
 
 // SCmpLtI32 is s_cmp_lt_i32:
 //
-//   scalar a b: i32
-//   scc = a < b
+//	scalar a b: i32
+//	scc = a < b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -858,8 +852,8 @@ func SCmpLtI32(a, b int32) bool {
 
 // SCmpLtU32 is s_cmp_lt_u32:
 //
-//   scalar a b: u32
-//   scc = a < b
+//	scalar a b: u32
+//	scc = a < b
 //
 // It returns scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -869,8 +863,8 @@ func SCmpLtU32(a, b uint32) bool {
 
 // SCmpkEqI32 is s_cmpk_eq_i32:
 //
-//   scalar a imm: i32
-//   scc = a == imm
+//	scalar a imm: i32
+//	scc = a == imm
 //
 // It returns scc. Documented in AMD RDNA3 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -880,8 +874,8 @@ func SCmpkEqI32(a, imm int32) bool {
 
 // SCmpkEqU32 is s_cmpk_eq_u32:
 //
-//   scalar a imm: u32
-//   scc = a == imm
+//	scalar a imm: u32
+//	scc = a == imm
 //
 // It returns scc. Documented in AMD RDNA3 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -891,8 +885,8 @@ func SCmpkEqU32(a, imm uint32) bool {
 
 // SCmpkGeI32 is s_cmpk_ge_i32:
 //
-//   scalar a imm: i32
-//   scc = a >= imm
+//	scalar a imm: i32
+//	scc = a >= imm
 //
 // It returns scc. Documented in AMD RDNA3 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -902,8 +896,8 @@ func SCmpkGeI32(a, imm int32) bool {
 
 // SCmpkGeU32 is s_cmpk_ge_u32:
 //
-//   scalar a imm: u32
-//   scc = a >= imm
+//	scalar a imm: u32
+//	scc = a >= imm
 //
 // It returns scc. Documented in AMD RDNA3 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -913,8 +907,8 @@ func SCmpkGeU32(a, imm uint32) bool {
 
 // SCmpkGtI32 is s_cmpk_gt_i32:
 //
-//   scalar a imm: i32
-//   scc = a > imm
+//	scalar a imm: i32
+//	scc = a > imm
 //
 // It returns scc. Documented in AMD RDNA3 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -924,8 +918,8 @@ func SCmpkGtI32(a, imm int32) bool {
 
 // SCmpkGtU32 is s_cmpk_gt_u32:
 //
-//   scalar a imm: u32
-//   scc = a > imm
+//	scalar a imm: u32
+//	scc = a > imm
 //
 // It returns scc. Documented in AMD RDNA3 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -935,8 +929,8 @@ func SCmpkGtU32(a, imm uint32) bool {
 
 // SCmpkLeI32 is s_cmpk_le_i32:
 //
-//   scalar a imm: i32
-//   scc = a <= imm
+//	scalar a imm: i32
+//	scc = a <= imm
 //
 // It returns scc. Documented in AMD RDNA3 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -946,8 +940,8 @@ func SCmpkLeI32(a, imm int32) bool {
 
 // SCmpkLeU32 is s_cmpk_le_u32:
 //
-//   scalar a imm: u32
-//   scc = a <= imm
+//	scalar a imm: u32
+//	scc = a <= imm
 //
 // It returns scc. Documented in AMD RDNA3 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -957,8 +951,8 @@ func SCmpkLeU32(a, imm uint32) bool {
 
 // SCmpkLgI32 is s_cmpk_lg_i32:
 //
-//   scalar a imm: i32
-//   scc = a != imm
+//	scalar a imm: i32
+//	scc = a != imm
 //
 // It returns scc. Documented in AMD RDNA3 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -968,8 +962,8 @@ func SCmpkLgI32(a, imm int32) bool {
 
 // SCmpkLgU32 is s_cmpk_lg_u32:
 //
-//   scalar a imm: u32
-//   scc = a != imm
+//	scalar a imm: u32
+//	scc = a != imm
 //
 // It returns scc. Documented in AMD RDNA3 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -979,8 +973,8 @@ func SCmpkLgU32(a, imm uint32) bool {
 
 // SCmpkLtI32 is s_cmpk_lt_i32:
 //
-//   scalar a imm: i32
-//   scc = a < imm
+//	scalar a imm: i32
+//	scc = a < imm
 //
 // It returns scc. Documented in AMD RDNA3 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -990,8 +984,8 @@ func SCmpkLtI32(a, imm int32) bool {
 
 // SCmpkLtU32 is s_cmpk_lt_u32:
 //
-//   scalar a imm: u32
-//   scc = a < imm
+//	scalar a imm: u32
+//	scc = a < imm
 //
 // It returns scc. Documented in AMD RDNA3 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1001,11 +995,10 @@ func SCmpkLtU32(a, imm uint32) bool {
 
 // SCselectB32 is s_cselect_b32:
 //
-//   scalar d a b: u32
-//   d = scc ? a : b
+//	scalar d a b: u32
+//	d = scc ? a : b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SCselectB32(a, b uint32, scc bool) uint32 {
 	if scc {
 		return a
@@ -1015,11 +1008,10 @@ func SCselectB32(a, b uint32, scc bool) uint32 {
 
 // SCselectB64 is s_cselect_b64:
 //
-//   scalar d a b: u64
-//   d = scc ? a : b
+//	scalar d a b: u64
+//	d = scc ? a : b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SCselectB64(a, b uint64, scc bool) uint64 {
 	if scc {
 		return a
@@ -1029,98 +1021,90 @@ func SCselectB64(a, b uint64, scc bool) uint64 {
 
 // SFf0I32B32 is s_ff0_i32_b32:
 //
-//   scalar d: u32, a: u32
-//   d = lowest_one(~a)
+//	scalar d: u32, a: u32
+//	d = lowest_one(~a)
 //
-// It returns d. Documented in AMD RDNA2 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA2 ISA manual. Its record is in ScalarInteger.td.
 func SFf0I32B32(a uint32) uint32 {
 	return lowestOneU32(^a)
 }
 
 // SFf0I32B64 is s_ff0_i32_b64:
 //
-//   scalar d: u32, a: u64
-//   d = lowest_one(~a)
+//	scalar d: u32, a: u64
+//	d = lowest_one(~a)
 //
-// It returns d. Documented in AMD RDNA2 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA2 ISA manual. Its record is in ScalarInteger.td.
 func SFf0I32B64(a uint64) uint32 {
 	return lowestOneU64(^a)
 }
 
 // SFf1I32B32 is s_ff1_i32_b32:
 //
-//   scalar d: u32, a: u32
-//   d = lowest_one(a)
+//	scalar d: u32, a: u32
+//	d = lowest_one(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SFf1I32B32(a uint32) uint32 {
 	return lowestOneU32(a)
 }
 
 // SFf1I32B64 is s_ff1_i32_b64:
 //
-//   scalar d: u32, a: u64
-//   d = lowest_one(a)
+//	scalar d: u32, a: u64
+//	d = lowest_one(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SFf1I32B64(a uint64) uint32 {
 	return lowestOneU64(a)
 }
 
 // SFlbitI32 is s_flbit_i32:
 //
-//   scalar d: u32, a: i32
-//   d = first_unlike_sign(a)
+//	scalar d: u32, a: i32
+//	d = first_unlike_sign(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SFlbitI32(a int32) uint32 {
 	return firstUnlikeSignI32(a)
 }
 
 // SFlbitI32B32 is s_flbit_i32_b32:
 //
-//   scalar d: u32, a: u32
-//   d = highest_one_from_top(a)
+//	scalar d: u32, a: u32
+//	d = highest_one_from_top(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SFlbitI32B32(a uint32) uint32 {
 	return highestOneFromTopU32(a)
 }
 
 // SFlbitI32B64 is s_flbit_i32_b64:
 //
-//   scalar d: u32, a: u64
-//   d = highest_one_from_top(a)
+//	scalar d: u32, a: u64
+//	d = highest_one_from_top(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SFlbitI32B64(a uint64) uint32 {
 	return highestOneFromTopU64(a)
 }
 
 // SFlbitI32I64 is s_flbit_i32_i64:
 //
-//   scalar d: u32, a: i64
-//   d = first_unlike_sign(a)
+//	scalar d: u32, a: i64
+//	d = first_unlike_sign(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SFlbitI32I64(a int64) uint32 {
 	return firstUnlikeSignI64(a)
 }
 
 // SLshl1AddU32 is s_lshl1_add_u32:
 //
-//   scalar N = 1, d a b: u32
-//   sum = u64(a) << N + u64(b)
-//   d = u32(sum)
-//   scc = sum > 0xffffffff
+//	scalar N = 1, d a b: u32
+//	sum = u64(a) << N + u64(b)
+//	d = u32(sum)
+//	scc = sum > 0xffffffff
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1133,10 +1117,10 @@ func SLshl1AddU32(a, b uint32) (d uint32, scc bool) {
 
 // SLshl2AddU32 is s_lshl2_add_u32:
 //
-//   scalar N = 2, d a b: u32
-//   sum = u64(a) << N + u64(b)
-//   d = u32(sum)
-//   scc = sum > 0xffffffff
+//	scalar N = 2, d a b: u32
+//	sum = u64(a) << N + u64(b)
+//	d = u32(sum)
+//	scc = sum > 0xffffffff
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1149,10 +1133,10 @@ func SLshl2AddU32(a, b uint32) (d uint32, scc bool) {
 
 // SLshl3AddU32 is s_lshl3_add_u32:
 //
-//   scalar N = 3, d a b: u32
-//   sum = u64(a) << N + u64(b)
-//   d = u32(sum)
-//   scc = sum > 0xffffffff
+//	scalar N = 3, d a b: u32
+//	sum = u64(a) << N + u64(b)
+//	d = u32(sum)
+//	scc = sum > 0xffffffff
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1165,10 +1149,10 @@ func SLshl3AddU32(a, b uint32) (d uint32, scc bool) {
 
 // SLshl4AddU32 is s_lshl4_add_u32:
 //
-//   scalar N = 4, d a b: u32
-//   sum = u64(a) << N + u64(b)
-//   d = u32(sum)
-//   scc = sum > 0xffffffff
+//	scalar N = 4, d a b: u32
+//	sum = u64(a) << N + u64(b)
+//	d = u32(sum)
+//	scc = sum > 0xffffffff
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1181,9 +1165,9 @@ func SLshl4AddU32(a, b uint32) (d uint32, scc bool) {
 
 // SLshlB32 is s_lshl_b32:
 //
-//   scalar d a: u32, b: u32
-//   d = a << (b & (width(d) - 1))
-//   scc = d != 0
+//	scalar d a: u32, b: u32
+//	d = a << (b & (width(d) - 1))
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1195,9 +1179,9 @@ func SLshlB32(a, b uint32) (d uint32, scc bool) {
 
 // SLshlB64 is s_lshl_b64:
 //
-//   scalar d a: u64, b: u32
-//   d = a << (b & (width(d) - 1))
-//   scc = d != 0
+//	scalar d a: u64, b: u32
+//	d = a << (b & (width(d) - 1))
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1209,9 +1193,9 @@ func SLshlB64(a uint64, b uint32) (d uint64, scc bool) {
 
 // SLshrB32 is s_lshr_b32:
 //
-//   scalar d a: u32, b: u32
-//   d = a >> (b & (width(d) - 1))
-//   scc = d != 0
+//	scalar d a: u32, b: u32
+//	d = a >> (b & (width(d) - 1))
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1223,9 +1207,9 @@ func SLshrB32(a, b uint32) (d uint32, scc bool) {
 
 // SLshrB64 is s_lshr_b64:
 //
-//   scalar d a: u64, b: u32
-//   d = a >> (b & (width(d) - 1))
-//   scc = d != 0
+//	scalar d a: u64, b: u32
+//	d = a >> (b & (width(d) - 1))
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1237,8 +1221,8 @@ func SLshrB64(a uint64, b uint32) (d uint64, scc bool) {
 
 // SMaxI32 is s_max_i32:
 //
-//   scalar d a b: i32
-//   d = max(a, b); scc = max_prefers_first() ? a >= b : a > b
+//	scalar d a b: i32
+//	d = max(a, b); scc = max_prefers_first() ? a >= b : a > b
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1250,8 +1234,8 @@ func SMaxI32(a, b int32, cpu alu.Processor) (d int32, scc bool) {
 
 // SMaxU32 is s_max_u32:
 //
-//   scalar d a b: u32
-//   d = max(a, b); scc = max_prefers_first() ? a >= b : a > b
+//	scalar d a b: u32
+//	d = max(a, b); scc = max_prefers_first() ? a >= b : a > b
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1263,8 +1247,8 @@ func SMaxU32(a, b uint32, cpu alu.Processor) (d uint32, scc bool) {
 
 // SMinI32 is s_min_i32:
 //
-//   scalar d a b: i32
-//   d = min(a, b); scc = a < b
+//	scalar d a b: i32
+//	d = min(a, b); scc = a < b
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1276,8 +1260,8 @@ func SMinI32(a, b int32) (d int32, scc bool) {
 
 // SMinU32 is s_min_u32:
 //
-//   scalar d a b: u32
-//   d = min(a, b); scc = a < b
+//	scalar d a b: u32
+//	d = min(a, b); scc = a < b
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1289,97 +1273,89 @@ func SMinU32(a, b uint32) (d uint32, scc bool) {
 
 // SMovB32 is s_mov_b32:
 //
-//   scalar d a: u32
-//   d = a
+//	scalar d a: u32
+//	d = a
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SMovB32(a uint32) uint32 {
 	return a
 }
 
 // SMovB64 is s_mov_b64:
 //
-//   scalar d a: u64
-//   d = a
+//	scalar d a: u64
+//	d = a
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SMovB64(a uint64) uint64 {
 	return a
 }
 
 // SMovkI32 is s_movk_i32:
 //
-//   scalar d imm: i32
-//   d = imm
+//	scalar d imm: i32
+//	d = imm
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SMovkI32(imm int32) int32 {
 	return imm
 }
 
 // SMulHiI32 is s_mul_hi_i32:
 //
-//   scalar d a b: i32
-//   d = mul_high(a, b)
+//	scalar d a b: i32
+//	d = mul_high(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SMulHiI32(a, b int32) int32 {
 	return alu.MulHigh(a, b)
 }
 
 // SMulHiU32 is s_mul_hi_u32:
 //
-//   scalar d a b: u32
-//   d = mul_high(a, b)
+//	scalar d a b: u32
+//	d = mul_high(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SMulHiU32(a, b uint32) uint32 {
 	return alu.MulHigh(a, b)
 }
 
 // SMulI32 is s_mul_i32:
 //
-//   scalar d a b: i32
-//   d = a * b
+//	scalar d a b: i32
+//	d = a * b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SMulI32(a, b int32) int32 {
 	return a * b
 }
 
 // SMulU64 is s_mul_u64:
 //
-//   scalar d a b: u64
-//   d = a * b
+//	scalar d a b: u64
+//	d = a * b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SMulU64(a, b uint64) uint64 {
 	return a * b
 }
 
 // SMulkI32 is s_mulk_i32:
 //
-//   scalar d a imm: i32
-//   d = a * imm
+//	scalar d a imm: i32
+//	d = a * imm
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SMulkI32(a, imm int32) int32 {
 	return a * imm
 }
 
 // SNandB32 is s_nand_b32:
 //
-//   scalar d a b: u32
-//   d = ~(a & b)
-//   scc = d != 0
+//	scalar d a b: u32
+//	d = ~(a & b)
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1391,9 +1367,9 @@ func SNandB32(a, b uint32) (d uint32, scc bool) {
 
 // SNandB64 is s_nand_b64:
 //
-//   scalar d a b: u64
-//   d = ~(a & b)
-//   scc = d != 0
+//	scalar d a b: u64
+//	d = ~(a & b)
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1405,15 +1381,15 @@ func SNandB64(a, b uint64) (d uint64, scc bool) {
 
 // SNandSaveexecB32 is s_nand_saveexec_b32:
 //
-//   scalar d a: u32
-//   saved = u32(exec)
-//   mask = ~(a & saved)
-//   exec[31:0] = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u32
+//	saved = u32(exec)
+//	mask = ~(a & saved)
+//	exec[31:0] = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SNandSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	var d uint32
 	var scc bool
@@ -1427,15 +1403,15 @@ func SNandSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 
 // SNandSaveexecB64 is s_nand_saveexec_b64:
 //
-//   scalar d a: u64
-//   saved = exec
-//   mask = ~(a & saved)
-//   exec = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u64
+//	saved = exec
+//	mask = ~(a & saved)
+//	exec = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SNandSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	var d uint64
 	var scc bool
@@ -1449,9 +1425,9 @@ func SNandSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 
 // SNorB32 is s_nor_b32:
 //
-//   scalar d a b: u32
-//   d = ~(a | b)
-//   scc = d != 0
+//	scalar d a b: u32
+//	d = ~(a | b)
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1463,9 +1439,9 @@ func SNorB32(a, b uint32) (d uint32, scc bool) {
 
 // SNorB64 is s_nor_b64:
 //
-//   scalar d a b: u64
-//   d = ~(a | b)
-//   scc = d != 0
+//	scalar d a b: u64
+//	d = ~(a | b)
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1477,15 +1453,15 @@ func SNorB64(a, b uint64) (d uint64, scc bool) {
 
 // SNorSaveexecB32 is s_nor_saveexec_b32:
 //
-//   scalar d a: u32
-//   saved = u32(exec)
-//   mask = ~(a | saved)
-//   exec[31:0] = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u32
+//	saved = u32(exec)
+//	mask = ~(a | saved)
+//	exec[31:0] = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SNorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	var d uint32
 	var scc bool
@@ -1499,15 +1475,15 @@ func SNorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 
 // SNorSaveexecB64 is s_nor_saveexec_b64:
 //
-//   scalar d a: u64
-//   saved = exec
-//   mask = ~(a | saved)
-//   exec = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u64
+//	saved = exec
+//	mask = ~(a | saved)
+//	exec = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SNorSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	var d uint64
 	var scc bool
@@ -1521,9 +1497,9 @@ func SNorSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 
 // SNotB32 is s_not_b32:
 //
-//   scalar d a: u32
-//   d = ~a
-//   scc = d != 0
+//	scalar d a: u32
+//	d = ~a
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1535,9 +1511,9 @@ func SNotB32(a uint32) (d uint32, scc bool) {
 
 // SNotB64 is s_not_b64:
 //
-//   scalar d a: u64
-//   d = ~a
-//   scc = d != 0
+//	scalar d a: u64
+//	d = ~a
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1549,9 +1525,9 @@ func SNotB64(a uint64) (d uint64, scc bool) {
 
 // SOrB32 is s_or_b32:
 //
-//   scalar d a b: u32
-//   d = a | b
-//   scc = d != 0
+//	scalar d a b: u32
+//	d = a | b
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1563,9 +1539,9 @@ func SOrB32(a, b uint32) (d uint32, scc bool) {
 
 // SOrB64 is s_or_b64:
 //
-//   scalar d a b: u64
-//   d = a | b
-//   scc = d != 0
+//	scalar d a b: u64
+//	d = a | b
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1577,15 +1553,15 @@ func SOrB64(a, b uint64) (d uint64, scc bool) {
 
 // SOrSaveexecB32 is s_or_saveexec_b32:
 //
-//   scalar d a: u32
-//   saved = u32(exec)
-//   mask = a | saved
-//   exec[31:0] = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u32
+//	saved = u32(exec)
+//	mask = a | saved
+//	exec[31:0] = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SOrSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	var d uint32
 	var scc bool
@@ -1599,15 +1575,15 @@ func SOrSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 
 // SOrSaveexecB64 is s_or_saveexec_b64:
 //
-//   scalar d a: u64
-//   saved = exec
-//   mask = a | saved
-//   exec = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u64
+//	saved = exec
+//	mask = a | saved
+//	exec = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SOrSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	var d uint64
 	var scc bool
@@ -1621,15 +1597,15 @@ func SOrSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 
 // SOrn1SaveexecB32 is s_orn1_saveexec_b32:
 //
-//   scalar d a: u32
-//   saved = u32(exec)
-//   mask = ~a | saved
-//   exec[31:0] = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u32
+//	saved = u32(exec)
+//	mask = ~a | saved
+//	exec[31:0] = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SOrn1SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	var d uint32
 	var scc bool
@@ -1643,15 +1619,15 @@ func SOrn1SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 
 // SOrn1SaveexecB64 is s_orn1_saveexec_b64:
 //
-//   scalar d a: u64
-//   saved = exec
-//   mask = ~a | saved
-//   exec = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u64
+//	saved = exec
+//	mask = ~a | saved
+//	exec = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SOrn1SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	var d uint64
 	var scc bool
@@ -1665,9 +1641,9 @@ func SOrn1SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 
 // SOrn2B32 is s_orn2_b32:
 //
-//   scalar d a b: u32
-//   d = a | ~b
-//   scc = d != 0
+//	scalar d a b: u32
+//	d = a | ~b
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1679,9 +1655,9 @@ func SOrn2B32(a, b uint32) (d uint32, scc bool) {
 
 // SOrn2B64 is s_orn2_b64:
 //
-//   scalar d a b: u64
-//   d = a | ~b
-//   scc = d != 0
+//	scalar d a b: u64
+//	d = a | ~b
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1693,15 +1669,15 @@ func SOrn2B64(a, b uint64) (d uint64, scc bool) {
 
 // SOrn2SaveexecB32 is s_orn2_saveexec_b32:
 //
-//   scalar d a: u32
-//   saved = u32(exec)
-//   mask = a | ~saved
-//   exec[31:0] = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u32
+//	saved = u32(exec)
+//	mask = a | ~saved
+//	exec[31:0] = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SOrn2SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	var d uint32
 	var scc bool
@@ -1715,15 +1691,15 @@ func SOrn2SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 
 // SOrn2SaveexecB64 is s_orn2_saveexec_b64:
 //
-//   scalar d a: u64
-//   saved = exec
-//   mask = a | ~saved
-//   exec = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u64
+//	saved = exec
+//	mask = a | ~saved
+//	exec = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SOrn2SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	var d uint64
 	var scc bool
@@ -1737,54 +1713,50 @@ func SOrn2SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 
 // SPackHhB32B16 is s_pack_hh_b32_b16:
 //
-//   scalar d: u32, a b: [2]u16
-//   d = concat(b[1], a[1])
+//	scalar d: u32, a b: [2]u16
+//	d = concat(b[1], a[1])
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SPackHhB32B16(a, b [2]uint16) uint32 {
 	return uint32(b[1])<<16 | uint32(a[1])
 }
 
 // SPackHlB32B16 is s_pack_hl_b32_b16:
 //
-//   scalar d: u32, a b: [2]u16
-//   d = concat(b[0], a[1])
+//	scalar d: u32, a b: [2]u16
+//	d = concat(b[0], a[1])
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SPackHlB32B16(a, b [2]uint16) uint32 {
 	return uint32(b[0])<<16 | uint32(a[1])
 }
 
 // SPackLhB32B16 is s_pack_lh_b32_b16:
 //
-//   scalar d: u32, a b: [2]u16
-//   d = concat(b[1], a[0])
+//	scalar d: u32, a b: [2]u16
+//	d = concat(b[1], a[0])
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SPackLhB32B16(a, b [2]uint16) uint32 {
 	return uint32(b[1])<<16 | uint32(a[0])
 }
 
 // SPackLlB32B16 is s_pack_ll_b32_b16:
 //
-//   scalar d: u32, a b: [2]u16
-//   d = concat(b[0], a[0])
+//	scalar d: u32, a b: [2]u16
+//	d = concat(b[0], a[0])
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SPackLlB32B16(a, b [2]uint16) uint32 {
 	return uint32(b[0])<<16 | uint32(a[0])
 }
 
 // SQuadmaskB32 is s_quadmask_b32:
 //
-//   scalar d a: u32
-//   d = 0
-//   for i in 0..width(a) / 4 { d[i] = a[4*i + 3 : 4*i] != 0 }
-//   scc = d != 0
+//	scalar d a: u32
+//	d = 0
+//	for i in 0..width(a) / 4 { d[i] = a[4*i + 3 : 4*i] != 0 }
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1799,10 +1771,10 @@ func SQuadmaskB32(a uint32) (d uint32, scc bool) {
 
 // SQuadmaskB64 is s_quadmask_b64:
 //
-//   scalar d a: u64
-//   d = 0
-//   for i in 0..width(a) / 4 { d[i] = a[4*i + 3 : 4*i] != 0 }
-//   scc = d != 0
+//	scalar d a: u64
+//	d = 0
+//	for i in 0..width(a) / 4 { d[i] = a[4*i + 3 : 4*i] != 0 }
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1817,30 +1789,28 @@ func SQuadmaskB64(a uint64) (d uint64, scc bool) {
 
 // SSextI32I16 is s_sext_i32_i16:
 //
-//   scalar d: i32, a: i16
-//   d = i32(a)
+//	scalar d: i32, a: i16
+//	d = i32(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SSextI32I16(a int16) int32 {
 	return int32(a)
 }
 
 // SSextI32I8 is s_sext_i32_i8:
 //
-//   scalar d: i32, a: i8
-//   d = i32(a)
+//	scalar d: i32, a: i8
+//	d = i32(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SSextI32I8(a int8) int32 {
 	return int32(a)
 }
 
 // SSubI32 is s_sub_i32:
 //
-//   scalar d a b: i32
-//   d = a - b; scc = (a ^ b) & (a ^ d) < 0
+//	scalar d a b: i32
+//	d = a - b; scc = (a ^ b) & (a ^ d) < 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1852,8 +1822,8 @@ func SSubI32(a, b int32) (d int32, scc bool) {
 
 // SSubU32 is s_sub_u32:
 //
-//   scalar d a b: u32
-//   d = a - b; scc = a < b
+//	scalar d a b: u32
+//	d = a - b; scc = a < b
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1865,21 +1835,20 @@ func SSubU32(a, b uint32) (d uint32, scc bool) {
 
 // SSubU64 is s_sub_u64:
 //
-//   scalar d a b: u64
-//   d = a - b
+//	scalar d a b: u64
+//	d = a - b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// ScalarInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SSubU64(a, b uint64) uint64 {
 	return a - b
 }
 
 // SSubbU32 is s_subb_u32:
 //
-//   scalar d a b: u32
-//   difference = u64(a) - u64(b) - u64(scc)
-//   d = u32(difference)
-//   scc = difference[32]
+//	scalar d a b: u32
+//	difference = u64(a) - u64(b) - u64(scc)
+//	d = u32(difference)
+//	scc = difference[32]
 //
 // It returns d and scc. The parameter scc is the old value. Documented in AMD
 // RDNA4 ISA manual. Its record is in ScalarInteger.td.
@@ -1893,10 +1862,10 @@ func SSubbU32(a, b uint32, scc bool) (uint32, bool) {
 
 // SWqmB32 is s_wqm_b32:
 //
-//   scalar d a: u32
-//   first_of_each_quad = ~convert(type_of(a), 0) / 15
-//   d = ((a | a >> 1 | a >> 2 | a >> 3) & first_of_each_quad) * 15
-//   scc = d != 0
+//	scalar d a: u32
+//	first_of_each_quad = ~convert(type_of(a), 0) / 15
+//	d = ((a | a >> 1 | a >> 2 | a >> 3) & first_of_each_quad) * 15
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1909,10 +1878,10 @@ func SWqmB32(a uint32) (d uint32, scc bool) {
 
 // SWqmB64 is s_wqm_b64:
 //
-//   scalar d a: u64
-//   first_of_each_quad = ~convert(type_of(a), 0) / 15
-//   d = ((a | a >> 1 | a >> 2 | a >> 3) & first_of_each_quad) * 15
-//   scc = d != 0
+//	scalar d a: u64
+//	first_of_each_quad = ~convert(type_of(a), 0) / 15
+//	d = ((a | a >> 1 | a >> 2 | a >> 3) & first_of_each_quad) * 15
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1925,9 +1894,9 @@ func SWqmB64(a uint64) (d uint64, scc bool) {
 
 // SXnorB32 is s_xnor_b32:
 //
-//   scalar d a b: u32
-//   d = ~(a ^ b)
-//   scc = d != 0
+//	scalar d a b: u32
+//	d = ~(a ^ b)
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1939,9 +1908,9 @@ func SXnorB32(a, b uint32) (d uint32, scc bool) {
 
 // SXnorB64 is s_xnor_b64:
 //
-//   scalar d a b: u64
-//   d = ~(a ^ b)
-//   scc = d != 0
+//	scalar d a b: u64
+//	d = ~(a ^ b)
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -1953,15 +1922,15 @@ func SXnorB64(a, b uint64) (d uint64, scc bool) {
 
 // SXnorSaveexecB32 is s_xnor_saveexec_b32:
 //
-//   scalar d a: u32
-//   saved = u32(exec)
-//   mask = ~(a ^ saved)
-//   exec[31:0] = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u32
+//	saved = u32(exec)
+//	mask = ~(a ^ saved)
+//	exec[31:0] = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SXnorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	var d uint32
 	var scc bool
@@ -1975,15 +1944,15 @@ func SXnorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 
 // SXnorSaveexecB64 is s_xnor_saveexec_b64:
 //
-//   scalar d a: u64
-//   saved = exec
-//   mask = ~(a ^ saved)
-//   exec = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u64
+//	saved = exec
+//	mask = ~(a ^ saved)
+//	exec = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SXnorSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	var d uint64
 	var scc bool
@@ -1997,9 +1966,9 @@ func SXnorSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 
 // SXorB32 is s_xor_b32:
 //
-//   scalar d a b: u32
-//   d = a ^ b
-//   scc = d != 0
+//	scalar d a b: u32
+//	d = a ^ b
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -2011,9 +1980,9 @@ func SXorB32(a, b uint32) (d uint32, scc bool) {
 
 // SXorB64 is s_xor_b64:
 //
-//   scalar d a b: u64
-//   d = a ^ b
-//   scc = d != 0
+//	scalar d a b: u64
+//	d = a ^ b
+//	scc = d != 0
 //
 // It returns d and scc. Documented in AMD RDNA4 ISA manual. Its record is in
 // ScalarInteger.td.
@@ -2025,15 +1994,15 @@ func SXorB64(a, b uint64) (d uint64, scc bool) {
 
 // SXorSaveexecB32 is s_xor_saveexec_b32:
 //
-//   scalar d a: u32
-//   saved = u32(exec)
-//   mask = a ^ saved
-//   exec[31:0] = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u32
+//	saved = u32(exec)
+//	mask = a ^ saved
+//	exec[31:0] = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SXorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	var d uint32
 	var scc bool
@@ -2047,15 +2016,15 @@ func SXorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 
 // SXorSaveexecB64 is s_xor_saveexec_b64:
 //
-//   scalar d a: u64
-//   saved = exec
-//   mask = a ^ saved
-//   exec = mask
-//   scc = mask != 0
-//   d = saved
+//	scalar d a: u64
+//	saved = exec
+//	mask = a ^ saved
+//	exec = mask
+//	scc = mask != 0
+//	d = saved
 //
-// It returns d and exec and scc. The parameter exec is the old value.
-// Documented in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
+// It returns d, exec and scc. The parameter exec is the old value. Documented
+// in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SXorSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	var d uint64
 	var scc bool

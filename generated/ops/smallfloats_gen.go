@@ -7,81 +7,74 @@ import "github.com/tdgen/tdgen/gen/alu"
 
 // VCvtF16Bf8 is v_cvt_f16_bf8:
 //
-//   vector T = f16, Small = bf8, d: T, a: u32
-//   d = f16(reinterpret(Small, small_byte(a, field("byte_sel"))))
+//	vector T = f16, Small = bf8, d: T, a: u32
+//	d = f16(reinterpret(Small, small_byte(a, field("byte_sel"))))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in SmallFloats.td.
 func VCvtF16Bf8(a uint32, byteSel int32, mode *alu.Mode) alu.F16 {
 	return alu.Convert[alu.F16](alu.BF8(smallByteI32(a, byteSel)), mode)
 }
 
 // VCvtF16Fp8 is v_cvt_f16_fp8:
 //
-//   vector T = f16, Small = fp8, d: T, a: u32
-//   d = f16(reinterpret(Small, small_byte(a, field("byte_sel"))))
+//	vector T = f16, Small = fp8, d: T, a: u32
+//	d = f16(reinterpret(Small, small_byte(a, field("byte_sel"))))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in SmallFloats.td.
 func VCvtF16Fp8(a uint32, byteSel int32, mode *alu.Mode) alu.F16 {
 	return alu.Convert[alu.F16](alu.FP8(smallByteI32(a, byteSel)), mode)
 }
 
 // VCvtF32Bf8 is v_cvt_f32_bf8:
 //
-//   vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: T, a: u32
-//   d = small_to_f32(small_byte(a, field("byte_sel")))
+//	vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: T, a: u32
+//	d = small_to_f32(small_byte(a, field("byte_sel")))
 //
-// It returns d. Documented in AMD Instinct MI300 (CDNA3) ISA manual, AMD CDNA5
-// ISA manual, and hardware captures in AMD's rocjitsu. Its record is in
-// SmallFloats.td.
+// Documented in AMD Instinct MI300 (CDNA3) ISA manual, AMD CDNA5 ISA manual,
+// and hardware captures in AMD's rocjitsu. Its record is in SmallFloats.td.
 func VCvtF32Bf8(a uint32, clamp bool, byteSel int32, cpu alu.Processor, mode *alu.Mode) float32 {
 	return smallToF32Bf8Fnuz(smallByteI32(a, byteSel), clamp, cpu, mode)
 }
 
 // VCvtF32Fp8 is v_cvt_f32_fp8:
 //
-//   vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: T, a: u32
-//   d = small_to_f32(small_byte(a, field("byte_sel")))
+//	vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: T, a: u32
+//	d = small_to_f32(small_byte(a, field("byte_sel")))
 //
-// It returns d. Documented in AMD Instinct MI300 (CDNA3) ISA manual, AMD CDNA5
-// ISA manual, and hardware captures in AMD's rocjitsu. Its record is in
-// SmallFloats.td.
+// Documented in AMD Instinct MI300 (CDNA3) ISA manual, AMD CDNA5 ISA manual,
+// and hardware captures in AMD's rocjitsu. Its record is in SmallFloats.td.
 func VCvtF32Fp8(a uint32, clamp bool, byteSel int32, cpu alu.Processor, mode *alu.Mode) float32 {
 	return smallToF32Fp8Fnuz(smallByteI32(a, byteSel), clamp, cpu, mode)
 }
 
 // VCvtPkBf8F16 is v_cvt_pk_bf8_f16:
 //
-//   vector T = f16, Small = bf8, d: u16, a: [2]f16
-//   d = u16(concat(bits(Small(a[1])), bits(Small(a[0]))))
+//	vector T = f16, Small = bf8, d: u16, a: [2]f16
+//	d = u16(concat(bits(Small(a[1])), bits(Small(a[0]))))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in SmallFloats.td.
 func VCvtPkBf8F16(a [2]alu.F16, mode *alu.Mode) uint16 {
 	return uint16(uint8(alu.Convert[alu.BF8](a[1], mode)))<<8 | uint16(uint8(alu.Convert[alu.BF8](a[0], mode)))
 }
 
 // VCvtPkBf8F32 is v_cvt_pk_bf8_f32:
 //
-//   vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: u16, a b: T
-//   d = u16(concat(small_from_f32(b), small_from_f32(a)))
+//	vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: u16, a b: T
+//	d = u16(concat(small_from_f32(b), small_from_f32(a)))
 //
-// It returns d. Documented in AMD Instinct MI300 (CDNA3) ISA manual, AMD CDNA5
-// ISA manual, and hardware captures in AMD's rocjitsu. Its record is in
-// SmallFloats.td.
+// Documented in AMD Instinct MI300 (CDNA3) ISA manual, AMD CDNA5 ISA manual,
+// and hardware captures in AMD's rocjitsu. Its record is in SmallFloats.td.
 func VCvtPkBf8F32(a, b float32, clamp bool, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return uint16(smallFromF32Bf8Fnuz(b, clamp, cpu, mode))<<8 | uint16(smallFromF32Bf8Fnuz(a, clamp, cpu, mode))
 }
 
 // VCvtPkF16Bf8 is v_cvt_pk_f16_bf8:
 //
-//   vector T = f16, Small = bf8, d: [2]f16, a: u16
-//   pair = reinterpret([2]Small, a)
-//   for i in 0..2 { d[i] = f16(pair[i]) }
+//	vector T = f16, Small = bf8, d: [2]f16, a: u16
+//	pair = reinterpret([2]Small, a)
+//	for i in 0..2 { d[i] = f16(pair[i]) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in SmallFloats.td.
 func VCvtPkF16Bf8(a uint16, mode *alu.Mode) (d [2]alu.F16) {
 	pair := as2xbf8(a)
 	for i := range uint32(2) {
@@ -92,12 +85,11 @@ func VCvtPkF16Bf8(a uint16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VCvtPkF16Fp8 is v_cvt_pk_f16_fp8:
 //
-//   vector T = f16, Small = fp8, d: [2]f16, a: u16
-//   pair = reinterpret([2]Small, a)
-//   for i in 0..2 { d[i] = f16(pair[i]) }
+//	vector T = f16, Small = fp8, d: [2]f16, a: u16
+//	pair = reinterpret([2]Small, a)
+//	for i in 0..2 { d[i] = f16(pair[i]) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in SmallFloats.td.
 func VCvtPkF16Fp8(a uint16, mode *alu.Mode) (d [2]alu.F16) {
 	pair := as2xfp8(a)
 	for i := range uint32(2) {
@@ -108,12 +100,11 @@ func VCvtPkF16Fp8(a uint16, mode *alu.Mode) (d [2]alu.F16) {
 
 // VCvtPkF32Bf8 is v_cvt_pk_f32_bf8:
 //
-//   vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: [2]f32, a: u16
-//   d[0] = small_to_f32(u8(a)); d[1] = small_to_f32(u8(a >> 8))
+//	vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: [2]f32, a: u16
+//	d[0] = small_to_f32(u8(a)); d[1] = small_to_f32(u8(a >> 8))
 //
-// It returns d. Documented in AMD Instinct MI300 (CDNA3) ISA manual, AMD CDNA5
-// ISA manual, and hardware captures in AMD's rocjitsu. Its record is in
-// SmallFloats.td.
+// Documented in AMD Instinct MI300 (CDNA3) ISA manual, AMD CDNA5 ISA manual,
+// and hardware captures in AMD's rocjitsu. Its record is in SmallFloats.td.
 func VCvtPkF32Bf8(a uint16, clamp bool, cpu alu.Processor, mode *alu.Mode) (d [2]float32) {
 	d[0] = smallToF32Bf8Fnuz(uint8(a), clamp, cpu, mode)
 	d[1] = smallToF32Bf8Fnuz(uint8(a>>8), clamp, cpu, mode)
@@ -122,12 +113,11 @@ func VCvtPkF32Bf8(a uint16, clamp bool, cpu alu.Processor, mode *alu.Mode) (d [2
 
 // VCvtPkF32Fp8 is v_cvt_pk_f32_fp8:
 //
-//   vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: [2]f32, a: u16
-//   d[0] = small_to_f32(u8(a)); d[1] = small_to_f32(u8(a >> 8))
+//	vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: [2]f32, a: u16
+//	d[0] = small_to_f32(u8(a)); d[1] = small_to_f32(u8(a >> 8))
 //
-// It returns d. Documented in AMD Instinct MI300 (CDNA3) ISA manual, AMD CDNA5
-// ISA manual, and hardware captures in AMD's rocjitsu. Its record is in
-// SmallFloats.td.
+// Documented in AMD Instinct MI300 (CDNA3) ISA manual, AMD CDNA5 ISA manual,
+// and hardware captures in AMD's rocjitsu. Its record is in SmallFloats.td.
 func VCvtPkF32Fp8(a uint16, clamp bool, cpu alu.Processor, mode *alu.Mode) (d [2]float32) {
 	d[0] = smallToF32Fp8Fnuz(uint8(a), clamp, cpu, mode)
 	d[1] = smallToF32Fp8Fnuz(uint8(a>>8), clamp, cpu, mode)
@@ -136,38 +126,36 @@ func VCvtPkF32Fp8(a uint16, clamp bool, cpu alu.Processor, mode *alu.Mode) (d [2
 
 // VCvtPkFp8F16 is v_cvt_pk_fp8_f16:
 //
-//   vector T = f16, Small = fp8, d: u16, a: [2]f16
-//   d = u16(concat(bits(Small(a[1])), bits(Small(a[0]))))
+//	vector T = f16, Small = fp8, d: u16, a: [2]f16
+//	d = u16(concat(bits(Small(a[1])), bits(Small(a[0]))))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in SmallFloats.td.
 func VCvtPkFp8F16(a [2]alu.F16, mode *alu.Mode) uint16 {
 	return uint16(uint8(alu.Convert[alu.FP8](a[1], mode)))<<8 | uint16(uint8(alu.Convert[alu.FP8](a[0], mode)))
 }
 
 // VCvtPkFp8F32 is v_cvt_pk_fp8_f32:
 //
-//   vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: u16, a b: T
-//   d = u16(concat(small_from_f32(b), small_from_f32(a)))
+//	vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: u16, a b: T
+//	d = u16(concat(small_from_f32(b), small_from_f32(a)))
 //
-// It returns d. Documented in AMD Instinct MI300 (CDNA3) ISA manual, AMD CDNA5
-// ISA manual, and hardware captures in AMD's rocjitsu. Its record is in
-// SmallFloats.td.
+// Documented in AMD Instinct MI300 (CDNA3) ISA manual, AMD CDNA5 ISA manual,
+// and hardware captures in AMD's rocjitsu. Its record is in SmallFloats.td.
 func VCvtPkFp8F32(a, b float32, clamp bool, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return uint16(smallFromF32Fp8Fnuz(b, clamp, cpu, mode))<<8 | uint16(smallFromF32Fp8Fnuz(a, clamp, cpu, mode))
 }
 
 // VCvtScalef32_2xpk16Bf6F32 is v_cvt_scalef32_2xpk16_bf6_f32:
 //
-//   vector T = f32, Small = bf6, d: [32]bf6, a b: [16]f32, c: f32
-//   for i in 0..16 {
-//     d[2 * i] = small_narrowed(a[i], small_scale(c))
-//     d[2 * i + 1] = small_narrowed(b[i], small_scale(c))
-//   }
+//	vector T = f32, Small = bf6, d: [32]bf6, a b: [16]f32, c: f32
+//	for i in 0..16 {
+//	  d[2 * i] = small_narrowed(a[i], small_scale(c))
+//	  d[2 * i + 1] = small_narrowed(b[i], small_scale(c))
+//	}
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32_2xpk16Bf6F32(a, b [16]float32, c float32, mode *alu.Mode) (d [32]alu.BF6) {
 	for i := range uint32(16) {
 		d[2*i] = smallNarrowedF32Bf6(a[i], smallScale(c), mode)
@@ -178,15 +166,15 @@ func VCvtScalef32_2xpk16Bf6F32(a, b [16]float32, c float32, mode *alu.Mode) (d [
 
 // VCvtScalef32_2xpk16Fp6F32 is v_cvt_scalef32_2xpk16_fp6_f32:
 //
-//   vector T = f32, Small = fp6, d: [32]fp6, a b: [16]f32, c: f32
-//   for i in 0..16 {
-//     d[2 * i] = small_narrowed(a[i], small_scale(c))
-//     d[2 * i + 1] = small_narrowed(b[i], small_scale(c))
-//   }
+//	vector T = f32, Small = fp6, d: [32]fp6, a b: [16]f32, c: f32
+//	for i in 0..16 {
+//	  d[2 * i] = small_narrowed(a[i], small_scale(c))
+//	  d[2 * i + 1] = small_narrowed(b[i], small_scale(c))
+//	}
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32_2xpk16Fp6F32(a, b [16]float32, c float32, mode *alu.Mode) (d [32]alu.FP6) {
 	for i := range uint32(16) {
 		d[2*i] = smallNarrowedF32Fp6(a[i], smallScale(c), mode)
@@ -197,60 +185,60 @@ func VCvtScalef32_2xpk16Fp6F32(a, b [16]float32, c float32, mode *alu.Mode) (d [
 
 // VCvtScalef32F16Bf8 is v_cvt_scalef32_f16_bf8:
 //
-//   vector T = f16, Small = bf8, d: T, a: u32, b: f32
-//   d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
+//	vector T = f16, Small = bf8, d: T, a: u32, b: f32
+//	d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32F16Bf8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) alu.F16 {
 	return smallWidenedBf8F16(alu.BF8(smallSourceByte(a, aMods, bMods)), smallScale(b), mode)
 }
 
 // VCvtScalef32F16Fp8 is v_cvt_scalef32_f16_fp8:
 //
-//   vector T = f16, Small = fp8, d: T, a: u32, b: f32
-//   d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
+//	vector T = f16, Small = fp8, d: T, a: u32, b: f32
+//	d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32F16Fp8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) alu.F16 {
 	return smallWidenedFp8F16(alu.FP8(smallSourceByte(a, aMods, bMods)), smallScale(b), mode)
 }
 
 // VCvtScalef32F32Bf8 is v_cvt_scalef32_f32_bf8:
 //
-//   vector T = f32, Small = bf8, d: T, a: u32, b: f32
-//   d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
+//	vector T = f32, Small = bf8, d: T, a: u32, b: f32
+//	d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32F32Bf8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) float32 {
 	return smallWidenedBf8F32(alu.BF8(smallSourceByte(a, aMods, bMods)), smallScale(b), mode)
 }
 
 // VCvtScalef32F32Fp8 is v_cvt_scalef32_f32_fp8:
 //
-//   vector T = f32, Small = fp8, d: T, a: u32, b: f32
-//   d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
+//	vector T = f32, Small = fp8, d: T, a: u32, b: f32
+//	d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32F32Fp8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) float32 {
 	return smallWidenedFp8F32(alu.FP8(smallSourceByte(a, aMods, bMods)), smallScale(b), mode)
 }
 
 // VCvtScalef32Pk16Bf6Bf16 is v_cvt_scalef32_pk16_bf6_bf16:
 //
-//   vector T = bf16, Small = bf6, d: [16]bf6, a: [16]bf16, b: f32
-//   for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = bf16, Small = bf6, d: [16]bf6, a: [16]bf16, b: f32
+//	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk16Bf6Bf16(a [16]alu.BF16, b float32, mode *alu.Mode) (d [16]alu.BF6) {
 	for i := range uint32(16) {
 		d[i] = smallNarrowedBf16Bf6(a[i], smallScale(b), mode)
@@ -260,12 +248,12 @@ func VCvtScalef32Pk16Bf6Bf16(a [16]alu.BF16, b float32, mode *alu.Mode) (d [16]a
 
 // VCvtScalef32Pk16Bf6F16 is v_cvt_scalef32_pk16_bf6_f16:
 //
-//   vector T = f16, Small = bf6, d: [16]bf6, a: [16]f16, b: f32
-//   for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f16, Small = bf6, d: [16]bf6, a: [16]f16, b: f32
+//	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk16Bf6F16(a [16]alu.F16, b float32, mode *alu.Mode) (d [16]alu.BF6) {
 	for i := range uint32(16) {
 		d[i] = smallNarrowedF16Bf6(a[i], smallScale(b), mode)
@@ -275,12 +263,12 @@ func VCvtScalef32Pk16Bf6F16(a [16]alu.F16, b float32, mode *alu.Mode) (d [16]alu
 
 // VCvtScalef32Pk16Bf6F32 is v_cvt_scalef32_pk16_bf6_f32:
 //
-//   vector T = f32, Small = bf6, d: [16]bf6, a: [16]f32, b: f32
-//   for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f32, Small = bf6, d: [16]bf6, a: [16]f32, b: f32
+//	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk16Bf6F32(a [16]float32, b float32, mode *alu.Mode) (d [16]alu.BF6) {
 	for i := range uint32(16) {
 		d[i] = smallNarrowedF32Bf6(a[i], smallScale(b), mode)
@@ -290,12 +278,12 @@ func VCvtScalef32Pk16Bf6F32(a [16]float32, b float32, mode *alu.Mode) (d [16]alu
 
 // VCvtScalef32Pk16Fp6Bf16 is v_cvt_scalef32_pk16_fp6_bf16:
 //
-//   vector T = bf16, Small = fp6, d: [16]fp6, a: [16]bf16, b: f32
-//   for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = bf16, Small = fp6, d: [16]fp6, a: [16]bf16, b: f32
+//	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk16Fp6Bf16(a [16]alu.BF16, b float32, mode *alu.Mode) (d [16]alu.FP6) {
 	for i := range uint32(16) {
 		d[i] = smallNarrowedBf16Fp6(a[i], smallScale(b), mode)
@@ -305,12 +293,12 @@ func VCvtScalef32Pk16Fp6Bf16(a [16]alu.BF16, b float32, mode *alu.Mode) (d [16]a
 
 // VCvtScalef32Pk16Fp6F16 is v_cvt_scalef32_pk16_fp6_f16:
 //
-//   vector T = f16, Small = fp6, d: [16]fp6, a: [16]f16, b: f32
-//   for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f16, Small = fp6, d: [16]fp6, a: [16]f16, b: f32
+//	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk16Fp6F16(a [16]alu.F16, b float32, mode *alu.Mode) (d [16]alu.FP6) {
 	for i := range uint32(16) {
 		d[i] = smallNarrowedF16Fp6(a[i], smallScale(b), mode)
@@ -320,12 +308,12 @@ func VCvtScalef32Pk16Fp6F16(a [16]alu.F16, b float32, mode *alu.Mode) (d [16]alu
 
 // VCvtScalef32Pk16Fp6F32 is v_cvt_scalef32_pk16_fp6_f32:
 //
-//   vector T = f32, Small = fp6, d: [16]fp6, a: [16]f32, b: f32
-//   for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f32, Small = fp6, d: [16]fp6, a: [16]f32, b: f32
+//	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk16Fp6F32(a [16]float32, b float32, mode *alu.Mode) (d [16]alu.FP6) {
 	for i := range uint32(16) {
 		d[i] = smallNarrowedF32Fp6(a[i], smallScale(b), mode)
@@ -335,12 +323,12 @@ func VCvtScalef32Pk16Fp6F32(a [16]float32, b float32, mode *alu.Mode) (d [16]alu
 
 // VCvtScalef32Pk32Bf16Bf6 is v_cvt_scalef32_pk32_bf16_bf6:
 //
-//   vector T = bf16, Small = bf6, d: [32]bf16, a: [32]bf6, b: f32
-//   for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
+//	vector T = bf16, Small = bf6, d: [32]bf16, a: [32]bf6, b: f32
+//	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk32Bf16Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]alu.BF16) {
 	for i := range uint32(32) {
 		d[i] = smallWidenedBf6Bf16(a[i], smallScale(b), mode)
@@ -350,12 +338,12 @@ func VCvtScalef32Pk32Bf16Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]al
 
 // VCvtScalef32Pk32Bf16Fp6 is v_cvt_scalef32_pk32_bf16_fp6:
 //
-//   vector T = bf16, Small = fp6, d: [32]bf16, a: [32]fp6, b: f32
-//   for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
+//	vector T = bf16, Small = fp6, d: [32]bf16, a: [32]fp6, b: f32
+//	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk32Bf16Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]alu.BF16) {
 	for i := range uint32(32) {
 		d[i] = smallWidenedFp6Bf16(a[i], smallScale(b), mode)
@@ -365,12 +353,12 @@ func VCvtScalef32Pk32Bf16Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]al
 
 // VCvtScalef32Pk32Bf6Bf16 is v_cvt_scalef32_pk32_bf6_bf16:
 //
-//   vector T = bf16, Small = bf6, d: [32]bf6, a: [32]bf16, b: f32
-//   for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = bf16, Small = bf6, d: [32]bf6, a: [32]bf16, b: f32
+//	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk32Bf6Bf16(a [32]alu.BF16, b float32, mode *alu.Mode) (d [32]alu.BF6) {
 	for i := range uint32(32) {
 		d[i] = smallNarrowedBf16Bf6(a[i], smallScale(b), mode)
@@ -380,12 +368,12 @@ func VCvtScalef32Pk32Bf6Bf16(a [32]alu.BF16, b float32, mode *alu.Mode) (d [32]a
 
 // VCvtScalef32Pk32Bf6F16 is v_cvt_scalef32_pk32_bf6_f16:
 //
-//   vector T = f16, Small = bf6, d: [32]bf6, a: [32]f16, b: f32
-//   for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f16, Small = bf6, d: [32]bf6, a: [32]f16, b: f32
+//	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk32Bf6F16(a [32]alu.F16, b float32, mode *alu.Mode) (d [32]alu.BF6) {
 	for i := range uint32(32) {
 		d[i] = smallNarrowedF16Bf6(a[i], smallScale(b), mode)
@@ -395,12 +383,12 @@ func VCvtScalef32Pk32Bf6F16(a [32]alu.F16, b float32, mode *alu.Mode) (d [32]alu
 
 // VCvtScalef32Pk32Bf6F32 is v_cvt_scalef32_pk32_bf6_f32:
 //
-//   vector T = f32, Small = bf6, d: [32]bf6, a: [32]f32, b: f32
-//   for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f32, Small = bf6, d: [32]bf6, a: [32]f32, b: f32
+//	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk32Bf6F32(a [32]float32, b float32, mode *alu.Mode) (d [32]alu.BF6) {
 	for i := range uint32(32) {
 		d[i] = smallNarrowedF32Bf6(a[i], smallScale(b), mode)
@@ -410,12 +398,12 @@ func VCvtScalef32Pk32Bf6F32(a [32]float32, b float32, mode *alu.Mode) (d [32]alu
 
 // VCvtScalef32Pk32F16Bf6 is v_cvt_scalef32_pk32_f16_bf6:
 //
-//   vector T = f16, Small = bf6, d: [32]f16, a: [32]bf6, b: f32
-//   for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
+//	vector T = f16, Small = bf6, d: [32]f16, a: [32]bf6, b: f32
+//	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk32F16Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]alu.F16) {
 	for i := range uint32(32) {
 		d[i] = smallWidenedBf6F16(a[i], smallScale(b), mode)
@@ -425,12 +413,12 @@ func VCvtScalef32Pk32F16Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]alu
 
 // VCvtScalef32Pk32F16Fp6 is v_cvt_scalef32_pk32_f16_fp6:
 //
-//   vector T = f16, Small = fp6, d: [32]f16, a: [32]fp6, b: f32
-//   for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
+//	vector T = f16, Small = fp6, d: [32]f16, a: [32]fp6, b: f32
+//	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk32F16Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]alu.F16) {
 	for i := range uint32(32) {
 		d[i] = smallWidenedFp6F16(a[i], smallScale(b), mode)
@@ -440,12 +428,12 @@ func VCvtScalef32Pk32F16Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]alu
 
 // VCvtScalef32Pk32F32Bf6 is v_cvt_scalef32_pk32_f32_bf6:
 //
-//   vector T = f32, Small = bf6, d: [32]f32, a: [32]bf6, b: f32
-//   for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
+//	vector T = f32, Small = bf6, d: [32]f32, a: [32]bf6, b: f32
+//	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk32F32Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]float32) {
 	for i := range uint32(32) {
 		d[i] = smallWidenedBf6F32(a[i], smallScale(b), mode)
@@ -455,12 +443,12 @@ func VCvtScalef32Pk32F32Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]flo
 
 // VCvtScalef32Pk32F32Fp6 is v_cvt_scalef32_pk32_f32_fp6:
 //
-//   vector T = f32, Small = fp6, d: [32]f32, a: [32]fp6, b: f32
-//   for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
+//	vector T = f32, Small = fp6, d: [32]f32, a: [32]fp6, b: f32
+//	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk32F32Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]float32) {
 	for i := range uint32(32) {
 		d[i] = smallWidenedFp6F32(a[i], smallScale(b), mode)
@@ -470,12 +458,12 @@ func VCvtScalef32Pk32F32Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]flo
 
 // VCvtScalef32Pk32Fp6Bf16 is v_cvt_scalef32_pk32_fp6_bf16:
 //
-//   vector T = bf16, Small = fp6, d: [32]fp6, a: [32]bf16, b: f32
-//   for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = bf16, Small = fp6, d: [32]fp6, a: [32]bf16, b: f32
+//	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk32Fp6Bf16(a [32]alu.BF16, b float32, mode *alu.Mode) (d [32]alu.FP6) {
 	for i := range uint32(32) {
 		d[i] = smallNarrowedBf16Fp6(a[i], smallScale(b), mode)
@@ -485,12 +473,12 @@ func VCvtScalef32Pk32Fp6Bf16(a [32]alu.BF16, b float32, mode *alu.Mode) (d [32]a
 
 // VCvtScalef32Pk32Fp6F16 is v_cvt_scalef32_pk32_fp6_f16:
 //
-//   vector T = f16, Small = fp6, d: [32]fp6, a: [32]f16, b: f32
-//   for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f16, Small = fp6, d: [32]fp6, a: [32]f16, b: f32
+//	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk32Fp6F16(a [32]alu.F16, b float32, mode *alu.Mode) (d [32]alu.FP6) {
 	for i := range uint32(32) {
 		d[i] = smallNarrowedF16Fp6(a[i], smallScale(b), mode)
@@ -500,12 +488,12 @@ func VCvtScalef32Pk32Fp6F16(a [32]alu.F16, b float32, mode *alu.Mode) (d [32]alu
 
 // VCvtScalef32Pk32Fp6F32 is v_cvt_scalef32_pk32_fp6_f32:
 //
-//   vector T = f32, Small = fp6, d: [32]fp6, a: [32]f32, b: f32
-//   for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f32, Small = fp6, d: [32]fp6, a: [32]f32, b: f32
+//	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk32Fp6F32(a [32]float32, b float32, mode *alu.Mode) (d [32]alu.FP6) {
 	for i := range uint32(32) {
 		d[i] = smallNarrowedF32Fp6(a[i], smallScale(b), mode)
@@ -515,12 +503,12 @@ func VCvtScalef32Pk32Fp6F32(a [32]float32, b float32, mode *alu.Mode) (d [32]alu
 
 // VCvtScalef32Pk8Bf8Bf16 is v_cvt_scalef32_pk8_bf8_bf16:
 //
-//   vector T = bf16, Small = bf8, d: [8]bf8, a: [8]bf16, b: f32
-//   for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = bf16, Small = bf8, d: [8]bf8, a: [8]bf16, b: f32
+//	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk8Bf8Bf16(a [8]alu.BF16, b float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.BF8) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedBf16Bf8(a[i], smallScale(b), cpu, mode)
@@ -530,12 +518,12 @@ func VCvtScalef32Pk8Bf8Bf16(a [8]alu.BF16, b float32, cpu alu.Processor, mode *a
 
 // VCvtScalef32Pk8Bf8F16 is v_cvt_scalef32_pk8_bf8_f16:
 //
-//   vector T = f16, Small = bf8, d: [8]bf8, a: [8]f16, b: f32
-//   for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f16, Small = bf8, d: [8]bf8, a: [8]f16, b: f32
+//	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk8Bf8F16(a [8]alu.F16, b float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.BF8) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedF16Bf8(a[i], smallScale(b), cpu, mode)
@@ -545,12 +533,12 @@ func VCvtScalef32Pk8Bf8F16(a [8]alu.F16, b float32, cpu alu.Processor, mode *alu
 
 // VCvtScalef32Pk8Bf8F32 is v_cvt_scalef32_pk8_bf8_f32:
 //
-//   vector T = f32, Small = bf8, d: [8]bf8, a: [8]f32, b: f32
-//   for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f32, Small = bf8, d: [8]bf8, a: [8]f32, b: f32
+//	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk8Bf8F32(a [8]float32, b float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.BF8) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedF32Bf8(a[i], smallScale(b), cpu, mode)
@@ -560,12 +548,12 @@ func VCvtScalef32Pk8Bf8F32(a [8]float32, b float32, cpu alu.Processor, mode *alu
 
 // VCvtScalef32Pk8Fp4Bf16 is v_cvt_scalef32_pk8_fp4_bf16:
 //
-//   vector T = bf16, Small = fp4, d: [8]fp4, a: [8]bf16, b: f32
-//   for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = bf16, Small = fp4, d: [8]fp4, a: [8]bf16, b: f32
+//	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk8Fp4Bf16(a [8]alu.BF16, b float32, mode *alu.Mode) (d [8]alu.FP4) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedBf16Fp4(a[i], smallScale(b), mode)
@@ -575,12 +563,12 @@ func VCvtScalef32Pk8Fp4Bf16(a [8]alu.BF16, b float32, mode *alu.Mode) (d [8]alu.
 
 // VCvtScalef32Pk8Fp4F16 is v_cvt_scalef32_pk8_fp4_f16:
 //
-//   vector T = f16, Small = fp4, d: [8]fp4, a: [8]f16, b: f32
-//   for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f16, Small = fp4, d: [8]fp4, a: [8]f16, b: f32
+//	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk8Fp4F16(a [8]alu.F16, b float32, mode *alu.Mode) (d [8]alu.FP4) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedF16Fp4(a[i], smallScale(b), mode)
@@ -590,12 +578,12 @@ func VCvtScalef32Pk8Fp4F16(a [8]alu.F16, b float32, mode *alu.Mode) (d [8]alu.FP
 
 // VCvtScalef32Pk8Fp4F32 is v_cvt_scalef32_pk8_fp4_f32:
 //
-//   vector T = f32, Small = fp4, d: [8]fp4, a: [8]f32, b: f32
-//   for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f32, Small = fp4, d: [8]fp4, a: [8]f32, b: f32
+//	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk8Fp4F32(a [8]float32, b float32, mode *alu.Mode) (d [8]alu.FP4) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedF32Fp4(a[i], smallScale(b), mode)
@@ -605,12 +593,12 @@ func VCvtScalef32Pk8Fp4F32(a [8]float32, b float32, mode *alu.Mode) (d [8]alu.FP
 
 // VCvtScalef32Pk8Fp8Bf16 is v_cvt_scalef32_pk8_fp8_bf16:
 //
-//   vector T = bf16, Small = fp8, d: [8]fp8, a: [8]bf16, b: f32
-//   for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = bf16, Small = fp8, d: [8]fp8, a: [8]bf16, b: f32
+//	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk8Fp8Bf16(a [8]alu.BF16, b float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.FP8) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedBf16Fp8(a[i], smallScale(b), cpu, mode)
@@ -620,12 +608,12 @@ func VCvtScalef32Pk8Fp8Bf16(a [8]alu.BF16, b float32, cpu alu.Processor, mode *a
 
 // VCvtScalef32Pk8Fp8F16 is v_cvt_scalef32_pk8_fp8_f16:
 //
-//   vector T = f16, Small = fp8, d: [8]fp8, a: [8]f16, b: f32
-//   for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f16, Small = fp8, d: [8]fp8, a: [8]f16, b: f32
+//	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk8Fp8F16(a [8]alu.F16, b float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.FP8) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedF16Fp8(a[i], smallScale(b), cpu, mode)
@@ -635,12 +623,12 @@ func VCvtScalef32Pk8Fp8F16(a [8]alu.F16, b float32, cpu alu.Processor, mode *alu
 
 // VCvtScalef32Pk8Fp8F32 is v_cvt_scalef32_pk8_fp8_f32:
 //
-//   vector T = f32, Small = fp8, d: [8]fp8, a: [8]f32, b: f32
-//   for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
+//	vector T = f32, Small = fp8, d: [8]fp8, a: [8]f32, b: f32
+//	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32Pk8Fp8F32(a [8]float32, b float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.FP8) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedF32Fp8(a[i], smallScale(b), cpu, mode)
@@ -650,13 +638,13 @@ func VCvtScalef32Pk8Fp8F32(a [8]float32, b float32, cpu alu.Processor, mode *alu
 
 // VCvtScalef32PkBf16Bf8 is v_cvt_scalef32_pk_bf16_bf8:
 //
-//   vector T = bf16, Small = bf8, d: [2]bf16, a: u32, b: f32
-//   pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
-//   for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
+//	vector T = bf16, Small = bf8, d: [2]bf16, a: u32, b: f32
+//	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
+//	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkBf16Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mode) (d [2]alu.BF16) {
 	pair := as2xbf8(uint16(alu.If(aMods.OpSel, a>>16, a)))
 	for i := range uint32(2) {
@@ -667,13 +655,13 @@ func VCvtScalef32PkBf16Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.M
 
 // VCvtScalef32PkBf16Fp4 is v_cvt_scalef32_pk_bf16_fp4:
 //
-//   vector T = bf16, Small = fp4, d: [2]bf16, a: u32, b: f32
-//   pair = reinterpret([2]fp4, small_source_byte())
-//   for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
+//	vector T = bf16, Small = fp4, d: [2]bf16, a: u32, b: f32
+//	pair = reinterpret([2]fp4, small_source_byte())
+//	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkBf16Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) (d [2]alu.BF16) {
 	pair := as2xfp4(smallSourceByte(a, aMods, bMods))
 	for i := range uint32(2) {
@@ -684,13 +672,13 @@ func VCvtScalef32PkBf16Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode
 
 // VCvtScalef32PkBf16Fp8 is v_cvt_scalef32_pk_bf16_fp8:
 //
-//   vector T = bf16, Small = fp8, d: [2]bf16, a: u32, b: f32
-//   pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
-//   for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
+//	vector T = bf16, Small = fp8, d: [2]bf16, a: u32, b: f32
+//	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
+//	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkBf16Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mode) (d [2]alu.BF16) {
 	pair := as2xfp8(uint16(alu.If(aMods.OpSel, a>>16, a)))
 	for i := range uint32(2) {
@@ -701,49 +689,49 @@ func VCvtScalef32PkBf16Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.M
 
 // VCvtScalef32PkBf8Bf16 is v_cvt_scalef32_pk_bf8_bf16:
 //
-//   vector T = bf16, Small = bf8, d: u16, a: [2]bf16, b: f32
-//   d = small_pair(a[0], a[1], small_scale(b))
+//	vector T = bf16, Small = bf8, d: u16, a: [2]bf16, b: f32
+//	d = small_pair(a[0], a[1], small_scale(b))
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkBf8Bf16(a [2]alu.BF16, b float32, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return smallPairBf16U16Bf8(a[0], a[1], smallScale(b), cpu, mode)
 }
 
 // VCvtScalef32PkBf8F16 is v_cvt_scalef32_pk_bf8_f16:
 //
-//   vector T = f16, Small = bf8, d: u16, a: [2]f16, b: f32
-//   d = small_pair(a[0], a[1], small_scale(b))
+//	vector T = f16, Small = bf8, d: u16, a: [2]f16, b: f32
+//	d = small_pair(a[0], a[1], small_scale(b))
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkBf8F16(a [2]alu.F16, b float32, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return smallPairF16U16Bf8(a[0], a[1], smallScale(b), cpu, mode)
 }
 
 // VCvtScalef32PkBf8F32 is v_cvt_scalef32_pk_bf8_f32:
 //
-//   vector T = f32, Small = bf8, d: u16, a b c: T
-//   d = small_pair(a, b, small_scale(c))
+//	vector T = f32, Small = bf8, d: u16, a b c: T
+//	d = small_pair(a, b, small_scale(c))
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkBf8F32(a, b, c float32, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return smallPairF32U16Bf8(a, b, smallScale(c), cpu, mode)
 }
 
 // VCvtScalef32PkF16Bf8 is v_cvt_scalef32_pk_f16_bf8:
 //
-//   vector T = f16, Small = bf8, d: [2]f16, a: u32, b: f32
-//   pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
-//   for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
+//	vector T = f16, Small = bf8, d: [2]f16, a: u32, b: f32
+//	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
+//	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkF16Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mode) (d [2]alu.F16) {
 	pair := as2xbf8(uint16(alu.If(aMods.OpSel, a>>16, a)))
 	for i := range uint32(2) {
@@ -754,13 +742,13 @@ func VCvtScalef32PkF16Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mo
 
 // VCvtScalef32PkF16Fp4 is v_cvt_scalef32_pk_f16_fp4:
 //
-//   vector T = f16, Small = fp4, d: [2]f16, a: u32, b: f32
-//   pair = reinterpret([2]fp4, small_source_byte())
-//   for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
+//	vector T = f16, Small = fp4, d: [2]f16, a: u32, b: f32
+//	pair = reinterpret([2]fp4, small_source_byte())
+//	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkF16Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) (d [2]alu.F16) {
 	pair := as2xfp4(smallSourceByte(a, aMods, bMods))
 	for i := range uint32(2) {
@@ -771,13 +759,13 @@ func VCvtScalef32PkF16Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode 
 
 // VCvtScalef32PkF16Fp8 is v_cvt_scalef32_pk_f16_fp8:
 //
-//   vector T = f16, Small = fp8, d: [2]f16, a: u32, b: f32
-//   pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
-//   for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
+//	vector T = f16, Small = fp8, d: [2]f16, a: u32, b: f32
+//	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
+//	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkF16Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mode) (d [2]alu.F16) {
 	pair := as2xfp8(uint16(alu.If(aMods.OpSel, a>>16, a)))
 	for i := range uint32(2) {
@@ -788,13 +776,13 @@ func VCvtScalef32PkF16Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mo
 
 // VCvtScalef32PkF32Bf8 is v_cvt_scalef32_pk_f32_bf8:
 //
-//   vector T = f32, Small = bf8, d: [2]f32, a: u32, b: f32
-//   pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
-//   for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
+//	vector T = f32, Small = bf8, d: [2]f32, a: u32, b: f32
+//	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
+//	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkF32Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mode) (d [2]float32) {
 	pair := as2xbf8(uint16(alu.If(aMods.OpSel, a>>16, a)))
 	for i := range uint32(2) {
@@ -805,13 +793,13 @@ func VCvtScalef32PkF32Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mo
 
 // VCvtScalef32PkF32Fp4 is v_cvt_scalef32_pk_f32_fp4:
 //
-//   vector T = f32, Small = fp4, d: [2]f32, a: u32, b: f32
-//   pair = reinterpret([2]fp4, small_source_byte())
-//   for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
+//	vector T = f32, Small = fp4, d: [2]f32, a: u32, b: f32
+//	pair = reinterpret([2]fp4, small_source_byte())
+//	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkF32Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) (d [2]float32) {
 	pair := as2xfp4(smallSourceByte(a, aMods, bMods))
 	for i := range uint32(2) {
@@ -822,13 +810,13 @@ func VCvtScalef32PkF32Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode 
 
 // VCvtScalef32PkF32Fp8 is v_cvt_scalef32_pk_f32_fp8:
 //
-//   vector T = f32, Small = fp8, d: [2]f32, a: u32, b: f32
-//   pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
-//   for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
+//	vector T = f32, Small = fp8, d: [2]f32, a: u32, b: f32
+//	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
+//	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkF32Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mode) (d [2]float32) {
 	pair := as2xfp8(uint16(alu.If(aMods.OpSel, a>>16, a)))
 	for i := range uint32(2) {
@@ -839,12 +827,12 @@ func VCvtScalef32PkF32Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mo
 
 // VCvtScalef32PkFp4Bf16 is v_cvt_scalef32_pk_fp4_bf16:
 //
-//   vector T = bf16, Small = fp4, d: u32, a: [2]bf16, b: f32
-//   d = float_with_byte(d, small_op_sel_byte(), small_pair(a[0], a[1], small_scale(b)))
+//	vector T = bf16, Small = fp4, d: u32, a: [2]bf16, b: f32
+//	d = float_with_byte(d, small_op_sel_byte(), small_pair(a[0], a[1], small_scale(b)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA4 ISA
-// manual. Assumed: a scale of 255 makes every value a NaN, which is the
-// largest number in a format that has none. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
+// Assumed: a scale of 255 makes every value a NaN, which is the largest number
+// in a format that has none. Its record is in SmallFloats.td.
 func VCvtScalef32PkFp4Bf16(a [2]alu.BF16, b float32, d uint32, opSel int32, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, smallPairBf16U8(a[0], a[1], smallScale(b), mode))
 	return d
@@ -852,12 +840,12 @@ func VCvtScalef32PkFp4Bf16(a [2]alu.BF16, b float32, d uint32, opSel int32, mode
 
 // VCvtScalef32PkFp4F16 is v_cvt_scalef32_pk_fp4_f16:
 //
-//   vector T = f16, Small = fp4, d: u32, a: [2]f16, b: f32
-//   d = float_with_byte(d, small_op_sel_byte(), small_pair(a[0], a[1], small_scale(b)))
+//	vector T = f16, Small = fp4, d: u32, a: [2]f16, b: f32
+//	d = float_with_byte(d, small_op_sel_byte(), small_pair(a[0], a[1], small_scale(b)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA4 ISA
-// manual. Assumed: a scale of 255 makes every value a NaN, which is the
-// largest number in a format that has none. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
+// Assumed: a scale of 255 makes every value a NaN, which is the largest number
+// in a format that has none. Its record is in SmallFloats.td.
 func VCvtScalef32PkFp4F16(a [2]alu.F16, b float32, d uint32, opSel int32, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, smallPairF16U8(a[0], a[1], smallScale(b), mode))
 	return d
@@ -865,12 +853,12 @@ func VCvtScalef32PkFp4F16(a [2]alu.F16, b float32, d uint32, opSel int32, mode *
 
 // VCvtScalef32PkFp4F32 is v_cvt_scalef32_pk_fp4_f32:
 //
-//   vector T = f32, Small = fp4, d: u32, a b c: T
-//   d = float_with_byte(d, small_op_sel_byte(), small_pair(a, b, small_scale(c)))
+//	vector T = f32, Small = fp4, d: u32, a b c: T
+//	d = float_with_byte(d, small_op_sel_byte(), small_pair(a, b, small_scale(c)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA4 ISA
-// manual. Assumed: a scale of 255 makes every value a NaN, which is the
-// largest number in a format that has none. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
+// Assumed: a scale of 255 makes every value a NaN, which is the largest number
+// in a format that has none. Its record is in SmallFloats.td.
 func VCvtScalef32PkFp4F32(a, b, c float32, d uint32, opSel int32, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, smallPairF32U8(a, b, smallScale(c), mode))
 	return d
@@ -878,49 +866,49 @@ func VCvtScalef32PkFp4F32(a, b, c float32, d uint32, opSel int32, mode *alu.Mode
 
 // VCvtScalef32PkFp8Bf16 is v_cvt_scalef32_pk_fp8_bf16:
 //
-//   vector T = bf16, Small = fp8, d: u16, a: [2]bf16, b: f32
-//   d = small_pair(a[0], a[1], small_scale(b))
+//	vector T = bf16, Small = fp8, d: u16, a: [2]bf16, b: f32
+//	d = small_pair(a[0], a[1], small_scale(b))
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkFp8Bf16(a [2]alu.BF16, b float32, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return smallPairBf16U16Fp8(a[0], a[1], smallScale(b), cpu, mode)
 }
 
 // VCvtScalef32PkFp8F16 is v_cvt_scalef32_pk_fp8_f16:
 //
-//   vector T = f16, Small = fp8, d: u16, a: [2]f16, b: f32
-//   d = small_pair(a[0], a[1], small_scale(b))
+//	vector T = f16, Small = fp8, d: u16, a: [2]f16, b: f32
+//	d = small_pair(a[0], a[1], small_scale(b))
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkFp8F16(a [2]alu.F16, b float32, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return smallPairF16U16Fp8(a[0], a[1], smallScale(b), cpu, mode)
 }
 
 // VCvtScalef32PkFp8F32 is v_cvt_scalef32_pk_fp8_f32:
 //
-//   vector T = f32, Small = fp8, d: u16, a b c: T
-//   d = small_pair(a, b, small_scale(c))
+//	vector T = f32, Small = fp8, d: u16, a b c: T
+//	d = small_pair(a, b, small_scale(c))
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none. Its record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkFp8F32(a, b, c float32, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return smallPairF32U16Fp8(a, b, smallScale(c), cpu, mode)
 }
 
 // VCvtScalef32SrBf8Bf16 is v_cvt_scalef32_sr_bf8_bf16:
 //
-//   vector T = bf16, Small = bf8, d b: u32, a: T, c: f32
-//   d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
+//	vector T = bf16, Small = bf8, d b: u32, a: T, c: f32
+//	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA4 ISA
-// manual. Assumed: a scale of 255 makes every value a NaN, which is the
-// largest number in a format that has none; the leading bits of the random
-// value are the ones added. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
+// Assumed: a scale of 255 makes every value a NaN, which is the largest number
+// in a format that has none; the leading bits of the random value are the ones
+// added. Its record is in SmallFloats.td.
 func VCvtScalef32SrBf8Bf16(a alu.BF16, b uint32, c float32, d uint32, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, uint8(smallStochasticBf16Bf8(a, smallScale(c), b, cpu, mode)))
 	return d
@@ -928,13 +916,13 @@ func VCvtScalef32SrBf8Bf16(a alu.BF16, b uint32, c float32, d uint32, opSel int3
 
 // VCvtScalef32SrBf8F16 is v_cvt_scalef32_sr_bf8_f16:
 //
-//   vector T = f16, Small = bf8, d b: u32, a: T, c: f32
-//   d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
+//	vector T = f16, Small = bf8, d b: u32, a: T, c: f32
+//	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA4 ISA
-// manual. Assumed: a scale of 255 makes every value a NaN, which is the
-// largest number in a format that has none; the leading bits of the random
-// value are the ones added. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
+// Assumed: a scale of 255 makes every value a NaN, which is the largest number
+// in a format that has none; the leading bits of the random value are the ones
+// added. Its record is in SmallFloats.td.
 func VCvtScalef32SrBf8F16(a alu.F16, b uint32, c float32, d uint32, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, uint8(smallStochasticF16Bf8(a, smallScale(c), b, cpu, mode)))
 	return d
@@ -942,13 +930,13 @@ func VCvtScalef32SrBf8F16(a alu.F16, b uint32, c float32, d uint32, opSel int32,
 
 // VCvtScalef32SrBf8F32 is v_cvt_scalef32_sr_bf8_f32:
 //
-//   vector T = f32, Small = bf8, d b: u32, a: T, c: f32
-//   d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
+//	vector T = f32, Small = bf8, d b: u32, a: T, c: f32
+//	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA4 ISA
-// manual. Assumed: a scale of 255 makes every value a NaN, which is the
-// largest number in a format that has none; the leading bits of the random
-// value are the ones added. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
+// Assumed: a scale of 255 makes every value a NaN, which is the largest number
+// in a format that has none; the leading bits of the random value are the ones
+// added. Its record is in SmallFloats.td.
 func VCvtScalef32SrBf8F32(a float32, b uint32, c float32, d uint32, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, uint8(smallStochasticF32Bf8(a, smallScale(c), b, cpu, mode)))
 	return d
@@ -956,13 +944,13 @@ func VCvtScalef32SrBf8F32(a float32, b uint32, c float32, d uint32, opSel int32,
 
 // VCvtScalef32SrFp8Bf16 is v_cvt_scalef32_sr_fp8_bf16:
 //
-//   vector T = bf16, Small = fp8, d b: u32, a: T, c: f32
-//   d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
+//	vector T = bf16, Small = fp8, d b: u32, a: T, c: f32
+//	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA4 ISA
-// manual. Assumed: a scale of 255 makes every value a NaN, which is the
-// largest number in a format that has none; the leading bits of the random
-// value are the ones added. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
+// Assumed: a scale of 255 makes every value a NaN, which is the largest number
+// in a format that has none; the leading bits of the random value are the ones
+// added. Its record is in SmallFloats.td.
 func VCvtScalef32SrFp8Bf16(a alu.BF16, b uint32, c float32, d uint32, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, uint8(smallStochasticBf16Fp8(a, smallScale(c), b, cpu, mode)))
 	return d
@@ -970,13 +958,13 @@ func VCvtScalef32SrFp8Bf16(a alu.BF16, b uint32, c float32, d uint32, opSel int3
 
 // VCvtScalef32SrFp8F16 is v_cvt_scalef32_sr_fp8_f16:
 //
-//   vector T = f16, Small = fp8, d b: u32, a: T, c: f32
-//   d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
+//	vector T = f16, Small = fp8, d b: u32, a: T, c: f32
+//	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA4 ISA
-// manual. Assumed: a scale of 255 makes every value a NaN, which is the
-// largest number in a format that has none; the leading bits of the random
-// value are the ones added. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
+// Assumed: a scale of 255 makes every value a NaN, which is the largest number
+// in a format that has none; the leading bits of the random value are the ones
+// added. Its record is in SmallFloats.td.
 func VCvtScalef32SrFp8F16(a alu.F16, b uint32, c float32, d uint32, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, uint8(smallStochasticF16Fp8(a, smallScale(c), b, cpu, mode)))
 	return d
@@ -984,13 +972,13 @@ func VCvtScalef32SrFp8F16(a alu.F16, b uint32, c float32, d uint32, opSel int32,
 
 // VCvtScalef32SrFp8F32 is v_cvt_scalef32_sr_fp8_f32:
 //
-//   vector T = f32, Small = fp8, d b: u32, a: T, c: f32
-//   d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
+//	vector T = f32, Small = fp8, d b: u32, a: T, c: f32
+//	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA4 ISA
-// manual. Assumed: a scale of 255 makes every value a NaN, which is the
-// largest number in a format that has none; the leading bits of the random
-// value are the ones added. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
+// Assumed: a scale of 255 makes every value a NaN, which is the largest number
+// in a format that has none; the leading bits of the random value are the ones
+// added. Its record is in SmallFloats.td.
 func VCvtScalef32SrFp8F32(a float32, b uint32, c float32, d uint32, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, uint8(smallStochasticF32Fp8(a, smallScale(c), b, cpu, mode)))
 	return d
@@ -998,18 +986,18 @@ func VCvtScalef32SrFp8F32(a float32, b uint32, c float32, d uint32, opSel int32,
 
 // VCvtScalef32SrPk16Bf6Bf16 is v_cvt_scalef32_sr_pk16_bf6_bf16:
 //
-//   vector T = bf16, Small = bf6, d: [16]bf6, a: [16]bf16, b: u32, c: f32
-//   random = b
-//   for i in 0..16 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = bf16, Small = bf6, d: [16]bf6, a: [16]bf16, b: u32, c: f32
+//	random = b
+//	for i in 0..16 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk16Bf6Bf16(a [16]alu.BF16, b uint32, c float32, mode *alu.Mode) (d [16]alu.BF6) {
 	random := b
 	for i := range uint32(8) {
@@ -1022,18 +1010,18 @@ func VCvtScalef32SrPk16Bf6Bf16(a [16]alu.BF16, b uint32, c float32, mode *alu.Mo
 
 // VCvtScalef32SrPk16Bf6F16 is v_cvt_scalef32_sr_pk16_bf6_f16:
 //
-//   vector T = f16, Small = bf6, d: [16]bf6, a: [16]f16, b: u32, c: f32
-//   random = b
-//   for i in 0..16 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = f16, Small = bf6, d: [16]bf6, a: [16]f16, b: u32, c: f32
+//	random = b
+//	for i in 0..16 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk16Bf6F16(a [16]alu.F16, b uint32, c float32, mode *alu.Mode) (d [16]alu.BF6) {
 	random := b
 	for i := range uint32(8) {
@@ -1046,18 +1034,18 @@ func VCvtScalef32SrPk16Bf6F16(a [16]alu.F16, b uint32, c float32, mode *alu.Mode
 
 // VCvtScalef32SrPk16Bf6F32 is v_cvt_scalef32_sr_pk16_bf6_f32:
 //
-//   vector T = f32, Small = bf6, d: [16]bf6, a: [16]f32, b: u32, c: f32
-//   random = b
-//   for i in 0..16 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = f32, Small = bf6, d: [16]bf6, a: [16]f32, b: u32, c: f32
+//	random = b
+//	for i in 0..16 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk16Bf6F32(a [16]float32, b uint32, c float32, mode *alu.Mode) (d [16]alu.BF6) {
 	random := b
 	for i := range uint32(8) {
@@ -1070,18 +1058,18 @@ func VCvtScalef32SrPk16Bf6F32(a [16]float32, b uint32, c float32, mode *alu.Mode
 
 // VCvtScalef32SrPk16Fp6Bf16 is v_cvt_scalef32_sr_pk16_fp6_bf16:
 //
-//   vector T = bf16, Small = fp6, d: [16]fp6, a: [16]bf16, b: u32, c: f32
-//   random = b
-//   for i in 0..16 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = bf16, Small = fp6, d: [16]fp6, a: [16]bf16, b: u32, c: f32
+//	random = b
+//	for i in 0..16 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk16Fp6Bf16(a [16]alu.BF16, b uint32, c float32, mode *alu.Mode) (d [16]alu.FP6) {
 	random := b
 	for i := range uint32(8) {
@@ -1094,18 +1082,18 @@ func VCvtScalef32SrPk16Fp6Bf16(a [16]alu.BF16, b uint32, c float32, mode *alu.Mo
 
 // VCvtScalef32SrPk16Fp6F16 is v_cvt_scalef32_sr_pk16_fp6_f16:
 //
-//   vector T = f16, Small = fp6, d: [16]fp6, a: [16]f16, b: u32, c: f32
-//   random = b
-//   for i in 0..16 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = f16, Small = fp6, d: [16]fp6, a: [16]f16, b: u32, c: f32
+//	random = b
+//	for i in 0..16 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk16Fp6F16(a [16]alu.F16, b uint32, c float32, mode *alu.Mode) (d [16]alu.FP6) {
 	random := b
 	for i := range uint32(8) {
@@ -1118,18 +1106,18 @@ func VCvtScalef32SrPk16Fp6F16(a [16]alu.F16, b uint32, c float32, mode *alu.Mode
 
 // VCvtScalef32SrPk16Fp6F32 is v_cvt_scalef32_sr_pk16_fp6_f32:
 //
-//   vector T = f32, Small = fp6, d: [16]fp6, a: [16]f32, b: u32, c: f32
-//   random = b
-//   for i in 0..16 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = f32, Small = fp6, d: [16]fp6, a: [16]f32, b: u32, c: f32
+//	random = b
+//	for i in 0..16 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk16Fp6F32(a [16]float32, b uint32, c float32, mode *alu.Mode) (d [16]alu.FP6) {
 	random := b
 	for i := range uint32(8) {
@@ -1142,17 +1130,17 @@ func VCvtScalef32SrPk16Fp6F32(a [16]float32, b uint32, c float32, mode *alu.Mode
 
 // VCvtScalef32SrPk32Bf6Bf16 is v_cvt_scalef32_sr_pk32_bf6_bf16:
 //
-//   vector T = bf16, Small = bf6, d: [32]bf6, a: [32]bf16, b: u32, c: f32
-//   random = b
-//   for i in 0..32 {
-//     d[i] = small_stochastic(a[i], small_scale(c), random)
-//     random = next_random(random)
-//   }
+//	vector T = bf16, Small = bf6, d: [32]bf6, a: [32]bf16, b: u32, c: f32
+//	random = b
+//	for i in 0..32 {
+//	  d[i] = small_stochastic(a[i], small_scale(c), random)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk32Bf6Bf16(a [32]alu.BF16, b uint32, c float32, mode *alu.Mode) (d [32]alu.BF6) {
 	random := b
 	for i := range uint32(32) {
@@ -1164,17 +1152,17 @@ func VCvtScalef32SrPk32Bf6Bf16(a [32]alu.BF16, b uint32, c float32, mode *alu.Mo
 
 // VCvtScalef32SrPk32Bf6F16 is v_cvt_scalef32_sr_pk32_bf6_f16:
 //
-//   vector T = f16, Small = bf6, d: [32]bf6, a: [32]f16, b: u32, c: f32
-//   random = b
-//   for i in 0..32 {
-//     d[i] = small_stochastic(a[i], small_scale(c), random)
-//     random = next_random(random)
-//   }
+//	vector T = f16, Small = bf6, d: [32]bf6, a: [32]f16, b: u32, c: f32
+//	random = b
+//	for i in 0..32 {
+//	  d[i] = small_stochastic(a[i], small_scale(c), random)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk32Bf6F16(a [32]alu.F16, b uint32, c float32, mode *alu.Mode) (d [32]alu.BF6) {
 	random := b
 	for i := range uint32(32) {
@@ -1186,17 +1174,17 @@ func VCvtScalef32SrPk32Bf6F16(a [32]alu.F16, b uint32, c float32, mode *alu.Mode
 
 // VCvtScalef32SrPk32Bf6F32 is v_cvt_scalef32_sr_pk32_bf6_f32:
 //
-//   vector T = f32, Small = bf6, d: [32]bf6, a: [32]f32, b: u32, c: f32
-//   random = b
-//   for i in 0..32 {
-//     d[i] = small_stochastic(a[i], small_scale(c), random)
-//     random = next_random(random)
-//   }
+//	vector T = f32, Small = bf6, d: [32]bf6, a: [32]f32, b: u32, c: f32
+//	random = b
+//	for i in 0..32 {
+//	  d[i] = small_stochastic(a[i], small_scale(c), random)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk32Bf6F32(a [32]float32, b uint32, c float32, mode *alu.Mode) (d [32]alu.BF6) {
 	random := b
 	for i := range uint32(32) {
@@ -1208,17 +1196,17 @@ func VCvtScalef32SrPk32Bf6F32(a [32]float32, b uint32, c float32, mode *alu.Mode
 
 // VCvtScalef32SrPk32Fp6Bf16 is v_cvt_scalef32_sr_pk32_fp6_bf16:
 //
-//   vector T = bf16, Small = fp6, d: [32]fp6, a: [32]bf16, b: u32, c: f32
-//   random = b
-//   for i in 0..32 {
-//     d[i] = small_stochastic(a[i], small_scale(c), random)
-//     random = next_random(random)
-//   }
+//	vector T = bf16, Small = fp6, d: [32]fp6, a: [32]bf16, b: u32, c: f32
+//	random = b
+//	for i in 0..32 {
+//	  d[i] = small_stochastic(a[i], small_scale(c), random)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk32Fp6Bf16(a [32]alu.BF16, b uint32, c float32, mode *alu.Mode) (d [32]alu.FP6) {
 	random := b
 	for i := range uint32(32) {
@@ -1230,17 +1218,17 @@ func VCvtScalef32SrPk32Fp6Bf16(a [32]alu.BF16, b uint32, c float32, mode *alu.Mo
 
 // VCvtScalef32SrPk32Fp6F16 is v_cvt_scalef32_sr_pk32_fp6_f16:
 //
-//   vector T = f16, Small = fp6, d: [32]fp6, a: [32]f16, b: u32, c: f32
-//   random = b
-//   for i in 0..32 {
-//     d[i] = small_stochastic(a[i], small_scale(c), random)
-//     random = next_random(random)
-//   }
+//	vector T = f16, Small = fp6, d: [32]fp6, a: [32]f16, b: u32, c: f32
+//	random = b
+//	for i in 0..32 {
+//	  d[i] = small_stochastic(a[i], small_scale(c), random)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk32Fp6F16(a [32]alu.F16, b uint32, c float32, mode *alu.Mode) (d [32]alu.FP6) {
 	random := b
 	for i := range uint32(32) {
@@ -1252,17 +1240,17 @@ func VCvtScalef32SrPk32Fp6F16(a [32]alu.F16, b uint32, c float32, mode *alu.Mode
 
 // VCvtScalef32SrPk32Fp6F32 is v_cvt_scalef32_sr_pk32_fp6_f32:
 //
-//   vector T = f32, Small = fp6, d: [32]fp6, a: [32]f32, b: u32, c: f32
-//   random = b
-//   for i in 0..32 {
-//     d[i] = small_stochastic(a[i], small_scale(c), random)
-//     random = next_random(random)
-//   }
+//	vector T = f32, Small = fp6, d: [32]fp6, a: [32]f32, b: u32, c: f32
+//	random = b
+//	for i in 0..32 {
+//	  d[i] = small_stochastic(a[i], small_scale(c), random)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk32Fp6F32(a [32]float32, b uint32, c float32, mode *alu.Mode) (d [32]alu.FP6) {
 	random := b
 	for i := range uint32(32) {
@@ -1274,18 +1262,18 @@ func VCvtScalef32SrPk32Fp6F32(a [32]float32, b uint32, c float32, mode *alu.Mode
 
 // VCvtScalef32SrPk8Bf8Bf16 is v_cvt_scalef32_sr_pk8_bf8_bf16:
 //
-//   vector T = bf16, Small = bf8, d: [8]bf8, a: [8]bf16, b: u32, c: f32
-//   random = b
-//   for i in 0..8 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = bf16, Small = bf8, d: [8]bf8, a: [8]bf16, b: u32, c: f32
+//	random = b
+//	for i in 0..8 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk8Bf8Bf16(a [8]alu.BF16, b uint32, c float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.BF8) {
 	random := b
 	for i := range uint32(4) {
@@ -1298,18 +1286,18 @@ func VCvtScalef32SrPk8Bf8Bf16(a [8]alu.BF16, b uint32, c float32, cpu alu.Proces
 
 // VCvtScalef32SrPk8Bf8F16 is v_cvt_scalef32_sr_pk8_bf8_f16:
 //
-//   vector T = f16, Small = bf8, d: [8]bf8, a: [8]f16, b: u32, c: f32
-//   random = b
-//   for i in 0..8 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = f16, Small = bf8, d: [8]bf8, a: [8]f16, b: u32, c: f32
+//	random = b
+//	for i in 0..8 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk8Bf8F16(a [8]alu.F16, b uint32, c float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.BF8) {
 	random := b
 	for i := range uint32(4) {
@@ -1322,18 +1310,18 @@ func VCvtScalef32SrPk8Bf8F16(a [8]alu.F16, b uint32, c float32, cpu alu.Processo
 
 // VCvtScalef32SrPk8Bf8F32 is v_cvt_scalef32_sr_pk8_bf8_f32:
 //
-//   vector T = f32, Small = bf8, d: [8]bf8, a: [8]f32, b: u32, c: f32
-//   random = b
-//   for i in 0..8 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = f32, Small = bf8, d: [8]bf8, a: [8]f32, b: u32, c: f32
+//	random = b
+//	for i in 0..8 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk8Bf8F32(a [8]float32, b uint32, c float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.BF8) {
 	random := b
 	for i := range uint32(4) {
@@ -1346,18 +1334,18 @@ func VCvtScalef32SrPk8Bf8F32(a [8]float32, b uint32, c float32, cpu alu.Processo
 
 // VCvtScalef32SrPk8Fp4Bf16 is v_cvt_scalef32_sr_pk8_fp4_bf16:
 //
-//   vector T = bf16, Small = fp4, d: [8]fp4, a: [8]bf16, b: u32, c: f32
-//   random = b
-//   for i in 0..8 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = bf16, Small = fp4, d: [8]fp4, a: [8]bf16, b: u32, c: f32
+//	random = b
+//	for i in 0..8 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk8Fp4Bf16(a [8]alu.BF16, b uint32, c float32, mode *alu.Mode) (d [8]alu.FP4) {
 	random := b
 	for i := range uint32(4) {
@@ -1370,18 +1358,18 @@ func VCvtScalef32SrPk8Fp4Bf16(a [8]alu.BF16, b uint32, c float32, mode *alu.Mode
 
 // VCvtScalef32SrPk8Fp4F16 is v_cvt_scalef32_sr_pk8_fp4_f16:
 //
-//   vector T = f16, Small = fp4, d: [8]fp4, a: [8]f16, b: u32, c: f32
-//   random = b
-//   for i in 0..8 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = f16, Small = fp4, d: [8]fp4, a: [8]f16, b: u32, c: f32
+//	random = b
+//	for i in 0..8 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk8Fp4F16(a [8]alu.F16, b uint32, c float32, mode *alu.Mode) (d [8]alu.FP4) {
 	random := b
 	for i := range uint32(4) {
@@ -1394,18 +1382,18 @@ func VCvtScalef32SrPk8Fp4F16(a [8]alu.F16, b uint32, c float32, mode *alu.Mode) 
 
 // VCvtScalef32SrPk8Fp4F32 is v_cvt_scalef32_sr_pk8_fp4_f32:
 //
-//   vector T = f32, Small = fp4, d: [8]fp4, a: [8]f32, b: u32, c: f32
-//   random = b
-//   for i in 0..8 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = f32, Small = fp4, d: [8]fp4, a: [8]f32, b: u32, c: f32
+//	random = b
+//	for i in 0..8 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk8Fp4F32(a [8]float32, b uint32, c float32, mode *alu.Mode) (d [8]alu.FP4) {
 	random := b
 	for i := range uint32(4) {
@@ -1418,18 +1406,18 @@ func VCvtScalef32SrPk8Fp4F32(a [8]float32, b uint32, c float32, mode *alu.Mode) 
 
 // VCvtScalef32SrPk8Fp8Bf16 is v_cvt_scalef32_sr_pk8_fp8_bf16:
 //
-//   vector T = bf16, Small = fp8, d: [8]fp8, a: [8]bf16, b: u32, c: f32
-//   random = b
-//   for i in 0..8 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = bf16, Small = fp8, d: [8]fp8, a: [8]bf16, b: u32, c: f32
+//	random = b
+//	for i in 0..8 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk8Fp8Bf16(a [8]alu.BF16, b uint32, c float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.FP8) {
 	random := b
 	for i := range uint32(4) {
@@ -1442,18 +1430,18 @@ func VCvtScalef32SrPk8Fp8Bf16(a [8]alu.BF16, b uint32, c float32, cpu alu.Proces
 
 // VCvtScalef32SrPk8Fp8F16 is v_cvt_scalef32_sr_pk8_fp8_f16:
 //
-//   vector T = f16, Small = fp8, d: [8]fp8, a: [8]f16, b: u32, c: f32
-//   random = b
-//   for i in 0..8 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = f16, Small = fp8, d: [8]fp8, a: [8]f16, b: u32, c: f32
+//	random = b
+//	for i in 0..8 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk8Fp8F16(a [8]alu.F16, b uint32, c float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.FP8) {
 	random := b
 	for i := range uint32(4) {
@@ -1466,18 +1454,18 @@ func VCvtScalef32SrPk8Fp8F16(a [8]alu.F16, b uint32, c float32, cpu alu.Processo
 
 // VCvtScalef32SrPk8Fp8F32 is v_cvt_scalef32_sr_pk8_fp8_f32:
 //
-//   vector T = f32, Small = fp8, d: [8]fp8, a: [8]f32, b: u32, c: f32
-//   random = b
-//   for i in 0..8 / 2 {
-//     d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
-//     d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
-//     random = next_random(random)
-//   }
+//	vector T = f32, Small = fp8, d: [8]fp8, a: [8]f32, b: u32, c: f32
+//	random = b
+//	for i in 0..8 / 2 {
+//	  d[2 * i] = small_stochastic(a[2 * i], small_scale(c), random << 16)
+//	  d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
+//	  random = next_random(random)
+//	}
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255
-// makes every value a NaN, which is the largest number in a format that has
-// none; the leading bits of the random value are the ones added. Its record is
-// in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
+// value a NaN, which is the largest number in a format that has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPk8Fp8F32(a [8]float32, b uint32, c float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.FP8) {
 	random := b
 	for i := range uint32(4) {
@@ -1490,15 +1478,15 @@ func VCvtScalef32SrPk8Fp8F32(a [8]float32, b uint32, c float32, cpu alu.Processo
 
 // VCvtScalef32SrPkFp4Bf16 is v_cvt_scalef32_sr_pk_fp4_bf16:
 //
-//   vector T = bf16, Small = fp4, d b: u32, a: [2]bf16, c: f32
-//   low = small_stochastic(a[0], small_scale(c), b)
-//   high = small_stochastic(a[1], small_scale(c), next_random(b))
-//   d = float_with_byte(d, small_op_sel_byte(), concat(bits(high), bits(low)))
+//	vector T = bf16, Small = fp4, d b: u32, a: [2]bf16, c: f32
+//	low = small_stochastic(a[0], small_scale(c), b)
+//	high = small_stochastic(a[1], small_scale(c), next_random(b))
+//	d = float_with_byte(d, small_op_sel_byte(), concat(bits(high), bits(low)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA4 ISA
-// manual. Assumed: a scale of 255 makes every value a NaN, which is the
-// largest number in a format that has none; the leading bits of the random
-// value are the ones added. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
+// Assumed: a scale of 255 makes every value a NaN, which is the largest number
+// in a format that has none; the leading bits of the random value are the ones
+// added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPkFp4Bf16(a [2]alu.BF16, b uint32, c float32, d uint32, opSel int32, mode *alu.Mode) uint32 {
 	low := smallStochasticBf16Fp4(a[0], smallScale(c), b, mode)
 	high := smallStochasticBf16Fp4(a[1], smallScale(c), nextRandom(b), mode)
@@ -1508,15 +1496,15 @@ func VCvtScalef32SrPkFp4Bf16(a [2]alu.BF16, b uint32, c float32, d uint32, opSel
 
 // VCvtScalef32SrPkFp4F16 is v_cvt_scalef32_sr_pk_fp4_f16:
 //
-//   vector T = f16, Small = fp4, d b: u32, a: [2]f16, c: f32
-//   low = small_stochastic(a[0], small_scale(c), b)
-//   high = small_stochastic(a[1], small_scale(c), next_random(b))
-//   d = float_with_byte(d, small_op_sel_byte(), concat(bits(high), bits(low)))
+//	vector T = f16, Small = fp4, d b: u32, a: [2]f16, c: f32
+//	low = small_stochastic(a[0], small_scale(c), b)
+//	high = small_stochastic(a[1], small_scale(c), next_random(b))
+//	d = float_with_byte(d, small_op_sel_byte(), concat(bits(high), bits(low)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA4 ISA
-// manual. Assumed: a scale of 255 makes every value a NaN, which is the
-// largest number in a format that has none; the leading bits of the random
-// value are the ones added. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
+// Assumed: a scale of 255 makes every value a NaN, which is the largest number
+// in a format that has none; the leading bits of the random value are the ones
+// added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPkFp4F16(a [2]alu.F16, b uint32, c float32, d uint32, opSel int32, mode *alu.Mode) uint32 {
 	low := smallStochasticF16Fp4(a[0], smallScale(c), b, mode)
 	high := smallStochasticF16Fp4(a[1], smallScale(c), nextRandom(b), mode)
@@ -1526,15 +1514,15 @@ func VCvtScalef32SrPkFp4F16(a [2]alu.F16, b uint32, c float32, d uint32, opSel i
 
 // VCvtScalef32SrPkFp4F32 is v_cvt_scalef32_sr_pk_fp4_f32:
 //
-//   vector T = f32, Small = fp4, d b: u32, a: [2]f32, c: f32
-//   low = small_stochastic(a[0], small_scale(c), b)
-//   high = small_stochastic(a[1], small_scale(c), next_random(b))
-//   d = float_with_byte(d, small_op_sel_byte(), concat(bits(high), bits(low)))
+//	vector T = f32, Small = fp4, d b: u32, a: [2]f32, c: f32
+//	low = small_stochastic(a[0], small_scale(c), b)
+//	high = small_stochastic(a[1], small_scale(c), next_random(b))
+//	d = float_with_byte(d, small_op_sel_byte(), concat(bits(high), bits(low)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA4 ISA
-// manual. Assumed: a scale of 255 makes every value a NaN, which is the
-// largest number in a format that has none; the leading bits of the random
-// value are the ones added. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
+// Assumed: a scale of 255 makes every value a NaN, which is the largest number
+// in a format that has none; the leading bits of the random value are the ones
+// added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPkFp4F32(a [2]float32, b uint32, c float32, d uint32, opSel int32, mode *alu.Mode) uint32 {
 	low := smallStochasticF32Fp4(a[0], smallScale(c), b, mode)
 	high := smallStochasticF32Fp4(a[1], smallScale(c), nextRandom(b), mode)
@@ -1544,11 +1532,11 @@ func VCvtScalef32SrPkFp4F32(a [2]float32, b uint32, c float32, d uint32, opSel i
 
 // VCvtSrBf8F16 is v_cvt_sr_bf8_f16:
 //
-//   vector T = f16, Small = bf8, d b: u32, a: T
-//   d = float_with_byte(d, u32(field("byte_sel")), bits(convert_stochastic(Small, a, 0, b)))
+//	vector T = f16, Small = bf8, d b: u32, a: T
+//	d = float_with_byte(d, u32(field("byte_sel")), bits(convert_stochastic(Small, a, 0, b)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA5 ISA
-// manual. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA5 ISA manual. Its
+// record is in SmallFloats.td.
 func VCvtSrBf8F16(a alu.F16, b, d uint32, byteSel int32, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(byteSel), uint8(alu.ConvertStochastic[alu.BF8](a, 0, b, mode)))
 	return d
@@ -1556,13 +1544,13 @@ func VCvtSrBf8F16(a alu.F16, b, d uint32, byteSel int32, mode *alu.Mode) uint32 
 
 // VCvtSrBf8F32 is v_cvt_sr_bf8_f32:
 //
-//   vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d b: u32, a: T
-//   at = generation == 9 ? small_op_sel_byte() : u32(field("byte_sel"))
-//   d = float_with_byte(d, at, small_stochastic_from_f32(a, b))
+//	vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d b: u32, a: T
+//	at = generation == 9 ? small_op_sel_byte() : u32(field("byte_sel"))
+//	d = float_with_byte(d, at, small_stochastic_from_f32(a, b))
 //
-// It returns d. The parameter d is the old value. Documented in AMD Instinct
-// MI300 (CDNA3) ISA manual, AMD CDNA5 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD Instinct MI300 (CDNA3)
+// ISA manual, AMD CDNA5 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in SmallFloats.td.
 func VCvtSrBf8F32(a float32, b, d uint32, clamp bool, byteSel, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	at := alu.If(uint32(cpu.Generation()) == 9, uint32(opSel)>>2&3, uint32(byteSel))
 	d = floatWithByte(d, at, smallStochasticFromF32Bf8Fnuz(a, b, clamp, cpu, mode))
@@ -1571,11 +1559,11 @@ func VCvtSrBf8F32(a float32, b, d uint32, clamp bool, byteSel, opSel int32, cpu 
 
 // VCvtSrFp8F16 is v_cvt_sr_fp8_f16:
 //
-//   vector T = f16, Small = fp8, d b: u32, a: T
-//   d = float_with_byte(d, u32(field("byte_sel")), bits(convert_stochastic(Small, a, 0, b)))
+//	vector T = f16, Small = fp8, d b: u32, a: T
+//	d = float_with_byte(d, u32(field("byte_sel")), bits(convert_stochastic(Small, a, 0, b)))
 //
-// It returns d. The parameter d is the old value. Documented in AMD CDNA5 ISA
-// manual. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD CDNA5 ISA manual. Its
+// record is in SmallFloats.td.
 func VCvtSrFp8F16(a alu.F16, b, d uint32, byteSel int32, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(byteSel), uint8(alu.ConvertStochastic[alu.FP8](a, 0, b, mode)))
 	return d
@@ -1583,13 +1571,13 @@ func VCvtSrFp8F16(a alu.F16, b, d uint32, byteSel int32, mode *alu.Mode) uint32 
 
 // VCvtSrFp8F32 is v_cvt_sr_fp8_f32:
 //
-//   vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d b: u32, a: T
-//   at = generation == 9 ? small_op_sel_byte() : u32(field("byte_sel"))
-//   d = float_with_byte(d, at, small_stochastic_from_f32(a, b))
+//	vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d b: u32, a: T
+//	at = generation == 9 ? small_op_sel_byte() : u32(field("byte_sel"))
+//	d = float_with_byte(d, at, small_stochastic_from_f32(a, b))
 //
-// It returns d. The parameter d is the old value. Documented in AMD Instinct
-// MI300 (CDNA3) ISA manual, AMD CDNA5 ISA manual, and hardware captures in
-// AMD's rocjitsu. Its record is in SmallFloats.td.
+// The parameter d is the old value. Documented in AMD Instinct MI300 (CDNA3)
+// ISA manual, AMD CDNA5 ISA manual, and hardware captures in AMD's rocjitsu.
+// Its record is in SmallFloats.td.
 func VCvtSrFp8F32(a float32, b, d uint32, clamp bool, byteSel, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	at := alu.If(uint32(cpu.Generation()) == 9, uint32(opSel)>>2&3, uint32(byteSel))
 	d = floatWithByte(d, at, smallStochasticFromF32Fp8Fnuz(a, b, clamp, cpu, mode))
@@ -1598,11 +1586,10 @@ func VCvtSrFp8F32(a float32, b, d uint32, clamp bool, byteSel, opSel int32, cpu 
 
 // VPrngB32 is v_prng_b32:
 //
-//   vector d a: u32
-//   d = next_random(a)
+//	vector d a: u32
+//	d = next_random(a)
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VPrngB32(a uint32) uint32 {
 	return nextRandom(a)
 }

@@ -10,254 +10,238 @@ import (
 
 // VAccvgprMovB32 is v_accvgpr_mov_b32:
 //
-//   vector d a: u32
-//   d = a
+//	vector d a: u32
+//	d = a
 //
-// It returns d. Documented in AMD Instinct MI300 (CDNA3) ISA manual. Its
-// record is in VectorBits.td.
+// Documented in AMD Instinct MI300 (CDNA3) ISA manual. Its record is in
+// VectorBits.td.
 func VAccvgprMovB32(a uint32) uint32 {
 	return a
 }
 
 // VAccvgprReadB32 is v_accvgpr_read_b32:
 //
-//   vector d a: u32
-//   d = a
+//	vector d a: u32
+//	d = a
 //
-// It returns d. Documented in AMD Instinct MI300 (CDNA3) ISA manual. Its
-// record is in VectorBits.td.
+// Documented in AMD Instinct MI300 (CDNA3) ISA manual. Its record is in
+// VectorBits.td.
 func VAccvgprReadB32(a uint32) uint32 {
 	return a
 }
 
 // VAccvgprWriteB32 is v_accvgpr_write_b32:
 //
-//   vector d a: u32
-//   d = a
+//	vector d a: u32
+//	d = a
 //
-// It returns d. Documented in AMD Instinct MI300 (CDNA3) ISA manual. Its
-// record is in VectorBits.td.
+// Documented in AMD Instinct MI300 (CDNA3) ISA manual. Its record is in
+// VectorBits.td.
 func VAccvgprWriteB32(a uint32) uint32 {
 	return a
 }
 
 // VAlignbitB32 is v_alignbit_b32:
 //
-//   vector d a b: u32, c: u16
-//   d = u32(concat(a, b) >> (c & 31))
+//	vector d a b: u32, c: u16
+//	d = u32(concat(a, b) >> (c & 31))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VAlignbitB32(a, b uint32, c uint16) uint32 {
 	return uint32((uint64(a)<<32 | uint64(b)) >> (c & 31))
 }
 
 // VAlignbyteB32 is v_alignbyte_b32:
 //
-//   vector d a b: u32, c: u16
-//   d = u32(concat(a, b) >> (8 * (c & 3)))
+//	vector d a b: u32, c: u16
+//	d = u32(concat(a, b) >> (8 * (c & 3)))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VAlignbyteB32(a, b uint32, c uint16) uint32 {
 	return uint32((uint64(a)<<32 | uint64(b)) >> (8 * (c & 3)))
 }
 
 // VAndB16 is v_and_b16:
 //
-//   vector d a b: u16
-//   d = a & b
+//	vector d a b: u16
+//	d = a & b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VAndB16(a, b uint16) uint16 {
 	return a & b
 }
 
 // VAndB32 is v_and_b32:
 //
-//   vector d a b: u32
-//   d = a & b
+//	vector d a b: u32
+//	d = a & b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VAndB32(a, b uint32) uint32 {
 	return a & b
 }
 
 // VAndOrB32 is v_and_or_b32:
 //
-//   vector d a b c: u32
-//   d = a & b | c
+//	vector d a b c: u32
+//	d = a & b | c
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VAndOrB32(a, b, c uint32) uint32 {
 	return a&b | c
 }
 
 // VAshrI32 is v_ashr_i32:
 //
-//   vector d a: i32, b: u32
-//   d = a >> (b & (width(d) - 1))
+//	vector d a: i32, b: u32
+//	d = a >> (b & (width(d) - 1))
 //
-// It returns d. Assumed: it is the reversed shift of later generations, with
-// its sources exchanged. Its record is in VectorBits.td.
+// Assumed: it is the reversed shift of later generations, with its sources
+// exchanged. Its record is in VectorBits.td.
 func VAshrI32(a int32, b uint32) int32 {
 	return a >> (b & 31)
 }
 
 // VAshrI64 is v_ashr_i64:
 //
-//   vector d a: i64, b: u32
-//   d = a >> (b & (width(d) - 1))
+//	vector d a: i64, b: u32
+//	d = a >> (b & (width(d) - 1))
 //
-// It returns d. Assumed: it is the reversed shift of later generations, with
-// its sources exchanged. Its record is in VectorBits.td.
+// Assumed: it is the reversed shift of later generations, with its sources
+// exchanged. Its record is in VectorBits.td.
 func VAshrI64(a int64, b uint32) int64 {
 	return a >> (b & 63)
 }
 
 // VAshrrevI16 is v_ashrrev_i16:
 //
-//   vector d a b: i16
-//   d = shifted_value() >> shift_count()
+//	vector d a b: i16
+//	d = shifted_value() >> shift_count()
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and LLVM's pull request
-// 216835 for DPP. Its record is in VectorBits.td.
+// Documented in AMD RDNA4 ISA manual, and LLVM's pull request 216835 for DPP.
+// Its record is in VectorBits.td.
 func VAshrrevI16(a, b int16) int16 {
 	return b >> uint16(a&15)
 }
 
 // VAshrrevI32 is v_ashrrev_i32:
 //
-//   vector d a b: i32
-//   d = shifted_value() >> shift_count()
+//	vector d a b: i32
+//	d = shifted_value() >> shift_count()
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and LLVM's pull request
-// 216835 for DPP. Its record is in VectorBits.td.
+// Documented in AMD RDNA4 ISA manual, and LLVM's pull request 216835 for DPP.
+// Its record is in VectorBits.td.
 func VAshrrevI32(a, b int32) int32 {
 	return b >> uint32(a&31)
 }
 
 // VAshrrevI64 is v_ashrrev_i64:
 //
-//   vector d b: i64, a: u32
-//   d = b >> (a & 63)
+//	vector d b: i64, a: u32
+//	d = b >> (a & 63)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VAshrrevI64(a uint32, b int64) int64 {
 	return b >> (a & 63)
 }
 
 // VBcntU32B32 is v_bcnt_u32_b32:
 //
-//   vector d a b: u32
-//   d = count_ones(a) + b
+//	vector d a b: u32
+//	d = count_ones(a) + b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VBcntU32B32(a, b uint32) uint32 {
 	return uint32(bits.OnesCount32(a)) + b
 }
 
 // VBfeI32 is v_bfe_i32:
 //
-//   vector d a: i32, b c: u32
-//   d = bit_field(a, b & 31, c & 31)
+//	vector d a: i32, b c: u32
+//	d = bit_field(a, b & 31, c & 31)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VBfeI32(a int32, b, c uint32) int32 {
 	return bitFieldI32(a, b&31, c&31)
 }
 
 // VBfeU32 is v_bfe_u32:
 //
-//   vector d a b c: u32
-//   d = a >> (b & 31) & ((1 << (c & 31)) - 1)
+//	vector d a b c: u32
+//	d = a >> (b & 31) & ((1 << (c & 31)) - 1)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VBfeU32(a, b, c uint32) uint32 {
 	return a >> (b & 31) & (uint32(1)<<(c&31) - 1)
 }
 
 // VBfiB32 is v_bfi_b32:
 //
-//   vector d a b c: u32
-//   d = choose_bits(a, b, c)
+//	vector d a b c: u32
+//	d = choose_bits(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VBfiB32(a, b, c uint32) uint32 {
 	return chooseBitsU32(a, b, c)
 }
 
 // VBfmB32 is v_bfm_b32:
 //
-//   vector d a b: u32
-//   d = ((1 << (a & 31)) - 1) << (b & 31)
+//	vector d a b: u32
+//	d = ((1 << (a & 31)) - 1) << (b & 31)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VBfmB32(a, b uint32) uint32 {
 	return (uint32(1)<<(a&31) - 1) << (b & 31)
 }
 
 // VBfrevB32 is v_bfrev_b32:
 //
-//   vector d a: u32
-//   d = reverse(a)
+//	vector d a: u32
+//	d = reverse(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VBfrevB32(a uint32) uint32 {
 	return bits.Reverse32(a)
 }
 
 // VBitop2B32 is v_bitop2_b32:
 //
-//   vector d a b c?: u32
-//   d = choose_bits(a, table_by_b(4), table_by_b(0))
+//	vector d a b c?: u32
+//	d = choose_bits(a, table_by_b(4), table_by_b(0))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Assumed: it is
-// v_bitop3_b32 with a c of zero, as LLVM uses it. Its record is in
-// VectorBits.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: it is v_bitop3_b32 with a c of
+// zero, as LLVM uses it. Its record is in VectorBits.td.
 func VBitop2B32(a, b, c uint32, bitop3 int32) uint32 {
 	return chooseBitsU32(a, tableByBU32(4, b, c, bitop3), tableByBU32(0, b, c, bitop3))
 }
 
 // VBitop3B16 is v_bitop3_b16:
 //
-//   vector d a b c: u16
-//   d = choose_bits(a, table_by_b(4), table_by_b(0))
+//	vector d a b c: u16
+//	d = choose_bits(a, table_by_b(4), table_by_b(0))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorBits.td.
 func VBitop3B16(a, b, c uint16, bitop3 int32) uint16 {
 	return chooseBitsU16(a, tableByBU16(4, b, c, bitop3), tableByBU16(0, b, c, bitop3))
 }
 
 // VBitop3B32 is v_bitop3_b32:
 //
-//   vector d a b c: u32
-//   d = choose_bits(a, table_by_b(4), table_by_b(0))
+//	vector d a b c: u32
+//	d = choose_bits(a, table_by_b(4), table_by_b(0))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorBits.td.
 func VBitop3B32(a, b, c uint32, bitop3 int32) uint32 {
 	return chooseBitsU32(a, tableByBU32(4, b, c, bitop3), tableByBU32(0, b, c, bitop3))
 }
 
 // VCndmaskB16 is v_cndmask_b16:
 //
-//   vector d a b: u16, c: bool
-//   d = c ? b : a
+//	vector d a b: u16, c: bool
+//	d = c ? b : a
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VCndmaskB16(a, b uint16, c bool) uint16 {
 	if c {
 		return b
@@ -267,11 +251,10 @@ func VCndmaskB16(a, b uint16, c bool) uint16 {
 
 // VCndmaskB32 is v_cndmask_b32:
 //
-//   vector d a b: u32, c: bool
-//   d = c ? b : a
+//	vector d a b: u32, c: bool
+//	d = c ? b : a
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VCndmaskB32(a, b uint32, c bool) uint32 {
 	if c {
 		return b
@@ -281,264 +264,249 @@ func VCndmaskB32(a, b uint32, c bool) uint32 {
 
 // VFfbhI32 is v_ffbh_i32:
 //
-//   vector d: u32, a: i32
-//   d = first_unlike_sign(a)
+//	vector d: u32, a: i32
+//	d = first_unlike_sign(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VFfbhI32(a int32) uint32 {
 	return firstUnlikeSignI32(a)
 }
 
 // VFfbhU32 is v_ffbh_u32:
 //
-//   vector d a: u32
-//   d = highest_one_from_top(a)
+//	vector d a: u32
+//	d = highest_one_from_top(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VFfbhU32(a uint32) uint32 {
 	return highestOneFromTopU32(a)
 }
 
 // VFfblB32 is v_ffbl_b32:
 //
-//   vector d a: u32
-//   d = lowest_one(a)
+//	vector d a: u32
+//	d = lowest_one(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VFfblB32(a uint32) uint32 {
 	return lowestOneU32(a)
 }
 
 // VLshlB32 is v_lshl_b32:
 //
-//   vector d a: u32, b: u32
-//   d = a << (b & (width(d) - 1))
+//	vector d a: u32, b: u32
+//	d = a << (b & (width(d) - 1))
 //
-// It returns d. Assumed: it is the reversed shift of later generations, with
-// its sources exchanged. Its record is in VectorBits.td.
+// Assumed: it is the reversed shift of later generations, with its sources
+// exchanged. Its record is in VectorBits.td.
 func VLshlB32(a, b uint32) uint32 {
 	return a << (b & 31)
 }
 
 // VLshlB64 is v_lshl_b64:
 //
-//   vector d a: u64, b: u32
-//   d = a << (b & (width(d) - 1))
+//	vector d a: u64, b: u32
+//	d = a << (b & (width(d) - 1))
 //
-// It returns d. Assumed: it is the reversed shift of later generations, with
-// its sources exchanged. Its record is in VectorBits.td.
+// Assumed: it is the reversed shift of later generations, with its sources
+// exchanged. Its record is in VectorBits.td.
 func VLshlB64(a uint64, b uint32) uint64 {
 	return a << (b & 63)
 }
 
 // VLshlOrB32 is v_lshl_or_b32:
 //
-//   vector d a b c: u32
-//   d = a << (b & 31) | c
+//	vector d a b c: u32
+//	d = a << (b & 31) | c
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VLshlOrB32(a, b, c uint32) uint32 {
 	return a<<(b&31) | c
 }
 
 // VLshlrevB16 is v_lshlrev_b16:
 //
-//   vector d a b: u16
-//   d = shifted_value() << shift_count()
+//	vector d a b: u16
+//	d = shifted_value() << shift_count()
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and LLVM's pull request
-// 216835 for DPP. Its record is in VectorBits.td.
+// Documented in AMD RDNA4 ISA manual, and LLVM's pull request 216835 for DPP.
+// Its record is in VectorBits.td.
 func VLshlrevB16(a, b uint16) uint16 {
 	return b << (a & 15)
 }
 
 // VLshlrevB32 is v_lshlrev_b32:
 //
-//   vector d a b: u32
-//   d = shifted_value() << shift_count()
+//	vector d a b: u32
+//	d = shifted_value() << shift_count()
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and LLVM's pull request
-// 216835 for DPP. Its record is in VectorBits.td.
+// Documented in AMD RDNA4 ISA manual, and LLVM's pull request 216835 for DPP.
+// Its record is in VectorBits.td.
 func VLshlrevB32(a, b uint32) uint32 {
 	return b << (a & 31)
 }
 
 // VLshlrevB64 is v_lshlrev_b64:
 //
-//   vector d b: u64, a: u32
-//   d = b << (a & 63)
+//	vector d b: u64, a: u32
+//	d = b << (a & 63)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VLshlrevB64(a uint32, b uint64) uint64 {
 	return b << (a & 63)
 }
 
 // VLshrB32 is v_lshr_b32:
 //
-//   vector d a: u32, b: u32
-//   d = a >> (b & (width(d) - 1))
+//	vector d a: u32, b: u32
+//	d = a >> (b & (width(d) - 1))
 //
-// It returns d. Assumed: it is the reversed shift of later generations, with
-// its sources exchanged. Its record is in VectorBits.td.
+// Assumed: it is the reversed shift of later generations, with its sources
+// exchanged. Its record is in VectorBits.td.
 func VLshrB32(a, b uint32) uint32 {
 	return a >> (b & 31)
 }
 
 // VLshrB64 is v_lshr_b64:
 //
-//   vector d a: u64, b: u32
-//   d = a >> (b & (width(d) - 1))
+//	vector d a: u64, b: u32
+//	d = a >> (b & (width(d) - 1))
 //
-// It returns d. Assumed: it is the reversed shift of later generations, with
-// its sources exchanged. Its record is in VectorBits.td.
+// Assumed: it is the reversed shift of later generations, with its sources
+// exchanged. Its record is in VectorBits.td.
 func VLshrB64(a uint64, b uint32) uint64 {
 	return a >> (b & 63)
 }
 
 // VLshrrevB16 is v_lshrrev_b16:
 //
-//   vector d a b: u16
-//   d = shifted_value() >> shift_count()
+//	vector d a b: u16
+//	d = shifted_value() >> shift_count()
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and LLVM's pull request
-// 216835 for DPP. Its record is in VectorBits.td.
+// Documented in AMD RDNA4 ISA manual, and LLVM's pull request 216835 for DPP.
+// Its record is in VectorBits.td.
 func VLshrrevB16(a, b uint16) uint16 {
 	return b >> (a & 15)
 }
 
 // VLshrrevB32 is v_lshrrev_b32:
 //
-//   vector d a b: u32
-//   d = shifted_value() >> shift_count()
+//	vector d a b: u32
+//	d = shifted_value() >> shift_count()
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and LLVM's pull request
-// 216835 for DPP. Its record is in VectorBits.td.
+// Documented in AMD RDNA4 ISA manual, and LLVM's pull request 216835 for DPP.
+// Its record is in VectorBits.td.
 func VLshrrevB32(a, b uint32) uint32 {
 	return b >> (a & 31)
 }
 
 // VLshrrevB64 is v_lshrrev_b64:
 //
-//   vector d b: u64, a: u32
-//   d = b >> (a & 63)
+//	vector d b: u64, a: u32
+//	d = b >> (a & 63)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VLshrrevB64(a uint32, b uint64) uint64 {
 	return b >> (a & 63)
 }
 
 // VMovB16 is v_mov_b16:
 //
-//   vector d a: u16
-//   d = a
+//	vector d a: u16
+//	d = a
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VMovB16(a uint16) uint16 {
 	return a
 }
 
 // VMovB32 is v_mov_b32:
 //
-//   vector d a: u32
-//   d = a
+//	vector d a: u32
+//	d = a
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VMovB32(a uint32) uint32 {
 	return a
 }
 
 // VMovB64 is v_mov_b64:
 //
-//   vector d a: u64
-//   d = a
+//	vector d a: u64
+//	d = a
 //
-// It returns d. Documented in AMD Instinct MI300 (CDNA3) ISA manual. Its
-// record is in VectorBits.td.
+// Documented in AMD Instinct MI300 (CDNA3) ISA manual. Its record is in
+// VectorBits.td.
 func VMovB64(a uint64) uint64 {
 	return a
 }
 
 // VNotB16 is v_not_b16:
 //
-//   vector d a: u16
-//   d = ~a
+//	vector d a: u16
+//	d = ~a
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VNotB16(a uint16) uint16 {
 	return ^a
 }
 
 // VNotB32 is v_not_b32:
 //
-//   vector d a: u32
-//   d = ~a
+//	vector d a: u32
+//	d = ~a
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VNotB32(a uint32) uint32 {
 	return ^a
 }
 
 // VOr3B32 is v_or3_b32:
 //
-//   vector d a b c: u32
-//   d = a | b | c
+//	vector d a b c: u32
+//	d = a | b | c
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VOr3B32(a, b, c uint32) uint32 {
 	return a | b | c
 }
 
 // VOrB16 is v_or_b16:
 //
-//   vector d a b: u16
-//   d = a | b
+//	vector d a b: u16
+//	d = a | b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VOrB16(a, b uint16) uint16 {
 	return a | b
 }
 
 // VOrB32 is v_or_b32:
 //
-//   vector d a b: u32
-//   d = a | b
+//	vector d a b: u32
+//	d = a | b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VOrB32(a, b uint32) uint32 {
 	return a | b
 }
 
 // VPermB32 is v_perm_b32:
 //
-//   vector d a b c: u32
-//   d = permute_bytes(a, b, c)
+//	vector d a b c: u32
+//	d = permute_bytes(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VPermB32(a, b, c uint32) uint32 {
 	return alu.PermuteBytes(a, b, c)
 }
 
 // VPermPk16B4U4 is v_perm_pk16_b4_u4:
 //
-//   vector T = u4, d: [16]T, a: u32, b: u32, c: u64
-//   for i in 0..16 { d[i] = T(bits_from(a, b, width(T) * u32(c[4*i + 3 : 4*i]))) }
+//	vector T = u4, d: [16]T, a: u32, b: u32, c: u64
+//	for i in 0..16 { d[i] = T(bits_from(a, b, width(T) * u32(c[4*i + 3 : 4*i]))) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorBits.td.
 func VPermPk16B4U4(a, b uint32, c uint64) (d [16]uint8) {
 	for i := range uint32(16) {
 		d[i] = uint8(bitsFromU32(a, b, 4*uint32(c&(uint64(2)<<(4*i+3)-1)>>(4*i)))) & 15
@@ -548,11 +516,10 @@ func VPermPk16B4U4(a, b uint32, c uint64) (d [16]uint8) {
 
 // VPermPk16B6U4 is v_perm_pk16_b6_u4:
 //
-//   vector T = u6, d: [16]T, a: u32, b: u64, c: u64
-//   for i in 0..16 { d[i] = T(bits_from(a, b, width(T) * u32(c[4*i + 3 : 4*i]))) }
+//	vector T = u6, d: [16]T, a: u32, b: u64, c: u64
+//	for i in 0..16 { d[i] = T(bits_from(a, b, width(T) * u32(c[4*i + 3 : 4*i]))) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorBits.td.
 func VPermPk16B6U4(a uint32, b, c uint64) (d [16]uint8) {
 	for i := range uint32(16) {
 		d[i] = uint8(bitsFromU32U64(a, b, 6*uint32(c&(uint64(2)<<(4*i+3)-1)>>(4*i)))) & 63
@@ -562,11 +529,10 @@ func VPermPk16B6U4(a uint32, b, c uint64) (d [16]uint8) {
 
 // VPermPk16B8U4 is v_perm_pk16_b8_u4:
 //
-//   vector T = u8, d: [16]T, a: u64, b: u64, c: u64
-//   for i in 0..16 { d[i] = T(bits_from(a, b, width(T) * u32(c[4*i + 3 : 4*i]))) }
+//	vector T = u8, d: [16]T, a: u64, b: u64, c: u64
+//	for i in 0..16 { d[i] = T(bits_from(a, b, width(T) * u32(c[4*i + 3 : 4*i]))) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorBits.td.
 func VPermPk16B8U4(a, b, c uint64) (d [16]uint8) {
 	for i := range uint32(16) {
 		d[i] = uint8(bitsFromU64(a, b, 8*uint32(c&(uint64(2)<<(4*i+3)-1)>>(4*i))))
@@ -576,11 +542,10 @@ func VPermPk16B8U4(a, b, c uint64) (d [16]uint8) {
 
 // VPkAshrrevI16 is v_pk_ashrrev_i16:
 //
-//   packed d a b: i16
-//   d = b >> (a & 15)
+//	packed d a b: i16
+//	d = b >> (a & 15)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VPkAshrrevI16(a, b [2]int16) (d [2]int16) {
 	for half := range 2 {
 		d[half] = b[half] >> uint16(a[half]&15)
@@ -590,11 +555,10 @@ func VPkAshrrevI16(a, b [2]int16) (d [2]int16) {
 
 // VPkLshlrevB16 is v_pk_lshlrev_b16:
 //
-//   packed d a b: u16
-//   d = b << (a & 15)
+//	packed d a b: u16
+//	d = b << (a & 15)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VPkLshlrevB16(a, b [2]uint16) (d [2]uint16) {
 	for half := range 2 {
 		d[half] = b[half] << (a[half] & 15)
@@ -604,11 +568,10 @@ func VPkLshlrevB16(a, b [2]uint16) (d [2]uint16) {
 
 // VPkLshrrevB16 is v_pk_lshrrev_b16:
 //
-//   packed d a b: u16
-//   d = b >> (a & 15)
+//	packed d a b: u16
+//	d = b >> (a & 15)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VPkLshrrevB16(a, b [2]uint16) (d [2]uint16) {
 	for half := range 2 {
 		d[half] = b[half] >> (a[half] & 15)
@@ -618,12 +581,12 @@ func VPkLshrrevB16(a, b [2]uint16) (d [2]uint16) {
 
 // VPkMovB32 is v_pk_mov_b32:
 //
-//   vector d a b: [2]u32
-//   d[0] = op_sel(a) ? a[1] : a[0]
-//   d[1] = op_sel(b) ? b[1] : b[0]
+//	vector d a b: [2]u32
+//	d[0] = op_sel(a) ? a[1] : a[0]
+//	d[1] = op_sel(b) ? b[1] : b[0]
 //
-// It returns d. Documented in AMD Instinct MI300 (CDNA3) ISA manual. Its
-// record is in VectorBits.td.
+// Documented in AMD Instinct MI300 (CDNA3) ISA manual. Its record is in
+// VectorBits.td.
 func VPkMovB32(a, b [2]uint32, aMods, bMods alu.Modifiers) (d [2]uint32) {
 	d[0] = alu.If(aMods.OpSel, a[1], a[0])
 	d[1] = alu.If(bMods.OpSel, b[1], b[0])
@@ -632,8 +595,8 @@ func VPkMovB32(a, b [2]uint32, aMods, bMods alu.Modifiers) (d [2]uint32) {
 
 // VSwapB16 is v_swap_b16:
 //
-//   vector d d1 a b: u16
-//   d = a; d1 = b
+//	vector d d1 a b: u16
+//	d = a; d1 = b
 //
 // It returns d and d1. Documented in AMD RDNA4 ISA manual. Its record is in
 // VectorBits.td.
@@ -645,8 +608,8 @@ func VSwapB16(a, b uint16) (d, d1 uint16) {
 
 // VSwapB32 is v_swap_b32:
 //
-//   vector d d1 a b: u32
-//   d = a; d1 = b
+//	vector d d1 a b: u32
+//	d = a; d1 = b
 //
 // It returns d and d1. Documented in AMD RDNA4 ISA manual. Its record is in
 // VectorBits.td.
@@ -658,44 +621,40 @@ func VSwapB32(a, b uint32) (d, d1 uint32) {
 
 // VXnorB32 is v_xnor_b32:
 //
-//   vector d a b: u32
-//   d = ~(a ^ b)
+//	vector d a b: u32
+//	d = ~(a ^ b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VXnorB32(a, b uint32) uint32 {
 	return ^(a ^ b)
 }
 
 // VXor3B32 is v_xor3_b32:
 //
-//   vector d a b c: u32
-//   d = a ^ b ^ c
+//	vector d a b c: u32
+//	d = a ^ b ^ c
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VXor3B32(a, b, c uint32) uint32 {
 	return a ^ b ^ c
 }
 
 // VXorB16 is v_xor_b16:
 //
-//   vector d a b: u16
-//   d = a ^ b
+//	vector d a b: u16
+//	d = a ^ b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VXorB16(a, b uint16) uint16 {
 	return a ^ b
 }
 
 // VXorB32 is v_xor_b32:
 //
-//   vector d a b: u32
-//   d = a ^ b
+//	vector d a b: u32
+//	d = a ^ b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorBits.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorBits.td.
 func VXorB32(a, b uint32) uint32 {
 	return a ^ b
 }

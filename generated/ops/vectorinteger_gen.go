@@ -7,19 +7,18 @@ import "github.com/tdgen/tdgen/gen/alu"
 
 // VAdd3U32 is v_add3_u32:
 //
-//   vector d a b c: u32
-//   d = a + b + c
+//	vector d a b c: u32
+//	d = a + b + c
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VAdd3U32(a, b, c uint32) uint32 {
 	return a + b + c
 }
 
 // VAddCoU32 is v_add_co_u32:
 //
-//   vector d a b: u32, flag: bool
-//   d = clampable_add(a, b); flag = a + b < a
+//	vector d a b: u32, flag: bool
+//	d = clampable_add(a, b); flag = a + b < a
 //
 // It returns d and flag. Documented in AMD RDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -31,129 +30,118 @@ func VAddCoU32(a, b uint32, clamp bool) (d uint32, flag bool) {
 
 // VAddI16 is v_add_i16:
 //
-//   vector d a b: i16
-//   d = clampable_add(a, b)
+//	vector d a b: i16
+//	d = clampable_add(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VAddI16(a, b int16, clamp bool) int16 {
 	return clampableAddI16(a, b, clamp)
 }
 
 // VAddI32 is v_add_i32:
 //
-//   vector d a b: i32
-//   d = clampable_add(a, b)
+//	vector d a b: i32
+//	d = clampable_add(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VAddI32(a, b int32, clamp bool) int32 {
 	return clampableAddI32(a, b, clamp)
 }
 
 // VAddLshlU32 is v_add_lshl_u32:
 //
-//   vector d a b c: u32
-//   d = (a + b) << (c & 31)
+//	vector d a b c: u32
+//	d = (a + b) << (c & 31)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VAddLshlU32(a, b, c uint32) uint32 {
 	return (a + b) << (c & 31)
 }
 
 // VAddMaxI32 is v_add_max_i32:
 //
-//   vector d a b c: i32
-//   d = rectified(max(saturating_add(a, b), c))
+//	vector d a b c: i32
+//	d = rectified(max(saturating_add(a, b), c))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VAddMaxI32(a, b, c int32, clamp bool) int32 {
 	return rectifiedI32(max(alu.SaturatingAdd(a, b), c), clamp)
 }
 
 // VAddMaxU32 is v_add_max_u32:
 //
-//   vector d a b c: u32
-//   d = rectified(max(saturating_add(a, b), c))
+//	vector d a b c: u32
+//	d = rectified(max(saturating_add(a, b), c))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VAddMaxU32(a, b, c uint32, clamp bool) uint32 {
 	return rectifiedU32(max(alu.SaturatingAdd(a, b), c), clamp)
 }
 
 // VAddMinI32 is v_add_min_i32:
 //
-//   vector d a b c: i32
-//   d = rectified(min(saturating_add(a, b), c))
+//	vector d a b c: i32
+//	d = rectified(min(saturating_add(a, b), c))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VAddMinI32(a, b, c int32, clamp bool) int32 {
 	return rectifiedI32(min(alu.SaturatingAdd(a, b), c), clamp)
 }
 
 // VAddMinU32 is v_add_min_u32:
 //
-//   vector d a b c: u32
-//   d = rectified(min(saturating_add(a, b), c))
+//	vector d a b c: u32
+//	d = rectified(min(saturating_add(a, b), c))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VAddMinU32(a, b, c uint32, clamp bool) uint32 {
 	return rectifiedU32(min(alu.SaturatingAdd(a, b), c), clamp)
 }
 
 // VAddNcU16 is v_add_nc_u16:
 //
-//   vector d a b: u16
-//   d = clampable_add(a, b)
+//	vector d a b: u16
+//	d = clampable_add(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VAddNcU16(a, b uint16, clamp bool) uint16 {
 	return clampableAddU16(a, b, clamp)
 }
 
 // VAddNcU64 is v_add_nc_u64:
 //
-//   vector d a b: u64
-//   d = clampable_add(a, b)
+//	vector d a b: u64
+//	d = clampable_add(a, b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VAddNcU64(a, b uint64, clamp bool) uint64 {
 	return clampableAddU64(a, b, clamp)
 }
 
 // VAddU16 is v_add_u16:
 //
-//   vector d a b: u16
-//   d = clampable_add(a, b)
+//	vector d a b: u16
+//	d = clampable_add(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VAddU16(a, b uint16, clamp bool) uint16 {
 	return clampableAddU16(a, b, clamp)
 }
 
 // VAddU32 is v_add_u32:
 //
-//   vector d a b: u32
-//   d = clampable_add(a, b)
+//	vector d a b: u32
+//	d = clampable_add(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VAddU32(a, b uint32, clamp bool) uint32 {
 	return clampableAddU32(a, b, clamp)
 }
 
 // VAddcU32 is v_addc_u32:
 //
-//   vector d a b: u32, c flag: bool
-//   add_with_carry(a, b, c)
+//	vector d a b: u32, c flag: bool
+//	add_with_carry(a, b, c)
 //
 // It returns d and flag. Documented in AMD RDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -164,12 +152,11 @@ func VAddcU32(a, b uint32, c, clamp bool) (d uint32, flag bool) {
 
 // VAshrPkI8I32 is v_ashr_pk_i8_i32:
 //
-//   vector T = i8, d: [2]T, a b c: i32
-//   d[0] = saturate(T, a >> (c & 31))
-//   d[1] = saturate(T, b >> (c & 31))
+//	vector T = i8, d: [2]T, a b c: i32
+//	d[0] = saturate(T, a >> (c & 31))
+//	d[1] = saturate(T, b >> (c & 31))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VAshrPkI8I32(a, b, c int32) (d [2]int8) {
 	d[0] = alu.Saturate[int8](a >> uint32(c&31))
 	d[1] = alu.Saturate[int8](b >> uint32(c&31))
@@ -178,12 +165,11 @@ func VAshrPkI8I32(a, b, c int32) (d [2]int8) {
 
 // VAshrPkU8I32 is v_ashr_pk_u8_i32:
 //
-//   vector T = u8, d: [2]T, a b c: i32
-//   d[0] = saturate(T, a >> (c & 31))
-//   d[1] = saturate(T, b >> (c & 31))
+//	vector T = u8, d: [2]T, a b c: i32
+//	d[0] = saturate(T, a >> (c & 31))
+//	d[1] = saturate(T, b >> (c & 31))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VAshrPkU8I32(a, b, c int32) (d [2]uint8) {
 	d[0] = alu.Saturate[uint8](a >> uint32(c&31))
 	d[1] = alu.Saturate[uint8](b >> uint32(c&31))
@@ -192,8 +178,8 @@ func VAshrPkU8I32(a, b, c int32) (d [2]uint8) {
 
 // VCmpEqI16 is v_cmp_eq_i16:
 //
-//   vector a b: i16, flag: bool
-//   flag = a == b
+//	vector a b: i16, flag: bool
+//	flag = a == b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -203,8 +189,8 @@ func VCmpEqI16(a, b int16) bool {
 
 // VCmpEqI32 is v_cmp_eq_i32:
 //
-//   vector a b: i32, flag: bool
-//   flag = a == b
+//	vector a b: i32, flag: bool
+//	flag = a == b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -214,8 +200,8 @@ func VCmpEqI32(a, b int32) bool {
 
 // VCmpEqI64 is v_cmp_eq_i64:
 //
-//   vector a b: i64, flag: bool
-//   flag = a == b
+//	vector a b: i64, flag: bool
+//	flag = a == b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -225,8 +211,8 @@ func VCmpEqI64(a, b int64) bool {
 
 // VCmpEqU16 is v_cmp_eq_u16:
 //
-//   vector a b: u16, flag: bool
-//   flag = a == b
+//	vector a b: u16, flag: bool
+//	flag = a == b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -236,8 +222,8 @@ func VCmpEqU16(a, b uint16) bool {
 
 // VCmpEqU32 is v_cmp_eq_u32:
 //
-//   vector a b: u32, flag: bool
-//   flag = a == b
+//	vector a b: u32, flag: bool
+//	flag = a == b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -247,8 +233,8 @@ func VCmpEqU32(a, b uint32) bool {
 
 // VCmpEqU64 is v_cmp_eq_u64:
 //
-//   vector a b: u64, flag: bool
-//   flag = a == b
+//	vector a b: u64, flag: bool
+//	flag = a == b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -258,8 +244,8 @@ func VCmpEqU64(a, b uint64) bool {
 
 // VCmpFI16 is v_cmp_f_i16:
 //
-//   vector a b: i16, flag: bool
-//   flag = false
+//	vector a b: i16, flag: bool
+//	flag = false
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -269,8 +255,8 @@ func VCmpFI16(a, b int16) bool {
 
 // VCmpFI32 is v_cmp_f_i32:
 //
-//   vector a b: i32, flag: bool
-//   flag = false
+//	vector a b: i32, flag: bool
+//	flag = false
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -280,8 +266,8 @@ func VCmpFI32(a, b int32) bool {
 
 // VCmpFI64 is v_cmp_f_i64:
 //
-//   vector a b: i64, flag: bool
-//   flag = false
+//	vector a b: i64, flag: bool
+//	flag = false
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -291,8 +277,8 @@ func VCmpFI64(a, b int64) bool {
 
 // VCmpFU16 is v_cmp_f_u16:
 //
-//   vector a b: u16, flag: bool
-//   flag = false
+//	vector a b: u16, flag: bool
+//	flag = false
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -302,8 +288,8 @@ func VCmpFU16(a, b uint16) bool {
 
 // VCmpFU32 is v_cmp_f_u32:
 //
-//   vector a b: u32, flag: bool
-//   flag = false
+//	vector a b: u32, flag: bool
+//	flag = false
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -313,8 +299,8 @@ func VCmpFU32(a, b uint32) bool {
 
 // VCmpFU64 is v_cmp_f_u64:
 //
-//   vector a b: u64, flag: bool
-//   flag = false
+//	vector a b: u64, flag: bool
+//	flag = false
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -324,8 +310,8 @@ func VCmpFU64(a, b uint64) bool {
 
 // VCmpGeI16 is v_cmp_ge_i16:
 //
-//   vector a b: i16, flag: bool
-//   flag = a >= b
+//	vector a b: i16, flag: bool
+//	flag = a >= b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -335,8 +321,8 @@ func VCmpGeI16(a, b int16) bool {
 
 // VCmpGeI32 is v_cmp_ge_i32:
 //
-//   vector a b: i32, flag: bool
-//   flag = a >= b
+//	vector a b: i32, flag: bool
+//	flag = a >= b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -346,8 +332,8 @@ func VCmpGeI32(a, b int32) bool {
 
 // VCmpGeI64 is v_cmp_ge_i64:
 //
-//   vector a b: i64, flag: bool
-//   flag = a >= b
+//	vector a b: i64, flag: bool
+//	flag = a >= b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -357,8 +343,8 @@ func VCmpGeI64(a, b int64) bool {
 
 // VCmpGeU16 is v_cmp_ge_u16:
 //
-//   vector a b: u16, flag: bool
-//   flag = a >= b
+//	vector a b: u16, flag: bool
+//	flag = a >= b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -368,8 +354,8 @@ func VCmpGeU16(a, b uint16) bool {
 
 // VCmpGeU32 is v_cmp_ge_u32:
 //
-//   vector a b: u32, flag: bool
-//   flag = a >= b
+//	vector a b: u32, flag: bool
+//	flag = a >= b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -379,8 +365,8 @@ func VCmpGeU32(a, b uint32) bool {
 
 // VCmpGeU64 is v_cmp_ge_u64:
 //
-//   vector a b: u64, flag: bool
-//   flag = a >= b
+//	vector a b: u64, flag: bool
+//	flag = a >= b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -390,8 +376,8 @@ func VCmpGeU64(a, b uint64) bool {
 
 // VCmpGtI16 is v_cmp_gt_i16:
 //
-//   vector a b: i16, flag: bool
-//   flag = a > b
+//	vector a b: i16, flag: bool
+//	flag = a > b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -401,8 +387,8 @@ func VCmpGtI16(a, b int16) bool {
 
 // VCmpGtI32 is v_cmp_gt_i32:
 //
-//   vector a b: i32, flag: bool
-//   flag = a > b
+//	vector a b: i32, flag: bool
+//	flag = a > b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -412,8 +398,8 @@ func VCmpGtI32(a, b int32) bool {
 
 // VCmpGtI64 is v_cmp_gt_i64:
 //
-//   vector a b: i64, flag: bool
-//   flag = a > b
+//	vector a b: i64, flag: bool
+//	flag = a > b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -423,8 +409,8 @@ func VCmpGtI64(a, b int64) bool {
 
 // VCmpGtU16 is v_cmp_gt_u16:
 //
-//   vector a b: u16, flag: bool
-//   flag = a > b
+//	vector a b: u16, flag: bool
+//	flag = a > b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -434,8 +420,8 @@ func VCmpGtU16(a, b uint16) bool {
 
 // VCmpGtU32 is v_cmp_gt_u32:
 //
-//   vector a b: u32, flag: bool
-//   flag = a > b
+//	vector a b: u32, flag: bool
+//	flag = a > b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -445,8 +431,8 @@ func VCmpGtU32(a, b uint32) bool {
 
 // VCmpGtU64 is v_cmp_gt_u64:
 //
-//   vector a b: u64, flag: bool
-//   flag = a > b
+//	vector a b: u64, flag: bool
+//	flag = a > b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -456,8 +442,8 @@ func VCmpGtU64(a, b uint64) bool {
 
 // VCmpLeI16 is v_cmp_le_i16:
 //
-//   vector a b: i16, flag: bool
-//   flag = a <= b
+//	vector a b: i16, flag: bool
+//	flag = a <= b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -467,8 +453,8 @@ func VCmpLeI16(a, b int16) bool {
 
 // VCmpLeI32 is v_cmp_le_i32:
 //
-//   vector a b: i32, flag: bool
-//   flag = a <= b
+//	vector a b: i32, flag: bool
+//	flag = a <= b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -478,8 +464,8 @@ func VCmpLeI32(a, b int32) bool {
 
 // VCmpLeI64 is v_cmp_le_i64:
 //
-//   vector a b: i64, flag: bool
-//   flag = a <= b
+//	vector a b: i64, flag: bool
+//	flag = a <= b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -489,8 +475,8 @@ func VCmpLeI64(a, b int64) bool {
 
 // VCmpLeU16 is v_cmp_le_u16:
 //
-//   vector a b: u16, flag: bool
-//   flag = a <= b
+//	vector a b: u16, flag: bool
+//	flag = a <= b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -500,8 +486,8 @@ func VCmpLeU16(a, b uint16) bool {
 
 // VCmpLeU32 is v_cmp_le_u32:
 //
-//   vector a b: u32, flag: bool
-//   flag = a <= b
+//	vector a b: u32, flag: bool
+//	flag = a <= b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -511,8 +497,8 @@ func VCmpLeU32(a, b uint32) bool {
 
 // VCmpLeU64 is v_cmp_le_u64:
 //
-//   vector a b: u64, flag: bool
-//   flag = a <= b
+//	vector a b: u64, flag: bool
+//	flag = a <= b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -522,8 +508,8 @@ func VCmpLeU64(a, b uint64) bool {
 
 // VCmpLtI16 is v_cmp_lt_i16:
 //
-//   vector a b: i16, flag: bool
-//   flag = a < b
+//	vector a b: i16, flag: bool
+//	flag = a < b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -533,8 +519,8 @@ func VCmpLtI16(a, b int16) bool {
 
 // VCmpLtI32 is v_cmp_lt_i32:
 //
-//   vector a b: i32, flag: bool
-//   flag = a < b
+//	vector a b: i32, flag: bool
+//	flag = a < b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -544,8 +530,8 @@ func VCmpLtI32(a, b int32) bool {
 
 // VCmpLtI64 is v_cmp_lt_i64:
 //
-//   vector a b: i64, flag: bool
-//   flag = a < b
+//	vector a b: i64, flag: bool
+//	flag = a < b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -555,8 +541,8 @@ func VCmpLtI64(a, b int64) bool {
 
 // VCmpLtU16 is v_cmp_lt_u16:
 //
-//   vector a b: u16, flag: bool
-//   flag = a < b
+//	vector a b: u16, flag: bool
+//	flag = a < b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -566,8 +552,8 @@ func VCmpLtU16(a, b uint16) bool {
 
 // VCmpLtU32 is v_cmp_lt_u32:
 //
-//   vector a b: u32, flag: bool
-//   flag = a < b
+//	vector a b: u32, flag: bool
+//	flag = a < b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -577,8 +563,8 @@ func VCmpLtU32(a, b uint32) bool {
 
 // VCmpLtU64 is v_cmp_lt_u64:
 //
-//   vector a b: u64, flag: bool
-//   flag = a < b
+//	vector a b: u64, flag: bool
+//	flag = a < b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -588,8 +574,8 @@ func VCmpLtU64(a, b uint64) bool {
 
 // VCmpNeI16 is v_cmp_ne_i16:
 //
-//   vector a b: i16, flag: bool
-//   flag = a != b
+//	vector a b: i16, flag: bool
+//	flag = a != b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -599,8 +585,8 @@ func VCmpNeI16(a, b int16) bool {
 
 // VCmpNeI32 is v_cmp_ne_i32:
 //
-//   vector a b: i32, flag: bool
-//   flag = a != b
+//	vector a b: i32, flag: bool
+//	flag = a != b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -610,8 +596,8 @@ func VCmpNeI32(a, b int32) bool {
 
 // VCmpNeI64 is v_cmp_ne_i64:
 //
-//   vector a b: i64, flag: bool
-//   flag = a != b
+//	vector a b: i64, flag: bool
+//	flag = a != b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -621,8 +607,8 @@ func VCmpNeI64(a, b int64) bool {
 
 // VCmpNeU16 is v_cmp_ne_u16:
 //
-//   vector a b: u16, flag: bool
-//   flag = a != b
+//	vector a b: u16, flag: bool
+//	flag = a != b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -632,8 +618,8 @@ func VCmpNeU16(a, b uint16) bool {
 
 // VCmpNeU32 is v_cmp_ne_u32:
 //
-//   vector a b: u32, flag: bool
-//   flag = a != b
+//	vector a b: u32, flag: bool
+//	flag = a != b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -643,8 +629,8 @@ func VCmpNeU32(a, b uint32) bool {
 
 // VCmpNeU64 is v_cmp_ne_u64:
 //
-//   vector a b: u64, flag: bool
-//   flag = a != b
+//	vector a b: u64, flag: bool
+//	flag = a != b
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -654,8 +640,8 @@ func VCmpNeU64(a, b uint64) bool {
 
 // VCmpTI16 is v_cmp_t_i16:
 //
-//   vector a b: i16, flag: bool
-//   flag = true
+//	vector a b: i16, flag: bool
+//	flag = true
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -665,8 +651,8 @@ func VCmpTI16(a, b int16) bool {
 
 // VCmpTI32 is v_cmp_t_i32:
 //
-//   vector a b: i32, flag: bool
-//   flag = true
+//	vector a b: i32, flag: bool
+//	flag = true
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -676,8 +662,8 @@ func VCmpTI32(a, b int32) bool {
 
 // VCmpTI64 is v_cmp_t_i64:
 //
-//   vector a b: i64, flag: bool
-//   flag = true
+//	vector a b: i64, flag: bool
+//	flag = true
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -687,8 +673,8 @@ func VCmpTI64(a, b int64) bool {
 
 // VCmpTU16 is v_cmp_t_u16:
 //
-//   vector a b: u16, flag: bool
-//   flag = true
+//	vector a b: u16, flag: bool
+//	flag = true
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -698,8 +684,8 @@ func VCmpTU16(a, b uint16) bool {
 
 // VCmpTU32 is v_cmp_t_u32:
 //
-//   vector a b: u32, flag: bool
-//   flag = true
+//	vector a b: u32, flag: bool
+//	flag = true
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -709,8 +695,8 @@ func VCmpTU32(a, b uint32) bool {
 
 // VCmpTU64 is v_cmp_t_u64:
 //
-//   vector a b: u64, flag: bool
-//   flag = true
+//	vector a b: u64, flag: bool
+//	flag = true
 //
 // It returns flag. Documented in AMD CDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -720,22 +706,20 @@ func VCmpTU64(a, b uint64) bool {
 
 // VCvtI32I16 is v_cvt_i32_i16:
 //
-//   vector T = i32, d: T, a: i16
-//   d = T(a)
+//	vector T = i32, d: T, a: i16
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VCvtI32I16(a int16) int32 {
 	return int32(a)
 }
 
 // VCvtPkI16I32 is v_cvt_pk_i16_i32:
 //
-//   vector T = i16, d: [2]T, a b: i32
-//   d[0] = saturate(T, a); d[1] = saturate(T, b)
+//	vector T = i16, d: [2]T, a b: i32
+//	d[0] = saturate(T, a); d[1] = saturate(T, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VCvtPkI16I32(a, b int32) (d [2]int16) {
 	d[0] = alu.Saturate[int16](a)
 	d[1] = alu.Saturate[int16](b)
@@ -744,11 +728,10 @@ func VCvtPkI16I32(a, b int32) (d [2]int16) {
 
 // VCvtPkU16U32 is v_cvt_pk_u16_u32:
 //
-//   vector T = u16, d: [2]T, a b: u32
-//   d[0] = saturate(T, a); d[1] = saturate(T, b)
+//	vector T = u16, d: [2]T, a b: u32
+//	d[0] = saturate(T, a); d[1] = saturate(T, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VCvtPkU16U32(a, b uint32) (d [2]uint16) {
 	d[0] = alu.Saturate[uint16](a)
 	d[1] = alu.Saturate[uint16](b)
@@ -757,76 +740,70 @@ func VCvtPkU16U32(a, b uint32) (d [2]uint16) {
 
 // VCvtU32U16 is v_cvt_u32_u16:
 //
-//   vector T = u32, d: T, a: u16
-//   d = T(a)
+//	vector T = u32, d: T, a: u16
+//	d = T(a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VCvtU32U16(a uint16) uint32 {
 	return uint32(a)
 }
 
 // VLshlAddU32 is v_lshl_add_u32:
 //
-//   vector d a b c: u32
-//   d = a << (b & 31) + c
+//	vector d a b c: u32
+//	d = a << (b & 31) + c
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VLshlAddU32(a, b, c uint32) uint32 {
 	return a<<(b&31) + c
 }
 
 // VLshlAddU64 is v_lshl_add_u64:
 //
-//   vector d a c: u64, b: u32
-//   d = a << (b & 7 > 4 ? 0 : b & 7) + c
+//	vector d a c: u64, b: u32
+//	d = a << (b & 7 > 4 ? 0 : b & 7) + c
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VLshlAddU64(a uint64, b uint32, c uint64) uint64 {
 	return a<<alu.If(b&7 > 4, 0, b&7) + c
 }
 
 // VMadI16 is v_mad_i16:
 //
-//   vector Wide = i32, d a b c: i16
-//   d = multiply_add(a, b, c)
+//	vector Wide = i32, d a b c: i16
+//	d = multiply_add(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMadI16(a, b, c int16, clamp bool) int16 {
 	return multiplyAddI16(a, b, c, clamp)
 }
 
 // VMadI32I16 is v_mad_i32_i16:
 //
-//   vector Wide = i64, T = i32, d c: T, a b: i16
-//   d = multiply_add(T(a), T(b), c)
+//	vector Wide = i64, T = i32, d c: T, a b: i16
+//	d = multiply_add(T(a), T(b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMadI32I16(a, b int16, c int32, clamp bool) int32 {
 	return multiplyAddI32(int32(a), int32(b), c, clamp)
 }
 
 // VMadI32I24 is v_mad_i32_i24:
 //
-//   vector Narrow = i24, Wide = i64, d a b c: i32
-//   d = multiply_add(low24(a), low24(b), c)
+//	vector Narrow = i24, Wide = i64, d a b c: i32
+//	d = multiply_add(low24(a), low24(b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMadI32I24(a, b, c int32, clamp bool) int32 {
 	return multiplyAddI32(low24I32(a), low24I32(b), c, clamp)
 }
 
 // VMadI64I32 is v_mad_i64_i32:
 //
-//   vector d c: i64, a b: i32, flag: bool
-//   product = i64(a) * i64(b)
-//   d = clampable_add(product, c)
-//   flag = product & c | (product ^ c) & d < 0
+//	vector d c: i64, a b: i32, flag: bool
+//	product = i64(a) * i64(b)
+//	d = clampable_add(product, c)
+//	flag = product & c | (product ^ c) & d < 0
 //
 // It returns d and flag. Documented in AMD RDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -839,98 +816,90 @@ func VMadI64I32(a, b int32, c int64, clamp bool) (d int64, flag bool) {
 
 // VMadLegacyI16 is v_mad_legacy_i16:
 //
-//   vector Wide = i32, d a b c: i16
-//   d = multiply_add(a, b, c)
+//	vector Wide = i32, d a b c: i16
+//	d = multiply_add(a, b, c)
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMadLegacyI16(a, b, c int16, clamp bool) int16 {
 	return multiplyAddI16(a, b, c, clamp)
 }
 
 // VMadLegacyU16 is v_mad_legacy_u16:
 //
-//   vector Wide = u32, d a b c: u16
-//   d = multiply_add(a, b, c)
+//	vector Wide = u32, d a b c: u16
+//	d = multiply_add(a, b, c)
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMadLegacyU16(a, b, c uint16, clamp bool) uint16 {
 	return multiplyAddU16(a, b, c, clamp)
 }
 
 // VMadNcI64I32 is v_mad_nc_i64_i32:
 //
-//   vector T = i64, d c: T, a b: i32
-//   d = clampable_add(T(a) * T(b), c)
+//	vector T = i64, d c: T, a b: i32
+//	d = clampable_add(T(a) * T(b), c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VMadNcI64I32(a, b int32, c int64, clamp bool) int64 {
 	return clampableAddI64(int64(a)*int64(b), c, clamp)
 }
 
 // VMadNcU64U32 is v_mad_nc_u64_u32:
 //
-//   vector T = u64, d c: T, a b: u32
-//   d = clampable_add(T(a) * T(b), c)
+//	vector T = u64, d c: T, a b: u32
+//	d = clampable_add(T(a) * T(b), c)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VMadNcU64U32(a, b uint32, c uint64, clamp bool) uint64 {
 	return clampableAddU64(uint64(a)*uint64(b), c, clamp)
 }
 
 // VMadU16 is v_mad_u16:
 //
-//   vector Wide = u32, d a b c: u16
-//   d = multiply_add(a, b, c)
+//	vector Wide = u32, d a b c: u16
+//	d = multiply_add(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMadU16(a, b, c uint16, clamp bool) uint16 {
 	return multiplyAddU16(a, b, c, clamp)
 }
 
 // VMadU32 is v_mad_u32:
 //
-//   vector d a b c: u32
-//   d = a * b + c
+//	vector d a b c: u32
+//	d = a * b + c
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VMadU32(a, b, c uint32) uint32 {
 	return a*b + c
 }
 
 // VMadU32U16 is v_mad_u32_u16:
 //
-//   vector Wide = u64, T = u32, d c: T, a b: u16
-//   d = multiply_add(T(a), T(b), c)
+//	vector Wide = u64, T = u32, d c: T, a b: u16
+//	d = multiply_add(T(a), T(b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMadU32U16(a, b uint16, c uint32, clamp bool) uint32 {
 	return multiplyAddU32(uint32(a), uint32(b), c, clamp)
 }
 
 // VMadU32U24 is v_mad_u32_u24:
 //
-//   vector Narrow = u24, Wide = u64, d a b c: u32
-//   d = multiply_add(low24(a), low24(b), c)
+//	vector Narrow = u24, Wide = u64, d a b c: u32
+//	d = multiply_add(low24(a), low24(b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMadU32U24(a, b, c uint32, clamp bool) uint32 {
 	return multiplyAddU32(low24U32(a), low24U32(b), c, clamp)
 }
 
 // VMadU64U32 is v_mad_u64_u32:
 //
-//   vector d c: u64, a b: u32, flag: bool
-//   product = u64(a) * u64(b)
-//   d = clampable_add(product, c)
-//   flag = product + c < c
+//	vector d c: u64, a b: u32, flag: bool
+//	product = u64(a) * u64(b)
+//	d = clampable_add(product, c)
+//	flag = product + c < c
 //
 // It returns d and flag. Documented in AMD RDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -943,429 +912,390 @@ func VMadU64U32(a, b uint32, c uint64, clamp bool) (d uint64, flag bool) {
 
 // VMax3I16 is v_max3_i16:
 //
-//   vector d a b c: i16
-//   d = max(max(a, b), c)
+//	vector d a b c: i16
+//	d = max(max(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMax3I16(a, b, c int16) int16 {
 	return max(max(a, b), c)
 }
 
 // VMax3I32 is v_max3_i32:
 //
-//   vector d a b c: i32
-//   d = max(max(a, b), c)
+//	vector d a b c: i32
+//	d = max(max(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMax3I32(a, b, c int32) int32 {
 	return max(max(a, b), c)
 }
 
 // VMax3U16 is v_max3_u16:
 //
-//   vector d a b c: u16
-//   d = max(max(a, b), c)
+//	vector d a b c: u16
+//	d = max(max(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMax3U16(a, b, c uint16) uint16 {
 	return max(max(a, b), c)
 }
 
 // VMax3U32 is v_max3_u32:
 //
-//   vector d a b c: u32
-//   d = max(max(a, b), c)
+//	vector d a b c: u32
+//	d = max(max(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMax3U32(a, b, c uint32) uint32 {
 	return max(max(a, b), c)
 }
 
 // VMaxI16 is v_max_i16:
 //
-//   vector d a b: i16
-//   d = max(a, b)
+//	vector d a b: i16
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMaxI16(a, b int16) int16 {
 	return max(a, b)
 }
 
 // VMaxI32 is v_max_i32:
 //
-//   vector d a b: i32
-//   d = max(a, b)
+//	vector d a b: i32
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMaxI32(a, b int32) int32 {
 	return max(a, b)
 }
 
 // VMaxI64 is v_max_i64:
 //
-//   vector d a b: i64
-//   d = max(a, b)
+//	vector d a b: i64
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VMaxI64(a, b int64) int64 {
 	return max(a, b)
 }
 
 // VMaxU16 is v_max_u16:
 //
-//   vector d a b: u16
-//   d = max(a, b)
+//	vector d a b: u16
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMaxU16(a, b uint16) uint16 {
 	return max(a, b)
 }
 
 // VMaxU32 is v_max_u32:
 //
-//   vector d a b: u32
-//   d = max(a, b)
+//	vector d a b: u32
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMaxU32(a, b uint32) uint32 {
 	return max(a, b)
 }
 
 // VMaxU64 is v_max_u64:
 //
-//   vector d a b: u64
-//   d = max(a, b)
+//	vector d a b: u64
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VMaxU64(a, b uint64) uint64 {
 	return max(a, b)
 }
 
 // VMaxminI32 is v_maxmin_i32:
 //
-//   vector d a b c: i32
-//   d = min(max(a, b), c)
+//	vector d a b c: i32
+//	d = min(max(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMaxminI32(a, b, c int32) int32 {
 	return min(max(a, b), c)
 }
 
 // VMaxminU32 is v_maxmin_u32:
 //
-//   vector d a b c: u32
-//   d = min(max(a, b), c)
+//	vector d a b c: u32
+//	d = min(max(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMaxminU32(a, b, c uint32) uint32 {
 	return min(max(a, b), c)
 }
 
 // VMed3I16 is v_med3_i16:
 //
-//   vector d a b c: i16
-//   d = middle(a, b, c)
+//	vector d a b c: i16
+//	d = middle(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMed3I16(a, b, c int16) int16 {
 	return middleI16(a, b, c)
 }
 
 // VMed3I32 is v_med3_i32:
 //
-//   vector d a b c: i32
-//   d = middle(a, b, c)
+//	vector d a b c: i32
+//	d = middle(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMed3I32(a, b, c int32) int32 {
 	return middleI32(a, b, c)
 }
 
 // VMed3U16 is v_med3_u16:
 //
-//   vector d a b c: u16
-//   d = middle(a, b, c)
+//	vector d a b c: u16
+//	d = middle(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMed3U16(a, b, c uint16) uint16 {
 	return middleU16(a, b, c)
 }
 
 // VMed3U32 is v_med3_u32:
 //
-//   vector d a b c: u32
-//   d = middle(a, b, c)
+//	vector d a b c: u32
+//	d = middle(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMed3U32(a, b, c uint32) uint32 {
 	return middleU32(a, b, c)
 }
 
 // VMin3I16 is v_min3_i16:
 //
-//   vector d a b c: i16
-//   d = min(min(a, b), c)
+//	vector d a b c: i16
+//	d = min(min(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMin3I16(a, b, c int16) int16 {
 	return min(min(a, b), c)
 }
 
 // VMin3I32 is v_min3_i32:
 //
-//   vector d a b c: i32
-//   d = min(min(a, b), c)
+//	vector d a b c: i32
+//	d = min(min(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMin3I32(a, b, c int32) int32 {
 	return min(min(a, b), c)
 }
 
 // VMin3U16 is v_min3_u16:
 //
-//   vector d a b c: u16
-//   d = min(min(a, b), c)
+//	vector d a b c: u16
+//	d = min(min(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMin3U16(a, b, c uint16) uint16 {
 	return min(min(a, b), c)
 }
 
 // VMin3U32 is v_min3_u32:
 //
-//   vector d a b c: u32
-//   d = min(min(a, b), c)
+//	vector d a b c: u32
+//	d = min(min(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMin3U32(a, b, c uint32) uint32 {
 	return min(min(a, b), c)
 }
 
 // VMinI16 is v_min_i16:
 //
-//   vector d a b: i16
-//   d = min(a, b)
+//	vector d a b: i16
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMinI16(a, b int16) int16 {
 	return min(a, b)
 }
 
 // VMinI32 is v_min_i32:
 //
-//   vector d a b: i32
-//   d = min(a, b)
+//	vector d a b: i32
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMinI32(a, b int32) int32 {
 	return min(a, b)
 }
 
 // VMinI64 is v_min_i64:
 //
-//   vector d a b: i64
-//   d = min(a, b)
+//	vector d a b: i64
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VMinI64(a, b int64) int64 {
 	return min(a, b)
 }
 
 // VMinU16 is v_min_u16:
 //
-//   vector d a b: u16
-//   d = min(a, b)
+//	vector d a b: u16
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMinU16(a, b uint16) uint16 {
 	return min(a, b)
 }
 
 // VMinU32 is v_min_u32:
 //
-//   vector d a b: u32
-//   d = min(a, b)
+//	vector d a b: u32
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMinU32(a, b uint32) uint32 {
 	return min(a, b)
 }
 
 // VMinU64 is v_min_u64:
 //
-//   vector d a b: u64
-//   d = min(a, b)
+//	vector d a b: u64
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VMinU64(a, b uint64) uint64 {
 	return min(a, b)
 }
 
 // VMinmaxI32 is v_minmax_i32:
 //
-//   vector d a b c: i32
-//   d = max(min(a, b), c)
+//	vector d a b c: i32
+//	d = max(min(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMinmaxI32(a, b, c int32) int32 {
 	return max(min(a, b), c)
 }
 
 // VMinmaxU32 is v_minmax_u32:
 //
-//   vector d a b c: u32
-//   d = max(min(a, b), c)
+//	vector d a b c: u32
+//	d = max(min(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMinmaxU32(a, b, c uint32) uint32 {
 	return max(min(a, b), c)
 }
 
 // VMulHiI32 is v_mul_hi_i32:
 //
-//   vector d a b: i32
-//   d = mul_high(a, b)
+//	vector d a b: i32
+//	d = mul_high(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMulHiI32(a, b int32) int32 {
 	return alu.MulHigh(a, b)
 }
 
 // VMulHiI32I24 is v_mul_hi_i32_i24:
 //
-//   vector Narrow = i24, Wide = i64, d a b: i32
-//   d = mul_high(low24(a), low24(b))
+//	vector Narrow = i24, Wide = i64, d a b: i32
+//	d = mul_high(low24(a), low24(b))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMulHiI32I24(a, b int32) int32 {
 	return alu.MulHigh(low24I32(a), low24I32(b))
 }
 
 // VMulHiU32 is v_mul_hi_u32:
 //
-//   vector d a b: u32
-//   d = mul_high(a, b)
+//	vector d a b: u32
+//	d = mul_high(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMulHiU32(a, b uint32) uint32 {
 	return alu.MulHigh(a, b)
 }
 
 // VMulHiU32U24 is v_mul_hi_u32_u24:
 //
-//   vector Narrow = u24, Wide = u64, d a b: u32
-//   d = mul_high(low24(a), low24(b))
+//	vector Narrow = u24, Wide = u64, d a b: u32
+//	d = mul_high(low24(a), low24(b))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMulHiU32U24(a, b uint32) uint32 {
 	return alu.MulHigh(low24U32(a), low24U32(b))
 }
 
 // VMulI32I24 is v_mul_i32_i24:
 //
-//   vector Narrow = i24, Wide = i64, d a b: i32
-//   d = multiply_add(low24(a), low24(b), i32(0))
+//	vector Narrow = i24, Wide = i64, d a b: i32
+//	d = multiply_add(low24(a), low24(b), i32(0))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMulI32I24(a, b int32, clamp bool) int32 {
 	return multiplyAddI32(low24I32(a), low24I32(b), 0, clamp)
 }
 
 // VMulLoI32 is v_mul_lo_i32:
 //
-//   vector d a b: i32
-//   d = a * b
+//	vector d a b: i32
+//	d = a * b
 //
-// It returns d. Assumed: it is v_mul_lo_u32. Its record is in
-// VectorInteger.td.
+// Assumed: it is v_mul_lo_u32. Its record is in VectorInteger.td.
 func VMulLoI32(a, b int32) int32 {
 	return a * b
 }
 
 // VMulLoU16 is v_mul_lo_u16:
 //
-//   vector d a b: u16
-//   d = a * b
+//	vector d a b: u16
+//	d = a * b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMulLoU16(a, b uint16) uint16 {
 	return a * b
 }
 
 // VMulLoU32 is v_mul_lo_u32:
 //
-//   vector d a b: u32
-//   d = a * b
+//	vector d a b: u32
+//	d = a * b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMulLoU32(a, b uint32) uint32 {
 	return a * b
 }
 
 // VMulU32U24 is v_mul_u32_u24:
 //
-//   vector Narrow = u24, Wide = u64, d a b: u32
-//   d = multiply_add(low24(a), low24(b), u32(0))
+//	vector Narrow = u24, Wide = u64, d a b: u32
+//	d = multiply_add(low24(a), low24(b), u32(0))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VMulU32U24(a, b uint32, clamp bool) uint32 {
 	return multiplyAddU32(low24U32(a), low24U32(b), 0, clamp)
 }
 
 // VMulU64 is v_mul_u64:
 //
-//   vector d a b: u64
-//   d = a * b
+//	vector d a b: u64
+//	d = a * b
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VMulU64(a, b uint64) uint64 {
 	return a * b
 }
 
 // VPkAddI16 is v_pk_add_i16:
 //
-//   packed d a b: i16
-//   d = clampable_add(a, b)
+//	packed d a b: i16
+//	d = clampable_add(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VPkAddI16(a, b [2]int16, clamp bool) (d [2]int16) {
 	for half := range 2 {
 		d[half] = clampableAddI16(a[half], b[half], clamp)
@@ -1375,11 +1305,10 @@ func VPkAddI16(a, b [2]int16, clamp bool) (d [2]int16) {
 
 // VPkAddMaxI16 is v_pk_add_max_i16:
 //
-//   packed d a b c: i16
-//   d = rectified(max(saturating_add(a, b), c))
+//	packed d a b c: i16
+//	d = rectified(max(saturating_add(a, b), c))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VPkAddMaxI16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 	for half := range 2 {
 		d[half] = rectifiedI16(max(alu.SaturatingAdd(a[half], b[half]), c[half]), clamp)
@@ -1389,11 +1318,10 @@ func VPkAddMaxI16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 
 // VPkAddMaxU16 is v_pk_add_max_u16:
 //
-//   packed d a b c: u16
-//   d = rectified(max(saturating_add(a, b), c))
+//	packed d a b c: u16
+//	d = rectified(max(saturating_add(a, b), c))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VPkAddMaxU16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 	for half := range 2 {
 		d[half] = rectifiedU16(max(alu.SaturatingAdd(a[half], b[half]), c[half]), clamp)
@@ -1403,11 +1331,10 @@ func VPkAddMaxU16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 
 // VPkAddMinI16 is v_pk_add_min_i16:
 //
-//   packed d a b c: i16
-//   d = rectified(min(saturating_add(a, b), c))
+//	packed d a b c: i16
+//	d = rectified(min(saturating_add(a, b), c))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VPkAddMinI16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 	for half := range 2 {
 		d[half] = rectifiedI16(min(alu.SaturatingAdd(a[half], b[half]), c[half]), clamp)
@@ -1417,11 +1344,10 @@ func VPkAddMinI16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 
 // VPkAddMinU16 is v_pk_add_min_u16:
 //
-//   packed d a b c: u16
-//   d = rectified(min(saturating_add(a, b), c))
+//	packed d a b c: u16
+//	d = rectified(min(saturating_add(a, b), c))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VPkAddMinU16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 	for half := range 2 {
 		d[half] = rectifiedU16(min(alu.SaturatingAdd(a[half], b[half]), c[half]), clamp)
@@ -1431,11 +1357,11 @@ func VPkAddMinU16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 
 // VPkAddNcU64 is v_pk_add_nc_u64:
 //
-//   packed d a b: u64
-//   d = clampable_add(a, b)
+//	packed d a b: u64
+//	d = clampable_add(a, b)
 //
-// It returns d. Assumed: it does to each half what the operation without pk
-// does. Its record is in VectorInteger.td.
+// Assumed: it does to each half what the operation without pk does. Its record
+// is in VectorInteger.td.
 func VPkAddNcU64(a, b [2]uint64, clamp bool) (d [2]uint64) {
 	for half := range 2 {
 		d[half] = clampableAddU64(a[half], b[half], clamp)
@@ -1445,11 +1371,10 @@ func VPkAddNcU64(a, b [2]uint64, clamp bool) (d [2]uint64) {
 
 // VPkAddU16 is v_pk_add_u16:
 //
-//   packed d a b: u16
-//   d = clampable_add(a, b)
+//	packed d a b: u16
+//	d = clampable_add(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VPkAddU16(a, b [2]uint16, clamp bool) (d [2]uint16) {
 	for half := range 2 {
 		d[half] = clampableAddU16(a[half], b[half], clamp)
@@ -1459,11 +1384,11 @@ func VPkAddU16(a, b [2]uint16, clamp bool) (d [2]uint16) {
 
 // VPkLshlAddU64 is v_pk_lshl_add_u64:
 //
-//   vector d a c: [2]u64, b: [2]u32
-//   for i in 0..2 { d[i] = a[i] << (b[i] & 7 > 4 ? 0 : b[i] & 7) + c[i] }
+//	vector d a c: [2]u64, b: [2]u32
+//	for i in 0..2 { d[i] = a[i] << (b[i] & 7 > 4 ? 0 : b[i] & 7) + c[i] }
 //
-// It returns d. Assumed: it does to each half what the operation without pk
-// does. Its record is in VectorInteger.td.
+// Assumed: it does to each half what the operation without pk does. Its record
+// is in VectorInteger.td.
 func VPkLshlAddU64(a [2]uint64, b [2]uint32, c [2]uint64) (d [2]uint64) {
 	for i := range uint32(2) {
 		d[i] = a[i]<<alu.If(b[i]&7 > 4, 0, b[i]&7) + c[i]
@@ -1473,11 +1398,10 @@ func VPkLshlAddU64(a [2]uint64, b [2]uint32, c [2]uint64) (d [2]uint64) {
 
 // VPkMadI16 is v_pk_mad_i16:
 //
-//   packed Wide = i32, d a b c: i16
-//   d = multiply_add(a, b, c)
+//	packed Wide = i32, d a b c: i16
+//	d = multiply_add(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VPkMadI16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 	for half := range 2 {
 		d[half] = multiplyAddI16(a[half], b[half], c[half], clamp)
@@ -1487,11 +1411,10 @@ func VPkMadI16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 
 // VPkMadU16 is v_pk_mad_u16:
 //
-//   packed Wide = u32, d a b c: u16
-//   d = multiply_add(a, b, c)
+//	packed Wide = u32, d a b c: u16
+//	d = multiply_add(a, b, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VPkMadU16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 	for half := range 2 {
 		d[half] = multiplyAddU16(a[half], b[half], c[half], clamp)
@@ -1501,11 +1424,10 @@ func VPkMadU16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 
 // VPkMax3I16 is v_pk_max3_i16:
 //
-//   packed d a b c: i16
-//   d = rectified(max(max(a, b), c))
+//	packed d a b c: i16
+//	d = rectified(max(max(a, b), c))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VPkMax3I16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 	for half := range 2 {
 		d[half] = rectifiedI16(max(max(a[half], b[half]), c[half]), clamp)
@@ -1515,11 +1437,10 @@ func VPkMax3I16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 
 // VPkMax3U16 is v_pk_max3_u16:
 //
-//   packed d a b c: u16
-//   d = rectified(max(max(a, b), c))
+//	packed d a b c: u16
+//	d = rectified(max(max(a, b), c))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VPkMax3U16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 	for half := range 2 {
 		d[half] = rectifiedU16(max(max(a[half], b[half]), c[half]), clamp)
@@ -1529,11 +1450,10 @@ func VPkMax3U16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 
 // VPkMaxI16 is v_pk_max_i16:
 //
-//   packed d a b: i16
-//   d = max(a, b)
+//	packed d a b: i16
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VPkMaxI16(a, b [2]int16) (d [2]int16) {
 	for half := range 2 {
 		d[half] = max(a[half], b[half])
@@ -1543,11 +1463,10 @@ func VPkMaxI16(a, b [2]int16) (d [2]int16) {
 
 // VPkMaxU16 is v_pk_max_u16:
 //
-//   packed d a b: u16
-//   d = max(a, b)
+//	packed d a b: u16
+//	d = max(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VPkMaxU16(a, b [2]uint16) (d [2]uint16) {
 	for half := range 2 {
 		d[half] = max(a[half], b[half])
@@ -1557,11 +1476,10 @@ func VPkMaxU16(a, b [2]uint16) (d [2]uint16) {
 
 // VPkMin3I16 is v_pk_min3_i16:
 //
-//   packed d a b c: i16
-//   d = rectified(min(min(a, b), c))
+//	packed d a b c: i16
+//	d = rectified(min(min(a, b), c))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VPkMin3I16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 	for half := range 2 {
 		d[half] = rectifiedI16(min(min(a[half], b[half]), c[half]), clamp)
@@ -1571,11 +1489,10 @@ func VPkMin3I16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 
 // VPkMin3U16 is v_pk_min3_u16:
 //
-//   packed d a b c: u16
-//   d = rectified(min(min(a, b), c))
+//	packed d a b c: u16
+//	d = rectified(min(min(a, b), c))
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VPkMin3U16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 	for half := range 2 {
 		d[half] = rectifiedU16(min(min(a[half], b[half]), c[half]), clamp)
@@ -1585,11 +1502,10 @@ func VPkMin3U16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 
 // VPkMinI16 is v_pk_min_i16:
 //
-//   packed d a b: i16
-//   d = min(a, b)
+//	packed d a b: i16
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VPkMinI16(a, b [2]int16) (d [2]int16) {
 	for half := range 2 {
 		d[half] = min(a[half], b[half])
@@ -1599,11 +1515,10 @@ func VPkMinI16(a, b [2]int16) (d [2]int16) {
 
 // VPkMinU16 is v_pk_min_u16:
 //
-//   packed d a b: u16
-//   d = min(a, b)
+//	packed d a b: u16
+//	d = min(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VPkMinU16(a, b [2]uint16) (d [2]uint16) {
 	for half := range 2 {
 		d[half] = min(a[half], b[half])
@@ -1613,11 +1528,10 @@ func VPkMinU16(a, b [2]uint16) (d [2]uint16) {
 
 // VPkMulLoU16 is v_pk_mul_lo_u16:
 //
-//   packed d a b: u16
-//   d = a * b
+//	packed d a b: u16
+//	d = a * b
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VPkMulLoU16(a, b [2]uint16) (d [2]uint16) {
 	for half := range 2 {
 		d[half] = a[half] * b[half]
@@ -1627,11 +1541,10 @@ func VPkMulLoU16(a, b [2]uint16) (d [2]uint16) {
 
 // VPkSubI16 is v_pk_sub_i16:
 //
-//   packed d a b: i16
-//   d = clampable_sub(a, b)
+//	packed d a b: i16
+//	d = clampable_sub(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VPkSubI16(a, b [2]int16, clamp bool) (d [2]int16) {
 	for half := range 2 {
 		d[half] = clampableSubI16(a[half], b[half], clamp)
@@ -1641,11 +1554,11 @@ func VPkSubI16(a, b [2]int16, clamp bool) (d [2]int16) {
 
 // VPkSubNcU64 is v_pk_sub_nc_u64:
 //
-//   packed d a b: u64
-//   d = clampable_sub(a, b)
+//	packed d a b: u64
+//	d = clampable_sub(a, b)
 //
-// It returns d. Assumed: it does to each half what the operation without pk
-// does. Its record is in VectorInteger.td.
+// Assumed: it does to each half what the operation without pk does. Its record
+// is in VectorInteger.td.
 func VPkSubNcU64(a, b [2]uint64, clamp bool) (d [2]uint64) {
 	for half := range 2 {
 		d[half] = clampableSubU64(a[half], b[half], clamp)
@@ -1655,11 +1568,10 @@ func VPkSubNcU64(a, b [2]uint64, clamp bool) (d [2]uint64) {
 
 // VPkSubU16 is v_pk_sub_u16:
 //
-//   packed d a b: u16
-//   d = clampable_sub(a, b)
+//	packed d a b: u16
+//	d = clampable_sub(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VPkSubU16(a, b [2]uint16, clamp bool) (d [2]uint16) {
 	for half := range 2 {
 		d[half] = clampableSubU16(a[half], b[half], clamp)
@@ -1669,11 +1581,10 @@ func VPkSubU16(a, b [2]uint16, clamp bool) (d [2]uint16) {
 
 // VSatPk4I4I8 is v_sat_pk4_i4_i8:
 //
-//   vector T = i4, d: [4]T, a: [4]i8
-//   for i in 0..len(d) { d[i] = saturate(T, a[i]) }
+//	vector T = i4, d: [4]T, a: [4]i8
+//	for i in 0..len(d) { d[i] = saturate(T, a[i]) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VSatPk4I4I8(a [4]int8) (d [4]int8) {
 	for i := range uint32(4) {
 		d[i] = min(max(alu.Saturate[int8](a[i]), -8), 7)
@@ -1683,11 +1594,10 @@ func VSatPk4I4I8(a [4]int8) (d [4]int8) {
 
 // VSatPk4U4U8 is v_sat_pk4_u4_u8:
 //
-//   vector T = u4, d: [4]T, a: [4]u8
-//   for i in 0..len(d) { d[i] = saturate(T, a[i]) }
+//	vector T = u4, d: [4]T, a: [4]u8
+//	for i in 0..len(d) { d[i] = saturate(T, a[i]) }
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VSatPk4U4U8(a [4]uint8) (d [4]uint8) {
 	for i := range uint32(4) {
 		d[i] = min(alu.Saturate[uint8](a[i]), 15)
@@ -1697,11 +1607,10 @@ func VSatPk4U4U8(a [4]uint8) (d [4]uint8) {
 
 // VSatPkU8I16 is v_sat_pk_u8_i16:
 //
-//   vector T = u8, d: [2]T, a: [2]i16
-//   for i in 0..len(d) { d[i] = saturate(T, a[i]) }
+//	vector T = u8, d: [2]T, a: [2]i16
+//	for i in 0..len(d) { d[i] = saturate(T, a[i]) }
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VSatPkU8I16(a [2]int16) (d [2]uint8) {
 	for i := range uint32(2) {
 		d[i] = alu.Saturate[uint8](a[i])
@@ -1711,8 +1620,8 @@ func VSatPkU8I16(a [2]int16) (d [2]uint8) {
 
 // VSubCoU32 is v_sub_co_u32:
 //
-//   vector d a b: u32, flag: bool
-//   d = clampable_sub(a, b); flag = a < b
+//	vector d a b: u32, flag: bool
+//	d = clampable_sub(a, b); flag = a < b
 //
 // It returns d and flag. Documented in AMD RDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -1724,74 +1633,68 @@ func VSubCoU32(a, b uint32, clamp bool) (d uint32, flag bool) {
 
 // VSubI16 is v_sub_i16:
 //
-//   vector d a b: i16
-//   d = clampable_sub(a, b)
+//	vector d a b: i16
+//	d = clampable_sub(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VSubI16(a, b int16, clamp bool) int16 {
 	return clampableSubI16(a, b, clamp)
 }
 
 // VSubI32 is v_sub_i32:
 //
-//   vector d a b: i32
-//   d = clampable_sub(a, b)
+//	vector d a b: i32
+//	d = clampable_sub(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VSubI32(a, b int32, clamp bool) int32 {
 	return clampableSubI32(a, b, clamp)
 }
 
 // VSubNcU16 is v_sub_nc_u16:
 //
-//   vector d a b: u16
-//   d = clampable_sub(a, b)
+//	vector d a b: u16
+//	d = clampable_sub(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VSubNcU16(a, b uint16, clamp bool) uint16 {
 	return clampableSubU16(a, b, clamp)
 }
 
 // VSubNcU64 is v_sub_nc_u64:
 //
-//   vector d a b: u64
-//   d = clampable_sub(a, b)
+//	vector d a b: u64
+//	d = clampable_sub(a, b)
 //
-// It returns d. Documented in AMD CDNA5 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in VectorInteger.td.
 func VSubNcU64(a, b uint64, clamp bool) uint64 {
 	return clampableSubU64(a, b, clamp)
 }
 
 // VSubU16 is v_sub_u16:
 //
-//   vector d a b: u16
-//   d = clampable_sub(a, b)
+//	vector d a b: u16
+//	d = clampable_sub(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VSubU16(a, b uint16, clamp bool) uint16 {
 	return clampableSubU16(a, b, clamp)
 }
 
 // VSubU32 is v_sub_u32:
 //
-//   vector d a b: u32
-//   d = clampable_sub(a, b)
+//	vector d a b: u32
+//	d = clampable_sub(a, b)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VSubU32(a, b uint32, clamp bool) uint32 {
 	return clampableSubU32(a, b, clamp)
 }
 
 // VSubbU32 is v_subb_u32:
 //
-//   vector d a b: u32, c flag: bool
-//   subtract_with_borrow(a, b, c)
+//	vector d a b: u32, c flag: bool
+//	subtract_with_borrow(a, b, c)
 //
 // It returns d and flag. Documented in AMD RDNA4 ISA manual. Its record is in
 // VectorInteger.td.
@@ -1802,8 +1705,8 @@ func VSubbU32(a, b uint32, c, clamp bool) (d uint32, flag bool) {
 
 // VSubbrevU32 is v_subbrev_u32:
 //
-//   vector d a b: u32, c flag: bool
-//   subtract_with_borrow(dpp(b), a, c)
+//	vector d a b: u32, c flag: bool
+//	subtract_with_borrow(dpp(b), a, c)
 //
 // It returns d and flag. Documented in AMD RDNA4 ISA manual, and LLVM's pull
 // request 216835 for DPP. Its record is in VectorInteger.td.
@@ -1814,8 +1717,8 @@ func VSubbrevU32(a, b uint32, c, clamp bool) (d uint32, flag bool) {
 
 // VSubrevCoU32 is v_subrev_co_u32:
 //
-//   vector d a b: u32, flag: bool
-//   subtract_with_borrow(dpp(b), a, false)
+//	vector d a b: u32, flag: bool
+//	subtract_with_borrow(dpp(b), a, false)
 //
 // It returns d and flag. Documented in AMD RDNA4 ISA manual, and LLVM's pull
 // request 216835 for DPP. Its record is in VectorInteger.td.
@@ -1826,33 +1729,32 @@ func VSubrevCoU32(a, b uint32, clamp bool) (d uint32, flag bool) {
 
 // VSubrevU16 is v_subrev_u16:
 //
-//   vector d a b: u16
-//   d = clampable_sub(dpp(b), a)
+//	vector d a b: u16
+//	d = clampable_sub(dpp(b), a)
 //
-// It returns d. Documented in AMD Vega ISA manual. Assumed: DPP moves b, as in
-// v_subrev_u32. Its record is in VectorInteger.td.
+// Documented in AMD Vega ISA manual. Assumed: DPP moves b, as in v_subrev_u32.
+// Its record is in VectorInteger.td.
 func VSubrevU16(a, b uint16, clamp bool) uint16 {
 	return clampableSubU16(b, a, clamp)
 }
 
 // VSubrevU32 is v_subrev_u32:
 //
-//   vector d a b: u32
-//   d = clampable_sub(dpp(b), a)
+//	vector d a b: u32
+//	d = clampable_sub(dpp(b), a)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual, and LLVM's pull request
-// 216835 for DPP. Its record is in VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual, and LLVM's pull request 216835 for DPP.
+// Its record is in VectorInteger.td.
 func VSubrevU32(a, b uint32, clamp bool) uint32 {
 	return clampableSubU32(b, a, clamp)
 }
 
 // VXadU32 is v_xad_u32:
 //
-//   vector d a b c: u32
-//   d = (a ^ b) + c
+//	vector d a b c: u32
+//	d = (a ^ b) + c
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorInteger.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorInteger.td.
 func VXadU32(a, b, c uint32) uint32 {
 	return a ^ b + c
 }

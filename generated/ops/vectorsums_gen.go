@@ -7,136 +7,135 @@ import "github.com/tdgen/tdgen/gen/alu"
 
 // VDot2I32I16 is v_dot2_i32_i16:
 //
-//   vector Signed = i16, d c: i32, a b: [2]u16
-//   d = sum_of_products(true, true)
+//	vector Signed = i16, d c: i32, a b: [2]u16
+//	d = sum_of_products(true, true)
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates
-// the whole sum, and not each step. Its record is in VectorSums.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates the whole sum,
+// and not each step. Its record is in VectorSums.td.
 func VDot2I32I16(a, b [2]uint16, c int32, clamp bool) int32 {
 	return sumOfProducts2xu16I32(true, true, a, b, c, clamp)
 }
 
 // VDot2U32U16 is v_dot2_u32_u16:
 //
-//   vector Signed = i16, d c: u32, a b: [2]u16
-//   d = sum_of_products(false, false)
+//	vector Signed = i16, d c: u32, a b: [2]u16
+//	d = sum_of_products(false, false)
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates
-// the whole sum, and not each step. Its record is in VectorSums.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates the whole sum,
+// and not each step. Its record is in VectorSums.td.
 func VDot2U32U16(a, b [2]uint16, c uint32, clamp bool) uint32 {
 	return sumOfProducts2xu16U32(false, false, a, b, c, clamp)
 }
 
 // VDot2cI32I16 is v_dot2c_i32_i16:
 //
-//   vector Signed = i16, d c: i32, a b: [2]u16
-//   d = sum_of_products(true, true)
+//	vector Signed = i16, d c: i32, a b: [2]u16
+//	d = sum_of_products(true, true)
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates
-// the whole sum, and not each step. Its record is in VectorSums.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates the whole sum,
+// and not each step. Its record is in VectorSums.td.
 func VDot2cI32I16(a, b [2]uint16, c int32, clamp bool) int32 {
 	return sumOfProducts2xu16I32(true, true, a, b, c, clamp)
 }
 
 // VDot4I32I8 is v_dot4_i32_i8:
 //
-//   vector Signed = i8, d c: i32, a b: [4]u8
-//   d = sum_of_products(true, true)
+//	vector Signed = i8, d c: i32, a b: [4]u8
+//	d = sum_of_products(true, true)
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates
-// the whole sum, and not each step. Its record is in VectorSums.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates the whole sum,
+// and not each step. Its record is in VectorSums.td.
 func VDot4I32I8(a, b [4]uint8, c int32, clamp bool) int32 {
 	return sumOfProducts4xu8I32(true, true, a, b, c, clamp)
 }
 
 // VDot4I32Iu8 is v_dot4_i32_iu8:
 //
-//   vector Signed = i8, d c: i32, a b: [4]u8
-//   d = sum_of_products(has_neg(a), has_neg(b))
+//	vector Signed = i8, d c: i32, a b: [4]u8
+//	d = sum_of_products(has_neg(a), has_neg(b))
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Assumed: clamp saturates
-// the whole sum, and not each step. Its record is in VectorSums.td.
+// Documented in AMD RDNA4 ISA manual. Assumed: clamp saturates the whole sum,
+// and not each step. Its record is in VectorSums.td.
 func VDot4I32Iu8(a, b [4]uint8, c int32, clamp bool, aMods, bMods alu.Modifiers) int32 {
 	return sumOfProducts4xu8I32(aMods.Neg, bMods.Neg, a, b, c, clamp)
 }
 
 // VDot4U32U8 is v_dot4_u32_u8:
 //
-//   vector Signed = i8, d c: u32, a b: [4]u8
-//   d = sum_of_products(false, false)
+//	vector Signed = i8, d c: u32, a b: [4]u8
+//	d = sum_of_products(false, false)
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates
-// the whole sum, and not each step. Its record is in VectorSums.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates the whole sum,
+// and not each step. Its record is in VectorSums.td.
 func VDot4U32U8(a, b [4]uint8, c uint32, clamp bool) uint32 {
 	return sumOfProducts4xu8U32(false, false, a, b, c, clamp)
 }
 
 // VDot4cI32I8 is v_dot4c_i32_i8:
 //
-//   vector Signed = i8, d c: i32, a b: [4]u8
-//   d = sum_of_products(true, true)
+//	vector Signed = i8, d c: i32, a b: [4]u8
+//	d = sum_of_products(true, true)
 //
-// It returns d. Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates
-// the whole sum, and not each step. Its record is in VectorSums.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates the whole sum,
+// and not each step. Its record is in VectorSums.td.
 func VDot4cI32I8(a, b [4]uint8, c int32, clamp bool) int32 {
 	return sumOfProducts4xu8I32(true, true, a, b, c, clamp)
 }
 
 // VDot8I32I4 is v_dot8_i32_i4:
 //
-//   vector Signed = i4, d c: i32, a b: [8]u4
-//   d = sum_of_products(true, true)
+//	vector Signed = i4, d c: i32, a b: [8]u4
+//	d = sum_of_products(true, true)
 //
-// It returns d. a must hold values of type u4. b must hold values of type u4.
-// Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates the whole sum,
-// and not each step. Its record is in VectorSums.td.
+// a must hold values of type u4. b must hold values of type u4. Documented in
+// AMD CDNA4 ISA manual. Assumed: clamp saturates the whole sum, and not each
+// step. Its record is in VectorSums.td.
 func VDot8I32I4(a, b [8]uint8, c int32, clamp bool) int32 {
 	return sumOfProducts8xu4I32(true, true, a, b, c, clamp)
 }
 
 // VDot8I32Iu4 is v_dot8_i32_iu4:
 //
-//   vector Signed = i4, d c: i32, a b: [8]u4
-//   d = sum_of_products(has_neg(a), has_neg(b))
+//	vector Signed = i4, d c: i32, a b: [8]u4
+//	d = sum_of_products(has_neg(a), has_neg(b))
 //
-// It returns d. a must hold values of type u4. b must hold values of type u4.
-// Documented in AMD RDNA4 ISA manual. Assumed: clamp saturates the whole sum,
-// and not each step. Its record is in VectorSums.td.
+// a must hold values of type u4. b must hold values of type u4. Documented in
+// AMD RDNA4 ISA manual. Assumed: clamp saturates the whole sum, and not each
+// step. Its record is in VectorSums.td.
 func VDot8I32Iu4(a, b [8]uint8, c int32, clamp bool, aMods, bMods alu.Modifiers) int32 {
 	return sumOfProducts8xu4I32(aMods.Neg, bMods.Neg, a, b, c, clamp)
 }
 
 // VDot8U32U4 is v_dot8_u32_u4:
 //
-//   vector Signed = i4, d c: u32, a b: [8]u4
-//   d = sum_of_products(false, false)
+//	vector Signed = i4, d c: u32, a b: [8]u4
+//	d = sum_of_products(false, false)
 //
-// It returns d. a must hold values of type u4. b must hold values of type u4.
-// Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates the whole sum,
-// and not each step. Its record is in VectorSums.td.
+// a must hold values of type u4. b must hold values of type u4. Documented in
+// AMD CDNA4 ISA manual. Assumed: clamp saturates the whole sum, and not each
+// step. Its record is in VectorSums.td.
 func VDot8U32U4(a, b [8]uint8, c uint32, clamp bool) uint32 {
 	return sumOfProducts8xu4U32(false, false, a, b, c, clamp)
 }
 
 // VDot8cI32I4 is v_dot8c_i32_i4:
 //
-//   vector Signed = i4, d c: i32, a b: [8]u4
-//   d = sum_of_products(true, true)
+//	vector Signed = i4, d c: i32, a b: [8]u4
+//	d = sum_of_products(true, true)
 //
-// It returns d. a must hold values of type u4. b must hold values of type u4.
-// Documented in AMD CDNA4 ISA manual. Assumed: clamp saturates the whole sum,
-// and not each step. Its record is in VectorSums.td.
+// a must hold values of type u4. b must hold values of type u4. Documented in
+// AMD CDNA4 ISA manual. Assumed: clamp saturates the whole sum, and not each
+// step. Its record is in VectorSums.td.
 func VDot8cI32I4(a, b [8]uint8, c int32, clamp bool) int32 {
 	return sumOfProducts8xu4I32(true, true, a, b, c, clamp)
 }
 
 // VLerpU8 is v_lerp_u8:
 //
-//   vector d a b c: [4]u8
-//   for i in 0..4 { d[i] = u8((u32(a[i]) + u32(b[i]) + u32(c[i] & 1)) >> 1) }
+//	vector d a b c: [4]u8
+//	for i in 0..4 { d[i] = u8((u32(a[i]) + u32(b[i]) + u32(c[i] & 1)) >> 1) }
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorSums.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorSums.td.
 func VLerpU8(a, b, c [4]uint8) (d [4]uint8) {
 	for i := range uint32(4) {
 		d[i] = uint8((uint32(a[i]) + uint32(b[i]) + uint32(c[i]&1)) >> 1)
@@ -146,11 +145,10 @@ func VLerpU8(a, b, c [4]uint8) (d [4]uint8) {
 
 // VMqsadPkU16U8 is v_mqsad_pk_u16_u8:
 //
-//   vector T = u8, R = u16, d c: [4]R, a: u64, b: u32
-//   for i in 0..4 { d[i] = clampable_add(R(distances(u32(a >> (8 * i)), b, true)), c[i]) }
+//	vector T = u8, R = u16, d c: [4]R, a: u64, b: u32
+//	for i in 0..4 { d[i] = clampable_add(R(distances(u32(a >> (8 * i)), b, true)), c[i]) }
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorSums.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorSums.td.
 func VMqsadPkU16U8(a uint64, b uint32, c [4]uint16, clamp bool) (d [4]uint16) {
 	for i := range uint32(4) {
 		d[i] = clampableAddU16(uint16(distancesU8(uint32(a>>(8*i)), b, true)), c[i], clamp)
@@ -160,11 +158,10 @@ func VMqsadPkU16U8(a uint64, b uint32, c [4]uint16, clamp bool) (d [4]uint16) {
 
 // VMqsadU32U8 is v_mqsad_u32_u8:
 //
-//   vector T = u8, R = u32, d c: [4]R, a: u64, b: u32
-//   for i in 0..4 { d[i] = clampable_add(R(distances(u32(a >> (8 * i)), b, true)), c[i]) }
+//	vector T = u8, R = u32, d c: [4]R, a: u64, b: u32
+//	for i in 0..4 { d[i] = clampable_add(R(distances(u32(a >> (8 * i)), b, true)), c[i]) }
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorSums.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorSums.td.
 func VMqsadU32U8(a uint64, b uint32, c [4]uint32, clamp bool) (d [4]uint32) {
 	for i := range uint32(4) {
 		d[i] = clampableAddU32(distancesU8(uint32(a>>(8*i)), b, true), c[i], clamp)
@@ -174,22 +171,20 @@ func VMqsadU32U8(a uint64, b uint32, c [4]uint32, clamp bool) (d [4]uint32) {
 
 // VMsadU8 is v_msad_u8:
 //
-//   vector T = u8, d a b c: u32
-//   d = clampable_add(distances(a, b, true), c)
+//	vector T = u8, d a b c: u32
+//	d = clampable_add(distances(a, b, true), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorSums.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorSums.td.
 func VMsadU8(a, b, c uint32, clamp bool) uint32 {
 	return clampableAddU32(distancesU8(a, b, true), c, clamp)
 }
 
 // VQsadPkU16U8 is v_qsad_pk_u16_u8:
 //
-//   vector T = u8, R = u16, d c: [4]R, a: u64, b: u32
-//   for i in 0..4 { d[i] = clampable_add(R(distances(u32(a >> (8 * i)), b, false)), c[i]) }
+//	vector T = u8, R = u16, d c: [4]R, a: u64, b: u32
+//	for i in 0..4 { d[i] = clampable_add(R(distances(u32(a >> (8 * i)), b, false)), c[i]) }
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorSums.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorSums.td.
 func VQsadPkU16U8(a uint64, b uint32, c [4]uint16, clamp bool) (d [4]uint16) {
 	for i := range uint32(4) {
 		d[i] = clampableAddU16(uint16(distancesU8(uint32(a>>(8*i)), b, false)), c[i], clamp)
@@ -199,44 +194,40 @@ func VQsadPkU16U8(a uint64, b uint32, c [4]uint16, clamp bool) (d [4]uint16) {
 
 // VSadHiU8 is v_sad_hi_u8:
 //
-//   vector T = u8, d a b c: u32
-//   d = clampable_add(distances(a, b, false) << 16, c)
+//	vector T = u8, d a b c: u32
+//	d = clampable_add(distances(a, b, false) << 16, c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorSums.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorSums.td.
 func VSadHiU8(a, b, c uint32, clamp bool) uint32 {
 	return clampableAddU32(distancesU8(a, b, false)<<16, c, clamp)
 }
 
 // VSadU16 is v_sad_u16:
 //
-//   vector T = u16, d a b c: u32
-//   d = clampable_add(distances(a, b, false), c)
+//	vector T = u16, d a b c: u32
+//	d = clampable_add(distances(a, b, false), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorSums.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorSums.td.
 func VSadU16(a, b, c uint32, clamp bool) uint32 {
 	return clampableAddU32(distancesU16(a, b, false), c, clamp)
 }
 
 // VSadU32 is v_sad_u32:
 //
-//   vector d a b c: u32
-//   d = clampable_add(distance(a, b), c)
+//	vector d a b c: u32
+//	d = clampable_add(distance(a, b), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorSums.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorSums.td.
 func VSadU32(a, b, c uint32, clamp bool) uint32 {
 	return clampableAddU32(distanceU32(a, b), c, clamp)
 }
 
 // VSadU8 is v_sad_u8:
 //
-//   vector T = u8, d a b c: u32
-//   d = clampable_add(distances(a, b, false), c)
+//	vector T = u8, d a b c: u32
+//	d = clampable_add(distances(a, b, false), c)
 //
-// It returns d. Documented in AMD RDNA4 ISA manual. Its record is in
-// VectorSums.td.
+// Documented in AMD RDNA4 ISA manual. Its record is in VectorSums.td.
 func VSadU8(a, b, c uint32, clamp bool) uint32 {
 	return clampableAddU32(distancesU8(a, b, false), c, clamp)
 }

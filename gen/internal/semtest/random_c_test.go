@@ -23,7 +23,7 @@ var (
 
 // The seeds take these in turn.
 var randomCProcessors = []string{
-	"gfx803", "gfx900", "gfx942", "gfx950", "gfx1250",
+	"gfx803 -mcode-object-version=4", "gfx900", "gfx942", "gfx950", "gfx1250",
 	"gfx1030", "gfx1030 -mwavefrontsize64", "gfx1201", "gfx1201 -mwavefrontsize64",
 	"gfx1100", "gfx1100 -mwavefrontsize64 -Xclang -target-feature -Xclang -real-true16",
 }

@@ -2,11 +2,13 @@ package amdgpu
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgen/tdgen/gen/catalog"
 	"github.com/tdgen/tdgen/internal/emit/gosrc"
+	"github.com/tdgen/tdgen/internal/extract/model"
 )
 
 func (g *generator) emitBuiltins(f *jen.File) {
@@ -25,7 +27,7 @@ func (g *generator) emitBuiltins(f *jen.File) {
 		undocumented.Doc = ""
 		fields := w.Fields(reflect.ValueOf(undocumented))
 		if b.Doc != "" {
-			fields = append(fields, gosrc.Keyed("Doc", docs.Variable(b.Doc, "", func() jen.Code { return gosrc.Paragraphs(b.Doc) })))
+			fields = append(fields, gosrc.Keyed("Doc", docs.Variable(b.Doc, docHint(b), func() jen.Code { return gosrc.Paragraphs(b.Doc) })))
 		}
 		row := listed{name: b.Name, doc: g.builtinDoc(b), value: gosrc.Literal{Code: jen.Qual(catalogPath, "Builtin").Add(gosrc.Lines(fields))}}
 		if b.Intrinsic != nil {
@@ -43,4 +45,9 @@ func (g *generator) emitBuiltins(f *jen.File) {
 	params.Emit(f, jen.Var, "The longer lists of parameters, which builtins share.")
 	attributes.Emit(f, jen.Var, "The lists of attributes, which builtins share.")
 	docs.Emit(f, jen.Const, "The documentation, which builtins share.")
+}
+
+// docHint names documentation after the first builtin that has it.
+func docHint(b *model.Builtin) string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(strings.TrimPrefix(b.Name, builtinNaming.Prefix), "_", " ")), " ")
 }

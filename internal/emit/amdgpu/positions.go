@@ -19,8 +19,8 @@ import (
 // Written as numbers, one new row would change every reference to those after
 // it. So rows are sorted and named by their contents, and the compiler counts:
 //
-//	var tdTableLayouts = []isa.Layout{tdLayout_07c1d2: {…}, tdLayout_9e44b0: {…}}
-//	const (tdLayout_07c1d2 = iota; tdLayout_9e44b0)
+//	var tdTableLayouts = []isa.Layout{tdLayoutSOP1: {…}, tdLayoutVOP3_9e44b0: {…}}
+//	const (tdLayoutSOP1 = iota; tdLayoutVOP3_9e44b0)
 type positions struct {
 	byTable  map[string]*numbering // by the field of isa.Tables that it orders
 	byField  map[field]*numbering  // by each field that holds its numbers
@@ -38,11 +38,11 @@ func namePositions(t *isa.Tables) positions {
 	p := positions{byTable: map[string]*numbering{}, byField: map[field]*numbering{}}
 	add := func(table, prefix string, first int, holders ...field) {
 		rows := reflect.ValueOf(t).Elem().FieldByName(table)
-		contents := make([]string, rows.Len())
+		contents, hints := make([]string, rows.Len()), make([]string, rows.Len())
 		for i := range contents {
-			contents[i] = p.content(rows.Index(i))
+			contents[i], hints[i] = p.content(rows.Index(i)), prefix+hintOf(rows.Index(i).Interface())
 		}
-		p.byTable[table] = newNumbering(prefix, first, contents)
+		p.byTable[table] = newNumbering(first, contents, hints)
 		for _, holder := range holders {
 			p.byField[holder] = p.byTable[table]
 		}
@@ -55,16 +55,34 @@ func namePositions(t *isa.Tables) positions {
 	add("Layouts", "tdLayout", 0, fieldOf[isa.Instruction]("Layout"))
 
 	// A family is known by what its members share, so that one more does not rename it.
-	var families []string
+	var families, hints []string
 	for _, inst := range t.Instructions {
 		if unseen := inst.Family - len(families); unseen > 0 {
 			shared := string(inst.Op) + " " + p.byTable["PredicateSets"].names[inst.Predicates]
 			families = append(families, slices.Repeat([]string{shared}, unseen)...)
+			hints = append(hints, slices.Repeat([]string{"tdFamily" + hintOf(inst.Op)}, unseen)...)
 		}
 	}
-	p.families = newNumbering("tdFamily", 1, families)
+	p.families = newNumbering(1, families, hints)
 	p.byField[fieldOf[isa.Instruction]("Family")] = p.families
 	return p
+}
+
+// hintOf returns the words by which a reader would know a row.
+func hintOf(row any) string {
+	var text string
+	switch row := row.(type) {
+	case isa.RegClass:
+		text = row.Name
+	case isa.OperandSpec:
+		text = row.Name
+	case isa.Layout:
+		text = string(row.Format)
+	default:
+		text = fmt.Sprint(row)
+	}
+	words, _ := gosrc.CamelCase(text, ' ')
+	return strings.ReplaceAll(words, "_", "")
 }
 
 // content spells a row without any number that another row could shift.
@@ -141,20 +159,26 @@ type numbering struct {
 	order []int    // indexes in names, in the order of the constants
 }
 
-// newNumbering names numbers after their contents. The names are all as long
-// as each other, since gofmt would realign a whole table for a longer key.
-func newNumbering(prefix string, first int, contents []string) *numbering {
+// newNumbering names numbers after their hints. Those that share one are told apart by
+// a digest of their contents, which unlike a count stays the same when a row is added.
+func newNumbering(first int, contents, hints []string) *numbering {
 	n := &numbering{first: first, names: make([]string, len(contents)), order: make([]int, len(contents))}
 	for i := range n.order {
 		n.order[i] = i
 	}
 	slices.SortStableFunc(n.order, func(a, b int) int { return cmp.Compare(contents[a], contents[b]) })
-	taken := map[string]bool{}
+	taken, sharers := map[string]bool{}, map[string]int{}
+	for _, hint := range hints {
+		sharers[hint]++
+	}
 	for _, i := range n.order {
+		if sharers[hints[i]] == 1 {
+			n.names[i] = hints[i]
+		}
 		for sum := []byte(contents[i]); n.names[i] == "" || taken[n.names[i]]; {
 			next := sha256.Sum256(sum)
 			sum = next[:]
-			n.names[i] = fmt.Sprintf("%s_%x", prefix, sum[:3])
+			n.names[i] = fmt.Sprintf("%s_%x", hints[i], sum[:3])
 		}
 		taken[n.names[i]] = true
 	}

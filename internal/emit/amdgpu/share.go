@@ -7,6 +7,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tdgen/tdgen/gen/catalog"
 	"github.com/tdgen/tdgen/internal/emit/gosrc"
 )
 
@@ -33,9 +34,32 @@ func shareLists[L ~[]T, T any](w *gosrc.LiteralWriter, prefix string, shortest i
 		if len(list) < shortest {
 			return gosrc.Literal{}, false
 		}
-		names, _ := any(list).([]string) // these can name their variable
 		value := func() jen.Code { return w.Composite(reflect.ValueOf(list), true).Code }
-		return lists.Variable(fmt.Sprintf("%q", any(list)), strings.Join(names, " "), value), true
+		return lists.Variable(fmt.Sprintf("%q", any(list)), listHint(list), value), true
 	})
 	return lists
+}
+
+// listHint returns the words that name a list. Those that many lists could share end in a space, so that the pool tells them apart.
+func listHint[T any](list []T) string {
+	const maxWords = 5
+	words, complete := make([]string, len(list)), true
+	for i, item := range list {
+		switch item := any(item).(type) {
+		case string:
+			words[i] = strings.ReplaceAll(item, "_", " ")
+		case catalog.Attribute:
+			words[i] = strings.TrimPrefix(string(item.Kind), "Intr")
+		case catalog.Operand:
+			words[i], complete = item.Name, false
+		case catalog.BuiltinParam:
+			words[i], complete = typeSymbols.Replace(item.Type.String()), false
+		case catalog.IRValue:
+			words[i], complete = item.Type.String(), false
+		}
+	}
+	if complete {
+		return strings.Join(words, " ")
+	}
+	return strings.Join(words[:min(len(words), maxWords)], " ") + " "
 }

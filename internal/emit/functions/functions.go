@@ -141,7 +141,7 @@ func (f *Function) doc(w *writer) string {
 	} else if results[0] != "d" {
 		notes = slices.Insert(notes, 0, "It returns "+results[0]+".")
 	}
-	return f.Name + " is " + f.Op.Op + ":\n\n" + Indented(f.Op.Statements) + "\n\n" +
+	return f.Name + " computes the operation " + f.Op.Op + ":\n\n" + Indented(f.Op.Statements) + "\n\n" +
 		gosrc.Wrap(strings.Join(notes, " ")+" "+f.Op.Provenance()+" "+f.Origin)
 }
 

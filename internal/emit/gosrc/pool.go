@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 )
@@ -22,14 +23,16 @@ func NewPool(prefix string) *Pool {
 }
 
 // maxHint keeps the names of deeply nested types short.
-const maxHint = 40
+const maxHint = 64
 
 // Variable returns the variable for the value that key identifies. It is named
 // after hint and, unless that name could be another value's, a hash of key.
 func (p *Pool) Variable(key, hint string, value func() jen.Code) Literal {
 	name, known := p.names[key]
 	if !known {
-		words, exact := CamelCase(hint, ' ')
+		words, _ := CamelCase(hint, ' ')
+		_, exact := CamelCase(strings.ToLower(hint), ' ')
+		words = strings.ReplaceAll(words, "_", "")
 		name = p.prefix + words[:min(len(words), maxHint)]
 		sum := sha256.Sum256([]byte(key))
 		if !exact || len(words) > maxHint {

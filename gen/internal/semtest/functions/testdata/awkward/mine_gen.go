@@ -11,10 +11,10 @@ import (
 
 // TArithmeticI1 is t_arithmetic_i1:
 //
-//   vector T = i1, d: [12]T, a b: T
-//   d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
-//   d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
-//   d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
+//	vector T = i1, d: [12]T, a b: T
+//	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
+//	d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
+//	d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
 //
 // a must hold values of type i1. b must hold values of type i1. Assumed: all
 // of it, since the record names no Source. Its record is in mine.td.
@@ -36,10 +36,10 @@ func TArithmeticI1(a, b int8) (d [12]int8) {
 
 // TArithmeticI40 is t_arithmetic_i40:
 //
-//   vector T = i40, d: [12]T, a b: T
-//   d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
-//   d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
-//   d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
+//	vector T = i40, d: [12]T, a b: T
+//	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
+//	d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
+//	d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
 //
 // a must hold values of type i40. b must hold values of type i40. Assumed: all
 // of it, since the record names no Source. Its record is in mine.td.
@@ -61,10 +61,10 @@ func TArithmeticI40(a, b int64) (d [12]int64) {
 
 // TArithmeticI5 is t_arithmetic_i5:
 //
-//   vector T = i5, d: [12]T, a b: T
-//   d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
-//   d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
-//   d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
+//	vector T = i5, d: [12]T, a b: T
+//	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
+//	d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
+//	d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
 //
 // a must hold values of type i5. b must hold values of type i5. Assumed: all
 // of it, since the record names no Source. Its record is in mine.td.
@@ -86,10 +86,10 @@ func TArithmeticI5(a, b int8) (d [12]int8) {
 
 // TArithmeticI64 is t_arithmetic_i64:
 //
-//   vector T = i64, d: [12]T, a b: T
-//   d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
-//   d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
-//   d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
+//	vector T = i64, d: [12]T, a b: T
+//	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
+//	d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
+//	d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
 //
 // Assumed: all of it, since the record names no Source. Its record is in
 // mine.td.
@@ -111,10 +111,10 @@ func TArithmeticI64(a, b int64) (d [12]int64) {
 
 // TArithmeticI8 is t_arithmetic_i8:
 //
-//   vector T = i8, d: [12]T, a b: T
-//   d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
-//   d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
-//   d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
+//	vector T = i8, d: [12]T, a b: T
+//	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
+//	d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
+//	d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
 //
 // Assumed: all of it, since the record names no Source. Its record is in
 // mine.td.
@@ -136,10 +136,10 @@ func TArithmeticI8(a, b int8) (d [12]int8) {
 
 // TArithmeticU1 is t_arithmetic_u1:
 //
-//   vector T = u1, d: [12]T, a b: T
-//   d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
-//   d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
-//   d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
+//	vector T = u1, d: [12]T, a b: T
+//	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
+//	d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
+//	d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
 //
 // a must hold values of type u1. b must hold values of type u1. Assumed: all
 // of it, since the record names no Source. Its record is in mine.td.
@@ -161,10 +161,10 @@ func TArithmeticU1(a, b uint8) (d [12]uint8) {
 
 // TArithmeticU24 is t_arithmetic_u24:
 //
-//   vector T = u24, d: [12]T, a b: T
-//   d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
-//   d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
-//   d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
+//	vector T = u24, d: [12]T, a b: T
+//	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
+//	d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
+//	d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
 //
 // a must hold values of type u24. b must hold values of type u24. Assumed: all
 // of it, since the record names no Source. Its record is in mine.td.
@@ -186,10 +186,10 @@ func TArithmeticU24(a, b uint32) (d [12]uint32) {
 
 // TArithmeticU64 is t_arithmetic_u64:
 //
-//   vector T = u64, d: [12]T, a b: T
-//   d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
-//   d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
-//   d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
+//	vector T = u64, d: [12]T, a b: T
+//	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
+//	d[6] = abs(a); d[7] = mul_high(a, b); d[8] = saturating_add(a, b); d[9] = saturating_sub(a, b)
+//	d[10] = min(a, b) / -1; d[11] = max(a, b) % 0
 //
 // Assumed: all of it, since the record names no Source. Its record is in
 // mine.td.
@@ -211,11 +211,11 @@ func TArithmeticU64(a, b uint64) (d [12]uint64) {
 
 // TBitsI1 is t_bits_i1:
 //
-//   vector T = i1, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
-//   d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
-//   d[6] = T(a[c]); d[7] = saturate(T, c)
-//   d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
-//   flag = !(a < b || 0 > a) == (a != b)
+//	vector T = i1, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
+//	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
+//	d[6] = T(a[c]); d[7] = saturate(T, c)
+//	d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
+//	flag = !(a < b || 0 > a) == (a != b)
 //
 // It returns d, d1 and flag. a must hold values of type i1. b must hold values
 // of type i1. Assumed: all of it, since the record names no Source. Its record
@@ -239,11 +239,11 @@ func TBitsI1(a, b, c int8) (d [8]int8, d1 [4]uint32, flag bool) {
 
 // TBitsI40 is t_bits_i40:
 //
-//   vector T = i40, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
-//   d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
-//   d[6] = T(a[c]); d[7] = saturate(T, c)
-//   d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
-//   flag = !(a < b || 0 > a) == (a != b)
+//	vector T = i40, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
+//	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
+//	d[6] = T(a[c]); d[7] = saturate(T, c)
+//	d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
+//	flag = !(a < b || 0 > a) == (a != b)
 //
 // It returns d, d1 and flag. a must hold values of type i40. b must hold
 // values of type i40. Assumed: all of it, since the record names no Source.
@@ -267,11 +267,11 @@ func TBitsI40(a, b int64, c int8) (d [8]int64, d1 [4]uint32, flag bool) {
 
 // TBitsI5 is t_bits_i5:
 //
-//   vector T = i5, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
-//   d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
-//   d[6] = T(a[c]); d[7] = saturate(T, c)
-//   d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
-//   flag = !(a < b || 0 > a) == (a != b)
+//	vector T = i5, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
+//	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
+//	d[6] = T(a[c]); d[7] = saturate(T, c)
+//	d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
+//	flag = !(a < b || 0 > a) == (a != b)
 //
 // It returns d, d1 and flag. a must hold values of type i5. b must hold values
 // of type i5. Assumed: all of it, since the record names no Source. Its record
@@ -295,11 +295,11 @@ func TBitsI5(a, b, c int8) (d [8]int8, d1 [4]uint32, flag bool) {
 
 // TBitsI64 is t_bits_i64:
 //
-//   vector T = i64, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
-//   d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
-//   d[6] = T(a[c]); d[7] = saturate(T, c)
-//   d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
-//   flag = !(a < b || 0 > a) == (a != b)
+//	vector T = i64, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
+//	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
+//	d[6] = T(a[c]); d[7] = saturate(T, c)
+//	d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
+//	flag = !(a < b || 0 > a) == (a != b)
 //
 // It returns d, d1 and flag. Assumed: all of it, since the record names no
 // Source. Its record is in mine.td.
@@ -322,11 +322,11 @@ func TBitsI64(a, b int64, c int8) (d [8]int64, d1 [4]uint32, flag bool) {
 
 // TBitsI8 is t_bits_i8:
 //
-//   vector T = i8, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
-//   d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
-//   d[6] = T(a[c]); d[7] = saturate(T, c)
-//   d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
-//   flag = !(a < b || 0 > a) == (a != b)
+//	vector T = i8, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
+//	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
+//	d[6] = T(a[c]); d[7] = saturate(T, c)
+//	d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
+//	flag = !(a < b || 0 > a) == (a != b)
 //
 // It returns d, d1 and flag. Assumed: all of it, since the record names no
 // Source. Its record is in mine.td.
@@ -349,11 +349,11 @@ func TBitsI8(a, b, c int8) (d [8]int8, d1 [4]uint32, flag bool) {
 
 // TBitsU1 is t_bits_u1:
 //
-//   vector T = u1, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
-//   d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
-//   d[6] = T(a[c]); d[7] = saturate(T, c)
-//   d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
-//   flag = !(a < b || 0 > a) == (a != b)
+//	vector T = u1, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
+//	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
+//	d[6] = T(a[c]); d[7] = saturate(T, c)
+//	d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
+//	flag = !(a < b || 0 > a) == (a != b)
 //
 // It returns d, d1 and flag. a must hold values of type u1. b must hold values
 // of type u1. Assumed: all of it, since the record names no Source. Its record
@@ -377,11 +377,11 @@ func TBitsU1(a, b uint8, c int8) (d [8]uint8, d1 [4]uint32, flag bool) {
 
 // TBitsU24 is t_bits_u24:
 //
-//   vector T = u24, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
-//   d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
-//   d[6] = T(a[c]); d[7] = saturate(T, c)
-//   d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
-//   flag = !(a < b || 0 > a) == (a != b)
+//	vector T = u24, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
+//	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
+//	d[6] = T(a[c]); d[7] = saturate(T, c)
+//	d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
+//	flag = !(a < b || 0 > a) == (a != b)
 //
 // It returns d, d1 and flag. a must hold values of type u24. b must hold
 // values of type u24. Assumed: all of it, since the record names no Source.
@@ -405,11 +405,11 @@ func TBitsU24(a, b uint32, c int8) (d [8]uint32, d1 [4]uint32, flag bool) {
 
 // TBitsU64 is t_bits_u64:
 //
-//   vector T = u64, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
-//   d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
-//   d[6] = T(a[c]); d[7] = saturate(T, c)
-//   d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
-//   flag = !(a < b || 0 > a) == (a != b)
+//	vector T = u64, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
+//	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
+//	d[6] = T(a[c]); d[7] = saturate(T, c)
+//	d1[0] = count_ones(a); d1[1] = leading_zeros(a); d1[2] = trailing_zeros(a); d1[3] = u32(a) + u32(saturate(i7, b))
+//	flag = !(a < b || 0 > a) == (a != b)
 //
 // It returns d, d1 and flag. Assumed: all of it, since the record names no
 // Source. Its record is in mine.td.
@@ -432,8 +432,8 @@ func TBitsU64(a, b uint64, c int8) (d [8]uint64, d1 [4]uint32, flag bool) {
 
 // TConcat is t_concat:
 //
-//   vector d: i10, d1: i32, a b: i5, c: i16
-//   d = concat(a, b); d1 = concat(-1, c)
+//	vector d: i10, d1: i32, a b: i5, c: i16
+//	d = concat(a, b); d1 = concat(-1, c)
 //
 // It returns d and d1. a must hold values of type i5. b must hold values of
 // type i5. Assumed: all of it, since the record names no Source. Its record is
@@ -446,9 +446,9 @@ func TConcat(a, b int8, c int16) (d int16, d1 int32) {
 
 // TConstants is t_constants:
 //
-//   vector d: [6]f32, d1: f16, a: f32, c: bool
-//   d[0] = c ? -0.0 : inf; d[1] = c ? 0x1p-149 : 1.0; d[2] = f32(0.1) + f32(0.2); d[3] = f32(f64(1e300)); d[4] = omod(clamp_unit(a), 3)
-//   d[5] = add_nearest(ldexp(1.0, i32(c)), a); d1 = f16(u32(2049))
+//	vector d: [6]f32, d1: f16, a: f32, c: bool
+//	d[0] = c ? -0.0 : inf; d[1] = c ? 0x1p-149 : 1.0; d[2] = f32(0.1) + f32(0.2); d[3] = f32(f64(1e300)); d[4] = omod(clamp_unit(a), 3)
+//	d[5] = add_nearest(ldexp(1.0, i32(c)), a); d1 = f16(u32(2049))
 //
 // It returns d and d1. Assumed: all of it, since the record names no Source.
 // Its record is in mine.td.
@@ -465,8 +465,8 @@ func TConstants(a float32, c bool, mode *alu.Mode) (d [6]float32, d1 alu.F16) {
 
 // TConvertI1 is t_convert_i1:
 //
-//   vector T = i1, d: T, d1: f32, a: f32, b: T
-//   d = T(a); d1 = f32(b)
+//	vector T = i1, d: T, d1: f32, a: f32, b: T
+//	d = T(a); d1 = f32(b)
 //
 // It returns d and d1. b must hold values of type i1. Assumed: all of it,
 // since the record names no Source. Its record is in mine.td.
@@ -478,8 +478,8 @@ func TConvertI1(a float32, b int8, mode *alu.Mode) (d int8, d1 float32) {
 
 // TConvertI40 is t_convert_i40:
 //
-//   vector T = i40, d: T, d1: f32, a: f32, b: T
-//   d = T(a); d1 = f32(b)
+//	vector T = i40, d: T, d1: f32, a: f32, b: T
+//	d = T(a); d1 = f32(b)
 //
 // It returns d and d1. b must hold values of type i40. Assumed: all of it,
 // since the record names no Source. Its record is in mine.td.
@@ -491,8 +491,8 @@ func TConvertI40(a float32, b int64, mode *alu.Mode) (d int64, d1 float32) {
 
 // TConvertI5 is t_convert_i5:
 //
-//   vector T = i5, d: T, d1: f32, a: f32, b: T
-//   d = T(a); d1 = f32(b)
+//	vector T = i5, d: T, d1: f32, a: f32, b: T
+//	d = T(a); d1 = f32(b)
 //
 // It returns d and d1. b must hold values of type i5. Assumed: all of it,
 // since the record names no Source. Its record is in mine.td.
@@ -504,8 +504,8 @@ func TConvertI5(a float32, b int8, mode *alu.Mode) (d int8, d1 float32) {
 
 // TConvertI64 is t_convert_i64:
 //
-//   vector T = i64, d: T, d1: f32, a: f32, b: T
-//   d = T(a); d1 = f32(b)
+//	vector T = i64, d: T, d1: f32, a: f32, b: T
+//	d = T(a); d1 = f32(b)
 //
 // It returns d and d1. Assumed: all of it, since the record names no Source.
 // Its record is in mine.td.
@@ -517,8 +517,8 @@ func TConvertI64(a float32, b int64, mode *alu.Mode) (d int64, d1 float32) {
 
 // TConvertI8 is t_convert_i8:
 //
-//   vector T = i8, d: T, d1: f32, a: f32, b: T
-//   d = T(a); d1 = f32(b)
+//	vector T = i8, d: T, d1: f32, a: f32, b: T
+//	d = T(a); d1 = f32(b)
 //
 // It returns d and d1. Assumed: all of it, since the record names no Source.
 // Its record is in mine.td.
@@ -530,8 +530,8 @@ func TConvertI8(a float32, b int8, mode *alu.Mode) (d int8, d1 float32) {
 
 // TConvertU1 is t_convert_u1:
 //
-//   vector T = u1, d: T, d1: f32, a: f32, b: T
-//   d = T(a); d1 = f32(b)
+//	vector T = u1, d: T, d1: f32, a: f32, b: T
+//	d = T(a); d1 = f32(b)
 //
 // It returns d and d1. b must hold values of type u1. Assumed: all of it,
 // since the record names no Source. Its record is in mine.td.
@@ -543,8 +543,8 @@ func TConvertU1(a float32, b uint8, mode *alu.Mode) (d uint8, d1 float32) {
 
 // TConvertU24 is t_convert_u24:
 //
-//   vector T = u24, d: T, d1: f32, a: f32, b: T
-//   d = T(a); d1 = f32(b)
+//	vector T = u24, d: T, d1: f32, a: f32, b: T
+//	d = T(a); d1 = f32(b)
 //
 // It returns d and d1. b must hold values of type u24. Assumed: all of it,
 // since the record names no Source. Its record is in mine.td.
@@ -556,8 +556,8 @@ func TConvertU24(a float32, b uint32, mode *alu.Mode) (d uint32, d1 float32) {
 
 // TConvertU64 is t_convert_u64:
 //
-//   vector T = u64, d: T, d1: f32, a: f32, b: T
-//   d = T(a); d1 = f32(b)
+//	vector T = u64, d: T, d1: f32, a: f32, b: T
+//	d = T(a); d1 = f32(b)
 //
 // It returns d and d1. Assumed: all of it, since the record names no Source.
 // Its record is in mine.td.
@@ -569,8 +569,8 @@ func TConvertU64(a float32, b uint64, mode *alu.Mode) (d uint64, d1 float32) {
 
 // TGuardedIndex is t_guarded_index:
 //
-//   vector d a: [4]u8
-//   for i in 0..4 { d[i] = i < 3 ? a[i + 1] : 0 }
+//	vector d a: [4]u8
+//	for i in 0..4 { d[i] = i < 3 ? a[i + 1] : 0 }
 //
 // Assumed: all of it, since the record names no Source. Its record is in
 // mine.td.
@@ -588,9 +588,9 @@ func TGuardedIndex(a [4]uint8) (d [4]uint8) {
 
 // TNames is t_names:
 //
-//   vector d a b: u32
-//   type = a; len = b; bits_ = 1; alu = 2; math = 3; twice = 4; Half = 5; half = 6; _ = 7
-//   d = twice(type) + len + count_ones(bits_ * alu * math * twice * Half * half * _ * a)
+//	vector d a b: u32
+//	type = a; len = b; bits_ = 1; alu = 2; math = 3; twice = 4; Half = 5; half = 6; _ = 7
+//	d = twice(type) + len + count_ones(bits_ * alu * math * twice * Half * half * _ * a)
 //
 // Assumed: all of it, since the record names no Source. Its record is in
 // mine.td.
@@ -609,8 +609,8 @@ func TNames(a, b uint32) uint32 {
 
 // TOpenLoop is t_open_loop:
 //
-//   vector d a: u32
-//   end = u32(field("count")) & 7; for i in 1..end { d = a + i; end = 0 }
+//	vector d a: u32
+//	end = u32(field("count")) & 7; for i in 1..end { d = a + i; end = 0 }
 //
 // The parameter d is the old value. Assumed: all of it, since the record names
 // no Source. Its record is in mine.td.
@@ -625,8 +625,8 @@ func TOpenLoop(a, d uint32, count int32) uint32 {
 
 // TOptional is t_optional:
 //
-//   vector d a? b: u32
-//   d = present(a) && is_vector(b) ? a : b
+//	vector d a? b: u32
+//	d = present(a) && is_vector(b) ? a : b
 //
 // Assumed: all of it, since the record names no Source. Its record is in
 // mine.td.
@@ -639,8 +639,8 @@ func TOptional(a, b uint32, aMods, bMods alu.Modifiers) uint32 {
 
 // TPacked is t_packed:
 //
-//   packed d a: i16
-//   half = a >> 1; accumulate(half)
+//	packed d a: i16
+//	half = a >> 1; accumulate(half)
 //
 // The parameter d is the old value. Assumed: all of it, since the record names
 // no Source. Its record is in mine.td.
@@ -654,8 +654,8 @@ func TPacked(a, d [2]int16) [2]int16 {
 
 // TRepack is t_repack:
 //
-//   vector d: [3]i40, d1: f32, a: [20]u6, b: [4]fp8
-//   d = reinterpret([3]i40, a); d1 = reinterpret(f32, b)
+//	vector d: [3]i40, d1: f32, a: [20]u6, b: [4]fp8
+//	d = reinterpret([3]i40, a); d1 = reinterpret(f32, b)
 //
 // It returns d and d1. a must hold values of type u6. Assumed: all of it,
 // since the record names no Source. Its record is in mine.td.
@@ -667,8 +667,8 @@ func TRepack(a [20]uint8, b [4]alu.FP8) (d [3]int64, d1 float32) {
 
 // TReturns is t_returns:
 //
-//   vector d a b: u32, flag: bool
-//   d = classify(a, b); early(a)
+//	vector d a b: u32, flag: bool
+//	d = classify(a, b); early(a)
 //
 // It returns d and flag. The parameter flag is the old value. Assumed: all of
 // it, since the record names no Source. Its record is in mine.td.
@@ -681,8 +681,8 @@ func TReturns(a, b uint32, flag bool) (uint32, bool) {
 
 // TSlices is t_slices:
 //
-//   vector d a b c: u32
-//   d[b & 31 : c & 15] = a[c & 31 : 2]
+//	vector d a b c: u32
+//	d[b & 31 : c & 15] = a[c & 31 : 2]
 //
 // The parameter d is the old value. Assumed: all of it, since the record names
 // no Source. Its record is in mine.td.
@@ -693,8 +693,8 @@ func TSlices(a, b, c, d uint32) uint32 {
 
 // TSomeElements is t_some_elements:
 //
-//   vector d a: [4]u8, c: bool
-//   for i in 1..4 { d[i] = a[i] }; if c { d[0] = 1 }
+//	vector d a: [4]u8, c: bool
+//	for i in 1..4 { d[i] = a[i] }; if c { d[0] = 1 }
 //
 // The parameter d is the old value. Assumed: all of it, since the record names
 // no Source. Its record is in mine.td.
@@ -710,8 +710,8 @@ func TSomeElements(a [4]uint8, c bool, d [4]uint8) [4]uint8 {
 
 // TState is t_state:
 //
-//   scalar d a: u32
-//   d = exchange(a); vcc = u64(m0) << 8; scc = !scc
+//	scalar d a: u32
+//	d = exchange(a); vcc = u64(m0) << 8; scc = !scc
 //
 // It returns d, m0, scc and vcc. The parameter m0 is the old value. The
 // parameter scc is the old value. Assumed: all of it, since the record names
@@ -727,8 +727,8 @@ func TState(a, m0 uint32, scc bool) (uint32, uint32, bool, uint64) {
 
 // TUnreadLocal is t_unread_local:
 //
-//   vector d a: u32
-//   x = a + 1; y = x; d = u32(1) == u32(2) ? y : a
+//	vector d a: u32
+//	x = a + 1; y = x; d = u32(1) == u32(2) ? y : a
 //
 // Assumed: all of it, since the record names no Source. Its record is in
 // mine.td.
