@@ -316,9 +316,9 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_and_b32",
 			Result:     &tdCInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}},
-			Attributes: tdAttributes_b8effb,
+			Attributes: tdAttributesNoThrowConst,
 			Features:   "exclusive-scan-insts",
-			Doc:        tdDoc_ac8f86,
+			Doc:        tdDocAmdgcnExclusiveScanAndB32,
 		},
 		ID:        BuiltinAmdgcnExclusiveScanAndB32,
 		intrinsic: IntrinsicAmdgcnExclusiveScanAndB32,
@@ -328,9 +328,9 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_max_i16",
 			Result:     &tdCShort,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCShort}, {Name: "src1", Type: &tdCInt}},
-			Attributes: tdAttributes_b8effb,
+			Attributes: tdAttributesNoThrowConst,
 			Features:   "exclusive-scan-insts",
-			Doc:        tdDoc_ac8f86,
+			Doc:        tdDocAmdgcnExclusiveScanAndB32,
 		},
 		ID:        BuiltinAmdgcnExclusiveScanMaxI16,
 		intrinsic: IntrinsicAmdgcnExclusiveScanMaxI16,
@@ -340,9 +340,9 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_max_i32",
 			Result:     &tdCInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}},
-			Attributes: tdAttributes_b8effb,
+			Attributes: tdAttributesNoThrowConst,
 			Features:   "exclusive-scan-insts",
-			Doc:        tdDoc_ac8f86,
+			Doc:        tdDocAmdgcnExclusiveScanAndB32,
 		},
 		ID:        BuiltinAmdgcnExclusiveScanMaxI32,
 		intrinsic: IntrinsicAmdgcnExclusiveScanMaxI32,
@@ -352,9 +352,9 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_max_u16",
 			Result:     &tdCUnsignedShort,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCUnsignedShort}, {Name: "src1", Type: &tdCInt}},
-			Attributes: tdAttributes_b8effb,
+			Attributes: tdAttributesNoThrowConst,
 			Features:   "exclusive-scan-insts",
-			Doc:        tdDoc_ac8f86,
+			Doc:        tdDocAmdgcnExclusiveScanAndB32,
 		},
 		ID:        BuiltinAmdgcnExclusiveScanMaxU16,
 		intrinsic: IntrinsicAmdgcnExclusiveScanMaxU16,
@@ -364,9 +364,9 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_max_u32",
 			Result:     &tdCUnsignedInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCUnsignedInt}, {Name: "src1", Type: &tdCUnsignedInt}},
-			Attributes: tdAttributes_b8effb,
+			Attributes: tdAttributesNoThrowConst,
 			Features:   "exclusive-scan-insts",
-			Doc:        tdDoc_ac8f86,
+			Doc:        tdDocAmdgcnExclusiveScanAndB32,
 		},
 		ID:        BuiltinAmdgcnExclusiveScanMaxU32,
 		intrinsic: IntrinsicAmdgcnExclusiveScanMaxU32,
@@ -376,9 +376,9 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_min_i16",
 			Result:     &tdCShort,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCShort}, {Name: "src1", Type: &tdCInt}},
-			Attributes: tdAttributes_b8effb,
+			Attributes: tdAttributesNoThrowConst,
 			Features:   "exclusive-scan-insts",
-			Doc:        tdDoc_ac8f86,
+			Doc:        tdDocAmdgcnExclusiveScanAndB32,
 		},
 		ID:        BuiltinAmdgcnExclusiveScanMinI16,
 		intrinsic: IntrinsicAmdgcnExclusiveScanMinI16,
@@ -388,9 +388,9 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_min_i32",
 			Result:     &tdCInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}},
-			Attributes: tdAttributes_b8effb,
+			Attributes: tdAttributesNoThrowConst,
 			Features:   "exclusive-scan-insts",
-			Doc:        tdDoc_ac8f86,
+			Doc:        tdDocAmdgcnExclusiveScanAndB32,
 		},
 		ID:        BuiltinAmdgcnExclusiveScanMinI32,
 		intrinsic: IntrinsicAmdgcnExclusiveScanMinI32,
@@ -400,9 +400,9 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_min_u16",
 			Result:     &tdCUnsignedShort,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCUnsignedShort}, {Name: "src1", Type: &tdCInt}},
-			Attributes: tdAttributes_b8effb,
+			Attributes: tdAttributesNoThrowConst,
 			Features:   "exclusive-scan-insts",
-			Doc:        tdDoc_ac8f86,
+			Doc:        tdDocAmdgcnExclusiveScanAndB32,
 		},
 		ID:        BuiltinAmdgcnExclusiveScanMinU16,
 		intrinsic: IntrinsicAmdgcnExclusiveScanMinU16,
@@ -412,9 +412,9 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_min_u32",
 			Result:     &tdCUnsignedInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCUnsignedInt}, {Name: "src1", Type: &tdCUnsignedInt}},
-			Attributes: tdAttributes_b8effb,
+			Attributes: tdAttributesNoThrowConst,
 			Features:   "exclusive-scan-insts",
-			Doc:        tdDoc_ac8f86,
+			Doc:        tdDocAmdgcnExclusiveScanAndB32,
 		},
 		ID:        BuiltinAmdgcnExclusiveScanMinU32,
 		intrinsic: IntrinsicAmdgcnExclusiveScanMinU32,
@@ -424,9 +424,9 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_or_b32",
 			Result:     &tdCInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}},
-			Attributes: tdAttributes_b8effb,
+			Attributes: tdAttributesNoThrowConst,
 			Features:   "exclusive-scan-insts",
-			Doc:        tdDoc_ac8f86,
+			Doc:        tdDocAmdgcnExclusiveScanAndB32,
 		},
 		ID:        BuiltinAmdgcnExclusiveScanOrB32,
 		intrinsic: IntrinsicAmdgcnExclusiveScanOrB32,
@@ -435,10 +435,10 @@ var tdBuiltins = [...]Builtin{
 		Builtin: catalog.Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_sum_i32",
 			Result:     &tdCInt,
-			Params:     tdParams_e5606a,
-			Attributes: tdAttributes_b8effb,
+			Params:     tdParamsIntIntBool_e5606a,
+			Attributes: tdAttributesNoThrowConst,
 			Features:   "exclusive-scan-insts",
-			Doc:        tdDoc_ac8f86,
+			Doc:        tdDocAmdgcnExclusiveScanAndB32,
 		},
 		ID:        BuiltinAmdgcnExclusiveScanSumI32,
 		intrinsic: IntrinsicAmdgcnExclusiveScanSumI32,
@@ -447,10 +447,10 @@ var tdBuiltins = [...]Builtin{
 		Builtin: catalog.Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_sum_u32",
 			Result:     &tdCUnsignedInt,
-			Params:     tdParams_e9c27b,
-			Attributes: tdAttributes_b8effb,
+			Params:     tdParamsUnsignedIntUnsignedIntBool_e9c27b,
+			Attributes: tdAttributesNoThrowConst,
 			Features:   "exclusive-scan-insts",
-			Doc:        tdDoc_ac8f86,
+			Doc:        tdDocAmdgcnExclusiveScanAndB32,
 		},
 		ID:        BuiltinAmdgcnExclusiveScanSumU32,
 		intrinsic: IntrinsicAmdgcnExclusiveScanSumU32,
@@ -460,9 +460,9 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_exclusive_scan_xor_b32",
 			Result:     &tdCInt,
 			Params:     []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}},
-			Attributes: tdAttributes_b8effb,
+			Attributes: tdAttributesNoThrowConst,
 			Features:   "exclusive-scan-insts",
-			Doc:        tdDoc_ac8f86,
+			Doc:        tdDocAmdgcnExclusiveScanAndB32,
 		},
 		ID:        BuiltinAmdgcnExclusiveScanXorB32,
 		intrinsic: IntrinsicAmdgcnExclusiveScanXorB32,
@@ -471,10 +471,10 @@ var tdBuiltins = [...]Builtin{
 		Builtin: catalog.Builtin{
 			Name:       "__builtin_amdgcn_mov_dpp",
 			Result:     &tdCInt,
-			Params:     tdParams_391f31,
-			Attributes: tdAttributes_a733af,
+			Params:     tdParamsIntIntIntIntBool_391f31,
+			Attributes: tdAttributesNoThrowConstCustomTypeChecking,
 			Features:   "dpp",
-			Doc:        tdDoc_bfa8f3,
+			Doc:        tdDocAmdgcnMovDpp,
 		},
 		ID:        BuiltinAmdgcnMovDpp,
 		intrinsic: IntrinsicAmdgcnMovDpp,
@@ -484,8 +484,8 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_amdgcn_readfirstlane",
 			Result:     &tdCInt,
 			Params:     []catalog.BuiltinParam{{Name: "src", Type: &tdCInt}},
-			Attributes: tdAttributes_b8effb,
-			Doc:        tdDoc_5fa13f,
+			Attributes: tdAttributesNoThrowConst,
+			Doc:        tdDocAmdgcnReadfirstlane,
 		},
 		ID:        BuiltinAmdgcnReadfirstlane,
 		intrinsic: IntrinsicAmdgcnReadfirstlane,
@@ -494,10 +494,10 @@ var tdBuiltins = [...]Builtin{
 		Builtin: catalog.Builtin{
 			Name:       "__builtin_amdgcn_update_dpp",
 			Result:     &tdCInt,
-			Params:     tdParams_4e07d8,
-			Attributes: tdAttributes_a733af,
+			Params:     tdParamsIntIntIntIntInt_4e07d8,
+			Attributes: tdAttributesNoThrowConstCustomTypeChecking,
 			Features:   "dpp",
-			Doc:        tdDoc_bfa8f3,
+			Doc:        tdDocAmdgcnMovDpp,
 		},
 		ID:        BuiltinAmdgcnUpdateDpp,
 		intrinsic: IntrinsicAmdgcnUpdateDpp,
@@ -507,8 +507,8 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_bitreverse32",
 			Result:     &tdCUint32T,
 			Params:     []catalog.BuiltinParam{{Name: "x", Type: &tdCUint32T}},
-			Attributes: tdAttributes_4876bc,
-			Doc:        tdDoc_fea89c,
+			Attributes: tdAttributesNoThrowConstConstexpr,
+			Doc:        tdDocBitreverse32,
 		},
 		ID:        BuiltinBitreverse32,
 		intrinsic: IntrinsicBitreverse,
@@ -518,8 +518,8 @@ var tdBuiltins = [...]Builtin{
 			Name:       "__builtin_bitreverse64",
 			Result:     &tdCUint64T,
 			Params:     []catalog.BuiltinParam{{Name: "x", Type: &tdCUint64T}},
-			Attributes: tdAttributes_4876bc,
-			Doc:        tdDoc_fea89c,
+			Attributes: tdAttributesNoThrowConstConstexpr,
+			Doc:        tdDocBitreverse32,
 		},
 		ID:        BuiltinBitreverse64,
 		intrinsic: IntrinsicBitreverse,
@@ -538,14 +538,15 @@ var tdCUnsignedShort = catalog.CType{Kind: catalog.CUnsigned, Name: "unsigned sh
 
 // The longer lists of parameters, which builtins share.
 
-var tdParams_391f31 = []catalog.BuiltinParam{
+var tdParamsIntIntBool_e5606a = []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}, {Name: "clamp", Type: &tdCBool}}
+var tdParamsIntIntIntIntBool_391f31 = []catalog.BuiltinParam{
 	{Name: "src", Type: &tdCInt},
 	{Name: "dpp_ctrl", Type: &tdCInt, Constant: true},
 	{Name: "row_mask", Type: &tdCInt, Constant: true},
 	{Name: "bank_mask", Type: &tdCInt, Constant: true},
 	{Name: "bound_ctrl", Type: &tdCBool, Constant: true},
 }
-var tdParams_4e07d8 = []catalog.BuiltinParam{
+var tdParamsIntIntIntIntInt_4e07d8 = []catalog.BuiltinParam{
 	{Name: "old", Type: &tdCInt},
 	{Name: "src", Type: &tdCInt},
 	{Name: "dpp_ctrl", Type: &tdCInt, Constant: true},
@@ -553,8 +554,7 @@ var tdParams_4e07d8 = []catalog.BuiltinParam{
 	{Name: "bank_mask", Type: &tdCInt, Constant: true},
 	{Name: "bound_ctrl", Type: &tdCBool, Constant: true},
 }
-var tdParams_e5606a = []catalog.BuiltinParam{{Name: "src0", Type: &tdCInt}, {Name: "src1", Type: &tdCInt}, {Name: "clamp", Type: &tdCBool}}
-var tdParams_e9c27b = []catalog.BuiltinParam{
+var tdParamsUnsignedIntUnsignedIntBool_e9c27b = []catalog.BuiltinParam{
 	{Name: "src0", Type: &tdCUnsignedInt},
 	{Name: "src1", Type: &tdCUnsignedInt},
 	{Name: "clamp", Type: &tdCBool},
@@ -562,17 +562,17 @@ var tdParams_e9c27b = []catalog.BuiltinParam{
 
 // The lists of attributes, which builtins share.
 
-var tdAttributes_4876bc = catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}, {Kind: catalog.Constexpr}}
-var tdAttributes_a733af = catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}, {Kind: catalog.CustomTypeChecking}}
-var tdAttributes_b8effb = catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}}
+var tdAttributesNoThrowConst = catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}}
+var tdAttributesNoThrowConstConstexpr = catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}, {Kind: catalog.Constexpr}}
+var tdAttributesNoThrowConstCustomTypeChecking = catalog.Attributes{{Kind: catalog.NoThrow}, {Kind: catalog.Const}, {Kind: catalog.CustomTypeChecking}}
 
 // The documentation, which builtins share.
 
-const tdDoc_5fa13f = "Gives every lane the value that src has in the lowest active lane."
-const tdDoc_ac8f86 = "Gives each lane the fold of src0 over the lower lanes that its src1 selects.\n" +
+const tdDocAmdgcnExclusiveScanAndB32 = "Gives each lane the fold of src0 over the lower lanes that its src1 selects.\n" +
 	"Bit j of src1 selects lane j of the same 32-lane half of the wave. A lane\n" +
 	"that selects none gets the operation's identity."
-const tdDoc_bfa8f3 = "Gives each lane the value that src has in the lane chosen by dpp_ctrl. Lanes\n" +
+const tdDocAmdgcnMovDpp = "Gives each lane the value that src has in the lane chosen by dpp_ctrl. Lanes\n" +
 	"outside row_mask or bank_mask are not written. A lane with no source is not\n" +
 	"written either, unless bound_ctrl gives it zero."
-const tdDoc_fea89c = "Returns x with the order of its bits reversed."
+const tdDocAmdgcnReadfirstlane = "Gives every lane the value that src has in the lowest active lane."
+const tdDocBitreverse32 = "Returns x with the order of its bits reversed."

@@ -779,8 +779,8 @@ var tdInstructions = []Instruction{
 			Op:       OpDsReadB32,
 			Mnemonic: "ds_read_b32",
 			Variants: []catalog.Variant{
-				{Name: "DS_READ_B32", Operands: tdOperands_ec1b35, Encodings: []catalog.Encoding{
-					{Record: "DS_READ_B32_gfx13", Mnemonic: "ds_load_b32", Format: isa.FormatDS, Opcode: 0x36, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "DS_READ_B32", Operands: tdOperandsVdstAddrOffset_ec1b35, Encodings: []catalog.Encoding{
+					{Record: "DS_READ_B32_gfx13", Mnemonic: "ds_load_b32", Format: isa.FormatDS, Opcode: 0x36, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -790,8 +790,8 @@ var tdInstructions = []Instruction{
 			Op:       OpDsWriteB32,
 			Mnemonic: "ds_write_b32",
 			Variants: []catalog.Variant{
-				{Name: "DS_WRITE_B32", Operands: tdOperands_8d0c54, Encodings: []catalog.Encoding{
-					{Record: "DS_WRITE_B32_gfx13", Mnemonic: "ds_store_b32", Format: isa.FormatDS, Opcode: 0xd, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "DS_WRITE_B32", Operands: tdOperandsAddrData0Offset_8d0c54, Encodings: []catalog.Encoding{
+					{Record: "DS_WRITE_B32_gfx13", Mnemonic: "ds_store_b32", Format: isa.FormatDS, Opcode: 0xd, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -801,17 +801,17 @@ var tdInstructions = []Instruction{
 			Op:       OpGlobalAtomicAdd,
 			Mnemonic: "global_atomic_add",
 			Variants: []catalog.Variant{
-				{Name: "GLOBAL_ATOMIC_ADD_RTN_SADDR", Operands: tdOperands_5d4b22, Encodings: []catalog.Encoding{
-					{Record: "GLOBAL_ATOMIC_ADD_RTN_SADDR_gfx13", Mnemonic: "global_atomic_add_u32", Format: isa.FormatGLOBAL, Opcode: 0x32, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "GLOBAL_ATOMIC_ADD_RTN_SADDR", Operands: tdOperandsVdstVaddrSaddrVdataOffset_5d4b22, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_ATOMIC_ADD_RTN_SADDR_gfx13", Mnemonic: "global_atomic_add_u32", Format: isa.FormatGLOBAL, Opcode: 0x32, Size: 12, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "GLOBAL_ATOMIC_ADD_RTN", Operands: tdOperands_645025, Encodings: []catalog.Encoding{
-					{Record: "GLOBAL_ATOMIC_ADD_RTN_gfx13", Mnemonic: "global_atomic_add_u32", Format: isa.FormatGLOBAL, Opcode: 0x32, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "GLOBAL_ATOMIC_ADD_RTN", Operands: tdOperandsVdstVaddrVdataOffsetCpol_645025, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_ATOMIC_ADD_RTN_gfx13", Mnemonic: "global_atomic_add_u32", Format: isa.FormatGLOBAL, Opcode: 0x32, Size: 12, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "GLOBAL_ATOMIC_ADD_SADDR", Operands: tdOperands_97acfa, Encodings: []catalog.Encoding{
-					{Record: "GLOBAL_ATOMIC_ADD_SADDR_gfx13", Mnemonic: "global_atomic_add_u32", Format: isa.FormatGLOBAL, Opcode: 0x32, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "GLOBAL_ATOMIC_ADD_SADDR", Operands: tdOperandsVaddrSaddrVdataOffsetCpol_97acfa, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_ATOMIC_ADD_SADDR_gfx13", Mnemonic: "global_atomic_add_u32", Format: isa.FormatGLOBAL, Opcode: 0x32, Size: 12, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "GLOBAL_ATOMIC_ADD", Operands: tdOperands_c52d89, Encodings: []catalog.Encoding{
-					{Record: "GLOBAL_ATOMIC_ADD_gfx13", Mnemonic: "global_atomic_add_u32", Format: isa.FormatGLOBAL, Opcode: 0x32, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "GLOBAL_ATOMIC_ADD", Operands: tdOperandsVaddrVdataOffsetCpol_c52d89, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_ATOMIC_ADD_gfx13", Mnemonic: "global_atomic_add_u32", Format: isa.FormatGLOBAL, Opcode: 0x32, Size: 12, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -821,11 +821,11 @@ var tdInstructions = []Instruction{
 			Op:       OpGlobalLoadDword,
 			Mnemonic: "global_load_dword",
 			Variants: []catalog.Variant{
-				{Name: "GLOBAL_LOAD_DWORD_SADDR", Operands: tdOperands_b42b47, Encodings: []catalog.Encoding{
-					{Record: "GLOBAL_LOAD_DWORD_SADDR_gfx13", Mnemonic: "global_load_b32", Format: isa.FormatGLOBAL, Opcode: 0xc, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "GLOBAL_LOAD_DWORD_SADDR", Operands: tdOperandsVdstVaddrSaddrOffsetCpol_b42b47, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_LOAD_DWORD_SADDR_gfx13", Mnemonic: "global_load_b32", Format: isa.FormatGLOBAL, Opcode: 0xc, Size: 12, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "GLOBAL_LOAD_DWORD", Operands: tdOperands_f9a467, Encodings: []catalog.Encoding{
-					{Record: "GLOBAL_LOAD_DWORD_gfx13", Mnemonic: "global_load_b32", Format: isa.FormatGLOBAL, Opcode: 0xc, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "GLOBAL_LOAD_DWORD", Operands: tdOperandsVdstVaddrOffsetCpol_f9a467, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_LOAD_DWORD_gfx13", Mnemonic: "global_load_b32", Format: isa.FormatGLOBAL, Opcode: 0xc, Size: 12, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -835,11 +835,11 @@ var tdInstructions = []Instruction{
 			Op:       OpGlobalStoreDword,
 			Mnemonic: "global_store_dword",
 			Variants: []catalog.Variant{
-				{Name: "GLOBAL_STORE_DWORD_SADDR", Operands: tdOperands_97acfa, Encodings: []catalog.Encoding{
-					{Record: "GLOBAL_STORE_DWORD_SADDR_gfx13", Mnemonic: "global_store_b32", Format: isa.FormatGLOBAL, Opcode: 0x1c, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "GLOBAL_STORE_DWORD_SADDR", Operands: tdOperandsVaddrSaddrVdataOffsetCpol_97acfa, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_STORE_DWORD_SADDR_gfx13", Mnemonic: "global_store_b32", Format: isa.FormatGLOBAL, Opcode: 0x1c, Size: 12, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "GLOBAL_STORE_DWORD", Operands: tdOperands_c52d89, Encodings: []catalog.Encoding{
-					{Record: "GLOBAL_STORE_DWORD_gfx13", Mnemonic: "global_store_b32", Format: isa.FormatGLOBAL, Opcode: 0x1c, Size: 12, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "GLOBAL_STORE_DWORD", Operands: tdOperandsVaddrVdataOffsetCpol_c52d89, Encodings: []catalog.Encoding{
+					{Record: "GLOBAL_STORE_DWORD_gfx13", Mnemonic: "global_store_b32", Format: isa.FormatGLOBAL, Opcode: 0x1c, Size: 12, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -849,8 +849,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSAddU32,
 			Mnemonic: "s_add_u32",
 			Variants: []catalog.Variant{
-				{Name: "S_ADD_U32", Operands: tdOperands_3e5f8e, Encodings: []catalog.Encoding{
-					{Record: "S_ADD_U32_gfx13", Mnemonic: "s_add_co_u32", Format: isa.FormatSOP2, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_ADD_U32", Operands: tdOperandsSdstSrc0Src1_3e5f8e, Encodings: []catalog.Encoding{
+					{Record: "S_ADD_U32_gfx13", Mnemonic: "s_add_co_u32", Format: isa.FormatSOP2, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -860,8 +860,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSAndB32,
 			Mnemonic: "s_and_b32",
 			Variants: []catalog.Variant{
-				{Name: "S_AND_B32", Operands: tdOperands_3e5f8e, Encodings: []catalog.Encoding{
-					{Record: "S_AND_B32_gfx13", Format: isa.FormatSOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_AND_B32", Operands: tdOperandsSdstSrc0Src1_3e5f8e, Encodings: []catalog.Encoding{
+					{Record: "S_AND_B32_gfx13", Format: isa.FormatSOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -871,8 +871,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSAndSaveexecB32,
 			Mnemonic: "s_and_saveexec_b32",
 			Variants: []catalog.Variant{
-				{Name: "S_AND_SAVEEXEC_B32", Operands: tdOperands_c38cd4, Encodings: []catalog.Encoding{
-					{Record: "S_AND_SAVEEXEC_B32_gfx13", Format: isa.FormatSOP1, Opcode: 0x3c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_AND_SAVEEXEC_B32", Operands: tdOperandsSdstSrc0_c38cd4, Encodings: []catalog.Encoding{
+					{Record: "S_AND_SAVEEXEC_B32_gfx13", Format: isa.FormatSOP1, Opcode: 0x3c, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -883,8 +883,8 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "s_barrier_signal",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "S_BARRIER_SIGNAL", Operands: tdOperands_b2288d, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "S_BARRIER_SIGNAL_gfx13", Format: isa.FormatSOP1, Opcode: 0x4e, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_BARRIER_SIGNAL", Operands: tdOperandsSrc0_b2288d, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "S_BARRIER_SIGNAL_gfx13", Format: isa.FormatSOP1, Opcode: 0x4e, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -895,8 +895,8 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "s_barrier_wait",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "S_BARRIER_WAIT", Operands: tdOperands_a35493, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "S_BARRIER_WAIT_gfx13", Format: isa.FormatSOPP, Opcode: 0x2b, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_BARRIER_WAIT", Operands: tdOperandsSimm16_a35493, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "S_BARRIER_WAIT_gfx13", Format: isa.FormatSOPP, Opcode: 0x2b, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -906,8 +906,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSBranch,
 			Mnemonic: "s_branch",
 			Variants: []catalog.Variant{
-				{Name: "S_BRANCH", Operands: tdOperands_f3b6db, Encodings: []catalog.Encoding{
-					{Record: "S_BRANCH_gfx13", Format: isa.FormatSOPP, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_BRANCH", Operands: tdOperandsSimm16_f3b6db, Encodings: []catalog.Encoding{
+					{Record: "S_BRANCH_gfx13", Format: isa.FormatSOPP, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -917,14 +917,14 @@ var tdInstructions = []Instruction{
 			Op:       OpSBrevB32,
 			Mnemonic: "s_brev_b32",
 			Variants: []catalog.Variant{
-				{Name: "S_BREV_B32", Operands: tdOperands_c38cd4, Encodings: []catalog.Encoding{
-					{Record: "S_BREV_B32_gfx10", Format: isa.FormatSOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "S_BREV_B32_gfx11", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "S_BREV_B32_gfx12", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_BREV_B32_gfx1250", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_BREV_B32_gfx13", Format: isa.FormatSOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "S_BREV_B32_gfx6", Format: isa.FormatSOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "S_BREV_B32_gfx8", Format: isa.FormatSOP1, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "S_BREV_B32", Operands: tdOperandsSdstSrc0_c38cd4, Encodings: []catalog.Encoding{
+					{Record: "S_BREV_B32_gfx10", Format: isa.FormatSOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "S_BREV_B32_gfx11", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "S_BREV_B32_gfx12", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_BREV_B32_gfx1250", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_BREV_B32_gfx13", Format: isa.FormatSOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "S_BREV_B32_gfx6", Format: isa.FormatSOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "S_BREV_B32_gfx8", Format: isa.FormatSOP1, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -935,14 +935,14 @@ var tdInstructions = []Instruction{
 			Op:       OpSBrevB64,
 			Mnemonic: "s_brev_b64",
 			Variants: []catalog.Variant{
-				{Name: "S_BREV_B64", Operands: tdOperands_ef53f7, Encodings: []catalog.Encoding{
-					{Record: "S_BREV_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "S_BREV_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "S_BREV_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_BREV_B64_gfx1250", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_BREV_B64_gfx13", Format: isa.FormatSOP1, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "S_BREV_B64_gfx6", Format: isa.FormatSOP1, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "S_BREV_B64_gfx8", Format: isa.FormatSOP1, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "S_BREV_B64", Operands: tdOperandsSdstSrc0_ef53f7, Encodings: []catalog.Encoding{
+					{Record: "S_BREV_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "S_BREV_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "S_BREV_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_BREV_B64_gfx1250", Format: isa.FormatSOP1, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_BREV_B64_gfx13", Format: isa.FormatSOP1, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "S_BREV_B64_gfx6", Format: isa.FormatSOP1, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "S_BREV_B64_gfx8", Format: isa.FormatSOP1, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -953,8 +953,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCbranchExecnz,
 			Mnemonic: "s_cbranch_execnz",
 			Variants: []catalog.Variant{
-				{Name: "S_CBRANCH_EXECNZ", Operands: tdOperands_f3b6db, Encodings: []catalog.Encoding{
-					{Record: "S_CBRANCH_EXECNZ_gfx13", Format: isa.FormatSOPP, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CBRANCH_EXECNZ", Operands: tdOperandsSimm16_f3b6db, Encodings: []catalog.Encoding{
+					{Record: "S_CBRANCH_EXECNZ_gfx13", Format: isa.FormatSOPP, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -964,8 +964,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCbranchExecz,
 			Mnemonic: "s_cbranch_execz",
 			Variants: []catalog.Variant{
-				{Name: "S_CBRANCH_EXECZ", Operands: tdOperands_f3b6db, Encodings: []catalog.Encoding{
-					{Record: "S_CBRANCH_EXECZ_gfx13", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CBRANCH_EXECZ", Operands: tdOperandsSimm16_f3b6db, Encodings: []catalog.Encoding{
+					{Record: "S_CBRANCH_EXECZ_gfx13", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -975,8 +975,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCbranchScc0,
 			Mnemonic: "s_cbranch_scc0",
 			Variants: []catalog.Variant{
-				{Name: "S_CBRANCH_SCC0", Operands: tdOperands_f3b6db, Encodings: []catalog.Encoding{
-					{Record: "S_CBRANCH_SCC0_gfx13", Format: isa.FormatSOPP, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CBRANCH_SCC0", Operands: tdOperandsSimm16_f3b6db, Encodings: []catalog.Encoding{
+					{Record: "S_CBRANCH_SCC0_gfx13", Format: isa.FormatSOPP, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -986,8 +986,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCbranchScc1,
 			Mnemonic: "s_cbranch_scc1",
 			Variants: []catalog.Variant{
-				{Name: "S_CBRANCH_SCC1", Operands: tdOperands_f3b6db, Encodings: []catalog.Encoding{
-					{Record: "S_CBRANCH_SCC1_gfx13", Format: isa.FormatSOPP, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CBRANCH_SCC1", Operands: tdOperandsSimm16_f3b6db, Encodings: []catalog.Encoding{
+					{Record: "S_CBRANCH_SCC1_gfx13", Format: isa.FormatSOPP, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -997,8 +997,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCmpEqI32,
 			Mnemonic: "s_cmp_eq_i32",
 			Variants: []catalog.Variant{
-				{Name: "S_CMP_EQ_I32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
-					{Record: "S_CMP_EQ_I32_gfx13", Format: isa.FormatSOPC, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CMP_EQ_I32", Operands: tdOperandsSrc0Src1_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_EQ_I32_gfx13", Format: isa.FormatSOPC, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1008,8 +1008,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCmpEqU32,
 			Mnemonic: "s_cmp_eq_u32",
 			Variants: []catalog.Variant{
-				{Name: "S_CMP_EQ_U32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
-					{Record: "S_CMP_EQ_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0x6, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CMP_EQ_U32", Operands: tdOperandsSrc0Src1_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_EQ_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0x6, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1019,8 +1019,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCmpGeI32,
 			Mnemonic: "s_cmp_ge_i32",
 			Variants: []catalog.Variant{
-				{Name: "S_CMP_GE_I32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
-					{Record: "S_CMP_GE_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x3, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CMP_GE_I32", Operands: tdOperandsSrc0Src1_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_GE_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x3, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1030,8 +1030,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCmpGeU32,
 			Mnemonic: "s_cmp_ge_u32",
 			Variants: []catalog.Variant{
-				{Name: "S_CMP_GE_U32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
-					{Record: "S_CMP_GE_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CMP_GE_U32", Operands: tdOperandsSrc0Src1_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_GE_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1041,8 +1041,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCmpGtI32,
 			Mnemonic: "s_cmp_gt_i32",
 			Variants: []catalog.Variant{
-				{Name: "S_CMP_GT_I32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
-					{Record: "S_CMP_GT_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CMP_GT_I32", Operands: tdOperandsSrc0Src1_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_GT_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1052,8 +1052,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCmpGtU32,
 			Mnemonic: "s_cmp_gt_u32",
 			Variants: []catalog.Variant{
-				{Name: "S_CMP_GT_U32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
-					{Record: "S_CMP_GT_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CMP_GT_U32", Operands: tdOperandsSrc0Src1_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_GT_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1063,8 +1063,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCmpLeI32,
 			Mnemonic: "s_cmp_le_i32",
 			Variants: []catalog.Variant{
-				{Name: "S_CMP_LE_I32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
-					{Record: "S_CMP_LE_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CMP_LE_I32", Operands: tdOperandsSrc0Src1_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_LE_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1074,8 +1074,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCmpLeU32,
 			Mnemonic: "s_cmp_le_u32",
 			Variants: []catalog.Variant{
-				{Name: "S_CMP_LE_U32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
-					{Record: "S_CMP_LE_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CMP_LE_U32", Operands: tdOperandsSrc0Src1_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_LE_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1085,8 +1085,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCmpLgI32,
 			Mnemonic: "s_cmp_lg_i32",
 			Variants: []catalog.Variant{
-				{Name: "S_CMP_LG_I32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
-					{Record: "S_CMP_LG_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CMP_LG_I32", Operands: tdOperandsSrc0Src1_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_LG_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1096,8 +1096,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCmpLgU32,
 			Mnemonic: "s_cmp_lg_u32",
 			Variants: []catalog.Variant{
-				{Name: "S_CMP_LG_U32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
-					{Record: "S_CMP_LG_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CMP_LG_U32", Operands: tdOperandsSrc0Src1_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_LG_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1107,8 +1107,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCmpLtI32,
 			Mnemonic: "s_cmp_lt_i32",
 			Variants: []catalog.Variant{
-				{Name: "S_CMP_LT_I32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
-					{Record: "S_CMP_LT_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CMP_LT_I32", Operands: tdOperandsSrc0Src1_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_LT_I32_gfx13", Format: isa.FormatSOPC, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1118,8 +1118,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSCmpLtU32,
 			Mnemonic: "s_cmp_lt_u32",
 			Variants: []catalog.Variant{
-				{Name: "S_CMP_LT_U32", Operands: tdOperands_32580c, Encodings: []catalog.Encoding{
-					{Record: "S_CMP_LT_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_CMP_LT_U32", Operands: tdOperandsSrc0Src1_32580c, Encodings: []catalog.Encoding{
+					{Record: "S_CMP_LT_U32_gfx13", Format: isa.FormatSOPC, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1129,11 +1129,11 @@ var tdInstructions = []Instruction{
 			Op:       OpSDelayAlu,
 			Mnemonic: "s_delay_alu",
 			Variants: []catalog.Variant{
-				{Name: "S_DELAY_ALU", Operands: tdOperands_3dbdbf, Encodings: []catalog.Encoding{
-					{Record: "S_DELAY_ALU_gfx11", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "S_DELAY_ALU_gfx12", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_DELAY_ALU_gfx1250", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_DELAY_ALU_gfx13", Format: isa.FormatSOPP, Opcode: 0x2e, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_DELAY_ALU", Operands: tdOperandsSimm16_3dbdbf, Encodings: []catalog.Encoding{
+					{Record: "S_DELAY_ALU_gfx11", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "S_DELAY_ALU_gfx12", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_DELAY_ALU_gfx1250", Format: isa.FormatSOPP, Opcode: 0x7, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_DELAY_ALU_gfx13", Format: isa.FormatSOPP, Opcode: 0x2e, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1143,14 +1143,14 @@ var tdInstructions = []Instruction{
 			Op:       OpSEndpgm,
 			Mnemonic: "s_endpgm",
 			Variants: []catalog.Variant{
-				{Name: "S_ENDPGM", Operands: tdOperands_05a44c, Encodings: []catalog.Encoding{
-					{Record: "S_ENDPGM_gfx10", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "S_ENDPGM_gfx11", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "S_ENDPGM_gfx12", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_ENDPGM_gfx1250", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_ENDPGM_gfx13", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "S_ENDPGM_gfx6", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "S_ENDPGM_gfx8", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "S_ENDPGM", Operands: tdOperandsSimm16_05a44c, Encodings: []catalog.Encoding{
+					{Record: "S_ENDPGM_gfx10", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "S_ENDPGM_gfx11", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "S_ENDPGM_gfx12", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_ENDPGM_gfx1250", Format: isa.FormatSOPP, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_ENDPGM_gfx13", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "S_ENDPGM_gfx6", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "S_ENDPGM_gfx8", Format: isa.FormatSOPP, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -1160,8 +1160,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSLoadDword,
 			Mnemonic: "s_load_dword",
 			Variants: []catalog.Variant{
-				{Name: "S_LOAD_DWORD_IMM", Operands: tdOperands_400555, Encodings: []catalog.Encoding{
-					{Record: "S_LOAD_DWORD_IMM_gfx13", Mnemonic: "s_load_b32", Format: isa.FormatSMEM, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_LOAD_DWORD_IMM", Operands: tdOperandsSdstSbaseOffsetCpol_400555, Encodings: []catalog.Encoding{
+					{Record: "S_LOAD_DWORD_IMM_gfx13", Mnemonic: "s_load_b32", Format: isa.FormatSMEM, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1171,8 +1171,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSLoadDwordx2,
 			Mnemonic: "s_load_dwordx2",
 			Variants: []catalog.Variant{
-				{Name: "S_LOAD_DWORDX2_IMM", Operands: tdOperands_6b568f, Encodings: []catalog.Encoding{
-					{Record: "S_LOAD_DWORDX2_IMM_gfx13", Mnemonic: "s_load_b64", Format: isa.FormatSMEM, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_LOAD_DWORDX2_IMM", Operands: tdOperandsSdstSbaseOffsetCpol_6b568f, Encodings: []catalog.Encoding{
+					{Record: "S_LOAD_DWORDX2_IMM_gfx13", Mnemonic: "s_load_b64", Format: isa.FormatSMEM, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1182,8 +1182,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSLoadDwordx4,
 			Mnemonic: "s_load_dwordx4",
 			Variants: []catalog.Variant{
-				{Name: "S_LOAD_DWORDX4_IMM", Operands: tdOperands_03b76e, Encodings: []catalog.Encoding{
-					{Record: "S_LOAD_DWORDX4_IMM_gfx13", Mnemonic: "s_load_b128", Format: isa.FormatSMEM, Opcode: 0x2, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_LOAD_DWORDX4_IMM", Operands: tdOperandsSdstSbaseOffsetCpol_03b76e, Encodings: []catalog.Encoding{
+					{Record: "S_LOAD_DWORDX4_IMM_gfx13", Mnemonic: "s_load_b128", Format: isa.FormatSMEM, Opcode: 0x2, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1193,14 +1193,14 @@ var tdInstructions = []Instruction{
 			Op:       OpSMovB32,
 			Mnemonic: "s_mov_b32",
 			Variants: []catalog.Variant{
-				{Name: "S_MOV_B32", Operands: tdOperands_c38cd4, Encodings: []catalog.Encoding{
-					{Record: "S_MOV_B32_gfx10", Format: isa.FormatSOP1, Opcode: 0x3, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "S_MOV_B32_gfx11", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "S_MOV_B32_gfx12", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_MOV_B32_gfx1250", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_MOV_B32_gfx13", Format: isa.FormatSOP1, Opcode: 0x3, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "S_MOV_B32_gfx6", Format: isa.FormatSOP1, Opcode: 0x3, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "S_MOV_B32_gfx8", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "S_MOV_B32", Operands: tdOperandsSdstSrc0_c38cd4, Encodings: []catalog.Encoding{
+					{Record: "S_MOV_B32_gfx10", Format: isa.FormatSOP1, Opcode: 0x3, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "S_MOV_B32_gfx11", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "S_MOV_B32_gfx12", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_MOV_B32_gfx1250", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_MOV_B32_gfx13", Format: isa.FormatSOP1, Opcode: 0x3, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "S_MOV_B32_gfx6", Format: isa.FormatSOP1, Opcode: 0x3, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "S_MOV_B32_gfx8", Format: isa.FormatSOP1, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -1210,14 +1210,14 @@ var tdInstructions = []Instruction{
 			Op:       OpSMovB64,
 			Mnemonic: "s_mov_b64",
 			Variants: []catalog.Variant{
-				{Name: "S_MOV_B64", Operands: tdOperands_ef53f7, Encodings: []catalog.Encoding{
-					{Record: "S_MOV_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "S_MOV_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "S_MOV_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_MOV_B64_gfx1250", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_MOV_B64_gfx13", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "S_MOV_B64_gfx6", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "S_MOV_B64_gfx8", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "S_MOV_B64", Operands: tdOperandsSdstSrc0_ef53f7, Encodings: []catalog.Encoding{
+					{Record: "S_MOV_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "S_MOV_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "S_MOV_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_MOV_B64_gfx1250", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_MOV_B64_gfx13", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "S_MOV_B64_gfx6", Format: isa.FormatSOP1, Opcode: 0x4, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "S_MOV_B64_gfx8", Format: isa.FormatSOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -1227,14 +1227,14 @@ var tdInstructions = []Instruction{
 			Op:       OpSNop,
 			Mnemonic: "s_nop",
 			Variants: []catalog.Variant{
-				{Name: "S_NOP", Operands: tdOperands_a35493, Encodings: []catalog.Encoding{
-					{Record: "S_NOP_gfx10", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "S_NOP_gfx11", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "S_NOP_gfx12", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_NOP_gfx1250", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_NOP_gfx13", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "S_NOP_gfx6", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "S_NOP_gfx8", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "S_NOP", Operands: tdOperandsSimm16_a35493, Encodings: []catalog.Encoding{
+					{Record: "S_NOP_gfx10", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "S_NOP_gfx11", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "S_NOP_gfx12", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_NOP_gfx1250", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_NOP_gfx13", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "S_NOP_gfx6", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "S_NOP_gfx8", Format: isa.FormatSOPP, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -1244,8 +1244,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSOrB32,
 			Mnemonic: "s_or_b32",
 			Variants: []catalog.Variant{
-				{Name: "S_OR_B32", Operands: tdOperands_3e5f8e, Encodings: []catalog.Encoding{
-					{Record: "S_OR_B32_gfx13", Format: isa.FormatSOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_OR_B32", Operands: tdOperandsSdstSrc0Src1_3e5f8e, Encodings: []catalog.Encoding{
+					{Record: "S_OR_B32_gfx13", Format: isa.FormatSOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1255,14 +1255,14 @@ var tdInstructions = []Instruction{
 			Op:       OpSSetpcB64,
 			Mnemonic: "s_setpc_b64",
 			Variants: []catalog.Variant{
-				{Name: "S_SETPC_B64", Operands: tdOperands_9b4a8a, Encodings: []catalog.Encoding{
-					{Record: "S_SETPC_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0x20, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "S_SETPC_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "S_SETPC_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_SETPC_B64_gfx1250", Mnemonic: "s_set_pc_i64", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_SETPC_B64_gfx13", Mnemonic: "s_set_pc_i64", Format: isa.FormatSOP1, Opcode: 0x20, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "S_SETPC_B64_gfx6", Format: isa.FormatSOP1, Opcode: 0x20, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "S_SETPC_B64_gfx8", Format: isa.FormatSOP1, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "S_SETPC_B64", Operands: tdOperandsSrc0_9b4a8a, Encodings: []catalog.Encoding{
+					{Record: "S_SETPC_B64_gfx10", Format: isa.FormatSOP1, Opcode: 0x20, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "S_SETPC_B64_gfx11", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "S_SETPC_B64_gfx12", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_SETPC_B64_gfx1250", Mnemonic: "s_set_pc_i64", Format: isa.FormatSOP1, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_SETPC_B64_gfx13", Mnemonic: "s_set_pc_i64", Format: isa.FormatSOP1, Opcode: 0x20, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "S_SETPC_B64_gfx6", Format: isa.FormatSOP1, Opcode: 0x20, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "S_SETPC_B64_gfx8", Format: isa.FormatSOP1, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -1272,14 +1272,14 @@ var tdInstructions = []Instruction{
 			Op:       OpSSetregImm32B32,
 			Mnemonic: "s_setreg_imm32_b32",
 			Variants: []catalog.Variant{
-				{Name: "S_SETREG_IMM32_B32", Operands: tdOperands_c2b661, Encodings: []catalog.Encoding{
-					{Record: "S_SETREG_IMM32_B32_gfx10", Format: isa.FormatSOPK, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "S_SETREG_IMM32_B32_gfx11", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "S_SETREG_IMM32_B32_gfx12", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_SETREG_IMM32_B32_gfx1250", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_SETREG_IMM32_B32_gfx13", Format: isa.FormatSOPK, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "S_SETREG_IMM32_B32_gfx6", Format: isa.FormatSOPK, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "S_SETREG_IMM32_B32_gfx8", Format: isa.FormatSOPK, Opcode: 0x14, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "S_SETREG_IMM32_B32", Operands: tdOperandsImmSimm16_c2b661, Encodings: []catalog.Encoding{
+					{Record: "S_SETREG_IMM32_B32_gfx10", Format: isa.FormatSOPK, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "S_SETREG_IMM32_B32_gfx11", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "S_SETREG_IMM32_B32_gfx12", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_SETREG_IMM32_B32_gfx1250", Format: isa.FormatSOPK, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_SETREG_IMM32_B32_gfx13", Format: isa.FormatSOPK, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "S_SETREG_IMM32_B32_gfx6", Format: isa.FormatSOPK, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "S_SETREG_IMM32_B32_gfx8", Format: isa.FormatSOPK, Opcode: 0x14, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -1289,8 +1289,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitBvhcnt,
 			Mnemonic: "s_wait_bvhcnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_BVHCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
-					{Record: "S_WAIT_BVHCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x43, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
+				{Name: "S_WAIT_BVHCNT", Operands: tdOperandsSimm16_b5cdbf, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_BVHCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x43, Size: 4, Predicates: tdIfIsGFX12Not1250},
 				}},
 			},
 		},
@@ -1300,10 +1300,10 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitDscnt,
 			Mnemonic: "s_wait_dscnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_DSCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
-					{Record: "S_WAIT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_WAIT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_WAIT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_WAIT_DSCNT", Operands: tdOperandsSimm16_b5cdbf, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_WAIT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_WAIT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1313,9 +1313,9 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitExpcnt,
 			Mnemonic: "s_wait_expcnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_EXPCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
-					{Record: "S_WAIT_EXPCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x44, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_WAIT_EXPCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x44, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_WAIT_EXPCNT", Operands: tdOperandsSimm16_b5cdbf, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_EXPCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x44, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_WAIT_EXPCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x44, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1325,10 +1325,10 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitKmcnt,
 			Mnemonic: "s_wait_kmcnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_KMCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
-					{Record: "S_WAIT_KMCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_WAIT_KMCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_WAIT_KMCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_WAIT_KMCNT", Operands: tdOperandsSimm16_b5cdbf, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_KMCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_WAIT_KMCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_WAIT_KMCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x47, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1338,10 +1338,10 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitLoadcnt,
 			Mnemonic: "s_wait_loadcnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_LOADCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
-					{Record: "S_WAIT_LOADCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_WAIT_LOADCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_WAIT_LOADCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_WAIT_LOADCNT", Operands: tdOperandsSimm16_b5cdbf, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_LOADCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_WAIT_LOADCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_WAIT_LOADCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x40, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1351,10 +1351,10 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitLoadcntDscnt,
 			Mnemonic: "s_wait_loadcnt_dscnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_LOADCNT_DSCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
-					{Record: "S_WAIT_LOADCNT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_WAIT_LOADCNT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_WAIT_LOADCNT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_WAIT_LOADCNT_DSCNT", Operands: tdOperandsSimm16_b5cdbf, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_LOADCNT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_WAIT_LOADCNT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_WAIT_LOADCNT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x48, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1364,9 +1364,9 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitSamplecnt,
 			Mnemonic: "s_wait_samplecnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_SAMPLECNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
-					{Record: "S_WAIT_SAMPLECNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x42, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_WAIT_SAMPLECNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x42, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_WAIT_SAMPLECNT", Operands: tdOperandsSimm16_b5cdbf, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_SAMPLECNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x42, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_WAIT_SAMPLECNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x42, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1376,10 +1376,10 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitStorecnt,
 			Mnemonic: "s_wait_storecnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_STORECNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
-					{Record: "S_WAIT_STORECNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_WAIT_STORECNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_WAIT_STORECNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_WAIT_STORECNT", Operands: tdOperandsSimm16_b5cdbf, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_STORECNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_WAIT_STORECNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_WAIT_STORECNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1389,10 +1389,10 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitStorecntDscnt,
 			Mnemonic: "s_wait_storecnt_dscnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_STORECNT_DSCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
-					{Record: "S_WAIT_STORECNT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_WAIT_STORECNT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_WAIT_STORECNT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_WAIT_STORECNT_DSCNT", Operands: tdOperandsSimm16_b5cdbf, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_STORECNT_DSCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_WAIT_STORECNT_DSCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_WAIT_STORECNT_DSCNT_gfx13", Format: isa.FormatSOPP, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1402,8 +1402,8 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitXcnt,
 			Mnemonic: "s_wait_xcnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAIT_XCNT", Operands: tdOperands_b5cdbf, Encodings: []catalog.Encoding{
-					{Record: "S_WAIT_XCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x45, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
+				{Name: "S_WAIT_XCNT", Operands: tdOperandsSimm16_b5cdbf, Encodings: []catalog.Encoding{
+					{Record: "S_WAIT_XCNT_gfx1250", Format: isa.FormatSOPP, Opcode: 0x45, Size: 4, Predicates: tdIfIsGFX125xOnly},
 				}},
 			},
 		},
@@ -1413,12 +1413,12 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitcnt,
 			Mnemonic: "s_waitcnt",
 			Variants: []catalog.Variant{
-				{Name: "S_WAITCNT", Operands: tdOperands_fcca59, Encodings: []catalog.Encoding{
-					{Record: "S_WAITCNT_gfx10", Format: isa.FormatSOPP, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "S_WAITCNT_gfx11", Format: isa.FormatSOPP, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "S_WAITCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_WAITCNT_gfx6", Format: isa.FormatSOPP, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "S_WAITCNT_gfx8", Format: isa.FormatSOPP, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "S_WAITCNT", Operands: tdOperandsSimm16_fcca59, Encodings: []catalog.Encoding{
+					{Record: "S_WAITCNT_gfx10", Format: isa.FormatSOPP, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "S_WAITCNT_gfx11", Format: isa.FormatSOPP, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "S_WAITCNT_gfx12", Format: isa.FormatSOPP, Opcode: 0x9, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_WAITCNT_gfx6", Format: isa.FormatSOPP, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "S_WAITCNT_gfx8", Format: isa.FormatSOPP, Opcode: 0xc, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -1428,12 +1428,12 @@ var tdInstructions = []Instruction{
 			Op:       OpSWaitcntDepctr,
 			Mnemonic: "s_waitcnt_depctr",
 			Variants: []catalog.Variant{
-				{Name: "S_WAITCNT_DEPCTR", Operands: tdOperands_67cc50, Encodings: []catalog.Encoding{
-					{Record: "S_WAITCNT_DEPCTR_gfx10", Format: isa.FormatSOPP, Opcode: 0x23, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "S_WAITCNT_DEPCTR_gfx11", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "S_WAITCNT_DEPCTR_gfx12", Mnemonic: "s_wait_alu", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "S_WAITCNT_DEPCTR_gfx1250", Mnemonic: "s_wait_alu", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "S_WAITCNT_DEPCTR_gfx13", Mnemonic: "s_wait_alu", Format: isa.FormatSOPP, Opcode: 0x23, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "S_WAITCNT_DEPCTR", Operands: tdOperandsSimm16_67cc50, Encodings: []catalog.Encoding{
+					{Record: "S_WAITCNT_DEPCTR_gfx10", Format: isa.FormatSOPP, Opcode: 0x23, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "S_WAITCNT_DEPCTR_gfx11", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "S_WAITCNT_DEPCTR_gfx12", Mnemonic: "s_wait_alu", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "S_WAITCNT_DEPCTR_gfx1250", Mnemonic: "s_wait_alu", Format: isa.FormatSOPP, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "S_WAITCNT_DEPCTR_gfx13", Mnemonic: "s_wait_alu", Format: isa.FormatSOPP, Opcode: 0x23, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1443,15 +1443,15 @@ var tdInstructions = []Instruction{
 			Op:       OpVAddU32,
 			Mnemonic: "v_add_u32",
 			Variants: []catalog.Variant{
-				{Name: "V_ADD_U32_dpp", Operands: tdOperands_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_ADD_U32_dpp8_gfx13", Mnemonic: "v_add_nc_u32", Format: isa.FormatVOP2, Opcode: 0x25, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_ADD_U32_dpp_gfx13", Mnemonic: "v_add_nc_u32", Format: isa.FormatVOP2, Opcode: 0x25, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_ADD_U32_dpp", Operands: tdOperandsVdstOldSrc0Src1_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_ADD_U32_dpp8_gfx13", Mnemonic: "v_add_nc_u32", Format: isa.FormatVOP2, Opcode: 0x25, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_ADD_U32_dpp_gfx13", Mnemonic: "v_add_nc_u32", Format: isa.FormatVOP2, Opcode: 0x25, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_ADD_U32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
-					{Record: "V_ADD_U32_e32_gfx13", Mnemonic: "v_add_nc_u32", Format: isa.FormatVOP2, Opcode: 0x25, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_ADD_U32_e32", Operands: tdOperandsVdstSrc0Src1_218e9b, Encodings: []catalog.Encoding{
+					{Record: "V_ADD_U32_e32_gfx13", Mnemonic: "v_add_nc_u32", Format: isa.FormatVOP2, Opcode: 0x25, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_ADD_U32_e64", Operands: tdOperands_1f7b50, Encodings: []catalog.Encoding{
-					{Record: "V_ADD_U32_e64_gfx13", Mnemonic: "v_add_nc_u32", Format: isa.FormatVOP3, Opcode: 0x125, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_ADD_U32_e64", Operands: tdOperandsVdstSrc0Src1Clamp_1f7b50, Encodings: []catalog.Encoding{
+					{Record: "V_ADD_U32_e64_gfx13", Mnemonic: "v_add_nc_u32", Format: isa.FormatVOP3, Opcode: 0x125, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1461,36 +1461,36 @@ var tdInstructions = []Instruction{
 			Op:       OpVAndB32,
 			Mnemonic: "v_and_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_AND_B32_dpp", Operands: tdOperands_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_AND_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_AND_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_AND_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_AND_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_AND_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_AND_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_AND_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_AND_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_AND_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_AND_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_AND_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_AND_B32_dpp", Operands: tdOperandsVdstOldSrc0Src1_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_AND_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_AND_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_AND_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_AND_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_AND_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_AND_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_AND_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_AND_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_AND_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_AND_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_AND_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x13, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_AND_B32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
-					{Record: "V_AND_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_AND_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_AND_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_AND_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_AND_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_AND_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_AND_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x13, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_AND_B32_e32", Operands: tdOperandsVdstSrc0Src1_218e9b, Encodings: []catalog.Encoding{
+					{Record: "V_AND_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_AND_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_AND_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_AND_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_AND_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "V_AND_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1b, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_AND_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x13, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_AND_B32_e64", Operands: tdOperands_d7ea26, Encodings: []catalog.Encoding{
-					{Record: "V_AND_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_AND_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_AND_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_AND_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_AND_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_AND_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_AND_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x113, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_AND_B32_e64", Operands: tdOperandsVdstSrc0Src1_d7ea26, Encodings: []catalog.Encoding{
+					{Record: "V_AND_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_AND_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_AND_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_AND_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_AND_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_AND_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11b, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_AND_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x113, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -1500,36 +1500,36 @@ var tdInstructions = []Instruction{
 			Op:       OpVBfrevB32,
 			Mnemonic: "v_bfrev_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_BFREV_B32_dpp", Operands: tdOperands_fee2e9, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_BFREV_B32_dpp8_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_BFREV_B32_dpp8_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_BFREV_B32_dpp8_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_BFREV_B32_dpp8_gfx1250", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_BFREV_B32_dpp8_gfx13", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_BFREV_B32_dpp_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_BFREV_B32_dpp_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_BFREV_B32_dpp_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_BFREV_B32_dpp_gfx1250", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_BFREV_B32_dpp_gfx13", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_BFREV_B32_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x2c, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_BFREV_B32_dpp", Operands: tdOperandsVdstOldSrc0_fee2e9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_BFREV_B32_dpp8_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_BFREV_B32_dpp8_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_BFREV_B32_dpp8_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_BFREV_B32_dpp8_gfx1250", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_BFREV_B32_dpp8_gfx13", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_BFREV_B32_dpp_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_BFREV_B32_dpp_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_BFREV_B32_dpp_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_BFREV_B32_dpp_gfx1250", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_BFREV_B32_dpp_gfx13", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_BFREV_B32_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x2c, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_BFREV_B32_e32", Operands: tdOperands_27455d, Encodings: []catalog.Encoding{
-					{Record: "V_BFREV_B32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_BFREV_B32_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_BFREV_B32_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_BFREV_B32_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_BFREV_B32_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_BFREV_B32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_BFREV_B32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x2c, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_BFREV_B32_e32", Operands: tdOperandsVdstSrc0_27455d, Encodings: []catalog.Encoding{
+					{Record: "V_BFREV_B32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_BFREV_B32_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_BFREV_B32_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_BFREV_B32_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_BFREV_B32_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "V_BFREV_B32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_BFREV_B32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x2c, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_BFREV_B32_e64", Operands: tdOperands_27455d, Encodings: []catalog.Encoding{
-					{Record: "V_BFREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_BFREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_BFREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_BFREV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_BFREV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_BFREV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_BFREV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x16c, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_BFREV_B32_e64", Operands: tdOperandsVdstSrc0_27455d, Encodings: []catalog.Encoding{
+					{Record: "V_BFREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_BFREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_BFREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_BFREV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_BFREV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_BFREV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x1b8, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_BFREV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x16c, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -1540,11 +1540,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVCmpEqI32,
 			Mnemonic: "v_cmp_eq_i32",
 			Variants: []catalog.Variant{
-				{Name: "V_CMP_EQ_I32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_EQ_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x42, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_EQ_I32_e32", Operands: tdOperandsSrc0Src1_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_EQ_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x42, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CMP_EQ_I32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_EQ_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x42, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_EQ_I32_e64", Operands: tdOperandsVdstSrc0Src1_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_EQ_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x42, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1554,11 +1554,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVCmpEqU32,
 			Mnemonic: "v_cmp_eq_u32",
 			Variants: []catalog.Variant{
-				{Name: "V_CMP_EQ_U32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_EQ_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_EQ_U32_e32", Operands: tdOperandsSrc0Src1_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_EQ_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4a, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CMP_EQ_U32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_EQ_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_EQ_U32_e64", Operands: tdOperandsVdstSrc0Src1_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_EQ_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4a, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1568,11 +1568,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVCmpGeI32,
 			Mnemonic: "v_cmp_ge_i32",
 			Variants: []catalog.Variant{
-				{Name: "V_CMP_GE_I32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_GE_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_GE_I32_e32", Operands: tdOperandsSrc0Src1_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GE_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x46, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CMP_GE_I32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_GE_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x46, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_GE_I32_e64", Operands: tdOperandsVdstSrc0Src1_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GE_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x46, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1582,11 +1582,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVCmpGeU32,
 			Mnemonic: "v_cmp_ge_u32",
 			Variants: []catalog.Variant{
-				{Name: "V_CMP_GE_U32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_GE_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4e, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_GE_U32_e32", Operands: tdOperandsSrc0Src1_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GE_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4e, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CMP_GE_U32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_GE_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4e, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_GE_U32_e64", Operands: tdOperandsVdstSrc0Src1_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GE_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4e, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1596,11 +1596,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVCmpGtI32,
 			Mnemonic: "v_cmp_gt_i32",
 			Variants: []catalog.Variant{
-				{Name: "V_CMP_GT_I32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_GT_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x44, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_GT_I32_e32", Operands: tdOperandsSrc0Src1_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GT_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x44, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CMP_GT_I32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_GT_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x44, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_GT_I32_e64", Operands: tdOperandsVdstSrc0Src1_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GT_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x44, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1610,11 +1610,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVCmpGtU32,
 			Mnemonic: "v_cmp_gt_u32",
 			Variants: []catalog.Variant{
-				{Name: "V_CMP_GT_U32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_GT_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_GT_U32_e32", Operands: tdOperandsSrc0Src1_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GT_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4c, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CMP_GT_U32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_GT_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_GT_U32_e64", Operands: tdOperandsVdstSrc0Src1_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_GT_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4c, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1624,11 +1624,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVCmpLeI32,
 			Mnemonic: "v_cmp_le_i32",
 			Variants: []catalog.Variant{
-				{Name: "V_CMP_LE_I32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_LE_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x43, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_LE_I32_e32", Operands: tdOperandsSrc0Src1_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LE_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x43, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CMP_LE_I32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_LE_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x43, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_LE_I32_e64", Operands: tdOperandsVdstSrc0Src1_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LE_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x43, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1638,11 +1638,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVCmpLeU32,
 			Mnemonic: "v_cmp_le_u32",
 			Variants: []catalog.Variant{
-				{Name: "V_CMP_LE_U32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_LE_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4b, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_LE_U32_e32", Operands: tdOperandsSrc0Src1_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LE_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4b, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CMP_LE_U32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_LE_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_LE_U32_e64", Operands: tdOperandsVdstSrc0Src1_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LE_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4b, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1652,11 +1652,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVCmpLtI32,
 			Mnemonic: "v_cmp_lt_i32",
 			Variants: []catalog.Variant{
-				{Name: "V_CMP_LT_I32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_LT_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_LT_I32_e32", Operands: tdOperandsSrc0Src1_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LT_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x41, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CMP_LT_I32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_LT_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x41, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_LT_I32_e64", Operands: tdOperandsVdstSrc0Src1_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LT_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x41, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1666,11 +1666,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVCmpLtU32,
 			Mnemonic: "v_cmp_lt_u32",
 			Variants: []catalog.Variant{
-				{Name: "V_CMP_LT_U32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_LT_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_LT_U32_e32", Operands: tdOperandsSrc0Src1_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LT_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x49, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CMP_LT_U32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_LT_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x49, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_LT_U32_e64", Operands: tdOperandsVdstSrc0Src1_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_LT_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x49, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1680,11 +1680,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVCmpNeI32,
 			Mnemonic: "v_cmp_ne_i32",
 			Variants: []catalog.Variant{
-				{Name: "V_CMP_NE_I32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_NE_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x45, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_NE_I32_e32", Operands: tdOperandsSrc0Src1_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_NE_I32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x45, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CMP_NE_I32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_NE_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x45, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_NE_I32_e64", Operands: tdOperandsVdstSrc0Src1_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_NE_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x45, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1694,11 +1694,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVCmpNeU32,
 			Mnemonic: "v_cmp_ne_u32",
 			Variants: []catalog.Variant{
-				{Name: "V_CMP_NE_U32_e32", Operands: tdOperands_046948, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_NE_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4d, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_NE_U32_e32", Operands: tdOperandsSrc0Src1_046948, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_NE_U32_e32_gfx13", Format: isa.FormatVOPC, Opcode: 0x4d, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CMP_NE_U32_e64", Operands: tdOperands_1ca049, Encodings: []catalog.Encoding{
-					{Record: "V_CMP_NE_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4d, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CMP_NE_U32_e64", Operands: tdOperandsVdstSrc0Src1_1ca049, Encodings: []catalog.Encoding{
+					{Record: "V_CMP_NE_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x4d, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1708,11 +1708,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVCndmaskB32,
 			Mnemonic: "v_cndmask_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_CNDMASK_B32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
-					{Record: "V_CNDMASK_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CNDMASK_B32_e32", Operands: tdOperandsVdstSrc0Src1_218e9b, Encodings: []catalog.Encoding{
+					{Record: "V_CNDMASK_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CNDMASK_B32_e64", Operands: tdOperands_729944, Encodings: []catalog.Encoding{
-					{Record: "V_CNDMASK_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x101, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CNDMASK_B32_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_729944, Encodings: []catalog.Encoding{
+					{Record: "V_CNDMASK_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x101, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1722,39 +1722,39 @@ var tdInstructions = []Instruction{
 			Op:       OpVCvtF16F32,
 			Mnemonic: "v_cvt_f16_f32",
 			Variants: []catalog.Variant{
-				{Name: "V_CVT_F16_F32_e32", Operands: tdOperands_d41a8c, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
-					{Record: "V_CVT_F16_F32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_CVT_F16_F32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_CVT_F16_F32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_CVT_F16_F32_e32", Operands: tdOperandsVdstSrc0_d41a8c, Predicates: tdIfNotHasTrue16BitInsts, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F16_F32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_CVT_F16_F32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_CVT_F16_F32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_CVT_F16_F32_e64", Operands: tdOperands_cb590b, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
-					{Record: "V_CVT_F16_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_CVT_F16_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_CVT_F16_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x14a, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_CVT_F16_F32_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0ClampOmod_cb590b, Predicates: tdIfNotHasTrue16BitInsts, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F16_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_CVT_F16_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_CVT_F16_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x14a, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_CVT_F16_F32_fake16_e32", Operands: tdOperands_a8a8aa, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
-					{Record: "V_CVT_F16_F32_fake16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_CVT_F16_F32_fake16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_CVT_F16_F32_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_CVT_F16_F32_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CVT_F16_F32_fake16_e32", Operands: tdOperandsVdstSrc0_a8a8aa, Predicates: tdIfUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F16_F32_fake16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_CVT_F16_F32_fake16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_CVT_F16_F32_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_CVT_F16_F32_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CVT_F16_F32_fake16_e64", Operands: tdOperands_cb590b, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
-					{Record: "V_CVT_F16_F32_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_CVT_F16_F32_fake16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_CVT_F16_F32_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_CVT_F16_F32_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CVT_F16_F32_fake16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0ClampOmod_cb590b, Predicates: tdIfUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F16_F32_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_CVT_F16_F32_fake16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_CVT_F16_F32_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_CVT_F16_F32_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CVT_F16_F32_t16_e32", Operands: tdOperands_678173, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
-					{Record: "V_CVT_F16_F32_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_CVT_F16_F32_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_CVT_F16_F32_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_CVT_F16_F32_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CVT_F16_F32_t16_e32", Operands: tdOperandsVdstSrc0_678173, Predicates: tdIfUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F16_F32_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_CVT_F16_F32_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_CVT_F16_F32_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_CVT_F16_F32_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CVT_F16_F32_t16_e64", Operands: tdOperands_8bd66f, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
-					{Record: "V_CVT_F16_F32_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_CVT_F16_F32_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_CVT_F16_F32_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_CVT_F16_F32_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CVT_F16_F32_t16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0ClampOmod_8bd66f, Predicates: tdIfUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F16_F32_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_CVT_F16_F32_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_CVT_F16_F32_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_CVT_F16_F32_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18a, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1764,39 +1764,39 @@ var tdInstructions = []Instruction{
 			Op:       OpVCvtF32F16,
 			Mnemonic: "v_cvt_f32_f16",
 			Variants: []catalog.Variant{
-				{Name: "V_CVT_F32_F16_e32", Operands: tdOperands_a450a5, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
-					{Record: "V_CVT_F32_F16_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_CVT_F32_F16_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_CVT_F32_F16_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_CVT_F32_F16_e32", Operands: tdOperandsVdstSrc0_a450a5, Predicates: tdIfNotHasTrue16BitInsts, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F32_F16_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_CVT_F32_F16_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_CVT_F32_F16_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_CVT_F32_F16_e64", Operands: tdOperands_73ecda, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
-					{Record: "V_CVT_F32_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_CVT_F32_F16_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_CVT_F32_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x14b, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_CVT_F32_F16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0ClampOmod_73ecda, Predicates: tdIfNotHasTrue16BitInsts, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F32_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_CVT_F32_F16_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_CVT_F32_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x14b, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_CVT_F32_F16_fake16_e32", Operands: tdOperands_897c6c, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
-					{Record: "V_CVT_F32_F16_fake16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_CVT_F32_F16_fake16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_CVT_F32_F16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_CVT_F32_F16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CVT_F32_F16_fake16_e32", Operands: tdOperandsVdstSrc0_897c6c, Predicates: tdIfUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F32_F16_fake16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_CVT_F32_F16_fake16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_CVT_F32_F16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_CVT_F32_F16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CVT_F32_F16_fake16_e64", Operands: tdOperands_73ecda, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
-					{Record: "V_CVT_F32_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_CVT_F32_F16_fake16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_CVT_F32_F16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_CVT_F32_F16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CVT_F32_F16_fake16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0ClampOmod_73ecda, Predicates: tdIfUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F32_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_CVT_F32_F16_fake16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_CVT_F32_F16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_CVT_F32_F16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CVT_F32_F16_t16_e32", Operands: tdOperands_23f00e, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
-					{Record: "V_CVT_F32_F16_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_CVT_F32_F16_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_CVT_F32_F16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_CVT_F32_F16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CVT_F32_F16_t16_e32", Operands: tdOperandsVdstSrc0_23f00e, Predicates: tdIfUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F32_F16_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_CVT_F32_F16_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_CVT_F32_F16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_CVT_F32_F16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_CVT_F32_F16_t16_e64", Operands: tdOperands_c6d64e, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
-					{Record: "V_CVT_F32_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_CVT_F32_F16_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_CVT_F32_F16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_CVT_F32_F16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_CVT_F32_F16_t16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0ClampOmod_c6d64e, Predicates: tdIfUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_CVT_F32_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_CVT_F32_F16_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_CVT_F32_F16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_CVT_F32_F16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x18b, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1807,8 +1807,8 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_and_b32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_AND_B32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_AND_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x246, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_AND_B32_e64", Operands: tdOperandsVdstSrc0Src1_d7ea26, Predicates: tdIfHasExclusiveScanInsts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_AND_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x246, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1820,11 +1820,11 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_max_i16",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MAX_I16_fake16_e64", Operands: tdOperands_541a30, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_MAX_I16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_MAX_I16_fake16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_541a30, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MAX_I16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24a, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_EXCLUSIVE_SCAN_MAX_I16_t16_e64", Operands: tdOperands_51b0b2, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_MAX_I16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_MAX_I16_t16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_51b0b2, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MAX_I16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24a, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1836,8 +1836,8 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_max_i32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MAX_I32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_MAX_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x249, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_MAX_I32_e64", Operands: tdOperandsVdstSrc0Src1_d7ea26, Predicates: tdIfHasExclusiveScanInsts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MAX_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x249, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1849,11 +1849,11 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_max_u16",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MAX_U16_fake16_e64", Operands: tdOperands_541a30, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_MAX_U16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24e, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_MAX_U16_fake16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_541a30, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MAX_U16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24e, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_EXCLUSIVE_SCAN_MAX_U16_t16_e64", Operands: tdOperands_51b0b2, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_MAX_U16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24e, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_MAX_U16_t16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_51b0b2, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MAX_U16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24e, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1865,8 +1865,8 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_max_u32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MAX_U32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_MAX_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24d, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_MAX_U32_e64", Operands: tdOperandsVdstSrc0Src1_d7ea26, Predicates: tdIfHasExclusiveScanInsts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MAX_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24d, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1878,11 +1878,11 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_min_i16",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MIN_I16_fake16_e64", Operands: tdOperands_541a30, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_MIN_I16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x248, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_MIN_I16_fake16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_541a30, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MIN_I16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x248, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_EXCLUSIVE_SCAN_MIN_I16_t16_e64", Operands: tdOperands_51b0b2, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_MIN_I16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x248, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_MIN_I16_t16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_51b0b2, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MIN_I16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x248, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1894,8 +1894,8 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_min_i32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MIN_I32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_MIN_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x247, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_MIN_I32_e64", Operands: tdOperandsVdstSrc0Src1_d7ea26, Predicates: tdIfHasExclusiveScanInsts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MIN_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x247, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1907,11 +1907,11 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_min_u16",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MIN_U16_fake16_e64", Operands: tdOperands_541a30, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_MIN_U16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_MIN_U16_fake16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_541a30, Predicates: tdIfHasExclusiveScanInstsUseFakeTrue16Insts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MIN_U16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_EXCLUSIVE_SCAN_MIN_U16_t16_e64", Operands: tdOperands_51b0b2, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_MIN_U16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_MIN_U16_t16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_51b0b2, Predicates: tdIfHasExclusiveScanInstsUseRealTrue16Insts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MIN_U16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1923,8 +1923,8 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_min_u32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_MIN_U32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_MIN_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24b, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_MIN_U32_e64", Operands: tdOperandsVdstSrc0Src1_d7ea26, Predicates: tdIfHasExclusiveScanInsts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_MIN_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x24b, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1936,8 +1936,8 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_or_b32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_OR_B32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_OR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x245, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_OR_B32_e64", Operands: tdOperandsVdstSrc0Src1_d7ea26, Predicates: tdIfHasExclusiveScanInsts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_OR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x245, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1949,8 +1949,8 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_sum_i32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_SUM_I32_e64", Operands: tdOperands_1f7b50, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_SUM_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x242, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_SUM_I32_e64", Operands: tdOperandsVdstSrc0Src1Clamp_1f7b50, Predicates: tdIfHasExclusiveScanInsts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_SUM_I32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x242, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1962,8 +1962,8 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_sum_u32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_SUM_U32_e64", Operands: tdOperands_1f7b50, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_SUM_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x243, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_SUM_U32_e64", Operands: tdOperandsVdstSrc0Src1Clamp_1f7b50, Predicates: tdIfHasExclusiveScanInsts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_SUM_U32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x243, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1975,8 +1975,8 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_exclusive_scan_xor_b32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_EXCLUSIVE_SCAN_XOR_B32_e64", Operands: tdOperands_d7ea26, Predicates: tdIfHasExclusiveScanInsts_a04127, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_EXCLUSIVE_SCAN_XOR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x244, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXCLUSIVE_SCAN_XOR_B32_e64", Operands: tdOperandsVdstSrc0Src1_d7ea26, Predicates: tdIfHasExclusiveScanInsts, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_EXCLUSIVE_SCAN_XOR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x244, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -1987,21 +1987,21 @@ var tdInstructions = []Instruction{
 			Op:       OpVExpBf16,
 			Mnemonic: "v_exp_bf16",
 			Variants: []catalog.Variant{
-				{Name: "V_EXP_BF16_fake16_e32", Operands: tdOperands_420954, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
-					{Record: "V_EXP_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_EXP_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXP_BF16_fake16_e32", Operands: tdOperandsVdstSrc0_420954, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_EXP_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_EXP_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_EXP_BF16_fake16_e64", Operands: tdOperands_3ce370, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
-					{Record: "V_EXP_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_EXP_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXP_BF16_fake16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0_3ce370, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_EXP_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_EXP_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_EXP_BF16_t16_e32", Operands: tdOperands_b0aec5, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
-					{Record: "V_EXP_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_EXP_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXP_BF16_t16_e32", Operands: tdOperandsVdstSrc0_b0aec5, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_EXP_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_EXP_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7d, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_EXP_BF16_t16_e64", Operands: tdOperands_9d6402, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
-					{Record: "V_EXP_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_EXP_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_EXP_BF16_t16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0OpSel_9d6402, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_EXP_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_EXP_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fd, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -2011,21 +2011,21 @@ var tdInstructions = []Instruction{
 			Op:       OpVLogBf16,
 			Mnemonic: "v_log_bf16",
 			Variants: []catalog.Variant{
-				{Name: "V_LOG_BF16_fake16_e32", Operands: tdOperands_420954, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
-					{Record: "V_LOG_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_LOG_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_LOG_BF16_fake16_e32", Operands: tdOperandsVdstSrc0_420954, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_LOG_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_LOG_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_LOG_BF16_fake16_e64", Operands: tdOperands_3ce370, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
-					{Record: "V_LOG_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_LOG_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_LOG_BF16_fake16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0_3ce370, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_LOG_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_LOG_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_LOG_BF16_t16_e32", Operands: tdOperands_b0aec5, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
-					{Record: "V_LOG_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_LOG_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_LOG_BF16_t16_e32", Operands: tdOperandsVdstSrc0_b0aec5, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_LOG_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_LOG_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7c, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_LOG_BF16_t16_e64", Operands: tdOperands_9d6402, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
-					{Record: "V_LOG_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_LOG_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_LOG_BF16_t16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0OpSel_9d6402, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_LOG_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_LOG_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fc, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -2035,36 +2035,36 @@ var tdInstructions = []Instruction{
 			Op:       OpVLshlrevB32,
 			Mnemonic: "v_lshlrev_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_LSHLREV_B32_dpp", Operands: tdOperands_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_LSHLREV_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_LSHLREV_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_LSHLREV_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_LSHLREV_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_LSHLREV_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_LSHLREV_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_LSHLREV_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_LSHLREV_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_LSHLREV_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_LSHLREV_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_LSHLREV_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_LSHLREV_B32_dpp", Operands: tdOperandsVdstOldSrc0Src1_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_LSHLREV_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_LSHLREV_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_LSHLREV_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_LSHLREV_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_LSHLREV_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_LSHLREV_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_LSHLREV_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_LSHLREV_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_LSHLREV_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x18, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_LSHLREV_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_LSHLREV_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_LSHLREV_B32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
-					{Record: "V_LSHLREV_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_LSHLREV_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_LSHLREV_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_LSHLREV_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_LSHLREV_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_LSHLREV_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_LSHLREV_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x12, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_LSHLREV_B32_e32", Operands: tdOperandsVdstSrc0Src1_218e9b, Encodings: []catalog.Encoding{
+					{Record: "V_LSHLREV_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_LSHLREV_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_LSHLREV_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_LSHLREV_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x18, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_LSHLREV_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "V_LSHLREV_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1a, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_LSHLREV_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x12, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_LSHLREV_B32_e64", Operands: tdOperands_d7ea26, Encodings: []catalog.Encoding{
-					{Record: "V_LSHLREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_LSHLREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_LSHLREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_LSHLREV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_LSHLREV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_LSHLREV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11a, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_LSHLREV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x112, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_LSHLREV_B32_e64", Operands: tdOperandsVdstSrc0Src1_d7ea26, Encodings: []catalog.Encoding{
+					{Record: "V_LSHLREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11a, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_LSHLREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_LSHLREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_LSHLREV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x118, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_LSHLREV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11a, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_LSHLREV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11a, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_LSHLREV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x112, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2074,36 +2074,36 @@ var tdInstructions = []Instruction{
 			Op:       OpVLshrrevB32,
 			Mnemonic: "v_lshrrev_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_LSHRREV_B32_dpp", Operands: tdOperands_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_LSHRREV_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_LSHRREV_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_LSHRREV_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_LSHRREV_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_LSHRREV_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_LSHRREV_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_LSHRREV_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_LSHRREV_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_LSHRREV_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_LSHRREV_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_LSHRREV_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_LSHRREV_B32_dpp", Operands: tdOperandsVdstOldSrc0Src1_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_LSHRREV_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_LSHRREV_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_LSHRREV_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_LSHRREV_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_LSHRREV_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_LSHRREV_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_LSHRREV_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_LSHRREV_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_LSHRREV_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x19, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_LSHRREV_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_LSHRREV_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_LSHRREV_B32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
-					{Record: "V_LSHRREV_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_LSHRREV_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_LSHRREV_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_LSHRREV_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_LSHRREV_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_LSHRREV_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_LSHRREV_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_LSHRREV_B32_e32", Operands: tdOperandsVdstSrc0Src1_218e9b, Encodings: []catalog.Encoding{
+					{Record: "V_LSHRREV_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_LSHRREV_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_LSHRREV_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_LSHRREV_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x19, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_LSHRREV_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "V_LSHRREV_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_LSHRREV_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_LSHRREV_B32_e64", Operands: tdOperands_d7ea26, Encodings: []catalog.Encoding{
-					{Record: "V_LSHRREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_LSHRREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_LSHRREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_LSHRREV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_LSHRREV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_LSHRREV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_LSHRREV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_LSHRREV_B32_e64", Operands: tdOperandsVdstSrc0Src1_d7ea26, Encodings: []catalog.Encoding{
+					{Record: "V_LSHRREV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_LSHRREV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_LSHRREV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_LSHRREV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x119, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_LSHRREV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_LSHRREV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_LSHRREV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2113,21 +2113,21 @@ var tdInstructions = []Instruction{
 			Op:       OpVMax3F16,
 			Mnemonic: "v_max3_f16",
 			Variants: []catalog.Variant{
-				{Name: "V_MAX3_F16_e64", Operands: tdOperands_644b21, Predicates: tdIfIsGFX9PlusNotHasTrue16BitInsts_b2baa2, Encodings: []catalog.Encoding{
-					{Record: "V_MAX3_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MAX3_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x1f7, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MAX3_F16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_644b21, Predicates: tdIfIsGFX9PlusNotHasTrue16BitInsts, Encodings: []catalog.Encoding{
+					{Record: "V_MAX3_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MAX3_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x1f7, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MAX3_F16_fake16_e64", Operands: tdOperands_644b21, Predicates: tdIfIsGFX9PlusUseFakeTrue16Insts_b095bc, Encodings: []catalog.Encoding{
-					{Record: "V_MAX3_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MAX3_F16_fake16_e64_gfx12", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MAX3_F16_fake16_e64_gfx1250", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MAX3_F16_fake16_e64_gfx13", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MAX3_F16_fake16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_644b21, Predicates: tdIfIsGFX9PlusUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_MAX3_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MAX3_F16_fake16_e64_gfx12", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MAX3_F16_fake16_e64_gfx1250", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MAX3_F16_fake16_e64_gfx13", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_MAX3_F16_t16_e64", Operands: tdOperands_ccc8b6, Predicates: tdIfIsGFX9PlusUseRealTrue16Insts_a2f3c9, Encodings: []catalog.Encoding{
-					{Record: "V_MAX3_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MAX3_F16_t16_e64_gfx12", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MAX3_F16_t16_e64_gfx1250", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MAX3_F16_t16_e64_gfx13", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MAX3_F16_t16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_ccc8b6, Predicates: tdIfIsGFX9PlusUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_MAX3_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x24c, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MAX3_F16_t16_e64_gfx12", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MAX3_F16_t16_e64_gfx1250", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x22c, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MAX3_F16_t16_e64_gfx13", Mnemonic: "v_max3_num_f16", Format: isa.FormatVOP3, Opcode: 0x354, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -2138,14 +2138,14 @@ var tdInstructions = []Instruction{
 			Op:       OpVMax3F32,
 			Mnemonic: "v_max3_f32",
 			Variants: []catalog.Variant{
-				{Name: "V_MAX3_F32_e64", Operands: tdOperands_eb6409, Encodings: []catalog.Encoding{
-					{Record: "V_MAX3_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x154, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MAX3_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x21c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MAX3_F32_e64_gfx12", Mnemonic: "v_max3_num_f32", Format: isa.FormatVOP3, Opcode: 0x22a, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MAX3_F32_e64_gfx1250", Mnemonic: "v_max3_num_f32", Format: isa.FormatVOP3, Opcode: 0x22a, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MAX3_F32_e64_gfx13", Mnemonic: "v_max3_num_f32", Format: isa.FormatVOP3, Opcode: 0x22a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MAX3_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x154, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_MAX3_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x1d3, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MAX3_F32_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_eb6409, Encodings: []catalog.Encoding{
+					{Record: "V_MAX3_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x154, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MAX3_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x21c, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MAX3_F32_e64_gfx12", Mnemonic: "v_max3_num_f32", Format: isa.FormatVOP3, Opcode: 0x22a, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MAX3_F32_e64_gfx1250", Mnemonic: "v_max3_num_f32", Format: isa.FormatVOP3, Opcode: 0x22a, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MAX3_F32_e64_gfx13", Mnemonic: "v_max3_num_f32", Format: isa.FormatVOP3, Opcode: 0x22a, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MAX3_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x154, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_MAX3_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x1d3, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2156,37 +2156,37 @@ var tdInstructions = []Instruction{
 			Op:       OpVMaxF16,
 			Mnemonic: "v_max_f16",
 			Variants: []catalog.Variant{
-				{Name: "V_MAX_F16_e32", Operands: tdOperands_b8b99f, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
-					{Record: "V_MAX_F16_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MAX_F16_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x2d, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MAX_F16_e32", Operands: tdOperandsVdstSrc0Src1_b8b99f, Predicates: tdIfNotHasTrue16BitInsts, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F16_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MAX_F16_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x2d, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MAX_F16_e64", Operands: tdOperands_ae45cb, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
-					{Record: "V_MAX_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MAX_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x12d, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MAX_F16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_ae45cb, Predicates: tdIfNotHasTrue16BitInsts, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MAX_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x12d, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MAX_F16_fake16_e32", Operands: tdOperands_ccf64f, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
-					{Record: "V_MAX_F16_fake16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MAX_F16_fake16_e32_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MAX_F16_fake16_e32_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MAX_F16_fake16_e32_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MAX_F16_fake16_e32", Operands: tdOperandsVdstSrc0Src1_ccf64f, Predicates: tdIfUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F16_fake16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MAX_F16_fake16_e32_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MAX_F16_fake16_e32_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MAX_F16_fake16_e32_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_MAX_F16_fake16_e64", Operands: tdOperands_ae45cb, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
-					{Record: "V_MAX_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MAX_F16_fake16_e64_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MAX_F16_fake16_e64_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MAX_F16_fake16_e64_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MAX_F16_fake16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_ae45cb, Predicates: tdIfUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MAX_F16_fake16_e64_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MAX_F16_fake16_e64_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MAX_F16_fake16_e64_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_MAX_F16_t16_e32", Operands: tdOperands_a9104c, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
-					{Record: "V_MAX_F16_t16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MAX_F16_t16_e32_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MAX_F16_t16_e32_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MAX_F16_t16_e32_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MAX_F16_t16_e32", Operands: tdOperandsVdstSrc0Src1_a9104c, Predicates: tdIfUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F16_t16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MAX_F16_t16_e32_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MAX_F16_t16_e32_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x31, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MAX_F16_t16_e32_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP2, Opcode: 0x39, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_MAX_F16_t16_e64", Operands: tdOperands_9ee06c, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
-					{Record: "V_MAX_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MAX_F16_t16_e64_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MAX_F16_t16_e64_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MAX_F16_t16_e64_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MAX_F16_t16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_9ee06c, Predicates: tdIfUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MAX_F16_t16_e64_gfx12", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MAX_F16_t16_e64_gfx1250", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x131, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MAX_F16_t16_e64_gfx13", Mnemonic: "v_max_num_f16", Format: isa.FormatVOP3, Opcode: 0x139, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -2197,36 +2197,36 @@ var tdInstructions = []Instruction{
 			Op:       OpVMaxF32,
 			Mnemonic: "v_max_f32",
 			Variants: []catalog.Variant{
-				{Name: "V_MAX_F32_dpp", Operands: tdOperands_68e929, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_MAX_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MAX_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MAX_F32_dpp8_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MAX_F32_dpp8_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MAX_F32_dpp8_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MAX_F32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MAX_F32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MAX_F32_dpp_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MAX_F32_dpp_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MAX_F32_dpp_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MAX_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0xb, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MAX_F32_dpp", Operands: tdOperandsVdstOldSrc0ModifiersSrc0Src1Modifiers_68e929, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MAX_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MAX_F32_dpp8_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MAX_F32_dpp8_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MAX_F32_dpp8_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MAX_F32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MAX_F32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MAX_F32_dpp_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MAX_F32_dpp_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MAX_F32_dpp_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x10, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MAX_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0xb, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MAX_F32_e32", Operands: tdOperands_f58bde, Encodings: []catalog.Encoding{
-					{Record: "V_MAX_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MAX_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MAX_F32_e32_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MAX_F32_e32_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MAX_F32_e32_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MAX_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_MAX_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MAX_F32_e32", Operands: tdOperandsVdstSrc0Src1_f58bde, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MAX_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MAX_F32_e32_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MAX_F32_e32_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x16, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MAX_F32_e32_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MAX_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x10, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_MAX_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0xb, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MAX_F32_e64", Operands: tdOperands_77c8e6, Encodings: []catalog.Encoding{
-					{Record: "V_MAX_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MAX_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MAX_F32_e64_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MAX_F32_e64_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MAX_F32_e64_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MAX_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_MAX_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x10b, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MAX_F32_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_77c8e6, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MAX_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MAX_F32_e64_gfx12", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MAX_F32_e64_gfx1250", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP3, Opcode: 0x116, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MAX_F32_e64_gfx13", Mnemonic: "v_max_num_f32", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MAX_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x110, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_MAX_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x10b, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2237,11 +2237,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVMaxF64,
 			Mnemonic: "v_max_f64",
 			Variants: []catalog.Variant{
-				{Name: "V_MAX_F64_e64", Operands: tdOperands_17fffe, Encodings: []catalog.Encoding{
-					{Record: "V_MAX_F64_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x167, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MAX_F64_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x32a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MAX_F64_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x167, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_MAX_F64_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x283, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MAX_F64_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_17fffe, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_F64_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x167, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MAX_F64_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x32a, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MAX_F64_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x167, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_MAX_F64_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x283, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2252,15 +2252,15 @@ var tdInstructions = []Instruction{
 			Op:       OpVMaxNumF64,
 			Mnemonic: "v_max_num_f64",
 			Variants: []catalog.Variant{
-				{Name: "V_MAX_NUM_F64_e32", Operands: tdOperands_da1be9, Encodings: []catalog.Encoding{
-					{Record: "V_MAX_NUM_F64_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MAX_NUM_F64_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MAX_NUM_F64_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MAX_NUM_F64_e32", Operands: tdOperandsVdstSrc0Src1_da1be9, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_NUM_F64_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MAX_NUM_F64_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MAX_NUM_F64_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0xe, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_MAX_NUM_F64_e64", Operands: tdOperands_17fffe, Encodings: []catalog.Encoding{
-					{Record: "V_MAX_NUM_F64_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MAX_NUM_F64_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MAX_NUM_F64_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MAX_NUM_F64_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_17fffe, Encodings: []catalog.Encoding{
+					{Record: "V_MAX_NUM_F64_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MAX_NUM_F64_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MAX_NUM_F64_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x10e, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -2271,37 +2271,37 @@ var tdInstructions = []Instruction{
 			Op:       OpVMinF16,
 			Mnemonic: "v_min_f16",
 			Variants: []catalog.Variant{
-				{Name: "V_MIN_F16_e32", Operands: tdOperands_b8b99f, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
-					{Record: "V_MIN_F16_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MIN_F16_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x2e, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MIN_F16_e32", Operands: tdOperandsVdstSrc0Src1_b8b99f, Predicates: tdIfNotHasTrue16BitInsts, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F16_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MIN_F16_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x2e, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MIN_F16_e64", Operands: tdOperands_ae45cb, Predicates: tdIfNotHasTrue16BitInsts_4a8481, Encodings: []catalog.Encoding{
-					{Record: "V_MIN_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MIN_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x12e, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MIN_F16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_ae45cb, Predicates: tdIfNotHasTrue16BitInsts, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F16_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MIN_F16_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x12e, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MIN_F16_fake16_e32", Operands: tdOperands_ccf64f, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
-					{Record: "V_MIN_F16_fake16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MIN_F16_fake16_e32_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MIN_F16_fake16_e32_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MIN_F16_fake16_e32_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MIN_F16_fake16_e32", Operands: tdOperandsVdstSrc0Src1_ccf64f, Predicates: tdIfUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F16_fake16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MIN_F16_fake16_e32_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MIN_F16_fake16_e32_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MIN_F16_fake16_e32_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_MIN_F16_fake16_e64", Operands: tdOperands_ae45cb, Predicates: tdIfUseFakeTrue16Insts_d40224, Encodings: []catalog.Encoding{
-					{Record: "V_MIN_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MIN_F16_fake16_e64_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MIN_F16_fake16_e64_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MIN_F16_fake16_e64_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MIN_F16_fake16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_ae45cb, Predicates: tdIfUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F16_fake16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MIN_F16_fake16_e64_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MIN_F16_fake16_e64_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MIN_F16_fake16_e64_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_MIN_F16_t16_e32", Operands: tdOperands_a9104c, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
-					{Record: "V_MIN_F16_t16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MIN_F16_t16_e32_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MIN_F16_t16_e32_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MIN_F16_t16_e32_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MIN_F16_t16_e32", Operands: tdOperandsVdstSrc0Src1_a9104c, Predicates: tdIfUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F16_t16_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MIN_F16_t16_e32_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MIN_F16_t16_e32_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x30, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MIN_F16_t16_e32_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP2, Opcode: 0x3a, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_MIN_F16_t16_e64", Operands: tdOperands_9ee06c, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
-					{Record: "V_MIN_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MIN_F16_t16_e64_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MIN_F16_t16_e64_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MIN_F16_t16_e64_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MIN_F16_t16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_9ee06c, Predicates: tdIfUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MIN_F16_t16_e64_gfx12", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MIN_F16_t16_e64_gfx1250", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x130, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MIN_F16_t16_e64_gfx13", Mnemonic: "v_min_num_f16", Format: isa.FormatVOP3, Opcode: 0x13a, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -2312,36 +2312,36 @@ var tdInstructions = []Instruction{
 			Op:       OpVMinF32,
 			Mnemonic: "v_min_f32",
 			Variants: []catalog.Variant{
-				{Name: "V_MIN_F32_dpp", Operands: tdOperands_68e929, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_MIN_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MIN_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MIN_F32_dpp8_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MIN_F32_dpp8_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MIN_F32_dpp8_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MIN_F32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MIN_F32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MIN_F32_dpp_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MIN_F32_dpp_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MIN_F32_dpp_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MIN_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0xa, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MIN_F32_dpp", Operands: tdOperandsVdstOldSrc0ModifiersSrc0Src1Modifiers_68e929, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MIN_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MIN_F32_dpp8_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MIN_F32_dpp8_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MIN_F32_dpp8_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MIN_F32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MIN_F32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MIN_F32_dpp_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MIN_F32_dpp_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MIN_F32_dpp_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0xf, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MIN_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0xa, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MIN_F32_e32", Operands: tdOperands_f58bde, Encodings: []catalog.Encoding{
-					{Record: "V_MIN_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MIN_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MIN_F32_e32_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MIN_F32_e32_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MIN_F32_e32_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MIN_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_MIN_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MIN_F32_e32", Operands: tdOperandsVdstSrc0Src1_f58bde, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MIN_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MIN_F32_e32_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MIN_F32_e32_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MIN_F32_e32_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MIN_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0xf, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_MIN_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0xa, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MIN_F32_e64", Operands: tdOperands_77c8e6, Encodings: []catalog.Encoding{
-					{Record: "V_MIN_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MIN_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MIN_F32_e64_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP3, Opcode: 0x115, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MIN_F32_e64_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP3, Opcode: 0x115, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MIN_F32_e64_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MIN_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_MIN_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x10a, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MIN_F32_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_77c8e6, Encodings: []catalog.Encoding{
+					{Record: "V_MIN_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MIN_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MIN_F32_e64_gfx12", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP3, Opcode: 0x115, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MIN_F32_e64_gfx1250", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP3, Opcode: 0x115, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MIN_F32_e64_gfx13", Mnemonic: "v_min_num_f32", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MIN_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x10f, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_MIN_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x10a, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2352,11 +2352,11 @@ var tdInstructions = []Instruction{
 			Op:       OpVMinmaxF32,
 			Mnemonic: "v_minmax_f32",
 			Variants: []catalog.Variant{
-				{Name: "V_MINMAX_F32_e64", Operands: tdOperands_eb6409, Encodings: []catalog.Encoding{
-					{Record: "V_MINMAX_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x25f, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MINMAX_F32_e64_gfx12", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MINMAX_F32_e64_gfx1250", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MINMAX_F32_e64_gfx13", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MINMAX_F32_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_eb6409, Encodings: []catalog.Encoding{
+					{Record: "V_MINMAX_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x25f, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MINMAX_F32_e64_gfx12", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MINMAX_F32_e64_gfx1250", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MINMAX_F32_e64_gfx13", Mnemonic: "v_minmax_num_f32", Format: isa.FormatVOP3, Opcode: 0x268, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -2366,17 +2366,17 @@ var tdInstructions = []Instruction{
 			Op:       OpVMovB16,
 			Mnemonic: "v_mov_b16",
 			Variants: []catalog.Variant{
-				{Name: "V_MOV_B16_t16_e32", Operands: tdOperands_5c1a05, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
-					{Record: "V_MOV_B16_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MOV_B16_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MOV_B16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MOV_B16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MOV_B16_t16_e32", Operands: tdOperandsVdstSrc0_5c1a05, Predicates: tdIfUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B16_t16_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MOV_B16_t16_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MOV_B16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MOV_B16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_MOV_B16_t16_e64", Operands: tdOperands_57a678, Predicates: tdIfUseRealTrue16Insts_d0d04a, Encodings: []catalog.Encoding{
-					{Record: "V_MOV_B16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MOV_B16_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MOV_B16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MOV_B16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_MOV_B16_t16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0OpSel_57a678, Predicates: tdIfUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B16_t16_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MOV_B16_t16_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MOV_B16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MOV_B16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x19c, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -2386,36 +2386,36 @@ var tdInstructions = []Instruction{
 			Op:       OpVMovB32,
 			Mnemonic: "v_mov_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_MOV_B32_dpp", Operands: tdOperands_fee2e9, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_MOV_B32_dpp8_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MOV_B32_dpp8_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MOV_B32_dpp8_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MOV_B32_dpp8_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MOV_B32_dpp8_gfx13", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MOV_B32_dpp_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MOV_B32_dpp_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MOV_B32_dpp_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MOV_B32_dpp_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MOV_B32_dpp_gfx13", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MOV_B32_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MOV_B32_dpp", Operands: tdOperandsVdstOldSrc0_fee2e9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B32_dpp8_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MOV_B32_dpp8_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MOV_B32_dpp8_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MOV_B32_dpp8_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MOV_B32_dpp8_gfx13", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MOV_B32_dpp_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MOV_B32_dpp_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MOV_B32_dpp_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MOV_B32_dpp_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MOV_B32_dpp_gfx13", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MOV_B32_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x1, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MOV_B32_e32", Operands: tdOperands_27455d, Encodings: []catalog.Encoding{
-					{Record: "V_MOV_B32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MOV_B32_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MOV_B32_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MOV_B32_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MOV_B32_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MOV_B32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_MOV_B32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MOV_B32_e32", Operands: tdOperandsVdstSrc0_27455d, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B32_e32_gfx10", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MOV_B32_e32_gfx11", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MOV_B32_e32_gfx12", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MOV_B32_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MOV_B32_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MOV_B32_e32_gfx6", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_MOV_B32_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x1, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MOV_B32_e64", Operands: tdOperands_27455d, Encodings: []catalog.Encoding{
-					{Record: "V_MOV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MOV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MOV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MOV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MOV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MOV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_MOV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x141, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MOV_B32_e64", Operands: tdOperandsVdstSrc0_27455d, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MOV_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MOV_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MOV_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MOV_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MOV_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x181, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_MOV_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x141, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2426,17 +2426,17 @@ var tdInstructions = []Instruction{
 			Op:       OpVMovB64,
 			Mnemonic: "v_mov_b64",
 			Variants: []catalog.Variant{
-				{Name: "V_MOV_B64_dpp", Operands: tdOperands_21cdb1, Predicates: tdIfHasMovB64HasDPALUDPP_220813, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_MOV_B64_dpp_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MOV_B64_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MOV_B64_dpp", Operands: tdOperandsVdstOldSrc0_21cdb1, Predicates: tdIfHasMovB64HasDPALUDPP, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B64_dpp_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MOV_B64_dpp_gfx8", Format: isa.FormatVOP1, Opcode: 0x38, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MOV_B64_e32", Operands: tdOperands_57afeb, Predicates: tdIfHasMovB64_b12b5d, Encodings: []catalog.Encoding{
-					{Record: "V_MOV_B64_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MOV_B64_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MOV_B64_e32", Operands: tdOperandsVdstSrc0_57afeb, Predicates: tdIfHasMovB64, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B64_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MOV_B64_e32_gfx8", Format: isa.FormatVOP1, Opcode: 0x38, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MOV_B64_e64", Operands: tdOperands_57afeb, Predicates: tdIfHasMovB64_b12b5d, Encodings: []catalog.Encoding{
-					{Record: "V_MOV_B64_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x19d, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MOV_B64_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x178, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MOV_B64_e64", Operands: tdOperandsVdstSrc0_57afeb, Predicates: tdIfHasMovB64, Encodings: []catalog.Encoding{
+					{Record: "V_MOV_B64_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x19d, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MOV_B64_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x178, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2447,36 +2447,36 @@ var tdInstructions = []Instruction{
 			Op:       OpVMulF32,
 			Mnemonic: "v_mul_f32",
 			Variants: []catalog.Variant{
-				{Name: "V_MUL_F32_dpp", Operands: tdOperands_68e929, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_MUL_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MUL_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MUL_F32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MUL_F32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MUL_F32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MUL_F32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MUL_F32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MUL_F32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MUL_F32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MUL_F32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MUL_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x5, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MUL_F32_dpp", Operands: tdOperandsVdstOldSrc0ModifiersSrc0Src1Modifiers_68e929, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_MUL_F32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MUL_F32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MUL_F32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MUL_F32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MUL_F32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MUL_F32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MUL_F32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MUL_F32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MUL_F32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MUL_F32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x8, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MUL_F32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x5, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MUL_F32_e32", Operands: tdOperands_f58bde, Encodings: []catalog.Encoding{
-					{Record: "V_MUL_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MUL_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MUL_F32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MUL_F32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MUL_F32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MUL_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_MUL_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MUL_F32_e32", Operands: tdOperandsVdstSrc0Src1_f58bde, Encodings: []catalog.Encoding{
+					{Record: "V_MUL_F32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MUL_F32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MUL_F32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MUL_F32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MUL_F32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MUL_F32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x8, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_MUL_F32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x5, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_MUL_F32_e64", Operands: tdOperands_77c8e6, Encodings: []catalog.Encoding{
-					{Record: "V_MUL_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_MUL_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_MUL_F32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_MUL_F32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_MUL_F32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_MUL_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_MUL_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x105, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_MUL_F32_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_77c8e6, Encodings: []catalog.Encoding{
+					{Record: "V_MUL_F32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_MUL_F32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_MUL_F32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_MUL_F32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_MUL_F32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_MUL_F32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x108, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_MUL_F32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x105, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2487,22 +2487,22 @@ var tdInstructions = []Instruction{
 			Mnemonic: "v_nop",
 			Variants: []catalog.Variant{
 				{Name: "V_NOP_e32", Encodings: []catalog.Encoding{
-					{Record: "V_NOP_e32_gfx10", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_NOP_e32_gfx11", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_NOP_e32_gfx12", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_NOP_e32_gfx1250", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_NOP_e32_gfx13", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_NOP_e32_gfx6", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_NOP_e32_gfx8", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+					{Record: "V_NOP_e32_gfx10", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_NOP_e32_gfx11", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_NOP_e32_gfx12", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_NOP_e32_gfx1250", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_NOP_e32_gfx13", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "V_NOP_e32_gfx6", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_NOP_e32_gfx8", Format: isa.FormatVOP1, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
 				{Name: "V_NOP_e64", Encodings: []catalog.Encoding{
-					{Record: "V_NOP_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_NOP_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_NOP_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_NOP_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_NOP_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_NOP_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_NOP_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x140, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+					{Record: "V_NOP_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_NOP_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_NOP_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_NOP_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_NOP_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_NOP_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x180, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_NOP_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x140, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2512,36 +2512,36 @@ var tdInstructions = []Instruction{
 			Op:       OpVOrB32,
 			Mnemonic: "v_or_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_OR_B32_dpp", Operands: tdOperands_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_OR_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_OR_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_OR_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_OR_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_OR_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_OR_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_OR_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_OR_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_OR_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_OR_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_OR_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x14, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_OR_B32_dpp", Operands: tdOperandsVdstOldSrc0Src1_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_OR_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_OR_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_OR_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_OR_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_OR_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_OR_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_OR_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_OR_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_OR_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_OR_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_OR_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x14, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_OR_B32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
-					{Record: "V_OR_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_OR_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_OR_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_OR_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_OR_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_OR_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_OR_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x14, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_OR_B32_e32", Operands: tdOperandsVdstSrc0Src1_218e9b, Encodings: []catalog.Encoding{
+					{Record: "V_OR_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_OR_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_OR_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_OR_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_OR_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "V_OR_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1c, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_OR_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x14, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_OR_B32_e64", Operands: tdOperands_d7ea26, Encodings: []catalog.Encoding{
-					{Record: "V_OR_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_OR_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_OR_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_OR_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_OR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_OR_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_OR_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x114, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_OR_B32_e64", Operands: tdOperandsVdstSrc0Src1_d7ea26, Encodings: []catalog.Encoding{
+					{Record: "V_OR_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_OR_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_OR_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_OR_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_OR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_OR_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11c, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_OR_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x114, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2551,8 +2551,8 @@ var tdInstructions = []Instruction{
 			Op:       OpVPkMax3NumF16,
 			Mnemonic: "v_pk_max3_num_f16",
 			Variants: []catalog.Variant{
-				{Name: "V_PK_MAX3_NUM_F16", Operands: tdOperands_1ea29b, Predicates: tdIfHasMin3Max3PKF16_5f5b5a, Encodings: []catalog.Encoding{
-					{Record: "V_PK_MAX3_NUM_F16_gfx1250", Format: isa.FormatVOP3P, Opcode: 0x39, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
+				{Name: "V_PK_MAX3_NUM_F16", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_1ea29b, Predicates: tdIfHasMin3Max3PKF16, Encodings: []catalog.Encoding{
+					{Record: "V_PK_MAX3_NUM_F16_gfx1250", Format: isa.FormatVOP3P, Opcode: 0x39, Size: 8, Predicates: tdIfIsGFX125xOnly},
 				}},
 			},
 		},
@@ -2562,13 +2562,13 @@ var tdInstructions = []Instruction{
 			Op:       OpVPkMaxF16,
 			Mnemonic: "v_pk_max_f16",
 			Variants: []catalog.Variant{
-				{Name: "V_PK_MAX_F16", Operands: tdOperands_db69ee, Predicates: tdIfIsGFX9Plus_a92bc9, Encodings: []catalog.Encoding{
-					{Record: "V_PK_MAX_F16_gfx10", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_PK_MAX_F16_gfx11", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_PK_MAX_F16_gfx12", Mnemonic: "v_pk_max_num_f16", Format: isa.FormatVOP3P, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_PK_MAX_F16_gfx1250", Mnemonic: "v_pk_max_num_f16", Format: isa.FormatVOP3P, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_PK_MAX_F16_gfx13", Mnemonic: "v_pk_max_num_f16", Format: isa.FormatVOP3P, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_PK_MAX_F16_gfx8", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_PK_MAX_F16", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_db69ee, Predicates: tdIfIsGFX9Plus, Encodings: []catalog.Encoding{
+					{Record: "V_PK_MAX_F16_gfx10", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_PK_MAX_F16_gfx11", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_PK_MAX_F16_gfx12", Mnemonic: "v_pk_max_num_f16", Format: isa.FormatVOP3P, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_PK_MAX_F16_gfx1250", Mnemonic: "v_pk_max_num_f16", Format: isa.FormatVOP3P, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_PK_MAX_F16_gfx13", Mnemonic: "v_pk_max_num_f16", Format: isa.FormatVOP3P, Opcode: 0x1c, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_PK_MAX_F16_gfx8", Format: isa.FormatVOP3P, Opcode: 0x12, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2579,9 +2579,9 @@ var tdInstructions = []Instruction{
 			Op:       OpVPkMaxNumBf16,
 			Mnemonic: "v_pk_max_num_bf16",
 			Variants: []catalog.Variant{
-				{Name: "V_PK_MAX_NUM_BF16", Operands: tdOperands_6529de, Predicates: tdIfHasBF16PackedInsts_d30a3f, Encodings: []catalog.Encoding{
-					{Record: "V_PK_MAX_NUM_BF16_gfx1250", Format: isa.FormatVOP3P, Opcode: 0x2c, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_PK_MAX_NUM_BF16_gfx13", Format: isa.FormatVOP3P, Opcode: 0x2c, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_PK_MAX_NUM_BF16", Operands: tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_6529de, Predicates: tdIfHasBF16PackedInsts, Encodings: []catalog.Encoding{
+					{Record: "V_PK_MAX_NUM_BF16_gfx1250", Format: isa.FormatVOP3P, Opcode: 0x2c, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_PK_MAX_NUM_BF16_gfx13", Format: isa.FormatVOP3P, Opcode: 0x2c, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -2593,14 +2593,14 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_readfirstlane_b32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_READFIRSTLANE_B32", Operands: tdOperands_145fb9, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_READFIRSTLANE_B32_gfx10", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_READFIRSTLANE_B32_gfx11", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_READFIRSTLANE_B32_gfx12", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_READFIRSTLANE_B32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_READFIRSTLANE_B32_gfx13", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_READFIRSTLANE_B32_gfx6", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_READFIRSTLANE_B32_gfx8", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_READFIRSTLANE_B32", Operands: tdOperandsVdstSrc0_145fb9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_READFIRSTLANE_B32_gfx10", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_READFIRSTLANE_B32_gfx11", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_READFIRSTLANE_B32_gfx12", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_READFIRSTLANE_B32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_READFIRSTLANE_B32_gfx13", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "V_READFIRSTLANE_B32_gfx6", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_READFIRSTLANE_B32_gfx8", Format: isa.FormatVOP1, Opcode: 0x2, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2612,8 +2612,8 @@ var tdInstructions = []Instruction{
 			Mnemonic:   "v_readlane_b32",
 			Convergent: true,
 			Variants: []catalog.Variant{
-				{Name: "V_READLANE_B32_e64", Operands: tdOperands_afcadb, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_READLANE_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x360, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_READLANE_B32_e64", Operands: tdOperandsVdstSrc0Src1_afcadb, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_READLANE_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x360, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -2623,21 +2623,21 @@ var tdInstructions = []Instruction{
 			Op:       OpVSqrtBf16,
 			Mnemonic: "v_sqrt_bf16",
 			Variants: []catalog.Variant{
-				{Name: "V_SQRT_BF16_fake16_e32", Operands: tdOperands_420954, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
-					{Record: "V_SQRT_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_SQRT_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_SQRT_BF16_fake16_e32", Operands: tdOperandsVdstSrc0_420954, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_SQRT_BF16_fake16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_SQRT_BF16_fake16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_SQRT_BF16_fake16_e64", Operands: tdOperands_3ce370, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea, Encodings: []catalog.Encoding{
-					{Record: "V_SQRT_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_SQRT_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_SQRT_BF16_fake16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0_3ce370, Predicates: tdIfHasBF16TransInstsUseFakeTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_SQRT_BF16_fake16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_SQRT_BF16_fake16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_SQRT_BF16_t16_e32", Operands: tdOperands_b0aec5, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
-					{Record: "V_SQRT_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_SQRT_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_SQRT_BF16_t16_e32", Operands: tdOperandsVdstSrc0_b0aec5, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_SQRT_BF16_t16_e32_gfx1250", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_SQRT_BF16_t16_e32_gfx13", Format: isa.FormatVOP1, Opcode: 0x7a, Size: 4, Predicates: tdIfIsGFX13Only},
 				}},
-				{Name: "V_SQRT_BF16_t16_e64", Operands: tdOperands_9d6402, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7, Encodings: []catalog.Encoding{
-					{Record: "V_SQRT_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_SQRT_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
+				{Name: "V_SQRT_BF16_t16_e64", Operands: tdOperandsVdstSrc0ModifiersSrc0OpSel_9d6402, Predicates: tdIfHasBF16TransInstsUseRealTrue16Insts, Encodings: []catalog.Encoding{
+					{Record: "V_SQRT_BF16_t16_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_SQRT_BF16_t16_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x1fa, Size: 8, Predicates: tdIfIsGFX13Only},
 				}},
 			},
 		},
@@ -2647,36 +2647,36 @@ var tdInstructions = []Instruction{
 			Op:       OpVXorB32,
 			Mnemonic: "v_xor_b32",
 			Variants: []catalog.Variant{
-				{Name: "V_XOR_B32_dpp", Operands: tdOperands_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
-					{Record: "V_XOR_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_XOR_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_XOR_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_XOR_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_XOR_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_XOR_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_XOR_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_XOR_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_XOR_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_XOR_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_XOR_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_XOR_B32_dpp", Operands: tdOperandsVdstOldSrc0Src1_b4edc9, Convergent: true, Encodings: []catalog.Encoding{
+					{Record: "V_XOR_B32_dpp8_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_XOR_B32_dpp8_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_XOR_B32_dpp8_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_XOR_B32_dpp8_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_XOR_B32_dpp8_gfx13", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_XOR_B32_dpp_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_XOR_B32_dpp_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_XOR_B32_dpp_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_XOR_B32_dpp_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_XOR_B32_dpp_gfx13", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_XOR_B32_dpp_gfx8", Format: isa.FormatVOP2, Opcode: 0x15, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_XOR_B32_e32", Operands: tdOperands_218e9b, Encodings: []catalog.Encoding{
-					{Record: "V_XOR_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_XOR_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_XOR_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_XOR_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_XOR_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_XOR_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_XOR_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_XOR_B32_e32", Operands: tdOperandsVdstSrc0Src1_218e9b, Encodings: []catalog.Encoding{
+					{Record: "V_XOR_B32_e32_gfx10", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX10Only},
+					{Record: "V_XOR_B32_e32_gfx11", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX11Only},
+					{Record: "V_XOR_B32_e32_gfx12", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_XOR_B32_e32_gfx1250", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_XOR_B32_e32_gfx13", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX13Only},
+					{Record: "V_XOR_B32_e32_gfx6", Format: isa.FormatVOP2, Opcode: 0x1d, Size: 4, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_XOR_B32_e32_gfx8", Format: isa.FormatVOP2, Opcode: 0x15, Size: 4, Predicates: tdIfIsGFX8GFX9},
 				}},
-				{Name: "V_XOR_B32_e64", Operands: tdOperands_d7ea26, Encodings: []catalog.Encoding{
-					{Record: "V_XOR_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX10Only_593c40},
-					{Record: "V_XOR_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX11Only_0aa5c1},
-					{Record: "V_XOR_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX12Not12_50_112bac},
-					{Record: "V_XOR_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX125xOnly_7481ed},
-					{Record: "V_XOR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX13Only_f1cb8f},
-					{Record: "V_XOR_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX6GFX7_0ebbd3},
-					{Record: "V_XOR_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x115, Size: 8, Predicates: tdIfIsGFX8GFX9_72178c},
+				{Name: "V_XOR_B32_e64", Operands: tdOperandsVdstSrc0Src1_d7ea26, Encodings: []catalog.Encoding{
+					{Record: "V_XOR_B32_e64_gfx10", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX10Only},
+					{Record: "V_XOR_B32_e64_gfx11", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX11Only},
+					{Record: "V_XOR_B32_e64_gfx12", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX12Not1250},
+					{Record: "V_XOR_B32_e64_gfx1250", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX125xOnly},
+					{Record: "V_XOR_B32_e64_gfx13", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX13Only},
+					{Record: "V_XOR_B32_e64_gfx6", Format: isa.FormatVOP3, Opcode: 0x11d, Size: 8, Predicates: tdIfIsGFX6GFX7},
+					{Record: "V_XOR_B32_e64_gfx8", Format: isa.FormatVOP3, Opcode: 0x115, Size: 8, Predicates: tdIfIsGFX8GFX9},
 				}},
 			},
 		},
@@ -2685,16 +2685,133 @@ var tdInstructions = []Instruction{
 
 // The operand lists, which variants share.
 
-var tdOperands_03b76e = []catalog.Operand{
+var tdOperandsAddrData0Offset_8d0c54 = []catalog.Operand{
+	{Name: "addr", Class: "VGPROp_32"},
+	{Name: "data0", Class: "VGPROp_32"},
+	{Name: "offset", Class: "DSOffset"},
+}
+var tdOperandsImmSimm16_c2b661 = []catalog.Operand{{Name: "imm", Class: "i32imm"}, {Name: "simm16", Class: "hwreg"}}
+var tdOperandsSdstSbaseOffsetCpol_03b76e = []catalog.Operand{
 	{Name: "sdst", Class: "SReg_128", Result: true},
 	{Name: "sbase", Class: "SReg_64"},
 	{Name: "offset", Class: "SMEMOffset"},
 	{Name: "cpol", Class: "CPol"},
 }
-var tdOperands_046948 = []catalog.Operand{{Name: "src0", Class: "VSrc_b32"}, {Name: "src1", Class: "VGPROp_32"}}
-var tdOperands_05a44c = []catalog.Operand{{Name: "simm16", Class: "Endpgm"}}
-var tdOperands_145fb9 = []catalog.Operand{{Name: "vdst", Class: "SReg_32_XM0", Result: true}, {Name: "src0", Class: "VRegOrLdsSrc_32"}}
-var tdOperands_17fffe = []catalog.Operand{
+var tdOperandsSdstSbaseOffsetCpol_400555 = []catalog.Operand{
+	{Name: "sdst", Class: "SReg_32_XM0_XEXEC", Result: true},
+	{Name: "sbase", Class: "SReg_64"},
+	{Name: "offset", Class: "SMEMOffset"},
+	{Name: "cpol", Class: "CPol"},
+}
+var tdOperandsSdstSbaseOffsetCpol_6b568f = []catalog.Operand{
+	{Name: "sdst", Class: "SReg_64_XEXEC", Result: true},
+	{Name: "sbase", Class: "SReg_64"},
+	{Name: "offset", Class: "SMEMOffset"},
+	{Name: "cpol", Class: "CPol"},
+}
+var tdOperandsSdstSrc0Src1_3e5f8e = []catalog.Operand{
+	{Name: "sdst", Class: "SReg_32", Result: true},
+	{Name: "src0", Class: "SSrc_b32"},
+	{Name: "src1", Class: "SSrc_b32"},
+}
+var tdOperandsSdstSrc0_c38cd4 = []catalog.Operand{{Name: "sdst", Class: "SReg_32", Result: true}, {Name: "src0", Class: "SSrc_b32"}}
+var tdOperandsSdstSrc0_ef53f7 = []catalog.Operand{{Name: "sdst", Class: "SReg_64", Result: true}, {Name: "src0", Class: "SSrc_b64"}}
+var tdOperandsSimm16_05a44c = []catalog.Operand{{Name: "simm16", Class: "Endpgm"}}
+var tdOperandsSimm16_3dbdbf = []catalog.Operand{{Name: "simm16", Class: "SDelayALU"}}
+var tdOperandsSimm16_67cc50 = []catalog.Operand{{Name: "simm16", Class: "DepCtr"}}
+var tdOperandsSimm16_a35493 = []catalog.Operand{{Name: "simm16", Class: "i16imm"}}
+var tdOperandsSimm16_b5cdbf = []catalog.Operand{{Name: "simm16", Class: "s16imm"}}
+var tdOperandsSimm16_f3b6db = []catalog.Operand{{Name: "simm16", Class: "SOPPBrTarget"}}
+var tdOperandsSimm16_fcca59 = []catalog.Operand{{Name: "simm16", Class: "SWaitCnt"}}
+var tdOperandsSrc0Src1_046948 = []catalog.Operand{{Name: "src0", Class: "VSrc_b32"}, {Name: "src1", Class: "VGPROp_32"}}
+var tdOperandsSrc0Src1_32580c = []catalog.Operand{{Name: "src0", Class: "SSrc_b32"}, {Name: "src1", Class: "SSrc_b32"}}
+var tdOperandsSrc0_9b4a8a = []catalog.Operand{{Name: "src0", Class: "SReg_64"}}
+var tdOperandsSrc0_b2288d = []catalog.Operand{{Name: "src0", Class: "SplitBarrier"}}
+var tdOperandsVaddrSaddrVdataOffsetCpol_97acfa = []catalog.Operand{
+	{Name: "vaddr", Class: "VGPROp_32"},
+	{Name: "saddr", Class: "SReg_64_XEXEC_XNULL"},
+	{Name: "vdata", Class: "VGPROp_32"},
+	{Name: "offset", Class: "flat_offset"},
+	{Name: "cpol", Class: "CPol"},
+}
+var tdOperandsVaddrVdataOffsetCpol_c52d89 = []catalog.Operand{
+	{Name: "vaddr", Class: "VGPROp_64"},
+	{Name: "vdata", Class: "VGPROp_32"},
+	{Name: "offset", Class: "flat_offset"},
+	{Name: "cpol", Class: "CPol"},
+}
+var tdOperandsVdstAddrOffset_ec1b35 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPROp_32", Result: true},
+	{Name: "addr", Class: "VGPROp_32"},
+	{Name: "offset", Class: "DSOffset"},
+}
+var tdOperandsVdstOldSrc0ModifiersSrc0Src1Modifiers_68e929 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "old", Class: "VGPR_32"},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VGPROp_32"},
+	{Name: "src1_modifiers", Class: "FPInputMods"},
+	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperandsVdstOldSrc0Src1_b4edc9 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "old", Class: "VGPR_32"},
+	{Name: "src0", Class: "VGPROp_32"},
+	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperandsVdstOldSrc0_21cdb1 = []catalog.Operand{
+	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
+	{Name: "old", Class: "VReg_64_AlignTarget"},
+	{Name: "src0", Class: "VGPROp_64"},
+}
+var tdOperandsVdstOldSrc0_fee2e9 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "old", Class: "VGPR_32"},
+	{Name: "src0", Class: "VGPROp_32"},
+}
+var tdOperandsVdstSrc0ModifiersSrc0ClampOmod_73ecda = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+}
+var tdOperandsVdstSrc0ModifiersSrc0ClampOmod_8bd66f = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f32"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperandsVdstSrc0ModifiersSrc0ClampOmod_c6d64e = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrcT_f16"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperandsVdstSrc0ModifiersSrc0ClampOmod_cb590b = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_f32"},
+	{Name: "clamp", Class: "Clamp0"},
+	{Name: "omod", Class: "omod0"},
+}
+var tdOperandsVdstSrc0ModifiersSrc0OpSel_57a678 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "IntInputMods"},
+	{Name: "src0", Class: "VSrcT_b16"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperandsVdstSrc0ModifiersSrc0OpSel_9d6402 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrcT_bf16"},
+	{Name: "op_sel", Class: "op_sel0"},
+}
+var tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_17fffe = []catalog.Operand{
 	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrc_f64"},
@@ -2703,12 +2820,7 @@ var tdOperands_17fffe = []catalog.Operand{
 	{Name: "clamp", Class: "Clamp0"},
 	{Name: "omod", Class: "omod0"},
 }
-var tdOperands_1ca049 = []catalog.Operand{
-	{Name: "vdst", Class: "SReg_1", Result: true},
-	{Name: "src0", Class: "VSrc_b32"},
-	{Name: "src1", Class: "VSrc_b32"},
-}
-var tdOperands_1ea29b = []catalog.Operand{
+var tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_1ea29b = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrc_v2f16"},
@@ -2722,47 +2834,7 @@ var tdOperands_1ea29b = []catalog.Operand{
 	{Name: "neg_lo", Class: "neg_lo0"},
 	{Name: "neg_hi", Class: "neg_hi0"},
 }
-var tdOperands_1f7b50 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0", Class: "VSrc_b32"},
-	{Name: "src1", Class: "VSrc_b32"},
-	{Name: "clamp", Class: "Clamp0"},
-}
-var tdOperands_218e9b = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0", Class: "VSrc_b32"},
-	{Name: "src1", Class: "VGPROp_32"},
-}
-var tdOperands_21cdb1 = []catalog.Operand{
-	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
-	{Name: "old", Class: "VReg_64_AlignTarget"},
-	{Name: "src0", Class: "VGPROp_64"},
-}
-var tdOperands_23f00e = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrcT_f16_Lo128"}}
-var tdOperands_27455d = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_b32"}}
-var tdOperands_32580c = []catalog.Operand{{Name: "src0", Class: "SSrc_b32"}, {Name: "src1", Class: "SSrc_b32"}}
-var tdOperands_3ce370 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_bf16"},
-}
-var tdOperands_3dbdbf = []catalog.Operand{{Name: "simm16", Class: "SDelayALU"}}
-var tdOperands_3e5f8e = []catalog.Operand{
-	{Name: "sdst", Class: "SReg_32", Result: true},
-	{Name: "src0", Class: "SSrc_b32"},
-	{Name: "src1", Class: "SSrc_b32"},
-}
-var tdOperands_400555 = []catalog.Operand{
-	{Name: "sdst", Class: "SReg_32_XM0_XEXEC", Result: true},
-	{Name: "sbase", Class: "SReg_64"},
-	{Name: "offset", Class: "SMEMOffset"},
-	{Name: "cpol", Class: "CPol"},
-}
-var tdOperands_420954 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32_Lo128", Result: true},
-	{Name: "src0", Class: "VSrcFake16_bf16_Lo128"},
-}
-var tdOperands_51b0b2 = []catalog.Operand{
+var tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_51b0b2 = []catalog.Operand{
 	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
 	{Name: "src0_modifiers", Class: "IntInputMods"},
 	{Name: "src0", Class: "VSrcT_b16"},
@@ -2770,7 +2842,7 @@ var tdOperands_51b0b2 = []catalog.Operand{
 	{Name: "src1", Class: "VSrc_b32"},
 	{Name: "op_sel", Class: "op_sel0"},
 }
-var tdOperands_541a30 = []catalog.Operand{
+var tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_541a30 = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "IntInputMods"},
 	{Name: "src0", Class: "VSrc_b16"},
@@ -2778,29 +2850,7 @@ var tdOperands_541a30 = []catalog.Operand{
 	{Name: "src1", Class: "VSrc_b32"},
 	{Name: "op_sel", Class: "op_sel0"},
 }
-var tdOperands_57a678 = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-	{Name: "src0_modifiers", Class: "IntInputMods"},
-	{Name: "src0", Class: "VSrcT_b16"},
-	{Name: "op_sel", Class: "op_sel0"},
-}
-var tdOperands_57afeb = []catalog.Operand{
-	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
-	{Name: "src0", Class: "VSrc_b64"},
-}
-var tdOperands_5c1a05 = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
-	{Name: "src0", Class: "VSrcT_b16_Lo128"},
-}
-var tdOperands_5d4b22 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPROp_32", Result: true},
-	{Name: "vaddr", Class: "VGPROp_32"},
-	{Name: "saddr", Class: "SReg_64_XEXEC_XNULL"},
-	{Name: "vdata", Class: "VGPROp_32"},
-	{Name: "offset", Class: "flat_offset"},
-	{Name: "cpol", Class: "CPol"},
-}
-var tdOperands_644b21 = []catalog.Operand{
+var tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_644b21 = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrc_f16"},
@@ -2812,14 +2862,7 @@ var tdOperands_644b21 = []catalog.Operand{
 	{Name: "omod", Class: "omod0"},
 	{Name: "op_sel", Class: "op_sel0"},
 }
-var tdOperands_645025 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPROp_32", Result: true},
-	{Name: "vaddr", Class: "VGPROp_64"},
-	{Name: "vdata", Class: "VGPROp_32"},
-	{Name: "offset", Class: "flat_offset"},
-	{Name: "cpol", Class: "CPol"},
-}
-var tdOperands_6529de = []catalog.Operand{
+var tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_6529de = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrc_v2bf16"},
@@ -2831,26 +2874,7 @@ var tdOperands_6529de = []catalog.Operand{
 	{Name: "neg_lo", Class: "neg_lo0"},
 	{Name: "neg_hi", Class: "neg_hi0"},
 }
-var tdOperands_678173 = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
-	{Name: "src0", Class: "VSrc_f32"},
-}
-var tdOperands_67cc50 = []catalog.Operand{{Name: "simm16", Class: "DepCtr"}}
-var tdOperands_68e929 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "old", Class: "VGPR_32"},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VGPROp_32"},
-	{Name: "src1_modifiers", Class: "FPInputMods"},
-	{Name: "src1", Class: "VGPROp_32"},
-}
-var tdOperands_6b568f = []catalog.Operand{
-	{Name: "sdst", Class: "SReg_64_XEXEC", Result: true},
-	{Name: "sbase", Class: "SReg_64"},
-	{Name: "offset", Class: "SMEMOffset"},
-	{Name: "cpol", Class: "CPol"},
-}
-var tdOperands_729944 = []catalog.Operand{
+var tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_729944 = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrc_b32"},
@@ -2858,14 +2882,7 @@ var tdOperands_729944 = []catalog.Operand{
 	{Name: "src1", Class: "VSrc_b32"},
 	{Name: "src2", Class: "SReg_1"},
 }
-var tdOperands_73ecda = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_f16"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "omod", Class: "omod0"},
-}
-var tdOperands_77c8e6 = []catalog.Operand{
+var tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_77c8e6 = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrc_f32"},
@@ -2874,38 +2891,7 @@ var tdOperands_77c8e6 = []catalog.Operand{
 	{Name: "clamp", Class: "Clamp0"},
 	{Name: "omod", Class: "omod0"},
 }
-var tdOperands_897c6c = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0", Class: "VSrcFake16_f16_Lo128"},
-}
-var tdOperands_8bd66f = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_f32"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "omod", Class: "omod0"},
-	{Name: "op_sel", Class: "op_sel0"},
-}
-var tdOperands_8d0c54 = []catalog.Operand{
-	{Name: "addr", Class: "VGPROp_32"},
-	{Name: "data0", Class: "VGPROp_32"},
-	{Name: "offset", Class: "DSOffset"},
-}
-var tdOperands_97acfa = []catalog.Operand{
-	{Name: "vaddr", Class: "VGPROp_32"},
-	{Name: "saddr", Class: "SReg_64_XEXEC_XNULL"},
-	{Name: "vdata", Class: "VGPROp_32"},
-	{Name: "offset", Class: "flat_offset"},
-	{Name: "cpol", Class: "CPol"},
-}
-var tdOperands_9b4a8a = []catalog.Operand{{Name: "src0", Class: "SReg_64"}}
-var tdOperands_9d6402 = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrcT_bf16"},
-	{Name: "op_sel", Class: "op_sel0"},
-}
-var tdOperands_9ee06c = []catalog.Operand{
+var tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_9ee06c = []catalog.Operand{
 	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrcT_f16"},
@@ -2915,15 +2901,7 @@ var tdOperands_9ee06c = []catalog.Operand{
 	{Name: "omod", Class: "omod0"},
 	{Name: "op_sel", Class: "op_sel0"},
 }
-var tdOperands_a35493 = []catalog.Operand{{Name: "simm16", Class: "i16imm"}}
-var tdOperands_a450a5 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_f16"}}
-var tdOperands_a8a8aa = []catalog.Operand{{Name: "vdst", Class: "VGPR_32_Lo128", Result: true}, {Name: "src0", Class: "VSrc_f32"}}
-var tdOperands_a9104c = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
-	{Name: "src0", Class: "VSrcT_f16_Lo128"},
-	{Name: "src1", Class: "VGPROp_16_Lo128"},
-}
-var tdOperands_ae45cb = []catalog.Operand{
+var tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_ae45cb = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrc_f16"},
@@ -2932,59 +2910,7 @@ var tdOperands_ae45cb = []catalog.Operand{
 	{Name: "clamp", Class: "Clamp0"},
 	{Name: "omod", Class: "omod0"},
 }
-var tdOperands_afcadb = []catalog.Operand{
-	{Name: "vdst", Class: "SReg_32_XM0", Result: true},
-	{Name: "src0", Class: "VRegOrLdsSrc_32"},
-	{Name: "src1", Class: "SCSrc_b32"},
-}
-var tdOperands_b0aec5 = []catalog.Operand{
-	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
-	{Name: "src0", Class: "VSrcT_bf16_Lo128"},
-}
-var tdOperands_b2288d = []catalog.Operand{{Name: "src0", Class: "SplitBarrier"}}
-var tdOperands_b42b47 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPROp_32", Result: true},
-	{Name: "vaddr", Class: "VGPROp_32"},
-	{Name: "saddr", Class: "SReg_64_XEXEC_XNULL"},
-	{Name: "offset", Class: "flat_offset"},
-	{Name: "cpol", Class: "CPol"},
-}
-var tdOperands_b4edc9 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "old", Class: "VGPR_32"},
-	{Name: "src0", Class: "VGPROp_32"},
-	{Name: "src1", Class: "VGPROp_32"},
-}
-var tdOperands_b5cdbf = []catalog.Operand{{Name: "simm16", Class: "s16imm"}}
-var tdOperands_b8b99f = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0", Class: "VSrc_f16"},
-	{Name: "src1", Class: "VGPROp_32"},
-}
-var tdOperands_c2b661 = []catalog.Operand{{Name: "imm", Class: "i32imm"}, {Name: "simm16", Class: "hwreg"}}
-var tdOperands_c38cd4 = []catalog.Operand{{Name: "sdst", Class: "SReg_32", Result: true}, {Name: "src0", Class: "SSrc_b32"}}
-var tdOperands_c52d89 = []catalog.Operand{
-	{Name: "vaddr", Class: "VGPROp_64"},
-	{Name: "vdata", Class: "VGPROp_32"},
-	{Name: "offset", Class: "flat_offset"},
-	{Name: "cpol", Class: "CPol"},
-}
-var tdOperands_c6d64e = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrcT_f16"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "omod", Class: "omod0"},
-	{Name: "op_sel", Class: "op_sel0"},
-}
-var tdOperands_cb590b = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0_modifiers", Class: "FPInputMods"},
-	{Name: "src0", Class: "VSrc_f32"},
-	{Name: "clamp", Class: "Clamp0"},
-	{Name: "omod", Class: "omod0"},
-}
-var tdOperands_ccc8b6 = []catalog.Operand{
+var tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_ccc8b6 = []catalog.Operand{
 	{Name: "vdst", Class: "VOPDstOperand_t16", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrcT_f16"},
@@ -2996,23 +2922,7 @@ var tdOperands_ccc8b6 = []catalog.Operand{
 	{Name: "omod", Class: "omod0"},
 	{Name: "op_sel", Class: "op_sel0"},
 }
-var tdOperands_ccf64f = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32_Lo128", Result: true},
-	{Name: "src0", Class: "VSrcFake16_f16_Lo128"},
-	{Name: "src1", Class: "VGPROp_32_Lo128"},
-}
-var tdOperands_d41a8c = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_f32"}}
-var tdOperands_d7ea26 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "src0", Class: "VSrc_b32"},
-	{Name: "src1", Class: "VSrc_b32"},
-}
-var tdOperands_da1be9 = []catalog.Operand{
-	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
-	{Name: "src0", Class: "VSrc_f64"},
-	{Name: "src1", Class: "VGPROp_64"},
-}
-var tdOperands_db69ee = []catalog.Operand{
+var tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_db69ee = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrc_v2f16"},
@@ -3024,7 +2934,7 @@ var tdOperands_db69ee = []catalog.Operand{
 	{Name: "neg_lo", Class: "neg_lo0"},
 	{Name: "neg_hi", Class: "neg_hi0"},
 }
-var tdOperands_eb6409 = []catalog.Operand{
+var tdOperandsVdstSrc0ModifiersSrc0Src1ModifiersSrc1_eb6409 = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0_modifiers", Class: "FPInputMods"},
 	{Name: "src0", Class: "VSrc_f32"},
@@ -3035,53 +2945,143 @@ var tdOperands_eb6409 = []catalog.Operand{
 	{Name: "clamp", Class: "Clamp0"},
 	{Name: "omod", Class: "omod0"},
 }
-var tdOperands_ec1b35 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPROp_32", Result: true},
-	{Name: "addr", Class: "VGPROp_32"},
-	{Name: "offset", Class: "DSOffset"},
+var tdOperandsVdstSrc0ModifiersSrc0_3ce370 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0_modifiers", Class: "FPInputMods"},
+	{Name: "src0", Class: "VSrc_bf16"},
 }
-var tdOperands_ef53f7 = []catalog.Operand{{Name: "sdst", Class: "SReg_64", Result: true}, {Name: "src0", Class: "SSrc_b64"}}
-var tdOperands_f3b6db = []catalog.Operand{{Name: "simm16", Class: "SOPPBrTarget"}}
-var tdOperands_f58bde = []catalog.Operand{
+var tdOperandsVdstSrc0Src1Clamp_1f7b50 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrc_b32"},
+	{Name: "src1", Class: "VSrc_b32"},
+	{Name: "clamp", Class: "Clamp0"},
+}
+var tdOperandsVdstSrc0Src1_1ca049 = []catalog.Operand{
+	{Name: "vdst", Class: "SReg_1", Result: true},
+	{Name: "src0", Class: "VSrc_b32"},
+	{Name: "src1", Class: "VSrc_b32"},
+}
+var tdOperandsVdstSrc0Src1_218e9b = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrc_b32"},
+	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperandsVdstSrc0Src1_a9104c = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
+	{Name: "src0", Class: "VSrcT_f16_Lo128"},
+	{Name: "src1", Class: "VGPROp_16_Lo128"},
+}
+var tdOperandsVdstSrc0Src1_afcadb = []catalog.Operand{
+	{Name: "vdst", Class: "SReg_32_XM0", Result: true},
+	{Name: "src0", Class: "VRegOrLdsSrc_32"},
+	{Name: "src1", Class: "SCSrc_b32"},
+}
+var tdOperandsVdstSrc0Src1_b8b99f = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrc_f16"},
+	{Name: "src1", Class: "VGPROp_32"},
+}
+var tdOperandsVdstSrc0Src1_ccf64f = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32_Lo128", Result: true},
+	{Name: "src0", Class: "VSrcFake16_f16_Lo128"},
+	{Name: "src1", Class: "VGPROp_32_Lo128"},
+}
+var tdOperandsVdstSrc0Src1_d7ea26 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrc_b32"},
+	{Name: "src1", Class: "VSrc_b32"},
+}
+var tdOperandsVdstSrc0Src1_da1be9 = []catalog.Operand{
+	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
+	{Name: "src0", Class: "VSrc_f64"},
+	{Name: "src1", Class: "VGPROp_64"},
+}
+var tdOperandsVdstSrc0Src1_f58bde = []catalog.Operand{
 	{Name: "vdst", Class: "VGPR_32", Result: true},
 	{Name: "src0", Class: "VSrc_f32"},
 	{Name: "src1", Class: "VGPROp_32"},
 }
-var tdOperands_f9a467 = []catalog.Operand{
+var tdOperandsVdstSrc0_145fb9 = []catalog.Operand{{Name: "vdst", Class: "SReg_32_XM0", Result: true}, {Name: "src0", Class: "VRegOrLdsSrc_32"}}
+var tdOperandsVdstSrc0_23f00e = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrcT_f16_Lo128"}}
+var tdOperandsVdstSrc0_27455d = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_b32"}}
+var tdOperandsVdstSrc0_420954 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32_Lo128", Result: true},
+	{Name: "src0", Class: "VSrcFake16_bf16_Lo128"},
+}
+var tdOperandsVdstSrc0_57afeb = []catalog.Operand{
+	{Name: "vdst", Class: "VReg_64_AlignTarget", Result: true},
+	{Name: "src0", Class: "VSrc_b64"},
+}
+var tdOperandsVdstSrc0_5c1a05 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
+	{Name: "src0", Class: "VSrcT_b16_Lo128"},
+}
+var tdOperandsVdstSrc0_678173 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
+	{Name: "src0", Class: "VSrc_f32"},
+}
+var tdOperandsVdstSrc0_897c6c = []catalog.Operand{
+	{Name: "vdst", Class: "VGPR_32", Result: true},
+	{Name: "src0", Class: "VSrcFake16_f16_Lo128"},
+}
+var tdOperandsVdstSrc0_a450a5 = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_f16"}}
+var tdOperandsVdstSrc0_a8a8aa = []catalog.Operand{{Name: "vdst", Class: "VGPR_32_Lo128", Result: true}, {Name: "src0", Class: "VSrc_f32"}}
+var tdOperandsVdstSrc0_b0aec5 = []catalog.Operand{
+	{Name: "vdst", Class: "VOPDstOperand_t16Lo128", Result: true},
+	{Name: "src0", Class: "VSrcT_bf16_Lo128"},
+}
+var tdOperandsVdstSrc0_d41a8c = []catalog.Operand{{Name: "vdst", Class: "VGPR_32", Result: true}, {Name: "src0", Class: "VSrc_f32"}}
+var tdOperandsVdstVaddrOffsetCpol_f9a467 = []catalog.Operand{
 	{Name: "vdst", Class: "VGPROp_32", Result: true},
 	{Name: "vaddr", Class: "VGPROp_64"},
 	{Name: "offset", Class: "flat_offset"},
 	{Name: "cpol", Class: "CPol"},
 }
-var tdOperands_fcca59 = []catalog.Operand{{Name: "simm16", Class: "SWaitCnt"}}
-var tdOperands_fee2e9 = []catalog.Operand{
-	{Name: "vdst", Class: "VGPR_32", Result: true},
-	{Name: "old", Class: "VGPR_32"},
-	{Name: "src0", Class: "VGPROp_32"},
+var tdOperandsVdstVaddrSaddrOffsetCpol_b42b47 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPROp_32", Result: true},
+	{Name: "vaddr", Class: "VGPROp_32"},
+	{Name: "saddr", Class: "SReg_64_XEXEC_XNULL"},
+	{Name: "offset", Class: "flat_offset"},
+	{Name: "cpol", Class: "CPol"},
+}
+var tdOperandsVdstVaddrSaddrVdataOffset_5d4b22 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPROp_32", Result: true},
+	{Name: "vaddr", Class: "VGPROp_32"},
+	{Name: "saddr", Class: "SReg_64_XEXEC_XNULL"},
+	{Name: "vdata", Class: "VGPROp_32"},
+	{Name: "offset", Class: "flat_offset"},
+	{Name: "cpol", Class: "CPol"},
+}
+var tdOperandsVdstVaddrVdataOffsetCpol_645025 = []catalog.Operand{
+	{Name: "vdst", Class: "VGPROp_32", Result: true},
+	{Name: "vaddr", Class: "VGPROp_64"},
+	{Name: "vdata", Class: "VGPROp_32"},
+	{Name: "offset", Class: "flat_offset"},
+	{Name: "cpol", Class: "CPol"},
 }
 
 // The lists of predicates, which variants and encodings share.
 
-var tdIfHasBF16PackedInsts_d30a3f = []string{"HasBF16PackedInsts"}
-var tdIfHasBF16TransInstsUseFakeTrue16Insts_2529ea = []string{"HasBF16TransInsts", "UseFakeTrue16Insts"}
-var tdIfHasBF16TransInstsUseRealTrue16Insts_e8a9d7 = []string{"HasBF16TransInsts", "UseRealTrue16Insts"}
-var tdIfHasExclusiveScanInstsUseFakeTrue16Insts_832d4b = []string{"HasExclusiveScanInsts", "UseFakeTrue16Insts"}
-var tdIfHasExclusiveScanInstsUseRealTrue16Insts_307ee9 = []string{"HasExclusiveScanInsts", "UseRealTrue16Insts"}
-var tdIfHasExclusiveScanInsts_a04127 = []string{"HasExclusiveScanInsts"}
-var tdIfHasMin3Max3PKF16_5f5b5a = []string{"HasMin3Max3PKF16"}
-var tdIfHasMovB64HasDPALUDPP_220813 = []string{"HasMovB64", "HasDPALU_DPP"}
-var tdIfHasMovB64_b12b5d = []string{"HasMovB64"}
-var tdIfIsGFX10Only_593c40 = []string{"isGFX10Only"}
-var tdIfIsGFX11Only_0aa5c1 = []string{"isGFX11Only"}
-var tdIfIsGFX125xOnly_7481ed = []string{"isGFX125xOnly"}
-var tdIfIsGFX12Not12_50_112bac = []string{"isGFX12Not12_50"}
-var tdIfIsGFX13Only_f1cb8f = []string{"isGFX13Only"}
-var tdIfIsGFX6GFX7_0ebbd3 = []string{"isGFX6GFX7"}
-var tdIfIsGFX8GFX9_72178c = []string{"isGFX8GFX9"}
-var tdIfIsGFX9PlusNotHasTrue16BitInsts_b2baa2 = []string{"isGFX9Plus", "NotHasTrue16BitInsts"}
-var tdIfIsGFX9PlusUseFakeTrue16Insts_b095bc = []string{"isGFX9Plus", "UseFakeTrue16Insts"}
-var tdIfIsGFX9PlusUseRealTrue16Insts_a2f3c9 = []string{"isGFX9Plus", "UseRealTrue16Insts"}
-var tdIfIsGFX9Plus_a92bc9 = []string{"isGFX9Plus"}
-var tdIfNotHasTrue16BitInsts_4a8481 = []string{"NotHasTrue16BitInsts"}
-var tdIfUseFakeTrue16Insts_d40224 = []string{"UseFakeTrue16Insts"}
-var tdIfUseRealTrue16Insts_d0d04a = []string{"UseRealTrue16Insts"}
+var tdIfHasBF16PackedInsts = []string{"HasBF16PackedInsts"}
+var tdIfHasBF16TransInstsUseFakeTrue16Insts = []string{"HasBF16TransInsts", "UseFakeTrue16Insts"}
+var tdIfHasBF16TransInstsUseRealTrue16Insts = []string{"HasBF16TransInsts", "UseRealTrue16Insts"}
+var tdIfHasExclusiveScanInsts = []string{"HasExclusiveScanInsts"}
+var tdIfHasExclusiveScanInstsUseFakeTrue16Insts = []string{"HasExclusiveScanInsts", "UseFakeTrue16Insts"}
+var tdIfHasExclusiveScanInstsUseRealTrue16Insts = []string{"HasExclusiveScanInsts", "UseRealTrue16Insts"}
+var tdIfHasMin3Max3PKF16 = []string{"HasMin3Max3PKF16"}
+var tdIfHasMovB64 = []string{"HasMovB64"}
+var tdIfHasMovB64HasDPALUDPP = []string{"HasMovB64", "HasDPALU_DPP"}
+var tdIfIsGFX10Only = []string{"isGFX10Only"}
+var tdIfIsGFX11Only = []string{"isGFX11Only"}
+var tdIfIsGFX125xOnly = []string{"isGFX125xOnly"}
+var tdIfIsGFX12Not1250 = []string{"isGFX12Not12_50"}
+var tdIfIsGFX13Only = []string{"isGFX13Only"}
+var tdIfIsGFX6GFX7 = []string{"isGFX6GFX7"}
+var tdIfIsGFX8GFX9 = []string{"isGFX8GFX9"}
+var tdIfIsGFX9Plus = []string{"isGFX9Plus"}
+var tdIfIsGFX9PlusNotHasTrue16BitInsts = []string{"isGFX9Plus", "NotHasTrue16BitInsts"}
+var tdIfIsGFX9PlusUseFakeTrue16Insts = []string{"isGFX9Plus", "UseFakeTrue16Insts"}
+var tdIfIsGFX9PlusUseRealTrue16Insts = []string{"isGFX9Plus", "UseRealTrue16Insts"}
+var tdIfNotHasTrue16BitInsts = []string{"NotHasTrue16BitInsts"}
+var tdIfUseFakeTrue16Insts = []string{"UseFakeTrue16Insts"}
+var tdIfUseRealTrue16Insts = []string{"UseRealTrue16Insts"}

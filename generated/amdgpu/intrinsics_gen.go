@@ -269,7 +269,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.and.b32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_09f727,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanAndB32},
 		},
@@ -281,7 +281,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.max.i16",
 			Results:    []catalog.IRValue{{Type: &tdIRI16}},
 			Params:     []catalog.IRValue{{Type: &tdIRI16}, {Type: &tdIRI32}},
-			Properties: tdProperties_09f727,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMaxI16},
 		},
@@ -293,7 +293,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.max.i32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_09f727,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMaxI32},
 		},
@@ -305,7 +305,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.max.u16",
 			Results:    []catalog.IRValue{{Type: &tdIRI16}},
 			Params:     []catalog.IRValue{{Type: &tdIRI16}, {Type: &tdIRI32}},
-			Properties: tdProperties_09f727,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMaxU16},
 		},
@@ -317,7 +317,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.max.u32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_09f727,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMaxU32},
 		},
@@ -329,7 +329,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.min.i16",
 			Results:    []catalog.IRValue{{Type: &tdIRI16}},
 			Params:     []catalog.IRValue{{Type: &tdIRI16}, {Type: &tdIRI32}},
-			Properties: tdProperties_09f727,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMinI16},
 		},
@@ -341,7 +341,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.min.i32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_09f727,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMinI32},
 		},
@@ -353,7 +353,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.min.u16",
 			Results:    []catalog.IRValue{{Type: &tdIRI16}},
 			Params:     []catalog.IRValue{{Type: &tdIRI16}, {Type: &tdIRI32}},
-			Properties: tdProperties_09f727,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMinU16},
 		},
@@ -365,7 +365,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.min.u32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_09f727,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanMinU32},
 		},
@@ -377,7 +377,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.or.b32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_09f727,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanOrB32},
 		},
@@ -388,8 +388,8 @@ var tdIntrinsics = [...]Intrinsic{
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.sum.i32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
-			Params:     tdValues_24439c,
-			Properties: tdProperties_09f727,
+			Params:     tdValuesI32I32I1_24439c,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanSumI32},
 		},
@@ -400,8 +400,8 @@ var tdIntrinsics = [...]Intrinsic{
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.sum.u32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
-			Params:     tdValues_24439c,
-			Properties: tdProperties_09f727,
+			Params:     tdValuesI32I32I1_24439c,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanSumU32},
 		},
@@ -413,7 +413,7 @@ var tdIntrinsics = [...]Intrinsic{
 			Name:       "llvm.amdgcn.exclusive.scan.xor.b32",
 			Results:    []catalog.IRValue{{Type: &tdIRI32}},
 			Params:     []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}},
-			Properties: tdProperties_09f727,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn,
 			Features:   "exclusive-scan-insts",
 			Ops:        []isa.Op{OpVExclusiveScanXorB32},
 		},
@@ -424,8 +424,8 @@ var tdIntrinsics = [...]Intrinsic{
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.amdgcn.mov.dpp",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Anyint_f3a080}},
-			Params:     tdValues_7e2eb9,
-			Properties: tdProperties_86f55b,
+			Params:     tdValuesT0I32I32I32I1_7e2eb9,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemWillReturn,
 			Ops:        []isa.Op{OpVMovB32},
 		},
 		ID:       IntrinsicAmdgcnMovDpp,
@@ -435,8 +435,8 @@ var tdIntrinsics = [...]Intrinsic{
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.amdgcn.readfirstlane",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Any_3f9384}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_681790,
+			Params:     []catalog.IRValue{{Type: &tdIRT0}},
+			Properties: tdPropertiesConvergentNoCallbackNoCreateUndefOrPoisonNoFreeNoMemWillReturn,
 			Ops:        []isa.Op{OpVReadfirstlaneB32},
 		},
 		ID:       IntrinsicAmdgcnReadfirstlane,
@@ -446,8 +446,8 @@ var tdIntrinsics = [...]Intrinsic{
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.amdgcn.update.dpp",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Any_3f9384}},
-			Params:     tdValues_4c9f45,
-			Properties: tdProperties_86f55b,
+			Params:     tdValuesT0T0I32I32I32_4c9f45,
+			Properties: tdPropertiesConvergentNoCallbackNoFreeNoMemWillReturn,
 			Ops:        []isa.Op{OpVMovB32, OpVMovB64},
 		},
 		ID:       IntrinsicAmdgcnUpdateDpp,
@@ -457,8 +457,8 @@ var tdIntrinsics = [...]Intrinsic{
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.bitreverse",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Anyint_f3a080}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_155901,
+			Params:     []catalog.IRValue{{Type: &tdIRT0}},
+			Properties: tdPropertiesNoCallbackNoCreateUndefOrPoisonNoFreeNoMemNoSyncSpeculatableWill_155901,
 			Ops:        []isa.Op{OpSBrevB32, OpSBrevB64, OpVBfrevB32},
 		},
 		ID:       IntrinsicBitreverse,
@@ -468,8 +468,8 @@ var tdIntrinsics = [...]Intrinsic{
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.fabs",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_155901,
+			Params:     []catalog.IRValue{{Type: &tdIRT0}},
+			Properties: tdPropertiesNoCallbackNoCreateUndefOrPoisonNoFreeNoMemNoSyncSpeculatableWill_155901,
 		},
 		ID: IntrinsicFabs,
 	},
@@ -477,8 +477,8 @@ var tdIntrinsics = [...]Intrinsic{
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.maximumnum",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}, {Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_8f2422,
+			Params:     []catalog.IRValue{{Type: &tdIRT0}, {Type: &tdIRT0}},
+			Properties: tdPropertiesCommutativeNoCallbackNoCreateUndefOrPoisonNoFreeNoMemNoSyncSpecu_8f2422,
 			Ops:        []isa.Op{OpVMax3F16, OpVMax3F32},
 		},
 		ID: IntrinsicMaximumnum,
@@ -487,8 +487,8 @@ var tdIntrinsics = [...]Intrinsic{
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.maxnum",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}, {Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_8f2422,
+			Params:     []catalog.IRValue{{Type: &tdIRT0}, {Type: &tdIRT0}},
+			Properties: tdPropertiesCommutativeNoCallbackNoCreateUndefOrPoisonNoFreeNoMemNoSyncSpecu_8f2422,
 			Ops:        []isa.Op{OpVMaxF16, OpVMaxF32, OpVMaxF64, OpVMaxNumF64, OpVPkMaxF16, OpVPkMaxNumBf16},
 		},
 		ID: IntrinsicMaxnum,
@@ -497,8 +497,8 @@ var tdIntrinsics = [...]Intrinsic{
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.minimumnum",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}, {Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_8f2422,
+			Params:     []catalog.IRValue{{Type: &tdIRT0}, {Type: &tdIRT0}},
+			Properties: tdPropertiesCommutativeNoCallbackNoCreateUndefOrPoisonNoFreeNoMemNoSyncSpecu_8f2422,
 		},
 		ID: IntrinsicMinimumnum,
 	},
@@ -506,8 +506,8 @@ var tdIntrinsics = [...]Intrinsic{
 		Intrinsic: catalog.Intrinsic{
 			Name:       "llvm.minnum",
 			Results:    []catalog.IRValue{{Type: &tdIRT0Anyfloat_708c17}},
-			Params:     []catalog.IRValue{{Type: &tdIRT0_c9c2be}, {Type: &tdIRT0_c9c2be}},
-			Properties: tdProperties_8f2422,
+			Params:     []catalog.IRValue{{Type: &tdIRT0}, {Type: &tdIRT0}},
+			Properties: tdPropertiesCommutativeNoCallbackNoCreateUndefOrPoisonNoFreeNoMemNoSyncSpecu_8f2422,
 			Ops:        []isa.Op{OpVMinF16, OpVMinF32},
 		},
 		ID: IntrinsicMinnum,
@@ -519,24 +519,24 @@ var tdIntrinsics = [...]Intrinsic{
 var tdIRI1 = catalog.IRType{Kind: catalog.IRInt, Name: "i1", Bits: 1}
 var tdIRI16 = catalog.IRType{Kind: catalog.IRInt, Name: "i16", Bits: 16}
 var tdIRI32 = catalog.IRType{Kind: catalog.IRInt, Name: "i32", Bits: 32}
+var tdIRT0 = catalog.IRType{Kind: catalog.IRMatch}
 var tdIRT0Any_3f9384 = catalog.IRType{Kind: catalog.IRAny, Name: "any"}
 var tdIRT0Anyfloat_708c17 = catalog.IRType{Kind: catalog.IRAny, Name: "anyfloat"}
 var tdIRT0Anyint_f3a080 = catalog.IRType{Kind: catalog.IRAny, Name: "anyint"}
-var tdIRT0_c9c2be = catalog.IRType{Kind: catalog.IRMatch}
 
 // The longer lists of parameters, which intrinsics share.
 
-var tdValues_24439c = []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}, {Type: &tdIRI1, ImmArg: true}}
-var tdValues_4c9f45 = []catalog.IRValue{
-	{Type: &tdIRT0_c9c2be},
-	{Type: &tdIRT0_c9c2be},
+var tdValuesI32I32I1_24439c = []catalog.IRValue{{Type: &tdIRI32}, {Type: &tdIRI32}, {Type: &tdIRI1, ImmArg: true}}
+var tdValuesT0I32I32I32I1_7e2eb9 = []catalog.IRValue{
+	{Type: &tdIRT0},
 	{Type: &tdIRI32, ImmArg: true},
 	{Type: &tdIRI32, ImmArg: true},
 	{Type: &tdIRI32, ImmArg: true},
 	{Type: &tdIRI1, ImmArg: true},
 }
-var tdValues_7e2eb9 = []catalog.IRValue{
-	{Type: &tdIRT0_c9c2be},
+var tdValuesT0T0I32I32I32_4c9f45 = []catalog.IRValue{
+	{Type: &tdIRT0},
+	{Type: &tdIRT0},
 	{Type: &tdIRI32, ImmArg: true},
 	{Type: &tdIRI32, ImmArg: true},
 	{Type: &tdIRI32, ImmArg: true},
@@ -545,15 +545,8 @@ var tdValues_7e2eb9 = []catalog.IRValue{
 
 // The lists of properties, which intrinsics share.
 
-var tdProperties_09f727 = catalog.Attributes{
-	{Kind: catalog.IntrConvergent},
-	{Kind: catalog.IntrNoCallback},
-	{Kind: catalog.IntrNoFree},
-	{Kind: catalog.IntrNoMem},
-	{Kind: catalog.IntrNoSync},
-	{Kind: catalog.IntrWillReturn},
-}
-var tdProperties_155901 = catalog.Attributes{
+var tdPropertiesCommutativeNoCallbackNoCreateUndefOrPoisonNoFreeNoMemNoSyncSpecu_8f2422 = catalog.Attributes{
+	{Kind: catalog.Commutative},
 	{Kind: catalog.IntrNoCallback},
 	{Kind: catalog.IntrNoCreateUndefOrPoison},
 	{Kind: catalog.IntrNoFree},
@@ -562,7 +555,7 @@ var tdProperties_155901 = catalog.Attributes{
 	{Kind: catalog.IntrSpeculatable},
 	{Kind: catalog.IntrWillReturn},
 }
-var tdProperties_681790 = catalog.Attributes{
+var tdPropertiesConvergentNoCallbackNoCreateUndefOrPoisonNoFreeNoMemWillReturn = catalog.Attributes{
 	{Kind: catalog.IntrConvergent},
 	{Kind: catalog.IntrNoCallback},
 	{Kind: catalog.IntrNoCreateUndefOrPoison},
@@ -570,15 +563,22 @@ var tdProperties_681790 = catalog.Attributes{
 	{Kind: catalog.IntrNoMem},
 	{Kind: catalog.IntrWillReturn},
 }
-var tdProperties_86f55b = catalog.Attributes{
+var tdPropertiesConvergentNoCallbackNoFreeNoMemNoSyncWillReturn = catalog.Attributes{
+	{Kind: catalog.IntrConvergent},
+	{Kind: catalog.IntrNoCallback},
+	{Kind: catalog.IntrNoFree},
+	{Kind: catalog.IntrNoMem},
+	{Kind: catalog.IntrNoSync},
+	{Kind: catalog.IntrWillReturn},
+}
+var tdPropertiesConvergentNoCallbackNoFreeNoMemWillReturn = catalog.Attributes{
 	{Kind: catalog.IntrConvergent},
 	{Kind: catalog.IntrNoCallback},
 	{Kind: catalog.IntrNoFree},
 	{Kind: catalog.IntrNoMem},
 	{Kind: catalog.IntrWillReturn},
 }
-var tdProperties_8f2422 = catalog.Attributes{
-	{Kind: catalog.Commutative},
+var tdPropertiesNoCallbackNoCreateUndefOrPoisonNoFreeNoMemNoSyncSpeculatableWill_155901 = catalog.Attributes{
 	{Kind: catalog.IntrNoCallback},
 	{Kind: catalog.IntrNoCreateUndefOrPoison},
 	{Kind: catalog.IntrNoFree},

@@ -6,9 +6,9 @@ package amdgpu
 import "github.com/tdgen/tdgen/gen/isa"
 
 var tdTableRegClasses = []isa.RegClass{
-	tdRegs_fede9f - 1: {Name: "SReg_1", SGPRs: true, TTMPs: true},
-	tdRegs_c164e3 - 1: {Name: "SReg_128", Dwords: 4, SGPRs: true, TTMPs: true, Specials: []string{"null"}},
-	tdRegs_db4e68 - 1: {
+	tdRegsSReg1 - 1:   {Name: "SReg_1", SGPRs: true, TTMPs: true},
+	tdRegsSReg128 - 1: {Name: "SReg_128", Dwords: 4, SGPRs: true, TTMPs: true, Specials: []string{"null"}},
+	tdRegsSReg32 - 1: {
 		Name:   "SReg_32",
 		Dwords: 1,
 		SGPRs:  true,
@@ -21,7 +21,7 @@ var tdTableRegClasses = []isa.RegClass{
 			"tma_lo", "vcc_hi", "vcc_lo", "xnack_mask_hi", "xnack_mask_lo",
 		},
 	},
-	tdRegs_70ef89 - 1: {
+	tdRegsSReg32XM0 - 1: {
 		Name:   "SReg_32_XM0",
 		Dwords: 1,
 		SGPRs:  true,
@@ -34,8 +34,8 @@ var tdTableRegClasses = []isa.RegClass{
 			"tma_lo", "vcc_hi", "vcc_lo", "xnack_mask_hi", "xnack_mask_lo",
 		},
 	},
-	tdRegs_ed2888 - 1: {Name: "SReg_32_XM0_XEXEC", Dwords: 1, SGPRs: true, TTMPs: true, Specials: []string{"null", "vcc_hi", "vcc_lo"}},
-	tdRegs_9c1e16 - 1: {
+	tdRegsSReg32XM0XEXEC - 1: {Name: "SReg_32_XM0_XEXEC", Dwords: 1, SGPRs: true, TTMPs: true, Specials: []string{"null", "vcc_hi", "vcc_lo"}},
+	tdRegsSReg64 - 1: {
 		Name:   "SReg_64",
 		Dwords: 2,
 		SGPRs:  true,
@@ -47,15 +47,15 @@ var tdTableRegClasses = []isa.RegClass{
 			"tba", "tma", "vcc", "xnack_mask",
 		},
 	},
-	tdRegs_032740 - 1: {Name: "SReg_64_XEXEC", Dwords: 2, SGPRs: true, TTMPs: true, Specials: []string{"null", "vcc"}},
-	tdRegs_58e63d - 1: {Name: "SReg_64_XEXEC_XNULL", Dwords: 2, SGPRs: true, TTMPs: true, Specials: []string{"vcc"}},
-	tdRegs_ef4641 - 1: {Name: "VGPR_16", Dwords: 1, Half: true, VGPRs: 256},
-	tdRegs_a3c23a - 1: {Name: "VGPR_16_Lo128", Dwords: 1, Half: true, VGPRs: 128},
-	tdRegs_eeefb2 - 1: {Name: "VGPR_32", Dwords: 1, VGPRs: 256},
-	tdRegs_61941a - 1: {Name: "VGPR_32_Lo128", Dwords: 1, VGPRs: 128},
-	tdRegs_fcddb0 - 1: {Name: "VRegOrLds_32", Dwords: 1, VGPRs: 256, Specials: []string{"src_lds_direct"}},
-	tdRegs_a7f75d - 1: {Name: "VReg_64_AlignTarget", Dwords: 2, VGPRs: 256},
-	tdRegs_4e544b - 1: {
+	tdRegsSReg64XEXEC - 1:       {Name: "SReg_64_XEXEC", Dwords: 2, SGPRs: true, TTMPs: true, Specials: []string{"null", "vcc"}},
+	tdRegsSReg64XEXECXNULL - 1:  {Name: "SReg_64_XEXEC_XNULL", Dwords: 2, SGPRs: true, TTMPs: true, Specials: []string{"vcc"}},
+	tdRegsVGPR16 - 1:            {Name: "VGPR_16", Dwords: 1, Half: true, VGPRs: 256},
+	tdRegsVGPR16Lo128 - 1:       {Name: "VGPR_16_Lo128", Dwords: 1, Half: true, VGPRs: 128},
+	tdRegsVGPR32 - 1:            {Name: "VGPR_32", Dwords: 1, VGPRs: 256},
+	tdRegsVGPR32Lo128 - 1:       {Name: "VGPR_32_Lo128", Dwords: 1, VGPRs: 128},
+	tdRegsVRegOrLds32 - 1:       {Name: "VRegOrLds_32", Dwords: 1, VGPRs: 256, Specials: []string{"src_lds_direct"}},
+	tdRegsVReg64AlignTarget - 1: {Name: "VReg_64_AlignTarget", Dwords: 2, VGPRs: 256},
+	tdRegsVS16 - 1: {
 		Name:   "VS_16",
 		Dwords: 1,
 		Half:   true,
@@ -71,7 +71,7 @@ var tdTableRegClasses = []isa.RegClass{
 			"xnack_mask_lo",
 		},
 	},
-	tdRegs_acfaab - 1: {
+	tdRegsVS16Lo128 - 1: {
 		Name:   "VS_16_Lo128",
 		Dwords: 1,
 		Half:   true,
@@ -87,7 +87,7 @@ var tdTableRegClasses = []isa.RegClass{
 			"xnack_mask_lo",
 		},
 	},
-	tdRegs_8ba10b - 1: {
+	tdRegsVS32 - 1: {
 		Name:   "VS_32",
 		Dwords: 1,
 		VGPRs:  256,
@@ -102,7 +102,7 @@ var tdTableRegClasses = []isa.RegClass{
 			"xnack_mask_lo",
 		},
 	},
-	tdRegs_1c1481 - 1: {
+	tdRegsVS32Lo128 - 1: {
 		Name:   "VS_32_Lo128",
 		Dwords: 1,
 		VGPRs:  128,
@@ -117,7 +117,7 @@ var tdTableRegClasses = []isa.RegClass{
 			"xnack_mask_lo",
 		},
 	},
-	tdRegs_78332a - 1: {
+	tdRegsVS64 - 1: {
 		Name:   "VS_64",
 		Dwords: 2,
 		VGPRs:  256,
@@ -130,40 +130,40 @@ var tdTableRegClasses = []isa.RegClass{
 			"tba", "tma", "vcc", "xnack_mask",
 		},
 	},
-	tdRegs_ff37e1 - 1: {Name: "none", Dwords: 1},
+	tdRegsNone - 1: {Name: "none", Dwords: 1},
 }
 
 // The positions in tdTableRegClasses, named after the rows' contents.
 const (
-	tdRegs_fede9f = iota + 1
-	tdRegs_c164e3
-	tdRegs_db4e68
-	tdRegs_70ef89
-	tdRegs_ed2888
-	tdRegs_9c1e16
-	tdRegs_032740
-	tdRegs_58e63d
-	tdRegs_ef4641
-	tdRegs_a3c23a
-	tdRegs_eeefb2
-	tdRegs_61941a
-	tdRegs_fcddb0
-	tdRegs_a7f75d
-	tdRegs_4e544b
-	tdRegs_acfaab
-	tdRegs_8ba10b
-	tdRegs_1c1481
-	tdRegs_78332a
-	tdRegs_ff37e1
+	tdRegsSReg1 = iota + 1
+	tdRegsSReg128
+	tdRegsSReg32
+	tdRegsSReg32XM0
+	tdRegsSReg32XM0XEXEC
+	tdRegsSReg64
+	tdRegsSReg64XEXEC
+	tdRegsSReg64XEXECXNULL
+	tdRegsVGPR16
+	tdRegsVGPR16Lo128
+	tdRegsVGPR32
+	tdRegsVGPR32Lo128
+	tdRegsVRegOrLds32
+	tdRegsVReg64AlignTarget
+	tdRegsVS16
+	tdRegsVS16Lo128
+	tdRegsVS32
+	tdRegsVS32Lo128
+	tdRegsVS64
+	tdRegsNone
 )
 
 var tdTableOperands = []isa.OperandSpec{
-	tdSpec_b22321: {Name: "addr", Kind: "reg", Role: isa.Addr, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_ee5300: {Name: "bank_mask", Kind: "hex-always", Bits: []isa.BitRange{{At: 56, Width: 4}}, Default: 15},
-	tdSpec_05e3fb: {Name: "bound_ctrl", Kind: "bound-ctrl", Bits: []isa.BitRange{{At: 51, Width: 1}}},
-	tdSpec_0d2fe8: {Name: "clamp", Kind: "flag", Bits: []isa.BitRange{{At: 11, Width: 1}}},
-	tdSpec_db1586: {Name: "clamp", Kind: "flag", Bits: []isa.BitRange{{At: 15, Width: 1}}},
-	tdSpec_12f5a3: {
+	tdSpecAddr:         {Name: "addr", Kind: "reg", Role: isa.Addr, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegsVGPR32},
+	tdSpecBankMask:     {Name: "bank_mask", Kind: "hex-always", Bits: []isa.BitRange{{At: 56, Width: 4}}, Default: 15},
+	tdSpecBoundCtrl:    {Name: "bound_ctrl", Kind: "bound-ctrl", Bits: []isa.BitRange{{At: 51, Width: 1}}},
+	tdSpecClamp_0d2fe8: {Name: "clamp", Kind: "flag", Bits: []isa.BitRange{{At: 11, Width: 1}}},
+	tdSpecClamp_db1586: {Name: "clamp", Kind: "flag", Bits: []isa.BitRange{{At: 15, Width: 1}}},
+	tdSpecCpol_12f5a3: {
 		Name: "cpol",
 		Kind: "cpol",
 		Bits: []isa.BitRange{
@@ -173,7 +173,7 @@ var tdTableOperands = []isa.OperandSpec{
 			{At: 56, Width: 1, From: 11},
 		},
 	},
-	tdSpec_4f755f: {
+	tdSpecCpol_4f755f: {
 		Name: "cpol",
 		Kind: "cpol",
 		Bits: []isa.BitRange{
@@ -183,7 +183,7 @@ var tdTableOperands = []isa.OperandSpec{
 			{At: 52, Width: 3},
 		},
 	},
-	tdSpec_372382: {
+	tdSpecCpol_372382: {
 		Name: "cpol",
 		Kind: "cpol",
 		Bits: []isa.BitRange{
@@ -194,495 +194,495 @@ var tdTableOperands = []isa.OperandSpec{
 		},
 		Const: 1,
 	},
-	tdSpec_55b9d6: {Name: "data0", Kind: "reg", Role: isa.Data, Bits: []isa.BitRange{{At: 40, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_44c920: {Name: "dpp8", Kind: "dpp8", Bits: []isa.BitRange{{At: 40, Width: 24}}},
-	tdSpec_a16709: {Name: "dpp_ctrl", Kind: "dpp-ctrl", Bits: []isa.BitRange{{At: 40, Width: 9}}},
-	tdSpec_f58ed9: {Name: "fi", Kind: "dpp8-fi", Bits: []isa.BitRange{{Width: 2}}},
-	tdSpec_5e9a97: {Name: "fi", Kind: "int", Bits: []isa.BitRange{{At: 50, Width: 1}}},
-	tdSpec_c33a02: {Name: "imm", Kind: "literal", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 32}}, Type: isa.I32, Read: true},
-	tdSpec_82c08f: {Name: "neg_hi", Kind: "array", Bits: []isa.BitRange{{At: 8, Width: 2}}, Count: 2},
-	tdSpec_955822: {Name: "neg_hi", Kind: "array", Bits: []isa.BitRange{{At: 8, Width: 3}}, Count: 3},
-	tdSpec_8cd8b6: {Name: "neg_lo", Kind: "array", Bits: []isa.BitRange{{At: 61, Width: 2}}, Count: 2},
-	tdSpec_805e6c: {Name: "neg_lo", Kind: "array", Bits: []isa.BitRange{{At: 61, Width: 3}}, Count: 3},
-	tdSpec_bc6ea3: {Name: "offset", Kind: "flat-offset", Bits: []isa.BitRange{{At: 72, Width: 24}}},
-	tdSpec_6fc3c2: {Name: "offset", Kind: "offset", Bits: []isa.BitRange{{Width: 16}}},
-	tdSpec_154994: {Name: "offset", Kind: "smem-offset", Role: isa.Imm, Bits: []isa.BitRange{{At: 32, Width: 24}}, Read: true},
-	tdSpec_f37fbe: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.BF16, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_6923da: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_923f66: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I16, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_522fde: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.BF16, Read: true, Class: tdRegs_61941a},
-	tdSpec_dfbf07: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_61941a},
-	tdSpec_713975: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I64, Read: true, Class: tdRegs_a7f75d},
-	tdSpec_92af9e: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_1cd026: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_e14811: {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_391941: {Name: "omod", Kind: "omod", Bits: []isa.BitRange{{At: 59, Width: 2}}},
-	tdSpec_adf013: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 1}, {At: 14, Width: 1, From: 1}}, Count: 2},
-	tdSpec_d36c4c: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 2}, {At: 14, Width: 1, From: 2}}, Count: 3},
-	tdSpec_269f1a: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 2}}, Count: 2},
-	tdSpec_52d261: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 3}}, Count: 3},
-	tdSpec_141fe4: {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 4}}, Count: 4},
-	tdSpec_e498de: {Name: "op_sel_hi", Kind: "array", Bits: []isa.BitRange{{At: 59, Width: 2}, {At: 14, Width: 1, From: 2}}, Default: 7, Count: 3},
-	tdSpec_e84da2: {Name: "op_sel_hi", Kind: "array", Bits: []isa.BitRange{{At: 59, Width: 2}}, Default: 3, Count: 2},
-	tdSpec_a798ab: {Name: "row_mask", Kind: "hex-always", Bits: []isa.BitRange{{At: 60, Width: 4}}, Default: 15},
-	tdSpec_2ca4d2: {Name: "saddr", Kind: "reg", Role: isa.SAddr, Bits: []isa.BitRange{{Width: 7}}, Type: isa.I64, Read: true, Class: tdRegs_58e63d},
-	tdSpec_a38179: {Name: "sbase", Kind: "reg", Role: isa.SAddr, Bits: []isa.BitRange{{Width: 6, From: 1}}, Type: isa.I64, Read: true, Class: tdRegs_9c1e16},
-	tdSpec_3c9eb1: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Type: isa.I64, Written: true, Class: tdRegs_9c1e16},
-	tdSpec_e81951: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Type: isa.I32, Written: true, Class: tdRegs_db4e68},
-	tdSpec_029fc5: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 6, Width: 7}}, Type: isa.I64, Written: true, Class: tdRegs_032740},
-	tdSpec_ae6629: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 6, Width: 7}}, Type: isa.I32, Written: true, Class: tdRegs_c164e3},
-	tdSpec_9b3099: {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 6, Width: 7}}, Type: isa.I32, Written: true, Class: tdRegs_ed2888},
-	tdSpec_f26197: {Name: "simm16", Kind: "branch", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	tdSpec_802192: {Name: "simm16", Kind: "delay", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	tdSpec_47320b: {Name: "simm16", Kind: "depctr", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	tdSpec_e859bc: {Name: "simm16", Kind: "endpgm", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	tdSpec_82b88a: {Name: "simm16", Kind: "hwreg", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	tdSpec_0e3ccf: {Name: "simm16", Kind: "imm", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	tdSpec_51a4c6: {Name: "simm16", Kind: "signed", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	tdSpec_4ffbc0: {Name: "simm16", Kind: "waitcnt", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
-	tdSpec_a041c7: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I64, Inline: true, Literal: true, Read: true, Class: tdRegs_9c1e16},
-	tdSpec_a939e8: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I64, Read: true, Class: tdRegs_9c1e16},
-	tdSpec_ea24c5: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_db4e68},
-	tdSpec_77e261: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I32, Inline: true, Read: true, Class: tdRegs_ff37e1},
-	tdSpec_827937: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Class: tdRegs_1c1481},
-	tdSpec_04565f: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Class: tdRegs_1c1481},
-	tdSpec_3ee38f: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F64, Inline: true, Literal: true, Read: true, Class: tdRegs_78332a},
-	tdSpec_b2e986: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.I64, Inline: true, Literal: true, Read: true, Class: tdRegs_78332a},
-	tdSpec_20f3b9: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Class: tdRegs_8ba10b},
-	tdSpec_a2e9a2: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Class: tdRegs_8ba10b},
-	tdSpec_4dfe87: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_8ba10b},
-	tdSpec_78a44b: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Class: tdRegs_acfaab},
-	tdSpec_7a1c4f: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Class: tdRegs_acfaab},
-	tdSpec_7966e8: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.I16, Inline: true, Literal: true, Read: true, Class: tdRegs_acfaab},
-	tdSpec_4f0821: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.I32, Read: true, Class: tdRegs_fcddb0},
-	tdSpec_c12db9: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.I64, Read: true, Class: tdRegs_a7f75d},
-	tdSpec_9e95f4: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_04adea: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Neg: 52, Abs: 53, Signs: true, Class: tdRegs_eeefb2},
-	tdSpec_a8378e: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_edcc79: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegs_4e544b},
-	tdSpec_b6e973: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegs_4e544b},
-	tdSpec_898ac3: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I16, Inline: true, Literal: true, Read: true, OpSel: 11, Class: tdRegs_4e544b},
-	tdSpec_0b2a40: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F64, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegs_78332a},
-	tdSpec_25911a: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I64, Inline: true, Literal: true, Read: true, Class: tdRegs_78332a},
-	tdSpec_7f5dd2: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegs_8ba10b},
-	tdSpec_05cd2d: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegs_8ba10b},
-	tdSpec_6614fc: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegs_8ba10b},
-	tdSpec_169d88: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegs_8ba10b},
-	tdSpec_2cf03d: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegs_8ba10b},
-	tdSpec_d4feaf: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I16, Inline: true, Literal: true, Read: true, OpSel: 11, Class: tdRegs_8ba10b},
-	tdSpec_7b4897: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_8ba10b},
-	tdSpec_65149e: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegs_8ba10b},
-	tdSpec_fc1019: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.V2BF16, Inline: true, Literal: true, Read: true, Neg: 61, OpSel: 11, OpSelHi: 59, NegHi: 8, Class: tdRegs_8ba10b},
-	tdSpec_85ac07: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 61, OpSel: 11, OpSelHi: 59, NegHi: 8, Class: tdRegs_8ba10b},
-	tdSpec_748cd4: {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I32, Read: true, Class: tdRegs_fcddb0},
-	tdSpec_fa553f: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, OpSel: 12, Signs: true, Class: tdRegs_4e544b},
-	tdSpec_6e1075: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F64, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegs_78332a},
-	tdSpec_d6dbcd: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, OpSel: 12, Signs: true, Class: tdRegs_8ba10b},
-	tdSpec_61662d: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegs_8ba10b},
-	tdSpec_2aab32: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegs_8ba10b},
-	tdSpec_fe1955: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_8ba10b},
-	tdSpec_683c0c: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegs_8ba10b},
-	tdSpec_b56e3b: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, OpSel: 12, Class: tdRegs_8ba10b},
-	tdSpec_10fcba: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.V2BF16, Inline: true, Literal: true, Read: true, Neg: 62, OpSel: 12, OpSelHi: 60, NegHi: 9, Class: tdRegs_8ba10b},
-	tdSpec_c4af1e: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 62, OpSel: 12, OpSelHi: 60, NegHi: 9, Class: tdRegs_8ba10b},
-	tdSpec_e8c536: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Read: true, Class: tdRegs_db4e68},
-	tdSpec_3c4ed1: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 8, Width: 8}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegs_db4e68},
-	tdSpec_510863: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_61941a},
-	tdSpec_63cf82: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_a3c23a},
-	tdSpec_aebd33: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F64, Read: true, Class: tdRegs_a7f75d},
-	tdSpec_6ec594: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_8503d7: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_d9b43f: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Neg: 54, Abs: 55, Signs: true, Class: tdRegs_eeefb2},
-	tdSpec_b1d38a: {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_30fc9b: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, OpSel: 13, Signs: true, Class: tdRegs_4e544b},
-	tdSpec_9ee025: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, OpSel: 13, Signs: true, Class: tdRegs_8ba10b},
-	tdSpec_cbaa74: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, Signs: true, Class: tdRegs_8ba10b},
-	tdSpec_c0f0cf: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 63, OpSel: 13, OpSelHi: 14, NegHi: 10, Class: tdRegs_8ba10b},
-	tdSpec_1332dd: {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Read: true, Class: tdRegs_fede9f},
-	tdSpec_c5f08d: {Name: "vaddr", Kind: "reg", Role: isa.Addr, Bits: []isa.BitRange{{At: 64, Width: 8}}, Const: 256, Type: isa.I64, Read: true, Class: tdRegs_a7f75d},
-	tdSpec_79f943: {Name: "vaddr", Kind: "reg", Role: isa.Addr, Bits: []isa.BitRange{{At: 64, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_a87486: {Name: "vcc", Kind: "fixed", Role: isa.SDst, Const: 106, Written: true, Class: tdRegs_fede9f},
-	tdSpec_352e10: {Name: "vcc", Kind: "fixed", Role: isa.Src2, Const: 106, Read: true, Class: tdRegs_fede9f},
-	tdSpec_e2b577: {Name: "vdata", Kind: "reg", Role: isa.Data, Bits: []isa.BitRange{{At: 55, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegs_eeefb2},
-	tdSpec_2f7563: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I32, Written: true, Class: tdRegs_70ef89},
-	tdSpec_2a2edc: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F64, Written: true, Class: tdRegs_a7f75d},
-	tdSpec_a1acc8: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I64, Written: true, Class: tdRegs_a7f75d},
-	tdSpec_7d0f47: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.BF16, Written: true, Class: tdRegs_eeefb2},
-	tdSpec_560a73: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F16, Written: true, Class: tdRegs_eeefb2},
-	tdSpec_2bd792: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F16, Written: true, OpSel: 14, Class: tdRegs_eeefb2},
-	tdSpec_4ec3fb: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F32, Written: true, Class: tdRegs_eeefb2},
-	tdSpec_37169a: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F32, Written: true, OpSel: 14, Class: tdRegs_eeefb2},
-	tdSpec_57b4b1: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I16, Written: true, OpSel: 14, Class: tdRegs_eeefb2},
-	tdSpec_f33834: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I32, Written: true, Class: tdRegs_eeefb2},
-	tdSpec_6de328: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.V2BF16, Written: true, Class: tdRegs_eeefb2},
-	tdSpec_e79610: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.V2F16, Written: true, Class: tdRegs_eeefb2},
-	tdSpec_740049: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.BF16, Written: true, OpSel: 14, Class: tdRegs_ef4641},
-	tdSpec_e067bd: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F16, Written: true, OpSel: 14, Class: tdRegs_ef4641},
-	tdSpec_2cb2f8: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I16, Written: true, OpSel: 14, Class: tdRegs_ef4641},
-	tdSpec_49b076: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Type: isa.I32, Written: true, Class: tdRegs_70ef89},
-	tdSpec_4047d6: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.BF16, Written: true, Class: tdRegs_61941a},
-	tdSpec_ed32db: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Written: true, Class: tdRegs_61941a},
-	tdSpec_3e31a9: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.BF16, Written: true, Class: tdRegs_a3c23a},
-	tdSpec_0e028c: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Written: true, Class: tdRegs_a3c23a},
-	tdSpec_6701bc: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I16, Written: true, Class: tdRegs_a3c23a},
-	tdSpec_a74fd6: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F64, Written: true, Class: tdRegs_a7f75d},
-	tdSpec_35ac50: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I64, Written: true, Class: tdRegs_a7f75d},
-	tdSpec_ad558c: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Written: true, Class: tdRegs_eeefb2},
-	tdSpec_e85bd3: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F32, Written: true, Class: tdRegs_eeefb2},
-	tdSpec_6f667d: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I32, Written: true, Class: tdRegs_eeefb2},
-	tdSpec_47d27c: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.I32, Written: true, Class: tdRegs_eeefb2},
-	tdSpec_2c2c11: {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 56, Width: 8}}, Const: 256, Type: isa.I32, Written: true, Class: tdRegs_eeefb2},
-	tdSpec_1aabd2: {Name: "vdst", Kind: "reg", Role: isa.SDst, Bits: []isa.BitRange{{Width: 8}}, Written: true, Class: tdRegs_fede9f},
+	tdSpecData0:          {Name: "data0", Kind: "reg", Role: isa.Data, Bits: []isa.BitRange{{At: 40, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegsVGPR32},
+	tdSpecDpp8:           {Name: "dpp8", Kind: "dpp8", Bits: []isa.BitRange{{At: 40, Width: 24}}},
+	tdSpecDppCtrl:        {Name: "dpp_ctrl", Kind: "dpp-ctrl", Bits: []isa.BitRange{{At: 40, Width: 9}}},
+	tdSpecFi_f58ed9:      {Name: "fi", Kind: "dpp8-fi", Bits: []isa.BitRange{{Width: 2}}},
+	tdSpecFi_5e9a97:      {Name: "fi", Kind: "int", Bits: []isa.BitRange{{At: 50, Width: 1}}},
+	tdSpecImm:            {Name: "imm", Kind: "literal", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 32}}, Type: isa.I32, Read: true},
+	tdSpecNegHi_82c08f:   {Name: "neg_hi", Kind: "array", Bits: []isa.BitRange{{At: 8, Width: 2}}, Count: 2},
+	tdSpecNegHi_955822:   {Name: "neg_hi", Kind: "array", Bits: []isa.BitRange{{At: 8, Width: 3}}, Count: 3},
+	tdSpecNegLo_8cd8b6:   {Name: "neg_lo", Kind: "array", Bits: []isa.BitRange{{At: 61, Width: 2}}, Count: 2},
+	tdSpecNegLo_805e6c:   {Name: "neg_lo", Kind: "array", Bits: []isa.BitRange{{At: 61, Width: 3}}, Count: 3},
+	tdSpecOffset_bc6ea3:  {Name: "offset", Kind: "flat-offset", Bits: []isa.BitRange{{At: 72, Width: 24}}},
+	tdSpecOffset_6fc3c2:  {Name: "offset", Kind: "offset", Bits: []isa.BitRange{{Width: 16}}},
+	tdSpecOffset_154994:  {Name: "offset", Kind: "smem-offset", Role: isa.Imm, Bits: []isa.BitRange{{At: 32, Width: 24}}, Read: true},
+	tdSpecOld_96ec0c:     {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.BF16, Read: true, Class: tdRegsVGPR32},
+	tdSpecOld_b2ab4a:     {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegsVGPR32},
+	tdSpecOld_88a35c:     {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I16, Read: true, Class: tdRegsVGPR32},
+	tdSpecOld_5de420:     {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.BF16, Read: true, Class: tdRegsVGPR32Lo128},
+	tdSpecOld_d9c885:     {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegsVGPR32Lo128},
+	tdSpecOld_122d71:     {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegsVGPR32},
+	tdSpecOld_c0f217:     {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Class: tdRegsVGPR32},
+	tdSpecOld_d6bb30:     {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegsVGPR32},
+	tdSpecOld_3b448b:     {Name: "old", Kind: "reg", Role: isa.Old, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I64, Read: true, Class: tdRegsVReg64AlignTarget},
+	tdSpecOmod:           {Name: "omod", Kind: "omod", Bits: []isa.BitRange{{At: 59, Width: 2}}},
+	tdSpecOpSel_adf013:   {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 1}, {At: 14, Width: 1, From: 1}}, Count: 2},
+	tdSpecOpSel_d36c4c:   {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 2}, {At: 14, Width: 1, From: 2}}, Count: 3},
+	tdSpecOpSel_269f1a:   {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 2}}, Count: 2},
+	tdSpecOpSel_52d261:   {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 3}}, Count: 3},
+	tdSpecOpSel_141fe4:   {Name: "op_sel", Kind: "array", Bits: []isa.BitRange{{At: 11, Width: 4}}, Count: 4},
+	tdSpecOpSelHi_e498de: {Name: "op_sel_hi", Kind: "array", Bits: []isa.BitRange{{At: 59, Width: 2}, {At: 14, Width: 1, From: 2}}, Default: 7, Count: 3},
+	tdSpecOpSelHi_e84da2: {Name: "op_sel_hi", Kind: "array", Bits: []isa.BitRange{{At: 59, Width: 2}}, Default: 3, Count: 2},
+	tdSpecRowMask:        {Name: "row_mask", Kind: "hex-always", Bits: []isa.BitRange{{At: 60, Width: 4}}, Default: 15},
+	tdSpecSaddr:          {Name: "saddr", Kind: "reg", Role: isa.SAddr, Bits: []isa.BitRange{{Width: 7}}, Type: isa.I64, Read: true, Class: tdRegsSReg64XEXECXNULL},
+	tdSpecSbase:          {Name: "sbase", Kind: "reg", Role: isa.SAddr, Bits: []isa.BitRange{{Width: 6, From: 1}}, Type: isa.I64, Read: true, Class: tdRegsSReg64},
+	tdSpecSdst_f9cc03:    {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Type: isa.I32, Written: true, Class: tdRegsSReg32},
+	tdSpecSdst_e42697:    {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 16, Width: 7}}, Type: isa.I64, Written: true, Class: tdRegsSReg64},
+	tdSpecSdst_10fcf9:    {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 6, Width: 7}}, Type: isa.I32, Written: true, Class: tdRegsSReg128},
+	tdSpecSdst_927cf0:    {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 6, Width: 7}}, Type: isa.I32, Written: true, Class: tdRegsSReg32XM0XEXEC},
+	tdSpecSdst_6ad84a:    {Name: "sdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 6, Width: 7}}, Type: isa.I64, Written: true, Class: tdRegsSReg64XEXEC},
+	tdSpecSimm16_f26197:  {Name: "simm16", Kind: "branch", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpecSimm16_802192:  {Name: "simm16", Kind: "delay", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpecSimm16_47320b:  {Name: "simm16", Kind: "depctr", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpecSimm16_e859bc:  {Name: "simm16", Kind: "endpgm", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpecSimm16_82b88a:  {Name: "simm16", Kind: "hwreg", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpecSimm16_0e3ccf:  {Name: "simm16", Kind: "imm", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpecSimm16_51a4c6:  {Name: "simm16", Kind: "signed", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpecSimm16_4ffbc0:  {Name: "simm16", Kind: "waitcnt", Role: isa.Imm, Bits: []isa.BitRange{{Width: 16}}, Read: true},
+	tdSpecSrc0_bb29f4:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I32, Inline: true, Read: true, Class: tdRegsNone},
+	tdSpecSrc0_9bdd8d:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegsSReg32},
+	tdSpecSrc0_0399fa:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I64, Inline: true, Literal: true, Read: true, Class: tdRegsSReg64},
+	tdSpecSrc0_cd3231:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I64, Read: true, Class: tdRegsSReg64},
+	tdSpecSrc0_3760c0:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.I32, Read: true, Class: tdRegsVRegOrLds32},
+	tdSpecSrc0_a96213:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Class: tdRegsVS16Lo128},
+	tdSpecSrc0_8165aa:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Class: tdRegsVS16Lo128},
+	tdSpecSrc0_efa66c:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.I16, Inline: true, Literal: true, Read: true, Class: tdRegsVS16Lo128},
+	tdSpecSrc0_029357:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Class: tdRegsVS32Lo128},
+	tdSpecSrc0_f6f499:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Class: tdRegsVS32Lo128},
+	tdSpecSrc0_5bcae2:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Class: tdRegsVS32},
+	tdSpecSrc0_efb606:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Class: tdRegsVS32},
+	tdSpecSrc0_051437:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegsVS32},
+	tdSpecSrc0_4df8a9:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.F64, Inline: true, Literal: true, Read: true, Class: tdRegsVS64},
+	tdSpecSrc0_746efb:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{Width: 9}}, Type: isa.I64, Inline: true, Literal: true, Read: true, Class: tdRegsVS64},
+	tdSpecSrc0_f814ff:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Class: tdRegsVGPR32},
+	tdSpecSrc0_49f9ab:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Neg: 52, Abs: 53, Signs: true, Class: tdRegsVGPR32},
+	tdSpecSrc0_993c1e:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegsVGPR32},
+	tdSpecSrc0_2f406a:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.I64, Read: true, Class: tdRegsVReg64AlignTarget},
+	tdSpecSrc0_2eabd7:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I32, Read: true, Class: tdRegsVRegOrLds32},
+	tdSpecSrc0_171a3d:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegsVS16},
+	tdSpecSrc0_938fbd:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegsVS16},
+	tdSpecSrc0_c5dea0:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I16, Inline: true, Literal: true, Read: true, OpSel: 11, Class: tdRegsVS16},
+	tdSpecSrc0_d19a96:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.BF16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegsVS32},
+	tdSpecSrc0_41a403:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegsVS32},
+	tdSpecSrc0_c539fe:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegsVS32},
+	tdSpecSrc0_e83906:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, OpSel: 11, Signs: true, Class: tdRegsVS32},
+	tdSpecSrc0_240375:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegsVS32},
+	tdSpecSrc0_73c73b:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I16, Inline: true, Literal: true, Read: true, OpSel: 11, Class: tdRegsVS32},
+	tdSpecSrc0_0a0820:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegsVS32},
+	tdSpecSrc0_c2bb92:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegsVS32},
+	tdSpecSrc0_dde383:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.V2BF16, Inline: true, Literal: true, Read: true, Neg: 61, OpSel: 11, OpSelHi: 59, NegHi: 8, Class: tdRegsVS32},
+	tdSpecSrc0_7dcd38:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 61, OpSel: 11, OpSelHi: 59, NegHi: 8, Class: tdRegsVS32},
+	tdSpecSrc0_3c25c3:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.F64, Inline: true, Literal: true, Read: true, Neg: 61, Abs: 8, Signs: true, Class: tdRegsVS64},
+	tdSpecSrc0_d6149a:    {Name: "src0", Kind: "reg", Role: isa.Src0, Bits: []isa.BitRange{{At: 32, Width: 9}}, Type: isa.I64, Inline: true, Literal: true, Read: true, Class: tdRegsVS64},
+	tdSpecSrc1_b5767b:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Read: true, Class: tdRegsSReg32},
+	tdSpecSrc1_c433e8:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, OpSel: 12, Signs: true, Class: tdRegsVS16},
+	tdSpecSrc1_d238ac:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, OpSel: 12, Signs: true, Class: tdRegsVS32},
+	tdSpecSrc1_a5928c:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegsVS32},
+	tdSpecSrc1_0ae430:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegsVS32},
+	tdSpecSrc1_f0a585:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegsVS32},
+	tdSpecSrc1_94c6a2:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegsVS32},
+	tdSpecSrc1_07289b:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.I32, Inline: true, Literal: true, Read: true, OpSel: 12, Class: tdRegsVS32},
+	tdSpecSrc1_af824a:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.V2BF16, Inline: true, Literal: true, Read: true, Neg: 62, OpSel: 12, OpSelHi: 60, NegHi: 9, Class: tdRegsVS32},
+	tdSpecSrc1_5087e6:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 62, OpSel: 12, OpSelHi: 60, NegHi: 9, Class: tdRegsVS32},
+	tdSpecSrc1_5add89:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 41, Width: 9}}, Type: isa.F64, Inline: true, Literal: true, Read: true, Neg: 62, Abs: 9, Signs: true, Class: tdRegsVS64},
+	tdSpecSrc1_d6056c:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 8, Width: 8}}, Type: isa.I32, Inline: true, Literal: true, Read: true, Class: tdRegsSReg32},
+	tdSpecSrc1_fd983f:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegsVGPR16Lo128},
+	tdSpecSrc1_5abdf9:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegsVGPR32Lo128},
+	tdSpecSrc1_d8a443:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F16, Read: true, Class: tdRegsVGPR32},
+	tdSpecSrc1_17acbd:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Class: tdRegsVGPR32},
+	tdSpecSrc1_fc6f94:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F32, Read: true, Neg: 54, Abs: 55, Signs: true, Class: tdRegsVGPR32},
+	tdSpecSrc1_44c9a6:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegsVGPR32},
+	tdSpecSrc1_0a4fd9:    {Name: "src1", Kind: "reg", Role: isa.Src1, Bits: []isa.BitRange{{At: 9, Width: 8}}, Const: 256, Type: isa.F64, Read: true, Class: tdRegsVReg64AlignTarget},
+	tdSpecSrc2_ac4324:    {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Read: true, Class: tdRegsSReg1},
+	tdSpecSrc2_947820:    {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, OpSel: 13, Signs: true, Class: tdRegsVS16},
+	tdSpecSrc2_4b74a2:    {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F16, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, OpSel: 13, Signs: true, Class: tdRegsVS32},
+	tdSpecSrc2_395564:    {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.F32, Inline: true, Literal: true, Read: true, Neg: 63, Abs: 10, Signs: true, Class: tdRegsVS32},
+	tdSpecSrc2_e3b4f8:    {Name: "src2", Kind: "reg", Role: isa.Src2, Bits: []isa.BitRange{{At: 50, Width: 9}}, Type: isa.V2F16, Inline: true, Literal: true, Read: true, Neg: 63, OpSel: 13, OpSelHi: 14, NegHi: 10, Class: tdRegsVS32},
+	tdSpecVaddr_6e479e:   {Name: "vaddr", Kind: "reg", Role: isa.Addr, Bits: []isa.BitRange{{At: 64, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegsVGPR32},
+	tdSpecVaddr_4baff3:   {Name: "vaddr", Kind: "reg", Role: isa.Addr, Bits: []isa.BitRange{{At: 64, Width: 8}}, Const: 256, Type: isa.I64, Read: true, Class: tdRegsVReg64AlignTarget},
+	tdSpecVcc_1c8397:     {Name: "vcc", Kind: "fixed", Role: isa.SDst, Const: 106, Written: true, Class: tdRegsSReg1},
+	tdSpecVcc_7e9f99:     {Name: "vcc", Kind: "fixed", Role: isa.Src2, Const: 106, Read: true, Class: tdRegsSReg1},
+	tdSpecVdata:          {Name: "vdata", Kind: "reg", Role: isa.Data, Bits: []isa.BitRange{{At: 55, Width: 8}}, Const: 256, Type: isa.I32, Read: true, Class: tdRegsVGPR32},
+	tdSpecVdst_3468b6:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Type: isa.I32, Written: true, Class: tdRegsSReg32XM0},
+	tdSpecVdst_c74d4c:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.BF16, Written: true, OpSel: 14, Class: tdRegsVGPR16},
+	tdSpecVdst_fadbbc:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F16, Written: true, OpSel: 14, Class: tdRegsVGPR16},
+	tdSpecVdst_aa5cbb:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I16, Written: true, OpSel: 14, Class: tdRegsVGPR16},
+	tdSpecVdst_8a43ee:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.BF16, Written: true, Class: tdRegsVGPR32},
+	tdSpecVdst_1ee56f:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F16, Written: true, Class: tdRegsVGPR32},
+	tdSpecVdst_2d3d83:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F16, Written: true, OpSel: 14, Class: tdRegsVGPR32},
+	tdSpecVdst_2a90cc:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F32, Written: true, Class: tdRegsVGPR32},
+	tdSpecVdst_36cace:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F32, Written: true, OpSel: 14, Class: tdRegsVGPR32},
+	tdSpecVdst_aee4f2:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I16, Written: true, OpSel: 14, Class: tdRegsVGPR32},
+	tdSpecVdst_eae45c:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I32, Written: true, Class: tdRegsVGPR32},
+	tdSpecVdst_9206d0:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.V2BF16, Written: true, Class: tdRegsVGPR32},
+	tdSpecVdst_db2cc4:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.V2F16, Written: true, Class: tdRegsVGPR32},
+	tdSpecVdst_e6f872:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.F64, Written: true, Class: tdRegsVReg64AlignTarget},
+	tdSpecVdst_6dd2b8:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{Width: 8}}, Const: 256, Type: isa.I64, Written: true, Class: tdRegsVReg64AlignTarget},
+	tdSpecVdst_1f7ddf:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Type: isa.I32, Written: true, Class: tdRegsSReg32XM0},
+	tdSpecVdst_5254a3:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.BF16, Written: true, Class: tdRegsVGPR16Lo128},
+	tdSpecVdst_833218:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Written: true, Class: tdRegsVGPR16Lo128},
+	tdSpecVdst_5fbdf2:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I16, Written: true, Class: tdRegsVGPR16Lo128},
+	tdSpecVdst_e38c36:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.BF16, Written: true, Class: tdRegsVGPR32Lo128},
+	tdSpecVdst_669925:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Written: true, Class: tdRegsVGPR32Lo128},
+	tdSpecVdst_f4e0f6:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F16, Written: true, Class: tdRegsVGPR32},
+	tdSpecVdst_5b0b89:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F32, Written: true, Class: tdRegsVGPR32},
+	tdSpecVdst_e65541:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I32, Written: true, Class: tdRegsVGPR32},
+	tdSpecVdst_7b00c9:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.F64, Written: true, Class: tdRegsVReg64AlignTarget},
+	tdSpecVdst_b6e4a7:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 17, Width: 8}}, Const: 256, Type: isa.I64, Written: true, Class: tdRegsVReg64AlignTarget},
+	tdSpecVdst_01a462:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 32, Width: 8}}, Const: 256, Type: isa.I32, Written: true, Class: tdRegsVGPR32},
+	tdSpecVdst_423daa:    {Name: "vdst", Kind: "reg", Role: isa.Dst, Bits: []isa.BitRange{{At: 56, Width: 8}}, Const: 256, Type: isa.I32, Written: true, Class: tdRegsVGPR32},
+	tdSpecVdst_fa17c4:    {Name: "vdst", Kind: "reg", Role: isa.SDst, Bits: []isa.BitRange{{Width: 8}}, Written: true, Class: tdRegsSReg1},
 }
 
 // The positions in tdTableOperands, named after the rows' contents.
 const (
-	tdSpec_b22321 = iota
-	tdSpec_ee5300
-	tdSpec_05e3fb
-	tdSpec_0d2fe8
-	tdSpec_db1586
-	tdSpec_12f5a3
-	tdSpec_4f755f
-	tdSpec_372382
-	tdSpec_55b9d6
-	tdSpec_44c920
-	tdSpec_a16709
-	tdSpec_f58ed9
-	tdSpec_5e9a97
-	tdSpec_c33a02
-	tdSpec_82c08f
-	tdSpec_955822
-	tdSpec_8cd8b6
-	tdSpec_805e6c
-	tdSpec_bc6ea3
-	tdSpec_6fc3c2
-	tdSpec_154994
-	tdSpec_f37fbe
-	tdSpec_6923da
-	tdSpec_923f66
-	tdSpec_522fde
-	tdSpec_dfbf07
-	tdSpec_713975
-	tdSpec_92af9e
-	tdSpec_1cd026
-	tdSpec_e14811
-	tdSpec_391941
-	tdSpec_adf013
-	tdSpec_d36c4c
-	tdSpec_269f1a
-	tdSpec_52d261
-	tdSpec_141fe4
-	tdSpec_e498de
-	tdSpec_e84da2
-	tdSpec_a798ab
-	tdSpec_2ca4d2
-	tdSpec_a38179
-	tdSpec_3c9eb1
-	tdSpec_e81951
-	tdSpec_029fc5
-	tdSpec_ae6629
-	tdSpec_9b3099
-	tdSpec_f26197
-	tdSpec_802192
-	tdSpec_47320b
-	tdSpec_e859bc
-	tdSpec_82b88a
-	tdSpec_0e3ccf
-	tdSpec_51a4c6
-	tdSpec_4ffbc0
-	tdSpec_a041c7
-	tdSpec_a939e8
-	tdSpec_ea24c5
-	tdSpec_77e261
-	tdSpec_827937
-	tdSpec_04565f
-	tdSpec_3ee38f
-	tdSpec_b2e986
-	tdSpec_20f3b9
-	tdSpec_a2e9a2
-	tdSpec_4dfe87
-	tdSpec_78a44b
-	tdSpec_7a1c4f
-	tdSpec_7966e8
-	tdSpec_4f0821
-	tdSpec_c12db9
-	tdSpec_9e95f4
-	tdSpec_04adea
-	tdSpec_a8378e
-	tdSpec_edcc79
-	tdSpec_b6e973
-	tdSpec_898ac3
-	tdSpec_0b2a40
-	tdSpec_25911a
-	tdSpec_7f5dd2
-	tdSpec_05cd2d
-	tdSpec_6614fc
-	tdSpec_169d88
-	tdSpec_2cf03d
-	tdSpec_d4feaf
-	tdSpec_7b4897
-	tdSpec_65149e
-	tdSpec_fc1019
-	tdSpec_85ac07
-	tdSpec_748cd4
-	tdSpec_fa553f
-	tdSpec_6e1075
-	tdSpec_d6dbcd
-	tdSpec_61662d
-	tdSpec_2aab32
-	tdSpec_fe1955
-	tdSpec_683c0c
-	tdSpec_b56e3b
-	tdSpec_10fcba
-	tdSpec_c4af1e
-	tdSpec_e8c536
-	tdSpec_3c4ed1
-	tdSpec_510863
-	tdSpec_63cf82
-	tdSpec_aebd33
-	tdSpec_6ec594
-	tdSpec_8503d7
-	tdSpec_d9b43f
-	tdSpec_b1d38a
-	tdSpec_30fc9b
-	tdSpec_9ee025
-	tdSpec_cbaa74
-	tdSpec_c0f0cf
-	tdSpec_1332dd
-	tdSpec_c5f08d
-	tdSpec_79f943
-	tdSpec_a87486
-	tdSpec_352e10
-	tdSpec_e2b577
-	tdSpec_2f7563
-	tdSpec_2a2edc
-	tdSpec_a1acc8
-	tdSpec_7d0f47
-	tdSpec_560a73
-	tdSpec_2bd792
-	tdSpec_4ec3fb
-	tdSpec_37169a
-	tdSpec_57b4b1
-	tdSpec_f33834
-	tdSpec_6de328
-	tdSpec_e79610
-	tdSpec_740049
-	tdSpec_e067bd
-	tdSpec_2cb2f8
-	tdSpec_49b076
-	tdSpec_4047d6
-	tdSpec_ed32db
-	tdSpec_3e31a9
-	tdSpec_0e028c
-	tdSpec_6701bc
-	tdSpec_a74fd6
-	tdSpec_35ac50
-	tdSpec_ad558c
-	tdSpec_e85bd3
-	tdSpec_6f667d
-	tdSpec_47d27c
-	tdSpec_2c2c11
-	tdSpec_1aabd2
+	tdSpecAddr = iota
+	tdSpecBankMask
+	tdSpecBoundCtrl
+	tdSpecClamp_0d2fe8
+	tdSpecClamp_db1586
+	tdSpecCpol_12f5a3
+	tdSpecCpol_4f755f
+	tdSpecCpol_372382
+	tdSpecData0
+	tdSpecDpp8
+	tdSpecDppCtrl
+	tdSpecFi_f58ed9
+	tdSpecFi_5e9a97
+	tdSpecImm
+	tdSpecNegHi_82c08f
+	tdSpecNegHi_955822
+	tdSpecNegLo_8cd8b6
+	tdSpecNegLo_805e6c
+	tdSpecOffset_bc6ea3
+	tdSpecOffset_6fc3c2
+	tdSpecOffset_154994
+	tdSpecOld_96ec0c
+	tdSpecOld_b2ab4a
+	tdSpecOld_88a35c
+	tdSpecOld_5de420
+	tdSpecOld_d9c885
+	tdSpecOld_122d71
+	tdSpecOld_c0f217
+	tdSpecOld_d6bb30
+	tdSpecOld_3b448b
+	tdSpecOmod
+	tdSpecOpSel_adf013
+	tdSpecOpSel_d36c4c
+	tdSpecOpSel_269f1a
+	tdSpecOpSel_52d261
+	tdSpecOpSel_141fe4
+	tdSpecOpSelHi_e498de
+	tdSpecOpSelHi_e84da2
+	tdSpecRowMask
+	tdSpecSaddr
+	tdSpecSbase
+	tdSpecSdst_f9cc03
+	tdSpecSdst_e42697
+	tdSpecSdst_10fcf9
+	tdSpecSdst_927cf0
+	tdSpecSdst_6ad84a
+	tdSpecSimm16_f26197
+	tdSpecSimm16_802192
+	tdSpecSimm16_47320b
+	tdSpecSimm16_e859bc
+	tdSpecSimm16_82b88a
+	tdSpecSimm16_0e3ccf
+	tdSpecSimm16_51a4c6
+	tdSpecSimm16_4ffbc0
+	tdSpecSrc0_bb29f4
+	tdSpecSrc0_9bdd8d
+	tdSpecSrc0_0399fa
+	tdSpecSrc0_cd3231
+	tdSpecSrc0_3760c0
+	tdSpecSrc0_a96213
+	tdSpecSrc0_8165aa
+	tdSpecSrc0_efa66c
+	tdSpecSrc0_029357
+	tdSpecSrc0_f6f499
+	tdSpecSrc0_5bcae2
+	tdSpecSrc0_efb606
+	tdSpecSrc0_051437
+	tdSpecSrc0_4df8a9
+	tdSpecSrc0_746efb
+	tdSpecSrc0_f814ff
+	tdSpecSrc0_49f9ab
+	tdSpecSrc0_993c1e
+	tdSpecSrc0_2f406a
+	tdSpecSrc0_2eabd7
+	tdSpecSrc0_171a3d
+	tdSpecSrc0_938fbd
+	tdSpecSrc0_c5dea0
+	tdSpecSrc0_d19a96
+	tdSpecSrc0_41a403
+	tdSpecSrc0_c539fe
+	tdSpecSrc0_e83906
+	tdSpecSrc0_240375
+	tdSpecSrc0_73c73b
+	tdSpecSrc0_0a0820
+	tdSpecSrc0_c2bb92
+	tdSpecSrc0_dde383
+	tdSpecSrc0_7dcd38
+	tdSpecSrc0_3c25c3
+	tdSpecSrc0_d6149a
+	tdSpecSrc1_b5767b
+	tdSpecSrc1_c433e8
+	tdSpecSrc1_d238ac
+	tdSpecSrc1_a5928c
+	tdSpecSrc1_0ae430
+	tdSpecSrc1_f0a585
+	tdSpecSrc1_94c6a2
+	tdSpecSrc1_07289b
+	tdSpecSrc1_af824a
+	tdSpecSrc1_5087e6
+	tdSpecSrc1_5add89
+	tdSpecSrc1_d6056c
+	tdSpecSrc1_fd983f
+	tdSpecSrc1_5abdf9
+	tdSpecSrc1_d8a443
+	tdSpecSrc1_17acbd
+	tdSpecSrc1_fc6f94
+	tdSpecSrc1_44c9a6
+	tdSpecSrc1_0a4fd9
+	tdSpecSrc2_ac4324
+	tdSpecSrc2_947820
+	tdSpecSrc2_4b74a2
+	tdSpecSrc2_395564
+	tdSpecSrc2_e3b4f8
+	tdSpecVaddr_6e479e
+	tdSpecVaddr_4baff3
+	tdSpecVcc_1c8397
+	tdSpecVcc_7e9f99
+	tdSpecVdata
+	tdSpecVdst_3468b6
+	tdSpecVdst_c74d4c
+	tdSpecVdst_fadbbc
+	tdSpecVdst_aa5cbb
+	tdSpecVdst_8a43ee
+	tdSpecVdst_1ee56f
+	tdSpecVdst_2d3d83
+	tdSpecVdst_2a90cc
+	tdSpecVdst_36cace
+	tdSpecVdst_aee4f2
+	tdSpecVdst_eae45c
+	tdSpecVdst_9206d0
+	tdSpecVdst_db2cc4
+	tdSpecVdst_e6f872
+	tdSpecVdst_6dd2b8
+	tdSpecVdst_1f7ddf
+	tdSpecVdst_5254a3
+	tdSpecVdst_833218
+	tdSpecVdst_5fbdf2
+	tdSpecVdst_e38c36
+	tdSpecVdst_669925
+	tdSpecVdst_f4e0f6
+	tdSpecVdst_5b0b89
+	tdSpecVdst_e65541
+	tdSpecVdst_7b00c9
+	tdSpecVdst_b6e4a7
+	tdSpecVdst_01a462
+	tdSpecVdst_423daa
+	tdSpecVdst_fa17c4
 )
 
 var tdTableLayouts = []isa.Layout{
-	tdLayout_2cefde: {Format: isa.FormatDS, Size: 8, Mask: [2]uint64{0xffff0000fffe0000}, Opcode: []isa.BitRange{{At: 18, Width: 8}}, Syntax: " $0, $1$2", Operands: []int{tdSpec_b22321, tdSpec_55b9d6, tdSpec_6fc3c2}},
-	tdLayout_2d239f: {Format: isa.FormatDS, Size: 8, Mask: [2]uint64{0xffff00fffe0000}, Opcode: []isa.BitRange{{At: 18, Width: 8}}, Syntax: " $0, $1$2", Operands: []int{tdSpec_2c2c11, tdSpec_b22321, tdSpec_6fc3c2}},
-	tdLayout_cbe444: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x120000ff3fc000}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{tdSpec_47d27c, tdSpec_79f943, tdSpec_e2b577, tdSpec_2ca4d2, tdSpec_bc6ea3, tdSpec_372382}},
-	tdLayout_edea71: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x120000ff3fc07f}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, $2, off$3$4", Operands: []int{tdSpec_47d27c, tdSpec_c5f08d, tdSpec_e2b577, tdSpec_bc6ea3, tdSpec_372382}},
-	tdLayout_5803b2: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x20000ff3fc000}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_47d27c, tdSpec_79f943, tdSpec_2ca4d2, tdSpec_bc6ea3, tdSpec_4f755f}},
-	tdLayout_718ec2: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x20000ff3fc000}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_79f943, tdSpec_e2b577, tdSpec_2ca4d2, tdSpec_bc6ea3, tdSpec_4f755f}},
-	tdLayout_9da3f0: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x20000ff3fc07f}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, off$2$3", Operands: []int{tdSpec_47d27c, tdSpec_c5f08d, tdSpec_bc6ea3, tdSpec_4f755f}},
-	tdLayout_41c410: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x20000ff3fc07f}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, off$2$3", Operands: []int{tdSpec_c5f08d, tdSpec_e2b577, tdSpec_bc6ea3, tdSpec_4f755f}},
-	tdLayout_19a28e: {Format: isa.FormatSMEM, Size: 8, Mask: [2]uint64{0xfe000000fc07e000}, Opcode: []isa.BitRange{{At: 13, Width: 6}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_029fc5, tdSpec_a38179, tdSpec_154994, tdSpec_12f5a3}},
-	tdLayout_953c8d: {Format: isa.FormatSMEM, Size: 8, Mask: [2]uint64{0xfe000000fc07e000}, Opcode: []isa.BitRange{{At: 13, Width: 6}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_9b3099, tdSpec_a38179, tdSpec_154994, tdSpec_12f5a3}},
-	tdLayout_e1f13b: {Format: isa.FormatSMEM, Size: 8, Mask: [2]uint64{0xfe000000fc07e000}, Opcode: []isa.BitRange{{At: 13, Width: 6}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_ae6629, tdSpec_a38179, tdSpec_154994, tdSpec_12f5a3}},
-	tdLayout_aa8e2d: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0", Operands: []int{tdSpec_77e261}},
-	tdLayout_4e6d5c: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0", Operands: []int{tdSpec_a939e8}},
-	tdLayout_3970a2: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_3c9eb1, tdSpec_a041c7}},
-	tdLayout_c8b07c: {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_e81951, tdSpec_ea24c5}},
-	tdLayout_a62dd7: {Format: isa.FormatSOP2, Size: 4, Mask: [2]uint64{0xff800000}, Opcode: []isa.BitRange{{At: 23, Width: 7}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_e81951, tdSpec_ea24c5, tdSpec_3c4ed1}},
-	tdLayout_be47fa: {Format: isa.FormatSOPC, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0, $1", Operands: []int{tdSpec_ea24c5, tdSpec_3c4ed1}},
-	tdLayout_195302: {Format: isa.FormatSOPK, Size: 8, Mask: [2]uint64{0xff800000}, Opcode: []isa.BitRange{{At: 23, Width: 5}}, Syntax: " $0, $1", Operands: []int{tdSpec_82b88a, tdSpec_c33a02}},
-	tdLayout_3fc9a3: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_0e3ccf}},
-	tdLayout_cb636b: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_47320b}},
-	tdLayout_80a365: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_4ffbc0}},
-	tdLayout_cb98d2: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_51a4c6}},
-	tdLayout_b87c64: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_802192}},
-	tdLayout_0eaa90: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpec_f26197}},
-	tdLayout_94147d: {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: "$0", Operands: []int{tdSpec_e859bc}},
-	tdLayout_ac3302: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_0e028c, tdSpec_a2e9a2}},
-	tdLayout_02424b: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_35ac50, tdSpec_b2e986}},
-	tdLayout_8ffff5: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_3e31a9, tdSpec_78a44b}},
-	tdLayout_e4649f: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_4047d6, tdSpec_827937, tdSpec_522fde}},
-	tdLayout_be8415: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_49b076, tdSpec_4f0821}},
-	tdLayout_4262bc: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_6701bc, tdSpec_7966e8}},
-	tdLayout_302ca6: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_6f667d, tdSpec_4dfe87}},
-	tdLayout_902967: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_ad558c, tdSpec_a2e9a2, tdSpec_92af9e}},
-	tdLayout_102b0a: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_ad558c, tdSpec_a2e9a2}},
-	tdLayout_81a243: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_e85bd3, tdSpec_04565f}},
-	tdLayout_a07e49: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_e85bd3, tdSpec_20f3b9}},
-	tdLayout_d9d938: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_e85bd3, tdSpec_7a1c4f}},
-	tdLayout_eb74d7: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpec_ed32db, tdSpec_a2e9a2, tdSpec_dfbf07}},
-	tdLayout_e55d3c: {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfffffe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}},
-	tdLayout_a0bb62: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xfe01fffc}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_6f667d, tdSpec_a8378e, tdSpec_44c920, tdSpec_f58ed9, tdSpec_e14811}},
-	tdLayout_64440f: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5", Operands: []int{tdSpec_35ac50, tdSpec_c12db9, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_713975}},
-	tdLayout_3b1c13: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5", Operands: []int{tdSpec_6f667d, tdSpec_a8378e, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_e14811}},
-	tdLayout_43bfee: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5$6", Operands: []int{tdSpec_35ac50, tdSpec_c12db9, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_713975}},
-	tdLayout_f53099: {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5$6", Operands: []int{tdSpec_6f667d, tdSpec_a8378e, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_e14811}},
-	tdLayout_3a82a1: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_0e028c, tdSpec_7a1c4f, tdSpec_63cf82}},
-	tdLayout_2bd336: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_6f667d, tdSpec_4dfe87, tdSpec_b1d38a}},
-	tdLayout_c7ac3c: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_a74fd6, tdSpec_3ee38f, tdSpec_aebd33}},
-	tdLayout_570184: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_ad558c, tdSpec_20f3b9, tdSpec_6ec594, tdSpec_92af9e}},
-	tdLayout_820596: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_ad558c, tdSpec_20f3b9, tdSpec_6ec594}},
-	tdLayout_99246c: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_e85bd3, tdSpec_a2e9a2, tdSpec_8503d7}},
-	tdLayout_e438a5: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_ed32db, tdSpec_04565f, tdSpec_510863, tdSpec_dfbf07}},
-	tdLayout_ccf2b5: {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2, $3", Operands: []int{tdSpec_6f667d, tdSpec_4dfe87, tdSpec_b1d38a, tdSpec_352e10}},
-	tdLayout_9c6b9b: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001fc}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_6f667d, tdSpec_a8378e, tdSpec_b1d38a, tdSpec_44c920, tdSpec_f58ed9, tdSpec_e14811}},
-	tdLayout_1db553: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001fc}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_e85bd3, tdSpec_9e95f4, tdSpec_8503d7, tdSpec_44c920, tdSpec_f58ed9, tdSpec_1cd026}},
-	tdLayout_b7fa07: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6", Operands: []int{tdSpec_e85bd3, tdSpec_04adea, tdSpec_d9b43f, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_1cd026}},
-	tdLayout_aa13ac: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_e85bd3, tdSpec_04adea, tdSpec_d9b43f, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_1cd026}},
-	tdLayout_b31d89: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xf00000fe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6", Operands: []int{tdSpec_6f667d, tdSpec_a8378e, tdSpec_b1d38a, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_e14811}},
-	tdLayout_58c038: {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xf00000fe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_6f667d, tdSpec_a8378e, tdSpec_b1d38a, tdSpec_a16709, tdSpec_a798ab, tdSpec_ee5300, tdSpec_05e3fb, tdSpec_5e9a97, tdSpec_e14811}},
-	tdLayout_300043: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000fffe0600}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_4ec3fb, tdSpec_6614fc, tdSpec_0d2fe8, tdSpec_391941}},
-	tdLayout_6c6dc4: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000fffe0600}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_560a73, tdSpec_2cf03d, tdSpec_0d2fe8, tdSpec_391941}},
-	tdLayout_6dcc4a: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_4ec3fb, tdSpec_6614fc, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_2bcb97: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_560a73, tdSpec_2cf03d, tdSpec_db1586, tdSpec_391941, tdSpec_6923da}},
-	tdLayout_6e4fc2: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpec_560a73, tdSpec_2cf03d, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_1f6876: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff3600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3$4", Operands: []int{tdSpec_37169a, tdSpec_b6e973, tdSpec_adf013, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_af888e: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff3600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3$4", Operands: []int{tdSpec_e067bd, tdSpec_169d88, tdSpec_adf013, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_ad597e: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffff8600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_7d0f47, tdSpec_7f5dd2, tdSpec_f37fbe}},
-	tdLayout_667c31: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffffb600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2", Operands: []int{tdSpec_740049, tdSpec_edcc79, tdSpec_adf013}},
-	tdLayout_c4a3ed: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x18000000ffff8000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3", Operands: []int{tdSpec_f33834, tdSpec_65149e, tdSpec_683c0c, tdSpec_1332dd}},
-	tdLayout_e34f1e: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1", Operands: []int{tdSpec_f33834, tdSpec_7b4897}},
-	tdLayout_26500f: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_f33834, tdSpec_7b4897, tdSpec_fe1955}},
-	tdLayout_feef45: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0fff}, Opcode: []isa.BitRange{{At: 17, Width: 9}}},
-	tdLayout_77f150: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff0700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_f33834, tdSpec_7b4897, tdSpec_fe1955, tdSpec_db1586}},
-	tdLayout_ab6563: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_a1acc8, tdSpec_25911a}},
-	tdLayout_84d461: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpec_f33834, tdSpec_7b4897}},
-	tdLayout_8207d1: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_1aabd2, tdSpec_7b4897, tdSpec_fe1955}},
-	tdLayout_73618b: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_2f7563, tdSpec_748cd4, tdSpec_e8c536}},
-	tdLayout_9f8d83: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_f33834, tdSpec_7b4897, tdSpec_fe1955}},
-	tdLayout_ba69f9: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff87ff}, Opcode: []isa.BitRange{{At: 16, Width: 10}}},
-	tdLayout_5dcd91: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffa700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_2cb2f8, tdSpec_898ac3, tdSpec_b56e3b, tdSpec_d36c4c}},
-	tdLayout_80d268: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffa700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpec_57b4b1, tdSpec_d4feaf, tdSpec_b56e3b, tdSpec_d36c4c, tdSpec_923f66}},
-	tdLayout_2aa316: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffb700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2", Operands: []int{tdSpec_2cb2f8, tdSpec_898ac3, tdSpec_adf013}},
-	tdLayout_f0a0db: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xfffe0000}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{tdSpec_4ec3fb, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_cbaa74, tdSpec_0d2fe8, tdSpec_391941}},
-	tdLayout_a1851a: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{tdSpec_4ec3fb, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_cbaa74, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_d0e791: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5$6", Operands: []int{tdSpec_2bd792, tdSpec_05cd2d, tdSpec_d6dbcd, tdSpec_9ee025, tdSpec_141fe4, tdSpec_db1586, tdSpec_391941, tdSpec_6923da}},
-	tdLayout_f8fa5b: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5$6", Operands: []int{tdSpec_e067bd, tdSpec_b6e973, tdSpec_fa553f, tdSpec_30fc9b, tdSpec_141fe4, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_61d473: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000fffe0400}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_2a2edc, tdSpec_0b2a40, tdSpec_6e1075, tdSpec_0d2fe8, tdSpec_391941}},
-	tdLayout_eb895d: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000fffe0400}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_4ec3fb, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_0d2fe8, tdSpec_391941}},
-	tdLayout_0618f0: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_2a2edc, tdSpec_0b2a40, tdSpec_6e1075, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_32565b: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_4ec3fb, tdSpec_2cf03d, tdSpec_2aab32, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_70bf62: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_560a73, tdSpec_6614fc, tdSpec_61662d, tdSpec_db1586, tdSpec_391941, tdSpec_6923da}},
-	tdLayout_20f461: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpec_560a73, tdSpec_6614fc, tdSpec_61662d, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_e61fca: {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4$5", Operands: []int{tdSpec_e067bd, tdSpec_b6e973, tdSpec_fa553f, tdSpec_d36c4c, tdSpec_db1586, tdSpec_391941}},
-	tdLayout_bf1cb5: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2, $3$4$5$6$7$8", Operands: []int{tdSpec_e79610, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_c0f0cf, tdSpec_52d261, tdSpec_e498de, tdSpec_805e6c, tdSpec_955822, tdSpec_db1586}},
-	tdLayout_87f883: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_e79610, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
-	tdLayout_e7c42d: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_6de328, tdSpec_fc1019, tdSpec_10fcba, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
-	tdLayout_86da77: {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpec_e79610, tdSpec_85ac07, tdSpec_c4af1e, tdSpec_269f1a, tdSpec_e84da2, tdSpec_8cd8b6, tdSpec_82c08f, tdSpec_db1586}},
-	tdLayout_70a84a: {Format: isa.FormatVOPC, Size: 4, Mask: [2]uint64{0xfffe0000}, Opcode: []isa.BitRange{{At: 17, Width: 8}}, Syntax: " $0, $1, $2", Operands: []int{tdSpec_a87486, tdSpec_4dfe87, tdSpec_b1d38a}},
+	tdLayoutDS_dba31e:     {Format: isa.FormatDS, Size: 8, Mask: [2]uint64{0xffff0000fffe0000}, Opcode: []isa.BitRange{{At: 18, Width: 8}}, Syntax: " $0, $1$2", Operands: []int{tdSpecAddr, tdSpecData0, tdSpecOffset_6fc3c2}},
+	tdLayoutDS_f18252:     {Format: isa.FormatDS, Size: 8, Mask: [2]uint64{0xffff00fffe0000}, Opcode: []isa.BitRange{{At: 18, Width: 8}}, Syntax: " $0, $1$2", Operands: []int{tdSpecVdst_423daa, tdSpecAddr, tdSpecOffset_6fc3c2}},
+	tdLayoutGLOBAL_c8fbf8: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x120000ff3fc000}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{tdSpecVdst_01a462, tdSpecVaddr_6e479e, tdSpecVdata, tdSpecSaddr, tdSpecOffset_bc6ea3, tdSpecCpol_372382}},
+	tdLayoutGLOBAL_e656ce: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x120000ff3fc07f}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, $2, off$3$4", Operands: []int{tdSpecVdst_01a462, tdSpecVaddr_4baff3, tdSpecVdata, tdSpecOffset_bc6ea3, tdSpecCpol_372382}},
+	tdLayoutGLOBAL_526e66: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x20000ff3fc000}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpecVaddr_6e479e, tdSpecVdata, tdSpecSaddr, tdSpecOffset_bc6ea3, tdSpecCpol_4f755f}},
+	tdLayoutGLOBAL_89dee0: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x20000ff3fc000}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpecVdst_01a462, tdSpecVaddr_6e479e, tdSpecSaddr, tdSpecOffset_bc6ea3, tdSpecCpol_4f755f}},
+	tdLayoutGLOBAL_644ec0: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x20000ff3fc07f}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, off$2$3", Operands: []int{tdSpecVaddr_4baff3, tdSpecVdata, tdSpecOffset_bc6ea3, tdSpecCpol_4f755f}},
+	tdLayoutGLOBAL_746954: {Format: isa.FormatGLOBAL, Size: 12, Mask: [2]uint64{0x20000ff3fc07f}, Opcode: []isa.BitRange{{At: 14, Width: 8}}, Syntax: " $0, $1, off$2$3", Operands: []int{tdSpecVdst_01a462, tdSpecVaddr_4baff3, tdSpecOffset_bc6ea3, tdSpecCpol_4f755f}},
+	tdLayoutSMEM_429a7f:   {Format: isa.FormatSMEM, Size: 8, Mask: [2]uint64{0xfe000000fc07e000}, Opcode: []isa.BitRange{{At: 13, Width: 6}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpecSdst_10fcf9, tdSpecSbase, tdSpecOffset_154994, tdSpecCpol_12f5a3}},
+	tdLayoutSMEM_5c0f8b:   {Format: isa.FormatSMEM, Size: 8, Mask: [2]uint64{0xfe000000fc07e000}, Opcode: []isa.BitRange{{At: 13, Width: 6}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpecSdst_6ad84a, tdSpecSbase, tdSpecOffset_154994, tdSpecCpol_12f5a3}},
+	tdLayoutSMEM_f57409:   {Format: isa.FormatSMEM, Size: 8, Mask: [2]uint64{0xfe000000fc07e000}, Opcode: []isa.BitRange{{At: 13, Width: 6}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpecSdst_927cf0, tdSpecSbase, tdSpecOffset_154994, tdSpecCpol_12f5a3}},
+	tdLayoutSOP1_7d2191:   {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0", Operands: []int{tdSpecSrc0_bb29f4}},
+	tdLayoutSOP1_20a3ba:   {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0", Operands: []int{tdSpecSrc0_cd3231}},
+	tdLayoutSOP1_74b978:   {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecSdst_e42697, tdSpecSrc0_0399fa}},
+	tdLayoutSOP1_2d1c74:   {Format: isa.FormatSOP1, Size: 4, Mask: [2]uint64{0xff80ff00}, Opcode: []isa.BitRange{{At: 8, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecSdst_f9cc03, tdSpecSrc0_9bdd8d}},
+	tdLayoutSOP2:          {Format: isa.FormatSOP2, Size: 4, Mask: [2]uint64{0xff800000}, Opcode: []isa.BitRange{{At: 23, Width: 7}}, Syntax: " $0, $1, $2", Operands: []int{tdSpecSdst_f9cc03, tdSpecSrc0_9bdd8d, tdSpecSrc1_d6056c}},
+	tdLayoutSOPC:          {Format: isa.FormatSOPC, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0, $1", Operands: []int{tdSpecSrc0_9bdd8d, tdSpecSrc1_d6056c}},
+	tdLayoutSOPK:          {Format: isa.FormatSOPK, Size: 8, Mask: [2]uint64{0xff800000}, Opcode: []isa.BitRange{{At: 23, Width: 5}}, Syntax: " $0, $1", Operands: []int{tdSpecSimm16_82b88a, tdSpecImm}},
+	tdLayoutSOPP_4c2f06:   {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpecSimm16_0e3ccf}},
+	tdLayoutSOPP_36d66c:   {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpecSimm16_47320b}},
+	tdLayoutSOPP_e09e72:   {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpecSimm16_4ffbc0}},
+	tdLayoutSOPP_2860d4:   {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpecSimm16_51a4c6}},
+	tdLayoutSOPP_feed5b:   {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpecSimm16_802192}},
+	tdLayoutSOPP_20c430:   {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0", Operands: []int{tdSpecSimm16_f26197}},
+	tdLayoutSOPP_28d8b0:   {Format: isa.FormatSOPP, Size: 4, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: "$0", Operands: []int{tdSpecSimm16_e859bc}},
+	tdLayoutVOP1_243504:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_1f7ddf, tdSpecSrc0_3760c0}},
+	tdLayoutVOP1_546bf4:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_5254a3, tdSpecSrc0_a96213}},
+	tdLayoutVOP1_d9d957:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_5b0b89, tdSpecSrc0_5bcae2}},
+	tdLayoutVOP1_5786f9:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_5b0b89, tdSpecSrc0_8165aa}},
+	tdLayoutVOP1_baa6ee:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_5b0b89, tdSpecSrc0_f6f499}},
+	tdLayoutVOP1_a73519:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_5fbdf2, tdSpecSrc0_efa66c}},
+	tdLayoutVOP1_65ed94:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_669925, tdSpecSrc0_efb606, tdSpecOld_d9c885}},
+	tdLayoutVOP1_a6f818:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_833218, tdSpecSrc0_efb606}},
+	tdLayoutVOP1_2db51a:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_b6e4a7, tdSpecSrc0_746efb}},
+	tdLayoutVOP1_c3f56d:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_e38c36, tdSpecSrc0_029357, tdSpecOld_5de420}},
+	tdLayoutVOP1_8f270a:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_e65541, tdSpecSrc0_051437}},
+	tdLayoutVOP1_da4bea:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_f4e0f6, tdSpecSrc0_efb606, tdSpecOld_122d71}},
+	tdLayoutVOP1_79501a:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfe01fe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_f4e0f6, tdSpecSrc0_efb606}},
+	tdLayoutVOP1_e55d3c:   {Format: isa.FormatVOP1, Size: 4, Mask: [2]uint64{0xfffffe00}, Opcode: []isa.BitRange{{At: 9, Width: 8}}},
+	tdLayoutVOP1_49b356:   {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xfe01fffc}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpecVdst_e65541, tdSpecSrc0_993c1e, tdSpecDpp8, tdSpecFi_f58ed9, tdSpecOld_d6bb30}},
+	tdLayoutVOP1_a219e6:   {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5", Operands: []int{tdSpecVdst_b6e4a7, tdSpecSrc0_2f406a, tdSpecDppCtrl, tdSpecRowMask, tdSpecBankMask, tdSpecBoundCtrl, tdSpecOld_3b448b}},
+	tdLayoutVOP1_121395:   {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5", Operands: []int{tdSpecVdst_e65541, tdSpecSrc0_993c1e, tdSpecDppCtrl, tdSpecRowMask, tdSpecBankMask, tdSpecBoundCtrl, tdSpecOld_d6bb30}},
+	tdLayoutVOP1_1917a0:   {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5$6", Operands: []int{tdSpecVdst_b6e4a7, tdSpecSrc0_2f406a, tdSpecDppCtrl, tdSpecRowMask, tdSpecBankMask, tdSpecBoundCtrl, tdSpecFi_5e9a97, tdSpecOld_3b448b}},
+	tdLayoutVOP1_415563:   {Format: isa.FormatVOP1, Size: 8, Mask: [2]uint64{0xf00000fe01ffff}, Opcode: []isa.BitRange{{At: 9, Width: 8}}, Syntax: " $0, $1$2$3$4$5$6", Operands: []int{tdSpecVdst_e65541, tdSpecSrc0_993c1e, tdSpecDppCtrl, tdSpecRowMask, tdSpecBankMask, tdSpecBoundCtrl, tdSpecFi_5e9a97, tdSpecOld_d6bb30}},
+	tdLayoutVOP2_8a89d0:   {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpecVdst_5b0b89, tdSpecSrc0_efb606, tdSpecSrc1_17acbd}},
+	tdLayoutVOP2_b1256f:   {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpecVdst_669925, tdSpecSrc0_f6f499, tdSpecSrc1_5abdf9, tdSpecOld_d9c885}},
+	tdLayoutVOP2_4bcb06:   {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpecVdst_7b00c9, tdSpecSrc0_4df8a9, tdSpecSrc1_0a4fd9}},
+	tdLayoutVOP2_cfaacc:   {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpecVdst_833218, tdSpecSrc0_8165aa, tdSpecSrc1_fd983f}},
+	tdLayoutVOP2_9fadd2:   {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpecVdst_e65541, tdSpecSrc0_051437, tdSpecSrc1_44c9a6}},
+	tdLayoutVOP2_09296e:   {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpecVdst_f4e0f6, tdSpecSrc0_5bcae2, tdSpecSrc1_d8a443, tdSpecOld_122d71}},
+	tdLayoutVOP2_9bed5b:   {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2", Operands: []int{tdSpecVdst_f4e0f6, tdSpecSrc0_5bcae2, tdSpecSrc1_d8a443}},
+	tdLayoutVOP2_92e53d:   {Format: isa.FormatVOP2, Size: 4, Mask: [2]uint64{0xfe000000}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2, $3", Operands: []int{tdSpecVdst_e65541, tdSpecSrc0_051437, tdSpecSrc1_44c9a6, tdSpecVcc_7e9f99}},
+	tdLayoutVOP2_f9e725:   {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001fc}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpecVdst_5b0b89, tdSpecSrc0_f814ff, tdSpecSrc1_17acbd, tdSpecDpp8, tdSpecFi_f58ed9, tdSpecOld_c0f217}},
+	tdLayoutVOP2_41bd8d:   {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001fc}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpecVdst_e65541, tdSpecSrc0_993c1e, tdSpecSrc1_44c9a6, tdSpecDpp8, tdSpecFi_f58ed9, tdSpecOld_d6bb30}},
+	tdLayoutVOP2_ff39a0:   {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6", Operands: []int{tdSpecVdst_5b0b89, tdSpecSrc0_49f9ab, tdSpecSrc1_fc6f94, tdSpecDppCtrl, tdSpecRowMask, tdSpecBankMask, tdSpecBoundCtrl, tdSpecOld_c0f217}},
+	tdLayoutVOP2_1c7911:   {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xfe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpecVdst_5b0b89, tdSpecSrc0_49f9ab, tdSpecSrc1_fc6f94, tdSpecDppCtrl, tdSpecRowMask, tdSpecBankMask, tdSpecBoundCtrl, tdSpecFi_5e9a97, tdSpecOld_c0f217}},
+	tdLayoutVOP2_ca1085:   {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xf00000fe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6", Operands: []int{tdSpecVdst_e65541, tdSpecSrc0_993c1e, tdSpecSrc1_44c9a6, tdSpecDppCtrl, tdSpecRowMask, tdSpecBankMask, tdSpecBoundCtrl, tdSpecOld_d6bb30}},
+	tdLayoutVOP2_6fedd1:   {Format: isa.FormatVOP2, Size: 8, Mask: [2]uint64{0xf00000fe0001ff}, Opcode: []isa.BitRange{{At: 25, Width: 6}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpecVdst_e65541, tdSpecSrc0_993c1e, tdSpecSrc1_44c9a6, tdSpecDppCtrl, tdSpecRowMask, tdSpecBankMask, tdSpecBoundCtrl, tdSpecFi_5e9a97, tdSpecOld_d6bb30}},
+	tdLayoutVOP3_5f8060:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000fffe0600}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpecVdst_1ee56f, tdSpecSrc0_240375, tdSpecClamp_0d2fe8, tdSpecOmod}},
+	tdLayoutVOP3_9c56b0:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000fffe0600}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpecVdst_2a90cc, tdSpecSrc0_c539fe, tdSpecClamp_0d2fe8, tdSpecOmod}},
+	tdLayoutVOP3_d98500:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpecVdst_1ee56f, tdSpecSrc0_240375, tdSpecClamp_db1586, tdSpecOmod, tdSpecOld_b2ab4a}},
+	tdLayoutVOP3_82b591:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpecVdst_1ee56f, tdSpecSrc0_240375, tdSpecClamp_db1586, tdSpecOmod}},
+	tdLayoutVOP3_194805:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff0600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3", Operands: []int{tdSpecVdst_2a90cc, tdSpecSrc0_c539fe, tdSpecClamp_db1586, tdSpecOmod}},
+	tdLayoutVOP3_e68bab:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff3600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3$4", Operands: []int{tdSpecVdst_36cace, tdSpecSrc0_938fbd, tdSpecOpSel_adf013, tdSpecClamp_db1586, tdSpecOmod}},
+	tdLayoutVOP3_1299d6:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xc0000000ffff3600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2$3$4", Operands: []int{tdSpecVdst_fadbbc, tdSpecSrc0_e83906, tdSpecOpSel_adf013, tdSpecClamp_db1586, tdSpecOmod}},
+	tdLayoutVOP3_4dccc3:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffff8600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_8a43ee, tdSpecSrc0_d19a96, tdSpecOld_96ec0c}},
+	tdLayoutVOP3_1586ff:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xd8000000ffffb600}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2", Operands: []int{tdSpecVdst_c74d4c, tdSpecSrc0_171a3d, tdSpecOpSel_adf013}},
+	tdLayoutVOP3_2bcdc8:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x18000000ffff8000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3", Operands: []int{tdSpecVdst_eae45c, tdSpecSrc0_c2bb92, tdSpecSrc1_94c6a2, tdSpecSrc2_ac4324}},
+	tdLayoutVOP3_aae827:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_eae45c, tdSpecSrc0_0a0820}},
+	tdLayoutVOP3_bacc00:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0f00}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2", Operands: []int{tdSpecVdst_eae45c, tdSpecSrc0_0a0820, tdSpecSrc1_f0a585}},
+	tdLayoutVOP3_feef45:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000fffe0fff}, Opcode: []isa.BitRange{{At: 17, Width: 9}}},
+	tdLayoutVOP3_6fb462:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff0700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpecVdst_eae45c, tdSpecSrc0_0a0820, tdSpecSrc1_f0a585, tdSpecClamp_db1586}},
+	tdLayoutVOP3_1ef776:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_6dd2b8, tdSpecSrc0_d6149a}},
+	tdLayoutVOP3_3f3568:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1", Operands: []int{tdSpecVdst_eae45c, tdSpecSrc0_0a0820}},
+	tdLayoutVOP3_f5be1f:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2", Operands: []int{tdSpecVdst_3468b6, tdSpecSrc0_2eabd7, tdSpecSrc1_b5767b}},
+	tdLayoutVOP3_034f85:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2", Operands: []int{tdSpecVdst_eae45c, tdSpecSrc0_0a0820, tdSpecSrc1_f0a585}},
+	tdLayoutVOP3_280eeb:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff8700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2", Operands: []int{tdSpecVdst_fa17c4, tdSpecSrc0_0a0820, tdSpecSrc1_f0a585}},
+	tdLayoutVOP3_ba69f9:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffff87ff}, Opcode: []isa.BitRange{{At: 16, Width: 10}}},
+	tdLayoutVOP3_0c8ffa:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffa700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpecVdst_aa5cbb, tdSpecSrc0_c5dea0, tdSpecSrc1_07289b, tdSpecOpSel_d36c4c}},
+	tdLayoutVOP3_c1be33:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffa700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3", Operands: []int{tdSpecVdst_aee4f2, tdSpecSrc0_73c73b, tdSpecSrc1_07289b, tdSpecOpSel_d36c4c, tdSpecOld_88a35c}},
+	tdLayoutVOP3_546afe:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xf8000000ffffb700}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1$2", Operands: []int{tdSpecVdst_aa5cbb, tdSpecSrc0_c5dea0, tdSpecOpSel_adf013}},
+	tdLayoutVOP3_f1ac74:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xfffe0000}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{tdSpecVdst_2a90cc, tdSpecSrc0_240375, tdSpecSrc1_0ae430, tdSpecSrc2_395564, tdSpecClamp_0d2fe8, tdSpecOmod}},
+	tdLayoutVOP3_6e389d:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5", Operands: []int{tdSpecVdst_2a90cc, tdSpecSrc0_240375, tdSpecSrc1_0ae430, tdSpecSrc2_395564, tdSpecClamp_db1586, tdSpecOmod}},
+	tdLayoutVOP3_860b26:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5$6", Operands: []int{tdSpecVdst_2d3d83, tdSpecSrc0_41a403, tdSpecSrc1_d238ac, tdSpecSrc2_4b74a2, tdSpecOpSel_141fe4, tdSpecClamp_db1586, tdSpecOmod, tdSpecOld_b2ab4a}},
+	tdLayoutVOP3_1527de:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2, $3$4$5$6", Operands: []int{tdSpecVdst_fadbbc, tdSpecSrc0_938fbd, tdSpecSrc1_c433e8, tdSpecSrc2_947820, tdSpecOpSel_141fe4, tdSpecClamp_db1586, tdSpecOmod}},
+	tdLayoutVOP3_75ea10:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000fffe0400}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpecVdst_2a90cc, tdSpecSrc0_240375, tdSpecSrc1_0ae430, tdSpecClamp_0d2fe8, tdSpecOmod}},
+	tdLayoutVOP3_3f8612:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000fffe0400}, Opcode: []isa.BitRange{{At: 17, Width: 9}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpecVdst_e6f872, tdSpecSrc0_3c25c3, tdSpecSrc1_5add89, tdSpecClamp_0d2fe8, tdSpecOmod}},
+	tdLayoutVOP3_e263d8:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpecVdst_1ee56f, tdSpecSrc0_c539fe, tdSpecSrc1_a5928c, tdSpecClamp_db1586, tdSpecOmod, tdSpecOld_b2ab4a}},
+	tdLayoutVOP3_68c76b:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpecVdst_1ee56f, tdSpecSrc0_c539fe, tdSpecSrc1_a5928c, tdSpecClamp_db1586, tdSpecOmod}},
+	tdLayoutVOP3_bbf948:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpecVdst_2a90cc, tdSpecSrc0_240375, tdSpecSrc1_0ae430, tdSpecClamp_db1586, tdSpecOmod}},
+	tdLayoutVOP3_ec1e31:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff0400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4", Operands: []int{tdSpecVdst_e6f872, tdSpecSrc0_3c25c3, tdSpecSrc1_5add89, tdSpecClamp_db1586, tdSpecOmod}},
+	tdLayoutVOP3_546223:   {Format: isa.FormatVOP3, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 10}}, Syntax: " $0, $1, $2$3$4$5", Operands: []int{tdSpecVdst_fadbbc, tdSpecSrc0_938fbd, tdSpecSrc1_c433e8, tdSpecOpSel_d36c4c, tdSpecClamp_db1586, tdSpecOmod}},
+	tdLayoutVOP3P_f71e63:  {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0xffff0000}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2, $3$4$5$6$7$8", Operands: []int{tdSpecVdst_db2cc4, tdSpecSrc0_7dcd38, tdSpecSrc1_5087e6, tdSpecSrc2_e3b4f8, tdSpecOpSel_52d261, tdSpecOpSelHi_e498de, tdSpecNegLo_805e6c, tdSpecNegHi_955822, tdSpecClamp_db1586}},
+	tdLayoutVOP3P_a9f2bf:  {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 7}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpecVdst_db2cc4, tdSpecSrc0_7dcd38, tdSpecSrc1_5087e6, tdSpecOpSel_269f1a, tdSpecOpSelHi_e84da2, tdSpecNegLo_8cd8b6, tdSpecNegHi_82c08f, tdSpecClamp_db1586}},
+	tdLayoutVOP3P_576604:  {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpecVdst_9206d0, tdSpecSrc0_dde383, tdSpecSrc1_af824a, tdSpecOpSel_269f1a, tdSpecOpSelHi_e84da2, tdSpecNegLo_8cd8b6, tdSpecNegHi_82c08f, tdSpecClamp_db1586}},
+	tdLayoutVOP3P_f312fe:  {Format: isa.FormatVOP3P, Size: 8, Mask: [2]uint64{0x80000000ffff2400}, Opcode: []isa.BitRange{{At: 16, Width: 8}}, Syntax: " $0, $1, $2$3$4$5$6$7", Operands: []int{tdSpecVdst_db2cc4, tdSpecSrc0_7dcd38, tdSpecSrc1_5087e6, tdSpecOpSel_269f1a, tdSpecOpSelHi_e84da2, tdSpecNegLo_8cd8b6, tdSpecNegHi_82c08f, tdSpecClamp_db1586}},
+	tdLayoutVOPC:          {Format: isa.FormatVOPC, Size: 4, Mask: [2]uint64{0xfffe0000}, Opcode: []isa.BitRange{{At: 17, Width: 8}}, Syntax: " $0, $1, $2", Operands: []int{tdSpecVcc_1c8397, tdSpecSrc0_051437, tdSpecSrc1_44c9a6}},
 }
 
 // The positions in tdTableLayouts, named after the rows' contents.
 const (
-	tdLayout_2cefde = iota
-	tdLayout_2d239f
-	tdLayout_cbe444
-	tdLayout_edea71
-	tdLayout_5803b2
-	tdLayout_718ec2
-	tdLayout_9da3f0
-	tdLayout_41c410
-	tdLayout_19a28e
-	tdLayout_953c8d
-	tdLayout_e1f13b
-	tdLayout_aa8e2d
-	tdLayout_4e6d5c
-	tdLayout_3970a2
-	tdLayout_c8b07c
-	tdLayout_a62dd7
-	tdLayout_be47fa
-	tdLayout_195302
-	tdLayout_3fc9a3
-	tdLayout_cb636b
-	tdLayout_80a365
-	tdLayout_cb98d2
-	tdLayout_b87c64
-	tdLayout_0eaa90
-	tdLayout_94147d
-	tdLayout_ac3302
-	tdLayout_02424b
-	tdLayout_8ffff5
-	tdLayout_e4649f
-	tdLayout_be8415
-	tdLayout_4262bc
-	tdLayout_302ca6
-	tdLayout_902967
-	tdLayout_102b0a
-	tdLayout_81a243
-	tdLayout_a07e49
-	tdLayout_d9d938
-	tdLayout_eb74d7
-	tdLayout_e55d3c
-	tdLayout_a0bb62
-	tdLayout_64440f
-	tdLayout_3b1c13
-	tdLayout_43bfee
-	tdLayout_f53099
-	tdLayout_3a82a1
-	tdLayout_2bd336
-	tdLayout_c7ac3c
-	tdLayout_570184
-	tdLayout_820596
-	tdLayout_99246c
-	tdLayout_e438a5
-	tdLayout_ccf2b5
-	tdLayout_9c6b9b
-	tdLayout_1db553
-	tdLayout_b7fa07
-	tdLayout_aa13ac
-	tdLayout_b31d89
-	tdLayout_58c038
-	tdLayout_300043
-	tdLayout_6c6dc4
-	tdLayout_6dcc4a
-	tdLayout_2bcb97
-	tdLayout_6e4fc2
-	tdLayout_1f6876
-	tdLayout_af888e
-	tdLayout_ad597e
-	tdLayout_667c31
-	tdLayout_c4a3ed
-	tdLayout_e34f1e
-	tdLayout_26500f
-	tdLayout_feef45
-	tdLayout_77f150
-	tdLayout_ab6563
-	tdLayout_84d461
-	tdLayout_8207d1
-	tdLayout_73618b
-	tdLayout_9f8d83
-	tdLayout_ba69f9
-	tdLayout_5dcd91
-	tdLayout_80d268
-	tdLayout_2aa316
-	tdLayout_f0a0db
-	tdLayout_a1851a
-	tdLayout_d0e791
-	tdLayout_f8fa5b
-	tdLayout_61d473
-	tdLayout_eb895d
-	tdLayout_0618f0
-	tdLayout_32565b
-	tdLayout_70bf62
-	tdLayout_20f461
-	tdLayout_e61fca
-	tdLayout_bf1cb5
-	tdLayout_87f883
-	tdLayout_e7c42d
-	tdLayout_86da77
-	tdLayout_70a84a
+	tdLayoutDS_dba31e = iota
+	tdLayoutDS_f18252
+	tdLayoutGLOBAL_c8fbf8
+	tdLayoutGLOBAL_e656ce
+	tdLayoutGLOBAL_526e66
+	tdLayoutGLOBAL_89dee0
+	tdLayoutGLOBAL_644ec0
+	tdLayoutGLOBAL_746954
+	tdLayoutSMEM_429a7f
+	tdLayoutSMEM_5c0f8b
+	tdLayoutSMEM_f57409
+	tdLayoutSOP1_7d2191
+	tdLayoutSOP1_20a3ba
+	tdLayoutSOP1_74b978
+	tdLayoutSOP1_2d1c74
+	tdLayoutSOP2
+	tdLayoutSOPC
+	tdLayoutSOPK
+	tdLayoutSOPP_4c2f06
+	tdLayoutSOPP_36d66c
+	tdLayoutSOPP_e09e72
+	tdLayoutSOPP_2860d4
+	tdLayoutSOPP_feed5b
+	tdLayoutSOPP_20c430
+	tdLayoutSOPP_28d8b0
+	tdLayoutVOP1_243504
+	tdLayoutVOP1_546bf4
+	tdLayoutVOP1_d9d957
+	tdLayoutVOP1_5786f9
+	tdLayoutVOP1_baa6ee
+	tdLayoutVOP1_a73519
+	tdLayoutVOP1_65ed94
+	tdLayoutVOP1_a6f818
+	tdLayoutVOP1_2db51a
+	tdLayoutVOP1_c3f56d
+	tdLayoutVOP1_8f270a
+	tdLayoutVOP1_da4bea
+	tdLayoutVOP1_79501a
+	tdLayoutVOP1_e55d3c
+	tdLayoutVOP1_49b356
+	tdLayoutVOP1_a219e6
+	tdLayoutVOP1_121395
+	tdLayoutVOP1_1917a0
+	tdLayoutVOP1_415563
+	tdLayoutVOP2_8a89d0
+	tdLayoutVOP2_b1256f
+	tdLayoutVOP2_4bcb06
+	tdLayoutVOP2_cfaacc
+	tdLayoutVOP2_9fadd2
+	tdLayoutVOP2_09296e
+	tdLayoutVOP2_9bed5b
+	tdLayoutVOP2_92e53d
+	tdLayoutVOP2_f9e725
+	tdLayoutVOP2_41bd8d
+	tdLayoutVOP2_ff39a0
+	tdLayoutVOP2_1c7911
+	tdLayoutVOP2_ca1085
+	tdLayoutVOP2_6fedd1
+	tdLayoutVOP3_5f8060
+	tdLayoutVOP3_9c56b0
+	tdLayoutVOP3_d98500
+	tdLayoutVOP3_82b591
+	tdLayoutVOP3_194805
+	tdLayoutVOP3_e68bab
+	tdLayoutVOP3_1299d6
+	tdLayoutVOP3_4dccc3
+	tdLayoutVOP3_1586ff
+	tdLayoutVOP3_2bcdc8
+	tdLayoutVOP3_aae827
+	tdLayoutVOP3_bacc00
+	tdLayoutVOP3_feef45
+	tdLayoutVOP3_6fb462
+	tdLayoutVOP3_1ef776
+	tdLayoutVOP3_3f3568
+	tdLayoutVOP3_f5be1f
+	tdLayoutVOP3_034f85
+	tdLayoutVOP3_280eeb
+	tdLayoutVOP3_ba69f9
+	tdLayoutVOP3_0c8ffa
+	tdLayoutVOP3_c1be33
+	tdLayoutVOP3_546afe
+	tdLayoutVOP3_f1ac74
+	tdLayoutVOP3_6e389d
+	tdLayoutVOP3_860b26
+	tdLayoutVOP3_1527de
+	tdLayoutVOP3_75ea10
+	tdLayoutVOP3_3f8612
+	tdLayoutVOP3_e263d8
+	tdLayoutVOP3_68c76b
+	tdLayoutVOP3_bbf948
+	tdLayoutVOP3_ec1e31
+	tdLayoutVOP3_546223
+	tdLayoutVOP3P_f71e63
+	tdLayoutVOP3P_a9f2bf
+	tdLayoutVOP3P_576604
+	tdLayoutVOP3P_f312fe
+	tdLayoutVOPC
 )

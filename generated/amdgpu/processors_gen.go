@@ -386,106 +386,106 @@ var tdTablePredicates = []isa.Predicate{
 }
 
 var tdTablePredicateSets = [][]string{
-	tdNeeds_c5a35b: {"HasBF16PackedInsts", "isGFX125xOnly"},
-	tdNeeds_87fc36: {"HasBF16PackedInsts", "isGFX13Only"},
-	tdNeeds_0b4c7c: {"HasBF16TransInsts", "UseFakeTrue16Insts", "isGFX125xOnly"},
-	tdNeeds_5c9dd8: {"HasBF16TransInsts", "UseFakeTrue16Insts", "isGFX13Only"},
-	tdNeeds_ba673d: {"HasBF16TransInsts", "UseRealTrue16Insts", "isGFX125xOnly"},
-	tdNeeds_932998: {"HasBF16TransInsts", "UseRealTrue16Insts", "isGFX13Only"},
-	tdNeeds_45412d: {"HasDPALU_DPP", "HasMovB64", "isGFX125xOnly"},
-	tdNeeds_8197d5: {"HasDPALU_DPP", "HasMovB64", "isGFX8GFX9"},
-	tdNeeds_de26b1: {"HasExclusiveScanInsts", "UseFakeTrue16Insts", "isGFX13Only"},
-	tdNeeds_611b6a: {"HasExclusiveScanInsts", "UseRealTrue16Insts", "isGFX13Only"},
-	tdNeeds_4e7b6d: {"HasExclusiveScanInsts", "isGFX13Only"},
-	tdNeeds_109c60: {"HasMin3Max3PKF16", "isGFX125xOnly"},
-	tdNeeds_c6cdc9: {"HasMovB64", "isGFX125xOnly"},
-	tdNeeds_eb36db: {"HasMovB64", "isGFX8GFX9"},
-	tdNeeds_3e24c2: {"NotHasTrue16BitInsts", "isGFX10Only", "isGFX9Plus"},
-	tdNeeds_4d7e7e: {"NotHasTrue16BitInsts", "isGFX10Only"},
-	tdNeeds_9da291: {"NotHasTrue16BitInsts", "isGFX6GFX7"},
-	tdNeeds_f42f63: {"NotHasTrue16BitInsts", "isGFX8GFX9", "isGFX9Plus"},
-	tdNeeds_b9b64c: {"NotHasTrue16BitInsts", "isGFX8GFX9"},
-	tdNeeds_31b6b0: {"UseFakeTrue16Insts", "isGFX11Only", "isGFX9Plus"},
-	tdNeeds_be807f: {"UseFakeTrue16Insts", "isGFX11Only"},
-	tdNeeds_278c9e: {"UseFakeTrue16Insts", "isGFX125xOnly", "isGFX9Plus"},
-	tdNeeds_e1e10a: {"UseFakeTrue16Insts", "isGFX125xOnly"},
-	tdNeeds_77f132: {"UseFakeTrue16Insts", "isGFX12Not12_50", "isGFX9Plus"},
-	tdNeeds_ec4ab5: {"UseFakeTrue16Insts", "isGFX12Not12_50"},
-	tdNeeds_b83c75: {"UseFakeTrue16Insts", "isGFX13Only", "isGFX9Plus"},
-	tdNeeds_1e1873: {"UseFakeTrue16Insts", "isGFX13Only"},
-	tdNeeds_cb0682: {"UseRealTrue16Insts", "isGFX11Only", "isGFX9Plus"},
-	tdNeeds_7bec35: {"UseRealTrue16Insts", "isGFX11Only"},
-	tdNeeds_f303c6: {"UseRealTrue16Insts", "isGFX125xOnly", "isGFX9Plus"},
-	tdNeeds_7ed3c2: {"UseRealTrue16Insts", "isGFX125xOnly"},
-	tdNeeds_47531d: {"UseRealTrue16Insts", "isGFX12Not12_50", "isGFX9Plus"},
-	tdNeeds_237a6a: {"UseRealTrue16Insts", "isGFX12Not12_50"},
-	tdNeeds_c08a59: {"UseRealTrue16Insts", "isGFX13Only", "isGFX9Plus"},
-	tdNeeds_d26055: {"UseRealTrue16Insts", "isGFX13Only"},
-	tdNeeds_d4649e: {"isGFX10Only", "isGFX9Plus"},
-	tdNeeds_593c40: {"isGFX10Only"},
-	tdNeeds_dec201: {"isGFX11Only", "isGFX9Plus"},
-	tdNeeds_0aa5c1: {"isGFX11Only"},
-	tdNeeds_12ae99: {"isGFX125xOnly", "isGFX9Plus"},
-	tdNeeds_7481ed: {"isGFX125xOnly"},
-	tdNeeds_6bb1f1: {"isGFX12Not12_50", "isGFX9Plus"},
-	tdNeeds_112bac: {"isGFX12Not12_50"},
-	tdNeeds_79d80f: {"isGFX12Plus"},
-	tdNeeds_1b1378: {"isGFX13Only", "isGFX9Plus"},
-	tdNeeds_f1cb8f: {"isGFX13Only"},
-	tdNeeds_0ebbd3: {"isGFX6GFX7"},
-	tdNeeds_78ff1f: {"isGFX8GFX9", "isGFX9Plus"},
-	tdNeeds_72178c: {"isGFX8GFX9"},
+	tdNeedsHasBF16PackedInstsIsGFX125xOnly:                    {"HasBF16PackedInsts", "isGFX125xOnly"},
+	tdNeedsHasBF16PackedInstsIsGFX13Only:                      {"HasBF16PackedInsts", "isGFX13Only"},
+	tdNeedsHasBF16TransInstsUseFakeTrue16InstsIsGFX125xOnly:   {"HasBF16TransInsts", "UseFakeTrue16Insts", "isGFX125xOnly"},
+	tdNeedsHasBF16TransInstsUseFakeTrue16InstsIsGFX13Only:     {"HasBF16TransInsts", "UseFakeTrue16Insts", "isGFX13Only"},
+	tdNeedsHasBF16TransInstsUseRealTrue16InstsIsGFX125xOnly:   {"HasBF16TransInsts", "UseRealTrue16Insts", "isGFX125xOnly"},
+	tdNeedsHasBF16TransInstsUseRealTrue16InstsIsGFX13Only:     {"HasBF16TransInsts", "UseRealTrue16Insts", "isGFX13Only"},
+	tdNeedsHasDPALUDPPHasMovB64IsGFX125xOnly:                  {"HasDPALU_DPP", "HasMovB64", "isGFX125xOnly"},
+	tdNeedsHasDPALUDPPHasMovB64IsGFX8GFX9:                     {"HasDPALU_DPP", "HasMovB64", "isGFX8GFX9"},
+	tdNeedsHasExclusiveScanInstsUseFakeTrue16InstsIsGFX13Only: {"HasExclusiveScanInsts", "UseFakeTrue16Insts", "isGFX13Only"},
+	tdNeedsHasExclusiveScanInstsUseRealTrue16InstsIsGFX13Only: {"HasExclusiveScanInsts", "UseRealTrue16Insts", "isGFX13Only"},
+	tdNeedsHasExclusiveScanInstsIsGFX13Only:                   {"HasExclusiveScanInsts", "isGFX13Only"},
+	tdNeedsHasMin3Max3PKF16IsGFX125xOnly:                      {"HasMin3Max3PKF16", "isGFX125xOnly"},
+	tdNeedsHasMovB64IsGFX125xOnly:                             {"HasMovB64", "isGFX125xOnly"},
+	tdNeedsHasMovB64IsGFX8GFX9:                                {"HasMovB64", "isGFX8GFX9"},
+	tdNeedsNotHasTrue16BitInstsIsGFX10OnlyIsGFX9Plus:          {"NotHasTrue16BitInsts", "isGFX10Only", "isGFX9Plus"},
+	tdNeedsNotHasTrue16BitInstsIsGFX10Only:                    {"NotHasTrue16BitInsts", "isGFX10Only"},
+	tdNeedsNotHasTrue16BitInstsIsGFX6GFX7:                     {"NotHasTrue16BitInsts", "isGFX6GFX7"},
+	tdNeedsNotHasTrue16BitInstsIsGFX8GFX9IsGFX9Plus:           {"NotHasTrue16BitInsts", "isGFX8GFX9", "isGFX9Plus"},
+	tdNeedsNotHasTrue16BitInstsIsGFX8GFX9:                     {"NotHasTrue16BitInsts", "isGFX8GFX9"},
+	tdNeedsUseFakeTrue16InstsIsGFX11OnlyIsGFX9Plus:            {"UseFakeTrue16Insts", "isGFX11Only", "isGFX9Plus"},
+	tdNeedsUseFakeTrue16InstsIsGFX11Only:                      {"UseFakeTrue16Insts", "isGFX11Only"},
+	tdNeedsUseFakeTrue16InstsIsGFX125xOnlyIsGFX9Plus:          {"UseFakeTrue16Insts", "isGFX125xOnly", "isGFX9Plus"},
+	tdNeedsUseFakeTrue16InstsIsGFX125xOnly:                    {"UseFakeTrue16Insts", "isGFX125xOnly"},
+	tdNeedsUseFakeTrue16InstsIsGFX12Not1250IsGFX9Plus:         {"UseFakeTrue16Insts", "isGFX12Not12_50", "isGFX9Plus"},
+	tdNeedsUseFakeTrue16InstsIsGFX12Not1250:                   {"UseFakeTrue16Insts", "isGFX12Not12_50"},
+	tdNeedsUseFakeTrue16InstsIsGFX13OnlyIsGFX9Plus:            {"UseFakeTrue16Insts", "isGFX13Only", "isGFX9Plus"},
+	tdNeedsUseFakeTrue16InstsIsGFX13Only:                      {"UseFakeTrue16Insts", "isGFX13Only"},
+	tdNeedsUseRealTrue16InstsIsGFX11OnlyIsGFX9Plus:            {"UseRealTrue16Insts", "isGFX11Only", "isGFX9Plus"},
+	tdNeedsUseRealTrue16InstsIsGFX11Only:                      {"UseRealTrue16Insts", "isGFX11Only"},
+	tdNeedsUseRealTrue16InstsIsGFX125xOnlyIsGFX9Plus:          {"UseRealTrue16Insts", "isGFX125xOnly", "isGFX9Plus"},
+	tdNeedsUseRealTrue16InstsIsGFX125xOnly:                    {"UseRealTrue16Insts", "isGFX125xOnly"},
+	tdNeedsUseRealTrue16InstsIsGFX12Not1250IsGFX9Plus:         {"UseRealTrue16Insts", "isGFX12Not12_50", "isGFX9Plus"},
+	tdNeedsUseRealTrue16InstsIsGFX12Not1250:                   {"UseRealTrue16Insts", "isGFX12Not12_50"},
+	tdNeedsUseRealTrue16InstsIsGFX13OnlyIsGFX9Plus:            {"UseRealTrue16Insts", "isGFX13Only", "isGFX9Plus"},
+	tdNeedsUseRealTrue16InstsIsGFX13Only:                      {"UseRealTrue16Insts", "isGFX13Only"},
+	tdNeedsIsGFX10OnlyIsGFX9Plus:                              {"isGFX10Only", "isGFX9Plus"},
+	tdNeedsIsGFX10Only:                                        {"isGFX10Only"},
+	tdNeedsIsGFX11OnlyIsGFX9Plus:                              {"isGFX11Only", "isGFX9Plus"},
+	tdNeedsIsGFX11Only:                                        {"isGFX11Only"},
+	tdNeedsIsGFX125xOnlyIsGFX9Plus:                            {"isGFX125xOnly", "isGFX9Plus"},
+	tdNeedsIsGFX125xOnly:                                      {"isGFX125xOnly"},
+	tdNeedsIsGFX12Not1250IsGFX9Plus:                           {"isGFX12Not12_50", "isGFX9Plus"},
+	tdNeedsIsGFX12Not1250:                                     {"isGFX12Not12_50"},
+	tdNeedsIsGFX12Plus:                                        {"isGFX12Plus"},
+	tdNeedsIsGFX13OnlyIsGFX9Plus:                              {"isGFX13Only", "isGFX9Plus"},
+	tdNeedsIsGFX13Only:                                        {"isGFX13Only"},
+	tdNeedsIsGFX6GFX7:                                         {"isGFX6GFX7"},
+	tdNeedsIsGFX8GFX9IsGFX9Plus:                               {"isGFX8GFX9", "isGFX9Plus"},
+	tdNeedsIsGFX8GFX9:                                         {"isGFX8GFX9"},
 }
 
 // The positions in tdTablePredicateSets, named after the rows' contents.
 const (
-	tdNeeds_c5a35b = iota
-	tdNeeds_87fc36
-	tdNeeds_0b4c7c
-	tdNeeds_5c9dd8
-	tdNeeds_ba673d
-	tdNeeds_932998
-	tdNeeds_45412d
-	tdNeeds_8197d5
-	tdNeeds_de26b1
-	tdNeeds_611b6a
-	tdNeeds_4e7b6d
-	tdNeeds_109c60
-	tdNeeds_c6cdc9
-	tdNeeds_eb36db
-	tdNeeds_3e24c2
-	tdNeeds_4d7e7e
-	tdNeeds_9da291
-	tdNeeds_f42f63
-	tdNeeds_b9b64c
-	tdNeeds_31b6b0
-	tdNeeds_be807f
-	tdNeeds_278c9e
-	tdNeeds_e1e10a
-	tdNeeds_77f132
-	tdNeeds_ec4ab5
-	tdNeeds_b83c75
-	tdNeeds_1e1873
-	tdNeeds_cb0682
-	tdNeeds_7bec35
-	tdNeeds_f303c6
-	tdNeeds_7ed3c2
-	tdNeeds_47531d
-	tdNeeds_237a6a
-	tdNeeds_c08a59
-	tdNeeds_d26055
-	tdNeeds_d4649e
-	tdNeeds_593c40
-	tdNeeds_dec201
-	tdNeeds_0aa5c1
-	tdNeeds_12ae99
-	tdNeeds_7481ed
-	tdNeeds_6bb1f1
-	tdNeeds_112bac
-	tdNeeds_79d80f
-	tdNeeds_1b1378
-	tdNeeds_f1cb8f
-	tdNeeds_0ebbd3
-	tdNeeds_78ff1f
-	tdNeeds_72178c
+	tdNeedsHasBF16PackedInstsIsGFX125xOnly = iota
+	tdNeedsHasBF16PackedInstsIsGFX13Only
+	tdNeedsHasBF16TransInstsUseFakeTrue16InstsIsGFX125xOnly
+	tdNeedsHasBF16TransInstsUseFakeTrue16InstsIsGFX13Only
+	tdNeedsHasBF16TransInstsUseRealTrue16InstsIsGFX125xOnly
+	tdNeedsHasBF16TransInstsUseRealTrue16InstsIsGFX13Only
+	tdNeedsHasDPALUDPPHasMovB64IsGFX125xOnly
+	tdNeedsHasDPALUDPPHasMovB64IsGFX8GFX9
+	tdNeedsHasExclusiveScanInstsUseFakeTrue16InstsIsGFX13Only
+	tdNeedsHasExclusiveScanInstsUseRealTrue16InstsIsGFX13Only
+	tdNeedsHasExclusiveScanInstsIsGFX13Only
+	tdNeedsHasMin3Max3PKF16IsGFX125xOnly
+	tdNeedsHasMovB64IsGFX125xOnly
+	tdNeedsHasMovB64IsGFX8GFX9
+	tdNeedsNotHasTrue16BitInstsIsGFX10OnlyIsGFX9Plus
+	tdNeedsNotHasTrue16BitInstsIsGFX10Only
+	tdNeedsNotHasTrue16BitInstsIsGFX6GFX7
+	tdNeedsNotHasTrue16BitInstsIsGFX8GFX9IsGFX9Plus
+	tdNeedsNotHasTrue16BitInstsIsGFX8GFX9
+	tdNeedsUseFakeTrue16InstsIsGFX11OnlyIsGFX9Plus
+	tdNeedsUseFakeTrue16InstsIsGFX11Only
+	tdNeedsUseFakeTrue16InstsIsGFX125xOnlyIsGFX9Plus
+	tdNeedsUseFakeTrue16InstsIsGFX125xOnly
+	tdNeedsUseFakeTrue16InstsIsGFX12Not1250IsGFX9Plus
+	tdNeedsUseFakeTrue16InstsIsGFX12Not1250
+	tdNeedsUseFakeTrue16InstsIsGFX13OnlyIsGFX9Plus
+	tdNeedsUseFakeTrue16InstsIsGFX13Only
+	tdNeedsUseRealTrue16InstsIsGFX11OnlyIsGFX9Plus
+	tdNeedsUseRealTrue16InstsIsGFX11Only
+	tdNeedsUseRealTrue16InstsIsGFX125xOnlyIsGFX9Plus
+	tdNeedsUseRealTrue16InstsIsGFX125xOnly
+	tdNeedsUseRealTrue16InstsIsGFX12Not1250IsGFX9Plus
+	tdNeedsUseRealTrue16InstsIsGFX12Not1250
+	tdNeedsUseRealTrue16InstsIsGFX13OnlyIsGFX9Plus
+	tdNeedsUseRealTrue16InstsIsGFX13Only
+	tdNeedsIsGFX10OnlyIsGFX9Plus
+	tdNeedsIsGFX10Only
+	tdNeedsIsGFX11OnlyIsGFX9Plus
+	tdNeedsIsGFX11Only
+	tdNeedsIsGFX125xOnlyIsGFX9Plus
+	tdNeedsIsGFX125xOnly
+	tdNeedsIsGFX12Not1250IsGFX9Plus
+	tdNeedsIsGFX12Not1250
+	tdNeedsIsGFX12Plus
+	tdNeedsIsGFX13OnlyIsGFX9Plus
+	tdNeedsIsGFX13Only
+	tdNeedsIsGFX6GFX7
+	tdNeedsIsGFX8GFX9IsGFX9Plus
+	tdNeedsIsGFX8GFX9
 )

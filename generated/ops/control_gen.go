@@ -3,7 +3,7 @@
 
 package ops
 
-// SAddPcI64 is s_add_pc_i64:
+// SAddPcI64 computes the operation s_add_pc_i64:
 //
 //	scalar a: i64
 //	pc += u64(a)
@@ -15,7 +15,7 @@ func SAddPcI64(a int64, pc uint64) uint64 {
 	return pc
 }
 
-// SAllocVgpr is s_alloc_vgpr:
+// SAllocVgpr computes the operation s_alloc_vgpr:
 //
 //	scalar a: u32
 //	scc = true
@@ -26,7 +26,7 @@ func SAllocVgpr(a uint32) bool {
 	return true
 }
 
-// SBranch is s_branch:
+// SBranch computes the operation s_branch:
 //
 //	scalar imm: i16
 //	pc += 4 * u64(imm)
@@ -38,7 +38,7 @@ func SBranch(imm int16, pc uint64) uint64 {
 	return pc
 }
 
-// SCallB64 is s_call_b64:
+// SCallB64 computes the operation s_call_b64:
 //
 //	scalar d: u64, imm: i16
 //	d = pc; pc += 4 * u64(imm)
@@ -52,7 +52,7 @@ func SCallB64(imm int16, pc uint64) (uint64, uint64) {
 	return d, pc
 }
 
-// SCbranchExecnz is s_cbranch_execnz:
+// SCbranchExecnz computes the operation s_cbranch_execnz:
 //
 //	scalar imm: i16
 //	if exec != 0 { pc += 4 * u64(imm) }
@@ -66,7 +66,7 @@ func SCbranchExecnz(imm int16, exec, pc uint64) uint64 {
 	return pc
 }
 
-// SCbranchExecz is s_cbranch_execz:
+// SCbranchExecz computes the operation s_cbranch_execz:
 //
 //	scalar imm: i16
 //	if exec == 0 { pc += 4 * u64(imm) }
@@ -80,7 +80,7 @@ func SCbranchExecz(imm int16, exec, pc uint64) uint64 {
 	return pc
 }
 
-// SCbranchScc0 is s_cbranch_scc0:
+// SCbranchScc0 computes the operation s_cbranch_scc0:
 //
 //	scalar imm: i16
 //	if !scc { pc += 4 * u64(imm) }
@@ -94,7 +94,7 @@ func SCbranchScc0(imm int16, pc uint64, scc bool) uint64 {
 	return pc
 }
 
-// SCbranchScc1 is s_cbranch_scc1:
+// SCbranchScc1 computes the operation s_cbranch_scc1:
 //
 //	scalar imm: i16
 //	if scc { pc += 4 * u64(imm) }
@@ -108,7 +108,7 @@ func SCbranchScc1(imm int16, pc uint64, scc bool) uint64 {
 	return pc
 }
 
-// SCbranchVccnz is s_cbranch_vccnz:
+// SCbranchVccnz computes the operation s_cbranch_vccnz:
 //
 //	scalar imm: i16
 //	if vcc != 0 { pc += 4 * u64(imm) }
@@ -122,7 +122,7 @@ func SCbranchVccnz(imm int16, pc, vcc uint64) uint64 {
 	return pc
 }
 
-// SCbranchVccz is s_cbranch_vccz:
+// SCbranchVccz computes the operation s_cbranch_vccz:
 //
 //	scalar imm: i16
 //	if vcc == 0 { pc += 4 * u64(imm) }
@@ -136,7 +136,7 @@ func SCbranchVccz(imm int16, pc, vcc uint64) uint64 {
 	return pc
 }
 
-// SGetpcB64 is s_getpc_b64:
+// SGetpcB64 computes the operation s_getpc_b64:
 //
 //	scalar d: u64
 //	d = pc
@@ -146,7 +146,7 @@ func SGetpcB64(pc uint64) uint64 {
 	return pc
 }
 
-// SRfeB64 is s_rfe_b64:
+// SRfeB64 computes the operation s_rfe_b64:
 //
 //	scalar a: u64
 //	pc = a
@@ -157,7 +157,7 @@ func SRfeB64(a uint64) uint64 {
 	return a
 }
 
-// SRfeRestoreB64 is s_rfe_restore_b64:
+// SRfeRestoreB64 computes the operation s_rfe_restore_b64:
 //
 //	scalar a: u64, b: u32
 //	pc = a
@@ -168,7 +168,7 @@ func SRfeRestoreB64(a uint64, b uint32) uint64 {
 	return a
 }
 
-// SSetGprIdxIdx is s_set_gpr_idx_idx:
+// SSetGprIdxIdx computes the operation s_set_gpr_idx_idx:
 //
 //	scalar a: u32
 //	m0[7:0] = a
@@ -180,7 +180,7 @@ func SSetGprIdxIdx(a, m0 uint32) uint32 {
 	return m0
 }
 
-// SSetGprIdxMode is s_set_gpr_idx_mode:
+// SSetGprIdxMode computes the operation s_set_gpr_idx_mode:
 //
 //	scalar imm: u32
 //	m0[15:12] = imm
@@ -192,7 +192,7 @@ func SSetGprIdxMode(imm, m0 uint32) uint32 {
 	return m0
 }
 
-// SSetpcB64 is s_setpc_b64:
+// SSetpcB64 computes the operation s_setpc_b64:
 //
 //	scalar a: u64
 //	pc = a
@@ -203,7 +203,7 @@ func SSetpcB64(a uint64) uint64 {
 	return a
 }
 
-// SSubvectorLoopBegin is s_subvector_loop_begin:
+// SSubvectorLoopBegin computes the operation s_subvector_loop_begin:
 //
 //	scalar d a: u32, imm: i16
 //	if exec == 0 {
@@ -230,7 +230,7 @@ func SSubvectorLoopBegin(a uint32, imm int16, d uint32, exec, pc uint64) (uint32
 	return d, exec, pc
 }
 
-// SSubvectorLoopEnd is s_subvector_loop_end:
+// SSubvectorLoopEnd computes the operation s_subvector_loop_end:
 //
 //	scalar d a: u32, imm: i16
 //	if exec >> 32 != 0 {
@@ -255,7 +255,7 @@ func SSubvectorLoopEnd(a uint32, imm int16, d uint32, exec, pc uint64) (uint32, 
 	return d, exec, pc
 }
 
-// SSwappcB64 is s_swappc_b64:
+// SSwappcB64 computes the operation s_swappc_b64:
 //
 //	scalar d a: u64
 //	d = pc; pc = a

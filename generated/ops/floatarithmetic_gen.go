@@ -5,7 +5,7 @@ package ops
 
 import "github.com/tdgen/tdgen/gen/alu"
 
-// SAddF16 is s_add_f16:
+// SAddF16 computes the operation s_add_f16:
 //
 //	scalar T = f16, d a b: T
 //	d = a + b
@@ -15,7 +15,7 @@ func SAddF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Add(a, b, mode)
 }
 
-// SAddF32 is s_add_f32:
+// SAddF32 computes the operation s_add_f32:
 //
 //	scalar T = f32, d a b: T
 //	d = a + b
@@ -25,7 +25,7 @@ func SAddF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Add(a, b, mode)
 }
 
-// SCeilF16 is s_ceil_f16:
+// SCeilF16 computes the operation s_ceil_f16:
 //
 //	scalar T = f16, d a: T
 //	d = ceil(a)
@@ -35,7 +35,7 @@ func SCeilF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Ceil(a, mode)
 }
 
-// SCeilF32 is s_ceil_f32:
+// SCeilF32 computes the operation s_ceil_f32:
 //
 //	scalar T = f32, d a: T
 //	d = ceil(a)
@@ -45,7 +45,7 @@ func SCeilF32(a float32, mode *alu.Mode) float32 {
 	return alu.Ceil(a, mode)
 }
 
-// SFloorF16 is s_floor_f16:
+// SFloorF16 computes the operation s_floor_f16:
 //
 //	scalar T = f16, d a: T
 //	d = floor(a)
@@ -55,7 +55,7 @@ func SFloorF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Floor(a, mode)
 }
 
-// SFloorF32 is s_floor_f32:
+// SFloorF32 computes the operation s_floor_f32:
 //
 //	scalar T = f32, d a: T
 //	d = floor(a)
@@ -65,7 +65,7 @@ func SFloorF32(a float32, mode *alu.Mode) float32 {
 	return alu.Floor(a, mode)
 }
 
-// SFmaakF32 is s_fmaak_f32:
+// SFmaakF32 computes the operation s_fmaak_f32:
 //
 //	scalar T = f32, d a b c: T
 //	d = fma(a, b, c)
@@ -75,7 +75,7 @@ func SFmaakF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// SFmacF16 is s_fmac_f16:
+// SFmacF16 computes the operation s_fmac_f16:
 //
 //	scalar T = f16, d a b c: T
 //	d = fma(a, b, c)
@@ -85,7 +85,7 @@ func SFmacF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// SFmacF32 is s_fmac_f32:
+// SFmacF32 computes the operation s_fmac_f32:
 //
 //	scalar T = f32, d a b c: T
 //	d = fma(a, b, c)
@@ -95,7 +95,7 @@ func SFmacF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// SFmamkF32 is s_fmamk_f32:
+// SFmamkF32 computes the operation s_fmamk_f32:
 //
 //	scalar T = f32, d a b c: T
 //	d = fma(a, b, c)
@@ -105,7 +105,7 @@ func SFmamkF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// SMaxF16 is s_max_f16:
+// SMaxF16 computes the operation s_max_f16:
 //
 //	scalar T = f16, d a b: T
 //	d = max(a, b)
@@ -116,7 +116,7 @@ func SMaxF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Max(a, b, mode)
 }
 
-// SMaxF32 is s_max_f32:
+// SMaxF32 computes the operation s_max_f32:
 //
 //	scalar T = f32, d a b: T
 //	d = max(a, b)
@@ -127,7 +127,7 @@ func SMaxF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Max(a, b, mode)
 }
 
-// SMaximumF16 is s_maximum_f16:
+// SMaximumF16 computes the operation s_maximum_f16:
 //
 //	scalar T = f16, d a b: T
 //	d = maximum(a, b)
@@ -138,7 +138,7 @@ func SMaximumF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return maximumF16(a, b, mode)
 }
 
-// SMaximumF32 is s_maximum_f32:
+// SMaximumF32 computes the operation s_maximum_f32:
 //
 //	scalar T = f32, d a b: T
 //	d = maximum(a, b)
@@ -149,7 +149,7 @@ func SMaximumF32(a, b float32, mode *alu.Mode) float32 {
 	return maximumF32(a, b, mode)
 }
 
-// SMinF16 is s_min_f16:
+// SMinF16 computes the operation s_min_f16:
 //
 //	scalar T = f16, d a b: T
 //	d = min(a, b)
@@ -160,7 +160,7 @@ func SMinF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Min(a, b, mode)
 }
 
-// SMinF32 is s_min_f32:
+// SMinF32 computes the operation s_min_f32:
 //
 //	scalar T = f32, d a b: T
 //	d = min(a, b)
@@ -171,7 +171,7 @@ func SMinF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Min(a, b, mode)
 }
 
-// SMinimumF16 is s_minimum_f16:
+// SMinimumF16 computes the operation s_minimum_f16:
 //
 //	scalar T = f16, d a b: T
 //	d = minimum(a, b)
@@ -182,7 +182,7 @@ func SMinimumF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return minimumF16(a, b, mode)
 }
 
-// SMinimumF32 is s_minimum_f32:
+// SMinimumF32 computes the operation s_minimum_f32:
 //
 //	scalar T = f32, d a b: T
 //	d = minimum(a, b)
@@ -193,7 +193,7 @@ func SMinimumF32(a, b float32, mode *alu.Mode) float32 {
 	return minimumF32(a, b, mode)
 }
 
-// SMulF16 is s_mul_f16:
+// SMulF16 computes the operation s_mul_f16:
 //
 //	scalar T = f16, d a b: T
 //	d = a * b
@@ -203,7 +203,7 @@ func SMulF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Mul(a, b, mode)
 }
 
-// SMulF32 is s_mul_f32:
+// SMulF32 computes the operation s_mul_f32:
 //
 //	scalar T = f32, d a b: T
 //	d = a * b
@@ -213,7 +213,7 @@ func SMulF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Mul(a, b, mode)
 }
 
-// SRndneF16 is s_rndne_f16:
+// SRndneF16 computes the operation s_rndne_f16:
 //
 //	scalar T = f16, d a: T
 //	d = round_even(a)
@@ -223,7 +223,7 @@ func SRndneF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.RoundEven(a, mode)
 }
 
-// SRndneF32 is s_rndne_f32:
+// SRndneF32 computes the operation s_rndne_f32:
 //
 //	scalar T = f32, d a: T
 //	d = round_even(a)
@@ -233,7 +233,7 @@ func SRndneF32(a float32, mode *alu.Mode) float32 {
 	return alu.RoundEven(a, mode)
 }
 
-// SSubF16 is s_sub_f16:
+// SSubF16 computes the operation s_sub_f16:
 //
 //	scalar T = f16, d a b: T
 //	d = a - b
@@ -243,7 +243,7 @@ func SSubF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Sub(a, b, mode)
 }
 
-// SSubF32 is s_sub_f32:
+// SSubF32 computes the operation s_sub_f32:
 //
 //	scalar T = f32, d a b: T
 //	d = a - b
@@ -253,7 +253,7 @@ func SSubF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Sub(a, b, mode)
 }
 
-// STruncF16 is s_trunc_f16:
+// STruncF16 computes the operation s_trunc_f16:
 //
 //	scalar T = f16, d a: T
 //	d = trunc(a)
@@ -263,7 +263,7 @@ func STruncF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Trunc(a, mode)
 }
 
-// STruncF32 is s_trunc_f32:
+// STruncF32 computes the operation s_trunc_f32:
 //
 //	scalar T = f32, d a: T
 //	d = trunc(a)
@@ -273,7 +273,7 @@ func STruncF32(a float32, mode *alu.Mode) float32 {
 	return alu.Trunc(a, mode)
 }
 
-// VAddF16 is v_add_f16:
+// VAddF16 computes the operation v_add_f16:
 //
 //	vector T = f16, d a b: T
 //	d = a + b
@@ -283,7 +283,7 @@ func VAddF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Add(a, b, mode)
 }
 
-// VAddF32 is v_add_f32:
+// VAddF32 computes the operation v_add_f32:
 //
 //	vector T = f32, d a b: T
 //	d = a + b
@@ -293,7 +293,7 @@ func VAddF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Add(a, b, mode)
 }
 
-// VAddF64 is v_add_f64:
+// VAddF64 computes the operation v_add_f64:
 //
 //	vector d a b: f64
 //	d = a + b
@@ -303,7 +303,7 @@ func VAddF64(a, b float64, mode *alu.Mode) float64 {
 	return alu.Add(a, b, mode)
 }
 
-// VCeilF16 is v_ceil_f16:
+// VCeilF16 computes the operation v_ceil_f16:
 //
 //	vector T = f16, d a: T
 //	d = ceil(a)
@@ -313,7 +313,7 @@ func VCeilF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Ceil(a, mode)
 }
 
-// VCeilF32 is v_ceil_f32:
+// VCeilF32 computes the operation v_ceil_f32:
 //
 //	vector T = f32, d a: T
 //	d = ceil(a)
@@ -323,7 +323,7 @@ func VCeilF32(a float32, mode *alu.Mode) float32 {
 	return alu.Ceil(a, mode)
 }
 
-// VCeilF64 is v_ceil_f64:
+// VCeilF64 computes the operation v_ceil_f64:
 //
 //	vector T = f64, d a: T
 //	d = ceil(a)
@@ -333,7 +333,7 @@ func VCeilF64(a float64, mode *alu.Mode) float64 {
 	return alu.Ceil(a, mode)
 }
 
-// VFloorF16 is v_floor_f16:
+// VFloorF16 computes the operation v_floor_f16:
 //
 //	vector T = f16, d a: T
 //	d = floor(a)
@@ -343,7 +343,7 @@ func VFloorF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Floor(a, mode)
 }
 
-// VFloorF32 is v_floor_f32:
+// VFloorF32 computes the operation v_floor_f32:
 //
 //	vector T = f32, d a: T
 //	d = floor(a)
@@ -353,7 +353,7 @@ func VFloorF32(a float32, mode *alu.Mode) float32 {
 	return alu.Floor(a, mode)
 }
 
-// VFloorF64 is v_floor_f64:
+// VFloorF64 computes the operation v_floor_f64:
 //
 //	vector T = f64, d a: T
 //	d = floor(a)
@@ -363,7 +363,7 @@ func VFloorF64(a float64, mode *alu.Mode) float64 {
 	return alu.Floor(a, mode)
 }
 
-// VFmaF16 is v_fma_f16:
+// VFmaF16 computes the operation v_fma_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = fma(a, b, c)
@@ -373,7 +373,7 @@ func VFmaF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// VFmaF32 is v_fma_f32:
+// VFmaF32 computes the operation v_fma_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = fma(a, b, c)
@@ -383,7 +383,7 @@ func VFmaF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// VFmaF64 is v_fma_f64:
+// VFmaF64 computes the operation v_fma_f64:
 //
 //	vector T = f64, d a b c: T
 //	d = fma(a, b, c)
@@ -393,7 +393,7 @@ func VFmaF64(a, b, c float64, mode *alu.Mode) float64 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// VFmaLegacyF16 is v_fma_legacy_f16:
+// VFmaLegacyF16 computes the operation v_fma_legacy_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = fma(a, b, c)
@@ -403,7 +403,7 @@ func VFmaLegacyF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// VFmaLegacyF32 is v_fma_legacy_f32:
+// VFmaLegacyF32 computes the operation v_fma_legacy_f32:
 //
 //	vector d a b c: f32
 //	d = flush(fma(float_dx9_factor(a, b), float_dx9_factor(b, a), flush(c)))
@@ -413,7 +413,7 @@ func VFmaLegacyF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.FMA(floatDx9Factor(a, b, mode), floatDx9Factor(b, a, mode), alu.Flush(c), mode))
 }
 
-// VFmaMixF32 is v_fma_mix_f32:
+// VFmaMixF32 computes the operation v_fma_mix_f32:
 //
 //	vector T = f32, Half = f16, d: f32, a b c: f32
 //	d = fma(mix_a(), mix_b(), mix_c())
@@ -423,7 +423,7 @@ func VFmaMixF32(a, b, c float32, aMods, bMods, cMods alu.Modifiers, mode *alu.Mo
 	return alu.FMA(mixAF16(a, aMods, mode), mixBF16(b, bMods, mode), mixCF16(c, cMods, mode), mode)
 }
 
-// VFmaMixF32Bf16 is v_fma_mix_f32_bf16:
+// VFmaMixF32Bf16 computes the operation v_fma_mix_f32_bf16:
 //
 //	vector T = f32, Half = bf16, d: f32, a b c: f32
 //	d = fma(mix_a(), mix_b(), mix_c())
@@ -433,7 +433,7 @@ func VFmaMixF32Bf16(a, b, c float32, aMods, bMods, cMods alu.Modifiers, mode *al
 	return alu.FMA(mixABf16(a, aMods, mode), mixBBf16(b, bMods, mode), mixCBf16(c, cMods, mode), mode)
 }
 
-// VFmaMixhiBf16 is v_fma_mixhi_bf16:
+// VFmaMixhiBf16 computes the operation v_fma_mixhi_bf16:
 //
 //	vector T = f32, Half = bf16, d: [2]bf16, a b c: f32
 //	d[1] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))
@@ -445,7 +445,7 @@ func VFmaMixhiBf16(a, b, c float32, d [2]alu.BF16, clamp bool, aMods, bMods, cMo
 	return d
 }
 
-// VFmaMixhiF16 is v_fma_mixhi_f16:
+// VFmaMixhiF16 computes the operation v_fma_mixhi_f16:
 //
 //	vector T = f32, Half = f16, d: [2]f16, a b c: f32
 //	d[1] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))
@@ -457,7 +457,7 @@ func VFmaMixhiF16(a, b, c float32, d [2]alu.F16, clamp bool, aMods, bMods, cMods
 	return d
 }
 
-// VFmaMixloBf16 is v_fma_mixlo_bf16:
+// VFmaMixloBf16 computes the operation v_fma_mixlo_bf16:
 //
 //	vector T = f32, Half = bf16, d: [2]bf16, a b c: f32
 //	d[0] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))
@@ -469,7 +469,7 @@ func VFmaMixloBf16(a, b, c float32, d [2]alu.BF16, clamp bool, aMods, bMods, cMo
 	return d
 }
 
-// VFmaMixloF16 is v_fma_mixlo_f16:
+// VFmaMixloF16 computes the operation v_fma_mixlo_f16:
 //
 //	vector T = f32, Half = f16, d: [2]f16, a b c: f32
 //	d[0] = mix_narrowed(fma(mix_a(), mix_b(), mix_c()))
@@ -481,7 +481,7 @@ func VFmaMixloF16(a, b, c float32, d [2]alu.F16, clamp bool, aMods, bMods, cMods
 	return d
 }
 
-// VFmaakF16 is v_fmaak_f16:
+// VFmaakF16 computes the operation v_fmaak_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = fma(a, b, c)
@@ -491,7 +491,7 @@ func VFmaakF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// VFmaakF32 is v_fmaak_f32:
+// VFmaakF32 computes the operation v_fmaak_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = fma(a, b, c)
@@ -501,7 +501,7 @@ func VFmaakF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// VFmaakF64 is v_fmaak_f64:
+// VFmaakF64 computes the operation v_fmaak_f64:
 //
 //	vector T = f64, d a b c: T
 //	d = fma(a, b, c)
@@ -511,7 +511,7 @@ func VFmaakF64(a, b, c float64, mode *alu.Mode) float64 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// VFmacF16 is v_fmac_f16:
+// VFmacF16 computes the operation v_fmac_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = fma(a, b, c)
@@ -521,7 +521,7 @@ func VFmacF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// VFmacF32 is v_fmac_f32:
+// VFmacF32 computes the operation v_fmac_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = fma(a, b, c)
@@ -531,7 +531,7 @@ func VFmacF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// VFmacF64 is v_fmac_f64:
+// VFmacF64 computes the operation v_fmac_f64:
 //
 //	vector T = f64, d a b c: T
 //	d = fma(a, b, c)
@@ -541,7 +541,7 @@ func VFmacF64(a, b, c float64, mode *alu.Mode) float64 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// VFmacLegacyF32 is v_fmac_legacy_f32:
+// VFmacLegacyF32 computes the operation v_fmac_legacy_f32:
 //
 //	vector d a b c: f32
 //	d = flush(fma(float_dx9_factor(a, b), float_dx9_factor(b, a), flush(c)))
@@ -551,7 +551,7 @@ func VFmacLegacyF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.FMA(floatDx9Factor(a, b, mode), floatDx9Factor(b, a, mode), alu.Flush(c), mode))
 }
 
-// VFmamkF16 is v_fmamk_f16:
+// VFmamkF16 computes the operation v_fmamk_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = fma(a, b, c)
@@ -561,7 +561,7 @@ func VFmamkF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// VFmamkF32 is v_fmamk_f32:
+// VFmamkF32 computes the operation v_fmamk_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = fma(a, b, c)
@@ -571,7 +571,7 @@ func VFmamkF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// VFmamkF64 is v_fmamk_f64:
+// VFmamkF64 computes the operation v_fmamk_f64:
 //
 //	vector T = f64, d a b c: T
 //	d = fma(a, b, c)
@@ -581,7 +581,7 @@ func VFmamkF64(a, b, c float64, mode *alu.Mode) float64 {
 	return alu.FMA(a, b, c, mode)
 }
 
-// VFractF16 is v_fract_f16:
+// VFractF16 computes the operation v_fract_f16:
 //
 //	vector T = f16, d a: T
 //	d = a - floor(a)
@@ -601,7 +601,7 @@ func VFractF16(a alu.F16, mode *alu.Mode) (d alu.F16) {
 	return d
 }
 
-// VFractF32 is v_fract_f32:
+// VFractF32 computes the operation v_fract_f32:
 //
 //	vector T = f32, d a: T
 //	d = a - floor(a)
@@ -621,7 +621,7 @@ func VFractF32(a float32, mode *alu.Mode) (d float32) {
 	return d
 }
 
-// VFractF64 is v_fract_f64:
+// VFractF64 computes the operation v_fract_f64:
 //
 //	vector T = f64, d a: T
 //	d = a - floor(a)
@@ -641,7 +641,7 @@ func VFractF64(a float64, mode *alu.Mode) (d float64) {
 	return d
 }
 
-// VFrexpExpI16F16 is v_frexp_exp_i16_f16:
+// VFrexpExpI16F16 computes the operation v_frexp_exp_i16_f16:
 //
 //	vector T = f16, Power = i16, d: Power, a: T
 //	if is_normal(a) {
@@ -663,7 +663,7 @@ func VFrexpExpI16F16(a alu.F16, mode *alu.Mode) int16 {
 	return 0
 }
 
-// VFrexpExpI32F32 is v_frexp_exp_i32_f32:
+// VFrexpExpI32F32 computes the operation v_frexp_exp_i32_f32:
 //
 //	vector T = f32, Power = i32, d: Power, a: T
 //	if is_normal(a) {
@@ -685,7 +685,7 @@ func VFrexpExpI32F32(a float32, mode *alu.Mode) int32 {
 	return 0
 }
 
-// VFrexpExpI32F64 is v_frexp_exp_i32_f64:
+// VFrexpExpI32F64 computes the operation v_frexp_exp_i32_f64:
 //
 //	vector T = f64, Power = i32, d: Power, a: T
 //	if is_normal(a) {
@@ -707,7 +707,7 @@ func VFrexpExpI32F64(a float64, mode *alu.Mode) int32 {
 	return 0
 }
 
-// VFrexpMantF16 is v_frexp_mant_f16:
+// VFrexpMantF16 computes the operation v_frexp_mant_f16:
 //
 //	vector T = f16, d a: T
 //	if is_normal(a) {
@@ -729,7 +729,7 @@ func VFrexpMantF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return lifted
 }
 
-// VFrexpMantF32 is v_frexp_mant_f32:
+// VFrexpMantF32 computes the operation v_frexp_mant_f32:
 //
 //	vector T = f32, d a: T
 //	if is_normal(a) {
@@ -751,7 +751,7 @@ func VFrexpMantF32(a float32, mode *alu.Mode) float32 {
 	return lifted
 }
 
-// VFrexpMantF64 is v_frexp_mant_f64:
+// VFrexpMantF64 computes the operation v_frexp_mant_f64:
 //
 //	vector T = f64, d a: T
 //	if is_normal(a) {
@@ -773,7 +773,7 @@ func VFrexpMantF64(a float64, mode *alu.Mode) float64 {
 	return lifted
 }
 
-// VLdexpF16 is v_ldexp_f16:
+// VLdexpF16 computes the operation v_ldexp_f16:
 //
 //	vector T = f16, Power = i16, d a: T, b: Power
 //	d = ldexp(a, i32(b))
@@ -783,7 +783,7 @@ func VLdexpF16(a alu.F16, b int16, mode *alu.Mode) alu.F16 {
 	return alu.Ldexp(a, int32(b), mode)
 }
 
-// VLdexpF32 is v_ldexp_f32:
+// VLdexpF32 computes the operation v_ldexp_f32:
 //
 //	vector T = f32, Power = i32, d a: T, b: Power
 //	d = ldexp(a, i32(b))
@@ -793,7 +793,7 @@ func VLdexpF32(a float32, b int32, mode *alu.Mode) float32 {
 	return alu.Ldexp(a, b, mode)
 }
 
-// VLdexpF64 is v_ldexp_f64:
+// VLdexpF64 computes the operation v_ldexp_f64:
 //
 //	vector T = f64, Power = i32, d a: T, b: Power
 //	d = ldexp(a, i32(b))
@@ -803,7 +803,7 @@ func VLdexpF64(a float64, b int32, mode *alu.Mode) float64 {
 	return alu.Ldexp(a, b, mode)
 }
 
-// VMacF16 is v_mac_f16:
+// VMacF16 computes the operation v_mac_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = mad(a, b, c)
@@ -814,7 +814,7 @@ func VMacF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return madF16(a, b, c, mode)
 }
 
-// VMacF32 is v_mac_f32:
+// VMacF32 computes the operation v_mac_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = mad(a, b, c)
@@ -825,7 +825,7 @@ func VMacF32(a, b, c float32, mode *alu.Mode) float32 {
 	return madF32(a, b, c, mode)
 }
 
-// VMacLegacyF32 is v_mac_legacy_f32:
+// VMacLegacyF32 computes the operation v_mac_legacy_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = mad(float_dx9_factor(a, b), float_dx9_factor(b, a), c)
@@ -836,7 +836,7 @@ func VMacLegacyF32(a, b, c float32, mode *alu.Mode) float32 {
 	return madF32(floatDx9Factor(a, b, mode), floatDx9Factor(b, a, mode), c, mode)
 }
 
-// VMadF16 is v_mad_f16:
+// VMadF16 computes the operation v_mad_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = mad(a, b, c)
@@ -847,7 +847,7 @@ func VMadF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return madF16(a, b, c, mode)
 }
 
-// VMadF32 is v_mad_f32:
+// VMadF32 computes the operation v_mad_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = mad(a, b, c)
@@ -858,7 +858,7 @@ func VMadF32(a, b, c float32, mode *alu.Mode) float32 {
 	return madF32(a, b, c, mode)
 }
 
-// VMadLegacyF16 is v_mad_legacy_f16:
+// VMadLegacyF16 computes the operation v_mad_legacy_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = mad(a, b, c)
@@ -869,7 +869,7 @@ func VMadLegacyF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return madF16(a, b, c, mode)
 }
 
-// VMadLegacyF32 is v_mad_legacy_f32:
+// VMadLegacyF32 computes the operation v_mad_legacy_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = mad(float_dx9_factor(a, b), float_dx9_factor(b, a), c)
@@ -880,7 +880,7 @@ func VMadLegacyF32(a, b, c float32, mode *alu.Mode) float32 {
 	return madF32(floatDx9Factor(a, b, mode), floatDx9Factor(b, a, mode), c, mode)
 }
 
-// VMadMixF32 is v_mad_mix_f32:
+// VMadMixF32 computes the operation v_mad_mix_f32:
 //
 //	vector T = f32, Half = f16, d: f32, a b c: f32
 //	d = mad(mix_a(), mix_b(), mix_c())
@@ -891,7 +891,7 @@ func VMadMixF32(a, b, c float32, aMods, bMods, cMods alu.Modifiers, mode *alu.Mo
 	return madF32(mixAF16(a, aMods, mode), mixBF16(b, bMods, mode), mixCF16(c, cMods, mode), mode)
 }
 
-// VMadMixhiF16 is v_mad_mixhi_f16:
+// VMadMixhiF16 computes the operation v_mad_mixhi_f16:
 //
 //	vector T = f32, Half = f16, d: [2]f16, a b c: f32
 //	d[1] = mix_narrowed(mad(mix_a(), mix_b(), mix_c()))
@@ -904,7 +904,7 @@ func VMadMixhiF16(a, b, c float32, d [2]alu.F16, clamp bool, aMods, bMods, cMods
 	return d
 }
 
-// VMadMixloF16 is v_mad_mixlo_f16:
+// VMadMixloF16 computes the operation v_mad_mixlo_f16:
 //
 //	vector T = f32, Half = f16, d: [2]f16, a b c: f32
 //	d[0] = mix_narrowed(mad(mix_a(), mix_b(), mix_c()))
@@ -917,7 +917,7 @@ func VMadMixloF16(a, b, c float32, d [2]alu.F16, clamp bool, aMods, bMods, cMods
 	return d
 }
 
-// VMadakF16 is v_madak_f16:
+// VMadakF16 computes the operation v_madak_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = mad(a, b, c)
@@ -928,7 +928,7 @@ func VMadakF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return madF16(a, b, c, mode)
 }
 
-// VMadakF32 is v_madak_f32:
+// VMadakF32 computes the operation v_madak_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = mad(a, b, c)
@@ -939,7 +939,7 @@ func VMadakF32(a, b, c float32, mode *alu.Mode) float32 {
 	return madF32(a, b, c, mode)
 }
 
-// VMadmkF16 is v_madmk_f16:
+// VMadmkF16 computes the operation v_madmk_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = mad(a, b, c)
@@ -950,7 +950,7 @@ func VMadmkF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return madF16(a, b, c, mode)
 }
 
-// VMadmkF32 is v_madmk_f32:
+// VMadmkF32 computes the operation v_madmk_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = mad(a, b, c)
@@ -961,7 +961,7 @@ func VMadmkF32(a, b, c float32, mode *alu.Mode) float32 {
 	return madF32(a, b, c, mode)
 }
 
-// VMax3F16 is v_max3_f16:
+// VMax3F16 computes the operation v_max3_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = max(max(a, b), c)
@@ -972,7 +972,7 @@ func VMax3F16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Max(alu.Max(a, b, mode), c, mode)
 }
 
-// VMax3F32 is v_max3_f32:
+// VMax3F32 computes the operation v_max3_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = max(max(a, b), c)
@@ -983,7 +983,7 @@ func VMax3F32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.Max(alu.Max(a, b, mode), c, mode)
 }
 
-// VMaxF16 is v_max_f16:
+// VMaxF16 computes the operation v_max_f16:
 //
 //	vector T = f16, d a b: T
 //	d = max(a, b)
@@ -994,7 +994,7 @@ func VMaxF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Max(a, b, mode)
 }
 
-// VMaxF32 is v_max_f32:
+// VMaxF32 computes the operation v_max_f32:
 //
 //	vector T = f32, d a b: T
 //	d = max(a, b)
@@ -1005,7 +1005,7 @@ func VMaxF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Max(a, b, mode)
 }
 
-// VMaxF64 is v_max_f64:
+// VMaxF64 computes the operation v_max_f64:
 //
 //	vector T = f64, d a b: T
 //	d = max(a, b)
@@ -1016,7 +1016,7 @@ func VMaxF64(a, b float64, mode *alu.Mode) float64 {
 	return alu.Max(a, b, mode)
 }
 
-// VMaxLegacyF32 is v_max_legacy_f32:
+// VMaxLegacyF32 computes the operation v_max_legacy_f32:
 //
 //	vector d a b: f32
 //	d = a >= b ? a : b
@@ -1030,7 +1030,7 @@ func VMaxLegacyF32(a, b float32, mode *alu.Mode) float32 {
 	return b
 }
 
-// VMaxNumF64 is v_max_num_f64:
+// VMaxNumF64 computes the operation v_max_num_f64:
 //
 //	vector T = f64, d a b: T
 //	d = max(a, b)
@@ -1041,7 +1041,7 @@ func VMaxNumF64(a, b float64, mode *alu.Mode) float64 {
 	return alu.Max(a, b, mode)
 }
 
-// VMaximum3F16 is v_maximum3_f16:
+// VMaximum3F16 computes the operation v_maximum3_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = maximum(maximum(a, b), c)
@@ -1052,7 +1052,7 @@ func VMaximum3F16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return maximumF16(maximumF16(a, b, mode), c, mode)
 }
 
-// VMaximum3F32 is v_maximum3_f32:
+// VMaximum3F32 computes the operation v_maximum3_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = maximum(maximum(a, b), c)
@@ -1063,7 +1063,7 @@ func VMaximum3F32(a, b, c float32, mode *alu.Mode) float32 {
 	return maximumF32(maximumF32(a, b, mode), c, mode)
 }
 
-// VMaximumF16 is v_maximum_f16:
+// VMaximumF16 computes the operation v_maximum_f16:
 //
 //	vector T = f16, d a b: T
 //	d = maximum(a, b)
@@ -1074,7 +1074,7 @@ func VMaximumF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return maximumF16(a, b, mode)
 }
 
-// VMaximumF32 is v_maximum_f32:
+// VMaximumF32 computes the operation v_maximum_f32:
 //
 //	vector T = f32, d a b: T
 //	d = maximum(a, b)
@@ -1085,7 +1085,7 @@ func VMaximumF32(a, b float32, mode *alu.Mode) float32 {
 	return maximumF32(a, b, mode)
 }
 
-// VMaximumF64 is v_maximum_f64:
+// VMaximumF64 computes the operation v_maximum_f64:
 //
 //	vector T = f64, d a b: T
 //	d = maximum(a, b)
@@ -1096,7 +1096,7 @@ func VMaximumF64(a, b float64, mode *alu.Mode) float64 {
 	return maximumF64(a, b, mode)
 }
 
-// VMaximumminimumF16 is v_maximumminimum_f16:
+// VMaximumminimumF16 computes the operation v_maximumminimum_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = minimum(maximum(a, b), c)
@@ -1107,7 +1107,7 @@ func VMaximumminimumF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return minimumF16(maximumF16(a, b, mode), c, mode)
 }
 
-// VMaximumminimumF32 is v_maximumminimum_f32:
+// VMaximumminimumF32 computes the operation v_maximumminimum_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = minimum(maximum(a, b), c)
@@ -1118,7 +1118,7 @@ func VMaximumminimumF32(a, b, c float32, mode *alu.Mode) float32 {
 	return minimumF32(maximumF32(a, b, mode), c, mode)
 }
 
-// VMaxminF16 is v_maxmin_f16:
+// VMaxminF16 computes the operation v_maxmin_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = min(max(a, b), c)
@@ -1129,7 +1129,7 @@ func VMaxminF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Min(alu.Max(a, b, mode), c, mode)
 }
 
-// VMaxminF32 is v_maxmin_f32:
+// VMaxminF32 computes the operation v_maxmin_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = min(max(a, b), c)
@@ -1140,7 +1140,7 @@ func VMaxminF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.Min(alu.Max(a, b, mode), c, mode)
 }
 
-// VMed3F16 is v_med3_f16:
+// VMed3F16 computes the operation v_med3_f16:
 //
 //	vector T = f16, d a b c: T
 //	lower = min(a, b)
@@ -1160,7 +1160,7 @@ func VMed3F16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Max(lower, alu.Min(alu.Max(a, b, mode), c, mode), mode)
 }
 
-// VMed3F32 is v_med3_f32:
+// VMed3F32 computes the operation v_med3_f32:
 //
 //	vector T = f32, d a b c: T
 //	lower = min(a, b)
@@ -1180,7 +1180,7 @@ func VMed3F32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.Max(lower, alu.Min(alu.Max(a, b, mode), c, mode), mode)
 }
 
-// VMin3F16 is v_min3_f16:
+// VMin3F16 computes the operation v_min3_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = min(min(a, b), c)
@@ -1191,7 +1191,7 @@ func VMin3F16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Min(alu.Min(a, b, mode), c, mode)
 }
 
-// VMin3F32 is v_min3_f32:
+// VMin3F32 computes the operation v_min3_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = min(min(a, b), c)
@@ -1202,7 +1202,7 @@ func VMin3F32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.Min(alu.Min(a, b, mode), c, mode)
 }
 
-// VMinF16 is v_min_f16:
+// VMinF16 computes the operation v_min_f16:
 //
 //	vector T = f16, d a b: T
 //	d = min(a, b)
@@ -1213,7 +1213,7 @@ func VMinF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Min(a, b, mode)
 }
 
-// VMinF32 is v_min_f32:
+// VMinF32 computes the operation v_min_f32:
 //
 //	vector T = f32, d a b: T
 //	d = min(a, b)
@@ -1224,7 +1224,7 @@ func VMinF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Min(a, b, mode)
 }
 
-// VMinF64 is v_min_f64:
+// VMinF64 computes the operation v_min_f64:
 //
 //	vector T = f64, d a b: T
 //	d = min(a, b)
@@ -1235,7 +1235,7 @@ func VMinF64(a, b float64, mode *alu.Mode) float64 {
 	return alu.Min(a, b, mode)
 }
 
-// VMinLegacyF32 is v_min_legacy_f32:
+// VMinLegacyF32 computes the operation v_min_legacy_f32:
 //
 //	vector d a b: f32
 //	d = a < b ? a : b
@@ -1249,7 +1249,7 @@ func VMinLegacyF32(a, b float32, mode *alu.Mode) float32 {
 	return b
 }
 
-// VMinNumF64 is v_min_num_f64:
+// VMinNumF64 computes the operation v_min_num_f64:
 //
 //	vector T = f64, d a b: T
 //	d = min(a, b)
@@ -1260,7 +1260,7 @@ func VMinNumF64(a, b float64, mode *alu.Mode) float64 {
 	return alu.Min(a, b, mode)
 }
 
-// VMinimum3F16 is v_minimum3_f16:
+// VMinimum3F16 computes the operation v_minimum3_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = minimum(minimum(a, b), c)
@@ -1271,7 +1271,7 @@ func VMinimum3F16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return minimumF16(minimumF16(a, b, mode), c, mode)
 }
 
-// VMinimum3F32 is v_minimum3_f32:
+// VMinimum3F32 computes the operation v_minimum3_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = minimum(minimum(a, b), c)
@@ -1282,7 +1282,7 @@ func VMinimum3F32(a, b, c float32, mode *alu.Mode) float32 {
 	return minimumF32(minimumF32(a, b, mode), c, mode)
 }
 
-// VMinimumF16 is v_minimum_f16:
+// VMinimumF16 computes the operation v_minimum_f16:
 //
 //	vector T = f16, d a b: T
 //	d = minimum(a, b)
@@ -1293,7 +1293,7 @@ func VMinimumF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return minimumF16(a, b, mode)
 }
 
-// VMinimumF32 is v_minimum_f32:
+// VMinimumF32 computes the operation v_minimum_f32:
 //
 //	vector T = f32, d a b: T
 //	d = minimum(a, b)
@@ -1304,7 +1304,7 @@ func VMinimumF32(a, b float32, mode *alu.Mode) float32 {
 	return minimumF32(a, b, mode)
 }
 
-// VMinimumF64 is v_minimum_f64:
+// VMinimumF64 computes the operation v_minimum_f64:
 //
 //	vector T = f64, d a b: T
 //	d = minimum(a, b)
@@ -1315,7 +1315,7 @@ func VMinimumF64(a, b float64, mode *alu.Mode) float64 {
 	return minimumF64(a, b, mode)
 }
 
-// VMinimummaximumF16 is v_minimummaximum_f16:
+// VMinimummaximumF16 computes the operation v_minimummaximum_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = maximum(minimum(a, b), c)
@@ -1326,7 +1326,7 @@ func VMinimummaximumF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return maximumF16(minimumF16(a, b, mode), c, mode)
 }
 
-// VMinimummaximumF32 is v_minimummaximum_f32:
+// VMinimummaximumF32 computes the operation v_minimummaximum_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = maximum(minimum(a, b), c)
@@ -1337,7 +1337,7 @@ func VMinimummaximumF32(a, b, c float32, mode *alu.Mode) float32 {
 	return maximumF32(minimumF32(a, b, mode), c, mode)
 }
 
-// VMinmaxF16 is v_minmax_f16:
+// VMinmaxF16 computes the operation v_minmax_f16:
 //
 //	vector T = f16, d a b c: T
 //	d = max(min(a, b), c)
@@ -1348,7 +1348,7 @@ func VMinmaxF16(a, b, c alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Max(alu.Min(a, b, mode), c, mode)
 }
 
-// VMinmaxF32 is v_minmax_f32:
+// VMinmaxF32 computes the operation v_minmax_f32:
 //
 //	vector T = f32, d a b c: T
 //	d = max(min(a, b), c)
@@ -1359,7 +1359,7 @@ func VMinmaxF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.Max(alu.Min(a, b, mode), c, mode)
 }
 
-// VMulF16 is v_mul_f16:
+// VMulF16 computes the operation v_mul_f16:
 //
 //	vector T = f16, d a b: T
 //	d = a * b
@@ -1369,7 +1369,7 @@ func VMulF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Mul(a, b, mode)
 }
 
-// VMulF32 is v_mul_f32:
+// VMulF32 computes the operation v_mul_f32:
 //
 //	vector T = f32, d a b: T
 //	d = a * b
@@ -1379,7 +1379,7 @@ func VMulF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Mul(a, b, mode)
 }
 
-// VMulF64 is v_mul_f64:
+// VMulF64 computes the operation v_mul_f64:
 //
 //	vector d a b: f64
 //	d = a * b
@@ -1389,7 +1389,7 @@ func VMulF64(a, b float64, mode *alu.Mode) float64 {
 	return alu.Mul(a, b, mode)
 }
 
-// VMulLegacyF32 is v_mul_legacy_f32:
+// VMulLegacyF32 computes the operation v_mul_legacy_f32:
 //
 //	vector d a b: f32
 //	d = float_dx9_product(a, b)
@@ -1399,7 +1399,7 @@ func VMulLegacyF32(a, b float32, mode *alu.Mode) float32 {
 	return floatDx9Product(a, b, mode)
 }
 
-// VMullitF32 is v_mullit_f32:
+// VMullitF32 computes the operation v_mullit_f32:
 //
 //	vector T = f32, d a b c: T
 //	lit = c > 0.0 && b > -float_largest()
@@ -1414,7 +1414,7 @@ func VMullitF32(a, b, c float32, mode *alu.Mode) float32 {
 	return -3.4028235e+38
 }
 
-// VPkAddBf16 is v_pk_add_bf16:
+// VPkAddBf16 computes the operation v_pk_add_bf16:
 //
 //	packed T = bf16, d a b: T
 //	d = a + b
@@ -1427,7 +1427,7 @@ func VPkAddBf16(a, b [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 	return d
 }
 
-// VPkAddF16 is v_pk_add_f16:
+// VPkAddF16 computes the operation v_pk_add_f16:
 //
 //	packed T = f16, d a b: T
 //	d = a + b
@@ -1440,7 +1440,7 @@ func VPkAddF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VPkAddF32 is v_pk_add_f32:
+// VPkAddF32 computes the operation v_pk_add_f32:
 //
 //	packed T = f32, d a b: T
 //	d = a + b
@@ -1453,7 +1453,7 @@ func VPkAddF32(a, b [2]float32, mode *alu.Mode) (d [2]float32) {
 	return d
 }
 
-// VPkAddF64 is v_pk_add_f64:
+// VPkAddF64 computes the operation v_pk_add_f64:
 //
 //	packed T = f64, d a b: T
 //	d = a + b
@@ -1467,7 +1467,7 @@ func VPkAddF64(a, b [2]float64, mode *alu.Mode) (d [2]float64) {
 	return d
 }
 
-// VPkFmaBf16 is v_pk_fma_bf16:
+// VPkFmaBf16 computes the operation v_pk_fma_bf16:
 //
 //	packed T = bf16, d a b c: T
 //	d = fma(a, b, c)
@@ -1480,7 +1480,7 @@ func VPkFmaBf16(a, b, c [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 	return d
 }
 
-// VPkFmaF16 is v_pk_fma_f16:
+// VPkFmaF16 computes the operation v_pk_fma_f16:
 //
 //	packed T = f16, d a b c: T
 //	d = fma(a, b, c)
@@ -1493,7 +1493,7 @@ func VPkFmaF16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VPkFmaF32 is v_pk_fma_f32:
+// VPkFmaF32 computes the operation v_pk_fma_f32:
 //
 //	packed T = f32, d a b c: T
 //	d = fma(a, b, c)
@@ -1506,7 +1506,7 @@ func VPkFmaF32(a, b, c [2]float32, mode *alu.Mode) (d [2]float32) {
 	return d
 }
 
-// VPkFmaF64 is v_pk_fma_f64:
+// VPkFmaF64 computes the operation v_pk_fma_f64:
 //
 //	packed T = f64, d a b c: T
 //	d = fma(a, b, c)
@@ -1520,7 +1520,7 @@ func VPkFmaF64(a, b, c [2]float64, mode *alu.Mode) (d [2]float64) {
 	return d
 }
 
-// VPkFmacF16 is v_pk_fmac_f16:
+// VPkFmacF16 computes the operation v_pk_fmac_f16:
 //
 //	packed d a b c: f16
 //	d = fma(a, b, c)
@@ -1533,7 +1533,7 @@ func VPkFmacF16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VPkMax3NumF16 is v_pk_max3_num_f16:
+// VPkMax3NumF16 computes the operation v_pk_max3_num_f16:
 //
 //	packed T = f16, d a b c: T
 //	d = max(max(a, b), c)
@@ -1546,7 +1546,7 @@ func VPkMax3NumF16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VPkMaxF16 is v_pk_max_f16:
+// VPkMaxF16 computes the operation v_pk_max_f16:
 //
 //	packed T = f16, d a b: T
 //	d = max(a, b)
@@ -1559,7 +1559,7 @@ func VPkMaxF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VPkMaxNumBf16 is v_pk_max_num_bf16:
+// VPkMaxNumBf16 computes the operation v_pk_max_num_bf16:
 //
 //	packed T = bf16, d a b: T
 //	d = max(a, b)
@@ -1572,7 +1572,7 @@ func VPkMaxNumBf16(a, b [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 	return d
 }
 
-// VPkMaxNumF64 is v_pk_max_num_f64:
+// VPkMaxNumF64 computes the operation v_pk_max_num_f64:
 //
 //	packed T = f64, d a b: T
 //	d = max(a, b)
@@ -1586,7 +1586,7 @@ func VPkMaxNumF64(a, b [2]float64, mode *alu.Mode) (d [2]float64) {
 	return d
 }
 
-// VPkMaximum3F16 is v_pk_maximum3_f16:
+// VPkMaximum3F16 computes the operation v_pk_maximum3_f16:
 //
 //	packed T = f16, d a b c: T
 //	d = maximum(maximum(a, b), c)
@@ -1599,7 +1599,7 @@ func VPkMaximum3F16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VPkMaximumF16 is v_pk_maximum_f16:
+// VPkMaximumF16 computes the operation v_pk_maximum_f16:
 //
 //	packed T = f16, d a b: T
 //	d = maximum(a, b)
@@ -1612,7 +1612,7 @@ func VPkMaximumF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VPkMin3NumF16 is v_pk_min3_num_f16:
+// VPkMin3NumF16 computes the operation v_pk_min3_num_f16:
 //
 //	packed T = f16, d a b c: T
 //	d = min(min(a, b), c)
@@ -1625,7 +1625,7 @@ func VPkMin3NumF16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VPkMinF16 is v_pk_min_f16:
+// VPkMinF16 computes the operation v_pk_min_f16:
 //
 //	packed T = f16, d a b: T
 //	d = min(a, b)
@@ -1638,7 +1638,7 @@ func VPkMinF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VPkMinNumBf16 is v_pk_min_num_bf16:
+// VPkMinNumBf16 computes the operation v_pk_min_num_bf16:
 //
 //	packed T = bf16, d a b: T
 //	d = min(a, b)
@@ -1651,7 +1651,7 @@ func VPkMinNumBf16(a, b [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 	return d
 }
 
-// VPkMinNumF64 is v_pk_min_num_f64:
+// VPkMinNumF64 computes the operation v_pk_min_num_f64:
 //
 //	packed T = f64, d a b: T
 //	d = min(a, b)
@@ -1665,7 +1665,7 @@ func VPkMinNumF64(a, b [2]float64, mode *alu.Mode) (d [2]float64) {
 	return d
 }
 
-// VPkMinimum3F16 is v_pk_minimum3_f16:
+// VPkMinimum3F16 computes the operation v_pk_minimum3_f16:
 //
 //	packed T = f16, d a b c: T
 //	d = minimum(minimum(a, b), c)
@@ -1678,7 +1678,7 @@ func VPkMinimum3F16(a, b, c [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VPkMinimumF16 is v_pk_minimum_f16:
+// VPkMinimumF16 computes the operation v_pk_minimum_f16:
 //
 //	packed T = f16, d a b: T
 //	d = minimum(a, b)
@@ -1691,7 +1691,7 @@ func VPkMinimumF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VPkMulBf16 is v_pk_mul_bf16:
+// VPkMulBf16 computes the operation v_pk_mul_bf16:
 //
 //	packed T = bf16, d a b: T
 //	d = a * b
@@ -1704,7 +1704,7 @@ func VPkMulBf16(a, b [2]alu.BF16, mode *alu.Mode) (d [2]alu.BF16) {
 	return d
 }
 
-// VPkMulF16 is v_pk_mul_f16:
+// VPkMulF16 computes the operation v_pk_mul_f16:
 //
 //	packed T = f16, d a b: T
 //	d = a * b
@@ -1717,7 +1717,7 @@ func VPkMulF16(a, b [2]alu.F16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VPkMulF32 is v_pk_mul_f32:
+// VPkMulF32 computes the operation v_pk_mul_f32:
 //
 //	packed T = f32, d a b: T
 //	d = a * b
@@ -1730,7 +1730,7 @@ func VPkMulF32(a, b [2]float32, mode *alu.Mode) (d [2]float32) {
 	return d
 }
 
-// VPkMulF64 is v_pk_mul_f64:
+// VPkMulF64 computes the operation v_pk_mul_f64:
 //
 //	packed T = f64, d a b: T
 //	d = a * b
@@ -1744,7 +1744,7 @@ func VPkMulF64(a, b [2]float64, mode *alu.Mode) (d [2]float64) {
 	return d
 }
 
-// VRndneF16 is v_rndne_f16:
+// VRndneF16 computes the operation v_rndne_f16:
 //
 //	vector T = f16, d a: T
 //	d = round_even(a)
@@ -1754,7 +1754,7 @@ func VRndneF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.RoundEven(a, mode)
 }
 
-// VRndneF32 is v_rndne_f32:
+// VRndneF32 computes the operation v_rndne_f32:
 //
 //	vector T = f32, d a: T
 //	d = round_even(a)
@@ -1764,7 +1764,7 @@ func VRndneF32(a float32, mode *alu.Mode) float32 {
 	return alu.RoundEven(a, mode)
 }
 
-// VRndneF64 is v_rndne_f64:
+// VRndneF64 computes the operation v_rndne_f64:
 //
 //	vector T = f64, d a: T
 //	d = round_even(a)
@@ -1774,7 +1774,7 @@ func VRndneF64(a float64, mode *alu.Mode) float64 {
 	return alu.RoundEven(a, mode)
 }
 
-// VSubF16 is v_sub_f16:
+// VSubF16 computes the operation v_sub_f16:
 //
 //	vector T = f16, d a b: T
 //	d = a - b
@@ -1784,7 +1784,7 @@ func VSubF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Sub(a, b, mode)
 }
 
-// VSubF32 is v_sub_f32:
+// VSubF32 computes the operation v_sub_f32:
 //
 //	vector T = f32, d a b: T
 //	d = a - b
@@ -1794,7 +1794,7 @@ func VSubF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Sub(a, b, mode)
 }
 
-// VSubrevF16 is v_subrev_f16:
+// VSubrevF16 computes the operation v_subrev_f16:
 //
 //	vector T = f16, d a b: T
 //	d = b - a
@@ -1804,7 +1804,7 @@ func VSubrevF16(a, b alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Sub(b, a, mode)
 }
 
-// VSubrevF32 is v_subrev_f32:
+// VSubrevF32 computes the operation v_subrev_f32:
 //
 //	vector T = f32, d a b: T
 //	d = b - a
@@ -1814,7 +1814,7 @@ func VSubrevF32(a, b float32, mode *alu.Mode) float32 {
 	return alu.Sub(b, a, mode)
 }
 
-// VTruncF16 is v_trunc_f16:
+// VTruncF16 computes the operation v_trunc_f16:
 //
 //	vector T = f16, d a: T
 //	d = trunc(a)
@@ -1824,7 +1824,7 @@ func VTruncF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Trunc(a, mode)
 }
 
-// VTruncF32 is v_trunc_f32:
+// VTruncF32 computes the operation v_trunc_f32:
 //
 //	vector T = f32, d a: T
 //	d = trunc(a)
@@ -1834,7 +1834,7 @@ func VTruncF32(a float32, mode *alu.Mode) float32 {
 	return alu.Trunc(a, mode)
 }
 
-// VTruncF64 is v_trunc_f64:
+// VTruncF64 computes the operation v_trunc_f64:
 //
 //	vector T = f64, d a: T
 //	d = trunc(a)

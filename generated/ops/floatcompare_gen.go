@@ -5,7 +5,7 @@ package ops
 
 import "github.com/tdgen/tdgen/gen/alu"
 
-// SCmpEqF16 is s_cmp_eq_f16:
+// SCmpEqF16 computes the operation s_cmp_eq_f16:
 //
 //	scalar a b: f16
 //	scc = a == b
@@ -16,7 +16,7 @@ func SCmpEqF16(a, b alu.F16, mode *alu.Mode) bool {
 	return alu.Equal(a, b, mode)
 }
 
-// SCmpEqF32 is s_cmp_eq_f32:
+// SCmpEqF32 computes the operation s_cmp_eq_f32:
 //
 //	scalar a b: f32
 //	scc = a == b
@@ -27,7 +27,7 @@ func SCmpEqF32(a, b float32, mode *alu.Mode) bool {
 	return alu.Equal(a, b, mode)
 }
 
-// SCmpGeF16 is s_cmp_ge_f16:
+// SCmpGeF16 computes the operation s_cmp_ge_f16:
 //
 //	scalar a b: f16
 //	scc = a >= b
@@ -38,7 +38,7 @@ func SCmpGeF16(a, b alu.F16, mode *alu.Mode) bool {
 	return alu.LessEqual(b, a, mode)
 }
 
-// SCmpGeF32 is s_cmp_ge_f32:
+// SCmpGeF32 computes the operation s_cmp_ge_f32:
 //
 //	scalar a b: f32
 //	scc = a >= b
@@ -49,7 +49,7 @@ func SCmpGeF32(a, b float32, mode *alu.Mode) bool {
 	return alu.LessEqual(b, a, mode)
 }
 
-// SCmpGtF16 is s_cmp_gt_f16:
+// SCmpGtF16 computes the operation s_cmp_gt_f16:
 //
 //	scalar a b: f16
 //	scc = a > b
@@ -60,7 +60,7 @@ func SCmpGtF16(a, b alu.F16, mode *alu.Mode) bool {
 	return alu.Less(b, a, mode)
 }
 
-// SCmpGtF32 is s_cmp_gt_f32:
+// SCmpGtF32 computes the operation s_cmp_gt_f32:
 //
 //	scalar a b: f32
 //	scc = a > b
@@ -71,7 +71,7 @@ func SCmpGtF32(a, b float32, mode *alu.Mode) bool {
 	return alu.Less(b, a, mode)
 }
 
-// SCmpLeF16 is s_cmp_le_f16:
+// SCmpLeF16 computes the operation s_cmp_le_f16:
 //
 //	scalar a b: f16
 //	scc = a <= b
@@ -82,7 +82,7 @@ func SCmpLeF16(a, b alu.F16, mode *alu.Mode) bool {
 	return alu.LessEqual(a, b, mode)
 }
 
-// SCmpLeF32 is s_cmp_le_f32:
+// SCmpLeF32 computes the operation s_cmp_le_f32:
 //
 //	scalar a b: f32
 //	scc = a <= b
@@ -93,7 +93,7 @@ func SCmpLeF32(a, b float32, mode *alu.Mode) bool {
 	return alu.LessEqual(a, b, mode)
 }
 
-// SCmpLgF16 is s_cmp_lg_f16:
+// SCmpLgF16 computes the operation s_cmp_lg_f16:
 //
 //	scalar a b: f16
 //	scc = a < b || a > b
@@ -104,7 +104,7 @@ func SCmpLgF16(a, b alu.F16, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode) || alu.Less(b, a, mode)
 }
 
-// SCmpLgF32 is s_cmp_lg_f32:
+// SCmpLgF32 computes the operation s_cmp_lg_f32:
 //
 //	scalar a b: f32
 //	scc = a < b || a > b
@@ -115,7 +115,7 @@ func SCmpLgF32(a, b float32, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode) || alu.Less(b, a, mode)
 }
 
-// SCmpLtF16 is s_cmp_lt_f16:
+// SCmpLtF16 computes the operation s_cmp_lt_f16:
 //
 //	scalar a b: f16
 //	scc = a < b
@@ -126,7 +126,7 @@ func SCmpLtF16(a, b alu.F16, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode)
 }
 
-// SCmpLtF32 is s_cmp_lt_f32:
+// SCmpLtF32 computes the operation s_cmp_lt_f32:
 //
 //	scalar a b: f32
 //	scc = a < b
@@ -137,7 +137,7 @@ func SCmpLtF32(a, b float32, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode)
 }
 
-// SCmpNeqF16 is s_cmp_neq_f16:
+// SCmpNeqF16 computes the operation s_cmp_neq_f16:
 //
 //	scalar a b: f16
 //	scc = !(a == b)
@@ -148,7 +148,7 @@ func SCmpNeqF16(a, b alu.F16, mode *alu.Mode) bool {
 	return !alu.Equal(a, b, mode)
 }
 
-// SCmpNeqF32 is s_cmp_neq_f32:
+// SCmpNeqF32 computes the operation s_cmp_neq_f32:
 //
 //	scalar a b: f32
 //	scc = !(a == b)
@@ -159,7 +159,7 @@ func SCmpNeqF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.Equal(a, b, mode)
 }
 
-// SCmpNgeF16 is s_cmp_nge_f16:
+// SCmpNgeF16 computes the operation s_cmp_nge_f16:
 //
 //	scalar a b: f16
 //	scc = !(a >= b)
@@ -170,7 +170,7 @@ func SCmpNgeF16(a, b alu.F16, mode *alu.Mode) bool {
 	return !alu.LessEqual(b, a, mode)
 }
 
-// SCmpNgeF32 is s_cmp_nge_f32:
+// SCmpNgeF32 computes the operation s_cmp_nge_f32:
 //
 //	scalar a b: f32
 //	scc = !(a >= b)
@@ -181,7 +181,7 @@ func SCmpNgeF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.LessEqual(b, a, mode)
 }
 
-// SCmpNgtF16 is s_cmp_ngt_f16:
+// SCmpNgtF16 computes the operation s_cmp_ngt_f16:
 //
 //	scalar a b: f16
 //	scc = !(a > b)
@@ -192,7 +192,7 @@ func SCmpNgtF16(a, b alu.F16, mode *alu.Mode) bool {
 	return !alu.Less(b, a, mode)
 }
 
-// SCmpNgtF32 is s_cmp_ngt_f32:
+// SCmpNgtF32 computes the operation s_cmp_ngt_f32:
 //
 //	scalar a b: f32
 //	scc = !(a > b)
@@ -203,7 +203,7 @@ func SCmpNgtF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.Less(b, a, mode)
 }
 
-// SCmpNleF16 is s_cmp_nle_f16:
+// SCmpNleF16 computes the operation s_cmp_nle_f16:
 //
 //	scalar a b: f16
 //	scc = !(a <= b)
@@ -214,7 +214,7 @@ func SCmpNleF16(a, b alu.F16, mode *alu.Mode) bool {
 	return !alu.LessEqual(a, b, mode)
 }
 
-// SCmpNleF32 is s_cmp_nle_f32:
+// SCmpNleF32 computes the operation s_cmp_nle_f32:
 //
 //	scalar a b: f32
 //	scc = !(a <= b)
@@ -225,7 +225,7 @@ func SCmpNleF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.LessEqual(a, b, mode)
 }
 
-// SCmpNlgF16 is s_cmp_nlg_f16:
+// SCmpNlgF16 computes the operation s_cmp_nlg_f16:
 //
 //	scalar a b: f16
 //	scc = !(a < b || a > b)
@@ -236,7 +236,7 @@ func SCmpNlgF16(a, b alu.F16, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode) && !alu.Less(b, a, mode)
 }
 
-// SCmpNlgF32 is s_cmp_nlg_f32:
+// SCmpNlgF32 computes the operation s_cmp_nlg_f32:
 //
 //	scalar a b: f32
 //	scc = !(a < b || a > b)
@@ -247,7 +247,7 @@ func SCmpNlgF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode) && !alu.Less(b, a, mode)
 }
 
-// SCmpNltF16 is s_cmp_nlt_f16:
+// SCmpNltF16 computes the operation s_cmp_nlt_f16:
 //
 //	scalar a b: f16
 //	scc = !(a < b)
@@ -258,7 +258,7 @@ func SCmpNltF16(a, b alu.F16, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode)
 }
 
-// SCmpNltF32 is s_cmp_nlt_f32:
+// SCmpNltF32 computes the operation s_cmp_nlt_f32:
 //
 //	scalar a b: f32
 //	scc = !(a < b)
@@ -269,7 +269,7 @@ func SCmpNltF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode)
 }
 
-// SCmpOF16 is s_cmp_o_f16:
+// SCmpOF16 computes the operation s_cmp_o_f16:
 //
 //	scalar a b: f16
 //	scc = !unordered(a, b)
@@ -280,7 +280,7 @@ func SCmpOF16(a, b alu.F16) bool {
 	return !alu.Unordered(a, b)
 }
 
-// SCmpOF32 is s_cmp_o_f32:
+// SCmpOF32 computes the operation s_cmp_o_f32:
 //
 //	scalar a b: f32
 //	scc = !unordered(a, b)
@@ -291,7 +291,7 @@ func SCmpOF32(a, b float32) bool {
 	return !alu.Unordered(a, b)
 }
 
-// SCmpUF16 is s_cmp_u_f16:
+// SCmpUF16 computes the operation s_cmp_u_f16:
 //
 //	scalar a b: f16
 //	scc = unordered(a, b)
@@ -302,7 +302,7 @@ func SCmpUF16(a, b alu.F16) bool {
 	return alu.Unordered(a, b)
 }
 
-// SCmpUF32 is s_cmp_u_f32:
+// SCmpUF32 computes the operation s_cmp_u_f32:
 //
 //	scalar a b: f32
 //	scc = unordered(a, b)
@@ -313,7 +313,7 @@ func SCmpUF32(a, b float32) bool {
 	return alu.Unordered(a, b)
 }
 
-// VCmpClassF16 is v_cmp_class_f16:
+// VCmpClassF16 computes the operation v_cmp_class_f16:
 //
 //	vector T = f16, flag: bool, a: T, b: u16
 //	flag = u32(b)[class_number(a)]
@@ -324,7 +324,7 @@ func VCmpClassF16(a alu.F16, b uint16) bool {
 	return uint32(b)>>alu.Class(a)&1 != 0
 }
 
-// VCmpClassF32 is v_cmp_class_f32:
+// VCmpClassF32 computes the operation v_cmp_class_f32:
 //
 //	vector T = f32, flag: bool, a: T, b: u32
 //	flag = u32(b)[class_number(a)]
@@ -335,7 +335,7 @@ func VCmpClassF32(a float32, b uint32) bool {
 	return b>>alu.Class(a)&1 != 0
 }
 
-// VCmpClassF64 is v_cmp_class_f64:
+// VCmpClassF64 computes the operation v_cmp_class_f64:
 //
 //	vector T = f64, flag: bool, a: T, b: u32
 //	flag = u32(b)[class_number(a)]
@@ -346,7 +346,7 @@ func VCmpClassF64(a float64, b uint32) bool {
 	return b>>alu.Class(a)&1 != 0
 }
 
-// VCmpEqF16 is v_cmp_eq_f16:
+// VCmpEqF16 computes the operation v_cmp_eq_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = a == b
@@ -357,7 +357,7 @@ func VCmpEqF16(a, b alu.F16, mode *alu.Mode) bool {
 	return alu.Equal(a, b, mode)
 }
 
-// VCmpEqF32 is v_cmp_eq_f32:
+// VCmpEqF32 computes the operation v_cmp_eq_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = a == b
@@ -368,7 +368,7 @@ func VCmpEqF32(a, b float32, mode *alu.Mode) bool {
 	return alu.Equal(a, b, mode)
 }
 
-// VCmpEqF64 is v_cmp_eq_f64:
+// VCmpEqF64 computes the operation v_cmp_eq_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = a == b
@@ -379,7 +379,7 @@ func VCmpEqF64(a, b float64, mode *alu.Mode) bool {
 	return alu.Equal(a, b, mode)
 }
 
-// VCmpFF16 is v_cmp_f_f16:
+// VCmpFF16 computes the operation v_cmp_f_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = false
@@ -390,7 +390,7 @@ func VCmpFF16(a, b alu.F16) bool {
 	return false
 }
 
-// VCmpFF32 is v_cmp_f_f32:
+// VCmpFF32 computes the operation v_cmp_f_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = false
@@ -401,7 +401,7 @@ func VCmpFF32(a, b float32) bool {
 	return false
 }
 
-// VCmpFF64 is v_cmp_f_f64:
+// VCmpFF64 computes the operation v_cmp_f_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = false
@@ -412,7 +412,7 @@ func VCmpFF64(a, b float64) bool {
 	return false
 }
 
-// VCmpGeF16 is v_cmp_ge_f16:
+// VCmpGeF16 computes the operation v_cmp_ge_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = a >= b
@@ -423,7 +423,7 @@ func VCmpGeF16(a, b alu.F16, mode *alu.Mode) bool {
 	return alu.LessEqual(b, a, mode)
 }
 
-// VCmpGeF32 is v_cmp_ge_f32:
+// VCmpGeF32 computes the operation v_cmp_ge_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = a >= b
@@ -434,7 +434,7 @@ func VCmpGeF32(a, b float32, mode *alu.Mode) bool {
 	return alu.LessEqual(b, a, mode)
 }
 
-// VCmpGeF64 is v_cmp_ge_f64:
+// VCmpGeF64 computes the operation v_cmp_ge_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = a >= b
@@ -445,7 +445,7 @@ func VCmpGeF64(a, b float64, mode *alu.Mode) bool {
 	return alu.LessEqual(b, a, mode)
 }
 
-// VCmpGtF16 is v_cmp_gt_f16:
+// VCmpGtF16 computes the operation v_cmp_gt_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = a > b
@@ -456,7 +456,7 @@ func VCmpGtF16(a, b alu.F16, mode *alu.Mode) bool {
 	return alu.Less(b, a, mode)
 }
 
-// VCmpGtF32 is v_cmp_gt_f32:
+// VCmpGtF32 computes the operation v_cmp_gt_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = a > b
@@ -467,7 +467,7 @@ func VCmpGtF32(a, b float32, mode *alu.Mode) bool {
 	return alu.Less(b, a, mode)
 }
 
-// VCmpGtF64 is v_cmp_gt_f64:
+// VCmpGtF64 computes the operation v_cmp_gt_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = a > b
@@ -478,7 +478,7 @@ func VCmpGtF64(a, b float64, mode *alu.Mode) bool {
 	return alu.Less(b, a, mode)
 }
 
-// VCmpLeF16 is v_cmp_le_f16:
+// VCmpLeF16 computes the operation v_cmp_le_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = a <= b
@@ -489,7 +489,7 @@ func VCmpLeF16(a, b alu.F16, mode *alu.Mode) bool {
 	return alu.LessEqual(a, b, mode)
 }
 
-// VCmpLeF32 is v_cmp_le_f32:
+// VCmpLeF32 computes the operation v_cmp_le_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = a <= b
@@ -500,7 +500,7 @@ func VCmpLeF32(a, b float32, mode *alu.Mode) bool {
 	return alu.LessEqual(a, b, mode)
 }
 
-// VCmpLeF64 is v_cmp_le_f64:
+// VCmpLeF64 computes the operation v_cmp_le_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = a <= b
@@ -511,7 +511,7 @@ func VCmpLeF64(a, b float64, mode *alu.Mode) bool {
 	return alu.LessEqual(a, b, mode)
 }
 
-// VCmpLgF16 is v_cmp_lg_f16:
+// VCmpLgF16 computes the operation v_cmp_lg_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = a < b || a > b
@@ -522,7 +522,7 @@ func VCmpLgF16(a, b alu.F16, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode) || alu.Less(b, a, mode)
 }
 
-// VCmpLgF32 is v_cmp_lg_f32:
+// VCmpLgF32 computes the operation v_cmp_lg_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = a < b || a > b
@@ -533,7 +533,7 @@ func VCmpLgF32(a, b float32, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode) || alu.Less(b, a, mode)
 }
 
-// VCmpLgF64 is v_cmp_lg_f64:
+// VCmpLgF64 computes the operation v_cmp_lg_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = a < b || a > b
@@ -544,7 +544,7 @@ func VCmpLgF64(a, b float64, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode) || alu.Less(b, a, mode)
 }
 
-// VCmpLtF16 is v_cmp_lt_f16:
+// VCmpLtF16 computes the operation v_cmp_lt_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = a < b
@@ -555,7 +555,7 @@ func VCmpLtF16(a, b alu.F16, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode)
 }
 
-// VCmpLtF32 is v_cmp_lt_f32:
+// VCmpLtF32 computes the operation v_cmp_lt_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = a < b
@@ -566,7 +566,7 @@ func VCmpLtF32(a, b float32, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode)
 }
 
-// VCmpLtF64 is v_cmp_lt_f64:
+// VCmpLtF64 computes the operation v_cmp_lt_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = a < b
@@ -577,7 +577,7 @@ func VCmpLtF64(a, b float64, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode)
 }
 
-// VCmpNeqF16 is v_cmp_neq_f16:
+// VCmpNeqF16 computes the operation v_cmp_neq_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = !(a == b)
@@ -588,7 +588,7 @@ func VCmpNeqF16(a, b alu.F16, mode *alu.Mode) bool {
 	return !alu.Equal(a, b, mode)
 }
 
-// VCmpNeqF32 is v_cmp_neq_f32:
+// VCmpNeqF32 computes the operation v_cmp_neq_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !(a == b)
@@ -599,7 +599,7 @@ func VCmpNeqF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.Equal(a, b, mode)
 }
 
-// VCmpNeqF64 is v_cmp_neq_f64:
+// VCmpNeqF64 computes the operation v_cmp_neq_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !(a == b)
@@ -610,7 +610,7 @@ func VCmpNeqF64(a, b float64, mode *alu.Mode) bool {
 	return !alu.Equal(a, b, mode)
 }
 
-// VCmpNgeF16 is v_cmp_nge_f16:
+// VCmpNgeF16 computes the operation v_cmp_nge_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = !(a >= b)
@@ -621,7 +621,7 @@ func VCmpNgeF16(a, b alu.F16, mode *alu.Mode) bool {
 	return !alu.LessEqual(b, a, mode)
 }
 
-// VCmpNgeF32 is v_cmp_nge_f32:
+// VCmpNgeF32 computes the operation v_cmp_nge_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !(a >= b)
@@ -632,7 +632,7 @@ func VCmpNgeF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.LessEqual(b, a, mode)
 }
 
-// VCmpNgeF64 is v_cmp_nge_f64:
+// VCmpNgeF64 computes the operation v_cmp_nge_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !(a >= b)
@@ -643,7 +643,7 @@ func VCmpNgeF64(a, b float64, mode *alu.Mode) bool {
 	return !alu.LessEqual(b, a, mode)
 }
 
-// VCmpNgtF16 is v_cmp_ngt_f16:
+// VCmpNgtF16 computes the operation v_cmp_ngt_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = !(a > b)
@@ -654,7 +654,7 @@ func VCmpNgtF16(a, b alu.F16, mode *alu.Mode) bool {
 	return !alu.Less(b, a, mode)
 }
 
-// VCmpNgtF32 is v_cmp_ngt_f32:
+// VCmpNgtF32 computes the operation v_cmp_ngt_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !(a > b)
@@ -665,7 +665,7 @@ func VCmpNgtF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.Less(b, a, mode)
 }
 
-// VCmpNgtF64 is v_cmp_ngt_f64:
+// VCmpNgtF64 computes the operation v_cmp_ngt_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !(a > b)
@@ -676,7 +676,7 @@ func VCmpNgtF64(a, b float64, mode *alu.Mode) bool {
 	return !alu.Less(b, a, mode)
 }
 
-// VCmpNleF16 is v_cmp_nle_f16:
+// VCmpNleF16 computes the operation v_cmp_nle_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = !(a <= b)
@@ -687,7 +687,7 @@ func VCmpNleF16(a, b alu.F16, mode *alu.Mode) bool {
 	return !alu.LessEqual(a, b, mode)
 }
 
-// VCmpNleF32 is v_cmp_nle_f32:
+// VCmpNleF32 computes the operation v_cmp_nle_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !(a <= b)
@@ -698,7 +698,7 @@ func VCmpNleF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.LessEqual(a, b, mode)
 }
 
-// VCmpNleF64 is v_cmp_nle_f64:
+// VCmpNleF64 computes the operation v_cmp_nle_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !(a <= b)
@@ -709,7 +709,7 @@ func VCmpNleF64(a, b float64, mode *alu.Mode) bool {
 	return !alu.LessEqual(a, b, mode)
 }
 
-// VCmpNlgF16 is v_cmp_nlg_f16:
+// VCmpNlgF16 computes the operation v_cmp_nlg_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = !(a < b || a > b)
@@ -720,7 +720,7 @@ func VCmpNlgF16(a, b alu.F16, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode) && !alu.Less(b, a, mode)
 }
 
-// VCmpNlgF32 is v_cmp_nlg_f32:
+// VCmpNlgF32 computes the operation v_cmp_nlg_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !(a < b || a > b)
@@ -731,7 +731,7 @@ func VCmpNlgF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode) && !alu.Less(b, a, mode)
 }
 
-// VCmpNlgF64 is v_cmp_nlg_f64:
+// VCmpNlgF64 computes the operation v_cmp_nlg_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !(a < b || a > b)
@@ -742,7 +742,7 @@ func VCmpNlgF64(a, b float64, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode) && !alu.Less(b, a, mode)
 }
 
-// VCmpNltF16 is v_cmp_nlt_f16:
+// VCmpNltF16 computes the operation v_cmp_nlt_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = !(a < b)
@@ -753,7 +753,7 @@ func VCmpNltF16(a, b alu.F16, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode)
 }
 
-// VCmpNltF32 is v_cmp_nlt_f32:
+// VCmpNltF32 computes the operation v_cmp_nlt_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !(a < b)
@@ -764,7 +764,7 @@ func VCmpNltF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode)
 }
 
-// VCmpNltF64 is v_cmp_nlt_f64:
+// VCmpNltF64 computes the operation v_cmp_nlt_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !(a < b)
@@ -775,7 +775,7 @@ func VCmpNltF64(a, b float64, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode)
 }
 
-// VCmpOF16 is v_cmp_o_f16:
+// VCmpOF16 computes the operation v_cmp_o_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = !unordered(a, b)
@@ -786,7 +786,7 @@ func VCmpOF16(a, b alu.F16) bool {
 	return !alu.Unordered(a, b)
 }
 
-// VCmpOF32 is v_cmp_o_f32:
+// VCmpOF32 computes the operation v_cmp_o_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !unordered(a, b)
@@ -797,7 +797,7 @@ func VCmpOF32(a, b float32) bool {
 	return !alu.Unordered(a, b)
 }
 
-// VCmpOF64 is v_cmp_o_f64:
+// VCmpOF64 computes the operation v_cmp_o_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !unordered(a, b)
@@ -808,7 +808,7 @@ func VCmpOF64(a, b float64) bool {
 	return !alu.Unordered(a, b)
 }
 
-// VCmpTruF16 is v_cmp_tru_f16:
+// VCmpTruF16 computes the operation v_cmp_tru_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = true
@@ -819,7 +819,7 @@ func VCmpTruF16(a, b alu.F16) bool {
 	return true
 }
 
-// VCmpTruF32 is v_cmp_tru_f32:
+// VCmpTruF32 computes the operation v_cmp_tru_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = true
@@ -830,7 +830,7 @@ func VCmpTruF32(a, b float32) bool {
 	return true
 }
 
-// VCmpTruF64 is v_cmp_tru_f64:
+// VCmpTruF64 computes the operation v_cmp_tru_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = true
@@ -841,7 +841,7 @@ func VCmpTruF64(a, b float64) bool {
 	return true
 }
 
-// VCmpUF16 is v_cmp_u_f16:
+// VCmpUF16 computes the operation v_cmp_u_f16:
 //
 //	vector T = f16, flag: bool, a b: T
 //	flag = unordered(a, b)
@@ -852,7 +852,7 @@ func VCmpUF16(a, b alu.F16) bool {
 	return alu.Unordered(a, b)
 }
 
-// VCmpUF32 is v_cmp_u_f32:
+// VCmpUF32 computes the operation v_cmp_u_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = unordered(a, b)
@@ -863,7 +863,7 @@ func VCmpUF32(a, b float32) bool {
 	return alu.Unordered(a, b)
 }
 
-// VCmpUF64 is v_cmp_u_f64:
+// VCmpUF64 computes the operation v_cmp_u_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = unordered(a, b)
@@ -874,7 +874,7 @@ func VCmpUF64(a, b float64) bool {
 	return alu.Unordered(a, b)
 }
 
-// VCmpsEqF32 is v_cmps_eq_f32:
+// VCmpsEqF32 computes the operation v_cmps_eq_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = a == b
@@ -885,7 +885,7 @@ func VCmpsEqF32(a, b float32, mode *alu.Mode) bool {
 	return alu.Equal(a, b, mode)
 }
 
-// VCmpsEqF64 is v_cmps_eq_f64:
+// VCmpsEqF64 computes the operation v_cmps_eq_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = a == b
@@ -896,7 +896,7 @@ func VCmpsEqF64(a, b float64, mode *alu.Mode) bool {
 	return alu.Equal(a, b, mode)
 }
 
-// VCmpsFF32 is v_cmps_f_f32:
+// VCmpsFF32 computes the operation v_cmps_f_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = false
@@ -907,7 +907,7 @@ func VCmpsFF32(a, b float32) bool {
 	return false
 }
 
-// VCmpsFF64 is v_cmps_f_f64:
+// VCmpsFF64 computes the operation v_cmps_f_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = false
@@ -918,7 +918,7 @@ func VCmpsFF64(a, b float64) bool {
 	return false
 }
 
-// VCmpsGeF32 is v_cmps_ge_f32:
+// VCmpsGeF32 computes the operation v_cmps_ge_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = a >= b
@@ -929,7 +929,7 @@ func VCmpsGeF32(a, b float32, mode *alu.Mode) bool {
 	return alu.LessEqual(b, a, mode)
 }
 
-// VCmpsGeF64 is v_cmps_ge_f64:
+// VCmpsGeF64 computes the operation v_cmps_ge_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = a >= b
@@ -940,7 +940,7 @@ func VCmpsGeF64(a, b float64, mode *alu.Mode) bool {
 	return alu.LessEqual(b, a, mode)
 }
 
-// VCmpsGtF32 is v_cmps_gt_f32:
+// VCmpsGtF32 computes the operation v_cmps_gt_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = a > b
@@ -951,7 +951,7 @@ func VCmpsGtF32(a, b float32, mode *alu.Mode) bool {
 	return alu.Less(b, a, mode)
 }
 
-// VCmpsGtF64 is v_cmps_gt_f64:
+// VCmpsGtF64 computes the operation v_cmps_gt_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = a > b
@@ -962,7 +962,7 @@ func VCmpsGtF64(a, b float64, mode *alu.Mode) bool {
 	return alu.Less(b, a, mode)
 }
 
-// VCmpsLeF32 is v_cmps_le_f32:
+// VCmpsLeF32 computes the operation v_cmps_le_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = a <= b
@@ -973,7 +973,7 @@ func VCmpsLeF32(a, b float32, mode *alu.Mode) bool {
 	return alu.LessEqual(a, b, mode)
 }
 
-// VCmpsLeF64 is v_cmps_le_f64:
+// VCmpsLeF64 computes the operation v_cmps_le_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = a <= b
@@ -984,7 +984,7 @@ func VCmpsLeF64(a, b float64, mode *alu.Mode) bool {
 	return alu.LessEqual(a, b, mode)
 }
 
-// VCmpsLgF32 is v_cmps_lg_f32:
+// VCmpsLgF32 computes the operation v_cmps_lg_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = a < b || a > b
@@ -995,7 +995,7 @@ func VCmpsLgF32(a, b float32, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode) || alu.Less(b, a, mode)
 }
 
-// VCmpsLgF64 is v_cmps_lg_f64:
+// VCmpsLgF64 computes the operation v_cmps_lg_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = a < b || a > b
@@ -1006,7 +1006,7 @@ func VCmpsLgF64(a, b float64, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode) || alu.Less(b, a, mode)
 }
 
-// VCmpsLtF32 is v_cmps_lt_f32:
+// VCmpsLtF32 computes the operation v_cmps_lt_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = a < b
@@ -1017,7 +1017,7 @@ func VCmpsLtF32(a, b float32, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode)
 }
 
-// VCmpsLtF64 is v_cmps_lt_f64:
+// VCmpsLtF64 computes the operation v_cmps_lt_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = a < b
@@ -1028,7 +1028,7 @@ func VCmpsLtF64(a, b float64, mode *alu.Mode) bool {
 	return alu.Less(a, b, mode)
 }
 
-// VCmpsNeqF32 is v_cmps_neq_f32:
+// VCmpsNeqF32 computes the operation v_cmps_neq_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !(a == b)
@@ -1039,7 +1039,7 @@ func VCmpsNeqF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.Equal(a, b, mode)
 }
 
-// VCmpsNeqF64 is v_cmps_neq_f64:
+// VCmpsNeqF64 computes the operation v_cmps_neq_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !(a == b)
@@ -1050,7 +1050,7 @@ func VCmpsNeqF64(a, b float64, mode *alu.Mode) bool {
 	return !alu.Equal(a, b, mode)
 }
 
-// VCmpsNgeF32 is v_cmps_nge_f32:
+// VCmpsNgeF32 computes the operation v_cmps_nge_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !(a >= b)
@@ -1061,7 +1061,7 @@ func VCmpsNgeF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.LessEqual(b, a, mode)
 }
 
-// VCmpsNgeF64 is v_cmps_nge_f64:
+// VCmpsNgeF64 computes the operation v_cmps_nge_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !(a >= b)
@@ -1072,7 +1072,7 @@ func VCmpsNgeF64(a, b float64, mode *alu.Mode) bool {
 	return !alu.LessEqual(b, a, mode)
 }
 
-// VCmpsNgtF32 is v_cmps_ngt_f32:
+// VCmpsNgtF32 computes the operation v_cmps_ngt_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !(a > b)
@@ -1083,7 +1083,7 @@ func VCmpsNgtF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.Less(b, a, mode)
 }
 
-// VCmpsNgtF64 is v_cmps_ngt_f64:
+// VCmpsNgtF64 computes the operation v_cmps_ngt_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !(a > b)
@@ -1094,7 +1094,7 @@ func VCmpsNgtF64(a, b float64, mode *alu.Mode) bool {
 	return !alu.Less(b, a, mode)
 }
 
-// VCmpsNleF32 is v_cmps_nle_f32:
+// VCmpsNleF32 computes the operation v_cmps_nle_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !(a <= b)
@@ -1105,7 +1105,7 @@ func VCmpsNleF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.LessEqual(a, b, mode)
 }
 
-// VCmpsNleF64 is v_cmps_nle_f64:
+// VCmpsNleF64 computes the operation v_cmps_nle_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !(a <= b)
@@ -1116,7 +1116,7 @@ func VCmpsNleF64(a, b float64, mode *alu.Mode) bool {
 	return !alu.LessEqual(a, b, mode)
 }
 
-// VCmpsNlgF32 is v_cmps_nlg_f32:
+// VCmpsNlgF32 computes the operation v_cmps_nlg_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !(a < b || a > b)
@@ -1127,7 +1127,7 @@ func VCmpsNlgF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode) && !alu.Less(b, a, mode)
 }
 
-// VCmpsNlgF64 is v_cmps_nlg_f64:
+// VCmpsNlgF64 computes the operation v_cmps_nlg_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !(a < b || a > b)
@@ -1138,7 +1138,7 @@ func VCmpsNlgF64(a, b float64, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode) && !alu.Less(b, a, mode)
 }
 
-// VCmpsNltF32 is v_cmps_nlt_f32:
+// VCmpsNltF32 computes the operation v_cmps_nlt_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !(a < b)
@@ -1149,7 +1149,7 @@ func VCmpsNltF32(a, b float32, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode)
 }
 
-// VCmpsNltF64 is v_cmps_nlt_f64:
+// VCmpsNltF64 computes the operation v_cmps_nlt_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !(a < b)
@@ -1160,7 +1160,7 @@ func VCmpsNltF64(a, b float64, mode *alu.Mode) bool {
 	return !alu.Less(a, b, mode)
 }
 
-// VCmpsOF32 is v_cmps_o_f32:
+// VCmpsOF32 computes the operation v_cmps_o_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = !unordered(a, b)
@@ -1171,7 +1171,7 @@ func VCmpsOF32(a, b float32) bool {
 	return !alu.Unordered(a, b)
 }
 
-// VCmpsOF64 is v_cmps_o_f64:
+// VCmpsOF64 computes the operation v_cmps_o_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = !unordered(a, b)
@@ -1182,7 +1182,7 @@ func VCmpsOF64(a, b float64) bool {
 	return !alu.Unordered(a, b)
 }
 
-// VCmpsTruF32 is v_cmps_tru_f32:
+// VCmpsTruF32 computes the operation v_cmps_tru_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = true
@@ -1193,7 +1193,7 @@ func VCmpsTruF32(a, b float32) bool {
 	return true
 }
 
-// VCmpsTruF64 is v_cmps_tru_f64:
+// VCmpsTruF64 computes the operation v_cmps_tru_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = true
@@ -1204,7 +1204,7 @@ func VCmpsTruF64(a, b float64) bool {
 	return true
 }
 
-// VCmpsUF32 is v_cmps_u_f32:
+// VCmpsUF32 computes the operation v_cmps_u_f32:
 //
 //	vector T = f32, flag: bool, a b: T
 //	flag = unordered(a, b)
@@ -1215,7 +1215,7 @@ func VCmpsUF32(a, b float32) bool {
 	return alu.Unordered(a, b)
 }
 
-// VCmpsUF64 is v_cmps_u_f64:
+// VCmpsUF64 computes the operation v_cmps_u_f64:
 //
 //	vector T = f64, flag: bool, a b: T
 //	flag = unordered(a, b)

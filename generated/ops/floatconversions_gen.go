@@ -8,7 +8,7 @@ import (
 	"math"
 )
 
-// SCvtF16F32 is s_cvt_f16_f32:
+// SCvtF16F32 computes the operation s_cvt_f16_f32:
 //
 //	scalar T = f16, d: T, a: f32
 //	d = T(a)
@@ -18,7 +18,7 @@ func SCvtF16F32(a float32, mode *alu.Mode) alu.F16 {
 	return alu.Convert[alu.F16](a, mode)
 }
 
-// SCvtF32F16 is s_cvt_f32_f16:
+// SCvtF32F16 computes the operation s_cvt_f32_f16:
 //
 //	scalar T = f32, d: T, a: f16
 //	d = T(a)
@@ -28,7 +28,7 @@ func SCvtF32F16(a alu.F16, mode *alu.Mode) float32 {
 	return alu.Convert[float32](a, mode)
 }
 
-// SCvtF32I32 is s_cvt_f32_i32:
+// SCvtF32I32 computes the operation s_cvt_f32_i32:
 //
 //	scalar T = f32, d: T, a: i32
 //	d = T(a)
@@ -38,7 +38,7 @@ func SCvtF32I32(a int32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](a, mode)
 }
 
-// SCvtF32U32 is s_cvt_f32_u32:
+// SCvtF32U32 computes the operation s_cvt_f32_u32:
 //
 //	scalar T = f32, d: T, a: u32
 //	d = T(a)
@@ -48,7 +48,7 @@ func SCvtF32U32(a uint32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](a, mode)
 }
 
-// SCvtHiF32F16 is s_cvt_hi_f32_f16:
+// SCvtHiF32F16 computes the operation s_cvt_hi_f32_f16:
 //
 //	scalar d: f32, a: u32
 //	d = f32(reinterpret(f16, u16(a >> 16)))
@@ -58,7 +58,7 @@ func SCvtHiF32F16(a uint32, mode *alu.Mode) float32 {
 	return alu.Convert[float32](alu.F16(uint16(a>>16)), mode)
 }
 
-// SCvtI32F32 is s_cvt_i32_f32:
+// SCvtI32F32 computes the operation s_cvt_i32_f32:
 //
 //	scalar T = i32, d: T, a: f32
 //	d = T(a)
@@ -68,7 +68,7 @@ func SCvtI32F32(a float32, mode *alu.Mode) int32 {
 	return alu.ToInteger[int32](a, mode)
 }
 
-// SCvtPkRtzF16F32 is s_cvt_pk_rtz_f16_f32:
+// SCvtPkRtzF16F32 computes the operation s_cvt_pk_rtz_f16_f32:
 //
 //	scalar d: [2]f16, a b: f32
 //	d[0] = convert_toward_zero(f16, a); d[1] = convert_toward_zero(f16, b)
@@ -80,7 +80,7 @@ func SCvtPkRtzF16F32(a, b float32, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// SCvtU32F32 is s_cvt_u32_f32:
+// SCvtU32F32 computes the operation s_cvt_u32_f32:
 //
 //	scalar T = u32, d: T, a: f32
 //	d = T(a)
@@ -90,7 +90,7 @@ func SCvtU32F32(a float32, mode *alu.Mode) uint32 {
 	return alu.ToInteger[uint32](a, mode)
 }
 
-// VCvtF16F32 is v_cvt_f16_f32:
+// VCvtF16F32 computes the operation v_cvt_f16_f32:
 //
 //	vector T = f16, d: T, a: f32
 //	d = T(a)
@@ -100,7 +100,7 @@ func VCvtF16F32(a float32, mode *alu.Mode) alu.F16 {
 	return alu.Convert[alu.F16](a, mode)
 }
 
-// VCvtF16I16 is v_cvt_f16_i16:
+// VCvtF16I16 computes the operation v_cvt_f16_i16:
 //
 //	vector T = f16, d: T, a: i16
 //	d = T(a)
@@ -110,7 +110,7 @@ func VCvtF16I16(a int16, mode *alu.Mode) alu.F16 {
 	return alu.ToFloat[alu.F16](a, mode)
 }
 
-// VCvtF16U16 is v_cvt_f16_u16:
+// VCvtF16U16 computes the operation v_cvt_f16_u16:
 //
 //	vector T = f16, d: T, a: u16
 //	d = T(a)
@@ -120,7 +120,7 @@ func VCvtF16U16(a uint16, mode *alu.Mode) alu.F16 {
 	return alu.ToFloat[alu.F16](a, mode)
 }
 
-// VCvtF32Bf16 is v_cvt_f32_bf16:
+// VCvtF32Bf16 computes the operation v_cvt_f32_bf16:
 //
 //	vector d: f32, a: bf16
 //	d = reinterpret(f32, u32(bits(a)) << 16)
@@ -130,7 +130,7 @@ func VCvtF32Bf16(a alu.BF16) float32 {
 	return math.Float32frombits(uint32(uint16(a)) << 16)
 }
 
-// VCvtF32F16 is v_cvt_f32_f16:
+// VCvtF32F16 computes the operation v_cvt_f32_f16:
 //
 //	vector T = f32, d: T, a: f16
 //	d = T(a)
@@ -140,7 +140,7 @@ func VCvtF32F16(a alu.F16, mode *alu.Mode) float32 {
 	return alu.Convert[float32](a, mode)
 }
 
-// VCvtF32F64 is v_cvt_f32_f64:
+// VCvtF32F64 computes the operation v_cvt_f32_f64:
 //
 //	vector T = f32, d: T, a: f64
 //	d = T(a)
@@ -150,7 +150,7 @@ func VCvtF32F64(a float64, mode *alu.Mode) float32 {
 	return alu.Convert[float32](a, mode)
 }
 
-// VCvtF32I32 is v_cvt_f32_i32:
+// VCvtF32I32 computes the operation v_cvt_f32_i32:
 //
 //	vector T = f32, d: T, a: i32
 //	d = T(a)
@@ -160,7 +160,7 @@ func VCvtF32I32(a int32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](a, mode)
 }
 
-// VCvtF32U32 is v_cvt_f32_u32:
+// VCvtF32U32 computes the operation v_cvt_f32_u32:
 //
 //	vector T = f32, d: T, a: u32
 //	d = T(a)
@@ -170,7 +170,7 @@ func VCvtF32U32(a uint32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](a, mode)
 }
 
-// VCvtF32Ubyte0 is v_cvt_f32_ubyte0:
+// VCvtF32Ubyte0 computes the operation v_cvt_f32_ubyte0:
 //
 //	vector d: f32, a: u32
 //	d = f32(i32(a >> 0 & 0xff))
@@ -180,7 +180,7 @@ func VCvtF32Ubyte0(a uint32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](int32(a&0xff), mode)
 }
 
-// VCvtF32Ubyte1 is v_cvt_f32_ubyte1:
+// VCvtF32Ubyte1 computes the operation v_cvt_f32_ubyte1:
 //
 //	vector d: f32, a: u32
 //	d = f32(i32(a >> 8 & 0xff))
@@ -190,7 +190,7 @@ func VCvtF32Ubyte1(a uint32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](int32(a>>8&0xff), mode)
 }
 
-// VCvtF32Ubyte2 is v_cvt_f32_ubyte2:
+// VCvtF32Ubyte2 computes the operation v_cvt_f32_ubyte2:
 //
 //	vector d: f32, a: u32
 //	d = f32(i32(a >> 16 & 0xff))
@@ -200,7 +200,7 @@ func VCvtF32Ubyte2(a uint32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](int32(a>>16&0xff), mode)
 }
 
-// VCvtF32Ubyte3 is v_cvt_f32_ubyte3:
+// VCvtF32Ubyte3 computes the operation v_cvt_f32_ubyte3:
 //
 //	vector d: f32, a: u32
 //	d = f32(i32(a >> 24 & 0xff))
@@ -210,7 +210,7 @@ func VCvtF32Ubyte3(a uint32, mode *alu.Mode) float32 {
 	return alu.ToFloat[float32](int32(a>>24&0xff), mode)
 }
 
-// VCvtF64F32 is v_cvt_f64_f32:
+// VCvtF64F32 computes the operation v_cvt_f64_f32:
 //
 //	vector T = f64, d: T, a: f32
 //	d = T(a)
@@ -220,7 +220,7 @@ func VCvtF64F32(a float32, mode *alu.Mode) float64 {
 	return alu.Convert[float64](a, mode)
 }
 
-// VCvtF64I32 is v_cvt_f64_i32:
+// VCvtF64I32 computes the operation v_cvt_f64_i32:
 //
 //	vector T = f64, d: T, a: i32
 //	d = T(a)
@@ -230,7 +230,7 @@ func VCvtF64I32(a int32, mode *alu.Mode) float64 {
 	return alu.ToFloat[float64](a, mode)
 }
 
-// VCvtF64U32 is v_cvt_f64_u32:
+// VCvtF64U32 computes the operation v_cvt_f64_u32:
 //
 //	vector T = f64, d: T, a: u32
 //	d = T(a)
@@ -240,7 +240,7 @@ func VCvtF64U32(a uint32, mode *alu.Mode) float64 {
 	return alu.ToFloat[float64](a, mode)
 }
 
-// VCvtFlrI32F32 is v_cvt_flr_i32_f32:
+// VCvtFlrI32F32 computes the operation v_cvt_flr_i32_f32:
 //
 //	vector T = f32, d: i32, a: T
 //	d = i32(floor(float_nan_as_infinity(a)))
@@ -251,7 +251,7 @@ func VCvtFlrI32F32(a float32, mode *alu.Mode) int32 {
 	return alu.ToInteger[int32](alu.Floor(floatNanAsInfinity(a), mode), mode)
 }
 
-// VCvtI16F16 is v_cvt_i16_f16:
+// VCvtI16F16 computes the operation v_cvt_i16_f16:
 //
 //	vector T = i16, d: T, a: f16
 //	d = T(a)
@@ -261,7 +261,7 @@ func VCvtI16F16(a alu.F16, mode *alu.Mode) int16 {
 	return alu.ToInteger[int16](a, mode)
 }
 
-// VCvtI32F32 is v_cvt_i32_f32:
+// VCvtI32F32 computes the operation v_cvt_i32_f32:
 //
 //	vector T = i32, d: T, a: f32
 //	d = T(a)
@@ -271,7 +271,7 @@ func VCvtI32F32(a float32, mode *alu.Mode) int32 {
 	return alu.ToInteger[int32](a, mode)
 }
 
-// VCvtI32F64 is v_cvt_i32_f64:
+// VCvtI32F64 computes the operation v_cvt_i32_f64:
 //
 //	vector T = i32, d: T, a: f64
 //	d = T(a)
@@ -281,7 +281,7 @@ func VCvtI32F64(a float64, mode *alu.Mode) int32 {
 	return alu.ToInteger[int32](a, mode)
 }
 
-// VCvtNormI16F16 is v_cvt_norm_i16_f16:
+// VCvtNormI16F16 computes the operation v_cvt_norm_i16_f16:
 //
 //	vector d: i16, a: f16
 //	d = float_to_norm_i16(a)
@@ -291,7 +291,7 @@ func VCvtNormI16F16(a alu.F16, mode *alu.Mode) int16 {
 	return floatToNormI16F16(a, mode)
 }
 
-// VCvtNormU16F16 is v_cvt_norm_u16_f16:
+// VCvtNormU16F16 computes the operation v_cvt_norm_u16_f16:
 //
 //	vector d: u16, a: f16
 //	d = float_to_norm_u16(a)
@@ -301,7 +301,7 @@ func VCvtNormU16F16(a alu.F16, mode *alu.Mode) uint16 {
 	return floatToNormU16F16(a, mode)
 }
 
-// VCvtOffF32I4 is v_cvt_off_f32_i4:
+// VCvtOffF32I4 computes the operation v_cvt_off_f32_i4:
 //
 //	vector d: f32, a: u32
 //	d = f32(i4(a)) * 0.0625
@@ -311,7 +311,7 @@ func VCvtOffF32I4(a uint32, mode *alu.Mode) float32 {
 	return alu.Mul(alu.ToFloat[float32](alu.SignExtend(int8(a), 4), mode), 0.0625, mode)
 }
 
-// VCvtPkBf16F32 is v_cvt_pk_bf16_f32:
+// VCvtPkBf16F32 computes the operation v_cvt_pk_bf16_f32:
 //
 //	vector d: [2]bf16, a b: f32
 //	d[0] = bf16(a); d[1] = bf16(b)
@@ -323,7 +323,7 @@ func VCvtPkBf16F32(a, b float32, mode *alu.Mode) (d [2]alu.BF16) {
 	return d
 }
 
-// VCvtPkF16F32 is v_cvt_pk_f16_f32:
+// VCvtPkF16F32 computes the operation v_cvt_pk_f16_f32:
 //
 //	vector d: [2]f16, a b: f32
 //	d[0] = float_to_nearest_f16(a); d[1] = float_to_nearest_f16(b)
@@ -335,7 +335,7 @@ func VCvtPkF16F32(a, b float32, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VCvtPkI16F32 is v_cvt_pk_i16_f32:
+// VCvtPkI16F32 computes the operation v_cvt_pk_i16_f32:
 //
 //	vector d: [2]i16, a b: f32
 //	d[0] = i16(a); d[1] = i16(b)
@@ -347,7 +347,7 @@ func VCvtPkI16F32(a, b float32, mode *alu.Mode) (d [2]int16) {
 	return d
 }
 
-// VCvtPkU16F32 is v_cvt_pk_u16_f32:
+// VCvtPkU16F32 computes the operation v_cvt_pk_u16_f32:
 //
 //	vector d: [2]u16, a b: f32
 //	d[0] = u16(a); d[1] = u16(b)
@@ -359,7 +359,7 @@ func VCvtPkU16F32(a, b float32, mode *alu.Mode) (d [2]uint16) {
 	return d
 }
 
-// VCvtPkU8F32 is v_cvt_pk_u8_f32:
+// VCvtPkU8F32 computes the operation v_cvt_pk_u8_f32:
 //
 //	vector d b c: u32, a: f32
 //	d = float_with_byte(c, b[1:0], float_to_byte(a))
@@ -370,7 +370,7 @@ func VCvtPkU8F32(a float32, b, c uint32, mode *alu.Mode) uint32 {
 	return floatWithByte(c, b&3, floatToByte(a, mode))
 }
 
-// VCvtPkaccumU8F32 is v_cvt_pkaccum_u8_f32:
+// VCvtPkaccumU8F32 computes the operation v_cvt_pkaccum_u8_f32:
 //
 //	vector d b: u32, a: f32
 //	d = float_with_byte(d, b[1:0], float_to_byte(a))
@@ -383,7 +383,7 @@ func VCvtPkaccumU8F32(a float32, b, d uint32, mode *alu.Mode) uint32 {
 	return d
 }
 
-// VCvtPknormI16F16 is v_cvt_pknorm_i16_f16:
+// VCvtPknormI16F16 computes the operation v_cvt_pknorm_i16_f16:
 //
 //	vector d: [2]i16, a b: f16
 //	d[0] = float_to_norm_i16(a); d[1] = float_to_norm_i16(b)
@@ -395,7 +395,7 @@ func VCvtPknormI16F16(a, b alu.F16, mode *alu.Mode) (d [2]int16) {
 	return d
 }
 
-// VCvtPknormI16F32 is v_cvt_pknorm_i16_f32:
+// VCvtPknormI16F32 computes the operation v_cvt_pknorm_i16_f32:
 //
 //	vector d: [2]i16, a b: f32
 //	d[0] = float_to_norm_i16(a); d[1] = float_to_norm_i16(b)
@@ -407,7 +407,7 @@ func VCvtPknormI16F32(a, b float32, mode *alu.Mode) (d [2]int16) {
 	return d
 }
 
-// VCvtPknormU16F16 is v_cvt_pknorm_u16_f16:
+// VCvtPknormU16F16 computes the operation v_cvt_pknorm_u16_f16:
 //
 //	vector d: [2]u16, a b: f16
 //	d[0] = float_to_norm_u16(a); d[1] = float_to_norm_u16(b)
@@ -419,7 +419,7 @@ func VCvtPknormU16F16(a, b alu.F16, mode *alu.Mode) (d [2]uint16) {
 	return d
 }
 
-// VCvtPknormU16F32 is v_cvt_pknorm_u16_f32:
+// VCvtPknormU16F32 computes the operation v_cvt_pknorm_u16_f32:
 //
 //	vector d: [2]u16, a b: f32
 //	d[0] = float_to_norm_u16(a); d[1] = float_to_norm_u16(b)
@@ -431,7 +431,7 @@ func VCvtPknormU16F32(a, b float32, mode *alu.Mode) (d [2]uint16) {
 	return d
 }
 
-// VCvtPkrtzF16F32 is v_cvt_pkrtz_f16_f32:
+// VCvtPkrtzF16F32 computes the operation v_cvt_pkrtz_f16_f32:
 //
 //	vector d: [2]f16, a b: f32
 //	d[0] = convert_toward_zero(f16, a); d[1] = convert_toward_zero(f16, b)
@@ -443,7 +443,7 @@ func VCvtPkrtzF16F32(a, b float32, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VCvtRpiI32F32 is v_cvt_rpi_i32_f32:
+// VCvtRpiI32F32 computes the operation v_cvt_rpi_i32_f32:
 //
 //	vector T = f32, d: i32, a: T
 //	below = floor(float_nan_as_infinity(a))
@@ -456,7 +456,7 @@ func VCvtRpiI32F32(a float32, mode *alu.Mode) int32 {
 	return alu.ToInteger[int32](below, mode) + alu.Bit[int32](alu.LessEqual(0.5, alu.Sub(a, below, mode), mode))
 }
 
-// VCvtSrBf16F32 is v_cvt_sr_bf16_f32:
+// VCvtSrBf16F32 computes the operation v_cvt_sr_bf16_f32:
 //
 //	vector T = bf16, d: T, a: f32, b: u32
 //	d = convert_stochastic(T, a, 0, b)
@@ -467,7 +467,7 @@ func VCvtSrBf16F32(a float32, b uint32, mode *alu.Mode) alu.BF16 {
 	return alu.ConvertStochastic[alu.BF16](a, 0, b, mode)
 }
 
-// VCvtSrF16F32 is v_cvt_sr_f16_f32:
+// VCvtSrF16F32 computes the operation v_cvt_sr_f16_f32:
 //
 //	vector T = f16, d: T, a: f32, b: u32
 //	d = convert_stochastic(T, a, 0, b)
@@ -478,7 +478,7 @@ func VCvtSrF16F32(a float32, b uint32, mode *alu.Mode) alu.F16 {
 	return alu.ConvertStochastic[alu.F16](a, 0, b, mode)
 }
 
-// VCvtSrPkBf16F32 is v_cvt_sr_pk_bf16_f32:
+// VCvtSrPkBf16F32 computes the operation v_cvt_sr_pk_bf16_f32:
 //
 //	vector T = bf16, d: [2]bf16, a b: f32, c: u32
 //	d[0] = convert_stochastic(T, a, 0, c << 16)
@@ -492,7 +492,7 @@ func VCvtSrPkBf16F32(a, b float32, c uint32, mode *alu.Mode) (d [2]alu.BF16) {
 	return d
 }
 
-// VCvtSrPkF16F32 is v_cvt_sr_pk_f16_f32:
+// VCvtSrPkF16F32 computes the operation v_cvt_sr_pk_f16_f32:
 //
 //	vector T = f16, d: [2]f16, a b: f32, c: u32
 //	d[0] = convert_stochastic(T, a, 0, c << 16)
@@ -506,7 +506,7 @@ func VCvtSrPkF16F32(a, b float32, c uint32, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VCvtU16F16 is v_cvt_u16_f16:
+// VCvtU16F16 computes the operation v_cvt_u16_f16:
 //
 //	vector T = u16, d: T, a: f16
 //	d = T(a)
@@ -516,7 +516,7 @@ func VCvtU16F16(a alu.F16, mode *alu.Mode) uint16 {
 	return alu.ToInteger[uint16](a, mode)
 }
 
-// VCvtU32F32 is v_cvt_u32_f32:
+// VCvtU32F32 computes the operation v_cvt_u32_f32:
 //
 //	vector T = u32, d: T, a: f32
 //	d = T(a)
@@ -526,7 +526,7 @@ func VCvtU32F32(a float32, mode *alu.Mode) uint32 {
 	return alu.ToInteger[uint32](a, mode)
 }
 
-// VCvtU32F64 is v_cvt_u32_f64:
+// VCvtU32F64 computes the operation v_cvt_u32_f64:
 //
 //	vector T = u32, d: T, a: f64
 //	d = T(a)
@@ -536,7 +536,7 @@ func VCvtU32F64(a float64, mode *alu.Mode) uint32 {
 	return alu.ToInteger[uint32](a, mode)
 }
 
-// VPackB32F16 is v_pack_b32_f16:
+// VPackB32F16 computes the operation v_pack_b32_f16:
 //
 //	vector d: [2]f16, a b: f16
 //	d[0] = max(a, a); d[1] = max(b, b)

@@ -8,7 +8,7 @@ import (
 	"math"
 )
 
-// VDivFixupF16 is v_div_fixup_f16:
+// VDivFixupF16 computes the operation v_div_fixup_f16:
 //
 //	vector T = f16, Bits = u16, d a b c: T
 //	sign = reinterpret(T, bits(b) ^ bits(c))
@@ -52,7 +52,7 @@ func VDivFixupF16(a, b, c alu.F16, mode *alu.Mode) (d alu.F16) {
 	return d
 }
 
-// VDivFixupF32 is v_div_fixup_f32:
+// VDivFixupF32 computes the operation v_div_fixup_f32:
 //
 //	vector T = f32, Bits = u32, d a b c: T
 //	sign = reinterpret(T, bits(b) ^ bits(c))
@@ -98,7 +98,7 @@ func VDivFixupF32(a, b, c float32, mode *alu.Mode) (d float32) {
 	return d
 }
 
-// VDivFixupF64 is v_div_fixup_f64:
+// VDivFixupF64 computes the operation v_div_fixup_f64:
 //
 //	vector T = f64, Bits = u64, d a b c: T
 //	sign = reinterpret(T, bits(b) ^ bits(c))
@@ -144,7 +144,7 @@ func VDivFixupF64(a, b, c float64, mode *alu.Mode) (d float64) {
 	return d
 }
 
-// VDivFixupLegacyF16 is v_div_fixup_legacy_f16:
+// VDivFixupLegacyF16 computes the operation v_div_fixup_legacy_f16:
 //
 //	vector T = f16, Bits = u16, d a b c: T
 //	sign = reinterpret(T, bits(b) ^ bits(c))
@@ -188,7 +188,7 @@ func VDivFixupLegacyF16(a, b, c alu.F16, mode *alu.Mode) (d alu.F16) {
 	return d
 }
 
-// VDivFmasF32 is v_div_fmas_f32:
+// VDivFmasF32 computes the operation v_div_fmas_f32:
 //
 //	vector T = f32, Bits = u32, d a b c: T
 //	d = fma(a, b, c)
@@ -212,7 +212,7 @@ func VDivFmasF32(a, b, c float32, vccBit bool, mode *alu.Mode) (d float32) {
 	return d
 }
 
-// VDivFmasF64 is v_div_fmas_f64:
+// VDivFmasF64 computes the operation v_div_fmas_f64:
 //
 //	vector T = f64, Bits = u64, d a b c: T
 //	d = fma(a, b, c)
@@ -236,7 +236,7 @@ func VDivFmasF64(a, b, c float64, vccBit bool, mode *alu.Mode) (d float64) {
 	return d
 }
 
-// VDivScaleF32 is v_div_scale_f32:
+// VDivScaleF32 computes the operation v_div_scale_f32:
 //
 //	vector T = f32, Bits = u32, d a b c: T, flag: bool
 //	step = i32(64)
@@ -297,7 +297,7 @@ func VDivScaleF32(a, b, c float32, mode *alu.Mode) (d float32, flag bool) {
 	return d, flag
 }
 
-// VDivScaleF64 is v_div_scale_f64:
+// VDivScaleF64 computes the operation v_div_scale_f64:
 //
 //	vector T = f64, Bits = u64, d a b c: T, flag: bool
 //	step = i32(128)

@@ -5,7 +5,7 @@ package ops
 
 import "github.com/tdgen/tdgen/gen/alu"
 
-// VDot2Bf16Bf16 is v_dot2_bf16_bf16:
+// VDot2Bf16Bf16 computes the operation v_dot2_bf16_bf16:
 //
 //	vector T = bf16, Repeats = 1, d c: T, a b: [2]bf16
 //	d = dot_of_pairs(true, true)
@@ -16,7 +16,7 @@ func VDot2Bf16Bf16(a, b [2]alu.BF16, c alu.BF16, aMods, bMods alu.Modifiers, cpu
 	return dotOfPairs2xbf16Bf16(true, true, a, b, c, aMods, bMods, cpu, mode)
 }
 
-// VDot2F16F16 is v_dot2_f16_f16:
+// VDot2F16F16 computes the operation v_dot2_f16_f16:
 //
 //	vector T = f16, Repeats = 1, d c: T, a b: [2]f16
 //	d = dot_of_pairs(false, false)
@@ -27,7 +27,7 @@ func VDot2F16F16(a, b [2]alu.F16, c alu.F16, aMods, bMods alu.Modifiers, cpu alu
 	return dotOfPairs2xf16F16(false, false, a, b, c, aMods, bMods, cpu, mode)
 }
 
-// VDot2F32Bf16 is v_dot2_f32_bf16:
+// VDot2F32Bf16 computes the operation v_dot2_f32_bf16:
 //
 //	vector T = f32, Repeats = 0, d c: T, a b: [2]bf16
 //	d = dot_of_pairs(generation < 12, generation < 12)
@@ -44,7 +44,7 @@ func VDot2F32Bf16(a, b [2]alu.BF16, c float32, clamp bool, aMods, bMods alu.Modi
 	return d
 }
 
-// VDot2F32F16 is v_dot2_f32_f16:
+// VDot2F32F16 computes the operation v_dot2_f32_f16:
 //
 //	vector T = f32, Repeats = 0, d c: T, a b: [2]f16
 //	d = dot_of_pairs(generation < 11, generation < 12)
@@ -61,7 +61,7 @@ func VDot2F32F16(a, b [2]alu.F16, c float32, clamp bool, aMods, bMods alu.Modifi
 	return d
 }
 
-// VDot2cF32Bf16 is v_dot2c_f32_bf16:
+// VDot2cF32Bf16 computes the operation v_dot2c_f32_bf16:
 //
 //	vector T = f32, Repeats = 1, d c: T, a b: [2]bf16
 //	d = dot_of_pairs(generation < 12, generation < 12)
@@ -78,7 +78,7 @@ func VDot2cF32Bf16(a, b [2]alu.BF16, c float32, clamp bool, aMods, bMods alu.Mod
 	return d
 }
 
-// VDot2cF32F16 is v_dot2c_f32_f16:
+// VDot2cF32F16 computes the operation v_dot2c_f32_f16:
 //
 //	vector T = f32, Repeats = 1, d c: T, a b: [2]f16
 //	d = dot_of_pairs(generation < 11, generation < 12)
@@ -95,7 +95,7 @@ func VDot2cF32F16(a, b [2]alu.F16, c float32, clamp bool, aMods, bMods alu.Modif
 	return d
 }
 
-// VDot4F32Bf8Bf8 is v_dot4_f32_bf8_bf8:
+// VDot4F32Bf8Bf8 computes the operation v_dot4_f32_bf8_bf8:
 //
 //	vector d c: f32, a: [4]bf8, b: [4]bf8
 //	addend = has_neg_hi(c) ? abs(c) : c
@@ -114,7 +114,7 @@ func VDot4F32Bf8Bf8(a, b [4]alu.BF8, c float32, cMods alu.Modifiers, mode *alu.M
 	return alu.ConvertIEEE[float32](sum, mode)
 }
 
-// VDot4F32Bf8Fp8 is v_dot4_f32_bf8_fp8:
+// VDot4F32Bf8Fp8 computes the operation v_dot4_f32_bf8_fp8:
 //
 //	vector d c: f32, a: [4]bf8, b: [4]fp8
 //	addend = has_neg_hi(c) ? abs(c) : c
@@ -133,7 +133,7 @@ func VDot4F32Bf8Fp8(a [4]alu.BF8, b [4]alu.FP8, c float32, cMods alu.Modifiers, 
 	return alu.ConvertIEEE[float32](sum, mode)
 }
 
-// VDot4F32Fp8Bf8 is v_dot4_f32_fp8_bf8:
+// VDot4F32Fp8Bf8 computes the operation v_dot4_f32_fp8_bf8:
 //
 //	vector d c: f32, a: [4]fp8, b: [4]bf8
 //	addend = has_neg_hi(c) ? abs(c) : c
@@ -152,7 +152,7 @@ func VDot4F32Fp8Bf8(a [4]alu.FP8, b [4]alu.BF8, c float32, cMods alu.Modifiers, 
 	return alu.ConvertIEEE[float32](sum, mode)
 }
 
-// VDot4F32Fp8Fp8 is v_dot4_f32_fp8_fp8:
+// VDot4F32Fp8Fp8 computes the operation v_dot4_f32_fp8_fp8:
 //
 //	vector d c: f32, a: [4]fp8, b: [4]fp8
 //	addend = has_neg_hi(c) ? abs(c) : c

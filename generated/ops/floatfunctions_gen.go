@@ -5,7 +5,7 @@ package ops
 
 import "github.com/tdgen/tdgen/gen/alu"
 
-// VCosBf16 is v_cos_bf16:
+// VCosBf16 computes the operation v_cos_bf16:
 //
 //	vector d a: bf16
 //	d = cos(a)
@@ -17,7 +17,7 @@ func VCosBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Cos(a, mode)
 }
 
-// VCosF16 is v_cos_f16:
+// VCosF16 computes the operation v_cos_f16:
 //
 //	vector T = f16, d a: T
 //	d = cos(float_angle(a))
@@ -28,7 +28,7 @@ func VCosF16(a alu.F16, cpu alu.Processor, mode *alu.Mode) alu.F16 {
 	return alu.Cos(floatAngleF16(a, cpu, mode), mode)
 }
 
-// VCosF32 is v_cos_f32:
+// VCosF32 computes the operation v_cos_f32:
 //
 //	vector T = f32, d a: T
 //	d = cos(float_angle(a))
@@ -39,7 +39,7 @@ func VCosF32(a float32, cpu alu.Processor, mode *alu.Mode) float32 {
 	return alu.Cos(floatAngleF32(a, cpu, mode), mode)
 }
 
-// VCubeidF32 is v_cubeid_f32:
+// VCubeidF32 computes the operation v_cubeid_f32:
 //
 //	vector d a b c: f32
 //	d = cube_major() < 0.0 ? cube_by_axis(1.0, 3.0, 5.0) : cube_by_axis(0.0, 2.0, 4.0)
@@ -53,7 +53,7 @@ func VCubeidF32(a, b, c float32, mode *alu.Mode) float32 {
 	return cubeByAxis(0, 2, 4, a, b, c, mode)
 }
 
-// VCubemaF32 is v_cubema_f32:
+// VCubemaF32 computes the operation v_cubema_f32:
 //
 //	vector d a b c: f32
 //	d = fma(cube_major(), 2.0, 0.0)
@@ -64,7 +64,7 @@ func VCubemaF32(a, b, c float32, mode *alu.Mode) float32 {
 	return alu.FMA(alu.Flush(cubeByAxis(a, b, c, a, b, c, mode)), 2, 0, mode)
 }
 
-// VCubescF32 is v_cubesc_f32:
+// VCubescF32 computes the operation v_cubesc_f32:
 //
 //	vector d a b c: f32
 //	d = cube_by_axis(cube_mirrored(-c), a, cube_mirrored(a))
@@ -75,7 +75,7 @@ func VCubescF32(a, b, c float32, mode *alu.Mode) float32 {
 	return cubeByAxis(cubeMirrored(alu.Neg(c), a, b, c, mode), a, cubeMirrored(a, a, b, c, mode), a, b, c, mode)
 }
 
-// VCubetcF32 is v_cubetc_f32:
+// VCubetcF32 computes the operation v_cubetc_f32:
 //
 //	vector d a b c: f32
 //	d = cube_by_axis(-b, cube_mirrored(c), -b)
@@ -86,7 +86,7 @@ func VCubetcF32(a, b, c float32, mode *alu.Mode) float32 {
 	return cubeByAxis(alu.Neg(b), cubeMirrored(c, a, b, c, mode), alu.Neg(b), a, b, c, mode)
 }
 
-// VExpBf16 is v_exp_bf16:
+// VExpBf16 computes the operation v_exp_bf16:
 //
 //	vector d a: bf16
 //	d = exp2(a)
@@ -98,7 +98,7 @@ func VExpBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Exp2(a, mode)
 }
 
-// VExpF16 is v_exp_f16:
+// VExpF16 computes the operation v_exp_f16:
 //
 //	vector T = f16, d a: T
 //	d = exp2(a)
@@ -109,7 +109,7 @@ func VExpF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Exp2(a, mode)
 }
 
-// VExpF32 is v_exp_f32:
+// VExpF32 computes the operation v_exp_f32:
 //
 //	vector T = f32, d a: T
 //	d = flush(exp2(flush(a)))
@@ -120,7 +120,7 @@ func VExpF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Exp2(alu.Flush(a), mode))
 }
 
-// VExpLegacyF32 is v_exp_legacy_f32:
+// VExpLegacyF32 computes the operation v_exp_legacy_f32:
 //
 //	vector d a: f32
 //	d = flush(exp2(flush(a)))
@@ -132,7 +132,7 @@ func VExpLegacyF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Exp2(alu.Flush(a), mode))
 }
 
-// VLogBf16 is v_log_bf16:
+// VLogBf16 computes the operation v_log_bf16:
 //
 //	vector d a: bf16
 //	d = log2(a)
@@ -144,7 +144,7 @@ func VLogBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Log2(a, mode)
 }
 
-// VLogClampF32 is v_log_clamp_f32:
+// VLogClampF32 computes the operation v_log_clamp_f32:
 //
 //	vector T = f32, d a: T
 //	d = float_largest_for_infinity(flush(log2(flush(a))))
@@ -155,7 +155,7 @@ func VLogClampF32(a float32, mode *alu.Mode) float32 {
 	return floatLargestForInfinityF32(alu.Flush(alu.Log2(alu.Flush(a), mode)))
 }
 
-// VLogF16 is v_log_f16:
+// VLogF16 computes the operation v_log_f16:
 //
 //	vector T = f16, d a: T
 //	d = log2(a)
@@ -166,7 +166,7 @@ func VLogF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Log2(a, mode)
 }
 
-// VLogF32 is v_log_f32:
+// VLogF32 computes the operation v_log_f32:
 //
 //	vector T = f32, d a: T
 //	d = flush(log2(flush(a)))
@@ -177,7 +177,7 @@ func VLogF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Log2(alu.Flush(a), mode))
 }
 
-// VLogLegacyF32 is v_log_legacy_f32:
+// VLogLegacyF32 computes the operation v_log_legacy_f32:
 //
 //	vector d a: f32
 //	d = flush(log2(flush(a)))
@@ -189,7 +189,7 @@ func VLogLegacyF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Log2(alu.Flush(a), mode))
 }
 
-// VRcpBf16 is v_rcp_bf16:
+// VRcpBf16 computes the operation v_rcp_bf16:
 //
 //	vector d a: bf16
 //	d = rcp(a)
@@ -201,7 +201,7 @@ func VRcpBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Rcp(a, mode)
 }
 
-// VRcpClampF32 is v_rcp_clamp_f32:
+// VRcpClampF32 computes the operation v_rcp_clamp_f32:
 //
 //	vector T = f32, d a: T
 //	d = float_largest_for_infinity(flush(rcp(flush(a))))
@@ -212,7 +212,7 @@ func VRcpClampF32(a float32, mode *alu.Mode) float32 {
 	return floatLargestForInfinityF32(alu.Flush(alu.Rcp(alu.Flush(a), mode)))
 }
 
-// VRcpClampF64 is v_rcp_clamp_f64:
+// VRcpClampF64 computes the operation v_rcp_clamp_f64:
 //
 //	vector T = f64, d a: T
 //	d = float_largest_for_infinity(rcp(a))
@@ -223,7 +223,7 @@ func VRcpClampF64(a float64, mode *alu.Mode) float64 {
 	return floatLargestForInfinityF64(alu.Rcp(a, mode))
 }
 
-// VRcpF16 is v_rcp_f16:
+// VRcpF16 computes the operation v_rcp_f16:
 //
 //	vector T = f16, d a: T
 //	d = rcp(a)
@@ -234,7 +234,7 @@ func VRcpF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Rcp(a, mode)
 }
 
-// VRcpF32 is v_rcp_f32:
+// VRcpF32 computes the operation v_rcp_f32:
 //
 //	vector T = f32, d a: T
 //	d = flush(rcp(flush(a)))
@@ -245,7 +245,7 @@ func VRcpF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Rcp(alu.Flush(a), mode))
 }
 
-// VRcpF64 is v_rcp_f64:
+// VRcpF64 computes the operation v_rcp_f64:
 //
 //	vector T = f64, d a: T
 //	d = rcp(a)
@@ -256,7 +256,7 @@ func VRcpF64(a float64, mode *alu.Mode) float64 {
 	return alu.Rcp(a, mode)
 }
 
-// VRcpIflagF32 is v_rcp_iflag_f32:
+// VRcpIflagF32 computes the operation v_rcp_iflag_f32:
 //
 //	vector d a: f32
 //	d = flush(rcp(flush(a)))
@@ -267,7 +267,7 @@ func VRcpIflagF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Rcp(alu.Flush(a), mode))
 }
 
-// VRcpLegacyF32 is v_rcp_legacy_f32:
+// VRcpLegacyF32 computes the operation v_rcp_legacy_f32:
 //
 //	vector T = f32, d a: T
 //	d = float_zero_for_infinity(flush(rcp(flush(a))))
@@ -278,7 +278,7 @@ func VRcpLegacyF32(a float32, mode *alu.Mode) float32 {
 	return floatZeroForInfinity(alu.Flush(alu.Rcp(alu.Flush(a), mode)))
 }
 
-// VRsqBf16 is v_rsq_bf16:
+// VRsqBf16 computes the operation v_rsq_bf16:
 //
 //	vector d a: bf16
 //	d = rsq(a)
@@ -290,7 +290,7 @@ func VRsqBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Rsq(a, mode)
 }
 
-// VRsqClampF32 is v_rsq_clamp_f32:
+// VRsqClampF32 computes the operation v_rsq_clamp_f32:
 //
 //	vector T = f32, d a: T
 //	d = float_largest_for_infinity(flush(rsq(flush(a))))
@@ -301,7 +301,7 @@ func VRsqClampF32(a float32, mode *alu.Mode) float32 {
 	return floatLargestForInfinityF32(alu.Flush(alu.Rsq(alu.Flush(a), mode)))
 }
 
-// VRsqClampF64 is v_rsq_clamp_f64:
+// VRsqClampF64 computes the operation v_rsq_clamp_f64:
 //
 //	vector T = f64, d a: T
 //	d = float_largest_for_infinity(rsq(a))
@@ -312,7 +312,7 @@ func VRsqClampF64(a float64, mode *alu.Mode) float64 {
 	return floatLargestForInfinityF64(alu.Rsq(a, mode))
 }
 
-// VRsqF16 is v_rsq_f16:
+// VRsqF16 computes the operation v_rsq_f16:
 //
 //	vector T = f16, d a: T
 //	d = rsq(a)
@@ -323,7 +323,7 @@ func VRsqF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Rsq(a, mode)
 }
 
-// VRsqF32 is v_rsq_f32:
+// VRsqF32 computes the operation v_rsq_f32:
 //
 //	vector T = f32, d a: T
 //	d = flush(rsq(flush(a)))
@@ -334,7 +334,7 @@ func VRsqF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Rsq(alu.Flush(a), mode))
 }
 
-// VRsqF64 is v_rsq_f64:
+// VRsqF64 computes the operation v_rsq_f64:
 //
 //	vector T = f64, d a: T
 //	d = rsq(a)
@@ -345,7 +345,7 @@ func VRsqF64(a float64, mode *alu.Mode) float64 {
 	return alu.Rsq(a, mode)
 }
 
-// VRsqLegacyF32 is v_rsq_legacy_f32:
+// VRsqLegacyF32 computes the operation v_rsq_legacy_f32:
 //
 //	vector T = f32, d a: T
 //	d = float_zero_for_infinity(flush(rsq(flush(a))))
@@ -356,7 +356,7 @@ func VRsqLegacyF32(a float32, mode *alu.Mode) float32 {
 	return floatZeroForInfinity(alu.Flush(alu.Rsq(alu.Flush(a), mode)))
 }
 
-// VSExpF16 is v_s_exp_f16:
+// VSExpF16 computes the operation v_s_exp_f16:
 //
 //	scalar T = f16, d a: T
 //	d = exp2(a)
@@ -367,7 +367,7 @@ func VSExpF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Exp2(a, mode)
 }
 
-// VSExpF32 is v_s_exp_f32:
+// VSExpF32 computes the operation v_s_exp_f32:
 //
 //	scalar T = f32, d a: T
 //	d = flush(exp2(flush(a)))
@@ -378,7 +378,7 @@ func VSExpF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Exp2(alu.Flush(a), mode))
 }
 
-// VSLogF16 is v_s_log_f16:
+// VSLogF16 computes the operation v_s_log_f16:
 //
 //	scalar T = f16, d a: T
 //	d = log2(a)
@@ -389,7 +389,7 @@ func VSLogF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Log2(a, mode)
 }
 
-// VSLogF32 is v_s_log_f32:
+// VSLogF32 computes the operation v_s_log_f32:
 //
 //	scalar T = f32, d a: T
 //	d = flush(log2(flush(a)))
@@ -400,7 +400,7 @@ func VSLogF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Log2(alu.Flush(a), mode))
 }
 
-// VSRcpF16 is v_s_rcp_f16:
+// VSRcpF16 computes the operation v_s_rcp_f16:
 //
 //	scalar T = f16, d a: T
 //	d = rcp(a)
@@ -411,7 +411,7 @@ func VSRcpF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Rcp(a, mode)
 }
 
-// VSRcpF32 is v_s_rcp_f32:
+// VSRcpF32 computes the operation v_s_rcp_f32:
 //
 //	scalar T = f32, d a: T
 //	d = flush(rcp(flush(a)))
@@ -422,7 +422,7 @@ func VSRcpF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Rcp(alu.Flush(a), mode))
 }
 
-// VSRsqF16 is v_s_rsq_f16:
+// VSRsqF16 computes the operation v_s_rsq_f16:
 //
 //	scalar T = f16, d a: T
 //	d = rsq(a)
@@ -433,7 +433,7 @@ func VSRsqF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Rsq(a, mode)
 }
 
-// VSRsqF32 is v_s_rsq_f32:
+// VSRsqF32 computes the operation v_s_rsq_f32:
 //
 //	scalar T = f32, d a: T
 //	d = flush(rsq(flush(a)))
@@ -444,7 +444,7 @@ func VSRsqF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Rsq(alu.Flush(a), mode))
 }
 
-// VSSqrtF16 is v_s_sqrt_f16:
+// VSSqrtF16 computes the operation v_s_sqrt_f16:
 //
 //	scalar T = f16, d a: T
 //	d = sqrt(a)
@@ -455,7 +455,7 @@ func VSSqrtF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Sqrt(a, mode)
 }
 
-// VSSqrtF32 is v_s_sqrt_f32:
+// VSSqrtF32 computes the operation v_s_sqrt_f32:
 //
 //	scalar T = f32, d a: T
 //	d = flush(sqrt(flush(a)))
@@ -466,7 +466,7 @@ func VSSqrtF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Sqrt(alu.Flush(a), mode))
 }
 
-// VSinBf16 is v_sin_bf16:
+// VSinBf16 computes the operation v_sin_bf16:
 //
 //	vector d a: bf16
 //	d = sin(a)
@@ -478,7 +478,7 @@ func VSinBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Sin(a, mode)
 }
 
-// VSinF16 is v_sin_f16:
+// VSinF16 computes the operation v_sin_f16:
 //
 //	vector T = f16, d a: T
 //	d = sin(float_angle(a))
@@ -489,7 +489,7 @@ func VSinF16(a alu.F16, cpu alu.Processor, mode *alu.Mode) alu.F16 {
 	return alu.Sin(floatAngleF16(a, cpu, mode), mode)
 }
 
-// VSinF32 is v_sin_f32:
+// VSinF32 computes the operation v_sin_f32:
 //
 //	vector T = f32, d a: T
 //	d = sin(float_angle(a))
@@ -500,7 +500,7 @@ func VSinF32(a float32, cpu alu.Processor, mode *alu.Mode) float32 {
 	return alu.Sin(floatAngleF32(a, cpu, mode), mode)
 }
 
-// VSqrtBf16 is v_sqrt_bf16:
+// VSqrtBf16 computes the operation v_sqrt_bf16:
 //
 //	vector d a: bf16
 //	d = sqrt(a)
@@ -512,7 +512,7 @@ func VSqrtBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Sqrt(a, mode)
 }
 
-// VSqrtF16 is v_sqrt_f16:
+// VSqrtF16 computes the operation v_sqrt_f16:
 //
 //	vector T = f16, d a: T
 //	d = sqrt(a)
@@ -523,7 +523,7 @@ func VSqrtF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Sqrt(a, mode)
 }
 
-// VSqrtF32 is v_sqrt_f32:
+// VSqrtF32 computes the operation v_sqrt_f32:
 //
 //	vector T = f32, d a: T
 //	d = flush(sqrt(flush(a)))
@@ -534,7 +534,7 @@ func VSqrtF32(a float32, mode *alu.Mode) float32 {
 	return alu.Flush(alu.Sqrt(alu.Flush(a), mode))
 }
 
-// VSqrtF64 is v_sqrt_f64:
+// VSqrtF64 computes the operation v_sqrt_f64:
 //
 //	vector T = f64, d a: T
 //	d = sqrt(a)
@@ -545,7 +545,7 @@ func VSqrtF64(a float64, mode *alu.Mode) float64 {
 	return alu.Sqrt(a, mode)
 }
 
-// VTanhBf16 is v_tanh_bf16:
+// VTanhBf16 computes the operation v_tanh_bf16:
 //
 //	vector d a: bf16
 //	d = tanh(a)
@@ -557,7 +557,7 @@ func VTanhBf16(a alu.BF16, mode *alu.Mode) alu.BF16 {
 	return alu.Tanh(a, mode)
 }
 
-// VTanhF16 is v_tanh_f16:
+// VTanhF16 computes the operation v_tanh_f16:
 //
 //	vector T = f16, d a: T
 //	d = tanh(a)
@@ -568,7 +568,7 @@ func VTanhF16(a alu.F16, mode *alu.Mode) alu.F16 {
 	return alu.Tanh(a, mode)
 }
 
-// VTanhF32 is v_tanh_f32:
+// VTanhF32 computes the operation v_tanh_f32:
 //
 //	vector T = f32, d a: T
 //	d = tanh(a)
@@ -579,7 +579,7 @@ func VTanhF32(a float32, mode *alu.Mode) float32 {
 	return alu.Tanh(a, mode)
 }
 
-// VTrigPreopF64 is v_trig_preop_f64:
+// VTrigPreopF64 computes the operation v_trig_preop_f64:
 //
 //	vector T = f64, d a: T, b: u32
 //	exponent = float_exponent_field(a)

@@ -8,7 +8,7 @@ import (
 	"math/bits"
 )
 
-// VMbcntHiU32B32 is v_mbcnt_hi_u32_b32:
+// VMbcntHiU32B32 computes the operation v_mbcnt_hi_u32_b32:
 //
 //	vector d a b: u32
 //	d = count_ones(a & ((1 << saturating_sub(lane, 32)) - 1)) + b
@@ -18,7 +18,7 @@ func VMbcntHiU32B32(a, b, lane uint32) uint32 {
 	return uint32(bits.OnesCount32(a&(uint32(1)<<alu.SaturatingSub(lane, 32)-1))) + b
 }
 
-// VMbcntLoU32B32 is v_mbcnt_lo_u32_b32:
+// VMbcntLoU32B32 computes the operation v_mbcnt_lo_u32_b32:
 //
 //	vector d a b: u32
 //	d = count_ones(a & ((1 << lane) - 1)) + b
@@ -28,7 +28,7 @@ func VMbcntLoU32B32(a, b, lane uint32) uint32 {
 	return uint32(bits.OnesCount32(a&(uint32(1)<<lane-1))) + b
 }
 
-// VPermlaneIdxGenB32 is v_permlane_idx_gen_b32:
+// VPermlaneIdxGenB32 computes the operation v_permlane_idx_gen_b32:
 //
 //	vector d a b: u32
 //	d = 4 * (lane & -b | a & 63 & (b - 1))
@@ -38,7 +38,7 @@ func VPermlaneIdxGenB32(a, b, lane uint32) uint32 {
 	return 4 * (lane&-b | a&63&(b-1))
 }
 
-// VReadfirstlaneB32 is v_readfirstlane_b32:
+// VReadfirstlaneB32 computes the operation v_readfirstlane_b32:
 //
 //	scalar d a: u32
 //	d = a
@@ -48,7 +48,7 @@ func VReadfirstlaneB32(a uint32) uint32 {
 	return a
 }
 
-// VWritelaneB32 is v_writelane_b32:
+// VWritelaneB32 computes the operation v_writelane_b32:
 //
 //	vector d a b: u32
 //	if lane == b & (wave_size - 1) { d = a }

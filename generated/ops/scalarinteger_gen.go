@@ -8,7 +8,7 @@ import (
 	"math/bits"
 )
 
-// SAbsI32 is s_abs_i32:
+// SAbsI32 computes the operation s_abs_i32:
 //
 //	scalar d a: i32
 //	d = abs(a)
@@ -22,7 +22,7 @@ func SAbsI32(a int32) (d int32, scc bool) {
 	return d, scc
 }
 
-// SAbsdiffI32 is s_absdiff_i32:
+// SAbsdiffI32 computes the operation s_absdiff_i32:
 //
 //	scalar d a b: i32
 //	d = abs(a - b)
@@ -36,7 +36,7 @@ func SAbsdiffI32(a, b int32) (d int32, scc bool) {
 	return d, scc
 }
 
-// SAddI32 is s_add_i32:
+// SAddI32 computes the operation s_add_i32:
 //
 //	scalar d a b: i32
 //	d = a + b; scc = sum_overflows(a, b)
@@ -49,7 +49,7 @@ func SAddI32(a, b int32) (d int32, scc bool) {
 	return d, scc
 }
 
-// SAddU32 is s_add_u32:
+// SAddU32 computes the operation s_add_u32:
 //
 //	scalar d a b: u32
 //	d = a + b; scc = d < a
@@ -62,7 +62,7 @@ func SAddU32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SAddU64 is s_add_u64:
+// SAddU64 computes the operation s_add_u64:
 //
 //	scalar d a b: u64
 //	d = a + b
@@ -72,7 +72,7 @@ func SAddU64(a, b uint64) uint64 {
 	return a + b
 }
 
-// SAddcU32 is s_addc_u32:
+// SAddcU32 computes the operation s_addc_u32:
 //
 //	scalar d a b: u32
 //	sum = u64(a) + u64(b) + u64(scc)
@@ -89,7 +89,7 @@ func SAddcU32(a, b uint32, scc bool) (uint32, bool) {
 	return d, scc
 }
 
-// SAddkI32 is s_addk_i32:
+// SAddkI32 computes the operation s_addk_i32:
 //
 //	scalar d a imm: i32
 //	d = a + imm; scc = sum_overflows(a, imm)
@@ -102,7 +102,7 @@ func SAddkI32(a, imm int32) (d int32, scc bool) {
 	return d, scc
 }
 
-// SAndB32 is s_and_b32:
+// SAndB32 computes the operation s_and_b32:
 //
 //	scalar d a b: u32
 //	d = a & b
@@ -116,7 +116,7 @@ func SAndB32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SAndB64 is s_and_b64:
+// SAndB64 computes the operation s_and_b64:
 //
 //	scalar d a b: u64
 //	d = a & b
@@ -130,7 +130,7 @@ func SAndB64(a, b uint64) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SAndSaveexecB32 is s_and_saveexec_b32:
+// SAndSaveexecB32 computes the operation s_and_saveexec_b32:
 //
 //	scalar d a: u32
 //	saved = u32(exec)
@@ -152,7 +152,7 @@ func SAndSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	return d, exec, scc
 }
 
-// SAndSaveexecB64 is s_and_saveexec_b64:
+// SAndSaveexecB64 computes the operation s_and_saveexec_b64:
 //
 //	scalar d a: u64
 //	saved = exec
@@ -174,7 +174,7 @@ func SAndSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	return d, exec, scc
 }
 
-// SAndn1SaveexecB32 is s_andn1_saveexec_b32:
+// SAndn1SaveexecB32 computes the operation s_andn1_saveexec_b32:
 //
 //	scalar d a: u32
 //	saved = u32(exec)
@@ -196,7 +196,7 @@ func SAndn1SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	return d, exec, scc
 }
 
-// SAndn1SaveexecB64 is s_andn1_saveexec_b64:
+// SAndn1SaveexecB64 computes the operation s_andn1_saveexec_b64:
 //
 //	scalar d a: u64
 //	saved = exec
@@ -218,7 +218,7 @@ func SAndn1SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	return d, exec, scc
 }
 
-// SAndn1WrexecB32 is s_andn1_wrexec_b32:
+// SAndn1WrexecB32 computes the operation s_andn1_wrexec_b32:
 //
 //	scalar d a: u32
 //	saved = u32(exec)
@@ -240,7 +240,7 @@ func SAndn1WrexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	return d, exec, scc
 }
 
-// SAndn1WrexecB64 is s_andn1_wrexec_b64:
+// SAndn1WrexecB64 computes the operation s_andn1_wrexec_b64:
 //
 //	scalar d a: u64
 //	saved = exec
@@ -262,7 +262,7 @@ func SAndn1WrexecB64(a, exec uint64) (uint64, uint64, bool) {
 	return d, exec, scc
 }
 
-// SAndn2B32 is s_andn2_b32:
+// SAndn2B32 computes the operation s_andn2_b32:
 //
 //	scalar d a b: u32
 //	d = a & ~b
@@ -276,7 +276,7 @@ func SAndn2B32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SAndn2B64 is s_andn2_b64:
+// SAndn2B64 computes the operation s_andn2_b64:
 //
 //	scalar d a b: u64
 //	d = a & ~b
@@ -290,7 +290,7 @@ func SAndn2B64(a, b uint64) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SAndn2SaveexecB32 is s_andn2_saveexec_b32:
+// SAndn2SaveexecB32 computes the operation s_andn2_saveexec_b32:
 //
 //	scalar d a: u32
 //	saved = u32(exec)
@@ -312,7 +312,7 @@ func SAndn2SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	return d, exec, scc
 }
 
-// SAndn2SaveexecB64 is s_andn2_saveexec_b64:
+// SAndn2SaveexecB64 computes the operation s_andn2_saveexec_b64:
 //
 //	scalar d a: u64
 //	saved = exec
@@ -334,7 +334,7 @@ func SAndn2SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	return d, exec, scc
 }
 
-// SAndn2WrexecB32 is s_andn2_wrexec_b32:
+// SAndn2WrexecB32 computes the operation s_andn2_wrexec_b32:
 //
 //	scalar d a: u32
 //	saved = u32(exec)
@@ -356,7 +356,7 @@ func SAndn2WrexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	return d, exec, scc
 }
 
-// SAndn2WrexecB64 is s_andn2_wrexec_b64:
+// SAndn2WrexecB64 computes the operation s_andn2_wrexec_b64:
 //
 //	scalar d a: u64
 //	saved = exec
@@ -378,7 +378,7 @@ func SAndn2WrexecB64(a, exec uint64) (uint64, uint64, bool) {
 	return d, exec, scc
 }
 
-// SAshrI32 is s_ashr_i32:
+// SAshrI32 computes the operation s_ashr_i32:
 //
 //	scalar d a: i32, b: u32
 //	d = a >> (b & (width(d) - 1))
@@ -392,7 +392,7 @@ func SAshrI32(a int32, b uint32) (d int32, scc bool) {
 	return d, scc
 }
 
-// SAshrI64 is s_ashr_i64:
+// SAshrI64 computes the operation s_ashr_i64:
 //
 //	scalar d a: i64, b: u32
 //	d = a >> (b & (width(d) - 1))
@@ -406,7 +406,7 @@ func SAshrI64(a int64, b uint32) (d int64, scc bool) {
 	return d, scc
 }
 
-// SBcnt0I32B32 is s_bcnt0_i32_b32:
+// SBcnt0I32B32 computes the operation s_bcnt0_i32_b32:
 //
 //	scalar d: u32, a: u32
 //	d = count_ones(~a)
@@ -420,7 +420,7 @@ func SBcnt0I32B32(a uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SBcnt0I32B64 is s_bcnt0_i32_b64:
+// SBcnt0I32B64 computes the operation s_bcnt0_i32_b64:
 //
 //	scalar d: u32, a: u64
 //	d = count_ones(~a)
@@ -434,7 +434,7 @@ func SBcnt0I32B64(a uint64) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SBcnt1I32B32 is s_bcnt1_i32_b32:
+// SBcnt1I32B32 computes the operation s_bcnt1_i32_b32:
 //
 //	scalar d: u32, a: u32
 //	d = count_ones(a)
@@ -448,7 +448,7 @@ func SBcnt1I32B32(a uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SBcnt1I32B64 is s_bcnt1_i32_b64:
+// SBcnt1I32B64 computes the operation s_bcnt1_i32_b64:
 //
 //	scalar d: u32, a: u64
 //	d = count_ones(a)
@@ -462,7 +462,7 @@ func SBcnt1I32B64(a uint64) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SBfeI32 is s_bfe_i32:
+// SBfeI32 computes the operation s_bfe_i32:
 //
 //	scalar d a: i32, b: u32
 //	d = bit_field(a, b & (width(d) - 1), b[22:16])
@@ -476,7 +476,7 @@ func SBfeI32(a int32, b uint32) (d int32, scc bool) {
 	return d, scc
 }
 
-// SBfeI64 is s_bfe_i64:
+// SBfeI64 computes the operation s_bfe_i64:
 //
 //	scalar d a: i64, b: u32
 //	d = bit_field(a, b & (width(d) - 1), b[22:16])
@@ -490,7 +490,7 @@ func SBfeI64(a int64, b uint32) (d int64, scc bool) {
 	return d, scc
 }
 
-// SBfeU32 is s_bfe_u32:
+// SBfeU32 computes the operation s_bfe_u32:
 //
 //	scalar d a: u32, b: u32
 //	d = bit_field(a, b & (width(d) - 1), b[22:16])
@@ -504,7 +504,7 @@ func SBfeU32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SBfeU64 is s_bfe_u64:
+// SBfeU64 computes the operation s_bfe_u64:
 //
 //	scalar d a: u64, b: u32
 //	d = bit_field(a, b & (width(d) - 1), b[22:16])
@@ -518,7 +518,7 @@ func SBfeU64(a uint64, b uint32) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SBfmB32 is s_bfm_b32:
+// SBfmB32 computes the operation s_bfm_b32:
 //
 //	scalar d: u32, a b: u32
 //	d = ((1 << (a & (width(d) - 1))) - 1) << (b & (width(d) - 1))
@@ -528,7 +528,7 @@ func SBfmB32(a, b uint32) uint32 {
 	return (uint32(1)<<(a&31) - 1) << (b & 31)
 }
 
-// SBfmB64 is s_bfm_b64:
+// SBfmB64 computes the operation s_bfm_b64:
 //
 //	scalar d: u64, a b: u32
 //	d = ((1 << (a & (width(d) - 1))) - 1) << (b & (width(d) - 1))
@@ -538,7 +538,7 @@ func SBfmB64(a, b uint32) uint64 {
 	return (uint64(1)<<(a&63) - 1) << (b & 63)
 }
 
-// SBitcmp0B32 is s_bitcmp0_b32:
+// SBitcmp0B32 computes the operation s_bitcmp0_b32:
 //
 //	scalar a: u32, b: u32
 //	scc = !a[b & (width(a) - 1)]
@@ -549,7 +549,7 @@ func SBitcmp0B32(a, b uint32) bool {
 	return a>>(b&31)&1 == 0
 }
 
-// SBitcmp0B64 is s_bitcmp0_b64:
+// SBitcmp0B64 computes the operation s_bitcmp0_b64:
 //
 //	scalar a: u64, b: u32
 //	scc = !a[b & (width(a) - 1)]
@@ -560,7 +560,7 @@ func SBitcmp0B64(a uint64, b uint32) bool {
 	return a>>(b&63)&1 == 0
 }
 
-// SBitcmp1B32 is s_bitcmp1_b32:
+// SBitcmp1B32 computes the operation s_bitcmp1_b32:
 //
 //	scalar a: u32, b: u32
 //	scc = a[b & (width(a) - 1)]
@@ -571,7 +571,7 @@ func SBitcmp1B32(a, b uint32) bool {
 	return a>>(b&31)&1 != 0
 }
 
-// SBitcmp1B64 is s_bitcmp1_b64:
+// SBitcmp1B64 computes the operation s_bitcmp1_b64:
 //
 //	scalar a: u64, b: u32
 //	scc = a[b & (width(a) - 1)]
@@ -582,7 +582,7 @@ func SBitcmp1B64(a uint64, b uint32) bool {
 	return a>>(b&63)&1 != 0
 }
 
-// SBitreplicateB64B32 is s_bitreplicate_b64_b32:
+// SBitreplicateB64B32 computes the operation s_bitreplicate_b64_b32:
 //
 //	scalar d: u64, a: u32
 //	d = 0
@@ -597,7 +597,7 @@ func SBitreplicateB64B32(a uint32) (d uint64) {
 	return d
 }
 
-// SBitset0B32 is s_bitset0_b32:
+// SBitset0B32 computes the operation s_bitset0_b32:
 //
 //	scalar d: u32, a: u32
 //	d[a & (width(d) - 1)] = false
@@ -609,7 +609,7 @@ func SBitset0B32(a, d uint32) uint32 {
 	return d
 }
 
-// SBitset0B64 is s_bitset0_b64:
+// SBitset0B64 computes the operation s_bitset0_b64:
 //
 //	scalar d: u64, a: u32
 //	d[a & (width(d) - 1)] = false
@@ -621,7 +621,7 @@ func SBitset0B64(a uint32, d uint64) uint64 {
 	return d
 }
 
-// SBitset1B32 is s_bitset1_b32:
+// SBitset1B32 computes the operation s_bitset1_b32:
 //
 //	scalar d: u32, a: u32
 //	d[a & (width(d) - 1)] = true
@@ -633,7 +633,7 @@ func SBitset1B32(a, d uint32) uint32 {
 	return d
 }
 
-// SBitset1B64 is s_bitset1_b64:
+// SBitset1B64 computes the operation s_bitset1_b64:
 //
 //	scalar d: u64, a: u32
 //	d[a & (width(d) - 1)] = true
@@ -645,7 +645,7 @@ func SBitset1B64(a uint32, d uint64) uint64 {
 	return d
 }
 
-// SBrevB32 is s_brev_b32:
+// SBrevB32 computes the operation s_brev_b32:
 //
 //	scalar d a: u32
 //	d = reverse(a)
@@ -655,7 +655,7 @@ func SBrevB32(a uint32) uint32 {
 	return bits.Reverse32(a)
 }
 
-// SBrevB64 is s_brev_b64:
+// SBrevB64 computes the operation s_brev_b64:
 //
 //	scalar d a: u64
 //	d = reverse(a)
@@ -665,7 +665,7 @@ func SBrevB64(a uint64) uint64 {
 	return bits.Reverse64(a)
 }
 
-// SCmovB32 is s_cmov_b32:
+// SCmovB32 computes the operation s_cmov_b32:
 //
 //	scalar d a: u32
 //	if scc { d = a }
@@ -679,7 +679,7 @@ func SCmovB32(a, d uint32, scc bool) uint32 {
 	return d
 }
 
-// SCmovB64 is s_cmov_b64:
+// SCmovB64 computes the operation s_cmov_b64:
 //
 //	scalar d a: u64
 //	if scc { d = a }
@@ -693,7 +693,7 @@ func SCmovB64(a, d uint64, scc bool) uint64 {
 	return d
 }
 
-// SCmovkI32 is s_cmovk_i32:
+// SCmovkI32 computes the operation s_cmovk_i32:
 //
 //	scalar d imm: i32
 //	if scc { d = imm }
@@ -707,7 +707,7 @@ func SCmovkI32(imm, d int32, scc bool) int32 {
 	return d
 }
 
-// SCmpEqI32 is s_cmp_eq_i32:
+// SCmpEqI32 computes the operation s_cmp_eq_i32:
 //
 //	scalar a b: i32
 //	scc = a == b
@@ -718,7 +718,7 @@ func SCmpEqI32(a, b int32) bool {
 	return a == b
 }
 
-// SCmpEqU32 is s_cmp_eq_u32:
+// SCmpEqU32 computes the operation s_cmp_eq_u32:
 //
 //	scalar a b: u32
 //	scc = a == b
@@ -729,7 +729,7 @@ func SCmpEqU32(a, b uint32) bool {
 	return a == b
 }
 
-// SCmpEqU64 is s_cmp_eq_u64:
+// SCmpEqU64 computes the operation s_cmp_eq_u64:
 //
 //	scalar a b: u64
 //	scc = a == b
@@ -740,7 +740,7 @@ func SCmpEqU64(a, b uint64) bool {
 	return a == b
 }
 
-// SCmpGeI32 is s_cmp_ge_i32:
+// SCmpGeI32 computes the operation s_cmp_ge_i32:
 //
 //	scalar a b: i32
 //	scc = a >= b
@@ -751,7 +751,7 @@ func SCmpGeI32(a, b int32) bool {
 	return b <= a
 }
 
-// SCmpGeU32 is s_cmp_ge_u32:
+// SCmpGeU32 computes the operation s_cmp_ge_u32:
 //
 //	scalar a b: u32
 //	scc = a >= b
@@ -762,7 +762,7 @@ func SCmpGeU32(a, b uint32) bool {
 	return b <= a
 }
 
-// SCmpGtI32 is s_cmp_gt_i32:
+// SCmpGtI32 computes the operation s_cmp_gt_i32:
 //
 //	scalar a b: i32
 //	scc = a > b
@@ -773,7 +773,7 @@ func SCmpGtI32(a, b int32) bool {
 	return b < a
 }
 
-// SCmpGtU32 is s_cmp_gt_u32:
+// SCmpGtU32 computes the operation s_cmp_gt_u32:
 //
 //	scalar a b: u32
 //	scc = a > b
@@ -784,7 +784,7 @@ func SCmpGtU32(a, b uint32) bool {
 	return b < a
 }
 
-// SCmpLeI32 is s_cmp_le_i32:
+// SCmpLeI32 computes the operation s_cmp_le_i32:
 //
 //	scalar a b: i32
 //	scc = a <= b
@@ -795,7 +795,7 @@ func SCmpLeI32(a, b int32) bool {
 	return a <= b
 }
 
-// SCmpLeU32 is s_cmp_le_u32:
+// SCmpLeU32 computes the operation s_cmp_le_u32:
 //
 //	scalar a b: u32
 //	scc = a <= b
@@ -806,7 +806,7 @@ func SCmpLeU32(a, b uint32) bool {
 	return a <= b
 }
 
-// SCmpLgI32 is s_cmp_lg_i32:
+// SCmpLgI32 computes the operation s_cmp_lg_i32:
 //
 //	scalar a b: i32
 //	scc = a != b
@@ -817,7 +817,7 @@ func SCmpLgI32(a, b int32) bool {
 	return a != b
 }
 
-// SCmpLgU32 is s_cmp_lg_u32:
+// SCmpLgU32 computes the operation s_cmp_lg_u32:
 //
 //	scalar a b: u32
 //	scc = a != b
@@ -828,7 +828,7 @@ func SCmpLgU32(a, b uint32) bool {
 	return a != b
 }
 
-// SCmpLgU64 is s_cmp_lg_u64:
+// SCmpLgU64 computes the operation s_cmp_lg_u64:
 //
 //	scalar a b: u64
 //	scc = a != b
@@ -839,7 +839,7 @@ func SCmpLgU64(a, b uint64) bool {
 	return a != b
 }
 
-// SCmpLtI32 is s_cmp_lt_i32:
+// SCmpLtI32 computes the operation s_cmp_lt_i32:
 //
 //	scalar a b: i32
 //	scc = a < b
@@ -850,7 +850,7 @@ func SCmpLtI32(a, b int32) bool {
 	return a < b
 }
 
-// SCmpLtU32 is s_cmp_lt_u32:
+// SCmpLtU32 computes the operation s_cmp_lt_u32:
 //
 //	scalar a b: u32
 //	scc = a < b
@@ -861,7 +861,7 @@ func SCmpLtU32(a, b uint32) bool {
 	return a < b
 }
 
-// SCmpkEqI32 is s_cmpk_eq_i32:
+// SCmpkEqI32 computes the operation s_cmpk_eq_i32:
 //
 //	scalar a imm: i32
 //	scc = a == imm
@@ -872,7 +872,7 @@ func SCmpkEqI32(a, imm int32) bool {
 	return a == imm
 }
 
-// SCmpkEqU32 is s_cmpk_eq_u32:
+// SCmpkEqU32 computes the operation s_cmpk_eq_u32:
 //
 //	scalar a imm: u32
 //	scc = a == imm
@@ -883,7 +883,7 @@ func SCmpkEqU32(a, imm uint32) bool {
 	return a == imm
 }
 
-// SCmpkGeI32 is s_cmpk_ge_i32:
+// SCmpkGeI32 computes the operation s_cmpk_ge_i32:
 //
 //	scalar a imm: i32
 //	scc = a >= imm
@@ -894,7 +894,7 @@ func SCmpkGeI32(a, imm int32) bool {
 	return imm <= a
 }
 
-// SCmpkGeU32 is s_cmpk_ge_u32:
+// SCmpkGeU32 computes the operation s_cmpk_ge_u32:
 //
 //	scalar a imm: u32
 //	scc = a >= imm
@@ -905,7 +905,7 @@ func SCmpkGeU32(a, imm uint32) bool {
 	return imm <= a
 }
 
-// SCmpkGtI32 is s_cmpk_gt_i32:
+// SCmpkGtI32 computes the operation s_cmpk_gt_i32:
 //
 //	scalar a imm: i32
 //	scc = a > imm
@@ -916,7 +916,7 @@ func SCmpkGtI32(a, imm int32) bool {
 	return imm < a
 }
 
-// SCmpkGtU32 is s_cmpk_gt_u32:
+// SCmpkGtU32 computes the operation s_cmpk_gt_u32:
 //
 //	scalar a imm: u32
 //	scc = a > imm
@@ -927,7 +927,7 @@ func SCmpkGtU32(a, imm uint32) bool {
 	return imm < a
 }
 
-// SCmpkLeI32 is s_cmpk_le_i32:
+// SCmpkLeI32 computes the operation s_cmpk_le_i32:
 //
 //	scalar a imm: i32
 //	scc = a <= imm
@@ -938,7 +938,7 @@ func SCmpkLeI32(a, imm int32) bool {
 	return a <= imm
 }
 
-// SCmpkLeU32 is s_cmpk_le_u32:
+// SCmpkLeU32 computes the operation s_cmpk_le_u32:
 //
 //	scalar a imm: u32
 //	scc = a <= imm
@@ -949,7 +949,7 @@ func SCmpkLeU32(a, imm uint32) bool {
 	return a <= imm
 }
 
-// SCmpkLgI32 is s_cmpk_lg_i32:
+// SCmpkLgI32 computes the operation s_cmpk_lg_i32:
 //
 //	scalar a imm: i32
 //	scc = a != imm
@@ -960,7 +960,7 @@ func SCmpkLgI32(a, imm int32) bool {
 	return a != imm
 }
 
-// SCmpkLgU32 is s_cmpk_lg_u32:
+// SCmpkLgU32 computes the operation s_cmpk_lg_u32:
 //
 //	scalar a imm: u32
 //	scc = a != imm
@@ -971,7 +971,7 @@ func SCmpkLgU32(a, imm uint32) bool {
 	return a != imm
 }
 
-// SCmpkLtI32 is s_cmpk_lt_i32:
+// SCmpkLtI32 computes the operation s_cmpk_lt_i32:
 //
 //	scalar a imm: i32
 //	scc = a < imm
@@ -982,7 +982,7 @@ func SCmpkLtI32(a, imm int32) bool {
 	return a < imm
 }
 
-// SCmpkLtU32 is s_cmpk_lt_u32:
+// SCmpkLtU32 computes the operation s_cmpk_lt_u32:
 //
 //	scalar a imm: u32
 //	scc = a < imm
@@ -993,7 +993,7 @@ func SCmpkLtU32(a, imm uint32) bool {
 	return a < imm
 }
 
-// SCselectB32 is s_cselect_b32:
+// SCselectB32 computes the operation s_cselect_b32:
 //
 //	scalar d a b: u32
 //	d = scc ? a : b
@@ -1006,7 +1006,7 @@ func SCselectB32(a, b uint32, scc bool) uint32 {
 	return b
 }
 
-// SCselectB64 is s_cselect_b64:
+// SCselectB64 computes the operation s_cselect_b64:
 //
 //	scalar d a b: u64
 //	d = scc ? a : b
@@ -1019,7 +1019,7 @@ func SCselectB64(a, b uint64, scc bool) uint64 {
 	return b
 }
 
-// SFf0I32B32 is s_ff0_i32_b32:
+// SFf0I32B32 computes the operation s_ff0_i32_b32:
 //
 //	scalar d: u32, a: u32
 //	d = lowest_one(~a)
@@ -1029,7 +1029,7 @@ func SFf0I32B32(a uint32) uint32 {
 	return lowestOneU32(^a)
 }
 
-// SFf0I32B64 is s_ff0_i32_b64:
+// SFf0I32B64 computes the operation s_ff0_i32_b64:
 //
 //	scalar d: u32, a: u64
 //	d = lowest_one(~a)
@@ -1039,7 +1039,7 @@ func SFf0I32B64(a uint64) uint32 {
 	return lowestOneU64(^a)
 }
 
-// SFf1I32B32 is s_ff1_i32_b32:
+// SFf1I32B32 computes the operation s_ff1_i32_b32:
 //
 //	scalar d: u32, a: u32
 //	d = lowest_one(a)
@@ -1049,7 +1049,7 @@ func SFf1I32B32(a uint32) uint32 {
 	return lowestOneU32(a)
 }
 
-// SFf1I32B64 is s_ff1_i32_b64:
+// SFf1I32B64 computes the operation s_ff1_i32_b64:
 //
 //	scalar d: u32, a: u64
 //	d = lowest_one(a)
@@ -1059,7 +1059,7 @@ func SFf1I32B64(a uint64) uint32 {
 	return lowestOneU64(a)
 }
 
-// SFlbitI32 is s_flbit_i32:
+// SFlbitI32 computes the operation s_flbit_i32:
 //
 //	scalar d: u32, a: i32
 //	d = first_unlike_sign(a)
@@ -1069,7 +1069,7 @@ func SFlbitI32(a int32) uint32 {
 	return firstUnlikeSignI32(a)
 }
 
-// SFlbitI32B32 is s_flbit_i32_b32:
+// SFlbitI32B32 computes the operation s_flbit_i32_b32:
 //
 //	scalar d: u32, a: u32
 //	d = highest_one_from_top(a)
@@ -1079,7 +1079,7 @@ func SFlbitI32B32(a uint32) uint32 {
 	return highestOneFromTopU32(a)
 }
 
-// SFlbitI32B64 is s_flbit_i32_b64:
+// SFlbitI32B64 computes the operation s_flbit_i32_b64:
 //
 //	scalar d: u32, a: u64
 //	d = highest_one_from_top(a)
@@ -1089,7 +1089,7 @@ func SFlbitI32B64(a uint64) uint32 {
 	return highestOneFromTopU64(a)
 }
 
-// SFlbitI32I64 is s_flbit_i32_i64:
+// SFlbitI32I64 computes the operation s_flbit_i32_i64:
 //
 //	scalar d: u32, a: i64
 //	d = first_unlike_sign(a)
@@ -1099,7 +1099,7 @@ func SFlbitI32I64(a int64) uint32 {
 	return firstUnlikeSignI64(a)
 }
 
-// SLshl1AddU32 is s_lshl1_add_u32:
+// SLshl1AddU32 computes the operation s_lshl1_add_u32:
 //
 //	scalar N = 1, d a b: u32
 //	sum = u64(a) << N + u64(b)
@@ -1115,7 +1115,7 @@ func SLshl1AddU32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SLshl2AddU32 is s_lshl2_add_u32:
+// SLshl2AddU32 computes the operation s_lshl2_add_u32:
 //
 //	scalar N = 2, d a b: u32
 //	sum = u64(a) << N + u64(b)
@@ -1131,7 +1131,7 @@ func SLshl2AddU32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SLshl3AddU32 is s_lshl3_add_u32:
+// SLshl3AddU32 computes the operation s_lshl3_add_u32:
 //
 //	scalar N = 3, d a b: u32
 //	sum = u64(a) << N + u64(b)
@@ -1147,7 +1147,7 @@ func SLshl3AddU32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SLshl4AddU32 is s_lshl4_add_u32:
+// SLshl4AddU32 computes the operation s_lshl4_add_u32:
 //
 //	scalar N = 4, d a b: u32
 //	sum = u64(a) << N + u64(b)
@@ -1163,7 +1163,7 @@ func SLshl4AddU32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SLshlB32 is s_lshl_b32:
+// SLshlB32 computes the operation s_lshl_b32:
 //
 //	scalar d a: u32, b: u32
 //	d = a << (b & (width(d) - 1))
@@ -1177,7 +1177,7 @@ func SLshlB32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SLshlB64 is s_lshl_b64:
+// SLshlB64 computes the operation s_lshl_b64:
 //
 //	scalar d a: u64, b: u32
 //	d = a << (b & (width(d) - 1))
@@ -1191,7 +1191,7 @@ func SLshlB64(a uint64, b uint32) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SLshrB32 is s_lshr_b32:
+// SLshrB32 computes the operation s_lshr_b32:
 //
 //	scalar d a: u32, b: u32
 //	d = a >> (b & (width(d) - 1))
@@ -1205,7 +1205,7 @@ func SLshrB32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SLshrB64 is s_lshr_b64:
+// SLshrB64 computes the operation s_lshr_b64:
 //
 //	scalar d a: u64, b: u32
 //	d = a >> (b & (width(d) - 1))
@@ -1219,7 +1219,7 @@ func SLshrB64(a uint64, b uint32) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SMaxI32 is s_max_i32:
+// SMaxI32 computes the operation s_max_i32:
 //
 //	scalar d a b: i32
 //	d = max(a, b); scc = max_prefers_first() ? a >= b : a > b
@@ -1232,7 +1232,7 @@ func SMaxI32(a, b int32, cpu alu.Processor) (d int32, scc bool) {
 	return d, scc
 }
 
-// SMaxU32 is s_max_u32:
+// SMaxU32 computes the operation s_max_u32:
 //
 //	scalar d a b: u32
 //	d = max(a, b); scc = max_prefers_first() ? a >= b : a > b
@@ -1245,7 +1245,7 @@ func SMaxU32(a, b uint32, cpu alu.Processor) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SMinI32 is s_min_i32:
+// SMinI32 computes the operation s_min_i32:
 //
 //	scalar d a b: i32
 //	d = min(a, b); scc = a < b
@@ -1258,7 +1258,7 @@ func SMinI32(a, b int32) (d int32, scc bool) {
 	return d, scc
 }
 
-// SMinU32 is s_min_u32:
+// SMinU32 computes the operation s_min_u32:
 //
 //	scalar d a b: u32
 //	d = min(a, b); scc = a < b
@@ -1271,7 +1271,7 @@ func SMinU32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SMovB32 is s_mov_b32:
+// SMovB32 computes the operation s_mov_b32:
 //
 //	scalar d a: u32
 //	d = a
@@ -1281,7 +1281,7 @@ func SMovB32(a uint32) uint32 {
 	return a
 }
 
-// SMovB64 is s_mov_b64:
+// SMovB64 computes the operation s_mov_b64:
 //
 //	scalar d a: u64
 //	d = a
@@ -1291,7 +1291,7 @@ func SMovB64(a uint64) uint64 {
 	return a
 }
 
-// SMovkI32 is s_movk_i32:
+// SMovkI32 computes the operation s_movk_i32:
 //
 //	scalar d imm: i32
 //	d = imm
@@ -1301,7 +1301,7 @@ func SMovkI32(imm int32) int32 {
 	return imm
 }
 
-// SMulHiI32 is s_mul_hi_i32:
+// SMulHiI32 computes the operation s_mul_hi_i32:
 //
 //	scalar d a b: i32
 //	d = mul_high(a, b)
@@ -1311,7 +1311,7 @@ func SMulHiI32(a, b int32) int32 {
 	return alu.MulHigh(a, b)
 }
 
-// SMulHiU32 is s_mul_hi_u32:
+// SMulHiU32 computes the operation s_mul_hi_u32:
 //
 //	scalar d a b: u32
 //	d = mul_high(a, b)
@@ -1321,7 +1321,7 @@ func SMulHiU32(a, b uint32) uint32 {
 	return alu.MulHigh(a, b)
 }
 
-// SMulI32 is s_mul_i32:
+// SMulI32 computes the operation s_mul_i32:
 //
 //	scalar d a b: i32
 //	d = a * b
@@ -1331,7 +1331,7 @@ func SMulI32(a, b int32) int32 {
 	return a * b
 }
 
-// SMulU64 is s_mul_u64:
+// SMulU64 computes the operation s_mul_u64:
 //
 //	scalar d a b: u64
 //	d = a * b
@@ -1341,7 +1341,7 @@ func SMulU64(a, b uint64) uint64 {
 	return a * b
 }
 
-// SMulkI32 is s_mulk_i32:
+// SMulkI32 computes the operation s_mulk_i32:
 //
 //	scalar d a imm: i32
 //	d = a * imm
@@ -1351,7 +1351,7 @@ func SMulkI32(a, imm int32) int32 {
 	return a * imm
 }
 
-// SNandB32 is s_nand_b32:
+// SNandB32 computes the operation s_nand_b32:
 //
 //	scalar d a b: u32
 //	d = ~(a & b)
@@ -1365,7 +1365,7 @@ func SNandB32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SNandB64 is s_nand_b64:
+// SNandB64 computes the operation s_nand_b64:
 //
 //	scalar d a b: u64
 //	d = ~(a & b)
@@ -1379,7 +1379,7 @@ func SNandB64(a, b uint64) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SNandSaveexecB32 is s_nand_saveexec_b32:
+// SNandSaveexecB32 computes the operation s_nand_saveexec_b32:
 //
 //	scalar d a: u32
 //	saved = u32(exec)
@@ -1401,7 +1401,7 @@ func SNandSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	return d, exec, scc
 }
 
-// SNandSaveexecB64 is s_nand_saveexec_b64:
+// SNandSaveexecB64 computes the operation s_nand_saveexec_b64:
 //
 //	scalar d a: u64
 //	saved = exec
@@ -1423,7 +1423,7 @@ func SNandSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	return d, exec, scc
 }
 
-// SNorB32 is s_nor_b32:
+// SNorB32 computes the operation s_nor_b32:
 //
 //	scalar d a b: u32
 //	d = ~(a | b)
@@ -1437,7 +1437,7 @@ func SNorB32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SNorB64 is s_nor_b64:
+// SNorB64 computes the operation s_nor_b64:
 //
 //	scalar d a b: u64
 //	d = ~(a | b)
@@ -1451,7 +1451,7 @@ func SNorB64(a, b uint64) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SNorSaveexecB32 is s_nor_saveexec_b32:
+// SNorSaveexecB32 computes the operation s_nor_saveexec_b32:
 //
 //	scalar d a: u32
 //	saved = u32(exec)
@@ -1473,7 +1473,7 @@ func SNorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	return d, exec, scc
 }
 
-// SNorSaveexecB64 is s_nor_saveexec_b64:
+// SNorSaveexecB64 computes the operation s_nor_saveexec_b64:
 //
 //	scalar d a: u64
 //	saved = exec
@@ -1495,7 +1495,7 @@ func SNorSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	return d, exec, scc
 }
 
-// SNotB32 is s_not_b32:
+// SNotB32 computes the operation s_not_b32:
 //
 //	scalar d a: u32
 //	d = ~a
@@ -1509,7 +1509,7 @@ func SNotB32(a uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SNotB64 is s_not_b64:
+// SNotB64 computes the operation s_not_b64:
 //
 //	scalar d a: u64
 //	d = ~a
@@ -1523,7 +1523,7 @@ func SNotB64(a uint64) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SOrB32 is s_or_b32:
+// SOrB32 computes the operation s_or_b32:
 //
 //	scalar d a b: u32
 //	d = a | b
@@ -1537,7 +1537,7 @@ func SOrB32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SOrB64 is s_or_b64:
+// SOrB64 computes the operation s_or_b64:
 //
 //	scalar d a b: u64
 //	d = a | b
@@ -1551,7 +1551,7 @@ func SOrB64(a, b uint64) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SOrSaveexecB32 is s_or_saveexec_b32:
+// SOrSaveexecB32 computes the operation s_or_saveexec_b32:
 //
 //	scalar d a: u32
 //	saved = u32(exec)
@@ -1573,7 +1573,7 @@ func SOrSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	return d, exec, scc
 }
 
-// SOrSaveexecB64 is s_or_saveexec_b64:
+// SOrSaveexecB64 computes the operation s_or_saveexec_b64:
 //
 //	scalar d a: u64
 //	saved = exec
@@ -1595,7 +1595,7 @@ func SOrSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	return d, exec, scc
 }
 
-// SOrn1SaveexecB32 is s_orn1_saveexec_b32:
+// SOrn1SaveexecB32 computes the operation s_orn1_saveexec_b32:
 //
 //	scalar d a: u32
 //	saved = u32(exec)
@@ -1617,7 +1617,7 @@ func SOrn1SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	return d, exec, scc
 }
 
-// SOrn1SaveexecB64 is s_orn1_saveexec_b64:
+// SOrn1SaveexecB64 computes the operation s_orn1_saveexec_b64:
 //
 //	scalar d a: u64
 //	saved = exec
@@ -1639,7 +1639,7 @@ func SOrn1SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	return d, exec, scc
 }
 
-// SOrn2B32 is s_orn2_b32:
+// SOrn2B32 computes the operation s_orn2_b32:
 //
 //	scalar d a b: u32
 //	d = a | ~b
@@ -1653,7 +1653,7 @@ func SOrn2B32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SOrn2B64 is s_orn2_b64:
+// SOrn2B64 computes the operation s_orn2_b64:
 //
 //	scalar d a b: u64
 //	d = a | ~b
@@ -1667,7 +1667,7 @@ func SOrn2B64(a, b uint64) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SOrn2SaveexecB32 is s_orn2_saveexec_b32:
+// SOrn2SaveexecB32 computes the operation s_orn2_saveexec_b32:
 //
 //	scalar d a: u32
 //	saved = u32(exec)
@@ -1689,7 +1689,7 @@ func SOrn2SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	return d, exec, scc
 }
 
-// SOrn2SaveexecB64 is s_orn2_saveexec_b64:
+// SOrn2SaveexecB64 computes the operation s_orn2_saveexec_b64:
 //
 //	scalar d a: u64
 //	saved = exec
@@ -1711,7 +1711,7 @@ func SOrn2SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	return d, exec, scc
 }
 
-// SPackHhB32B16 is s_pack_hh_b32_b16:
+// SPackHhB32B16 computes the operation s_pack_hh_b32_b16:
 //
 //	scalar d: u32, a b: [2]u16
 //	d = concat(b[1], a[1])
@@ -1721,7 +1721,7 @@ func SPackHhB32B16(a, b [2]uint16) uint32 {
 	return uint32(b[1])<<16 | uint32(a[1])
 }
 
-// SPackHlB32B16 is s_pack_hl_b32_b16:
+// SPackHlB32B16 computes the operation s_pack_hl_b32_b16:
 //
 //	scalar d: u32, a b: [2]u16
 //	d = concat(b[0], a[1])
@@ -1731,7 +1731,7 @@ func SPackHlB32B16(a, b [2]uint16) uint32 {
 	return uint32(b[0])<<16 | uint32(a[1])
 }
 
-// SPackLhB32B16 is s_pack_lh_b32_b16:
+// SPackLhB32B16 computes the operation s_pack_lh_b32_b16:
 //
 //	scalar d: u32, a b: [2]u16
 //	d = concat(b[1], a[0])
@@ -1741,7 +1741,7 @@ func SPackLhB32B16(a, b [2]uint16) uint32 {
 	return uint32(b[1])<<16 | uint32(a[0])
 }
 
-// SPackLlB32B16 is s_pack_ll_b32_b16:
+// SPackLlB32B16 computes the operation s_pack_ll_b32_b16:
 //
 //	scalar d: u32, a b: [2]u16
 //	d = concat(b[0], a[0])
@@ -1751,7 +1751,7 @@ func SPackLlB32B16(a, b [2]uint16) uint32 {
 	return uint32(b[0])<<16 | uint32(a[0])
 }
 
-// SQuadmaskB32 is s_quadmask_b32:
+// SQuadmaskB32 computes the operation s_quadmask_b32:
 //
 //	scalar d a: u32
 //	d = 0
@@ -1769,7 +1769,7 @@ func SQuadmaskB32(a uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SQuadmaskB64 is s_quadmask_b64:
+// SQuadmaskB64 computes the operation s_quadmask_b64:
 //
 //	scalar d a: u64
 //	d = 0
@@ -1787,7 +1787,7 @@ func SQuadmaskB64(a uint64) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SSextI32I16 is s_sext_i32_i16:
+// SSextI32I16 computes the operation s_sext_i32_i16:
 //
 //	scalar d: i32, a: i16
 //	d = i32(a)
@@ -1797,7 +1797,7 @@ func SSextI32I16(a int16) int32 {
 	return int32(a)
 }
 
-// SSextI32I8 is s_sext_i32_i8:
+// SSextI32I8 computes the operation s_sext_i32_i8:
 //
 //	scalar d: i32, a: i8
 //	d = i32(a)
@@ -1807,7 +1807,7 @@ func SSextI32I8(a int8) int32 {
 	return int32(a)
 }
 
-// SSubI32 is s_sub_i32:
+// SSubI32 computes the operation s_sub_i32:
 //
 //	scalar d a b: i32
 //	d = a - b; scc = (a ^ b) & (a ^ d) < 0
@@ -1820,7 +1820,7 @@ func SSubI32(a, b int32) (d int32, scc bool) {
 	return d, scc
 }
 
-// SSubU32 is s_sub_u32:
+// SSubU32 computes the operation s_sub_u32:
 //
 //	scalar d a b: u32
 //	d = a - b; scc = a < b
@@ -1833,7 +1833,7 @@ func SSubU32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SSubU64 is s_sub_u64:
+// SSubU64 computes the operation s_sub_u64:
 //
 //	scalar d a b: u64
 //	d = a - b
@@ -1843,7 +1843,7 @@ func SSubU64(a, b uint64) uint64 {
 	return a - b
 }
 
-// SSubbU32 is s_subb_u32:
+// SSubbU32 computes the operation s_subb_u32:
 //
 //	scalar d a b: u32
 //	difference = u64(a) - u64(b) - u64(scc)
@@ -1860,7 +1860,7 @@ func SSubbU32(a, b uint32, scc bool) (uint32, bool) {
 	return d, scc
 }
 
-// SWqmB32 is s_wqm_b32:
+// SWqmB32 computes the operation s_wqm_b32:
 //
 //	scalar d a: u32
 //	first_of_each_quad = ~convert(type_of(a), 0) / 15
@@ -1876,7 +1876,7 @@ func SWqmB32(a uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SWqmB64 is s_wqm_b64:
+// SWqmB64 computes the operation s_wqm_b64:
 //
 //	scalar d a: u64
 //	first_of_each_quad = ~convert(type_of(a), 0) / 15
@@ -1892,7 +1892,7 @@ func SWqmB64(a uint64) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SXnorB32 is s_xnor_b32:
+// SXnorB32 computes the operation s_xnor_b32:
 //
 //	scalar d a b: u32
 //	d = ~(a ^ b)
@@ -1906,7 +1906,7 @@ func SXnorB32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SXnorB64 is s_xnor_b64:
+// SXnorB64 computes the operation s_xnor_b64:
 //
 //	scalar d a b: u64
 //	d = ~(a ^ b)
@@ -1920,7 +1920,7 @@ func SXnorB64(a, b uint64) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SXnorSaveexecB32 is s_xnor_saveexec_b32:
+// SXnorSaveexecB32 computes the operation s_xnor_saveexec_b32:
 //
 //	scalar d a: u32
 //	saved = u32(exec)
@@ -1942,7 +1942,7 @@ func SXnorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	return d, exec, scc
 }
 
-// SXnorSaveexecB64 is s_xnor_saveexec_b64:
+// SXnorSaveexecB64 computes the operation s_xnor_saveexec_b64:
 //
 //	scalar d a: u64
 //	saved = exec
@@ -1964,7 +1964,7 @@ func SXnorSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 	return d, exec, scc
 }
 
-// SXorB32 is s_xor_b32:
+// SXorB32 computes the operation s_xor_b32:
 //
 //	scalar d a b: u32
 //	d = a ^ b
@@ -1978,7 +1978,7 @@ func SXorB32(a, b uint32) (d uint32, scc bool) {
 	return d, scc
 }
 
-// SXorB64 is s_xor_b64:
+// SXorB64 computes the operation s_xor_b64:
 //
 //	scalar d a b: u64
 //	d = a ^ b
@@ -1992,7 +1992,7 @@ func SXorB64(a, b uint64) (d uint64, scc bool) {
 	return d, scc
 }
 
-// SXorSaveexecB32 is s_xor_saveexec_b32:
+// SXorSaveexecB32 computes the operation s_xor_saveexec_b32:
 //
 //	scalar d a: u32
 //	saved = u32(exec)
@@ -2014,7 +2014,7 @@ func SXorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 	return d, exec, scc
 }
 
-// SXorSaveexecB64 is s_xor_saveexec_b64:
+// SXorSaveexecB64 computes the operation s_xor_saveexec_b64:
 //
 //	scalar d a: u64
 //	saved = exec

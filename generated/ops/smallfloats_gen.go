@@ -5,7 +5,7 @@ package ops
 
 import "github.com/tdgen/tdgen/gen/alu"
 
-// VCvtF16Bf8 is v_cvt_f16_bf8:
+// VCvtF16Bf8 computes the operation v_cvt_f16_bf8:
 //
 //	vector T = f16, Small = bf8, d: T, a: u32
 //	d = f16(reinterpret(Small, small_byte(a, field("byte_sel"))))
@@ -15,7 +15,7 @@ func VCvtF16Bf8(a uint32, byteSel int32, mode *alu.Mode) alu.F16 {
 	return alu.Convert[alu.F16](alu.BF8(smallByteI32(a, byteSel)), mode)
 }
 
-// VCvtF16Fp8 is v_cvt_f16_fp8:
+// VCvtF16Fp8 computes the operation v_cvt_f16_fp8:
 //
 //	vector T = f16, Small = fp8, d: T, a: u32
 //	d = f16(reinterpret(Small, small_byte(a, field("byte_sel"))))
@@ -25,7 +25,7 @@ func VCvtF16Fp8(a uint32, byteSel int32, mode *alu.Mode) alu.F16 {
 	return alu.Convert[alu.F16](alu.FP8(smallByteI32(a, byteSel)), mode)
 }
 
-// VCvtF32Bf8 is v_cvt_f32_bf8:
+// VCvtF32Bf8 computes the operation v_cvt_f32_bf8:
 //
 //	vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: T, a: u32
 //	d = small_to_f32(small_byte(a, field("byte_sel")))
@@ -36,7 +36,7 @@ func VCvtF32Bf8(a uint32, clamp bool, byteSel int32, cpu alu.Processor, mode *al
 	return smallToF32Bf8Fnuz(smallByteI32(a, byteSel), clamp, cpu, mode)
 }
 
-// VCvtF32Fp8 is v_cvt_f32_fp8:
+// VCvtF32Fp8 computes the operation v_cvt_f32_fp8:
 //
 //	vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: T, a: u32
 //	d = small_to_f32(small_byte(a, field("byte_sel")))
@@ -47,7 +47,7 @@ func VCvtF32Fp8(a uint32, clamp bool, byteSel int32, cpu alu.Processor, mode *al
 	return smallToF32Fp8Fnuz(smallByteI32(a, byteSel), clamp, cpu, mode)
 }
 
-// VCvtPkBf8F16 is v_cvt_pk_bf8_f16:
+// VCvtPkBf8F16 computes the operation v_cvt_pk_bf8_f16:
 //
 //	vector T = f16, Small = bf8, d: u16, a: [2]f16
 //	d = u16(concat(bits(Small(a[1])), bits(Small(a[0]))))
@@ -57,7 +57,7 @@ func VCvtPkBf8F16(a [2]alu.F16, mode *alu.Mode) uint16 {
 	return uint16(uint8(alu.Convert[alu.BF8](a[1], mode)))<<8 | uint16(uint8(alu.Convert[alu.BF8](a[0], mode)))
 }
 
-// VCvtPkBf8F32 is v_cvt_pk_bf8_f32:
+// VCvtPkBf8F32 computes the operation v_cvt_pk_bf8_f32:
 //
 //	vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: u16, a b: T
 //	d = u16(concat(small_from_f32(b), small_from_f32(a)))
@@ -68,7 +68,7 @@ func VCvtPkBf8F32(a, b float32, clamp bool, cpu alu.Processor, mode *alu.Mode) u
 	return uint16(smallFromF32Bf8Fnuz(b, clamp, cpu, mode))<<8 | uint16(smallFromF32Bf8Fnuz(a, clamp, cpu, mode))
 }
 
-// VCvtPkF16Bf8 is v_cvt_pk_f16_bf8:
+// VCvtPkF16Bf8 computes the operation v_cvt_pk_f16_bf8:
 //
 //	vector T = f16, Small = bf8, d: [2]f16, a: u16
 //	pair = reinterpret([2]Small, a)
@@ -83,7 +83,7 @@ func VCvtPkF16Bf8(a uint16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VCvtPkF16Fp8 is v_cvt_pk_f16_fp8:
+// VCvtPkF16Fp8 computes the operation v_cvt_pk_f16_fp8:
 //
 //	vector T = f16, Small = fp8, d: [2]f16, a: u16
 //	pair = reinterpret([2]Small, a)
@@ -98,7 +98,7 @@ func VCvtPkF16Fp8(a uint16, mode *alu.Mode) (d [2]alu.F16) {
 	return d
 }
 
-// VCvtPkF32Bf8 is v_cvt_pk_f32_bf8:
+// VCvtPkF32Bf8 computes the operation v_cvt_pk_f32_bf8:
 //
 //	vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d: [2]f32, a: u16
 //	d[0] = small_to_f32(u8(a)); d[1] = small_to_f32(u8(a >> 8))
@@ -111,7 +111,7 @@ func VCvtPkF32Bf8(a uint16, clamp bool, cpu alu.Processor, mode *alu.Mode) (d [2
 	return d
 }
 
-// VCvtPkF32Fp8 is v_cvt_pk_f32_fp8:
+// VCvtPkF32Fp8 computes the operation v_cvt_pk_f32_fp8:
 //
 //	vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: [2]f32, a: u16
 //	d[0] = small_to_f32(u8(a)); d[1] = small_to_f32(u8(a >> 8))
@@ -124,7 +124,7 @@ func VCvtPkF32Fp8(a uint16, clamp bool, cpu alu.Processor, mode *alu.Mode) (d [2
 	return d
 }
 
-// VCvtPkFp8F16 is v_cvt_pk_fp8_f16:
+// VCvtPkFp8F16 computes the operation v_cvt_pk_fp8_f16:
 //
 //	vector T = f16, Small = fp8, d: u16, a: [2]f16
 //	d = u16(concat(bits(Small(a[1])), bits(Small(a[0]))))
@@ -134,7 +134,7 @@ func VCvtPkFp8F16(a [2]alu.F16, mode *alu.Mode) uint16 {
 	return uint16(uint8(alu.Convert[alu.FP8](a[1], mode)))<<8 | uint16(uint8(alu.Convert[alu.FP8](a[0], mode)))
 }
 
-// VCvtPkFp8F32 is v_cvt_pk_fp8_f32:
+// VCvtPkFp8F32 computes the operation v_cvt_pk_fp8_f32:
 //
 //	vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d: u16, a b: T
 //	d = u16(concat(small_from_f32(b), small_from_f32(a)))
@@ -145,7 +145,7 @@ func VCvtPkFp8F32(a, b float32, clamp bool, cpu alu.Processor, mode *alu.Mode) u
 	return uint16(smallFromF32Fp8Fnuz(b, clamp, cpu, mode))<<8 | uint16(smallFromF32Fp8Fnuz(a, clamp, cpu, mode))
 }
 
-// VCvtScalef32_2xpk16Bf6F32 is v_cvt_scalef32_2xpk16_bf6_f32:
+// VCvtScalef32_2xpk16Bf6F32 computes the operation v_cvt_scalef32_2xpk16_bf6_f32:
 //
 //	vector T = f32, Small = bf6, d: [32]bf6, a b: [16]f32, c: f32
 //	for i in 0..16 {
@@ -164,7 +164,7 @@ func VCvtScalef32_2xpk16Bf6F32(a, b [16]float32, c float32, mode *alu.Mode) (d [
 	return d
 }
 
-// VCvtScalef32_2xpk16Fp6F32 is v_cvt_scalef32_2xpk16_fp6_f32:
+// VCvtScalef32_2xpk16Fp6F32 computes the operation v_cvt_scalef32_2xpk16_fp6_f32:
 //
 //	vector T = f32, Small = fp6, d: [32]fp6, a b: [16]f32, c: f32
 //	for i in 0..16 {
@@ -183,7 +183,7 @@ func VCvtScalef32_2xpk16Fp6F32(a, b [16]float32, c float32, mode *alu.Mode) (d [
 	return d
 }
 
-// VCvtScalef32F16Bf8 is v_cvt_scalef32_f16_bf8:
+// VCvtScalef32F16Bf8 computes the operation v_cvt_scalef32_f16_bf8:
 //
 //	vector T = f16, Small = bf8, d: T, a: u32, b: f32
 //	d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
@@ -195,7 +195,7 @@ func VCvtScalef32F16Bf8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *a
 	return smallWidenedBf8F16(alu.BF8(smallSourceByte(a, aMods, bMods)), smallScale(b), mode)
 }
 
-// VCvtScalef32F16Fp8 is v_cvt_scalef32_f16_fp8:
+// VCvtScalef32F16Fp8 computes the operation v_cvt_scalef32_f16_fp8:
 //
 //	vector T = f16, Small = fp8, d: T, a: u32, b: f32
 //	d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
@@ -207,7 +207,7 @@ func VCvtScalef32F16Fp8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *a
 	return smallWidenedFp8F16(alu.FP8(smallSourceByte(a, aMods, bMods)), smallScale(b), mode)
 }
 
-// VCvtScalef32F32Bf8 is v_cvt_scalef32_f32_bf8:
+// VCvtScalef32F32Bf8 computes the operation v_cvt_scalef32_f32_bf8:
 //
 //	vector T = f32, Small = bf8, d: T, a: u32, b: f32
 //	d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
@@ -219,7 +219,7 @@ func VCvtScalef32F32Bf8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *a
 	return smallWidenedBf8F32(alu.BF8(smallSourceByte(a, aMods, bMods)), smallScale(b), mode)
 }
 
-// VCvtScalef32F32Fp8 is v_cvt_scalef32_f32_fp8:
+// VCvtScalef32F32Fp8 computes the operation v_cvt_scalef32_f32_fp8:
 //
 //	vector T = f32, Small = fp8, d: T, a: u32, b: f32
 //	d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
@@ -231,7 +231,7 @@ func VCvtScalef32F32Fp8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *a
 	return smallWidenedFp8F32(alu.FP8(smallSourceByte(a, aMods, bMods)), smallScale(b), mode)
 }
 
-// VCvtScalef32Pk16Bf6Bf16 is v_cvt_scalef32_pk16_bf6_bf16:
+// VCvtScalef32Pk16Bf6Bf16 computes the operation v_cvt_scalef32_pk16_bf6_bf16:
 //
 //	vector T = bf16, Small = bf6, d: [16]bf6, a: [16]bf16, b: f32
 //	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -246,7 +246,7 @@ func VCvtScalef32Pk16Bf6Bf16(a [16]alu.BF16, b float32, mode *alu.Mode) (d [16]a
 	return d
 }
 
-// VCvtScalef32Pk16Bf6F16 is v_cvt_scalef32_pk16_bf6_f16:
+// VCvtScalef32Pk16Bf6F16 computes the operation v_cvt_scalef32_pk16_bf6_f16:
 //
 //	vector T = f16, Small = bf6, d: [16]bf6, a: [16]f16, b: f32
 //	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -261,7 +261,7 @@ func VCvtScalef32Pk16Bf6F16(a [16]alu.F16, b float32, mode *alu.Mode) (d [16]alu
 	return d
 }
 
-// VCvtScalef32Pk16Bf6F32 is v_cvt_scalef32_pk16_bf6_f32:
+// VCvtScalef32Pk16Bf6F32 computes the operation v_cvt_scalef32_pk16_bf6_f32:
 //
 //	vector T = f32, Small = bf6, d: [16]bf6, a: [16]f32, b: f32
 //	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -276,7 +276,7 @@ func VCvtScalef32Pk16Bf6F32(a [16]float32, b float32, mode *alu.Mode) (d [16]alu
 	return d
 }
 
-// VCvtScalef32Pk16Fp6Bf16 is v_cvt_scalef32_pk16_fp6_bf16:
+// VCvtScalef32Pk16Fp6Bf16 computes the operation v_cvt_scalef32_pk16_fp6_bf16:
 //
 //	vector T = bf16, Small = fp6, d: [16]fp6, a: [16]bf16, b: f32
 //	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -291,7 +291,7 @@ func VCvtScalef32Pk16Fp6Bf16(a [16]alu.BF16, b float32, mode *alu.Mode) (d [16]a
 	return d
 }
 
-// VCvtScalef32Pk16Fp6F16 is v_cvt_scalef32_pk16_fp6_f16:
+// VCvtScalef32Pk16Fp6F16 computes the operation v_cvt_scalef32_pk16_fp6_f16:
 //
 //	vector T = f16, Small = fp6, d: [16]fp6, a: [16]f16, b: f32
 //	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -306,7 +306,7 @@ func VCvtScalef32Pk16Fp6F16(a [16]alu.F16, b float32, mode *alu.Mode) (d [16]alu
 	return d
 }
 
-// VCvtScalef32Pk16Fp6F32 is v_cvt_scalef32_pk16_fp6_f32:
+// VCvtScalef32Pk16Fp6F32 computes the operation v_cvt_scalef32_pk16_fp6_f32:
 //
 //	vector T = f32, Small = fp6, d: [16]fp6, a: [16]f32, b: f32
 //	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -321,7 +321,7 @@ func VCvtScalef32Pk16Fp6F32(a [16]float32, b float32, mode *alu.Mode) (d [16]alu
 	return d
 }
 
-// VCvtScalef32Pk32Bf16Bf6 is v_cvt_scalef32_pk32_bf16_bf6:
+// VCvtScalef32Pk32Bf16Bf6 computes the operation v_cvt_scalef32_pk32_bf16_bf6:
 //
 //	vector T = bf16, Small = bf6, d: [32]bf16, a: [32]bf6, b: f32
 //	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
@@ -336,7 +336,7 @@ func VCvtScalef32Pk32Bf16Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]al
 	return d
 }
 
-// VCvtScalef32Pk32Bf16Fp6 is v_cvt_scalef32_pk32_bf16_fp6:
+// VCvtScalef32Pk32Bf16Fp6 computes the operation v_cvt_scalef32_pk32_bf16_fp6:
 //
 //	vector T = bf16, Small = fp6, d: [32]bf16, a: [32]fp6, b: f32
 //	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
@@ -351,7 +351,7 @@ func VCvtScalef32Pk32Bf16Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]al
 	return d
 }
 
-// VCvtScalef32Pk32Bf6Bf16 is v_cvt_scalef32_pk32_bf6_bf16:
+// VCvtScalef32Pk32Bf6Bf16 computes the operation v_cvt_scalef32_pk32_bf6_bf16:
 //
 //	vector T = bf16, Small = bf6, d: [32]bf6, a: [32]bf16, b: f32
 //	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -366,7 +366,7 @@ func VCvtScalef32Pk32Bf6Bf16(a [32]alu.BF16, b float32, mode *alu.Mode) (d [32]a
 	return d
 }
 
-// VCvtScalef32Pk32Bf6F16 is v_cvt_scalef32_pk32_bf6_f16:
+// VCvtScalef32Pk32Bf6F16 computes the operation v_cvt_scalef32_pk32_bf6_f16:
 //
 //	vector T = f16, Small = bf6, d: [32]bf6, a: [32]f16, b: f32
 //	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -381,7 +381,7 @@ func VCvtScalef32Pk32Bf6F16(a [32]alu.F16, b float32, mode *alu.Mode) (d [32]alu
 	return d
 }
 
-// VCvtScalef32Pk32Bf6F32 is v_cvt_scalef32_pk32_bf6_f32:
+// VCvtScalef32Pk32Bf6F32 computes the operation v_cvt_scalef32_pk32_bf6_f32:
 //
 //	vector T = f32, Small = bf6, d: [32]bf6, a: [32]f32, b: f32
 //	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -396,7 +396,7 @@ func VCvtScalef32Pk32Bf6F32(a [32]float32, b float32, mode *alu.Mode) (d [32]alu
 	return d
 }
 
-// VCvtScalef32Pk32F16Bf6 is v_cvt_scalef32_pk32_f16_bf6:
+// VCvtScalef32Pk32F16Bf6 computes the operation v_cvt_scalef32_pk32_f16_bf6:
 //
 //	vector T = f16, Small = bf6, d: [32]f16, a: [32]bf6, b: f32
 //	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
@@ -411,7 +411,7 @@ func VCvtScalef32Pk32F16Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]alu
 	return d
 }
 
-// VCvtScalef32Pk32F16Fp6 is v_cvt_scalef32_pk32_f16_fp6:
+// VCvtScalef32Pk32F16Fp6 computes the operation v_cvt_scalef32_pk32_f16_fp6:
 //
 //	vector T = f16, Small = fp6, d: [32]f16, a: [32]fp6, b: f32
 //	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
@@ -426,7 +426,7 @@ func VCvtScalef32Pk32F16Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]alu
 	return d
 }
 
-// VCvtScalef32Pk32F32Bf6 is v_cvt_scalef32_pk32_f32_bf6:
+// VCvtScalef32Pk32F32Bf6 computes the operation v_cvt_scalef32_pk32_f32_bf6:
 //
 //	vector T = f32, Small = bf6, d: [32]f32, a: [32]bf6, b: f32
 //	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
@@ -441,7 +441,7 @@ func VCvtScalef32Pk32F32Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]flo
 	return d
 }
 
-// VCvtScalef32Pk32F32Fp6 is v_cvt_scalef32_pk32_f32_fp6:
+// VCvtScalef32Pk32F32Fp6 computes the operation v_cvt_scalef32_pk32_f32_fp6:
 //
 //	vector T = f32, Small = fp6, d: [32]f32, a: [32]fp6, b: f32
 //	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
@@ -456,7 +456,7 @@ func VCvtScalef32Pk32F32Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]flo
 	return d
 }
 
-// VCvtScalef32Pk32Fp6Bf16 is v_cvt_scalef32_pk32_fp6_bf16:
+// VCvtScalef32Pk32Fp6Bf16 computes the operation v_cvt_scalef32_pk32_fp6_bf16:
 //
 //	vector T = bf16, Small = fp6, d: [32]fp6, a: [32]bf16, b: f32
 //	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -471,7 +471,7 @@ func VCvtScalef32Pk32Fp6Bf16(a [32]alu.BF16, b float32, mode *alu.Mode) (d [32]a
 	return d
 }
 
-// VCvtScalef32Pk32Fp6F16 is v_cvt_scalef32_pk32_fp6_f16:
+// VCvtScalef32Pk32Fp6F16 computes the operation v_cvt_scalef32_pk32_fp6_f16:
 //
 //	vector T = f16, Small = fp6, d: [32]fp6, a: [32]f16, b: f32
 //	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -486,7 +486,7 @@ func VCvtScalef32Pk32Fp6F16(a [32]alu.F16, b float32, mode *alu.Mode) (d [32]alu
 	return d
 }
 
-// VCvtScalef32Pk32Fp6F32 is v_cvt_scalef32_pk32_fp6_f32:
+// VCvtScalef32Pk32Fp6F32 computes the operation v_cvt_scalef32_pk32_fp6_f32:
 //
 //	vector T = f32, Small = fp6, d: [32]fp6, a: [32]f32, b: f32
 //	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -501,7 +501,7 @@ func VCvtScalef32Pk32Fp6F32(a [32]float32, b float32, mode *alu.Mode) (d [32]alu
 	return d
 }
 
-// VCvtScalef32Pk8Bf8Bf16 is v_cvt_scalef32_pk8_bf8_bf16:
+// VCvtScalef32Pk8Bf8Bf16 computes the operation v_cvt_scalef32_pk8_bf8_bf16:
 //
 //	vector T = bf16, Small = bf8, d: [8]bf8, a: [8]bf16, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -516,7 +516,7 @@ func VCvtScalef32Pk8Bf8Bf16(a [8]alu.BF16, b float32, cpu alu.Processor, mode *a
 	return d
 }
 
-// VCvtScalef32Pk8Bf8F16 is v_cvt_scalef32_pk8_bf8_f16:
+// VCvtScalef32Pk8Bf8F16 computes the operation v_cvt_scalef32_pk8_bf8_f16:
 //
 //	vector T = f16, Small = bf8, d: [8]bf8, a: [8]f16, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -531,7 +531,7 @@ func VCvtScalef32Pk8Bf8F16(a [8]alu.F16, b float32, cpu alu.Processor, mode *alu
 	return d
 }
 
-// VCvtScalef32Pk8Bf8F32 is v_cvt_scalef32_pk8_bf8_f32:
+// VCvtScalef32Pk8Bf8F32 computes the operation v_cvt_scalef32_pk8_bf8_f32:
 //
 //	vector T = f32, Small = bf8, d: [8]bf8, a: [8]f32, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -546,7 +546,7 @@ func VCvtScalef32Pk8Bf8F32(a [8]float32, b float32, cpu alu.Processor, mode *alu
 	return d
 }
 
-// VCvtScalef32Pk8Fp4Bf16 is v_cvt_scalef32_pk8_fp4_bf16:
+// VCvtScalef32Pk8Fp4Bf16 computes the operation v_cvt_scalef32_pk8_fp4_bf16:
 //
 //	vector T = bf16, Small = fp4, d: [8]fp4, a: [8]bf16, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -561,7 +561,7 @@ func VCvtScalef32Pk8Fp4Bf16(a [8]alu.BF16, b float32, mode *alu.Mode) (d [8]alu.
 	return d
 }
 
-// VCvtScalef32Pk8Fp4F16 is v_cvt_scalef32_pk8_fp4_f16:
+// VCvtScalef32Pk8Fp4F16 computes the operation v_cvt_scalef32_pk8_fp4_f16:
 //
 //	vector T = f16, Small = fp4, d: [8]fp4, a: [8]f16, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -576,7 +576,7 @@ func VCvtScalef32Pk8Fp4F16(a [8]alu.F16, b float32, mode *alu.Mode) (d [8]alu.FP
 	return d
 }
 
-// VCvtScalef32Pk8Fp4F32 is v_cvt_scalef32_pk8_fp4_f32:
+// VCvtScalef32Pk8Fp4F32 computes the operation v_cvt_scalef32_pk8_fp4_f32:
 //
 //	vector T = f32, Small = fp4, d: [8]fp4, a: [8]f32, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -591,7 +591,7 @@ func VCvtScalef32Pk8Fp4F32(a [8]float32, b float32, mode *alu.Mode) (d [8]alu.FP
 	return d
 }
 
-// VCvtScalef32Pk8Fp8Bf16 is v_cvt_scalef32_pk8_fp8_bf16:
+// VCvtScalef32Pk8Fp8Bf16 computes the operation v_cvt_scalef32_pk8_fp8_bf16:
 //
 //	vector T = bf16, Small = fp8, d: [8]fp8, a: [8]bf16, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -606,7 +606,7 @@ func VCvtScalef32Pk8Fp8Bf16(a [8]alu.BF16, b float32, cpu alu.Processor, mode *a
 	return d
 }
 
-// VCvtScalef32Pk8Fp8F16 is v_cvt_scalef32_pk8_fp8_f16:
+// VCvtScalef32Pk8Fp8F16 computes the operation v_cvt_scalef32_pk8_fp8_f16:
 //
 //	vector T = f16, Small = fp8, d: [8]fp8, a: [8]f16, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -621,7 +621,7 @@ func VCvtScalef32Pk8Fp8F16(a [8]alu.F16, b float32, cpu alu.Processor, mode *alu
 	return d
 }
 
-// VCvtScalef32Pk8Fp8F32 is v_cvt_scalef32_pk8_fp8_f32:
+// VCvtScalef32Pk8Fp8F32 computes the operation v_cvt_scalef32_pk8_fp8_f32:
 //
 //	vector T = f32, Small = fp8, d: [8]fp8, a: [8]f32, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
@@ -636,7 +636,7 @@ func VCvtScalef32Pk8Fp8F32(a [8]float32, b float32, cpu alu.Processor, mode *alu
 	return d
 }
 
-// VCvtScalef32PkBf16Bf8 is v_cvt_scalef32_pk_bf16_bf8:
+// VCvtScalef32PkBf16Bf8 computes the operation v_cvt_scalef32_pk_bf16_bf8:
 //
 //	vector T = bf16, Small = bf8, d: [2]bf16, a: u32, b: f32
 //	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
@@ -653,7 +653,7 @@ func VCvtScalef32PkBf16Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.M
 	return d
 }
 
-// VCvtScalef32PkBf16Fp4 is v_cvt_scalef32_pk_bf16_fp4:
+// VCvtScalef32PkBf16Fp4 computes the operation v_cvt_scalef32_pk_bf16_fp4:
 //
 //	vector T = bf16, Small = fp4, d: [2]bf16, a: u32, b: f32
 //	pair = reinterpret([2]fp4, small_source_byte())
@@ -670,7 +670,7 @@ func VCvtScalef32PkBf16Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode
 	return d
 }
 
-// VCvtScalef32PkBf16Fp8 is v_cvt_scalef32_pk_bf16_fp8:
+// VCvtScalef32PkBf16Fp8 computes the operation v_cvt_scalef32_pk_bf16_fp8:
 //
 //	vector T = bf16, Small = fp8, d: [2]bf16, a: u32, b: f32
 //	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
@@ -687,7 +687,7 @@ func VCvtScalef32PkBf16Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.M
 	return d
 }
 
-// VCvtScalef32PkBf8Bf16 is v_cvt_scalef32_pk_bf8_bf16:
+// VCvtScalef32PkBf8Bf16 computes the operation v_cvt_scalef32_pk_bf8_bf16:
 //
 //	vector T = bf16, Small = bf8, d: u16, a: [2]bf16, b: f32
 //	d = small_pair(a[0], a[1], small_scale(b))
@@ -699,7 +699,7 @@ func VCvtScalef32PkBf8Bf16(a [2]alu.BF16, b float32, cpu alu.Processor, mode *al
 	return smallPairBf16U16Bf8(a[0], a[1], smallScale(b), cpu, mode)
 }
 
-// VCvtScalef32PkBf8F16 is v_cvt_scalef32_pk_bf8_f16:
+// VCvtScalef32PkBf8F16 computes the operation v_cvt_scalef32_pk_bf8_f16:
 //
 //	vector T = f16, Small = bf8, d: u16, a: [2]f16, b: f32
 //	d = small_pair(a[0], a[1], small_scale(b))
@@ -711,7 +711,7 @@ func VCvtScalef32PkBf8F16(a [2]alu.F16, b float32, cpu alu.Processor, mode *alu.
 	return smallPairF16U16Bf8(a[0], a[1], smallScale(b), cpu, mode)
 }
 
-// VCvtScalef32PkBf8F32 is v_cvt_scalef32_pk_bf8_f32:
+// VCvtScalef32PkBf8F32 computes the operation v_cvt_scalef32_pk_bf8_f32:
 //
 //	vector T = f32, Small = bf8, d: u16, a b c: T
 //	d = small_pair(a, b, small_scale(c))
@@ -723,7 +723,7 @@ func VCvtScalef32PkBf8F32(a, b, c float32, cpu alu.Processor, mode *alu.Mode) ui
 	return smallPairF32U16Bf8(a, b, smallScale(c), cpu, mode)
 }
 
-// VCvtScalef32PkF16Bf8 is v_cvt_scalef32_pk_f16_bf8:
+// VCvtScalef32PkF16Bf8 computes the operation v_cvt_scalef32_pk_f16_bf8:
 //
 //	vector T = f16, Small = bf8, d: [2]f16, a: u32, b: f32
 //	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
@@ -740,7 +740,7 @@ func VCvtScalef32PkF16Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mo
 	return d
 }
 
-// VCvtScalef32PkF16Fp4 is v_cvt_scalef32_pk_f16_fp4:
+// VCvtScalef32PkF16Fp4 computes the operation v_cvt_scalef32_pk_f16_fp4:
 //
 //	vector T = f16, Small = fp4, d: [2]f16, a: u32, b: f32
 //	pair = reinterpret([2]fp4, small_source_byte())
@@ -757,7 +757,7 @@ func VCvtScalef32PkF16Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode 
 	return d
 }
 
-// VCvtScalef32PkF16Fp8 is v_cvt_scalef32_pk_f16_fp8:
+// VCvtScalef32PkF16Fp8 computes the operation v_cvt_scalef32_pk_f16_fp8:
 //
 //	vector T = f16, Small = fp8, d: [2]f16, a: u32, b: f32
 //	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
@@ -774,7 +774,7 @@ func VCvtScalef32PkF16Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mo
 	return d
 }
 
-// VCvtScalef32PkF32Bf8 is v_cvt_scalef32_pk_f32_bf8:
+// VCvtScalef32PkF32Bf8 computes the operation v_cvt_scalef32_pk_f32_bf8:
 //
 //	vector T = f32, Small = bf8, d: [2]f32, a: u32, b: f32
 //	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
@@ -791,7 +791,7 @@ func VCvtScalef32PkF32Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mo
 	return d
 }
 
-// VCvtScalef32PkF32Fp4 is v_cvt_scalef32_pk_f32_fp4:
+// VCvtScalef32PkF32Fp4 computes the operation v_cvt_scalef32_pk_f32_fp4:
 //
 //	vector T = f32, Small = fp4, d: [2]f32, a: u32, b: f32
 //	pair = reinterpret([2]fp4, small_source_byte())
@@ -808,7 +808,7 @@ func VCvtScalef32PkF32Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode 
 	return d
 }
 
-// VCvtScalef32PkF32Fp8 is v_cvt_scalef32_pk_f32_fp8:
+// VCvtScalef32PkF32Fp8 computes the operation v_cvt_scalef32_pk_f32_fp8:
 //
 //	vector T = f32, Small = fp8, d: [2]f32, a: u32, b: f32
 //	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
@@ -825,7 +825,7 @@ func VCvtScalef32PkF32Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mo
 	return d
 }
 
-// VCvtScalef32PkFp4Bf16 is v_cvt_scalef32_pk_fp4_bf16:
+// VCvtScalef32PkFp4Bf16 computes the operation v_cvt_scalef32_pk_fp4_bf16:
 //
 //	vector T = bf16, Small = fp4, d: u32, a: [2]bf16, b: f32
 //	d = float_with_byte(d, small_op_sel_byte(), small_pair(a[0], a[1], small_scale(b)))
@@ -838,7 +838,7 @@ func VCvtScalef32PkFp4Bf16(a [2]alu.BF16, b float32, d uint32, opSel int32, mode
 	return d
 }
 
-// VCvtScalef32PkFp4F16 is v_cvt_scalef32_pk_fp4_f16:
+// VCvtScalef32PkFp4F16 computes the operation v_cvt_scalef32_pk_fp4_f16:
 //
 //	vector T = f16, Small = fp4, d: u32, a: [2]f16, b: f32
 //	d = float_with_byte(d, small_op_sel_byte(), small_pair(a[0], a[1], small_scale(b)))
@@ -851,7 +851,7 @@ func VCvtScalef32PkFp4F16(a [2]alu.F16, b float32, d uint32, opSel int32, mode *
 	return d
 }
 
-// VCvtScalef32PkFp4F32 is v_cvt_scalef32_pk_fp4_f32:
+// VCvtScalef32PkFp4F32 computes the operation v_cvt_scalef32_pk_fp4_f32:
 //
 //	vector T = f32, Small = fp4, d: u32, a b c: T
 //	d = float_with_byte(d, small_op_sel_byte(), small_pair(a, b, small_scale(c)))
@@ -864,7 +864,7 @@ func VCvtScalef32PkFp4F32(a, b, c float32, d uint32, opSel int32, mode *alu.Mode
 	return d
 }
 
-// VCvtScalef32PkFp8Bf16 is v_cvt_scalef32_pk_fp8_bf16:
+// VCvtScalef32PkFp8Bf16 computes the operation v_cvt_scalef32_pk_fp8_bf16:
 //
 //	vector T = bf16, Small = fp8, d: u16, a: [2]bf16, b: f32
 //	d = small_pair(a[0], a[1], small_scale(b))
@@ -876,7 +876,7 @@ func VCvtScalef32PkFp8Bf16(a [2]alu.BF16, b float32, cpu alu.Processor, mode *al
 	return smallPairBf16U16Fp8(a[0], a[1], smallScale(b), cpu, mode)
 }
 
-// VCvtScalef32PkFp8F16 is v_cvt_scalef32_pk_fp8_f16:
+// VCvtScalef32PkFp8F16 computes the operation v_cvt_scalef32_pk_fp8_f16:
 //
 //	vector T = f16, Small = fp8, d: u16, a: [2]f16, b: f32
 //	d = small_pair(a[0], a[1], small_scale(b))
@@ -888,7 +888,7 @@ func VCvtScalef32PkFp8F16(a [2]alu.F16, b float32, cpu alu.Processor, mode *alu.
 	return smallPairF16U16Fp8(a[0], a[1], smallScale(b), cpu, mode)
 }
 
-// VCvtScalef32PkFp8F32 is v_cvt_scalef32_pk_fp8_f32:
+// VCvtScalef32PkFp8F32 computes the operation v_cvt_scalef32_pk_fp8_f32:
 //
 //	vector T = f32, Small = fp8, d: u16, a b c: T
 //	d = small_pair(a, b, small_scale(c))
@@ -900,7 +900,7 @@ func VCvtScalef32PkFp8F32(a, b, c float32, cpu alu.Processor, mode *alu.Mode) ui
 	return smallPairF32U16Fp8(a, b, smallScale(c), cpu, mode)
 }
 
-// VCvtScalef32SrBf8Bf16 is v_cvt_scalef32_sr_bf8_bf16:
+// VCvtScalef32SrBf8Bf16 computes the operation v_cvt_scalef32_sr_bf8_bf16:
 //
 //	vector T = bf16, Small = bf8, d b: u32, a: T, c: f32
 //	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
@@ -914,7 +914,7 @@ func VCvtScalef32SrBf8Bf16(a alu.BF16, b uint32, c float32, d uint32, opSel int3
 	return d
 }
 
-// VCvtScalef32SrBf8F16 is v_cvt_scalef32_sr_bf8_f16:
+// VCvtScalef32SrBf8F16 computes the operation v_cvt_scalef32_sr_bf8_f16:
 //
 //	vector T = f16, Small = bf8, d b: u32, a: T, c: f32
 //	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
@@ -928,7 +928,7 @@ func VCvtScalef32SrBf8F16(a alu.F16, b uint32, c float32, d uint32, opSel int32,
 	return d
 }
 
-// VCvtScalef32SrBf8F32 is v_cvt_scalef32_sr_bf8_f32:
+// VCvtScalef32SrBf8F32 computes the operation v_cvt_scalef32_sr_bf8_f32:
 //
 //	vector T = f32, Small = bf8, d b: u32, a: T, c: f32
 //	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
@@ -942,7 +942,7 @@ func VCvtScalef32SrBf8F32(a float32, b uint32, c float32, d uint32, opSel int32,
 	return d
 }
 
-// VCvtScalef32SrFp8Bf16 is v_cvt_scalef32_sr_fp8_bf16:
+// VCvtScalef32SrFp8Bf16 computes the operation v_cvt_scalef32_sr_fp8_bf16:
 //
 //	vector T = bf16, Small = fp8, d b: u32, a: T, c: f32
 //	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
@@ -956,7 +956,7 @@ func VCvtScalef32SrFp8Bf16(a alu.BF16, b uint32, c float32, d uint32, opSel int3
 	return d
 }
 
-// VCvtScalef32SrFp8F16 is v_cvt_scalef32_sr_fp8_f16:
+// VCvtScalef32SrFp8F16 computes the operation v_cvt_scalef32_sr_fp8_f16:
 //
 //	vector T = f16, Small = fp8, d b: u32, a: T, c: f32
 //	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
@@ -970,7 +970,7 @@ func VCvtScalef32SrFp8F16(a alu.F16, b uint32, c float32, d uint32, opSel int32,
 	return d
 }
 
-// VCvtScalef32SrFp8F32 is v_cvt_scalef32_sr_fp8_f32:
+// VCvtScalef32SrFp8F32 computes the operation v_cvt_scalef32_sr_fp8_f32:
 //
 //	vector T = f32, Small = fp8, d b: u32, a: T, c: f32
 //	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
@@ -984,7 +984,7 @@ func VCvtScalef32SrFp8F32(a float32, b uint32, c float32, d uint32, opSel int32,
 	return d
 }
 
-// VCvtScalef32SrPk16Bf6Bf16 is v_cvt_scalef32_sr_pk16_bf6_bf16:
+// VCvtScalef32SrPk16Bf6Bf16 computes the operation v_cvt_scalef32_sr_pk16_bf6_bf16:
 //
 //	vector T = bf16, Small = bf6, d: [16]bf6, a: [16]bf16, b: u32, c: f32
 //	random = b
@@ -1008,7 +1008,7 @@ func VCvtScalef32SrPk16Bf6Bf16(a [16]alu.BF16, b uint32, c float32, mode *alu.Mo
 	return d
 }
 
-// VCvtScalef32SrPk16Bf6F16 is v_cvt_scalef32_sr_pk16_bf6_f16:
+// VCvtScalef32SrPk16Bf6F16 computes the operation v_cvt_scalef32_sr_pk16_bf6_f16:
 //
 //	vector T = f16, Small = bf6, d: [16]bf6, a: [16]f16, b: u32, c: f32
 //	random = b
@@ -1032,7 +1032,7 @@ func VCvtScalef32SrPk16Bf6F16(a [16]alu.F16, b uint32, c float32, mode *alu.Mode
 	return d
 }
 
-// VCvtScalef32SrPk16Bf6F32 is v_cvt_scalef32_sr_pk16_bf6_f32:
+// VCvtScalef32SrPk16Bf6F32 computes the operation v_cvt_scalef32_sr_pk16_bf6_f32:
 //
 //	vector T = f32, Small = bf6, d: [16]bf6, a: [16]f32, b: u32, c: f32
 //	random = b
@@ -1056,7 +1056,7 @@ func VCvtScalef32SrPk16Bf6F32(a [16]float32, b uint32, c float32, mode *alu.Mode
 	return d
 }
 
-// VCvtScalef32SrPk16Fp6Bf16 is v_cvt_scalef32_sr_pk16_fp6_bf16:
+// VCvtScalef32SrPk16Fp6Bf16 computes the operation v_cvt_scalef32_sr_pk16_fp6_bf16:
 //
 //	vector T = bf16, Small = fp6, d: [16]fp6, a: [16]bf16, b: u32, c: f32
 //	random = b
@@ -1080,7 +1080,7 @@ func VCvtScalef32SrPk16Fp6Bf16(a [16]alu.BF16, b uint32, c float32, mode *alu.Mo
 	return d
 }
 
-// VCvtScalef32SrPk16Fp6F16 is v_cvt_scalef32_sr_pk16_fp6_f16:
+// VCvtScalef32SrPk16Fp6F16 computes the operation v_cvt_scalef32_sr_pk16_fp6_f16:
 //
 //	vector T = f16, Small = fp6, d: [16]fp6, a: [16]f16, b: u32, c: f32
 //	random = b
@@ -1104,7 +1104,7 @@ func VCvtScalef32SrPk16Fp6F16(a [16]alu.F16, b uint32, c float32, mode *alu.Mode
 	return d
 }
 
-// VCvtScalef32SrPk16Fp6F32 is v_cvt_scalef32_sr_pk16_fp6_f32:
+// VCvtScalef32SrPk16Fp6F32 computes the operation v_cvt_scalef32_sr_pk16_fp6_f32:
 //
 //	vector T = f32, Small = fp6, d: [16]fp6, a: [16]f32, b: u32, c: f32
 //	random = b
@@ -1128,7 +1128,7 @@ func VCvtScalef32SrPk16Fp6F32(a [16]float32, b uint32, c float32, mode *alu.Mode
 	return d
 }
 
-// VCvtScalef32SrPk32Bf6Bf16 is v_cvt_scalef32_sr_pk32_bf6_bf16:
+// VCvtScalef32SrPk32Bf6Bf16 computes the operation v_cvt_scalef32_sr_pk32_bf6_bf16:
 //
 //	vector T = bf16, Small = bf6, d: [32]bf6, a: [32]bf16, b: u32, c: f32
 //	random = b
@@ -1150,7 +1150,7 @@ func VCvtScalef32SrPk32Bf6Bf16(a [32]alu.BF16, b uint32, c float32, mode *alu.Mo
 	return d
 }
 
-// VCvtScalef32SrPk32Bf6F16 is v_cvt_scalef32_sr_pk32_bf6_f16:
+// VCvtScalef32SrPk32Bf6F16 computes the operation v_cvt_scalef32_sr_pk32_bf6_f16:
 //
 //	vector T = f16, Small = bf6, d: [32]bf6, a: [32]f16, b: u32, c: f32
 //	random = b
@@ -1172,7 +1172,7 @@ func VCvtScalef32SrPk32Bf6F16(a [32]alu.F16, b uint32, c float32, mode *alu.Mode
 	return d
 }
 
-// VCvtScalef32SrPk32Bf6F32 is v_cvt_scalef32_sr_pk32_bf6_f32:
+// VCvtScalef32SrPk32Bf6F32 computes the operation v_cvt_scalef32_sr_pk32_bf6_f32:
 //
 //	vector T = f32, Small = bf6, d: [32]bf6, a: [32]f32, b: u32, c: f32
 //	random = b
@@ -1194,7 +1194,7 @@ func VCvtScalef32SrPk32Bf6F32(a [32]float32, b uint32, c float32, mode *alu.Mode
 	return d
 }
 
-// VCvtScalef32SrPk32Fp6Bf16 is v_cvt_scalef32_sr_pk32_fp6_bf16:
+// VCvtScalef32SrPk32Fp6Bf16 computes the operation v_cvt_scalef32_sr_pk32_fp6_bf16:
 //
 //	vector T = bf16, Small = fp6, d: [32]fp6, a: [32]bf16, b: u32, c: f32
 //	random = b
@@ -1216,7 +1216,7 @@ func VCvtScalef32SrPk32Fp6Bf16(a [32]alu.BF16, b uint32, c float32, mode *alu.Mo
 	return d
 }
 
-// VCvtScalef32SrPk32Fp6F16 is v_cvt_scalef32_sr_pk32_fp6_f16:
+// VCvtScalef32SrPk32Fp6F16 computes the operation v_cvt_scalef32_sr_pk32_fp6_f16:
 //
 //	vector T = f16, Small = fp6, d: [32]fp6, a: [32]f16, b: u32, c: f32
 //	random = b
@@ -1238,7 +1238,7 @@ func VCvtScalef32SrPk32Fp6F16(a [32]alu.F16, b uint32, c float32, mode *alu.Mode
 	return d
 }
 
-// VCvtScalef32SrPk32Fp6F32 is v_cvt_scalef32_sr_pk32_fp6_f32:
+// VCvtScalef32SrPk32Fp6F32 computes the operation v_cvt_scalef32_sr_pk32_fp6_f32:
 //
 //	vector T = f32, Small = fp6, d: [32]fp6, a: [32]f32, b: u32, c: f32
 //	random = b
@@ -1260,7 +1260,7 @@ func VCvtScalef32SrPk32Fp6F32(a [32]float32, b uint32, c float32, mode *alu.Mode
 	return d
 }
 
-// VCvtScalef32SrPk8Bf8Bf16 is v_cvt_scalef32_sr_pk8_bf8_bf16:
+// VCvtScalef32SrPk8Bf8Bf16 computes the operation v_cvt_scalef32_sr_pk8_bf8_bf16:
 //
 //	vector T = bf16, Small = bf8, d: [8]bf8, a: [8]bf16, b: u32, c: f32
 //	random = b
@@ -1284,7 +1284,7 @@ func VCvtScalef32SrPk8Bf8Bf16(a [8]alu.BF16, b uint32, c float32, cpu alu.Proces
 	return d
 }
 
-// VCvtScalef32SrPk8Bf8F16 is v_cvt_scalef32_sr_pk8_bf8_f16:
+// VCvtScalef32SrPk8Bf8F16 computes the operation v_cvt_scalef32_sr_pk8_bf8_f16:
 //
 //	vector T = f16, Small = bf8, d: [8]bf8, a: [8]f16, b: u32, c: f32
 //	random = b
@@ -1308,7 +1308,7 @@ func VCvtScalef32SrPk8Bf8F16(a [8]alu.F16, b uint32, c float32, cpu alu.Processo
 	return d
 }
 
-// VCvtScalef32SrPk8Bf8F32 is v_cvt_scalef32_sr_pk8_bf8_f32:
+// VCvtScalef32SrPk8Bf8F32 computes the operation v_cvt_scalef32_sr_pk8_bf8_f32:
 //
 //	vector T = f32, Small = bf8, d: [8]bf8, a: [8]f32, b: u32, c: f32
 //	random = b
@@ -1332,7 +1332,7 @@ func VCvtScalef32SrPk8Bf8F32(a [8]float32, b uint32, c float32, cpu alu.Processo
 	return d
 }
 
-// VCvtScalef32SrPk8Fp4Bf16 is v_cvt_scalef32_sr_pk8_fp4_bf16:
+// VCvtScalef32SrPk8Fp4Bf16 computes the operation v_cvt_scalef32_sr_pk8_fp4_bf16:
 //
 //	vector T = bf16, Small = fp4, d: [8]fp4, a: [8]bf16, b: u32, c: f32
 //	random = b
@@ -1356,7 +1356,7 @@ func VCvtScalef32SrPk8Fp4Bf16(a [8]alu.BF16, b uint32, c float32, mode *alu.Mode
 	return d
 }
 
-// VCvtScalef32SrPk8Fp4F16 is v_cvt_scalef32_sr_pk8_fp4_f16:
+// VCvtScalef32SrPk8Fp4F16 computes the operation v_cvt_scalef32_sr_pk8_fp4_f16:
 //
 //	vector T = f16, Small = fp4, d: [8]fp4, a: [8]f16, b: u32, c: f32
 //	random = b
@@ -1380,7 +1380,7 @@ func VCvtScalef32SrPk8Fp4F16(a [8]alu.F16, b uint32, c float32, mode *alu.Mode) 
 	return d
 }
 
-// VCvtScalef32SrPk8Fp4F32 is v_cvt_scalef32_sr_pk8_fp4_f32:
+// VCvtScalef32SrPk8Fp4F32 computes the operation v_cvt_scalef32_sr_pk8_fp4_f32:
 //
 //	vector T = f32, Small = fp4, d: [8]fp4, a: [8]f32, b: u32, c: f32
 //	random = b
@@ -1404,7 +1404,7 @@ func VCvtScalef32SrPk8Fp4F32(a [8]float32, b uint32, c float32, mode *alu.Mode) 
 	return d
 }
 
-// VCvtScalef32SrPk8Fp8Bf16 is v_cvt_scalef32_sr_pk8_fp8_bf16:
+// VCvtScalef32SrPk8Fp8Bf16 computes the operation v_cvt_scalef32_sr_pk8_fp8_bf16:
 //
 //	vector T = bf16, Small = fp8, d: [8]fp8, a: [8]bf16, b: u32, c: f32
 //	random = b
@@ -1428,7 +1428,7 @@ func VCvtScalef32SrPk8Fp8Bf16(a [8]alu.BF16, b uint32, c float32, cpu alu.Proces
 	return d
 }
 
-// VCvtScalef32SrPk8Fp8F16 is v_cvt_scalef32_sr_pk8_fp8_f16:
+// VCvtScalef32SrPk8Fp8F16 computes the operation v_cvt_scalef32_sr_pk8_fp8_f16:
 //
 //	vector T = f16, Small = fp8, d: [8]fp8, a: [8]f16, b: u32, c: f32
 //	random = b
@@ -1452,7 +1452,7 @@ func VCvtScalef32SrPk8Fp8F16(a [8]alu.F16, b uint32, c float32, cpu alu.Processo
 	return d
 }
 
-// VCvtScalef32SrPk8Fp8F32 is v_cvt_scalef32_sr_pk8_fp8_f32:
+// VCvtScalef32SrPk8Fp8F32 computes the operation v_cvt_scalef32_sr_pk8_fp8_f32:
 //
 //	vector T = f32, Small = fp8, d: [8]fp8, a: [8]f32, b: u32, c: f32
 //	random = b
@@ -1476,7 +1476,7 @@ func VCvtScalef32SrPk8Fp8F32(a [8]float32, b uint32, c float32, cpu alu.Processo
 	return d
 }
 
-// VCvtScalef32SrPkFp4Bf16 is v_cvt_scalef32_sr_pk_fp4_bf16:
+// VCvtScalef32SrPkFp4Bf16 computes the operation v_cvt_scalef32_sr_pk_fp4_bf16:
 //
 //	vector T = bf16, Small = fp4, d b: u32, a: [2]bf16, c: f32
 //	low = small_stochastic(a[0], small_scale(c), b)
@@ -1494,7 +1494,7 @@ func VCvtScalef32SrPkFp4Bf16(a [2]alu.BF16, b uint32, c float32, d uint32, opSel
 	return d
 }
 
-// VCvtScalef32SrPkFp4F16 is v_cvt_scalef32_sr_pk_fp4_f16:
+// VCvtScalef32SrPkFp4F16 computes the operation v_cvt_scalef32_sr_pk_fp4_f16:
 //
 //	vector T = f16, Small = fp4, d b: u32, a: [2]f16, c: f32
 //	low = small_stochastic(a[0], small_scale(c), b)
@@ -1512,7 +1512,7 @@ func VCvtScalef32SrPkFp4F16(a [2]alu.F16, b uint32, c float32, d uint32, opSel i
 	return d
 }
 
-// VCvtScalef32SrPkFp4F32 is v_cvt_scalef32_sr_pk_fp4_f32:
+// VCvtScalef32SrPkFp4F32 computes the operation v_cvt_scalef32_sr_pk_fp4_f32:
 //
 //	vector T = f32, Small = fp4, d b: u32, a: [2]f32, c: f32
 //	low = small_stochastic(a[0], small_scale(c), b)
@@ -1530,7 +1530,7 @@ func VCvtScalef32SrPkFp4F32(a [2]float32, b uint32, c float32, d uint32, opSel i
 	return d
 }
 
-// VCvtSrBf8F16 is v_cvt_sr_bf8_f16:
+// VCvtSrBf8F16 computes the operation v_cvt_sr_bf8_f16:
 //
 //	vector T = f16, Small = bf8, d b: u32, a: T
 //	d = float_with_byte(d, u32(field("byte_sel")), bits(convert_stochastic(Small, a, 0, b)))
@@ -1542,7 +1542,7 @@ func VCvtSrBf8F16(a alu.F16, b, d uint32, byteSel int32, mode *alu.Mode) uint32 
 	return d
 }
 
-// VCvtSrBf8F32 is v_cvt_sr_bf8_f32:
+// VCvtSrBf8F32 computes the operation v_cvt_sr_bf8_f32:
 //
 //	vector T = f32, Small = bf8, Fnuz = bf8_fnuz, d b: u32, a: T
 //	at = generation == 9 ? small_op_sel_byte() : u32(field("byte_sel"))
@@ -1557,7 +1557,7 @@ func VCvtSrBf8F32(a float32, b, d uint32, clamp bool, byteSel, opSel int32, cpu 
 	return d
 }
 
-// VCvtSrFp8F16 is v_cvt_sr_fp8_f16:
+// VCvtSrFp8F16 computes the operation v_cvt_sr_fp8_f16:
 //
 //	vector T = f16, Small = fp8, d b: u32, a: T
 //	d = float_with_byte(d, u32(field("byte_sel")), bits(convert_stochastic(Small, a, 0, b)))
@@ -1569,7 +1569,7 @@ func VCvtSrFp8F16(a alu.F16, b, d uint32, byteSel int32, mode *alu.Mode) uint32 
 	return d
 }
 
-// VCvtSrFp8F32 is v_cvt_sr_fp8_f32:
+// VCvtSrFp8F32 computes the operation v_cvt_sr_fp8_f32:
 //
 //	vector T = f32, Small = fp8, Fnuz = fp8_fnuz, d b: u32, a: T
 //	at = generation == 9 ? small_op_sel_byte() : u32(field("byte_sel"))
@@ -1584,7 +1584,7 @@ func VCvtSrFp8F32(a float32, b, d uint32, clamp bool, byteSel, opSel int32, cpu 
 	return d
 }
 
-// VPrngB32 is v_prng_b32:
+// VPrngB32 computes the operation v_prng_b32:
 //
 //	vector d a: u32
 //	d = next_random(a)

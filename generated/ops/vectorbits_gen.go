@@ -8,7 +8,7 @@ import (
 	"math/bits"
 )
 
-// VAccvgprMovB32 is v_accvgpr_mov_b32:
+// VAccvgprMovB32 computes the operation v_accvgpr_mov_b32:
 //
 //	vector d a: u32
 //	d = a
@@ -19,7 +19,7 @@ func VAccvgprMovB32(a uint32) uint32 {
 	return a
 }
 
-// VAccvgprReadB32 is v_accvgpr_read_b32:
+// VAccvgprReadB32 computes the operation v_accvgpr_read_b32:
 //
 //	vector d a: u32
 //	d = a
@@ -30,7 +30,7 @@ func VAccvgprReadB32(a uint32) uint32 {
 	return a
 }
 
-// VAccvgprWriteB32 is v_accvgpr_write_b32:
+// VAccvgprWriteB32 computes the operation v_accvgpr_write_b32:
 //
 //	vector d a: u32
 //	d = a
@@ -41,7 +41,7 @@ func VAccvgprWriteB32(a uint32) uint32 {
 	return a
 }
 
-// VAlignbitB32 is v_alignbit_b32:
+// VAlignbitB32 computes the operation v_alignbit_b32:
 //
 //	vector d a b: u32, c: u16
 //	d = u32(concat(a, b) >> (c & 31))
@@ -51,7 +51,7 @@ func VAlignbitB32(a, b uint32, c uint16) uint32 {
 	return uint32((uint64(a)<<32 | uint64(b)) >> (c & 31))
 }
 
-// VAlignbyteB32 is v_alignbyte_b32:
+// VAlignbyteB32 computes the operation v_alignbyte_b32:
 //
 //	vector d a b: u32, c: u16
 //	d = u32(concat(a, b) >> (8 * (c & 3)))
@@ -61,7 +61,7 @@ func VAlignbyteB32(a, b uint32, c uint16) uint32 {
 	return uint32((uint64(a)<<32 | uint64(b)) >> (8 * (c & 3)))
 }
 
-// VAndB16 is v_and_b16:
+// VAndB16 computes the operation v_and_b16:
 //
 //	vector d a b: u16
 //	d = a & b
@@ -71,7 +71,7 @@ func VAndB16(a, b uint16) uint16 {
 	return a & b
 }
 
-// VAndB32 is v_and_b32:
+// VAndB32 computes the operation v_and_b32:
 //
 //	vector d a b: u32
 //	d = a & b
@@ -81,7 +81,7 @@ func VAndB32(a, b uint32) uint32 {
 	return a & b
 }
 
-// VAndOrB32 is v_and_or_b32:
+// VAndOrB32 computes the operation v_and_or_b32:
 //
 //	vector d a b c: u32
 //	d = a & b | c
@@ -91,7 +91,7 @@ func VAndOrB32(a, b, c uint32) uint32 {
 	return a&b | c
 }
 
-// VAshrI32 is v_ashr_i32:
+// VAshrI32 computes the operation v_ashr_i32:
 //
 //	vector d a: i32, b: u32
 //	d = a >> (b & (width(d) - 1))
@@ -102,7 +102,7 @@ func VAshrI32(a int32, b uint32) int32 {
 	return a >> (b & 31)
 }
 
-// VAshrI64 is v_ashr_i64:
+// VAshrI64 computes the operation v_ashr_i64:
 //
 //	vector d a: i64, b: u32
 //	d = a >> (b & (width(d) - 1))
@@ -113,7 +113,7 @@ func VAshrI64(a int64, b uint32) int64 {
 	return a >> (b & 63)
 }
 
-// VAshrrevI16 is v_ashrrev_i16:
+// VAshrrevI16 computes the operation v_ashrrev_i16:
 //
 //	vector d a b: i16
 //	d = shifted_value() >> shift_count()
@@ -124,7 +124,7 @@ func VAshrrevI16(a, b int16) int16 {
 	return b >> uint16(a&15)
 }
 
-// VAshrrevI32 is v_ashrrev_i32:
+// VAshrrevI32 computes the operation v_ashrrev_i32:
 //
 //	vector d a b: i32
 //	d = shifted_value() >> shift_count()
@@ -135,7 +135,7 @@ func VAshrrevI32(a, b int32) int32 {
 	return b >> uint32(a&31)
 }
 
-// VAshrrevI64 is v_ashrrev_i64:
+// VAshrrevI64 computes the operation v_ashrrev_i64:
 //
 //	vector d b: i64, a: u32
 //	d = b >> (a & 63)
@@ -145,7 +145,7 @@ func VAshrrevI64(a uint32, b int64) int64 {
 	return b >> (a & 63)
 }
 
-// VBcntU32B32 is v_bcnt_u32_b32:
+// VBcntU32B32 computes the operation v_bcnt_u32_b32:
 //
 //	vector d a b: u32
 //	d = count_ones(a) + b
@@ -155,7 +155,7 @@ func VBcntU32B32(a, b uint32) uint32 {
 	return uint32(bits.OnesCount32(a)) + b
 }
 
-// VBfeI32 is v_bfe_i32:
+// VBfeI32 computes the operation v_bfe_i32:
 //
 //	vector d a: i32, b c: u32
 //	d = bit_field(a, b & 31, c & 31)
@@ -165,7 +165,7 @@ func VBfeI32(a int32, b, c uint32) int32 {
 	return bitFieldI32(a, b&31, c&31)
 }
 
-// VBfeU32 is v_bfe_u32:
+// VBfeU32 computes the operation v_bfe_u32:
 //
 //	vector d a b c: u32
 //	d = a >> (b & 31) & ((1 << (c & 31)) - 1)
@@ -175,7 +175,7 @@ func VBfeU32(a, b, c uint32) uint32 {
 	return a >> (b & 31) & (uint32(1)<<(c&31) - 1)
 }
 
-// VBfiB32 is v_bfi_b32:
+// VBfiB32 computes the operation v_bfi_b32:
 //
 //	vector d a b c: u32
 //	d = choose_bits(a, b, c)
@@ -185,7 +185,7 @@ func VBfiB32(a, b, c uint32) uint32 {
 	return chooseBitsU32(a, b, c)
 }
 
-// VBfmB32 is v_bfm_b32:
+// VBfmB32 computes the operation v_bfm_b32:
 //
 //	vector d a b: u32
 //	d = ((1 << (a & 31)) - 1) << (b & 31)
@@ -195,7 +195,7 @@ func VBfmB32(a, b uint32) uint32 {
 	return (uint32(1)<<(a&31) - 1) << (b & 31)
 }
 
-// VBfrevB32 is v_bfrev_b32:
+// VBfrevB32 computes the operation v_bfrev_b32:
 //
 //	vector d a: u32
 //	d = reverse(a)
@@ -205,7 +205,7 @@ func VBfrevB32(a uint32) uint32 {
 	return bits.Reverse32(a)
 }
 
-// VBitop2B32 is v_bitop2_b32:
+// VBitop2B32 computes the operation v_bitop2_b32:
 //
 //	vector d a b c?: u32
 //	d = choose_bits(a, table_by_b(4), table_by_b(0))
@@ -216,7 +216,7 @@ func VBitop2B32(a, b, c uint32, bitop3 int32) uint32 {
 	return chooseBitsU32(a, tableByBU32(4, b, c, bitop3), tableByBU32(0, b, c, bitop3))
 }
 
-// VBitop3B16 is v_bitop3_b16:
+// VBitop3B16 computes the operation v_bitop3_b16:
 //
 //	vector d a b c: u16
 //	d = choose_bits(a, table_by_b(4), table_by_b(0))
@@ -226,7 +226,7 @@ func VBitop3B16(a, b, c uint16, bitop3 int32) uint16 {
 	return chooseBitsU16(a, tableByBU16(4, b, c, bitop3), tableByBU16(0, b, c, bitop3))
 }
 
-// VBitop3B32 is v_bitop3_b32:
+// VBitop3B32 computes the operation v_bitop3_b32:
 //
 //	vector d a b c: u32
 //	d = choose_bits(a, table_by_b(4), table_by_b(0))
@@ -236,7 +236,7 @@ func VBitop3B32(a, b, c uint32, bitop3 int32) uint32 {
 	return chooseBitsU32(a, tableByBU32(4, b, c, bitop3), tableByBU32(0, b, c, bitop3))
 }
 
-// VCndmaskB16 is v_cndmask_b16:
+// VCndmaskB16 computes the operation v_cndmask_b16:
 //
 //	vector d a b: u16, c: bool
 //	d = c ? b : a
@@ -249,7 +249,7 @@ func VCndmaskB16(a, b uint16, c bool) uint16 {
 	return a
 }
 
-// VCndmaskB32 is v_cndmask_b32:
+// VCndmaskB32 computes the operation v_cndmask_b32:
 //
 //	vector d a b: u32, c: bool
 //	d = c ? b : a
@@ -262,7 +262,7 @@ func VCndmaskB32(a, b uint32, c bool) uint32 {
 	return a
 }
 
-// VFfbhI32 is v_ffbh_i32:
+// VFfbhI32 computes the operation v_ffbh_i32:
 //
 //	vector d: u32, a: i32
 //	d = first_unlike_sign(a)
@@ -272,7 +272,7 @@ func VFfbhI32(a int32) uint32 {
 	return firstUnlikeSignI32(a)
 }
 
-// VFfbhU32 is v_ffbh_u32:
+// VFfbhU32 computes the operation v_ffbh_u32:
 //
 //	vector d a: u32
 //	d = highest_one_from_top(a)
@@ -282,7 +282,7 @@ func VFfbhU32(a uint32) uint32 {
 	return highestOneFromTopU32(a)
 }
 
-// VFfblB32 is v_ffbl_b32:
+// VFfblB32 computes the operation v_ffbl_b32:
 //
 //	vector d a: u32
 //	d = lowest_one(a)
@@ -292,7 +292,7 @@ func VFfblB32(a uint32) uint32 {
 	return lowestOneU32(a)
 }
 
-// VLshlB32 is v_lshl_b32:
+// VLshlB32 computes the operation v_lshl_b32:
 //
 //	vector d a: u32, b: u32
 //	d = a << (b & (width(d) - 1))
@@ -303,7 +303,7 @@ func VLshlB32(a, b uint32) uint32 {
 	return a << (b & 31)
 }
 
-// VLshlB64 is v_lshl_b64:
+// VLshlB64 computes the operation v_lshl_b64:
 //
 //	vector d a: u64, b: u32
 //	d = a << (b & (width(d) - 1))
@@ -314,7 +314,7 @@ func VLshlB64(a uint64, b uint32) uint64 {
 	return a << (b & 63)
 }
 
-// VLshlOrB32 is v_lshl_or_b32:
+// VLshlOrB32 computes the operation v_lshl_or_b32:
 //
 //	vector d a b c: u32
 //	d = a << (b & 31) | c
@@ -324,7 +324,7 @@ func VLshlOrB32(a, b, c uint32) uint32 {
 	return a<<(b&31) | c
 }
 
-// VLshlrevB16 is v_lshlrev_b16:
+// VLshlrevB16 computes the operation v_lshlrev_b16:
 //
 //	vector d a b: u16
 //	d = shifted_value() << shift_count()
@@ -335,7 +335,7 @@ func VLshlrevB16(a, b uint16) uint16 {
 	return b << (a & 15)
 }
 
-// VLshlrevB32 is v_lshlrev_b32:
+// VLshlrevB32 computes the operation v_lshlrev_b32:
 //
 //	vector d a b: u32
 //	d = shifted_value() << shift_count()
@@ -346,7 +346,7 @@ func VLshlrevB32(a, b uint32) uint32 {
 	return b << (a & 31)
 }
 
-// VLshlrevB64 is v_lshlrev_b64:
+// VLshlrevB64 computes the operation v_lshlrev_b64:
 //
 //	vector d b: u64, a: u32
 //	d = b << (a & 63)
@@ -356,7 +356,7 @@ func VLshlrevB64(a uint32, b uint64) uint64 {
 	return b << (a & 63)
 }
 
-// VLshrB32 is v_lshr_b32:
+// VLshrB32 computes the operation v_lshr_b32:
 //
 //	vector d a: u32, b: u32
 //	d = a >> (b & (width(d) - 1))
@@ -367,7 +367,7 @@ func VLshrB32(a, b uint32) uint32 {
 	return a >> (b & 31)
 }
 
-// VLshrB64 is v_lshr_b64:
+// VLshrB64 computes the operation v_lshr_b64:
 //
 //	vector d a: u64, b: u32
 //	d = a >> (b & (width(d) - 1))
@@ -378,7 +378,7 @@ func VLshrB64(a uint64, b uint32) uint64 {
 	return a >> (b & 63)
 }
 
-// VLshrrevB16 is v_lshrrev_b16:
+// VLshrrevB16 computes the operation v_lshrrev_b16:
 //
 //	vector d a b: u16
 //	d = shifted_value() >> shift_count()
@@ -389,7 +389,7 @@ func VLshrrevB16(a, b uint16) uint16 {
 	return b >> (a & 15)
 }
 
-// VLshrrevB32 is v_lshrrev_b32:
+// VLshrrevB32 computes the operation v_lshrrev_b32:
 //
 //	vector d a b: u32
 //	d = shifted_value() >> shift_count()
@@ -400,7 +400,7 @@ func VLshrrevB32(a, b uint32) uint32 {
 	return b >> (a & 31)
 }
 
-// VLshrrevB64 is v_lshrrev_b64:
+// VLshrrevB64 computes the operation v_lshrrev_b64:
 //
 //	vector d b: u64, a: u32
 //	d = b >> (a & 63)
@@ -410,7 +410,7 @@ func VLshrrevB64(a uint32, b uint64) uint64 {
 	return b >> (a & 63)
 }
 
-// VMovB16 is v_mov_b16:
+// VMovB16 computes the operation v_mov_b16:
 //
 //	vector d a: u16
 //	d = a
@@ -420,7 +420,7 @@ func VMovB16(a uint16) uint16 {
 	return a
 }
 
-// VMovB32 is v_mov_b32:
+// VMovB32 computes the operation v_mov_b32:
 //
 //	vector d a: u32
 //	d = a
@@ -430,7 +430,7 @@ func VMovB32(a uint32) uint32 {
 	return a
 }
 
-// VMovB64 is v_mov_b64:
+// VMovB64 computes the operation v_mov_b64:
 //
 //	vector d a: u64
 //	d = a
@@ -441,7 +441,7 @@ func VMovB64(a uint64) uint64 {
 	return a
 }
 
-// VNotB16 is v_not_b16:
+// VNotB16 computes the operation v_not_b16:
 //
 //	vector d a: u16
 //	d = ~a
@@ -451,7 +451,7 @@ func VNotB16(a uint16) uint16 {
 	return ^a
 }
 
-// VNotB32 is v_not_b32:
+// VNotB32 computes the operation v_not_b32:
 //
 //	vector d a: u32
 //	d = ~a
@@ -461,7 +461,7 @@ func VNotB32(a uint32) uint32 {
 	return ^a
 }
 
-// VOr3B32 is v_or3_b32:
+// VOr3B32 computes the operation v_or3_b32:
 //
 //	vector d a b c: u32
 //	d = a | b | c
@@ -471,7 +471,7 @@ func VOr3B32(a, b, c uint32) uint32 {
 	return a | b | c
 }
 
-// VOrB16 is v_or_b16:
+// VOrB16 computes the operation v_or_b16:
 //
 //	vector d a b: u16
 //	d = a | b
@@ -481,7 +481,7 @@ func VOrB16(a, b uint16) uint16 {
 	return a | b
 }
 
-// VOrB32 is v_or_b32:
+// VOrB32 computes the operation v_or_b32:
 //
 //	vector d a b: u32
 //	d = a | b
@@ -491,7 +491,7 @@ func VOrB32(a, b uint32) uint32 {
 	return a | b
 }
 
-// VPermB32 is v_perm_b32:
+// VPermB32 computes the operation v_perm_b32:
 //
 //	vector d a b c: u32
 //	d = permute_bytes(a, b, c)
@@ -501,7 +501,7 @@ func VPermB32(a, b, c uint32) uint32 {
 	return alu.PermuteBytes(a, b, c)
 }
 
-// VPermPk16B4U4 is v_perm_pk16_b4_u4:
+// VPermPk16B4U4 computes the operation v_perm_pk16_b4_u4:
 //
 //	vector T = u4, d: [16]T, a: u32, b: u32, c: u64
 //	for i in 0..16 { d[i] = T(bits_from(a, b, width(T) * u32(c[4*i + 3 : 4*i]))) }
@@ -514,7 +514,7 @@ func VPermPk16B4U4(a, b uint32, c uint64) (d [16]uint8) {
 	return d
 }
 
-// VPermPk16B6U4 is v_perm_pk16_b6_u4:
+// VPermPk16B6U4 computes the operation v_perm_pk16_b6_u4:
 //
 //	vector T = u6, d: [16]T, a: u32, b: u64, c: u64
 //	for i in 0..16 { d[i] = T(bits_from(a, b, width(T) * u32(c[4*i + 3 : 4*i]))) }
@@ -527,7 +527,7 @@ func VPermPk16B6U4(a uint32, b, c uint64) (d [16]uint8) {
 	return d
 }
 
-// VPermPk16B8U4 is v_perm_pk16_b8_u4:
+// VPermPk16B8U4 computes the operation v_perm_pk16_b8_u4:
 //
 //	vector T = u8, d: [16]T, a: u64, b: u64, c: u64
 //	for i in 0..16 { d[i] = T(bits_from(a, b, width(T) * u32(c[4*i + 3 : 4*i]))) }
@@ -540,7 +540,7 @@ func VPermPk16B8U4(a, b, c uint64) (d [16]uint8) {
 	return d
 }
 
-// VPkAshrrevI16 is v_pk_ashrrev_i16:
+// VPkAshrrevI16 computes the operation v_pk_ashrrev_i16:
 //
 //	packed d a b: i16
 //	d = b >> (a & 15)
@@ -553,7 +553,7 @@ func VPkAshrrevI16(a, b [2]int16) (d [2]int16) {
 	return d
 }
 
-// VPkLshlrevB16 is v_pk_lshlrev_b16:
+// VPkLshlrevB16 computes the operation v_pk_lshlrev_b16:
 //
 //	packed d a b: u16
 //	d = b << (a & 15)
@@ -566,7 +566,7 @@ func VPkLshlrevB16(a, b [2]uint16) (d [2]uint16) {
 	return d
 }
 
-// VPkLshrrevB16 is v_pk_lshrrev_b16:
+// VPkLshrrevB16 computes the operation v_pk_lshrrev_b16:
 //
 //	packed d a b: u16
 //	d = b >> (a & 15)
@@ -579,7 +579,7 @@ func VPkLshrrevB16(a, b [2]uint16) (d [2]uint16) {
 	return d
 }
 
-// VPkMovB32 is v_pk_mov_b32:
+// VPkMovB32 computes the operation v_pk_mov_b32:
 //
 //	vector d a b: [2]u32
 //	d[0] = op_sel(a) ? a[1] : a[0]
@@ -593,7 +593,7 @@ func VPkMovB32(a, b [2]uint32, aMods, bMods alu.Modifiers) (d [2]uint32) {
 	return d
 }
 
-// VSwapB16 is v_swap_b16:
+// VSwapB16 computes the operation v_swap_b16:
 //
 //	vector d d1 a b: u16
 //	d = a; d1 = b
@@ -606,7 +606,7 @@ func VSwapB16(a, b uint16) (d, d1 uint16) {
 	return d, d1
 }
 
-// VSwapB32 is v_swap_b32:
+// VSwapB32 computes the operation v_swap_b32:
 //
 //	vector d d1 a b: u32
 //	d = a; d1 = b
@@ -619,7 +619,7 @@ func VSwapB32(a, b uint32) (d, d1 uint32) {
 	return d, d1
 }
 
-// VXnorB32 is v_xnor_b32:
+// VXnorB32 computes the operation v_xnor_b32:
 //
 //	vector d a b: u32
 //	d = ~(a ^ b)
@@ -629,7 +629,7 @@ func VXnorB32(a, b uint32) uint32 {
 	return ^(a ^ b)
 }
 
-// VXor3B32 is v_xor3_b32:
+// VXor3B32 computes the operation v_xor3_b32:
 //
 //	vector d a b c: u32
 //	d = a ^ b ^ c
@@ -639,7 +639,7 @@ func VXor3B32(a, b, c uint32) uint32 {
 	return a ^ b ^ c
 }
 
-// VXorB16 is v_xor_b16:
+// VXorB16 computes the operation v_xor_b16:
 //
 //	vector d a b: u16
 //	d = a ^ b
@@ -649,7 +649,7 @@ func VXorB16(a, b uint16) uint16 {
 	return a ^ b
 }
 
-// VXorB32 is v_xor_b32:
+// VXorB32 computes the operation v_xor_b32:
 //
 //	vector d a b: u32
 //	d = a ^ b

@@ -5,7 +5,7 @@ package ops
 
 import "github.com/tdgen/tdgen/gen/alu"
 
-// VAdd3U32 is v_add3_u32:
+// VAdd3U32 computes the operation v_add3_u32:
 //
 //	vector d a b c: u32
 //	d = a + b + c
@@ -15,7 +15,7 @@ func VAdd3U32(a, b, c uint32) uint32 {
 	return a + b + c
 }
 
-// VAddCoU32 is v_add_co_u32:
+// VAddCoU32 computes the operation v_add_co_u32:
 //
 //	vector d a b: u32, flag: bool
 //	d = clampable_add(a, b); flag = a + b < a
@@ -28,7 +28,7 @@ func VAddCoU32(a, b uint32, clamp bool) (d uint32, flag bool) {
 	return d, flag
 }
 
-// VAddI16 is v_add_i16:
+// VAddI16 computes the operation v_add_i16:
 //
 //	vector d a b: i16
 //	d = clampable_add(a, b)
@@ -38,7 +38,7 @@ func VAddI16(a, b int16, clamp bool) int16 {
 	return clampableAddI16(a, b, clamp)
 }
 
-// VAddI32 is v_add_i32:
+// VAddI32 computes the operation v_add_i32:
 //
 //	vector d a b: i32
 //	d = clampable_add(a, b)
@@ -48,7 +48,7 @@ func VAddI32(a, b int32, clamp bool) int32 {
 	return clampableAddI32(a, b, clamp)
 }
 
-// VAddLshlU32 is v_add_lshl_u32:
+// VAddLshlU32 computes the operation v_add_lshl_u32:
 //
 //	vector d a b c: u32
 //	d = (a + b) << (c & 31)
@@ -58,7 +58,7 @@ func VAddLshlU32(a, b, c uint32) uint32 {
 	return (a + b) << (c & 31)
 }
 
-// VAddMaxI32 is v_add_max_i32:
+// VAddMaxI32 computes the operation v_add_max_i32:
 //
 //	vector d a b c: i32
 //	d = rectified(max(saturating_add(a, b), c))
@@ -68,7 +68,7 @@ func VAddMaxI32(a, b, c int32, clamp bool) int32 {
 	return rectifiedI32(max(alu.SaturatingAdd(a, b), c), clamp)
 }
 
-// VAddMaxU32 is v_add_max_u32:
+// VAddMaxU32 computes the operation v_add_max_u32:
 //
 //	vector d a b c: u32
 //	d = rectified(max(saturating_add(a, b), c))
@@ -78,7 +78,7 @@ func VAddMaxU32(a, b, c uint32, clamp bool) uint32 {
 	return rectifiedU32(max(alu.SaturatingAdd(a, b), c), clamp)
 }
 
-// VAddMinI32 is v_add_min_i32:
+// VAddMinI32 computes the operation v_add_min_i32:
 //
 //	vector d a b c: i32
 //	d = rectified(min(saturating_add(a, b), c))
@@ -88,7 +88,7 @@ func VAddMinI32(a, b, c int32, clamp bool) int32 {
 	return rectifiedI32(min(alu.SaturatingAdd(a, b), c), clamp)
 }
 
-// VAddMinU32 is v_add_min_u32:
+// VAddMinU32 computes the operation v_add_min_u32:
 //
 //	vector d a b c: u32
 //	d = rectified(min(saturating_add(a, b), c))
@@ -98,7 +98,7 @@ func VAddMinU32(a, b, c uint32, clamp bool) uint32 {
 	return rectifiedU32(min(alu.SaturatingAdd(a, b), c), clamp)
 }
 
-// VAddNcU16 is v_add_nc_u16:
+// VAddNcU16 computes the operation v_add_nc_u16:
 //
 //	vector d a b: u16
 //	d = clampable_add(a, b)
@@ -108,7 +108,7 @@ func VAddNcU16(a, b uint16, clamp bool) uint16 {
 	return clampableAddU16(a, b, clamp)
 }
 
-// VAddNcU64 is v_add_nc_u64:
+// VAddNcU64 computes the operation v_add_nc_u64:
 //
 //	vector d a b: u64
 //	d = clampable_add(a, b)
@@ -118,7 +118,7 @@ func VAddNcU64(a, b uint64, clamp bool) uint64 {
 	return clampableAddU64(a, b, clamp)
 }
 
-// VAddU16 is v_add_u16:
+// VAddU16 computes the operation v_add_u16:
 //
 //	vector d a b: u16
 //	d = clampable_add(a, b)
@@ -128,7 +128,7 @@ func VAddU16(a, b uint16, clamp bool) uint16 {
 	return clampableAddU16(a, b, clamp)
 }
 
-// VAddU32 is v_add_u32:
+// VAddU32 computes the operation v_add_u32:
 //
 //	vector d a b: u32
 //	d = clampable_add(a, b)
@@ -138,7 +138,7 @@ func VAddU32(a, b uint32, clamp bool) uint32 {
 	return clampableAddU32(a, b, clamp)
 }
 
-// VAddcU32 is v_addc_u32:
+// VAddcU32 computes the operation v_addc_u32:
 //
 //	vector d a b: u32, c flag: bool
 //	add_with_carry(a, b, c)
@@ -150,7 +150,7 @@ func VAddcU32(a, b uint32, c, clamp bool) (d uint32, flag bool) {
 	return d, flag
 }
 
-// VAshrPkI8I32 is v_ashr_pk_i8_i32:
+// VAshrPkI8I32 computes the operation v_ashr_pk_i8_i32:
 //
 //	vector T = i8, d: [2]T, a b c: i32
 //	d[0] = saturate(T, a >> (c & 31))
@@ -163,7 +163,7 @@ func VAshrPkI8I32(a, b, c int32) (d [2]int8) {
 	return d
 }
 
-// VAshrPkU8I32 is v_ashr_pk_u8_i32:
+// VAshrPkU8I32 computes the operation v_ashr_pk_u8_i32:
 //
 //	vector T = u8, d: [2]T, a b c: i32
 //	d[0] = saturate(T, a >> (c & 31))
@@ -176,7 +176,7 @@ func VAshrPkU8I32(a, b, c int32) (d [2]uint8) {
 	return d
 }
 
-// VCmpEqI16 is v_cmp_eq_i16:
+// VCmpEqI16 computes the operation v_cmp_eq_i16:
 //
 //	vector a b: i16, flag: bool
 //	flag = a == b
@@ -187,7 +187,7 @@ func VCmpEqI16(a, b int16) bool {
 	return a == b
 }
 
-// VCmpEqI32 is v_cmp_eq_i32:
+// VCmpEqI32 computes the operation v_cmp_eq_i32:
 //
 //	vector a b: i32, flag: bool
 //	flag = a == b
@@ -198,7 +198,7 @@ func VCmpEqI32(a, b int32) bool {
 	return a == b
 }
 
-// VCmpEqI64 is v_cmp_eq_i64:
+// VCmpEqI64 computes the operation v_cmp_eq_i64:
 //
 //	vector a b: i64, flag: bool
 //	flag = a == b
@@ -209,7 +209,7 @@ func VCmpEqI64(a, b int64) bool {
 	return a == b
 }
 
-// VCmpEqU16 is v_cmp_eq_u16:
+// VCmpEqU16 computes the operation v_cmp_eq_u16:
 //
 //	vector a b: u16, flag: bool
 //	flag = a == b
@@ -220,7 +220,7 @@ func VCmpEqU16(a, b uint16) bool {
 	return a == b
 }
 
-// VCmpEqU32 is v_cmp_eq_u32:
+// VCmpEqU32 computes the operation v_cmp_eq_u32:
 //
 //	vector a b: u32, flag: bool
 //	flag = a == b
@@ -231,7 +231,7 @@ func VCmpEqU32(a, b uint32) bool {
 	return a == b
 }
 
-// VCmpEqU64 is v_cmp_eq_u64:
+// VCmpEqU64 computes the operation v_cmp_eq_u64:
 //
 //	vector a b: u64, flag: bool
 //	flag = a == b
@@ -242,7 +242,7 @@ func VCmpEqU64(a, b uint64) bool {
 	return a == b
 }
 
-// VCmpFI16 is v_cmp_f_i16:
+// VCmpFI16 computes the operation v_cmp_f_i16:
 //
 //	vector a b: i16, flag: bool
 //	flag = false
@@ -253,7 +253,7 @@ func VCmpFI16(a, b int16) bool {
 	return false
 }
 
-// VCmpFI32 is v_cmp_f_i32:
+// VCmpFI32 computes the operation v_cmp_f_i32:
 //
 //	vector a b: i32, flag: bool
 //	flag = false
@@ -264,7 +264,7 @@ func VCmpFI32(a, b int32) bool {
 	return false
 }
 
-// VCmpFI64 is v_cmp_f_i64:
+// VCmpFI64 computes the operation v_cmp_f_i64:
 //
 //	vector a b: i64, flag: bool
 //	flag = false
@@ -275,7 +275,7 @@ func VCmpFI64(a, b int64) bool {
 	return false
 }
 
-// VCmpFU16 is v_cmp_f_u16:
+// VCmpFU16 computes the operation v_cmp_f_u16:
 //
 //	vector a b: u16, flag: bool
 //	flag = false
@@ -286,7 +286,7 @@ func VCmpFU16(a, b uint16) bool {
 	return false
 }
 
-// VCmpFU32 is v_cmp_f_u32:
+// VCmpFU32 computes the operation v_cmp_f_u32:
 //
 //	vector a b: u32, flag: bool
 //	flag = false
@@ -297,7 +297,7 @@ func VCmpFU32(a, b uint32) bool {
 	return false
 }
 
-// VCmpFU64 is v_cmp_f_u64:
+// VCmpFU64 computes the operation v_cmp_f_u64:
 //
 //	vector a b: u64, flag: bool
 //	flag = false
@@ -308,7 +308,7 @@ func VCmpFU64(a, b uint64) bool {
 	return false
 }
 
-// VCmpGeI16 is v_cmp_ge_i16:
+// VCmpGeI16 computes the operation v_cmp_ge_i16:
 //
 //	vector a b: i16, flag: bool
 //	flag = a >= b
@@ -319,7 +319,7 @@ func VCmpGeI16(a, b int16) bool {
 	return b <= a
 }
 
-// VCmpGeI32 is v_cmp_ge_i32:
+// VCmpGeI32 computes the operation v_cmp_ge_i32:
 //
 //	vector a b: i32, flag: bool
 //	flag = a >= b
@@ -330,7 +330,7 @@ func VCmpGeI32(a, b int32) bool {
 	return b <= a
 }
 
-// VCmpGeI64 is v_cmp_ge_i64:
+// VCmpGeI64 computes the operation v_cmp_ge_i64:
 //
 //	vector a b: i64, flag: bool
 //	flag = a >= b
@@ -341,7 +341,7 @@ func VCmpGeI64(a, b int64) bool {
 	return b <= a
 }
 
-// VCmpGeU16 is v_cmp_ge_u16:
+// VCmpGeU16 computes the operation v_cmp_ge_u16:
 //
 //	vector a b: u16, flag: bool
 //	flag = a >= b
@@ -352,7 +352,7 @@ func VCmpGeU16(a, b uint16) bool {
 	return b <= a
 }
 
-// VCmpGeU32 is v_cmp_ge_u32:
+// VCmpGeU32 computes the operation v_cmp_ge_u32:
 //
 //	vector a b: u32, flag: bool
 //	flag = a >= b
@@ -363,7 +363,7 @@ func VCmpGeU32(a, b uint32) bool {
 	return b <= a
 }
 
-// VCmpGeU64 is v_cmp_ge_u64:
+// VCmpGeU64 computes the operation v_cmp_ge_u64:
 //
 //	vector a b: u64, flag: bool
 //	flag = a >= b
@@ -374,7 +374,7 @@ func VCmpGeU64(a, b uint64) bool {
 	return b <= a
 }
 
-// VCmpGtI16 is v_cmp_gt_i16:
+// VCmpGtI16 computes the operation v_cmp_gt_i16:
 //
 //	vector a b: i16, flag: bool
 //	flag = a > b
@@ -385,7 +385,7 @@ func VCmpGtI16(a, b int16) bool {
 	return b < a
 }
 
-// VCmpGtI32 is v_cmp_gt_i32:
+// VCmpGtI32 computes the operation v_cmp_gt_i32:
 //
 //	vector a b: i32, flag: bool
 //	flag = a > b
@@ -396,7 +396,7 @@ func VCmpGtI32(a, b int32) bool {
 	return b < a
 }
 
-// VCmpGtI64 is v_cmp_gt_i64:
+// VCmpGtI64 computes the operation v_cmp_gt_i64:
 //
 //	vector a b: i64, flag: bool
 //	flag = a > b
@@ -407,7 +407,7 @@ func VCmpGtI64(a, b int64) bool {
 	return b < a
 }
 
-// VCmpGtU16 is v_cmp_gt_u16:
+// VCmpGtU16 computes the operation v_cmp_gt_u16:
 //
 //	vector a b: u16, flag: bool
 //	flag = a > b
@@ -418,7 +418,7 @@ func VCmpGtU16(a, b uint16) bool {
 	return b < a
 }
 
-// VCmpGtU32 is v_cmp_gt_u32:
+// VCmpGtU32 computes the operation v_cmp_gt_u32:
 //
 //	vector a b: u32, flag: bool
 //	flag = a > b
@@ -429,7 +429,7 @@ func VCmpGtU32(a, b uint32) bool {
 	return b < a
 }
 
-// VCmpGtU64 is v_cmp_gt_u64:
+// VCmpGtU64 computes the operation v_cmp_gt_u64:
 //
 //	vector a b: u64, flag: bool
 //	flag = a > b
@@ -440,7 +440,7 @@ func VCmpGtU64(a, b uint64) bool {
 	return b < a
 }
 
-// VCmpLeI16 is v_cmp_le_i16:
+// VCmpLeI16 computes the operation v_cmp_le_i16:
 //
 //	vector a b: i16, flag: bool
 //	flag = a <= b
@@ -451,7 +451,7 @@ func VCmpLeI16(a, b int16) bool {
 	return a <= b
 }
 
-// VCmpLeI32 is v_cmp_le_i32:
+// VCmpLeI32 computes the operation v_cmp_le_i32:
 //
 //	vector a b: i32, flag: bool
 //	flag = a <= b
@@ -462,7 +462,7 @@ func VCmpLeI32(a, b int32) bool {
 	return a <= b
 }
 
-// VCmpLeI64 is v_cmp_le_i64:
+// VCmpLeI64 computes the operation v_cmp_le_i64:
 //
 //	vector a b: i64, flag: bool
 //	flag = a <= b
@@ -473,7 +473,7 @@ func VCmpLeI64(a, b int64) bool {
 	return a <= b
 }
 
-// VCmpLeU16 is v_cmp_le_u16:
+// VCmpLeU16 computes the operation v_cmp_le_u16:
 //
 //	vector a b: u16, flag: bool
 //	flag = a <= b
@@ -484,7 +484,7 @@ func VCmpLeU16(a, b uint16) bool {
 	return a <= b
 }
 
-// VCmpLeU32 is v_cmp_le_u32:
+// VCmpLeU32 computes the operation v_cmp_le_u32:
 //
 //	vector a b: u32, flag: bool
 //	flag = a <= b
@@ -495,7 +495,7 @@ func VCmpLeU32(a, b uint32) bool {
 	return a <= b
 }
 
-// VCmpLeU64 is v_cmp_le_u64:
+// VCmpLeU64 computes the operation v_cmp_le_u64:
 //
 //	vector a b: u64, flag: bool
 //	flag = a <= b
@@ -506,7 +506,7 @@ func VCmpLeU64(a, b uint64) bool {
 	return a <= b
 }
 
-// VCmpLtI16 is v_cmp_lt_i16:
+// VCmpLtI16 computes the operation v_cmp_lt_i16:
 //
 //	vector a b: i16, flag: bool
 //	flag = a < b
@@ -517,7 +517,7 @@ func VCmpLtI16(a, b int16) bool {
 	return a < b
 }
 
-// VCmpLtI32 is v_cmp_lt_i32:
+// VCmpLtI32 computes the operation v_cmp_lt_i32:
 //
 //	vector a b: i32, flag: bool
 //	flag = a < b
@@ -528,7 +528,7 @@ func VCmpLtI32(a, b int32) bool {
 	return a < b
 }
 
-// VCmpLtI64 is v_cmp_lt_i64:
+// VCmpLtI64 computes the operation v_cmp_lt_i64:
 //
 //	vector a b: i64, flag: bool
 //	flag = a < b
@@ -539,7 +539,7 @@ func VCmpLtI64(a, b int64) bool {
 	return a < b
 }
 
-// VCmpLtU16 is v_cmp_lt_u16:
+// VCmpLtU16 computes the operation v_cmp_lt_u16:
 //
 //	vector a b: u16, flag: bool
 //	flag = a < b
@@ -550,7 +550,7 @@ func VCmpLtU16(a, b uint16) bool {
 	return a < b
 }
 
-// VCmpLtU32 is v_cmp_lt_u32:
+// VCmpLtU32 computes the operation v_cmp_lt_u32:
 //
 //	vector a b: u32, flag: bool
 //	flag = a < b
@@ -561,7 +561,7 @@ func VCmpLtU32(a, b uint32) bool {
 	return a < b
 }
 
-// VCmpLtU64 is v_cmp_lt_u64:
+// VCmpLtU64 computes the operation v_cmp_lt_u64:
 //
 //	vector a b: u64, flag: bool
 //	flag = a < b
@@ -572,7 +572,7 @@ func VCmpLtU64(a, b uint64) bool {
 	return a < b
 }
 
-// VCmpNeI16 is v_cmp_ne_i16:
+// VCmpNeI16 computes the operation v_cmp_ne_i16:
 //
 //	vector a b: i16, flag: bool
 //	flag = a != b
@@ -583,7 +583,7 @@ func VCmpNeI16(a, b int16) bool {
 	return a != b
 }
 
-// VCmpNeI32 is v_cmp_ne_i32:
+// VCmpNeI32 computes the operation v_cmp_ne_i32:
 //
 //	vector a b: i32, flag: bool
 //	flag = a != b
@@ -594,7 +594,7 @@ func VCmpNeI32(a, b int32) bool {
 	return a != b
 }
 
-// VCmpNeI64 is v_cmp_ne_i64:
+// VCmpNeI64 computes the operation v_cmp_ne_i64:
 //
 //	vector a b: i64, flag: bool
 //	flag = a != b
@@ -605,7 +605,7 @@ func VCmpNeI64(a, b int64) bool {
 	return a != b
 }
 
-// VCmpNeU16 is v_cmp_ne_u16:
+// VCmpNeU16 computes the operation v_cmp_ne_u16:
 //
 //	vector a b: u16, flag: bool
 //	flag = a != b
@@ -616,7 +616,7 @@ func VCmpNeU16(a, b uint16) bool {
 	return a != b
 }
 
-// VCmpNeU32 is v_cmp_ne_u32:
+// VCmpNeU32 computes the operation v_cmp_ne_u32:
 //
 //	vector a b: u32, flag: bool
 //	flag = a != b
@@ -627,7 +627,7 @@ func VCmpNeU32(a, b uint32) bool {
 	return a != b
 }
 
-// VCmpNeU64 is v_cmp_ne_u64:
+// VCmpNeU64 computes the operation v_cmp_ne_u64:
 //
 //	vector a b: u64, flag: bool
 //	flag = a != b
@@ -638,7 +638,7 @@ func VCmpNeU64(a, b uint64) bool {
 	return a != b
 }
 
-// VCmpTI16 is v_cmp_t_i16:
+// VCmpTI16 computes the operation v_cmp_t_i16:
 //
 //	vector a b: i16, flag: bool
 //	flag = true
@@ -649,7 +649,7 @@ func VCmpTI16(a, b int16) bool {
 	return true
 }
 
-// VCmpTI32 is v_cmp_t_i32:
+// VCmpTI32 computes the operation v_cmp_t_i32:
 //
 //	vector a b: i32, flag: bool
 //	flag = true
@@ -660,7 +660,7 @@ func VCmpTI32(a, b int32) bool {
 	return true
 }
 
-// VCmpTI64 is v_cmp_t_i64:
+// VCmpTI64 computes the operation v_cmp_t_i64:
 //
 //	vector a b: i64, flag: bool
 //	flag = true
@@ -671,7 +671,7 @@ func VCmpTI64(a, b int64) bool {
 	return true
 }
 
-// VCmpTU16 is v_cmp_t_u16:
+// VCmpTU16 computes the operation v_cmp_t_u16:
 //
 //	vector a b: u16, flag: bool
 //	flag = true
@@ -682,7 +682,7 @@ func VCmpTU16(a, b uint16) bool {
 	return true
 }
 
-// VCmpTU32 is v_cmp_t_u32:
+// VCmpTU32 computes the operation v_cmp_t_u32:
 //
 //	vector a b: u32, flag: bool
 //	flag = true
@@ -693,7 +693,7 @@ func VCmpTU32(a, b uint32) bool {
 	return true
 }
 
-// VCmpTU64 is v_cmp_t_u64:
+// VCmpTU64 computes the operation v_cmp_t_u64:
 //
 //	vector a b: u64, flag: bool
 //	flag = true
@@ -704,7 +704,7 @@ func VCmpTU64(a, b uint64) bool {
 	return true
 }
 
-// VCvtI32I16 is v_cvt_i32_i16:
+// VCvtI32I16 computes the operation v_cvt_i32_i16:
 //
 //	vector T = i32, d: T, a: i16
 //	d = T(a)
@@ -714,7 +714,7 @@ func VCvtI32I16(a int16) int32 {
 	return int32(a)
 }
 
-// VCvtPkI16I32 is v_cvt_pk_i16_i32:
+// VCvtPkI16I32 computes the operation v_cvt_pk_i16_i32:
 //
 //	vector T = i16, d: [2]T, a b: i32
 //	d[0] = saturate(T, a); d[1] = saturate(T, b)
@@ -726,7 +726,7 @@ func VCvtPkI16I32(a, b int32) (d [2]int16) {
 	return d
 }
 
-// VCvtPkU16U32 is v_cvt_pk_u16_u32:
+// VCvtPkU16U32 computes the operation v_cvt_pk_u16_u32:
 //
 //	vector T = u16, d: [2]T, a b: u32
 //	d[0] = saturate(T, a); d[1] = saturate(T, b)
@@ -738,7 +738,7 @@ func VCvtPkU16U32(a, b uint32) (d [2]uint16) {
 	return d
 }
 
-// VCvtU32U16 is v_cvt_u32_u16:
+// VCvtU32U16 computes the operation v_cvt_u32_u16:
 //
 //	vector T = u32, d: T, a: u16
 //	d = T(a)
@@ -748,7 +748,7 @@ func VCvtU32U16(a uint16) uint32 {
 	return uint32(a)
 }
 
-// VLshlAddU32 is v_lshl_add_u32:
+// VLshlAddU32 computes the operation v_lshl_add_u32:
 //
 //	vector d a b c: u32
 //	d = a << (b & 31) + c
@@ -758,7 +758,7 @@ func VLshlAddU32(a, b, c uint32) uint32 {
 	return a<<(b&31) + c
 }
 
-// VLshlAddU64 is v_lshl_add_u64:
+// VLshlAddU64 computes the operation v_lshl_add_u64:
 //
 //	vector d a c: u64, b: u32
 //	d = a << (b & 7 > 4 ? 0 : b & 7) + c
@@ -768,7 +768,7 @@ func VLshlAddU64(a uint64, b uint32, c uint64) uint64 {
 	return a<<alu.If(b&7 > 4, 0, b&7) + c
 }
 
-// VMadI16 is v_mad_i16:
+// VMadI16 computes the operation v_mad_i16:
 //
 //	vector Wide = i32, d a b c: i16
 //	d = multiply_add(a, b, c)
@@ -778,7 +778,7 @@ func VMadI16(a, b, c int16, clamp bool) int16 {
 	return multiplyAddI16(a, b, c, clamp)
 }
 
-// VMadI32I16 is v_mad_i32_i16:
+// VMadI32I16 computes the operation v_mad_i32_i16:
 //
 //	vector Wide = i64, T = i32, d c: T, a b: i16
 //	d = multiply_add(T(a), T(b), c)
@@ -788,7 +788,7 @@ func VMadI32I16(a, b int16, c int32, clamp bool) int32 {
 	return multiplyAddI32(int32(a), int32(b), c, clamp)
 }
 
-// VMadI32I24 is v_mad_i32_i24:
+// VMadI32I24 computes the operation v_mad_i32_i24:
 //
 //	vector Narrow = i24, Wide = i64, d a b c: i32
 //	d = multiply_add(low24(a), low24(b), c)
@@ -798,7 +798,7 @@ func VMadI32I24(a, b, c int32, clamp bool) int32 {
 	return multiplyAddI32(low24I32(a), low24I32(b), c, clamp)
 }
 
-// VMadI64I32 is v_mad_i64_i32:
+// VMadI64I32 computes the operation v_mad_i64_i32:
 //
 //	vector d c: i64, a b: i32, flag: bool
 //	product = i64(a) * i64(b)
@@ -814,7 +814,7 @@ func VMadI64I32(a, b int32, c int64, clamp bool) (d int64, flag bool) {
 	return d, flag
 }
 
-// VMadLegacyI16 is v_mad_legacy_i16:
+// VMadLegacyI16 computes the operation v_mad_legacy_i16:
 //
 //	vector Wide = i32, d a b c: i16
 //	d = multiply_add(a, b, c)
@@ -824,7 +824,7 @@ func VMadLegacyI16(a, b, c int16, clamp bool) int16 {
 	return multiplyAddI16(a, b, c, clamp)
 }
 
-// VMadLegacyU16 is v_mad_legacy_u16:
+// VMadLegacyU16 computes the operation v_mad_legacy_u16:
 //
 //	vector Wide = u32, d a b c: u16
 //	d = multiply_add(a, b, c)
@@ -834,7 +834,7 @@ func VMadLegacyU16(a, b, c uint16, clamp bool) uint16 {
 	return multiplyAddU16(a, b, c, clamp)
 }
 
-// VMadNcI64I32 is v_mad_nc_i64_i32:
+// VMadNcI64I32 computes the operation v_mad_nc_i64_i32:
 //
 //	vector T = i64, d c: T, a b: i32
 //	d = clampable_add(T(a) * T(b), c)
@@ -844,7 +844,7 @@ func VMadNcI64I32(a, b int32, c int64, clamp bool) int64 {
 	return clampableAddI64(int64(a)*int64(b), c, clamp)
 }
 
-// VMadNcU64U32 is v_mad_nc_u64_u32:
+// VMadNcU64U32 computes the operation v_mad_nc_u64_u32:
 //
 //	vector T = u64, d c: T, a b: u32
 //	d = clampable_add(T(a) * T(b), c)
@@ -854,7 +854,7 @@ func VMadNcU64U32(a, b uint32, c uint64, clamp bool) uint64 {
 	return clampableAddU64(uint64(a)*uint64(b), c, clamp)
 }
 
-// VMadU16 is v_mad_u16:
+// VMadU16 computes the operation v_mad_u16:
 //
 //	vector Wide = u32, d a b c: u16
 //	d = multiply_add(a, b, c)
@@ -864,7 +864,7 @@ func VMadU16(a, b, c uint16, clamp bool) uint16 {
 	return multiplyAddU16(a, b, c, clamp)
 }
 
-// VMadU32 is v_mad_u32:
+// VMadU32 computes the operation v_mad_u32:
 //
 //	vector d a b c: u32
 //	d = a * b + c
@@ -874,7 +874,7 @@ func VMadU32(a, b, c uint32) uint32 {
 	return a*b + c
 }
 
-// VMadU32U16 is v_mad_u32_u16:
+// VMadU32U16 computes the operation v_mad_u32_u16:
 //
 //	vector Wide = u64, T = u32, d c: T, a b: u16
 //	d = multiply_add(T(a), T(b), c)
@@ -884,7 +884,7 @@ func VMadU32U16(a, b uint16, c uint32, clamp bool) uint32 {
 	return multiplyAddU32(uint32(a), uint32(b), c, clamp)
 }
 
-// VMadU32U24 is v_mad_u32_u24:
+// VMadU32U24 computes the operation v_mad_u32_u24:
 //
 //	vector Narrow = u24, Wide = u64, d a b c: u32
 //	d = multiply_add(low24(a), low24(b), c)
@@ -894,7 +894,7 @@ func VMadU32U24(a, b, c uint32, clamp bool) uint32 {
 	return multiplyAddU32(low24U32(a), low24U32(b), c, clamp)
 }
 
-// VMadU64U32 is v_mad_u64_u32:
+// VMadU64U32 computes the operation v_mad_u64_u32:
 //
 //	vector d c: u64, a b: u32, flag: bool
 //	product = u64(a) * u64(b)
@@ -910,7 +910,7 @@ func VMadU64U32(a, b uint32, c uint64, clamp bool) (d uint64, flag bool) {
 	return d, flag
 }
 
-// VMax3I16 is v_max3_i16:
+// VMax3I16 computes the operation v_max3_i16:
 //
 //	vector d a b c: i16
 //	d = max(max(a, b), c)
@@ -920,7 +920,7 @@ func VMax3I16(a, b, c int16) int16 {
 	return max(max(a, b), c)
 }
 
-// VMax3I32 is v_max3_i32:
+// VMax3I32 computes the operation v_max3_i32:
 //
 //	vector d a b c: i32
 //	d = max(max(a, b), c)
@@ -930,7 +930,7 @@ func VMax3I32(a, b, c int32) int32 {
 	return max(max(a, b), c)
 }
 
-// VMax3U16 is v_max3_u16:
+// VMax3U16 computes the operation v_max3_u16:
 //
 //	vector d a b c: u16
 //	d = max(max(a, b), c)
@@ -940,7 +940,7 @@ func VMax3U16(a, b, c uint16) uint16 {
 	return max(max(a, b), c)
 }
 
-// VMax3U32 is v_max3_u32:
+// VMax3U32 computes the operation v_max3_u32:
 //
 //	vector d a b c: u32
 //	d = max(max(a, b), c)
@@ -950,7 +950,7 @@ func VMax3U32(a, b, c uint32) uint32 {
 	return max(max(a, b), c)
 }
 
-// VMaxI16 is v_max_i16:
+// VMaxI16 computes the operation v_max_i16:
 //
 //	vector d a b: i16
 //	d = max(a, b)
@@ -960,7 +960,7 @@ func VMaxI16(a, b int16) int16 {
 	return max(a, b)
 }
 
-// VMaxI32 is v_max_i32:
+// VMaxI32 computes the operation v_max_i32:
 //
 //	vector d a b: i32
 //	d = max(a, b)
@@ -970,7 +970,7 @@ func VMaxI32(a, b int32) int32 {
 	return max(a, b)
 }
 
-// VMaxI64 is v_max_i64:
+// VMaxI64 computes the operation v_max_i64:
 //
 //	vector d a b: i64
 //	d = max(a, b)
@@ -980,7 +980,7 @@ func VMaxI64(a, b int64) int64 {
 	return max(a, b)
 }
 
-// VMaxU16 is v_max_u16:
+// VMaxU16 computes the operation v_max_u16:
 //
 //	vector d a b: u16
 //	d = max(a, b)
@@ -990,7 +990,7 @@ func VMaxU16(a, b uint16) uint16 {
 	return max(a, b)
 }
 
-// VMaxU32 is v_max_u32:
+// VMaxU32 computes the operation v_max_u32:
 //
 //	vector d a b: u32
 //	d = max(a, b)
@@ -1000,7 +1000,7 @@ func VMaxU32(a, b uint32) uint32 {
 	return max(a, b)
 }
 
-// VMaxU64 is v_max_u64:
+// VMaxU64 computes the operation v_max_u64:
 //
 //	vector d a b: u64
 //	d = max(a, b)
@@ -1010,7 +1010,7 @@ func VMaxU64(a, b uint64) uint64 {
 	return max(a, b)
 }
 
-// VMaxminI32 is v_maxmin_i32:
+// VMaxminI32 computes the operation v_maxmin_i32:
 //
 //	vector d a b c: i32
 //	d = min(max(a, b), c)
@@ -1020,7 +1020,7 @@ func VMaxminI32(a, b, c int32) int32 {
 	return min(max(a, b), c)
 }
 
-// VMaxminU32 is v_maxmin_u32:
+// VMaxminU32 computes the operation v_maxmin_u32:
 //
 //	vector d a b c: u32
 //	d = min(max(a, b), c)
@@ -1030,7 +1030,7 @@ func VMaxminU32(a, b, c uint32) uint32 {
 	return min(max(a, b), c)
 }
 
-// VMed3I16 is v_med3_i16:
+// VMed3I16 computes the operation v_med3_i16:
 //
 //	vector d a b c: i16
 //	d = middle(a, b, c)
@@ -1040,7 +1040,7 @@ func VMed3I16(a, b, c int16) int16 {
 	return middleI16(a, b, c)
 }
 
-// VMed3I32 is v_med3_i32:
+// VMed3I32 computes the operation v_med3_i32:
 //
 //	vector d a b c: i32
 //	d = middle(a, b, c)
@@ -1050,7 +1050,7 @@ func VMed3I32(a, b, c int32) int32 {
 	return middleI32(a, b, c)
 }
 
-// VMed3U16 is v_med3_u16:
+// VMed3U16 computes the operation v_med3_u16:
 //
 //	vector d a b c: u16
 //	d = middle(a, b, c)
@@ -1060,7 +1060,7 @@ func VMed3U16(a, b, c uint16) uint16 {
 	return middleU16(a, b, c)
 }
 
-// VMed3U32 is v_med3_u32:
+// VMed3U32 computes the operation v_med3_u32:
 //
 //	vector d a b c: u32
 //	d = middle(a, b, c)
@@ -1070,7 +1070,7 @@ func VMed3U32(a, b, c uint32) uint32 {
 	return middleU32(a, b, c)
 }
 
-// VMin3I16 is v_min3_i16:
+// VMin3I16 computes the operation v_min3_i16:
 //
 //	vector d a b c: i16
 //	d = min(min(a, b), c)
@@ -1080,7 +1080,7 @@ func VMin3I16(a, b, c int16) int16 {
 	return min(min(a, b), c)
 }
 
-// VMin3I32 is v_min3_i32:
+// VMin3I32 computes the operation v_min3_i32:
 //
 //	vector d a b c: i32
 //	d = min(min(a, b), c)
@@ -1090,7 +1090,7 @@ func VMin3I32(a, b, c int32) int32 {
 	return min(min(a, b), c)
 }
 
-// VMin3U16 is v_min3_u16:
+// VMin3U16 computes the operation v_min3_u16:
 //
 //	vector d a b c: u16
 //	d = min(min(a, b), c)
@@ -1100,7 +1100,7 @@ func VMin3U16(a, b, c uint16) uint16 {
 	return min(min(a, b), c)
 }
 
-// VMin3U32 is v_min3_u32:
+// VMin3U32 computes the operation v_min3_u32:
 //
 //	vector d a b c: u32
 //	d = min(min(a, b), c)
@@ -1110,7 +1110,7 @@ func VMin3U32(a, b, c uint32) uint32 {
 	return min(min(a, b), c)
 }
 
-// VMinI16 is v_min_i16:
+// VMinI16 computes the operation v_min_i16:
 //
 //	vector d a b: i16
 //	d = min(a, b)
@@ -1120,7 +1120,7 @@ func VMinI16(a, b int16) int16 {
 	return min(a, b)
 }
 
-// VMinI32 is v_min_i32:
+// VMinI32 computes the operation v_min_i32:
 //
 //	vector d a b: i32
 //	d = min(a, b)
@@ -1130,7 +1130,7 @@ func VMinI32(a, b int32) int32 {
 	return min(a, b)
 }
 
-// VMinI64 is v_min_i64:
+// VMinI64 computes the operation v_min_i64:
 //
 //	vector d a b: i64
 //	d = min(a, b)
@@ -1140,7 +1140,7 @@ func VMinI64(a, b int64) int64 {
 	return min(a, b)
 }
 
-// VMinU16 is v_min_u16:
+// VMinU16 computes the operation v_min_u16:
 //
 //	vector d a b: u16
 //	d = min(a, b)
@@ -1150,7 +1150,7 @@ func VMinU16(a, b uint16) uint16 {
 	return min(a, b)
 }
 
-// VMinU32 is v_min_u32:
+// VMinU32 computes the operation v_min_u32:
 //
 //	vector d a b: u32
 //	d = min(a, b)
@@ -1160,7 +1160,7 @@ func VMinU32(a, b uint32) uint32 {
 	return min(a, b)
 }
 
-// VMinU64 is v_min_u64:
+// VMinU64 computes the operation v_min_u64:
 //
 //	vector d a b: u64
 //	d = min(a, b)
@@ -1170,7 +1170,7 @@ func VMinU64(a, b uint64) uint64 {
 	return min(a, b)
 }
 
-// VMinmaxI32 is v_minmax_i32:
+// VMinmaxI32 computes the operation v_minmax_i32:
 //
 //	vector d a b c: i32
 //	d = max(min(a, b), c)
@@ -1180,7 +1180,7 @@ func VMinmaxI32(a, b, c int32) int32 {
 	return max(min(a, b), c)
 }
 
-// VMinmaxU32 is v_minmax_u32:
+// VMinmaxU32 computes the operation v_minmax_u32:
 //
 //	vector d a b c: u32
 //	d = max(min(a, b), c)
@@ -1190,7 +1190,7 @@ func VMinmaxU32(a, b, c uint32) uint32 {
 	return max(min(a, b), c)
 }
 
-// VMulHiI32 is v_mul_hi_i32:
+// VMulHiI32 computes the operation v_mul_hi_i32:
 //
 //	vector d a b: i32
 //	d = mul_high(a, b)
@@ -1200,7 +1200,7 @@ func VMulHiI32(a, b int32) int32 {
 	return alu.MulHigh(a, b)
 }
 
-// VMulHiI32I24 is v_mul_hi_i32_i24:
+// VMulHiI32I24 computes the operation v_mul_hi_i32_i24:
 //
 //	vector Narrow = i24, Wide = i64, d a b: i32
 //	d = mul_high(low24(a), low24(b))
@@ -1210,7 +1210,7 @@ func VMulHiI32I24(a, b int32) int32 {
 	return alu.MulHigh(low24I32(a), low24I32(b))
 }
 
-// VMulHiU32 is v_mul_hi_u32:
+// VMulHiU32 computes the operation v_mul_hi_u32:
 //
 //	vector d a b: u32
 //	d = mul_high(a, b)
@@ -1220,7 +1220,7 @@ func VMulHiU32(a, b uint32) uint32 {
 	return alu.MulHigh(a, b)
 }
 
-// VMulHiU32U24 is v_mul_hi_u32_u24:
+// VMulHiU32U24 computes the operation v_mul_hi_u32_u24:
 //
 //	vector Narrow = u24, Wide = u64, d a b: u32
 //	d = mul_high(low24(a), low24(b))
@@ -1230,7 +1230,7 @@ func VMulHiU32U24(a, b uint32) uint32 {
 	return alu.MulHigh(low24U32(a), low24U32(b))
 }
 
-// VMulI32I24 is v_mul_i32_i24:
+// VMulI32I24 computes the operation v_mul_i32_i24:
 //
 //	vector Narrow = i24, Wide = i64, d a b: i32
 //	d = multiply_add(low24(a), low24(b), i32(0))
@@ -1240,7 +1240,7 @@ func VMulI32I24(a, b int32, clamp bool) int32 {
 	return multiplyAddI32(low24I32(a), low24I32(b), 0, clamp)
 }
 
-// VMulLoI32 is v_mul_lo_i32:
+// VMulLoI32 computes the operation v_mul_lo_i32:
 //
 //	vector d a b: i32
 //	d = a * b
@@ -1250,7 +1250,7 @@ func VMulLoI32(a, b int32) int32 {
 	return a * b
 }
 
-// VMulLoU16 is v_mul_lo_u16:
+// VMulLoU16 computes the operation v_mul_lo_u16:
 //
 //	vector d a b: u16
 //	d = a * b
@@ -1260,7 +1260,7 @@ func VMulLoU16(a, b uint16) uint16 {
 	return a * b
 }
 
-// VMulLoU32 is v_mul_lo_u32:
+// VMulLoU32 computes the operation v_mul_lo_u32:
 //
 //	vector d a b: u32
 //	d = a * b
@@ -1270,7 +1270,7 @@ func VMulLoU32(a, b uint32) uint32 {
 	return a * b
 }
 
-// VMulU32U24 is v_mul_u32_u24:
+// VMulU32U24 computes the operation v_mul_u32_u24:
 //
 //	vector Narrow = u24, Wide = u64, d a b: u32
 //	d = multiply_add(low24(a), low24(b), u32(0))
@@ -1280,7 +1280,7 @@ func VMulU32U24(a, b uint32, clamp bool) uint32 {
 	return multiplyAddU32(low24U32(a), low24U32(b), 0, clamp)
 }
 
-// VMulU64 is v_mul_u64:
+// VMulU64 computes the operation v_mul_u64:
 //
 //	vector d a b: u64
 //	d = a * b
@@ -1290,7 +1290,7 @@ func VMulU64(a, b uint64) uint64 {
 	return a * b
 }
 
-// VPkAddI16 is v_pk_add_i16:
+// VPkAddI16 computes the operation v_pk_add_i16:
 //
 //	packed d a b: i16
 //	d = clampable_add(a, b)
@@ -1303,7 +1303,7 @@ func VPkAddI16(a, b [2]int16, clamp bool) (d [2]int16) {
 	return d
 }
 
-// VPkAddMaxI16 is v_pk_add_max_i16:
+// VPkAddMaxI16 computes the operation v_pk_add_max_i16:
 //
 //	packed d a b c: i16
 //	d = rectified(max(saturating_add(a, b), c))
@@ -1316,7 +1316,7 @@ func VPkAddMaxI16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 	return d
 }
 
-// VPkAddMaxU16 is v_pk_add_max_u16:
+// VPkAddMaxU16 computes the operation v_pk_add_max_u16:
 //
 //	packed d a b c: u16
 //	d = rectified(max(saturating_add(a, b), c))
@@ -1329,7 +1329,7 @@ func VPkAddMaxU16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 	return d
 }
 
-// VPkAddMinI16 is v_pk_add_min_i16:
+// VPkAddMinI16 computes the operation v_pk_add_min_i16:
 //
 //	packed d a b c: i16
 //	d = rectified(min(saturating_add(a, b), c))
@@ -1342,7 +1342,7 @@ func VPkAddMinI16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 	return d
 }
 
-// VPkAddMinU16 is v_pk_add_min_u16:
+// VPkAddMinU16 computes the operation v_pk_add_min_u16:
 //
 //	packed d a b c: u16
 //	d = rectified(min(saturating_add(a, b), c))
@@ -1355,7 +1355,7 @@ func VPkAddMinU16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 	return d
 }
 
-// VPkAddNcU64 is v_pk_add_nc_u64:
+// VPkAddNcU64 computes the operation v_pk_add_nc_u64:
 //
 //	packed d a b: u64
 //	d = clampable_add(a, b)
@@ -1369,7 +1369,7 @@ func VPkAddNcU64(a, b [2]uint64, clamp bool) (d [2]uint64) {
 	return d
 }
 
-// VPkAddU16 is v_pk_add_u16:
+// VPkAddU16 computes the operation v_pk_add_u16:
 //
 //	packed d a b: u16
 //	d = clampable_add(a, b)
@@ -1382,7 +1382,7 @@ func VPkAddU16(a, b [2]uint16, clamp bool) (d [2]uint16) {
 	return d
 }
 
-// VPkLshlAddU64 is v_pk_lshl_add_u64:
+// VPkLshlAddU64 computes the operation v_pk_lshl_add_u64:
 //
 //	vector d a c: [2]u64, b: [2]u32
 //	for i in 0..2 { d[i] = a[i] << (b[i] & 7 > 4 ? 0 : b[i] & 7) + c[i] }
@@ -1396,7 +1396,7 @@ func VPkLshlAddU64(a [2]uint64, b [2]uint32, c [2]uint64) (d [2]uint64) {
 	return d
 }
 
-// VPkMadI16 is v_pk_mad_i16:
+// VPkMadI16 computes the operation v_pk_mad_i16:
 //
 //	packed Wide = i32, d a b c: i16
 //	d = multiply_add(a, b, c)
@@ -1409,7 +1409,7 @@ func VPkMadI16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 	return d
 }
 
-// VPkMadU16 is v_pk_mad_u16:
+// VPkMadU16 computes the operation v_pk_mad_u16:
 //
 //	packed Wide = u32, d a b c: u16
 //	d = multiply_add(a, b, c)
@@ -1422,7 +1422,7 @@ func VPkMadU16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 	return d
 }
 
-// VPkMax3I16 is v_pk_max3_i16:
+// VPkMax3I16 computes the operation v_pk_max3_i16:
 //
 //	packed d a b c: i16
 //	d = rectified(max(max(a, b), c))
@@ -1435,7 +1435,7 @@ func VPkMax3I16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 	return d
 }
 
-// VPkMax3U16 is v_pk_max3_u16:
+// VPkMax3U16 computes the operation v_pk_max3_u16:
 //
 //	packed d a b c: u16
 //	d = rectified(max(max(a, b), c))
@@ -1448,7 +1448,7 @@ func VPkMax3U16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 	return d
 }
 
-// VPkMaxI16 is v_pk_max_i16:
+// VPkMaxI16 computes the operation v_pk_max_i16:
 //
 //	packed d a b: i16
 //	d = max(a, b)
@@ -1461,7 +1461,7 @@ func VPkMaxI16(a, b [2]int16) (d [2]int16) {
 	return d
 }
 
-// VPkMaxU16 is v_pk_max_u16:
+// VPkMaxU16 computes the operation v_pk_max_u16:
 //
 //	packed d a b: u16
 //	d = max(a, b)
@@ -1474,7 +1474,7 @@ func VPkMaxU16(a, b [2]uint16) (d [2]uint16) {
 	return d
 }
 
-// VPkMin3I16 is v_pk_min3_i16:
+// VPkMin3I16 computes the operation v_pk_min3_i16:
 //
 //	packed d a b c: i16
 //	d = rectified(min(min(a, b), c))
@@ -1487,7 +1487,7 @@ func VPkMin3I16(a, b, c [2]int16, clamp bool) (d [2]int16) {
 	return d
 }
 
-// VPkMin3U16 is v_pk_min3_u16:
+// VPkMin3U16 computes the operation v_pk_min3_u16:
 //
 //	packed d a b c: u16
 //	d = rectified(min(min(a, b), c))
@@ -1500,7 +1500,7 @@ func VPkMin3U16(a, b, c [2]uint16, clamp bool) (d [2]uint16) {
 	return d
 }
 
-// VPkMinI16 is v_pk_min_i16:
+// VPkMinI16 computes the operation v_pk_min_i16:
 //
 //	packed d a b: i16
 //	d = min(a, b)
@@ -1513,7 +1513,7 @@ func VPkMinI16(a, b [2]int16) (d [2]int16) {
 	return d
 }
 
-// VPkMinU16 is v_pk_min_u16:
+// VPkMinU16 computes the operation v_pk_min_u16:
 //
 //	packed d a b: u16
 //	d = min(a, b)
@@ -1526,7 +1526,7 @@ func VPkMinU16(a, b [2]uint16) (d [2]uint16) {
 	return d
 }
 
-// VPkMulLoU16 is v_pk_mul_lo_u16:
+// VPkMulLoU16 computes the operation v_pk_mul_lo_u16:
 //
 //	packed d a b: u16
 //	d = a * b
@@ -1539,7 +1539,7 @@ func VPkMulLoU16(a, b [2]uint16) (d [2]uint16) {
 	return d
 }
 
-// VPkSubI16 is v_pk_sub_i16:
+// VPkSubI16 computes the operation v_pk_sub_i16:
 //
 //	packed d a b: i16
 //	d = clampable_sub(a, b)
@@ -1552,7 +1552,7 @@ func VPkSubI16(a, b [2]int16, clamp bool) (d [2]int16) {
 	return d
 }
 
-// VPkSubNcU64 is v_pk_sub_nc_u64:
+// VPkSubNcU64 computes the operation v_pk_sub_nc_u64:
 //
 //	packed d a b: u64
 //	d = clampable_sub(a, b)
@@ -1566,7 +1566,7 @@ func VPkSubNcU64(a, b [2]uint64, clamp bool) (d [2]uint64) {
 	return d
 }
 
-// VPkSubU16 is v_pk_sub_u16:
+// VPkSubU16 computes the operation v_pk_sub_u16:
 //
 //	packed d a b: u16
 //	d = clampable_sub(a, b)
@@ -1579,7 +1579,7 @@ func VPkSubU16(a, b [2]uint16, clamp bool) (d [2]uint16) {
 	return d
 }
 
-// VSatPk4I4I8 is v_sat_pk4_i4_i8:
+// VSatPk4I4I8 computes the operation v_sat_pk4_i4_i8:
 //
 //	vector T = i4, d: [4]T, a: [4]i8
 //	for i in 0..len(d) { d[i] = saturate(T, a[i]) }
@@ -1592,7 +1592,7 @@ func VSatPk4I4I8(a [4]int8) (d [4]int8) {
 	return d
 }
 
-// VSatPk4U4U8 is v_sat_pk4_u4_u8:
+// VSatPk4U4U8 computes the operation v_sat_pk4_u4_u8:
 //
 //	vector T = u4, d: [4]T, a: [4]u8
 //	for i in 0..len(d) { d[i] = saturate(T, a[i]) }
@@ -1605,7 +1605,7 @@ func VSatPk4U4U8(a [4]uint8) (d [4]uint8) {
 	return d
 }
 
-// VSatPkU8I16 is v_sat_pk_u8_i16:
+// VSatPkU8I16 computes the operation v_sat_pk_u8_i16:
 //
 //	vector T = u8, d: [2]T, a: [2]i16
 //	for i in 0..len(d) { d[i] = saturate(T, a[i]) }
@@ -1618,7 +1618,7 @@ func VSatPkU8I16(a [2]int16) (d [2]uint8) {
 	return d
 }
 
-// VSubCoU32 is v_sub_co_u32:
+// VSubCoU32 computes the operation v_sub_co_u32:
 //
 //	vector d a b: u32, flag: bool
 //	d = clampable_sub(a, b); flag = a < b
@@ -1631,7 +1631,7 @@ func VSubCoU32(a, b uint32, clamp bool) (d uint32, flag bool) {
 	return d, flag
 }
 
-// VSubI16 is v_sub_i16:
+// VSubI16 computes the operation v_sub_i16:
 //
 //	vector d a b: i16
 //	d = clampable_sub(a, b)
@@ -1641,7 +1641,7 @@ func VSubI16(a, b int16, clamp bool) int16 {
 	return clampableSubI16(a, b, clamp)
 }
 
-// VSubI32 is v_sub_i32:
+// VSubI32 computes the operation v_sub_i32:
 //
 //	vector d a b: i32
 //	d = clampable_sub(a, b)
@@ -1651,7 +1651,7 @@ func VSubI32(a, b int32, clamp bool) int32 {
 	return clampableSubI32(a, b, clamp)
 }
 
-// VSubNcU16 is v_sub_nc_u16:
+// VSubNcU16 computes the operation v_sub_nc_u16:
 //
 //	vector d a b: u16
 //	d = clampable_sub(a, b)
@@ -1661,7 +1661,7 @@ func VSubNcU16(a, b uint16, clamp bool) uint16 {
 	return clampableSubU16(a, b, clamp)
 }
 
-// VSubNcU64 is v_sub_nc_u64:
+// VSubNcU64 computes the operation v_sub_nc_u64:
 //
 //	vector d a b: u64
 //	d = clampable_sub(a, b)
@@ -1671,7 +1671,7 @@ func VSubNcU64(a, b uint64, clamp bool) uint64 {
 	return clampableSubU64(a, b, clamp)
 }
 
-// VSubU16 is v_sub_u16:
+// VSubU16 computes the operation v_sub_u16:
 //
 //	vector d a b: u16
 //	d = clampable_sub(a, b)
@@ -1681,7 +1681,7 @@ func VSubU16(a, b uint16, clamp bool) uint16 {
 	return clampableSubU16(a, b, clamp)
 }
 
-// VSubU32 is v_sub_u32:
+// VSubU32 computes the operation v_sub_u32:
 //
 //	vector d a b: u32
 //	d = clampable_sub(a, b)
@@ -1691,7 +1691,7 @@ func VSubU32(a, b uint32, clamp bool) uint32 {
 	return clampableSubU32(a, b, clamp)
 }
 
-// VSubbU32 is v_subb_u32:
+// VSubbU32 computes the operation v_subb_u32:
 //
 //	vector d a b: u32, c flag: bool
 //	subtract_with_borrow(a, b, c)
@@ -1703,7 +1703,7 @@ func VSubbU32(a, b uint32, c, clamp bool) (d uint32, flag bool) {
 	return d, flag
 }
 
-// VSubbrevU32 is v_subbrev_u32:
+// VSubbrevU32 computes the operation v_subbrev_u32:
 //
 //	vector d a b: u32, c flag: bool
 //	subtract_with_borrow(dpp(b), a, c)
@@ -1715,7 +1715,7 @@ func VSubbrevU32(a, b uint32, c, clamp bool) (d uint32, flag bool) {
 	return d, flag
 }
 
-// VSubrevCoU32 is v_subrev_co_u32:
+// VSubrevCoU32 computes the operation v_subrev_co_u32:
 //
 //	vector d a b: u32, flag: bool
 //	subtract_with_borrow(dpp(b), a, false)
@@ -1727,7 +1727,7 @@ func VSubrevCoU32(a, b uint32, clamp bool) (d uint32, flag bool) {
 	return d, flag
 }
 
-// VSubrevU16 is v_subrev_u16:
+// VSubrevU16 computes the operation v_subrev_u16:
 //
 //	vector d a b: u16
 //	d = clampable_sub(dpp(b), a)
@@ -1738,7 +1738,7 @@ func VSubrevU16(a, b uint16, clamp bool) uint16 {
 	return clampableSubU16(b, a, clamp)
 }
 
-// VSubrevU32 is v_subrev_u32:
+// VSubrevU32 computes the operation v_subrev_u32:
 //
 //	vector d a b: u32
 //	d = clampable_sub(dpp(b), a)
@@ -1749,7 +1749,7 @@ func VSubrevU32(a, b uint32, clamp bool) uint32 {
 	return clampableSubU32(b, a, clamp)
 }
 
-// VXadU32 is v_xad_u32:
+// VXadU32 computes the operation v_xad_u32:
 //
 //	vector d a b c: u32
 //	d = (a ^ b) + c

@@ -5,7 +5,7 @@ package ops
 
 import "github.com/tdgen/tdgen/gen/alu"
 
-// VDot2I32I16 is v_dot2_i32_i16:
+// VDot2I32I16 computes the operation v_dot2_i32_i16:
 //
 //	vector Signed = i16, d c: i32, a b: [2]u16
 //	d = sum_of_products(true, true)
@@ -16,7 +16,7 @@ func VDot2I32I16(a, b [2]uint16, c int32, clamp bool) int32 {
 	return sumOfProducts2xu16I32(true, true, a, b, c, clamp)
 }
 
-// VDot2U32U16 is v_dot2_u32_u16:
+// VDot2U32U16 computes the operation v_dot2_u32_u16:
 //
 //	vector Signed = i16, d c: u32, a b: [2]u16
 //	d = sum_of_products(false, false)
@@ -27,7 +27,7 @@ func VDot2U32U16(a, b [2]uint16, c uint32, clamp bool) uint32 {
 	return sumOfProducts2xu16U32(false, false, a, b, c, clamp)
 }
 
-// VDot2cI32I16 is v_dot2c_i32_i16:
+// VDot2cI32I16 computes the operation v_dot2c_i32_i16:
 //
 //	vector Signed = i16, d c: i32, a b: [2]u16
 //	d = sum_of_products(true, true)
@@ -38,7 +38,7 @@ func VDot2cI32I16(a, b [2]uint16, c int32, clamp bool) int32 {
 	return sumOfProducts2xu16I32(true, true, a, b, c, clamp)
 }
 
-// VDot4I32I8 is v_dot4_i32_i8:
+// VDot4I32I8 computes the operation v_dot4_i32_i8:
 //
 //	vector Signed = i8, d c: i32, a b: [4]u8
 //	d = sum_of_products(true, true)
@@ -49,7 +49,7 @@ func VDot4I32I8(a, b [4]uint8, c int32, clamp bool) int32 {
 	return sumOfProducts4xu8I32(true, true, a, b, c, clamp)
 }
 
-// VDot4I32Iu8 is v_dot4_i32_iu8:
+// VDot4I32Iu8 computes the operation v_dot4_i32_iu8:
 //
 //	vector Signed = i8, d c: i32, a b: [4]u8
 //	d = sum_of_products(has_neg(a), has_neg(b))
@@ -60,7 +60,7 @@ func VDot4I32Iu8(a, b [4]uint8, c int32, clamp bool, aMods, bMods alu.Modifiers)
 	return sumOfProducts4xu8I32(aMods.Neg, bMods.Neg, a, b, c, clamp)
 }
 
-// VDot4U32U8 is v_dot4_u32_u8:
+// VDot4U32U8 computes the operation v_dot4_u32_u8:
 //
 //	vector Signed = i8, d c: u32, a b: [4]u8
 //	d = sum_of_products(false, false)
@@ -71,7 +71,7 @@ func VDot4U32U8(a, b [4]uint8, c uint32, clamp bool) uint32 {
 	return sumOfProducts4xu8U32(false, false, a, b, c, clamp)
 }
 
-// VDot4cI32I8 is v_dot4c_i32_i8:
+// VDot4cI32I8 computes the operation v_dot4c_i32_i8:
 //
 //	vector Signed = i8, d c: i32, a b: [4]u8
 //	d = sum_of_products(true, true)
@@ -82,7 +82,7 @@ func VDot4cI32I8(a, b [4]uint8, c int32, clamp bool) int32 {
 	return sumOfProducts4xu8I32(true, true, a, b, c, clamp)
 }
 
-// VDot8I32I4 is v_dot8_i32_i4:
+// VDot8I32I4 computes the operation v_dot8_i32_i4:
 //
 //	vector Signed = i4, d c: i32, a b: [8]u4
 //	d = sum_of_products(true, true)
@@ -94,7 +94,7 @@ func VDot8I32I4(a, b [8]uint8, c int32, clamp bool) int32 {
 	return sumOfProducts8xu4I32(true, true, a, b, c, clamp)
 }
 
-// VDot8I32Iu4 is v_dot8_i32_iu4:
+// VDot8I32Iu4 computes the operation v_dot8_i32_iu4:
 //
 //	vector Signed = i4, d c: i32, a b: [8]u4
 //	d = sum_of_products(has_neg(a), has_neg(b))
@@ -106,7 +106,7 @@ func VDot8I32Iu4(a, b [8]uint8, c int32, clamp bool, aMods, bMods alu.Modifiers)
 	return sumOfProducts8xu4I32(aMods.Neg, bMods.Neg, a, b, c, clamp)
 }
 
-// VDot8U32U4 is v_dot8_u32_u4:
+// VDot8U32U4 computes the operation v_dot8_u32_u4:
 //
 //	vector Signed = i4, d c: u32, a b: [8]u4
 //	d = sum_of_products(false, false)
@@ -118,7 +118,7 @@ func VDot8U32U4(a, b [8]uint8, c uint32, clamp bool) uint32 {
 	return sumOfProducts8xu4U32(false, false, a, b, c, clamp)
 }
 
-// VDot8cI32I4 is v_dot8c_i32_i4:
+// VDot8cI32I4 computes the operation v_dot8c_i32_i4:
 //
 //	vector Signed = i4, d c: i32, a b: [8]u4
 //	d = sum_of_products(true, true)
@@ -130,7 +130,7 @@ func VDot8cI32I4(a, b [8]uint8, c int32, clamp bool) int32 {
 	return sumOfProducts8xu4I32(true, true, a, b, c, clamp)
 }
 
-// VLerpU8 is v_lerp_u8:
+// VLerpU8 computes the operation v_lerp_u8:
 //
 //	vector d a b c: [4]u8
 //	for i in 0..4 { d[i] = u8((u32(a[i]) + u32(b[i]) + u32(c[i] & 1)) >> 1) }
@@ -143,7 +143,7 @@ func VLerpU8(a, b, c [4]uint8) (d [4]uint8) {
 	return d
 }
 
-// VMqsadPkU16U8 is v_mqsad_pk_u16_u8:
+// VMqsadPkU16U8 computes the operation v_mqsad_pk_u16_u8:
 //
 //	vector T = u8, R = u16, d c: [4]R, a: u64, b: u32
 //	for i in 0..4 { d[i] = clampable_add(R(distances(u32(a >> (8 * i)), b, true)), c[i]) }
@@ -156,7 +156,7 @@ func VMqsadPkU16U8(a uint64, b uint32, c [4]uint16, clamp bool) (d [4]uint16) {
 	return d
 }
 
-// VMqsadU32U8 is v_mqsad_u32_u8:
+// VMqsadU32U8 computes the operation v_mqsad_u32_u8:
 //
 //	vector T = u8, R = u32, d c: [4]R, a: u64, b: u32
 //	for i in 0..4 { d[i] = clampable_add(R(distances(u32(a >> (8 * i)), b, true)), c[i]) }
@@ -169,7 +169,7 @@ func VMqsadU32U8(a uint64, b uint32, c [4]uint32, clamp bool) (d [4]uint32) {
 	return d
 }
 
-// VMsadU8 is v_msad_u8:
+// VMsadU8 computes the operation v_msad_u8:
 //
 //	vector T = u8, d a b c: u32
 //	d = clampable_add(distances(a, b, true), c)
@@ -179,7 +179,7 @@ func VMsadU8(a, b, c uint32, clamp bool) uint32 {
 	return clampableAddU32(distancesU8(a, b, true), c, clamp)
 }
 
-// VQsadPkU16U8 is v_qsad_pk_u16_u8:
+// VQsadPkU16U8 computes the operation v_qsad_pk_u16_u8:
 //
 //	vector T = u8, R = u16, d c: [4]R, a: u64, b: u32
 //	for i in 0..4 { d[i] = clampable_add(R(distances(u32(a >> (8 * i)), b, false)), c[i]) }
@@ -192,7 +192,7 @@ func VQsadPkU16U8(a uint64, b uint32, c [4]uint16, clamp bool) (d [4]uint16) {
 	return d
 }
 
-// VSadHiU8 is v_sad_hi_u8:
+// VSadHiU8 computes the operation v_sad_hi_u8:
 //
 //	vector T = u8, d a b c: u32
 //	d = clampable_add(distances(a, b, false) << 16, c)
@@ -202,7 +202,7 @@ func VSadHiU8(a, b, c uint32, clamp bool) uint32 {
 	return clampableAddU32(distancesU8(a, b, false)<<16, c, clamp)
 }
 
-// VSadU16 is v_sad_u16:
+// VSadU16 computes the operation v_sad_u16:
 //
 //	vector T = u16, d a b c: u32
 //	d = clampable_add(distances(a, b, false), c)
@@ -212,7 +212,7 @@ func VSadU16(a, b, c uint32, clamp bool) uint32 {
 	return clampableAddU32(distancesU16(a, b, false), c, clamp)
 }
 
-// VSadU32 is v_sad_u32:
+// VSadU32 computes the operation v_sad_u32:
 //
 //	vector d a b c: u32
 //	d = clampable_add(distance(a, b), c)
@@ -222,7 +222,7 @@ func VSadU32(a, b, c uint32, clamp bool) uint32 {
 	return clampableAddU32(distanceU32(a, b), c, clamp)
 }
 
-// VSadU8 is v_sad_u8:
+// VSadU8 computes the operation v_sad_u8:
 //
 //	vector T = u8, d a b c: u32
 //	d = clampable_add(distances(a, b, false), c)

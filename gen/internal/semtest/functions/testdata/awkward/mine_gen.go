@@ -9,7 +9,7 @@ import (
 	"math/bits"
 )
 
-// TArithmeticI1 is t_arithmetic_i1:
+// TArithmeticI1 computes the operation t_arithmetic_i1:
 //
 //	vector T = i1, d: [12]T, a b: T
 //	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
@@ -34,7 +34,7 @@ func TArithmeticI1(a, b int8) (d [12]int8) {
 	return d
 }
 
-// TArithmeticI40 is t_arithmetic_i40:
+// TArithmeticI40 computes the operation t_arithmetic_i40:
 //
 //	vector T = i40, d: [12]T, a b: T
 //	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
@@ -59,7 +59,7 @@ func TArithmeticI40(a, b int64) (d [12]int64) {
 	return d
 }
 
-// TArithmeticI5 is t_arithmetic_i5:
+// TArithmeticI5 computes the operation t_arithmetic_i5:
 //
 //	vector T = i5, d: [12]T, a b: T
 //	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
@@ -84,7 +84,7 @@ func TArithmeticI5(a, b int8) (d [12]int8) {
 	return d
 }
 
-// TArithmeticI64 is t_arithmetic_i64:
+// TArithmeticI64 computes the operation t_arithmetic_i64:
 //
 //	vector T = i64, d: [12]T, a b: T
 //	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
@@ -109,7 +109,7 @@ func TArithmeticI64(a, b int64) (d [12]int64) {
 	return d
 }
 
-// TArithmeticI8 is t_arithmetic_i8:
+// TArithmeticI8 computes the operation t_arithmetic_i8:
 //
 //	vector T = i8, d: [12]T, a b: T
 //	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
@@ -134,7 +134,7 @@ func TArithmeticI8(a, b int8) (d [12]int8) {
 	return d
 }
 
-// TArithmeticU1 is t_arithmetic_u1:
+// TArithmeticU1 computes the operation t_arithmetic_u1:
 //
 //	vector T = u1, d: [12]T, a b: T
 //	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
@@ -159,7 +159,7 @@ func TArithmeticU1(a, b uint8) (d [12]uint8) {
 	return d
 }
 
-// TArithmeticU24 is t_arithmetic_u24:
+// TArithmeticU24 computes the operation t_arithmetic_u24:
 //
 //	vector T = u24, d: [12]T, a b: T
 //	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
@@ -184,7 +184,7 @@ func TArithmeticU24(a, b uint32) (d [12]uint32) {
 	return d
 }
 
-// TArithmeticU64 is t_arithmetic_u64:
+// TArithmeticU64 computes the operation t_arithmetic_u64:
 //
 //	vector T = u64, d: [12]T, a b: T
 //	d[0] = a + b; d[1] = a - b; d[2] = a * b; d[3] = a / b; d[4] = a % b; d[5] = -a
@@ -209,7 +209,7 @@ func TArithmeticU64(a, b uint64) (d [12]uint64) {
 	return d
 }
 
-// TBitsI1 is t_bits_i1:
+// TBitsI1 computes the operation t_bits_i1:
 //
 //	vector T = i1, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
 //	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
@@ -237,7 +237,7 @@ func TBitsI1(a, b, c int8) (d [8]int8, d1 [4]uint32, flag bool) {
 	return d, d1, flag
 }
 
-// TBitsI40 is t_bits_i40:
+// TBitsI40 computes the operation t_bits_i40:
 //
 //	vector T = i40, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
 //	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
@@ -265,7 +265,7 @@ func TBitsI40(a, b int64, c int8) (d [8]int64, d1 [4]uint32, flag bool) {
 	return d, d1, flag
 }
 
-// TBitsI5 is t_bits_i5:
+// TBitsI5 computes the operation t_bits_i5:
 //
 //	vector T = i5, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
 //	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
@@ -293,7 +293,7 @@ func TBitsI5(a, b, c int8) (d [8]int8, d1 [4]uint32, flag bool) {
 	return d, d1, flag
 }
 
-// TBitsI64 is t_bits_i64:
+// TBitsI64 computes the operation t_bits_i64:
 //
 //	vector T = i64, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
 //	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
@@ -320,7 +320,7 @@ func TBitsI64(a, b int64, c int8) (d [8]int64, d1 [4]uint32, flag bool) {
 	return d, d1, flag
 }
 
-// TBitsI8 is t_bits_i8:
+// TBitsI8 computes the operation t_bits_i8:
 //
 //	vector T = i8, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
 //	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
@@ -347,7 +347,7 @@ func TBitsI8(a, b, c int8) (d [8]int8, d1 [4]uint32, flag bool) {
 	return d, d1, flag
 }
 
-// TBitsU1 is t_bits_u1:
+// TBitsU1 computes the operation t_bits_u1:
 //
 //	vector T = u1, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
 //	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
@@ -375,7 +375,7 @@ func TBitsU1(a, b uint8, c int8) (d [8]uint8, d1 [4]uint32, flag bool) {
 	return d, d1, flag
 }
 
-// TBitsU24 is t_bits_u24:
+// TBitsU24 computes the operation t_bits_u24:
 //
 //	vector T = u24, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
 //	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
@@ -403,7 +403,7 @@ func TBitsU24(a, b uint32, c int8) (d [8]uint32, d1 [4]uint32, flag bool) {
 	return d, d1, flag
 }
 
-// TBitsU64 is t_bits_u64:
+// TBitsU64 computes the operation t_bits_u64:
 //
 //	vector T = u64, d: [8]T, d1: [4]u32, a b: T, c: i8, flag: bool
 //	d[0] = a & ~b; d[1] = ~a ^ b; d[2] = a << c; d[3] = a >> c; d[4] = reverse(a); d[5] = a >> 64 | b << 64
@@ -430,7 +430,7 @@ func TBitsU64(a, b uint64, c int8) (d [8]uint64, d1 [4]uint32, flag bool) {
 	return d, d1, flag
 }
 
-// TConcat is t_concat:
+// TConcat computes the operation t_concat:
 //
 //	vector d: i10, d1: i32, a b: i5, c: i16
 //	d = concat(a, b); d1 = concat(-1, c)
@@ -444,7 +444,7 @@ func TConcat(a, b int8, c int16) (d int16, d1 int32) {
 	return d, d1
 }
 
-// TConstants is t_constants:
+// TConstants computes the operation t_constants:
 //
 //	vector d: [6]f32, d1: f16, a: f32, c: bool
 //	d[0] = c ? -0.0 : inf; d[1] = c ? 0x1p-149 : 1.0; d[2] = f32(0.1) + f32(0.2); d[3] = f32(f64(1e300)); d[4] = omod(clamp_unit(a), 3)
@@ -463,7 +463,7 @@ func TConstants(a float32, c bool, mode *alu.Mode) (d [6]float32, d1 alu.F16) {
 	return d, d1
 }
 
-// TConvertI1 is t_convert_i1:
+// TConvertI1 computes the operation t_convert_i1:
 //
 //	vector T = i1, d: T, d1: f32, a: f32, b: T
 //	d = T(a); d1 = f32(b)
@@ -476,7 +476,7 @@ func TConvertI1(a float32, b int8, mode *alu.Mode) (d int8, d1 float32) {
 	return d, d1
 }
 
-// TConvertI40 is t_convert_i40:
+// TConvertI40 computes the operation t_convert_i40:
 //
 //	vector T = i40, d: T, d1: f32, a: f32, b: T
 //	d = T(a); d1 = f32(b)
@@ -489,7 +489,7 @@ func TConvertI40(a float32, b int64, mode *alu.Mode) (d int64, d1 float32) {
 	return d, d1
 }
 
-// TConvertI5 is t_convert_i5:
+// TConvertI5 computes the operation t_convert_i5:
 //
 //	vector T = i5, d: T, d1: f32, a: f32, b: T
 //	d = T(a); d1 = f32(b)
@@ -502,7 +502,7 @@ func TConvertI5(a float32, b int8, mode *alu.Mode) (d int8, d1 float32) {
 	return d, d1
 }
 
-// TConvertI64 is t_convert_i64:
+// TConvertI64 computes the operation t_convert_i64:
 //
 //	vector T = i64, d: T, d1: f32, a: f32, b: T
 //	d = T(a); d1 = f32(b)
@@ -515,7 +515,7 @@ func TConvertI64(a float32, b int64, mode *alu.Mode) (d int64, d1 float32) {
 	return d, d1
 }
 
-// TConvertI8 is t_convert_i8:
+// TConvertI8 computes the operation t_convert_i8:
 //
 //	vector T = i8, d: T, d1: f32, a: f32, b: T
 //	d = T(a); d1 = f32(b)
@@ -528,7 +528,7 @@ func TConvertI8(a float32, b int8, mode *alu.Mode) (d int8, d1 float32) {
 	return d, d1
 }
 
-// TConvertU1 is t_convert_u1:
+// TConvertU1 computes the operation t_convert_u1:
 //
 //	vector T = u1, d: T, d1: f32, a: f32, b: T
 //	d = T(a); d1 = f32(b)
@@ -541,7 +541,7 @@ func TConvertU1(a float32, b uint8, mode *alu.Mode) (d uint8, d1 float32) {
 	return d, d1
 }
 
-// TConvertU24 is t_convert_u24:
+// TConvertU24 computes the operation t_convert_u24:
 //
 //	vector T = u24, d: T, d1: f32, a: f32, b: T
 //	d = T(a); d1 = f32(b)
@@ -554,7 +554,7 @@ func TConvertU24(a float32, b uint32, mode *alu.Mode) (d uint32, d1 float32) {
 	return d, d1
 }
 
-// TConvertU64 is t_convert_u64:
+// TConvertU64 computes the operation t_convert_u64:
 //
 //	vector T = u64, d: T, d1: f32, a: f32, b: T
 //	d = T(a); d1 = f32(b)
@@ -567,7 +567,7 @@ func TConvertU64(a float32, b uint64, mode *alu.Mode) (d uint64, d1 float32) {
 	return d, d1
 }
 
-// TGuardedIndex is t_guarded_index:
+// TGuardedIndex computes the operation t_guarded_index:
 //
 //	vector d a: [4]u8
 //	for i in 0..4 { d[i] = i < 3 ? a[i + 1] : 0 }
@@ -586,7 +586,7 @@ func TGuardedIndex(a [4]uint8) (d [4]uint8) {
 	return d
 }
 
-// TNames is t_names:
+// TNames computes the operation t_names:
 //
 //	vector d a b: u32
 //	type = a; len = b; bits_ = 1; alu = 2; math = 3; twice = 4; Half = 5; half = 6; _ = 7
@@ -607,7 +607,7 @@ func TNames(a, b uint32) uint32 {
 	return twice(typeValue) + lenValue + uint32(bits.OnesCount32(bitsValue*aluValue*mathValue*twiceValue*half*half_2*x*a))
 }
 
-// TOpenLoop is t_open_loop:
+// TOpenLoop computes the operation t_open_loop:
 //
 //	vector d a: u32
 //	end = u32(field("count")) & 7; for i in 1..end { d = a + i; end = 0 }
@@ -623,7 +623,7 @@ func TOpenLoop(a, d uint32, count int32) uint32 {
 	return d
 }
 
-// TOptional is t_optional:
+// TOptional computes the operation t_optional:
 //
 //	vector d a? b: u32
 //	d = present(a) && is_vector(b) ? a : b
@@ -637,7 +637,7 @@ func TOptional(a, b uint32, aMods, bMods alu.Modifiers) uint32 {
 	return b
 }
 
-// TPacked is t_packed:
+// TPacked computes the operation t_packed:
 //
 //	packed d a: i16
 //	half = a >> 1; accumulate(half)
@@ -652,7 +652,7 @@ func TPacked(a, d [2]int16) [2]int16 {
 	return d
 }
 
-// TRepack is t_repack:
+// TRepack computes the operation t_repack:
 //
 //	vector d: [3]i40, d1: f32, a: [20]u6, b: [4]fp8
 //	d = reinterpret([3]i40, a); d1 = reinterpret(f32, b)
@@ -665,7 +665,7 @@ func TRepack(a [20]uint8, b [4]alu.FP8) (d [3]int64, d1 float32) {
 	return d, d1
 }
 
-// TReturns is t_returns:
+// TReturns computes the operation t_returns:
 //
 //	vector d a b: u32, flag: bool
 //	d = classify(a, b); early(a)
@@ -679,7 +679,7 @@ func TReturns(a, b uint32, flag bool) (uint32, bool) {
 	return d, flag
 }
 
-// TSlices is t_slices:
+// TSlices computes the operation t_slices:
 //
 //	vector d a b c: u32
 //	d[b & 31 : c & 15] = a[c & 31 : 2]
@@ -691,7 +691,7 @@ func TSlices(a, b, c, d uint32) uint32 {
 	return d
 }
 
-// TSomeElements is t_some_elements:
+// TSomeElements computes the operation t_some_elements:
 //
 //	vector d a: [4]u8, c: bool
 //	for i in 1..4 { d[i] = a[i] }; if c { d[0] = 1 }
@@ -708,7 +708,7 @@ func TSomeElements(a [4]uint8, c bool, d [4]uint8) [4]uint8 {
 	return d
 }
 
-// TState is t_state:
+// TState computes the operation t_state:
 //
 //	scalar d a: u32
 //	d = exchange(a); vcc = u64(m0) << 8; scc = !scc
@@ -725,7 +725,7 @@ func TState(a, m0 uint32, scc bool) (uint32, uint32, bool, uint64) {
 	return d, m0, scc, vcc
 }
 
-// TUnreadLocal is t_unread_local:
+// TUnreadLocal computes the operation t_unread_local:
 //
 //	vector d a: u32
 //	x = a + 1; y = x; d = u32(1) == u32(2) ? y : a
