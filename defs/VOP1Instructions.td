@@ -10,9 +10,15 @@ defm V_MOV_B64 : VOPInst<"v_mov_b64", VOP_I64_I64>;
 let True16Predicate = UseRealTrue16Insts in
 defm V_MOV_B16_t16 : VOPInst<"v_mov_b16_t16", VOP3_Profile_True16<VOP_I16_I16>>;
 
-def : GCNPat<(int_amdgcn_mov_dpp i32:$src), (V_MOV_B32_dpp $src, $src)>;
-def : GCNPat<(int_amdgcn_update_dpp i32:$old, i32:$src), (V_MOV_B32_dpp $old, $src)>;
-def : GCNPat<(int_amdgcn_update_dpp i64:$old, i64:$src), (V_MOV_B64_dpp $old, $src)>;
+// These link the intrinsics to the moves. The controls belong to the encodings, so Lowering records pass them on.
+class DPPMove<dag call, dag move> : GCNPat<!con(call, !dag(!getdagop(call), !listsplat(srcvalue, 4), ?)), move> {
+  let SubtargetPredicate = isGFX8Plus;
+}
+
+def : DPPMove<(int_amdgcn_mov_dpp i32:$src), (V_MOV_B32_dpp $src, $src)>;
+def : DPPMove<(int_amdgcn_update_dpp i32:$old, i32:$src), (V_MOV_B32_dpp $old, $src)>;
+let OtherPredicates = [HasMovB64] in
+def : DPPMove<(int_amdgcn_update_dpp i64:$old, i64:$src), (V_MOV_B64_dpp $old, $src)>;
 
 def V_READFIRSTLANE_B32 : VOP_e32_Pseudo<"v_readfirstlane_b32", VOP_I32_I32> {
   let OutOperandList = (outs RegisterOperand<SReg_32_XM0>:$vdst);

@@ -45,5 +45,10 @@ defm V_MINMAX_F32 : VOP3Inst<"v_minmax_f32", VOP_F32_F32_F32_F32>;
 let SubtargetPredicate = isGFX9Plus in
 defm V_MAX3_F16 : VOP3Inst_t16<"v_max3_f16", VOP_F16_F16_F16_F16>;
 
-def : GCNPat<(int_maximumnum (int_maximumnum f32:$a, f32:$b), f32:$c), (V_MAX3_F32_e64 $a, $b, $c)>;
-def : GCNPat<(int_maximumnum (int_maximumnum f16:$a, f16:$b), f16:$c), (V_MAX3_F16_e64 $a, $b, $c)>;
+// Before gfx12 a signalling NaN would hide another source; see LoweringFloat.td.
+let SubtargetPredicate = isGFX12Plus in {
+  def : GCNPat<(int_maximumnum (int_maximumnum f32:$a, f32:$b), f32:$c), (V_MAX3_F32_e64 $a, $b, $c)>;
+  def : GCNPat<(int_maximumnum (int_maximumnum f16:$a, f16:$b), f16:$c), (V_MAX3_F16_fake16_e64 $a, $b, $c)> {
+    let True16Predicate = UseFakeTrue16Insts;
+  }
+}

@@ -119,6 +119,8 @@ multiclass VOP3Inst_t16<string name, VOPProfile p, SDPatternOperator node = null
   defm _fake16 : VOP3Inst<name#"_fake16", VOP3_Profile_Fake16<p, VOP3_OPSEL>, node>;
 }
 
+def srcvalue; // in a pattern, any value
+
 // Selects an instruction for a call that its own Pattern does not cover.
 class Pattern<dag call, list<dag> instructions> {
   dag PatternToMatch = call;

@@ -23,7 +23,9 @@ processor cannot tell apart; and operands that an encoding drops. It exits with
 1 if there is a finding.`,
 		example: "tdgen vet -llvm ~/llvm-project -since origin/main",
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
-			return vetting{input: inputFlags(flags), since: sinceFlag(flags), asJSON: jsonFlag(flags), verbose: verboseFlag(flags)}.run
+			v := vetting{input: inputFlags(flags), since: sinceFlag(flags), asJSON: jsonFlag(flags), verbose: verboseFlag(flags)}
+			flags.Lookup("v").Usage = "list every skipped record, and every finding that is like another"
+			return v.run
 		},
 	})
 }
@@ -54,7 +56,10 @@ func (v vetting) run(e *env, args []string) error {
 		report = report.Since(old)
 	}
 	e.reportSkipped(report.Skipped, *v.verbose)
-	return e.printFindings(report.Findings, *v.asJSON)
+	if *v.verbose || *v.since != "" {
+		return e.printFindings(report.Findings, *v.asJSON)
+	}
+	return e.printFindings(report.Abridged(), *v.asJSON)
 }
 
 func (v vetting) check(e *env, read func(load.Request) (*load.Input, error)) (report *vet.Report, warnings []*tdparse.Diagnostic, err error) {

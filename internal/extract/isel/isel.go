@@ -54,6 +54,13 @@ type Variant struct {
 	Source, Result *Node
 	// Complexity orders the patterns that match: the greatest is selected.
 	Complexity int
+	// Cost orders those of one complexity: the least is selected, and then the first.
+	Cost [2]int // the instructions of Result, and their CodeSize
+}
+
+// Compare is negative if LLVM tries v before w, and zero if the order of their records decides.
+func (v Variant) Compare(w Variant) int {
+	return cmp.Or(w.Complexity-v.Complexity, slices.Compare(v.Cost[:], w.Cost[:]))
 }
 
 // Read lists the patterns of some records, without those that null_frag switches off.
@@ -89,6 +96,9 @@ func (s *Set) isOff(v tdparse.Value) bool {
 	return cmp.Or(op.Record(), v.Record()).Name() == "null_frag" ||
 		slices.ContainsFunc(args, func(arg tdparse.DagArg) bool { return s.isOff(arg.Value) })
 }
+
+// Builtin reports whether the records are built on tdgen's own definitions, and not on LLVM's.
+func (s *Set) Builtin() bool { return s.builtin }
 
 // Giving returns the patterns whose results have one of some instructions.
 func (s *Set) Giving(instructions ...*tdparse.Record) []*Pattern {

@@ -71,8 +71,8 @@ func (x *expander) variant(p *Pattern) Variant {
 	if x.assignTypes(source, result); x.fault != nil {
 		return Variant{}
 	}
-	source = withoutIdleCasts(source)
-	return Variant{Source: source, Result: x.finish(result), Complexity: complexity(source) + p.AddedComplexity}
+	source, result = withoutIdleCasts(source), x.finish(result)
+	return Variant{Source: source, Result: result, Complexity: complexity(source) + p.AddedComplexity, Cost: cost(result)}
 }
 
 func (x *expander) equateSides(source, result *unknown) {
@@ -213,6 +213,22 @@ const (
 	constantWeight  = 2
 	predicateWeight = 1
 )
+
+// insertedCost is what an instruction counts as if C++ expands it after selection.
+const insertedCost = 11
+
+func cost(result *Node) (total [2]int) {
+	result.Walk(func(n *Node) {
+		if n.Kind != Instruction {
+			return
+		}
+		if total[0]++; n.Record.Value("usesCustomInserter").Bool() {
+			total[0] += insertedCost - 1
+		}
+		total[1] += integer(n.Record, "CodeSize")
+	})
+	return total
+}
 
 func complexity(n *Node) (weight int) {
 	if len(n.Predicates) > 0 {

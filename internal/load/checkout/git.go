@@ -20,8 +20,11 @@ const MirrorVar = "TDGEN_LLVM_MIRROR"
 const upstream = "https://github.com/llvm/llvm-project"
 
 // sparsePatterns choose the .td files of every target, and those that they and builtins include.
+// The C++ files are those that the meanings of selection nodes stand for.
 const sparsePatterns = `/llvm/include/**/*.td
 /llvm/lib/Target/**/*.td
+/llvm/lib/Target/AMDGPU/AMDGPUISelDAGToDAG.cpp
+/llvm/lib/Target/AMDGPU/SIISelLowering.cpp
 /clang/include/**/*.td
 /mlir/include/**/*.td
 `

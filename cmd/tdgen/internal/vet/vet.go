@@ -47,6 +47,8 @@ type Finding struct {
 
 	// keys say what is wrong, and not where. There is one for each processor that the message lists.
 	keys []string
+	// family is shared by the findings of one file that [Report.Abridged] prints as one.
+	family string
 }
 
 func (f Finding) String() string {
@@ -61,12 +63,33 @@ type Report struct {
 	input *load.Input
 }
 
+// Abridged returns the findings, with one for all the patterns in a file of LLVM's that let in the same processors.
+func (r *Report) Abridged() []Finding {
+	findings, first, others := []Finding{}, map[[2]string]int{}, map[int]int{}
+	for _, f := range r.Findings {
+		if at, seen := first[[2]string{f.File, f.family}]; seen && f.family != "" {
+			others[at]++
+			continue
+		}
+		first[[2]string{f.File, f.family}], findings = len(findings), append(findings, f)
+	}
+	for at, count := range others {
+		findings[at].Message += fmt.Sprintf("; -v lists %d more like it in this file", count)
+	}
+	return findings
+}
+
 // Run checks an input, and the warnings that loading it gave. It reports what involves the input's Files.
 func Run(ctx context.Context, in *load.Input, warnings []*tdparse.Diagnostic) (*Report, error) {
 	m, err := model.Build(model.Options{Facts: load.Facts()}, in.Records...)
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	if err != nil {
 		return nil, err
 	}
+	return RunOn(ctx, m, in, warnings)
+}
+
+// RunOn is [Run] for a caller that has built the model of all the input's records.
+func RunOn(ctx context.Context, m *model.Model, in *load.Input, warnings []*tdparse.Diagnostic) (*Report, error) {
 	files := model.NewFileSet(in.Files)
 	v := &vetter{Model: m, files: files, processors: m.Processors(), findings: fromWarnings(warnings, files), miscalled: map[*tdparse.Record]bool{}}
 	for _, f := range m.Set.Tables.Features {
@@ -84,8 +107,13 @@ func Run(ctx context.Context, in *load.Input, warnings []*tdparse.Diagnostic) (*
 	for _, inst := range m.Instructions {
 		v.checkCalls(inst)
 	}
+	for _, recs := range in.Records {
+		if err := v.checkPatterns(ctx, recs); err != nil {
+			return nil, err
+		}
+	}
 	collisions, err := m.Collisions(files)
-	if err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	for _, c := range collisions {
@@ -176,7 +204,7 @@ type vetter struct {
 }
 
 func (v *vetter) add(at tdparse.Pos, check Check, message string) {
-	v.findings = append(v.findings, Finding{at.File, at.Line, at.Col, check, message, []string{message}})
+	v.findings = append(v.findings, Finding{File: at.File, Line: at.Line, Col: at.Col, Check: check, Message: message, keys: []string{message}})
 }
 
 // These arguments of a message are special to [Report.Since].
