@@ -1,7 +1,8 @@
 // The wait states of matrix and dot products on gfx908 to gfx950. The manuals'
 // section is "Dependency Resolution", in the chapter on matrix instructions.
 
-def MFMAOps : OpsNamed<["v_mfma_*", "v_smfmac_*"]>;
+def AccumulatorMoveOps : OpsNamed<["v_accvgpr_*"]>;
+def MFMAOps : InstGroup<none = [AccumulatorMoveOps]> { let Traits = ["IsMAI"]; }
 def NonMFMAOps : InstGroup<[VALUOps], none = [MFMAOps]>;
 def TwoPassOps : InstGroup<[MFMAOps]> { let Latencies = [2]; }
 
