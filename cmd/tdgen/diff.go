@@ -17,12 +17,14 @@ func init() {
 		about: `
 Diff counts, then lists, the processors, builtins, intrinsics and instructions
 that were added, removed, renamed, re-encoded or otherwise changed: in their
-operands, flags or meaning, for example. Each file is read as -i would read it.
-Differences are no failure: the exit status is 0.`,
+operands, flags or meaning, for example. Then come the selection patterns, and
+the defs of any other class, field by field. Each file is read as -i would read
+it. Differences are no failure: the exit status is 0.`,
 		example: "tdgen diff -mcpu gfx942 {llvm-22,llvm-24}/llvm/lib/Target/AMDGPU/AMDGPU.td",
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			c := comparison{input: sourceFlags(flags), choice: targetFlags(flags), asJSON: jsonFlag(flags), verbose: verboseFlag(flags)}
 			flags.Lookup("mcpu").Usage = "compare only what `CPU` has"
+			flags.Lookup("v").Usage = "list every def and class that differs, however many"
 			return c.run
 		},
 	})
@@ -46,17 +48,17 @@ func (c comparison) run(e *env, args []string) error {
 			return err
 		}
 	}
-	report, err := e.diffMachines(inputs, *c.choice, *c.verbose)
+	report, err := c.compareOtherTargets(e, inputs)
 	if report == nil && err == nil {
 		report, err = c.compareGPUs(e, inputs)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case *c.asJSON:
+	}
+	if report.AddRecords(inputs[0], inputs[1], *c.verbose); *c.asJSON {
 		return e.printJSON(report)
 	}
-	_, err = io.WriteString(e.stdout, report.Text())
+	_, err = io.WriteString(e.stdout, report.Text(*c.verbose))
 	return err
 }
 
@@ -64,13 +66,14 @@ func (c comparison) compareGPUs(e *env, inputs [2]*load.Input) (*diff.Report, er
 	if len(c.choice.attrs) > 0 {
 		return nil, usagef("-mattr is for other targets: an AMD GPU is compared in all its modes")
 	}
-	var models [2]*model.Model
+	var versions [2]diff.Version
 	for n, in := range inputs {
-		var err error
-		if models[n], err = model.Build(model.Options{Files: model.NewFileSet(in.Files), Facts: load.Facts()}, in.Records...); err != nil {
+		// A record that the model skips is still compared, as a def.
+		m, err := model.Build(model.Options{Files: model.NewFileSet(in.Files), Facts: load.Facts()}, in.Records...)
+		if err != nil {
 			return nil, err
 		}
-		e.reportSkipped(models[n].SkippedIn(nil), *c.verbose)
+		versions[n] = diff.Version{Input: in, Model: m}
 	}
-	return diff.Compare(e.ctx, models[0], models[1], c.choice.cpu)
+	return diff.Compare(e.ctx, versions[0], versions[1], c.choice.cpu)
 }

@@ -21,6 +21,9 @@ type Mode struct {
 	IEEE                  bool
 }
 
+// FloatModes has each setting of a [Mode] on and off. The first is LLVM's default for a kernel or a function.
+var FloatModes = []Mode{{IEEE: true}, {FlushF32: true, FlushF64F16: true}}
+
 // A Processor evaluates the predicates of one Set's patterns for a Subtarget.
 type Processor struct {
 	Subtarget

@@ -7,20 +7,27 @@ import (
 
 	"github.com/tdgen/tdgen/gen/catalog"
 	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/tdparse"
 )
 
+type processor struct {
+	record   *tdparse.Record
+	features []string
+}
+
 func processors(before, after *side) []Change {
-	features := func(s *side) map[string][]string {
-		all := map[string][]string{}
+	list := func(s *side) map[string]processor {
+		all := map[string]processor{}
 		for _, p := range s.processors {
-			all[p.Name] = s.FeaturesOf(p)
+			all[p.Name] = processor{p.Record, s.FeaturesOf(p)}
 		}
 		return all
 	}
-	return matcher[[]string]{
-		before: features(before), after: features(after),
-		traits:  []trait[[]string]{{"the same features", join}},
-		compare: func(a, b []string) []Change { return changed(gainsAndLosses(a, b)) },
+	return matcher[processor]{
+		before: list(before), after: list(after),
+		traits:  []trait[processor]{{"the same features", func(p processor) string { return join(p.features) }}},
+		compare: func(a, b processor) []Change { return changed(gainsAndLosses(a.features, b.features)) },
+		records: func(p processor) []*tdparse.Record { return []*tdparse.Record{p.record} },
 	}.changes()
 }
 
@@ -30,6 +37,7 @@ type function struct {
 	features   catalog.Features
 	attributes []string
 	links      string // what it becomes, or comes from
+	record     *tdparse.Record
 }
 
 func builtins(before, after *side) []Change {
@@ -40,7 +48,7 @@ func builtins(before, after *side) []Change {
 			for n := range unnamed.Params {
 				unnamed.Params[n].Name = ""
 			}
-			f := function{signature: unnamed.String(), features: b.Features, attributes: spell(b.Attributes)}
+			f := function{signature: unnamed.String(), features: b.Features, attributes: attributeTexts(b.Attributes), record: b.Record}
 			if b.Intrinsic != nil {
 				f.links = b.Intrinsic.Name
 			}
@@ -57,13 +65,13 @@ func intrinsics(before, after *side) []Change {
 			for n := range unnamed.Params {
 				unnamed.Params[n].Name = ""
 			}
-			f := function{signature: strings.Replace(unnamed.String(), " @", "", 1), features: i.Features, attributes: spell(i.Properties)}
+			f := function{signature: strings.Replace(unnamed.String(), " @", "", 1), features: i.Features, attributes: attributeTexts(i.Properties), record: i.Record}
 			for n, value := range slices.Concat(i.Results, i.Params) {
 				place := "the result"
 				if n >= len(i.Results) {
 					place = fmt.Sprint("argument ", n-len(i.Results)+1)
 				}
-				for _, attribute := range spell(value.Attributes) {
+				for _, attribute := range attributeTexts(value.Attributes) {
 					f.attributes = append(f.attributes, attribute+" of "+place)
 				}
 			}
@@ -73,6 +81,8 @@ func intrinsics(before, after *side) []Change {
 			// Few intrinsics state their features, so their instructions decide too.
 			if !s.narrowed || len(i.Instructions) == 0 || len(s.processors) > 0 && slices.ContainsFunc(i.Instructions, s.processors[0].HasInstruction) {
 				add(i.Name, f)
+			} else {
+				s.absent[i.Record] = true
 			}
 		}
 	})
@@ -84,12 +94,15 @@ func compareFunctions(before, after *side, linked string, list func(*side, func(
 		list(s, func(name string, f function) {
 			if !s.narrowed || slices.ContainsFunc(s.processors, func(p *model.Processor) bool { return p.Meets(f.features) }) {
 				all[name] = f
+			} else {
+				s.absent[f.record] = true
 			}
 		})
 		return all
 	}
 	return matcher[function]{
 		before: functions(before), after: functions(after),
+		records: func(f function) []*tdparse.Record { return []*tdparse.Record{f.record} },
 		traits: []trait[function]{
 			{"the same " + linked, func(f function) string { return f.links }},
 			{"the same signature, attributes and features", func(f function) string { return fmt.Sprint(f.signature, f.attributes, f.features) }},
@@ -102,7 +115,7 @@ func compareFunctions(before, after *side, linked string, list func(*side, func(
 	}.changes()
 }
 
-func spell(attributes catalog.Attributes) []string {
+func attributeTexts(attributes catalog.Attributes) []string {
 	var texts []string
 	for _, a := range attributes {
 		texts = append(texts, a.String())

@@ -10,6 +10,7 @@ import (
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/extract/semantics"
+	"github.com/tdgen/tdgen/tdparse"
 )
 
 // An instruction is what is compared of an operation.
@@ -17,6 +18,7 @@ type instruction struct {
 	on         map[string][]*encoding // for each processor that has it
 	convergent bool
 	meaning    *semantics.Operation // nil if it has none
+	records    []*tdparse.Record
 }
 
 type encoding struct {
@@ -46,6 +48,7 @@ func instructions(before, after *side) []Change {
 			return key.String()
 		}}},
 		compare: func(a, b instruction) []Change { return compareInstruction(a, b, shared) },
+		records: func(inst instruction) []*tdparse.Record { return inst.records },
 		describe: func(inst instruction) []string {
 			if on := slices.DeleteFunc(slices.Clone(everywhere), func(cpu string) bool { return inst.on[cpu] == nil }); len(on) > 0 {
 				return []string{"on " + join(on)}
@@ -59,8 +62,14 @@ func (s *side) instructions() map[string]instruction {
 	all, meanings := map[string]instruction{}, s.meanings()
 	for _, inst := range s.Instructions {
 		placed := map[string][]*encoding{}
+		records := slices.Clone(inst.Records)
+		if meaning := meanings[string(inst.Op)]; meaning != nil {
+			records = append(records, meaning.Record)
+		}
 		for _, entry := range inst.Entries {
 			e := describeEntry(entry)
+			records = append(records, entry.Real)
+			s.absent[entry.Real] = s.narrowed && !slices.ContainsFunc(s.processors, func(p *model.Processor) bool { return p.HasEntry(entry) })
 			for _, p := range s.processors {
 				if p.HasEntry(entry) {
 					placed[p.Name] = append(placed[p.Name], e)
@@ -68,7 +77,11 @@ func (s *side) instructions() map[string]instruction {
 			}
 		}
 		if !s.narrowed || len(placed) > 0 {
-			all[string(inst.Op)] = instruction{on: placed, convergent: inst.Convergent, meaning: meanings[string(inst.Op)]}
+			all[string(inst.Op)] = instruction{on: placed, convergent: inst.Convergent, meaning: meanings[string(inst.Op)], records: records}
+			continue
+		}
+		for _, r := range records {
+			s.absent[r] = true
 		}
 	}
 	return all
@@ -106,13 +119,7 @@ func distinct(encodings []*encoding, aspect func(*encoding) string) []string {
 // replaced returns what only the old encodings have and what only the new have.
 func replaced(before, after []*encoding, aspect func(*encoding) string) (lost, gained []string) {
 	a, b := distinct(before, aspect), distinct(after, aspect)
-	only := func(these, others []string) []string {
-		return slices.DeleteFunc(slices.Clone(these), func(item string) bool {
-			_, found := slices.BinarySearch(others, item)
-			return found
-		})
-	}
-	return only(a, b), only(b, a)
+	return without(a, b), without(b, a)
 }
 
 // compareInstruction says each difference once, with the processors that it holds on.

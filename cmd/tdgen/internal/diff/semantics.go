@@ -28,7 +28,13 @@ func looseSemantics(before, after *side) []Change {
 			continue
 		}
 		if details := compareMeanings(was[op], is[op]); len(details) > 0 {
-			changes = append(changes, Change{Verb: Changed, Name: op, Details: details})
+			c := Change{Verb: Changed, Name: op, Details: details}
+			for _, meaning := range []*semantics.Operation{was[op], is[op]} {
+				if meaning != nil {
+					c.records = append(c.records, meaning.Record)
+				}
+			}
+			changes = append(changes, c)
 		}
 	}
 	return changes

@@ -38,7 +38,7 @@ func (v *vetter) newAvailability(set *isel.Set) availability {
 	for _, p := range v.processors {
 		for _, mode := range p.Modes {
 			m := &selectionMode{Mode: mode, processor: p.Name, has: map[*model.Instruction]bool{}}
-			for _, float := range []isel.Mode{{IEEE: true}, {FlushF32: true, FlushF64F16: true}} {
+			for _, float := range isel.FloatModes {
 				m.predicates = append(m.predicates, set.On(isel.Subtarget{Has: mode.Has, Mode: float}))
 			}
 			a.modes = append(a.modes, m)

@@ -10,12 +10,12 @@ import (
 	"github.com/tdgen/tdgen/internal/load"
 )
 
-// diffMachines compares two inputs if one is a target other than AMDGPU. Otherwise it returns nil.
-func (e *env) diffMachines(inputs [2]*load.Input, choice targetChoice, verbose bool) (*diff.Report, error) {
+// compareOtherTargets compares two inputs if one is a target other than AMDGPU. Otherwise it returns nil.
+func (c comparison) compareOtherTargets(e *env, inputs [2]*load.Input) (*diff.Report, error) {
 	var sets [2]*mcset.Set
 	for n, in := range inputs {
 		set, err := machineSet(in, model.NewFileSet(in.Files))
-		if none, ok := errors.AsType[*mcset.NoEncodingsError](err); ok && choice.cpu == "" {
+		if none, ok := errors.AsType[*mcset.NoEncodingsError](err); ok && c.choice.cpu == "" {
 			set = none.Set()
 		} else if err != nil {
 			return nil, err
@@ -25,27 +25,25 @@ func (e *env) diffMachines(inputs [2]*load.Input, choice targetChoice, verbose b
 	if sets == [2]*mcset.Set{} {
 		return nil, nil
 	}
-	if choice.cpu == "" && len(choice.attrs) > 0 {
+	if c.choice.cpu == "" && len(c.choice.attrs) > 0 {
 		return nil, usagef("-mattr needs -mcpu")
 	}
-	var models [2]*model.Model
+	var versions [2]diff.Version
 	for n, in := range inputs {
-		var err error
-		if models[n], err = model.Build(model.Options{Files: model.NewFileSet(in.Files)}, in.Records...); err != nil {
+		m, err := model.Build(model.Options{Files: model.NewFileSet(in.Files)}, in.Records...)
+		if err != nil {
 			return nil, err
 		}
-		if models[n].Target != nil {
+		if m.Target != nil {
 			return nil, fmt.Errorf("AMDGPU cannot be compared with %s", sets[1-n].Tables.Name)
 		}
-		if sets[n] != nil {
-			e.reportSkipped(sets[n].Skipped, verbose)
-		}
+		versions[n] = diff.Version{Input: in, Model: m, OtherTarget: sets[n]}
 	}
-	report, err := diff.Compare(e.ctx, models[0], models[1], "")
+	report, err := diff.Compare(e.ctx, versions[0], versions[1], "")
 	if err != nil {
 		return nil, err
 	}
-	return report, report.AddMachines(sets[0], sets[1], choice.cpu, choice.attrList())
+	return report, report.AddOtherTargets(versions[0], versions[1], c.choice.cpu, c.choice.attrList())
 }
 
 // machineSet returns the instructions from some files of a target other than AMDGPU, or nil.

@@ -10,12 +10,12 @@ import (
 	"github.com/tdgen/tdgen/internal/extract/mcset"
 )
 
-// AddMachines adds the processors and instructions of two targets other than
-// AMDGPU, either of which may be nil. If cpu is not empty, it compares only what
+// AddOtherTargets adds the processors and instructions of two targets other than
+// AMDGPU, either of which may be absent. If cpu is not empty, it compares only what
 // that processor has with some features switched on or off.
-func (r *Report) AddMachines(older, newer *mcset.Set, cpu, attrs string) error {
-	before, oldErr := newMachineSide(older, cpu, attrs)
-	after, newErr := newMachineSide(newer, cpu, attrs)
+func (r *Report) AddOtherTargets(older, newer Version, cpu, attrs string) error {
+	before, oldErr := newOtherSide(older.OtherTarget, cpu, attrs)
+	after, newErr := newOtherSide(newer.OtherTarget, cpu, attrs)
 	// One side may lack the processor, but not a feature.
 	switch {
 	case oldErr != nil && len(before.processors) > 0:
@@ -27,31 +27,38 @@ func (r *Report) AddMachines(older, newer *mcset.Set, cpu, attrs string) error {
 		before: before.processors, after: after.processors,
 		compare: func(a, b mc.Processor) []Change { return changed(gainsAndLosses(a.Features, b.Features)) },
 	}.changes())
-	r.add("instruction", matcher[machineInstruction]{
+	r.add("instruction", matcher[otherInstruction]{
 		before: before.instructions, after: after.instructions,
-		traits: []trait[machineInstruction]{
-			{"same bits and operands", func(in machineInstruction) string { return fmt.Sprint(in.Pattern, in.Fields) }},
-			{"same syntax", func(in machineInstruction) string { return in.Syntax }},
+		traits: []trait[otherInstruction]{
+			{"same bits and operands", func(in otherInstruction) string { return fmt.Sprint(in.Pattern, in.Fields) }},
+			{"same syntax", func(in otherInstruction) string { return in.Syntax }},
 		},
-		compare:  compareMachineInstructions,
-		describe: func(in machineInstruction) []string { return []string{mcset.Readable(in.Syntax)} },
+		compare:  compareOtherInstructions,
+		describe: func(in otherInstruction) []string { return []string{mcset.Readable(in.Syntax)} },
 	}.changes())
+	for _, c := range r.Changes {
+		for _, recs := range slices.Concat(older.Input.Records, newer.Input.Records) {
+			if c.Kind == "instruction" { // it is named as its record is
+				r.told[recs.Def(c.Name)], r.told[recs.Def(c.OldName)] = true, true
+			}
+		}
+	}
 	slices.SortStableFunc(r.Changes, func(a, b Change) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) })
 	return nil
 }
 
-type machineSide struct {
+type otherSide struct {
 	processors   map[string]mc.Processor
-	instructions map[string]machineInstruction
+	instructions map[string]otherInstruction
 }
 
-type machineInstruction struct {
+type otherInstruction struct {
 	mc.Instruction
 	types map[string]string // what each type of its target allows, as text
 }
 
-func newMachineSide(set *mcset.Set, cpu, attrs string) (machineSide, error) {
-	s := machineSide{map[string]mc.Processor{}, map[string]machineInstruction{}}
+func newOtherSide(set *mcset.Set, cpu, attrs string) (otherSide, error) {
+	s := otherSide{map[string]mc.Processor{}, map[string]otherInstruction{}}
 	set = cmp.Or(set, new(mcset.Set))
 	for _, p := range set.Tables.Processors {
 		if cpu == "" || p.Name == cpu {
@@ -69,7 +76,7 @@ func newMachineSide(set *mcset.Set, cpu, attrs string) (machineSide, error) {
 	types := typeTexts(&set.Tables)
 	for _, in := range set.Tables.Instructions {
 		if supports(in.Op) {
-			s.instructions[string(in.Op)] = machineInstruction{in, types}
+			s.instructions[string(in.Op)] = otherInstruction{in, types}
 		}
 	}
 	return s, nil
@@ -95,7 +102,7 @@ func typeTexts(tables *mc.Tables) map[string]string {
 }
 
 // layout says where an instruction's fields are, as in "rd 11:7, imm{4:0} 24:20".
-func (in machineInstruction) layout() string {
+func (in otherInstruction) layout() string {
 	var places []string
 	for _, f := range in.Fields {
 		for _, s := range f.Slices {
@@ -106,7 +113,7 @@ func (in machineInstruction) layout() string {
 }
 
 // operands lists the types and directions, as in "out GPR:rd, simm12:imm".
-func (in machineInstruction) operands() string {
+func (in otherInstruction) operands() string {
 	var operands []string
 	for _, f := range in.Fields {
 		direction := ""
@@ -120,7 +127,7 @@ func (in machineInstruction) operands() string {
 	return "(" + strings.Join(operands, ", ") + ")"
 }
 
-func compareMachineInstructions(a, b machineInstruction) []Change {
+func compareOtherInstructions(a, b otherInstruction) []Change {
 	var redefined []string
 	for _, f := range b.Fields {
 		if old, had := a.types[f.Type]; had && old != b.types[f.Type] {
