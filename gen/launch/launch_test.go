@@ -33,14 +33,33 @@ func equal[T comparable](t *testing.T, got, want []T) {
 	}
 }
 
-// assemble returns a gfx1310 kernel without metadata. Its arguments are at s[0:1], and its lines are separated by " / ".
-func assemble(t testing.TB, code string, settings ...string) *launch.Kernel {
+// fails checks that an error has some texts, in order.
+func fails(t *testing.T, err error, texts ...string) {
 	t.Helper()
+	rest := fmt.Sprint(err)
+	for _, text := range texts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, text); !found || err == nil {
+			t.Errorf("got %v\nwant an error with %q", err, texts)
+			return
+		}
+	}
+}
+
+// sourceOf returns a kernel without metadata. Its arguments are at s[0:1], and its lines are separated by " / ".
+func sourceOf(code string, settings ...string) string {
 	source := "k: " + strings.ReplaceAll(code, " / ", "\n") + "\ns_endpgm\n.rodata\n.amdhsa_kernel k\n"
 	for _, setting := range append(settings, "user_sgpr_kernarg_segment_ptr 1", "next_free_vgpr 8", "next_free_sgpr 32") {
-		source += ".amdhsa_" + setting + "\n"
+		if setting != "" {
+			source += ".amdhsa_" + setting + "\n"
+		}
 	}
-	k, err := launch.Open([]byte(source+".end_amdhsa_kernel"), "", "gfx1310", amdgpu.NewTarget, amdgpu.Operations())
+	return source + ".end_amdhsa_kernel"
+}
+
+func assemble(t testing.TB, code string, settings ...string) *launch.Kernel {
+	t.Helper()
+	k, err := launch.Open([]byte(sourceOf(code, settings...)), "", "gfx1310", amdgpu.NewTarget, amdgpu.Operations())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -139,6 +158,23 @@ func TestAnEndlessKernelStops(t *testing.T) {
 	}
 }
 
+func TestStepsHaveADefault(t *testing.T) {
+	config := launch.Config{Grid: launch.Size{X: 1}, Block: launch.Size{X: 1}, Skip: launch.AllChecks}
+	fails(t, assemble(t, strings.Repeat("s_nop 0 / ", 100)+"s_branch k").Run(t.Context(), config), "may execute 100000000 instructions")
+}
+
+func TestTheEarliestSpinnerIsBlamed(t *testing.T) {
+	k, config := assemble(t, "s_branch k"), linear(100, 1)
+	config.Steps = 100000
+	for range 20 {
+		fails(t, k.Run(t.Context(), config), "too many steps", "workgroup 0,0,0")
+	}
+	// The first spins, and the second runs off the end of the code.
+	config.Workers = 1
+	err := assemble(t, "s_cmp_lt_u32 ttmp9, 1 / s_cbranch_scc1 k / s_branch 9").Run(t.Context(), config)
+	fails(t, err, "too many steps", "may be waiting for workgroup 1,0,0", "no instruction", "workgroup 0,0,0")
+}
+
 func TestAbsurdSizesAreRefused(t *testing.T) {
 	one := launch.Size{X: 1}
 	for _, c := range []struct {
@@ -150,14 +186,13 @@ func TestAbsurdSizesAreRefused(t *testing.T) {
 		{"a grid of 4194304,1,1", "", launch.Config{Grid: launch.Size{X: 1 << 22}, Block: launch.Size{X: 1024}}},
 		{"in Y and Z is 65535", "", launch.Config{Grid: launch.Size{X: 1, Y: 65536}, Block: one}},
 		{"a block of 33,32,1", "", launch.Config{Grid: one, Block: launch.Size{X: 33, Y: 32}}},
+		{"a global size of 65536,65536,1", "", launch.Config{Global: launch.Size{X: 1 << 16, Y: 1 << 16}, Block: one}},
+		{"not both", "", launch.Config{Global: one, Grid: one, Block: one}},
 		{"-1 bytes of LDS", "", launch.Config{Grid: one, Block: one, LDS: -1}},
 		{"1 bytes of LDS", "group_segment_fixed_size 65536", launch.Config{Grid: one, Block: one, LDS: 1}},
 		{"4294967295 bytes of scratch", "private_segment_fixed_size 0xffffffff", launch.Config{Grid: one, Block: one}},
 		{"take 4294967295 bytes", "kernarg_size 0xffffffff", launch.Config{Grid: one, Block: one}},
 	} {
-		if c.setting == "" {
-			c.setting = "kernarg_size 0"
-		}
 		if err := assemble(t, "", c.setting).Run(t.Context(), c.config); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want an error with %q", err, c.want)
 		}
