@@ -29,7 +29,7 @@ func (o *Object) Source(address uint64) []Frame {
 	}
 	outermost := &frames[len(frames)-1]
 	if s, ok := o.SymbolAt(address); ok && outermost.Function == "" {
-		outermost.Function = Demangle(s.Name)
+		outermost.Function = strings.TrimPrefix(Demangle(s.Name), openCLBody)
 	}
 	return frames
 }

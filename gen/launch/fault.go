@@ -55,7 +55,9 @@ func (g *Workgroup) Explain(err error) error {
 	f.Callers = k.stack(f.Location, w.Callers())
 
 	const abortTrap = 2
-	if trap, ok := errors.AsType[*engine.TrapError](err); ok && trap.ID == abortTrap {
+	if stub, ok := k.printfStub(); ok && fault.PC == imageAddress+stub {
+		f.Err = errPrintfStub
+	} else if trap, ok := errors.AsType[*engine.TrapError](err); ok && trap.ID == abortTrap {
 		f.Err = fmt.Errorf("%w: the kernel has aborted, as it does when an assertion fails", f.Err)
 	} else if access, ok := errors.AsType[*engine.AccessError](err); ok {
 		f.Err = g.explainAccess(access, f)

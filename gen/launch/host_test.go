@@ -78,7 +78,7 @@ func TestPrintf(t *testing.T) {
 				file = compileHIP(t, cpu, path, flags...)
 				testHostCalls(t, file, !strings.Contains(build, "buffered"))
 			} else {
-				file = llvmtest.Read(t, llvmtest.Compile(t, cpu, path, append(flags, "-cl-std=CL2.0")...))
+				file = llvmtest.Read(t, llvmtest.Compile(t, cpu, path, append(flags, "-cl-std=CL2.0", "-Xclang", "-mlink-builtin-bitcode-postopt")...))
 				prints(t, "1.5,2.0,3.0,4.0 -1,2,3 0xfa,0xfe 1.500000 -2\n", openCompiled(t, file, "vectors"), linear(1, 1), launch.Value[float32](1.5), launch.Value[int8](-2))
 				testPartialWorkgroups(t, openCompiled(t, file, "sizes"))
 			}
@@ -131,10 +131,13 @@ func testPartialWorkgroups(t *testing.T, k *launch.Kernel) {
 	equal(t, got, want)
 }
 
-func TestMallocIsNamed(t *testing.T) {
-	source := llvmtest.Write(t, "malloc.cl", []byte("global void *__ockl_dm_alloc(ulong); kernel void k(global ulong *out) { *out = (ulong)__ockl_dm_alloc(16); }"))
+func TestWhatTheHostCannotDoIsNamed(t *testing.T) {
+	source := llvmtest.Write(t, "lacks.cl", []byte(`global void *__ockl_dm_alloc(ulong);
+		kernel void k(global ulong *out) { *out = (ulong)__ockl_dm_alloc(16); }
+		kernel void stub(void) { printf("lost"); }`))
 	file := llvmtest.Read(t, llvmtest.Compile(t, "gfx942", source, withLibraries(t, "gfx942", []string{"-O2"})...))
 	fails(t, openCompiled(t, file, "k").Run(t.Context(), linear(1, 1), launch.Buffer([]uint64{0})), "the kernel calls malloc")
+	fails(t, openCompiled(t, file, "stub").Run(t.Context(), linear(1, 1)), "-mlink-builtin-bitcode-postopt", "called from stub")
 }
 
 func TestConstructorsAndDestructors(t *testing.T) {

@@ -165,7 +165,7 @@ func workgroupInfo(target *isa.Target, wave, waves int) uint32 {
 	if wave == 0 {
 		info |= 1 << 31
 	}
-	if target.HasFeature("gfx940-insts") || target.HasFeature("gfx10-3-insts") {
+	if target.HasFeature("gfx940-insts") || target.HasFeature("gfx10_b-encoding") || target.Generation() == 11 {
 		info |= uint32(wave) << 20
 	}
 	return info

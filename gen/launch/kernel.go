@@ -99,7 +99,11 @@ func (m *module) prepare(kernel *codeobject.Kernel) (k *Kernel, err error) {
 		return nil, err
 	}
 	// The engine gets a copy, since a stray store could change the image.
-	if k.program, err = engine.Prepare(m.target, m.operations, slices.Clone(m.image[start:end]), opts); err != nil {
+	code := slices.Clone(m.image[start:end])
+	if stub, ok := k.printfStub(); ok && stub-start < uint64(len(code)) {
+		copy(code[stub-start:], "\xff\xff\xff\xff") // no instruction, so that a call is a fault
+	}
+	if k.program, err = engine.Prepare(m.target, m.operations, code, opts); err != nil {
 		return nil, fmt.Errorf("%s: %w", k.name, err)
 	}
 	return k, k.findApertures()

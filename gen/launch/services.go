@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"errors"
 	"slices"
 	"sort"
 	"sync"
@@ -46,6 +47,17 @@ func (s services) drain(emit func(host.Message)) error {
 	}
 	return s.records.Drain(emit)
 }
+
+// printfStub returns the address of the printf in ROCm's opencl.bc, which prints nothing. It
+// is only a placeholder, but where clang links it early, the calls are left to go there.
+func (k *Kernel) printfStub() (address uint64, ok bool) {
+	stub, hasStub := k.source.Object.Symbol("printf")
+	_, hasLibrary := k.source.Object.Symbol("__printf_alloc")
+	return stub.Address, hasStub && hasLibrary
+}
+
+var errPrintfStub = errors.New("this printf is the placeholder in opencl.bc, which prints nothing on hardware either; " +
+	"compile with -Xclang -mlink-builtin-bitcode-postopt, so that clang expands the call")
 
 // An output prints messages in the order of their workgroups, however many run at once.
 type output struct {
