@@ -84,7 +84,11 @@ func (s *Suite) Files(names []string) ([]File, error) {
 	}
 	var files []File
 	for _, inst := range subjects.instructions {
-		files = append(files, s.machineCodeTests(inst)...)
+		tests := s.machineCodeTests(inst)
+		if len(tests) == 0 {
+			return nil, fmt.Errorf("no form of %s both assembles and decodes on %s: tdgen vet may say why", inst.Op, s.cpu())
+		}
+		files = append(files, tests...)
 	}
 	for _, i := range subjects.intrinsics {
 		files = append(files, s.irTest(i))

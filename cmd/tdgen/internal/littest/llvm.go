@@ -12,7 +12,7 @@ import (
 
 // portable reports whether llvm-mc reads and prints an instruction as tdgen does.
 func portable(in isa.Inst, text string) bool {
-	return !strings.Contains(text, "/*") && usualPolicy(in) && usualDelay(in) && usualSDWA(in) && usualFMAC(in)
+	return !strings.Contains(text, "/*") && usualPolicy(in) && usualDelay(in) && usualSDWA(in) && !hasOddOperand(in)
 }
 
 func usualPolicy(in isa.Inst) bool {
@@ -44,13 +44,28 @@ func usualSDWA(in isa.Inst) bool {
 	return true
 }
 
-func usualFMAC(in isa.Inst) bool {
+// hasOddOperand knows the few instructions that LLVM's assembler treats unlike their relatives.
+func hasOddOperand(in isa.Inst) bool {
+	op, generation, scalars := string(in.Op()), in.Target().Generation(), 0
+	if x, y, _ := in.Dual(); generation == 12 && in.Target().HasFeature("gfx1250-insts") && (x.Op() == "v_dot2c_f32_bf16" || y.Op() == "v_dot2c_f32_bf16") {
+		first, _ := x.Operand(isa.Src0)
+		second, _ := y.Operand(isa.Src0)
+		return in.Len() == 8 || isInlineFloat(first) || isInlineFloat(second) // it picks the other encoding
+	}
 	for o := range in.Operands() {
-		if in.Op() == "v_pk_fmac_f16" && isInlineFloat(o) || in.Op() == "v_fmac_f16" && in.Format() == isa.FormatVOP3 && o.Role == isa.Dst && o.OpSel {
-			return false
+		if o.File != isa.VGPR && (o.File != isa.Constant || o.Literal) && o.Read && !o.Implicit {
+			scalars++
+		}
+		switch {
+		case op == "v_pk_fmac_f16" && isInlineFloat(o),
+			op == "v_fmac_f16" && in.Format() == isa.FormatVOP3 && o.Role == isa.Dst && o.OpSel,
+			op == "v_cvt_f32_f16" && in.Format() == isa.FormatVOP3 && generation < 8 && o.File == isa.Constant,
+			strings.Contains(op, "barrier") && o.File == isa.Special && o.Index == isa.SCC && !o.Implicit,
+			o.File == isa.TTMP && o.Dwords == 3:
+			return true
 		}
 	}
-	return true
+	return op == "v_lshlrev_b64" && scalars > 1
 }
 
 func isInlineFloat(o isa.Operand) bool {
@@ -82,7 +97,7 @@ func isDPP(in isa.Inst) bool { return in.Flags()&(isa.DPP16|isa.DPP8) != 0 }
 
 // checksOperand reports whether llvm-mc refuses the wrong kind of value for an operand.
 func checksOperand(in isa.Inst, o isa.Operand) bool {
-	lax := isDPP(in) && o.Read || in.Format() == isa.FormatMIMG && o.Role == isa.Addr ||
+	lax := (isDPP(in) || in.Op() == "v_pk_fmac_f16" || in.Op() == "v_cvt_scalef32_sr_pk_fp4_f32") && o.Read || in.Format() == isa.FormatMIMG && o.Role == isa.Addr ||
 		strings.HasPrefix(string(in.Op()), "v_s_") || in.Op() == "s_get_barrier_state"
 	return !lax
 }

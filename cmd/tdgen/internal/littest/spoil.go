@@ -16,7 +16,7 @@ func (s *samples) spoil(x sample) {
 	if x.Format() != isa.FormatMIMG { // where LLVM stops reading
 		s.refuse(x.text+", v0", "There is one operand too many")
 	}
-	if strings.HasPrefix(string(x.Format()), "VOP") {
+	if strings.HasPrefix(string(x.Format()), "VOP") && !strings.HasPrefix(string(x.Op()), "v_div_scale") { // where LLVM drops clamp
 		s.refuse(x.text+" clamp", "It does not take clamp")
 		s.refuse(x.text+" mul:2", "It does not take omod")
 	}

@@ -82,6 +82,9 @@ func llvmMC(t *testing.T, m *mode, lines []string, flags ...string) []string {
 	return results
 }
 
+// odd matches instructions that are always tried, since LLVM treats them unlike their relatives.
+var odd = regexp.MustCompile(`^(v_dot2c_f32_bf16|s_barrier_signal|v_lshlrev_b64|s_load_dwordx3|v_cvt_f32_f16|v_div_scale_f32|v_pk_fmac_f16|v_cvt_scalef32_sr_pk_fp4_f32)`)
+
 // Every line that a test would hold is one that llvm-mc 22 agrees with. -every 1 tries all.
 func TestLinesAgreeWithLLVM(t *testing.T) {
 	for n, cpu := range []string{"gfx600", "gfx704", "gfx803", "gfx900", "gfx90a", "gfx942", "gfx950", "gfx1010", "gfx1030", "gfx1100", "gfx1151", "gfx1200", "gfx1250"} {
@@ -93,7 +96,7 @@ func TestLinesAgreeWithLLVM(t *testing.T) {
 				}
 				var all samples
 				for i, inst := range s.model.Instructions {
-					if (i+n+k)%*every != 0 || len(m.forms[inst.Op]) == 0 {
+					if (i+n+k)%*every != 0 && !odd.MatchString(string(inst.Op)) || len(m.forms[inst.Op]) == 0 {
 						continue
 					}
 					x := m.sample(inst.Op)
