@@ -110,7 +110,6 @@ defvar WMMAIntoF32 = WMMASum<"f32", "d? c?: [8]u32", "d = wmma_float_product(x, 
 defvar WMMAIntoI32 = WMMASum<"i32", "d? c?: [8]u32", "d = wmma_integer_product(x, y)",
                              ["clamp saturates the whole sum, and not each addition"]>;
 defvar WMMAIntoF16 = WMMAHalfSum<"f16">;
-defvar WMMAIntoBF16 = WMMAHalfSum<"bf16">;
 
 // The factors.
 

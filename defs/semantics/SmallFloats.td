@@ -114,12 +114,16 @@ def : Functions<[{
   func small_has_nan() { return count_ones(~bits(Small(0.0))) == 8 }
 }]>;
 
-defvar ScaleAssumptions = ["a scale of 255 makes every value a NaN, which is the largest number in a format that has none"];
-defvar StochasticScaleAssumptions = !listconcat(ScaleAssumptions, LeadingRandomBits);
+// What a conversion to a type assumes.
+class NarrowedNaN<string to> {
+  list<string> Assumed = !if(!or(!eq(to, "fp4"), !eq(to, "fp6"), !eq(to, "bf6")),
+                             ["a NaN becomes the largest number, as the format has none"], []<string>);
+}
+
 defvar WideFloats = ["f32", "f16", "bf16"];
 
 // gfx950 converts one or two values, in a part of a register that op_sel chooses.
-let Source = CDNA4Manual, Assumed = ScaleAssumptions in {
+let Source = CDNA4Manual in {
   foreach small = ["fp8", "bf8"] in {
     foreach wide = ["f32", "f16"] in
       def "v_cvt_scalef32_" # wide # "_" # small : SmallConversion<small, wide, "d: T, a: u32, b: f32", [{
@@ -131,7 +135,7 @@ let Source = CDNA4Manual, Assumed = ScaleAssumptions in {
         pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
         for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
       }]>;
-      let Assumed = StochasticScaleAssumptions in
+      let Assumed = LeadingRandomBits in
         def "v_cvt_scalef32_sr_" # small # "_" # wide : SmallConversion<small, wide, "d b: u32, a: T, c: f32", [{
           d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
         }]>;
@@ -151,7 +155,7 @@ let Source = CDNA4Manual, Assumed = ScaleAssumptions in {
       pair = reinterpret([2]fp4, small_source_byte())
       for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
     }]>;
-    let Assumed = StochasticScaleAssumptions in
+    let Assumed = !listconcat(NarrowedNaN<"fp4">.Assumed, LeadingRandomBits) in
       def "v_cvt_scalef32_sr_pk_fp4_" # wide : SmallConversion<"fp4", wide, "d b: u32, a: [2]" # wide # ", c: f32", [{
         low = small_stochastic(a[0], small_scale(c), b)
         high = small_stochastic(a[1], small_scale(c), next_random(b))
@@ -159,10 +163,11 @@ let Source = CDNA4Manual, Assumed = ScaleAssumptions in {
       }]>;
   }
 
+  let Assumed = NarrowedNaN<"fp4">.Assumed in
   def v_cvt_scalef32_pk_fp4_f32 : SmallConversion<"fp4", "f32", "d: u32, a b c: T", [{
     d = float_with_byte(d, small_op_sel_byte(), small_pair(a, b, small_scale(c)))
   }]>;
-  foreach wide = ["f16", "bf16"] in
+  foreach wide = ["f16", "bf16"] in let Assumed = NarrowedNaN<"fp4">.Assumed in
     def "v_cvt_scalef32_pk_fp4_" # wide : SmallConversion<"fp4", wide, "d: u32, a: [2]" # wide # ", b: f32", [{
       d = float_with_byte(d, small_op_sel_byte(), small_pair(a[0], a[1], small_scale(b)))
     }]>;
@@ -180,7 +185,7 @@ def : Functions<[{
 class BlockConversion<string small, string wide, int count, string to, string from, string others, code body>
     : SmallConversion<small, wide, "d: [" # count # "]" # to # ", a: [" # count # "]" # from # ", " # others,
                       !subst("count", !cast<string>(count), body)> {
-  let Assumed = ScaleAssumptions;
+  let Assumed = NarrowedNaN<to>.Assumed;
 }
 
 class BlockNarrowing<string small, string wide, int count> : BlockConversion<small, wide, count, small, wide, "b: f32", [{
@@ -199,7 +204,7 @@ foreach small = ["fp6", "bf6"] in let Source = CDNA4Manual in {
         d[i] = small_stochastic(a[i], small_scale(c), random)
         random = next_random(random)
       }
-    }]> { let Assumed = StochasticScaleAssumptions; }
+    }]> { let Assumed = !listconcat(NarrowedNaN<small>.Assumed, LeadingRandomBits); }
   }
 
   // The two sources are interleaved.
@@ -208,7 +213,7 @@ foreach small = ["fp6", "bf6"] in let Source = CDNA4Manual in {
       d[2 * i] = small_narrowed(a[i], small_scale(c))
       d[2 * i + 1] = small_narrowed(b[i], small_scale(c))
     }
-  }]> { let Assumed = ScaleAssumptions; }
+  }]> { let Assumed = NarrowedNaN<small>.Assumed; }
 }
 
 // On gfx1250, lanes n and n+16 hold one row of a matrix. Both take their scales
@@ -237,7 +242,7 @@ foreach small = ["fp8", "bf8", "fp4", "fp6", "bf6"] in foreach wide = WideFloats
 
   def "v_cvt_scale_pk" # count # "_" # wide # "_" # small : BlockConversion<small, wide, count, wide, small, "b: u32",
       "scale = small_scale_of_" # scale # "_block()\nfor i in 0..count { d[i] = small_widened(a[i], scale) }"> {
-    let Assumed = !listconcat(ScaleAssumptions, ["scale_sel's first bit always chooses the lanes that hold the scales"]);
+    let Assumed = ["scale_sel's first bit always chooses the lanes that hold the scales"];
   }
   def "v_cvt_scalef32_pk" # count # "_" # small # "_" # wide : BlockNarrowing<small, wide, count>;
 
@@ -249,5 +254,5 @@ foreach small = ["fp8", "bf8", "fp4", "fp6", "bf6"] in foreach wide = WideFloats
       d[2 * i + 1] = small_stochastic(a[2 * i + 1], small_scale(c), random & 0xffff0000)
       random = next_random(random)
     }
-  }]> { let Assumed = StochasticScaleAssumptions; }
+  }]> { let Assumed = !listconcat(NarrowedNaN<small>.Assumed, LeadingRandomBits); }
 }

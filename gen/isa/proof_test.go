@@ -123,6 +123,10 @@ func isModest(in isa.Inst) bool {
 	if a, ok := in.Access(); ok && (a.Offset < 0 || a.Offset > 0x8000 || a.Space == isa.SpaceGDS || a.Atomic != "" && a.Offset%8 != 0) {
 		return false
 	}
+	first, isPair := in.Field("offset0")
+	if second, _ := in.Field("offset1"); isPair && first == second {
+		return false // it makes one access of its two
+	}
 	for o := range in.Operands() {
 		const lastSafeBase = 96 // M0 must not take it past the last SGPR
 		if o.File == isa.VGPR && o.Index+o.Dwords > vectorRegisters || o.Relative && o.File != isa.VGPR && (o.File != isa.SGPR || o.Index > lastSafeBase) {

@@ -153,9 +153,8 @@ func VCvtPkFp8F32(a, b float32, clamp bool, cpu alu.Processor, mode *alu.Mode) u
 //	  d[2 * i + 1] = small_narrowed(b[i], small_scale(c))
 //	}
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32_2xpk16Bf6F32(a, b [16]float32, c float32, mode *alu.Mode) (d [32]alu.BF6) {
 	for i := range uint32(16) {
 		d[2*i] = smallNarrowedF32Bf6(a[i], smallScale(c), mode)
@@ -172,9 +171,8 @@ func VCvtScalef32_2xpk16Bf6F32(a, b [16]float32, c float32, mode *alu.Mode) (d [
 //	  d[2 * i + 1] = small_narrowed(b[i], small_scale(c))
 //	}
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32_2xpk16Fp6F32(a, b [16]float32, c float32, mode *alu.Mode) (d [32]alu.FP6) {
 	for i := range uint32(16) {
 		d[2*i] = smallNarrowedF32Fp6(a[i], smallScale(c), mode)
@@ -188,9 +186,7 @@ func VCvtScalef32_2xpk16Fp6F32(a, b [16]float32, c float32, mode *alu.Mode) (d [
 //	vector T = f16, Small = bf8, d: T, a: u32, b: f32
 //	d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32F16Bf8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) alu.F16 {
 	return smallWidenedBf8F16(alu.BF8(smallSourceByte(a, aMods, bMods)), smallScale(b), mode)
 }
@@ -200,9 +196,7 @@ func VCvtScalef32F16Bf8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *a
 //	vector T = f16, Small = fp8, d: T, a: u32, b: f32
 //	d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32F16Fp8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) alu.F16 {
 	return smallWidenedFp8F16(alu.FP8(smallSourceByte(a, aMods, bMods)), smallScale(b), mode)
 }
@@ -212,9 +206,7 @@ func VCvtScalef32F16Fp8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *a
 //	vector T = f32, Small = bf8, d: T, a: u32, b: f32
 //	d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32F32Bf8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) float32 {
 	return smallWidenedBf8F32(alu.BF8(smallSourceByte(a, aMods, bMods)), smallScale(b), mode)
 }
@@ -224,9 +216,7 @@ func VCvtScalef32F32Bf8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *a
 //	vector T = f32, Small = fp8, d: T, a: u32, b: f32
 //	d = small_widened(reinterpret(Small, small_source_byte()), small_scale(b))
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32F32Fp8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) float32 {
 	return smallWidenedFp8F32(alu.FP8(smallSourceByte(a, aMods, bMods)), smallScale(b), mode)
 }
@@ -236,9 +226,8 @@ func VCvtScalef32F32Fp8(a uint32, b float32, aMods, bMods alu.Modifiers, mode *a
 //	vector T = bf16, Small = bf6, d: [16]bf6, a: [16]bf16, b: f32
 //	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk16Bf6Bf16(a [16]alu.BF16, b float32, mode *alu.Mode) (d [16]alu.BF6) {
 	for i := range uint32(16) {
 		d[i] = smallNarrowedBf16Bf6(a[i], smallScale(b), mode)
@@ -251,9 +240,8 @@ func VCvtScalef32Pk16Bf6Bf16(a [16]alu.BF16, b float32, mode *alu.Mode) (d [16]a
 //	vector T = f16, Small = bf6, d: [16]bf6, a: [16]f16, b: f32
 //	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk16Bf6F16(a [16]alu.F16, b float32, mode *alu.Mode) (d [16]alu.BF6) {
 	for i := range uint32(16) {
 		d[i] = smallNarrowedF16Bf6(a[i], smallScale(b), mode)
@@ -266,9 +254,8 @@ func VCvtScalef32Pk16Bf6F16(a [16]alu.F16, b float32, mode *alu.Mode) (d [16]alu
 //	vector T = f32, Small = bf6, d: [16]bf6, a: [16]f32, b: f32
 //	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk16Bf6F32(a [16]float32, b float32, mode *alu.Mode) (d [16]alu.BF6) {
 	for i := range uint32(16) {
 		d[i] = smallNarrowedF32Bf6(a[i], smallScale(b), mode)
@@ -281,9 +268,8 @@ func VCvtScalef32Pk16Bf6F32(a [16]float32, b float32, mode *alu.Mode) (d [16]alu
 //	vector T = bf16, Small = fp6, d: [16]fp6, a: [16]bf16, b: f32
 //	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk16Fp6Bf16(a [16]alu.BF16, b float32, mode *alu.Mode) (d [16]alu.FP6) {
 	for i := range uint32(16) {
 		d[i] = smallNarrowedBf16Fp6(a[i], smallScale(b), mode)
@@ -296,9 +282,8 @@ func VCvtScalef32Pk16Fp6Bf16(a [16]alu.BF16, b float32, mode *alu.Mode) (d [16]a
 //	vector T = f16, Small = fp6, d: [16]fp6, a: [16]f16, b: f32
 //	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk16Fp6F16(a [16]alu.F16, b float32, mode *alu.Mode) (d [16]alu.FP6) {
 	for i := range uint32(16) {
 		d[i] = smallNarrowedF16Fp6(a[i], smallScale(b), mode)
@@ -311,9 +296,8 @@ func VCvtScalef32Pk16Fp6F16(a [16]alu.F16, b float32, mode *alu.Mode) (d [16]alu
 //	vector T = f32, Small = fp6, d: [16]fp6, a: [16]f32, b: f32
 //	for i in 0..16 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk16Fp6F32(a [16]float32, b float32, mode *alu.Mode) (d [16]alu.FP6) {
 	for i := range uint32(16) {
 		d[i] = smallNarrowedF32Fp6(a[i], smallScale(b), mode)
@@ -326,9 +310,7 @@ func VCvtScalef32Pk16Fp6F32(a [16]float32, b float32, mode *alu.Mode) (d [16]alu
 //	vector T = bf16, Small = bf6, d: [32]bf16, a: [32]bf6, b: f32
 //	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32Pk32Bf16Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]alu.BF16) {
 	for i := range uint32(32) {
 		d[i] = smallWidenedBf6Bf16(a[i], smallScale(b), mode)
@@ -341,9 +323,7 @@ func VCvtScalef32Pk32Bf16Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]al
 //	vector T = bf16, Small = fp6, d: [32]bf16, a: [32]fp6, b: f32
 //	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32Pk32Bf16Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]alu.BF16) {
 	for i := range uint32(32) {
 		d[i] = smallWidenedFp6Bf16(a[i], smallScale(b), mode)
@@ -356,9 +336,8 @@ func VCvtScalef32Pk32Bf16Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]al
 //	vector T = bf16, Small = bf6, d: [32]bf6, a: [32]bf16, b: f32
 //	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk32Bf6Bf16(a [32]alu.BF16, b float32, mode *alu.Mode) (d [32]alu.BF6) {
 	for i := range uint32(32) {
 		d[i] = smallNarrowedBf16Bf6(a[i], smallScale(b), mode)
@@ -371,9 +350,8 @@ func VCvtScalef32Pk32Bf6Bf16(a [32]alu.BF16, b float32, mode *alu.Mode) (d [32]a
 //	vector T = f16, Small = bf6, d: [32]bf6, a: [32]f16, b: f32
 //	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk32Bf6F16(a [32]alu.F16, b float32, mode *alu.Mode) (d [32]alu.BF6) {
 	for i := range uint32(32) {
 		d[i] = smallNarrowedF16Bf6(a[i], smallScale(b), mode)
@@ -386,9 +364,8 @@ func VCvtScalef32Pk32Bf6F16(a [32]alu.F16, b float32, mode *alu.Mode) (d [32]alu
 //	vector T = f32, Small = bf6, d: [32]bf6, a: [32]f32, b: f32
 //	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk32Bf6F32(a [32]float32, b float32, mode *alu.Mode) (d [32]alu.BF6) {
 	for i := range uint32(32) {
 		d[i] = smallNarrowedF32Bf6(a[i], smallScale(b), mode)
@@ -401,9 +378,7 @@ func VCvtScalef32Pk32Bf6F32(a [32]float32, b float32, mode *alu.Mode) (d [32]alu
 //	vector T = f16, Small = bf6, d: [32]f16, a: [32]bf6, b: f32
 //	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32Pk32F16Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]alu.F16) {
 	for i := range uint32(32) {
 		d[i] = smallWidenedBf6F16(a[i], smallScale(b), mode)
@@ -416,9 +391,7 @@ func VCvtScalef32Pk32F16Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]alu
 //	vector T = f16, Small = fp6, d: [32]f16, a: [32]fp6, b: f32
 //	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32Pk32F16Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]alu.F16) {
 	for i := range uint32(32) {
 		d[i] = smallWidenedFp6F16(a[i], smallScale(b), mode)
@@ -431,9 +404,7 @@ func VCvtScalef32Pk32F16Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]alu
 //	vector T = f32, Small = bf6, d: [32]f32, a: [32]bf6, b: f32
 //	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32Pk32F32Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]float32) {
 	for i := range uint32(32) {
 		d[i] = smallWidenedBf6F32(a[i], smallScale(b), mode)
@@ -446,9 +417,7 @@ func VCvtScalef32Pk32F32Bf6(a [32]alu.BF6, b float32, mode *alu.Mode) (d [32]flo
 //	vector T = f32, Small = fp6, d: [32]f32, a: [32]fp6, b: f32
 //	for i in 0..32 { d[i] = small_widened(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32Pk32F32Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]float32) {
 	for i := range uint32(32) {
 		d[i] = smallWidenedFp6F32(a[i], smallScale(b), mode)
@@ -461,9 +430,8 @@ func VCvtScalef32Pk32F32Fp6(a [32]alu.FP6, b float32, mode *alu.Mode) (d [32]flo
 //	vector T = bf16, Small = fp6, d: [32]fp6, a: [32]bf16, b: f32
 //	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk32Fp6Bf16(a [32]alu.BF16, b float32, mode *alu.Mode) (d [32]alu.FP6) {
 	for i := range uint32(32) {
 		d[i] = smallNarrowedBf16Fp6(a[i], smallScale(b), mode)
@@ -476,9 +444,8 @@ func VCvtScalef32Pk32Fp6Bf16(a [32]alu.BF16, b float32, mode *alu.Mode) (d [32]a
 //	vector T = f16, Small = fp6, d: [32]fp6, a: [32]f16, b: f32
 //	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk32Fp6F16(a [32]alu.F16, b float32, mode *alu.Mode) (d [32]alu.FP6) {
 	for i := range uint32(32) {
 		d[i] = smallNarrowedF16Fp6(a[i], smallScale(b), mode)
@@ -491,9 +458,8 @@ func VCvtScalef32Pk32Fp6F16(a [32]alu.F16, b float32, mode *alu.Mode) (d [32]alu
 //	vector T = f32, Small = fp6, d: [32]fp6, a: [32]f32, b: f32
 //	for i in 0..32 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk32Fp6F32(a [32]float32, b float32, mode *alu.Mode) (d [32]alu.FP6) {
 	for i := range uint32(32) {
 		d[i] = smallNarrowedF32Fp6(a[i], smallScale(b), mode)
@@ -506,9 +472,7 @@ func VCvtScalef32Pk32Fp6F32(a [32]float32, b float32, mode *alu.Mode) (d [32]alu
 //	vector T = bf16, Small = bf8, d: [8]bf8, a: [8]bf16, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32Pk8Bf8Bf16(a [8]alu.BF16, b float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.BF8) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedBf16Bf8(a[i], smallScale(b), cpu, mode)
@@ -521,9 +485,7 @@ func VCvtScalef32Pk8Bf8Bf16(a [8]alu.BF16, b float32, cpu alu.Processor, mode *a
 //	vector T = f16, Small = bf8, d: [8]bf8, a: [8]f16, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32Pk8Bf8F16(a [8]alu.F16, b float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.BF8) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedF16Bf8(a[i], smallScale(b), cpu, mode)
@@ -536,9 +498,7 @@ func VCvtScalef32Pk8Bf8F16(a [8]alu.F16, b float32, cpu alu.Processor, mode *alu
 //	vector T = f32, Small = bf8, d: [8]bf8, a: [8]f32, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32Pk8Bf8F32(a [8]float32, b float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.BF8) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedF32Bf8(a[i], smallScale(b), cpu, mode)
@@ -551,9 +511,8 @@ func VCvtScalef32Pk8Bf8F32(a [8]float32, b float32, cpu alu.Processor, mode *alu
 //	vector T = bf16, Small = fp4, d: [8]fp4, a: [8]bf16, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk8Fp4Bf16(a [8]alu.BF16, b float32, mode *alu.Mode) (d [8]alu.FP4) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedBf16Fp4(a[i], smallScale(b), mode)
@@ -566,9 +525,8 @@ func VCvtScalef32Pk8Fp4Bf16(a [8]alu.BF16, b float32, mode *alu.Mode) (d [8]alu.
 //	vector T = f16, Small = fp4, d: [8]fp4, a: [8]f16, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk8Fp4F16(a [8]alu.F16, b float32, mode *alu.Mode) (d [8]alu.FP4) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedF16Fp4(a[i], smallScale(b), mode)
@@ -581,9 +539,8 @@ func VCvtScalef32Pk8Fp4F16(a [8]alu.F16, b float32, mode *alu.Mode) (d [8]alu.FP
 //	vector T = f32, Small = fp4, d: [8]fp4, a: [8]f32, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none. Its record is in SmallFloats.td.
 func VCvtScalef32Pk8Fp4F32(a [8]float32, b float32, mode *alu.Mode) (d [8]alu.FP4) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedF32Fp4(a[i], smallScale(b), mode)
@@ -596,9 +553,7 @@ func VCvtScalef32Pk8Fp4F32(a [8]float32, b float32, mode *alu.Mode) (d [8]alu.FP
 //	vector T = bf16, Small = fp8, d: [8]fp8, a: [8]bf16, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32Pk8Fp8Bf16(a [8]alu.BF16, b float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.FP8) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedBf16Fp8(a[i], smallScale(b), cpu, mode)
@@ -611,9 +566,7 @@ func VCvtScalef32Pk8Fp8Bf16(a [8]alu.BF16, b float32, cpu alu.Processor, mode *a
 //	vector T = f16, Small = fp8, d: [8]fp8, a: [8]f16, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32Pk8Fp8F16(a [8]alu.F16, b float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.FP8) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedF16Fp8(a[i], smallScale(b), cpu, mode)
@@ -626,9 +579,7 @@ func VCvtScalef32Pk8Fp8F16(a [8]alu.F16, b float32, cpu alu.Processor, mode *alu
 //	vector T = f32, Small = fp8, d: [8]fp8, a: [8]f32, b: f32
 //	for i in 0..8 { d[i] = small_narrowed(a[i], small_scale(b)) }
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32Pk8Fp8F32(a [8]float32, b float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.FP8) {
 	for i := range uint32(8) {
 		d[i] = smallNarrowedF32Fp8(a[i], smallScale(b), cpu, mode)
@@ -642,9 +593,7 @@ func VCvtScalef32Pk8Fp8F32(a [8]float32, b float32, cpu alu.Processor, mode *alu
 //	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
 //	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkBf16Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mode) (d [2]alu.BF16) {
 	pair := as2xbf8(uint16(alu.If(aMods.OpSel, a>>16, a)))
 	for i := range uint32(2) {
@@ -659,9 +608,7 @@ func VCvtScalef32PkBf16Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.M
 //	pair = reinterpret([2]fp4, small_source_byte())
 //	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkBf16Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) (d [2]alu.BF16) {
 	pair := as2xfp4(smallSourceByte(a, aMods, bMods))
 	for i := range uint32(2) {
@@ -676,9 +623,7 @@ func VCvtScalef32PkBf16Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode
 //	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
 //	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkBf16Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mode) (d [2]alu.BF16) {
 	pair := as2xfp8(uint16(alu.If(aMods.OpSel, a>>16, a)))
 	for i := range uint32(2) {
@@ -692,9 +637,7 @@ func VCvtScalef32PkBf16Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.M
 //	vector T = bf16, Small = bf8, d: u16, a: [2]bf16, b: f32
 //	d = small_pair(a[0], a[1], small_scale(b))
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkBf8Bf16(a [2]alu.BF16, b float32, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return smallPairBf16U16Bf8(a[0], a[1], smallScale(b), cpu, mode)
 }
@@ -704,9 +647,7 @@ func VCvtScalef32PkBf8Bf16(a [2]alu.BF16, b float32, cpu alu.Processor, mode *al
 //	vector T = f16, Small = bf8, d: u16, a: [2]f16, b: f32
 //	d = small_pair(a[0], a[1], small_scale(b))
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkBf8F16(a [2]alu.F16, b float32, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return smallPairF16U16Bf8(a[0], a[1], smallScale(b), cpu, mode)
 }
@@ -716,9 +657,7 @@ func VCvtScalef32PkBf8F16(a [2]alu.F16, b float32, cpu alu.Processor, mode *alu.
 //	vector T = f32, Small = bf8, d: u16, a b c: T
 //	d = small_pair(a, b, small_scale(c))
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkBf8F32(a, b, c float32, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return smallPairF32U16Bf8(a, b, smallScale(c), cpu, mode)
 }
@@ -729,9 +668,7 @@ func VCvtScalef32PkBf8F32(a, b, c float32, cpu alu.Processor, mode *alu.Mode) ui
 //	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
 //	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkF16Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mode) (d [2]alu.F16) {
 	pair := as2xbf8(uint16(alu.If(aMods.OpSel, a>>16, a)))
 	for i := range uint32(2) {
@@ -746,9 +683,7 @@ func VCvtScalef32PkF16Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mo
 //	pair = reinterpret([2]fp4, small_source_byte())
 //	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkF16Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) (d [2]alu.F16) {
 	pair := as2xfp4(smallSourceByte(a, aMods, bMods))
 	for i := range uint32(2) {
@@ -763,9 +698,7 @@ func VCvtScalef32PkF16Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode 
 //	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
 //	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkF16Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mode) (d [2]alu.F16) {
 	pair := as2xfp8(uint16(alu.If(aMods.OpSel, a>>16, a)))
 	for i := range uint32(2) {
@@ -780,9 +713,7 @@ func VCvtScalef32PkF16Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mo
 //	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
 //	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkF32Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mode) (d [2]float32) {
 	pair := as2xbf8(uint16(alu.If(aMods.OpSel, a>>16, a)))
 	for i := range uint32(2) {
@@ -797,9 +728,7 @@ func VCvtScalef32PkF32Bf8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mo
 //	pair = reinterpret([2]fp4, small_source_byte())
 //	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkF32Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode *alu.Mode) (d [2]float32) {
 	pair := as2xfp4(smallSourceByte(a, aMods, bMods))
 	for i := range uint32(2) {
@@ -814,9 +743,7 @@ func VCvtScalef32PkF32Fp4(a uint32, b float32, aMods, bMods alu.Modifiers, mode 
 //	pair = reinterpret([2]Small, u16(op_sel(a) ? a >> 16 : a))
 //	for i in 0..2 { d[i] = small_widened(pair[i], small_scale(b)) }
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkF32Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mode) (d [2]float32) {
 	pair := as2xfp8(uint16(alu.If(aMods.OpSel, a>>16, a)))
 	for i := range uint32(2) {
@@ -831,8 +758,8 @@ func VCvtScalef32PkF32Fp8(a uint32, b float32, aMods alu.Modifiers, mode *alu.Mo
 //	d = float_with_byte(d, small_op_sel_byte(), small_pair(a[0], a[1], small_scale(b)))
 //
 // The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
-// Assumed: a scale of 255 makes every value a NaN, which is the largest number
-// in a format that has none. Its record is in SmallFloats.td.
+// Assumed: a NaN becomes the largest number, as the format has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkFp4Bf16(a [2]alu.BF16, b float32, d uint32, opSel int32, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, smallPairBf16U8(a[0], a[1], smallScale(b), mode))
 	return d
@@ -844,8 +771,8 @@ func VCvtScalef32PkFp4Bf16(a [2]alu.BF16, b float32, d uint32, opSel int32, mode
 //	d = float_with_byte(d, small_op_sel_byte(), small_pair(a[0], a[1], small_scale(b)))
 //
 // The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
-// Assumed: a scale of 255 makes every value a NaN, which is the largest number
-// in a format that has none. Its record is in SmallFloats.td.
+// Assumed: a NaN becomes the largest number, as the format has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkFp4F16(a [2]alu.F16, b float32, d uint32, opSel int32, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, smallPairF16U8(a[0], a[1], smallScale(b), mode))
 	return d
@@ -857,8 +784,8 @@ func VCvtScalef32PkFp4F16(a [2]alu.F16, b float32, d uint32, opSel int32, mode *
 //	d = float_with_byte(d, small_op_sel_byte(), small_pair(a, b, small_scale(c)))
 //
 // The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
-// Assumed: a scale of 255 makes every value a NaN, which is the largest number
-// in a format that has none. Its record is in SmallFloats.td.
+// Assumed: a NaN becomes the largest number, as the format has none. Its
+// record is in SmallFloats.td.
 func VCvtScalef32PkFp4F32(a, b, c float32, d uint32, opSel int32, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, smallPairF32U8(a, b, smallScale(c), mode))
 	return d
@@ -869,9 +796,7 @@ func VCvtScalef32PkFp4F32(a, b, c float32, d uint32, opSel int32, mode *alu.Mode
 //	vector T = bf16, Small = fp8, d: u16, a: [2]bf16, b: f32
 //	d = small_pair(a[0], a[1], small_scale(b))
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkFp8Bf16(a [2]alu.BF16, b float32, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return smallPairBf16U16Fp8(a[0], a[1], smallScale(b), cpu, mode)
 }
@@ -881,9 +806,7 @@ func VCvtScalef32PkFp8Bf16(a [2]alu.BF16, b float32, cpu alu.Processor, mode *al
 //	vector T = f16, Small = fp8, d: u16, a: [2]f16, b: f32
 //	d = small_pair(a[0], a[1], small_scale(b))
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkFp8F16(a [2]alu.F16, b float32, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return smallPairF16U16Fp8(a[0], a[1], smallScale(b), cpu, mode)
 }
@@ -893,9 +816,7 @@ func VCvtScalef32PkFp8F16(a [2]alu.F16, b float32, cpu alu.Processor, mode *alu.
 //	vector T = f32, Small = fp8, d: u16, a b c: T
 //	d = small_pair(a, b, small_scale(c))
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none. Its
-// record is in SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Its record is in SmallFloats.td.
 func VCvtScalef32PkFp8F32(a, b, c float32, cpu alu.Processor, mode *alu.Mode) uint16 {
 	return smallPairF32U16Fp8(a, b, smallScale(c), cpu, mode)
 }
@@ -906,9 +827,8 @@ func VCvtScalef32PkFp8F32(a, b, c float32, cpu alu.Processor, mode *alu.Mode) ui
 //	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
 //
 // The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
-// Assumed: a scale of 255 makes every value a NaN, which is the largest number
-// in a format that has none; the leading bits of the random value are the ones
-// added. Its record is in SmallFloats.td.
+// Assumed: the leading bits of the random value are the ones added. Its record
+// is in SmallFloats.td.
 func VCvtScalef32SrBf8Bf16(a alu.BF16, b uint32, c float32, d uint32, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, uint8(smallStochasticBf16Bf8(a, smallScale(c), b, cpu, mode)))
 	return d
@@ -920,9 +840,8 @@ func VCvtScalef32SrBf8Bf16(a alu.BF16, b uint32, c float32, d uint32, opSel int3
 //	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
 //
 // The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
-// Assumed: a scale of 255 makes every value a NaN, which is the largest number
-// in a format that has none; the leading bits of the random value are the ones
-// added. Its record is in SmallFloats.td.
+// Assumed: the leading bits of the random value are the ones added. Its record
+// is in SmallFloats.td.
 func VCvtScalef32SrBf8F16(a alu.F16, b uint32, c float32, d uint32, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, uint8(smallStochasticF16Bf8(a, smallScale(c), b, cpu, mode)))
 	return d
@@ -934,9 +853,8 @@ func VCvtScalef32SrBf8F16(a alu.F16, b uint32, c float32, d uint32, opSel int32,
 //	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
 //
 // The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
-// Assumed: a scale of 255 makes every value a NaN, which is the largest number
-// in a format that has none; the leading bits of the random value are the ones
-// added. Its record is in SmallFloats.td.
+// Assumed: the leading bits of the random value are the ones added. Its record
+// is in SmallFloats.td.
 func VCvtScalef32SrBf8F32(a float32, b uint32, c float32, d uint32, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, uint8(smallStochasticF32Bf8(a, smallScale(c), b, cpu, mode)))
 	return d
@@ -948,9 +866,8 @@ func VCvtScalef32SrBf8F32(a float32, b uint32, c float32, d uint32, opSel int32,
 //	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
 //
 // The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
-// Assumed: a scale of 255 makes every value a NaN, which is the largest number
-// in a format that has none; the leading bits of the random value are the ones
-// added. Its record is in SmallFloats.td.
+// Assumed: the leading bits of the random value are the ones added. Its record
+// is in SmallFloats.td.
 func VCvtScalef32SrFp8Bf16(a alu.BF16, b uint32, c float32, d uint32, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, uint8(smallStochasticBf16Fp8(a, smallScale(c), b, cpu, mode)))
 	return d
@@ -962,9 +879,8 @@ func VCvtScalef32SrFp8Bf16(a alu.BF16, b uint32, c float32, d uint32, opSel int3
 //	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
 //
 // The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
-// Assumed: a scale of 255 makes every value a NaN, which is the largest number
-// in a format that has none; the leading bits of the random value are the ones
-// added. Its record is in SmallFloats.td.
+// Assumed: the leading bits of the random value are the ones added. Its record
+// is in SmallFloats.td.
 func VCvtScalef32SrFp8F16(a alu.F16, b uint32, c float32, d uint32, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, uint8(smallStochasticF16Fp8(a, smallScale(c), b, cpu, mode)))
 	return d
@@ -976,9 +892,8 @@ func VCvtScalef32SrFp8F16(a alu.F16, b uint32, c float32, d uint32, opSel int32,
 //	d = float_with_byte(d, small_op_sel_byte(), bits(small_stochastic(a, small_scale(c), b)))
 //
 // The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
-// Assumed: a scale of 255 makes every value a NaN, which is the largest number
-// in a format that has none; the leading bits of the random value are the ones
-// added. Its record is in SmallFloats.td.
+// Assumed: the leading bits of the random value are the ones added. Its record
+// is in SmallFloats.td.
 func VCvtScalef32SrFp8F32(a float32, b uint32, c float32, d uint32, opSel int32, cpu alu.Processor, mode *alu.Mode) uint32 {
 	d = floatWithByte(d, uint32(opSel)>>2&3, uint8(smallStochasticF32Fp8(a, smallScale(c), b, cpu, mode)))
 	return d
@@ -994,10 +909,9 @@ func VCvtScalef32SrFp8F32(a float32, b uint32, c float32, d uint32, opSel int32,
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk16Bf6Bf16(a [16]alu.BF16, b uint32, c float32, mode *alu.Mode) (d [16]alu.BF6) {
 	random := b
 	for i := range uint32(8) {
@@ -1018,10 +932,9 @@ func VCvtScalef32SrPk16Bf6Bf16(a [16]alu.BF16, b uint32, c float32, mode *alu.Mo
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk16Bf6F16(a [16]alu.F16, b uint32, c float32, mode *alu.Mode) (d [16]alu.BF6) {
 	random := b
 	for i := range uint32(8) {
@@ -1042,10 +955,9 @@ func VCvtScalef32SrPk16Bf6F16(a [16]alu.F16, b uint32, c float32, mode *alu.Mode
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk16Bf6F32(a [16]float32, b uint32, c float32, mode *alu.Mode) (d [16]alu.BF6) {
 	random := b
 	for i := range uint32(8) {
@@ -1066,10 +978,9 @@ func VCvtScalef32SrPk16Bf6F32(a [16]float32, b uint32, c float32, mode *alu.Mode
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk16Fp6Bf16(a [16]alu.BF16, b uint32, c float32, mode *alu.Mode) (d [16]alu.FP6) {
 	random := b
 	for i := range uint32(8) {
@@ -1090,10 +1001,9 @@ func VCvtScalef32SrPk16Fp6Bf16(a [16]alu.BF16, b uint32, c float32, mode *alu.Mo
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk16Fp6F16(a [16]alu.F16, b uint32, c float32, mode *alu.Mode) (d [16]alu.FP6) {
 	random := b
 	for i := range uint32(8) {
@@ -1114,10 +1024,9 @@ func VCvtScalef32SrPk16Fp6F16(a [16]alu.F16, b uint32, c float32, mode *alu.Mode
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk16Fp6F32(a [16]float32, b uint32, c float32, mode *alu.Mode) (d [16]alu.FP6) {
 	random := b
 	for i := range uint32(8) {
@@ -1137,10 +1046,9 @@ func VCvtScalef32SrPk16Fp6F32(a [16]float32, b uint32, c float32, mode *alu.Mode
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk32Bf6Bf16(a [32]alu.BF16, b uint32, c float32, mode *alu.Mode) (d [32]alu.BF6) {
 	random := b
 	for i := range uint32(32) {
@@ -1159,10 +1067,9 @@ func VCvtScalef32SrPk32Bf6Bf16(a [32]alu.BF16, b uint32, c float32, mode *alu.Mo
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk32Bf6F16(a [32]alu.F16, b uint32, c float32, mode *alu.Mode) (d [32]alu.BF6) {
 	random := b
 	for i := range uint32(32) {
@@ -1181,10 +1088,9 @@ func VCvtScalef32SrPk32Bf6F16(a [32]alu.F16, b uint32, c float32, mode *alu.Mode
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk32Bf6F32(a [32]float32, b uint32, c float32, mode *alu.Mode) (d [32]alu.BF6) {
 	random := b
 	for i := range uint32(32) {
@@ -1203,10 +1109,9 @@ func VCvtScalef32SrPk32Bf6F32(a [32]float32, b uint32, c float32, mode *alu.Mode
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk32Fp6Bf16(a [32]alu.BF16, b uint32, c float32, mode *alu.Mode) (d [32]alu.FP6) {
 	random := b
 	for i := range uint32(32) {
@@ -1225,10 +1130,9 @@ func VCvtScalef32SrPk32Fp6Bf16(a [32]alu.BF16, b uint32, c float32, mode *alu.Mo
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk32Fp6F16(a [32]alu.F16, b uint32, c float32, mode *alu.Mode) (d [32]alu.FP6) {
 	random := b
 	for i := range uint32(32) {
@@ -1247,10 +1151,9 @@ func VCvtScalef32SrPk32Fp6F16(a [32]alu.F16, b uint32, c float32, mode *alu.Mode
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA4 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA4 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk32Fp6F32(a [32]float32, b uint32, c float32, mode *alu.Mode) (d [32]alu.FP6) {
 	random := b
 	for i := range uint32(32) {
@@ -1270,10 +1173,8 @@ func VCvtScalef32SrPk32Fp6F32(a [32]float32, b uint32, c float32, mode *alu.Mode
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: the leading bits of the random
+// value are the ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk8Bf8Bf16(a [8]alu.BF16, b uint32, c float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.BF8) {
 	random := b
 	for i := range uint32(4) {
@@ -1294,10 +1195,8 @@ func VCvtScalef32SrPk8Bf8Bf16(a [8]alu.BF16, b uint32, c float32, cpu alu.Proces
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: the leading bits of the random
+// value are the ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk8Bf8F16(a [8]alu.F16, b uint32, c float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.BF8) {
 	random := b
 	for i := range uint32(4) {
@@ -1318,10 +1217,8 @@ func VCvtScalef32SrPk8Bf8F16(a [8]alu.F16, b uint32, c float32, cpu alu.Processo
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: the leading bits of the random
+// value are the ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk8Bf8F32(a [8]float32, b uint32, c float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.BF8) {
 	random := b
 	for i := range uint32(4) {
@@ -1342,10 +1239,9 @@ func VCvtScalef32SrPk8Bf8F32(a [8]float32, b uint32, c float32, cpu alu.Processo
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk8Fp4Bf16(a [8]alu.BF16, b uint32, c float32, mode *alu.Mode) (d [8]alu.FP4) {
 	random := b
 	for i := range uint32(4) {
@@ -1366,10 +1262,9 @@ func VCvtScalef32SrPk8Fp4Bf16(a [8]alu.BF16, b uint32, c float32, mode *alu.Mode
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk8Fp4F16(a [8]alu.F16, b uint32, c float32, mode *alu.Mode) (d [8]alu.FP4) {
 	random := b
 	for i := range uint32(4) {
@@ -1390,10 +1285,9 @@ func VCvtScalef32SrPk8Fp4F16(a [8]alu.F16, b uint32, c float32, mode *alu.Mode) 
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: a NaN becomes the largest
+// number, as the format has none; the leading bits of the random value are the
+// ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk8Fp4F32(a [8]float32, b uint32, c float32, mode *alu.Mode) (d [8]alu.FP4) {
 	random := b
 	for i := range uint32(4) {
@@ -1414,10 +1308,8 @@ func VCvtScalef32SrPk8Fp4F32(a [8]float32, b uint32, c float32, mode *alu.Mode) 
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: the leading bits of the random
+// value are the ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk8Fp8Bf16(a [8]alu.BF16, b uint32, c float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.FP8) {
 	random := b
 	for i := range uint32(4) {
@@ -1438,10 +1330,8 @@ func VCvtScalef32SrPk8Fp8Bf16(a [8]alu.BF16, b uint32, c float32, cpu alu.Proces
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: the leading bits of the random
+// value are the ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk8Fp8F16(a [8]alu.F16, b uint32, c float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.FP8) {
 	random := b
 	for i := range uint32(4) {
@@ -1462,10 +1352,8 @@ func VCvtScalef32SrPk8Fp8F16(a [8]alu.F16, b uint32, c float32, cpu alu.Processo
 //	  random = next_random(random)
 //	}
 //
-// Documented in AMD CDNA5 ISA manual. Assumed: a scale of 255 makes every
-// value a NaN, which is the largest number in a format that has none; the
-// leading bits of the random value are the ones added. Its record is in
-// SmallFloats.td.
+// Documented in AMD CDNA5 ISA manual. Assumed: the leading bits of the random
+// value are the ones added. Its record is in SmallFloats.td.
 func VCvtScalef32SrPk8Fp8F32(a [8]float32, b uint32, c float32, cpu alu.Processor, mode *alu.Mode) (d [8]alu.FP8) {
 	random := b
 	for i := range uint32(4) {
@@ -1484,9 +1372,9 @@ func VCvtScalef32SrPk8Fp8F32(a [8]float32, b uint32, c float32, cpu alu.Processo
 //	d = float_with_byte(d, small_op_sel_byte(), concat(bits(high), bits(low)))
 //
 // The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
-// Assumed: a scale of 255 makes every value a NaN, which is the largest number
-// in a format that has none; the leading bits of the random value are the ones
-// added. Its record is in SmallFloats.td.
+// Assumed: a NaN becomes the largest number, as the format has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPkFp4Bf16(a [2]alu.BF16, b uint32, c float32, d uint32, opSel int32, mode *alu.Mode) uint32 {
 	low := smallStochasticBf16Fp4(a[0], smallScale(c), b, mode)
 	high := smallStochasticBf16Fp4(a[1], smallScale(c), nextRandom(b), mode)
@@ -1502,9 +1390,9 @@ func VCvtScalef32SrPkFp4Bf16(a [2]alu.BF16, b uint32, c float32, d uint32, opSel
 //	d = float_with_byte(d, small_op_sel_byte(), concat(bits(high), bits(low)))
 //
 // The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
-// Assumed: a scale of 255 makes every value a NaN, which is the largest number
-// in a format that has none; the leading bits of the random value are the ones
-// added. Its record is in SmallFloats.td.
+// Assumed: a NaN becomes the largest number, as the format has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPkFp4F16(a [2]alu.F16, b uint32, c float32, d uint32, opSel int32, mode *alu.Mode) uint32 {
 	low := smallStochasticF16Fp4(a[0], smallScale(c), b, mode)
 	high := smallStochasticF16Fp4(a[1], smallScale(c), nextRandom(b), mode)
@@ -1520,9 +1408,9 @@ func VCvtScalef32SrPkFp4F16(a [2]alu.F16, b uint32, c float32, d uint32, opSel i
 //	d = float_with_byte(d, small_op_sel_byte(), concat(bits(high), bits(low)))
 //
 // The parameter d is the old value. Documented in AMD CDNA4 ISA manual.
-// Assumed: a scale of 255 makes every value a NaN, which is the largest number
-// in a format that has none; the leading bits of the random value are the ones
-// added. Its record is in SmallFloats.td.
+// Assumed: a NaN becomes the largest number, as the format has none; the
+// leading bits of the random value are the ones added. Its record is in
+// SmallFloats.td.
 func VCvtScalef32SrPkFp4F32(a [2]float32, b uint32, c float32, d uint32, opSel int32, mode *alu.Mode) uint32 {
 	low := smallStochasticF32Fp4(a[0], smallScale(c), b, mode)
 	high := smallStochasticF32Fp4(a[1], smallScale(c), nextRandom(b), mode)

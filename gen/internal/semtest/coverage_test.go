@@ -227,6 +227,6 @@ func TestCoverage(t *testing.T) {
 	case *updateTable:
 		mustSucceed(t, os.WriteFile(path, []byte(before+table+"\n"+after), 0o600))
 	case written != table:
-		t.Errorf("run go test ./defs/semantics -run Coverage -update:\n%s", cmp.Diff(written, table))
+		t.Errorf("run go test ./gen/internal/semtest -run Coverage -update:\n%s", cmp.Diff(written, table))
 	}
 }

@@ -22,7 +22,7 @@ type Set struct {
 	functions  []*check.Function
 }
 
-// An Operation is the meaning of one operation.
+// An Operation is what one operation does.
 type Operation struct {
 	Op      string // the isa.Op that it describes
 	Record  *tdparse.Record

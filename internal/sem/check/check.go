@@ -126,7 +126,7 @@ func (c *checker) alias(entry *syntax.Entry) {
 	}
 	c.requireFree(first.Pos.Offset, first.Name)
 	word := entry.Alias.Word()
-	if _, isAlias := c.aliases[word]; !isAlias && meaningOf(word) == "" {
+	if _, isAlias := c.aliases[word]; !isAlias && reservedFor(word) == "" {
 		if f := c.text.Functions.Find(word); f != nil {
 			c.aliases[first.Name] = value{function: f}
 			return

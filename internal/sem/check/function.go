@@ -157,7 +157,7 @@ func (c *checker) instance(name string, tree *syntax.Function, args []*lang.Node
 	f := &lang.Function{Name: name}
 	for i, param := range tree.Params {
 		// Unlike a local, a parameter may hide an operand or state.
-		if meaning := meaningOf(param.Name); meaning != "an operand" && meaning != "state" || c.locals[param.Name] != nil {
+		if use := reservedFor(param.Name); use != "an operand" && use != "state" || c.locals[param.Name] != nil {
 			c.requireFree(param.Pos.Offset, param.Name)
 		}
 		f.Params = append(f.Params, c.declare(param.Pos.Offset, param.Name, args[i].Type).name)

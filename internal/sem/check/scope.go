@@ -41,8 +41,8 @@ func newFrame(text Text, caller *frame) *frame {
 	return &frame{text: text, caller: caller, locals: map[string]*variable{}, counts: map[string]int{}, repeats: 1}
 }
 
-// meaningOf says what a name stands for in every operation, if anything.
-func meaningOf(name string) string {
+// reservedFor says what a name stands for in every operation, if anything.
+func reservedFor(name string) string {
 	if _, ok := lang.RoleOf(name); ok {
 		return "an operand"
 	}
@@ -62,8 +62,8 @@ func meaningOf(name string) string {
 }
 
 func (c *checker) requireFree(at int, name string) {
-	if meaning := meaningOf(name); meaning != "" {
-		c.fail(at, "%s is the name of %s", name, meaning)
+	if use := reservedFor(name); use != "" {
+		c.fail(at, "%s is the name of %s", name, use)
 	}
 	if _, isAlias := c.aliases[name]; isAlias || c.locals[name] != nil {
 		c.fail(at, "%s is already declared", name)
@@ -74,7 +74,7 @@ func (c *checker) requireFree(at int, name string) {
 // body, and is none that the machine gives a meaning.
 func (c *checker) declare(at int, name string, t lang.Type) *variable {
 	v := &variable{name: name, written: name, at: at, typ: t}
-	if c.counts[name]++; c.counts[name] > 1 || name == lang.OldName || meaningOf(name) != "" || c.operands[name] != nil {
+	if c.counts[name]++; c.counts[name] > 1 || name == lang.OldName || reservedFor(name) != "" || c.operands[name] != nil {
 		v.name += "#" + strconv.Itoa(c.counts[name])
 	}
 	c.locals[name] = v

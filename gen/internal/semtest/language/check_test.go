@@ -96,7 +96,7 @@ var meanings = map[string]func(a, b uint32) uint32{
 	},
 }
 
-func TestMeanings(t *testing.T) {
+func TestWhatStatementsCompute(t *testing.T) {
 	for text, want := range meanings {
 		def, err := checked(signature, text)
 		if err != nil {
