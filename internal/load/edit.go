@@ -97,8 +97,7 @@ func (p *planner) likelyIncludeDirs(file string) (dirs []string) {
 
 // Edit loads a root for the sake of req.Files, which are open in an editor. req.Options.Editing must be set.
 //
-// It returns what could be loaded as well as the errors, which are joined; the Input is nil if that is
-// nothing. Its Files are those of the request that were read, or none if its instructions cannot be.
+// It returns what could be loaded as well as the errors, which are joined; the Input is nil if that is nothing.
 func Edit(ctx context.Context, req Request, root string) (*Input, error) {
 	p := newPlanner(req)
 	release, err := p.useLLVM(ctx)
@@ -121,16 +120,12 @@ func Edit(ctx context.Context, req Request, root string) (*Input, error) {
 	if records[0] == nil {
 		return nil, errs[0]
 	}
-	in := &Input{Records: slices.DeleteFunc(records, func(recs *tdparse.Records) bool { return recs == nil }), Files: []string{}, disk: p.disk}
-	if p.checkVersions() == nil {
-		for _, recs := range in.Records {
-			in.Files = append(in.Files, slices.DeleteFunc(recs.Files(), func(file string) bool {
-				return !slices.ContainsFunc(req.Files, func(open string) bool { return p.same(open, file) })
-			})...)
-		}
-	}
-	return in, errors.Join(errs...)
+	records = slices.DeleteFunc(records, func(recs *tdparse.Records) bool { return recs == nil })
+	return &Input{Records: records, disk: p.disk, tooOld: p.checkVersions() != nil}, errors.Join(errs...)
 }
+
+// CanBeChecked reports whether the instructions that [Edit] loaded are from a version of LLVM that tdgen understands.
+func (in *Input) CanBeChecked() bool { return !in.tooOld }
 
 // IsOnDisk reports whether a path in some Records names a real file, and not such as a built-in one.
 func IsOnDisk(path string) bool { return !isImaginary(path) }

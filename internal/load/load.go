@@ -49,6 +49,7 @@ type Input struct {
 
 	evidence []fact // what the result depends on, apart from the request
 	disk     *disk
+	tooOld   bool
 }
 
 // Text returns a file of the Records as it was read.
