@@ -23,12 +23,19 @@ var spellings = []func(symbol string) string{
 	func(symbol string) string { return symbol },
 	Demangle,
 	func(symbol string) string { return strings.TrimPrefix(Demangle(symbol), "void ") }, // a template has its result
-	func(symbol string) string { return demangle.Filter(symbol, maxDemangled, demangle.NoParams) },
+	withoutParameters,
+	func(symbol string) string { return strings.TrimPrefix(withoutParameters(symbol), scopeOf(symbol)) },
 	bareName,
-	func(symbol string) string {
-		name := bareName(symbol)
-		return name[strings.LastIndexByte(name, ':')+1:]
-	},
+	func(symbol string) string { return bareName(symbol)[len(scopeOf(symbol)):] },
+}
+
+func withoutParameters(symbol string) string {
+	return demangle.Filter(symbol, maxDemangled, demangle.NoParams)
+}
+
+func scopeOf(symbol string) string {
+	name := bareName(symbol)
+	return name[:strings.LastIndexByte(name, ':')+1]
 }
 
 func bareName(symbol string) string {

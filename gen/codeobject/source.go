@@ -3,6 +3,7 @@ package codeobject
 import (
 	"cmp"
 	"debug/dwarf"
+	"debug/elf"
 	"slices"
 	"sort"
 	"strings"
@@ -28,7 +29,7 @@ func (o *Object) Source(address uint64) []Frame {
 		frames = []Frame{{Line: o.Line(address)}}
 	}
 	outermost := &frames[len(frames)-1]
-	if s, ok := o.SymbolAt(address); ok && outermost.Function == "" {
+	if s, ok := o.SymbolAt(address); ok && (outermost.Function == "" || s.Type == elf.STT_FUNC) {
 		outermost.Function = strings.TrimPrefix(Demangle(s.Name), openCLBody)
 	}
 	return frames

@@ -165,7 +165,7 @@ func TestStepsHaveADefault(t *testing.T) {
 
 func TestTheEarliestSpinnerIsBlamed(t *testing.T) {
 	k, config := assemble(t, "s_branch k"), linear(100, 1)
-	config.Steps = 100000
+	config.Steps, config.Skip = 100000, launch.AllChecks
 	for range 20 {
 		fails(t, k.Run(t.Context(), config), "too many steps", "workgroup 0,0,0")
 	}

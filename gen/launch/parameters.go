@@ -118,9 +118,9 @@ func (a Arg) contradiction(t element.Type, pointers int) string {
 	if pointers > 0 {
 		t = "u64"
 	}
-	// Code without a type for 16-bit floats keeps them in unsigned shorts.
-	isHeldAsBits := a.mayBeFloat && t.Size() == 2 || a.kind == codeobject.GlobalBuffer && t == "u16" && a.element.Size() == 2
-	if a.element.Matches(t) || isHeldAsBits {
+	// What lacks a type for some 16-bit float keeps it in a u16: Go, old kernels, and for bf16 NumPy.
+	isHeldAsBits := a.kind == codeobject.GlobalBuffer && (t == "u16" && a.element.Size() == 2 || t == "bf16" && a.element == "u16")
+	if a.element.Matches(t) || isHeldAsBits || a.mayBeFloat && t.Size() == 2 {
 		return ""
 	}
 	return string(a.element)

@@ -33,14 +33,8 @@ func Of[T launch.Number](numbers []T, shape ...int) *Array {
 	return a
 }
 
-// Arg passes the array to a kernel, which reads and writes it in place. As with
-// [launch.Buffer], the kernel may take an array of U8 for anything.
-func (a *Array) Arg() launch.Arg {
-	if a.Type == launch.U8 {
-		return launch.Buffer(a.Data)
-	}
-	return launch.Buffer(a.Data).As(a.Type)
-}
+// Arg passes the array to a kernel, which reads and writes it in place.
+func (a *Array) Arg() launch.Arg { return launch.Buffer(a.Data).As(a.Type) }
 
 func (a *Array) element() element.Type { return element.Type(a.Type) }
 

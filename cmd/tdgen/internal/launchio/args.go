@@ -48,6 +48,8 @@ func Args(arguments []*Argument) (args []launch.Arg) {
 			args = append(args, a.join(Args(a.parts)...))
 		case a.buffer == nil:
 			args = append(args, a.value)
+		case a.isList && a.buffer.Type == launch.U8: // the way to write raw bytes
+			args = append(args, launch.Buffer(a.buffer.Data).Named("a list of u8"))
 		case a.isList:
 			args = append(args, a.buffer.Arg().Named("a list of "+string(a.buffer.Type)))
 		default:

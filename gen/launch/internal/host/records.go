@@ -10,7 +10,7 @@ import (
 )
 
 // RecordsSize is the bytes of a buffer of records.
-const RecordsSize = 16 << 20
+const RecordsSize = 4 << 20
 
 // The buffer starts with the bytes that are in use, and its size. It claims to be
 // far larger than it is, so that a kernel which fills it faults and loses nothing in silence.
