@@ -10,11 +10,13 @@ import (
 	"github.com/tdgen/tdgen/gen/isa"
 )
 
-// A checker checks one function after another. It keeps a byte for each word
-// of a function and a state for each block, and decodes an instruction each time that it needs it.
+// A checker checks one function after another. It keeps a mark for each word
+// of a function and a state for each block, but not the instructions.
 type checker struct {
-	target *isa.Target
-	walker *depend.Walker
+	target     *isa.Target
+	walker     *depend.Walker
+	recent     []description
+	renumbered depend.Op
 
 	code    []byte
 	address uint64
@@ -26,7 +28,7 @@ type checker struct {
 }
 
 // A mark is what is known of a word.
-type mark uint8
+type mark uint16
 
 const (
 	covered   mark = 1 << iota // it is part of an instruction
@@ -37,6 +39,9 @@ const (
 	leaves                     // which goes to unknown code
 	returnsTo                  // which is a return by the calling convention
 )
+
+// lengthShift is where a mark has the number of its instruction's words.
+const lengthShift = 8
 
 func newChecker(target *isa.Target) (*checker, error) {
 	w, err := depend.NewWalker(target, depend.Checking, finding.Wait|finding.Hazard)
@@ -50,7 +55,9 @@ func (c *checker) site(word int) Site {
 
 func (c *checker) check(code []byte, address uint64) ([]Finding, error) {
 	words := (len(code) + 3) / 4
-	*c = checker{target: c.target, walker: c.walker, code: code, address: address, marks: slices.Grow(c.marks[:0], words)[:words], jumps: map[int]int{}, blocks: c.blocks[:0]}
+	c.code, c.address, c.returns, c.fault = code, address, false, nil
+	c.marks, c.jumps, c.blocks = slices.Grow(c.marks[:0], words)[:words], map[int]int{}, c.blocks[:0]
+	c.makeRoom(words)
 	clear(c.marks)
 	c.walker.ExpectNothing()
 	c.trace(0, reached)
@@ -63,16 +70,12 @@ func (c *checker) check(code []byte, address uint64) ([]Finding, error) {
 
 	byBlock := map[int][]*depend.Violation{}
 	var current int
-	var op depend.Op
 	c.walker.Report = func(v *depend.Violation) { byBlock[current] = append(byBlock[current], v) }
 	solve(c.blocks, func(i int, s *depend.State) {
 		current = i
 		delete(byBlock, i)
-		for word := c.blocks[i].start; word < c.blocks[i].end; word += op.Inst.Len() / 4 {
-			at := c.site(word)
-			c.walker.Describe(&op, at.Inst, at.Address, s, false)
-			op.Leaves, op.Returns = c.marks[word]&leaves != 0, c.marks[word]&returnsTo != 0
-			c.walker.Step(s, &op)
+		for word := c.blocks[i].start; word < c.blocks[i].end; word += int(c.marks[word] >> lengthShift) {
+			c.walker.Step(s, c.describe(word, s))
 		}
 	})
 	var findings []Finding
@@ -97,6 +100,7 @@ func (c *checker) findingOf(v *depend.Violation) Finding {
 
 // trace marks the instructions that a word leads to. Words that no path reaches may be data, so they need not decode.
 func (c *checker) trace(first int, how mark) {
+	var fresh depend.State
 	for pending := []int{first}; len(pending) > 0; {
 		word := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
@@ -114,12 +118,12 @@ func (c *checker) trace(first int, how mark) {
 				}
 				break
 			}
-			c.walker.Expect(in)
 			for i := range in.Len() / 4 {
 				c.marks[word+i] |= covered
 			}
-			c.marks[word] |= starts | how | lead
+			c.marks[word] |= starts | how | lead | mark(in.Len()/4)<<lengthShift
 			lead = 0
+			c.walker.Expect(c.describe(word, &fresh))
 			if flow := in.Flow(); flow == (isa.Flow{}) {
 				far.follow(in, address)
 			} else {
@@ -153,7 +157,7 @@ func (c *checker) markJump(word int, in isa.Inst, far *farJump) (to int, ok bool
 		const returnAddress = 30
 		if o, _ := in.Operand(isa.Src0); flow.Branch && !known && o.File == isa.SGPR && o.Index == returnAddress {
 			c.marks[word] |= returnsTo
-			c.returns = true
+			c.returns = c.returns || c.marks[word]&reached != 0
 		}
 	}
 	return 0, false
@@ -171,7 +175,7 @@ func (c *checker) divide() {
 		last := b.start
 		for b.end = last; b.end < len(c.marks) && c.marks[b.end]&starts != 0 && (b.end == b.start || c.marks[b.end]&leads == 0 && c.marks[last]&stops == 0); {
 			last = b.end
-			b.end += c.site(last).Inst.Len() / 4
+			b.end += int(c.marks[last] >> lengthShift)
 		}
 		b.next = [2]int{noBlock, noBlock}
 		if to, jumps := c.jumps[last]; jumps {

@@ -102,6 +102,7 @@ type Op struct {
 	waitsFor  isa.Counters
 	states    uint8 // the wait states that it stands for
 	numbering numbering
+	room      [5]use // for the uses of most instructions
 }
 
 // A numbering is how the wave's MODE changes the numbers of VGPRs. It has two
@@ -117,7 +118,7 @@ func (op *Op) IsBarrier() bool { return op.class.barrier }
 // Describe makes op the instruction at an address, for a wave in a state. It
 // reuses op's memory. inLDS says that a flat address leads to LDS.
 func (w *Walker) Describe(op *Op, in isa.Inst, address uint64, s *State, inLDS bool) {
-	*op = Op{Inst: in, Address: address, class: w.classOf(in.Groups(inLDS)), uses: op.uses[:0], waits: op.waits[:0], states: 1, numbering: s.numbering}
+	*op = Op{Inst: in, Address: address, class: w.classOf(in.Groups(inLDS)), uses: op.room[:0], waits: op.waits[:0], states: 1, numbering: s.numbering}
 	format := in.Format()
 	if format != isa.FormatSOPP {
 		for o := range in.Operands() {

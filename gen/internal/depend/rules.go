@@ -283,8 +283,8 @@ func (w *Walker) ExpectNothing() {
 }
 
 // Expect says that an instruction is among those that will be walked.
-func (w *Walker) Expect(in isa.Inst) {
-	c := w.classOf(in.Groups(false))
+func (w *Walker) Expect(op *Op) {
+	c := op.class
 	if c.listed {
 		return
 	}

@@ -179,3 +179,6 @@ func put(list []entry, e *entry) []entry {
 
 // FillLDS says that unknown code may have written LDS.
 func (s *State) FillLDS() { s.ldsFilled = true }
+
+// Renumbers reports whether MODE changes the numbers of VGPRs, so that an [Op] is for this state alone.
+func (s *State) Renumbers() bool { return s.numbering != numbering{} }
