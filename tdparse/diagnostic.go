@@ -76,6 +76,10 @@ func (d *Diagnostic) Error() string {
 	return text
 }
 
+// CommandLine is a name for a root that a program makes up, with Options.ReadFile, to include
+// several files in turn. Nobody wrote it, so diagnostics do not mention its includes.
+const CommandLine = "<command line>"
+
 // maxIncludes bounds the include chain that is shown.
 const maxIncludes = 20
 
@@ -94,7 +98,9 @@ func newDiagnostic(files *source.Set, p *source.Problem) *Diagnostic {
 	}
 	pos := files.File(p.Pos).IncludedAt
 	for n := 0; pos != 0 && n < maxIncludes && p.Severity != source.Note; n++ {
-		d.notes = append(d.notes, &Diagnostic{Pos: position(files, pos), Severity: Note, Message: "included from here"})
+		if at := position(files, pos); at.File != CommandLine {
+			d.notes = append(d.notes, &Diagnostic{Pos: at, Severity: Note, Message: "included from here"})
+		}
 		pos = files.File(pos).IncludedAt
 	}
 	return d

@@ -13,7 +13,7 @@ import (
 )
 
 // commandLine is the file that strings a root and its snippets together.
-const commandLine = "<command line>"
+const commandLine = tdparse.CommandLine
 
 // isImaginary reports whether a path is one of ours, and names nothing on disk.
 func isImaginary(path string) bool {
@@ -124,28 +124,13 @@ func (p *planner) load(ctx context.Context, j *job, opts tdparse.Options) (*tdpa
 	case len(j.snippets) > 0:
 		recs, err := tdparse.Load(ctx, commandLine, opts)
 		if err != nil {
-			return recs, snippetError{err, p.contextNote(j)}
+			err = fmt.Errorf("%w%s", err, p.contextNote(j))
 		}
-		return recs, nil
+		return recs, err
 	case j.root == "":
 		return tdparse.Load(ctx, builtinPath(targetRoot), opts)
 	}
 	return tdparse.Load(ctx, j.root, opts)
-}
-
-// A snippetError leaves out of an include chain the file that the user never wrote.
-type snippetError struct {
-	error
-	note string // a last line, or ""
-}
-
-func (e snippetError) Unwrap() error { return e.error }
-
-func (e snippetError) Error() string {
-	lines := strings.Split(e.error.Error(), "\n")
-	return strings.Join(slices.DeleteFunc(lines, func(line string) bool {
-		return strings.HasPrefix(line, commandLine) && strings.HasSuffix(line, "included from here")
-	}), "\n") + e.note
 }
 
 // contextNote says that a tree took the place of the built-in definitions, which
