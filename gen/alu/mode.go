@@ -1,6 +1,7 @@
 package alu
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/tdgen/tdgen/internal/base/float"
@@ -15,7 +16,7 @@ type Processor interface {
 
 // A Mode is a processor's floating-point arithmetic under one value of the MODE register.
 //
-// A nil Mode is IEEE 754's default, as gfx12 has it: results round to nearest
+// A nil or zero Mode is IEEE 754's default, as gfx12 has it: results round to nearest
 // even, denormals are kept, and signalling NaNs are quieted.
 type Mode struct {
 	env       float.Env
@@ -33,14 +34,16 @@ func NewMode(cpu Processor, register uint32) *Mode {
 // DefaultMode returns the arithmetic that a compute kernel starts with.
 func DefaultMode(cpu Processor) *Mode { return NewMode(cpu, float.ProcessorOf(cpu).DefaultMode()) }
 
-// SetRegister changes the value of MODE. The Mode must come from [NewMode] or [DefaultMode].
+// SetRegister changes the value of MODE. m must not be nil.
 func (m *Mode) SetRegister(register uint32) {
-	m.register = register
+	m.processor, m.register = cmp.Or(m.processor, ieeeProcessor), register
 	m.env.Set(m.processor, register)
 }
 
 // Register returns the value of MODE.
 func (m *Mode) Register() uint32 { return m.orIEEE().register }
+
+var ieeeProcessor = float.Processor{Generation: 12}
 
 var ieee struct {
 	sync.Once
@@ -48,12 +51,9 @@ var ieee struct {
 }
 
 func (m *Mode) orIEEE() *Mode {
-	if m != nil {
+	if m != nil && m.processor.Generation != 0 {
 		return m
 	}
-	ieee.Do(func() {
-		ieee.processor = float.Processor{Generation: 12}
-		ieee.SetRegister(ieee.processor.DefaultMode())
-	})
+	ieee.Do(func() { ieee.SetRegister(ieeeProcessor.DefaultMode()) })
 	return &ieee.Mode
 }

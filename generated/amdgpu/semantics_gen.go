@@ -22,7 +22,7 @@ func Operations() []engine.Operation {
 
 // NewWave returns a wave that executes the target's instructions.
 func NewWave(target *isa.Target) *wave.Wave {
-	return wave.NewFrom(target, tdOperations())
+	return wave.New(target, tdOperations())
 }
 
 // ExclusiveScanAndB32 is v_exclusive_scan_and_b32, on up to 64 lanes. Each

@@ -22,7 +22,7 @@ func emitSemantics(f *jen.File, behaviour *model.Behaviour, own semantics.Listin
 
 	f.Add(gosrc.Commentf("NewWave returns a wave that executes the target's instructions."))
 	f.Func().Id("NewWave").Params(jen.Id("target").Op("*").Qual(isaPath, "Target")).Op("*").Add(wave("Wave")).Block(
-		jen.Return(wave("NewFrom").Call(jen.Id("target"), all())),
+		jen.Return(wave("New").Call(jen.Id("target"), all())),
 	)
 
 	for _, op := range behaviour.Semantics {

@@ -3,6 +3,7 @@ package functions
 import (
 	"maps"
 
+	"github.com/tdgen/tdgen/internal/sem/check"
 	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
@@ -118,7 +119,7 @@ func (f *flow) loop(n *lang.Node) {
 	f.follow(n.Args[1])
 	first, knowsFirst := evaluate(n.Args[0], nil)
 	end, knowsEnd := evaluate(n.Args[1], nil)
-	if !knowsFirst || !knowsEnd || end-first > maxUnrolled { // it may not run at all
+	if !knowsFirst || !knowsEnd || end-first > maxUnrolled || f.unrolled > check.MaxCost/maxUnrolled { // it may not run at all
 		before := maps.Clone(f.assigned)
 		f.follow(n.Args[2])
 		f.assigned = before
@@ -126,6 +127,7 @@ func (f *flow) loop(n *lang.Node) {
 	}
 	for i := first; i < end; i++ {
 		f.counters[n.Name] = i
+		f.unrolled++
 		f.follow(n.Args[2])
 	}
 	delete(f.counters, n.Name)

@@ -13,9 +13,10 @@ import (
 type simplifier struct {
 	*Set
 	operands
-	def     *lang.Definition
-	called  map[string]*helper // by the names of the operation's functions
-	refusal error              // the first reason why the operation can have no function
+	def      *lang.Definition
+	called   map[string]*helper // by the names of the operation's functions
+	unrolled int                // the rounds of loops that a flow has followed
+	refusal  error              // the first reason why the operation can have no function
 }
 
 func newSimplifier(s *Set, def *lang.Definition) *simplifier {
