@@ -4,6 +4,7 @@ import (
 	"github.com/tdgen/tdgen/gen/internal/finding"
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/internal/machine/vector"
+	"github.com/tdgen/tdgen/internal/base/float"
 )
 
 // run executes instructions until the wave ends, waits, yields, faults, or has
@@ -33,10 +34,15 @@ func (w *State) runUnit(fuel int64) error {
 	u := entry.unit
 	w.UseConstants(&u.constants)
 	w.Fuel = fuel
-	executed := w.Executed
+	executed, ops := w.Executed, u.ops
+	if code := u.compiled.Load(); code != nil && w.OnHost[float.F32] {
+		ops = code.Ops
+	} else {
+		defer func() { u.count(int64(w.Executed-executed), w.Lanes, quick) }()
+	}
 	for at := int(entry.first); ; {
 		var done uint64
-		at, done = vector.Run(&w.Frame, u.ops, at, len(u.ops))
+		at, done = vector.Run(&w.Frame, ops, at, len(ops))
 		op := &u.ops[at]
 		w.Executed = executed + uint64(fuel-w.Fuel+int64(op.Site)-int64(entry.index))
 		if op.Form != micro.Jump {

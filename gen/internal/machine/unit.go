@@ -3,8 +3,10 @@ package machine
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/tdgen/tdgen/gen/internal/finding"
+	"github.com/tdgen/tdgen/gen/internal/machine/jit"
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/internal/machine/vector"
@@ -16,6 +18,21 @@ type unit struct {
 	ops       []micro.Op
 	sites     []site
 	constants micro.Constants
+
+	executed atomic.Int64 // instructions, until it is compiled
+	compiled atomic.Pointer[jit.Code]
+}
+
+// CompileAfter is how many instructions a unit executes, for each of its operations, before it is
+// compiled. By then it has taken about as long as compiling will. Tests change it.
+var CompileAfter int64 = 100
+
+// count notes that instructions have been executed without compiled code.
+func (u *unit) count(instructions int64, lanes int, f flavour) {
+	due := CompileAfter * int64(len(u.ops))
+	if total := u.executed.Add(instructions); total > due && total-instructions <= due {
+		u.compiled.Store(jit.Compile(u.ops, &u.constants, lanes, false))
+	}
 }
 
 // A site is an instruction at its address.

@@ -124,6 +124,13 @@ type Frame struct {
 	// AppliesOmod is all ones for each format whose results omod changes.
 	AppliesOmod [4]uint32
 	Env         float.Env
+
+	// The rest is for checkers.
+
+	// Undefined has, by [Slot], the lanes of a vector register or the bits of a scalar one that may be undefined.
+	Undefined []uint64
+	Shared    []Window // like Global, for loads that go into the Log
+	Log       *Log
 }
 
 // UseVGPRs points every view of the VGPRs at the registers from first.

@@ -7,6 +7,7 @@
 package micro
 
 import (
+	"github.com/tdgen/tdgen/gen/internal/finding"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/sem/lang"
 )
@@ -37,6 +38,11 @@ const (
 
 	Native // calls Detail.Native
 	Effect // the machine performs Detail.Effect
+
+	// Only the translation for checkers has these.
+
+	Note  // appends Detail.Block to the Log
+	Guard // enters Detail.Stretch
 )
 
 // An Op is a micro-operation. The vector code knows its layout.
@@ -60,6 +66,7 @@ type Op struct {
 	Site    uint16 // which of its unit's instructions it is a part of
 
 	Portable bool // its Handler only hands it back
+	InExec   bool // its instruction looks at no lane outside EXEC
 }
 
 // A Pair is the words of a value of up to 64 bits. A narrower one has only Lo.
@@ -85,6 +92,8 @@ type Detail struct {
 	Effect   EffectKind
 	Register isa.Operand // that a relative access counts from
 	Err      error       // why a Refuse does
+	Block    *finding.Block
+	Stretch  *Stretch
 }
 
 // An EffectKind is something that only the machine can do. Its arguments are in Args.

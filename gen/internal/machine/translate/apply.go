@@ -69,8 +69,11 @@ func (t *run) logic(op lang.Op, args []value) value {
 	default:
 		b = args[1]
 	}
-	if op == lang.OpAnd && t.isWithin(a, b) {
+	switch {
+	case op == lang.OpAnd && t.isWithin(a, b):
 		return a
+	case op == lang.OpAnd && t.isWithin(b, a):
+		return b
 	}
 	mask := t.binary(op, a.as(t.maskType()), b.as(t.maskType()))
 	if a.perLane || b.perLane {

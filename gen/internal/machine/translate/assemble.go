@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 // assemble gives the temporaries their places, and appends the steps to ops.
@@ -12,6 +13,7 @@ func (t *run) assemble(ops []micro.Op) []micro.Op {
 	var vectors [micro.MaxVectorTemporaries]int
 	var scalars [micro.MaxScalarTemporaries]int
 	heads := make([]int, 0, 8) // the Skips and Atomics that have not ended
+	var previous *step         // of the last operation, unless a Skip leads past that
 	for i := range t.steps {
 		s := &t.steps[i]
 		switch {
@@ -19,6 +21,7 @@ func (t *run) assemble(ops []micro.Op) []micro.Op {
 			continue
 		case s.Detail == nil:
 			head := heads[len(heads)-1]
+			previous = nil
 			ops[head].Distance, heads = int32(len(ops)-head), heads[:len(heads)-1]
 			continue
 		case s.Form == micro.Skip || s.Form == micro.Atomic:
@@ -34,9 +37,32 @@ func (t *run) assemble(ops []micro.Op) []micro.Op {
 				}
 			}
 		}
-		ops = append(ops, t.op(s))
+		if op := t.op(s); previous != nil && t.widen(&ops[len(ops)-1], &op, previous, s) {
+			previous = nil
+		} else {
+			ops, previous = append(ops, op), s
+		}
 	}
 	return ops
+}
+
+// widen makes one copy of 64 bits out of two that copy its words. The host is slow to read as one what was stored as two.
+func (t *run) widen(first, second *micro.Op, low, high *step) bool {
+	copiesWord := func(s *step) bool { return s.Form == micro.Once && s.Op == move && s.Result == lang.U32 }
+	if !copiesWord(low) || !copiesWord(high) || second.Dst.Lo != first.Dst.Lo.Plus(1) || second.Args[0].Lo == first.Dst.Lo {
+		return false
+	}
+	switch from, next := low.in[0][0], high.in[0][0]; {
+	case from.bank == literal && next.bank == literal:
+		first.Args[0] = t.pair(t.scalarConstant(micro.Join(from.n, next.n), 2))
+	case second.Args[0].Lo == first.Args[0].Lo.Plus(1):
+		first.Args[0].Hi = second.Args[0].Lo
+	default:
+		return false
+	}
+	first.Dst.Hi = second.Dst.Lo
+	first.Detail = detailOf(detailKey{form: micro.Once, op: move, params: [3]lang.Type{lang.U64}, result: lang.U64})
+	return true
 }
 
 func (t *run) findLastUses() {
@@ -99,7 +125,7 @@ func (t *run) pair(words []word) micro.Pair {
 }
 
 func (t *run) op(s *step) micro.Op {
-	op := micro.Op{Detail: s.Detail, Mask: t.pair(s.mask).Lo, Size: int32(s.size)}
+	op := micro.Op{Detail: s.Detail, Mask: t.pair(s.mask).Lo, Size: int32(s.size), InExec: !t.looksBeyondExec}
 	for i, words := range s.in {
 		op.Args[i] = t.pair(words)
 	}

@@ -67,7 +67,7 @@ func (t *run) machinePrimitive(n *lang.Node) value {
 	case lang.OpFromLane:
 		return t.fromLane(args[0], args[1])
 	case lang.OpToLane:
-		s := step{Detail: &micro.Detail{Form: micro.Effect, Effect: micro.ToLane}, mask: t.reached().words}
+		s := step{Detail: &micro.Detail{Form: micro.Effect, Effect: micro.ToLane, Params: [3]lang.Type{lang.U32, lang.U32}}, mask: t.reached().words}
 		s.in[0], s.in[1] = t.inEveryLane(args[0].words), t.inEveryLane(args[1].words)
 		return value{Type: lang.U32, words: t.add(s, micro.VectorTemporaries, 1)}
 	case lang.OpBallot:
@@ -118,7 +118,7 @@ func (t *run) effect(n *lang.Node) value {
 	}
 	s := step{Detail: &micro.Detail{Form: micro.Effect, Effect: e.kind}}
 	for i, arg := range t.arguments(n.Args) {
-		if s.in[i] = arg.words; arg.varies() {
+		if s.in[i], s.Params[i] = arg.words, arg.Type; arg.varies() {
 			refuse("the lanes would give %s different values", n.Primitive.Op)
 		}
 	}
@@ -162,7 +162,7 @@ func (t *run) relative(n *lang.Node) value {
 	if isVector {
 		bank = micro.VectorTemporaries
 	}
-	s := step{Detail: &micro.Detail{Form: micro.Effect, Effect: micro.ReadRelative, Register: *o}, mask: t.reached().words}
+	s := step{Detail: &micro.Detail{Form: micro.Effect, Effect: micro.ReadRelative, Register: *o, Params: [3]lang.Type{lang.U32}}, mask: t.reached().words}
 	s.in[0], s.in[1] = offset.words, t.registers(o)[:1]
 	if n.Primitive.Op == lang.OpReadRelative {
 		s.size = 4 * n.Type.Words()
@@ -181,7 +181,7 @@ func (t *run) relative(n *lang.Node) value {
 		old := value{Type: lang.U32, words: t.add(s, bank, 1)}
 		data = t.placePart(n.Args[0].Name, o, data.Type, data.word(0), old)
 	}
-	s.Detail = &micro.Detail{Form: micro.Effect, Effect: micro.WriteRelative, Register: *o}
+	s.Detail = &micro.Detail{Form: micro.Effect, Effect: micro.WriteRelative, Register: *o, Params: [3]lang.Type{lang.U32}}
 	s.size, s.in[2] = 4*len(data.words), t.inOneBlock(data.words, isVector)
 	t.add(s, 0, 0)
 	return value{}

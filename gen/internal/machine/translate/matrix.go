@@ -78,7 +78,7 @@ func (t *run) matrixProduct(n *lang.Node) value {
 		refuse("a product of %d registers does not fit %s", size, n.Type)
 	}
 	s := step{Detail: &micro.Detail{Form: micro.Native, Native: product.Run}, mask: t.truth(true).words}
-	s.in[0] = saturates.words
+	s.in[0], s.Params[0] = saturates.words, lang.Bool
 	for i, part := range parts {
 		s.lists = append(s.lists, t.inEveryLane(part.words[:product.Words(matrix.Part(i))])...)
 	}

@@ -35,9 +35,9 @@ func (t *run) callNative(operands []variable) {
 		case role == isa.SDst:
 			flag = v
 		case v.value.Type == lang.Bool:
-			s.in[role-isa.Src0] = v.value.words
+			s.in[role-isa.Src0], s.Params[role-isa.Src0] = v.value.words, lang.Bool
 		default:
-			s.in[role-isa.Src0] = t.inEveryLane(t.pack(v.value))
+			s.in[role-isa.Src0], s.Params[role-isa.Src0] = t.inEveryLane(t.pack(v.value)), v.value.Type
 		}
 	}
 	result := t.newTemporary(micro.VectorTemporaries, max(len(s.lists), 1))

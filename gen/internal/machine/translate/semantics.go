@@ -1,6 +1,8 @@
 package translate
 
 import (
+	"slices"
+
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/sem/lang"
 )
@@ -40,8 +42,25 @@ func NewSemantics(d *lang.Definition, native *Native) *Semantics {
 			m.asks[question{primitive: n.Primitive.Op}] = true
 		}
 	}
-	m.crossesLanes = native != nil || m.uses(lang.OpFromLane) || m.uses(lang.OpBallot) || m.uses(lang.OpMatrix)
+	m.crossesLanes = native != nil || m.uses(lang.OpFromLane) || ballotsInactiveLanes(d) || m.uses(lang.OpMatrix)
 	return m
+}
+
+// ballotsInactiveLanes reports whether there is a ballot other than those in "x = ballot(active && …)", outside any if.
+func ballotsInactiveLanes(d *lang.Definition) bool {
+	applies := func(n *lang.Node, op lang.Op) bool { return n.Form == lang.Apply && n.Primitive.Op == op }
+	isActive := func(n *lang.Node) bool { return n.Form == lang.Variable && n.Name == "active" }
+	others := 0
+	for n := range d.Nodes() {
+		others += int(lang.Bit(applies(n, lang.OpBallot)))
+	}
+	for _, s := range d.Body.Args {
+		if s.Form == lang.Assign && applies(s.Args[1], lang.OpBallot) {
+			test := s.Args[1].Args[0]
+			others -= int(lang.Bit(applies(test, lang.OpAnd) && slices.ContainsFunc(test.Args, isActive)))
+		}
+	}
+	return others > 0
 }
 
 func (m *Semantics) uses(primitive lang.Op) bool { return m.asks[question{primitive: primitive}] }

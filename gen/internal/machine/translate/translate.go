@@ -200,10 +200,11 @@ type run struct {
 
 	matrices []matrixValue // what the results of matrix and matrix_layout stand for
 
-	jump        value // the new pc, if the statements set it
-	needsLeave  bool  // the machine must look at the wave after this instruction
-	alwaysStops bool
-	keepsNext   bool // a register gets the address of the next instruction
+	jump            value // the new pc, if the statements set it
+	needsLeave      bool  // the machine must look at the wave after this instruction
+	alwaysStops     bool
+	looksBeyondExec bool
+	keepsNext       bool // a register gets the address of the next instruction
 }
 
 func (t *run) reset(tr *Translator, next uint64) {
@@ -227,6 +228,7 @@ func (t *run) instruction() {
 	if !m.crossesLanes && !t.shuffle.used {
 		t.care = t.active
 	}
+	t.looksBeyondExec = t.looksBeyondExec || !t.care.equal(t.execMask())
 	t.declareState()
 	first := len(t.variables)
 	for _, declared := range m.Operands {

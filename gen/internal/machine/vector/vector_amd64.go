@@ -41,6 +41,10 @@ func keyOf(op *micro.Op) key {
 		k, isOtherForm = primitiveKey(op.Detail, 0), !hasWholePairs(op)
 	case micro.Shuffle:
 		return key{form: op.Form, variant: op.Size}
+	case micro.Jump:
+		if op.Distance|op.Repeats == 0 {
+			return key{}
+		}
 	case micro.Broadcast:
 		isOtherForm = op.Spare != 0
 	case micro.Load, micro.Store:
@@ -102,7 +106,7 @@ func Bind(ops []micro.Op) {
 	byKey := handlers()
 	for i := range ops {
 		op := &ops[i]
-		if op.Handler = byKey[keyOf(op)]; op.Handler == 0 {
+		if op.Handler = byKey[keyOf(op)]; op.Handler == 0 || op.Handler == byKey[key{}] {
 			op.Handler, op.Portable = byKey[key{}], true
 		}
 	}

@@ -1,0 +1,27 @@
+//go:build unix && !purego
+
+package jit
+
+import (
+	"golang.org/x/sys/cpu"
+	"golang.org/x/sys/unix"
+)
+
+// GODEBUG=cpu.avx512f=off switches compiling off.
+var available = cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL
+
+// mapCode returns a copy of code that can be executed, and no longer written.
+func mapCode(code []byte) ([]byte, error) {
+	text, err := unix.Mmap(-1, 0, len(code), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE)
+	if err != nil {
+		return nil, err
+	}
+	copy(text, code)
+	if err := unix.Mprotect(text, unix.PROT_READ|unix.PROT_EXEC); err != nil {
+		unmapCode(text)
+		return nil, err
+	}
+	return text, nil
+}
+
+func unmapCode(text []byte) { _ = unix.Munmap(text) } // it fails only for what was not mapped

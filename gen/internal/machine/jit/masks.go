@@ -1,0 +1,126 @@
+package jit
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/gen/internal/machine/jit/x86"
+	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+)
+
+func maskRegister(i int) x86.Operand { return x86.R(1 + i) }
+
+// maskWidth is that of a general register with a bit for each lane.
+func (c *compiler) maskWidth() x86.Width { return x86.Width(c.lanes / 64) }
+
+func (c *compiler) isEveryLane(mask micro.Ref) bool {
+	return mask.IsConstant() && ^*c.constants.Word(mask) == 0 && (c.lanes == 32 || ^*c.constants.Word(mask.Plus(1)) == 0)
+}
+
+func (c *compiler) heldMask(r micro.Ref) int {
+	return slices.IndexFunc(c.masks[:], func(h holding) bool { return h.valid && h.ref == r })
+}
+
+// mask returns a mask register that holds a bool. The two that were asked for before it stay.
+func (c *compiler) mask(r micro.Ref) x86.Operand {
+	i := c.heldMask(r)
+	if i < 0 {
+		i = c.slotFor(r)
+		c.loadMask(maskRegister(i), r)
+		c.masks[i] = holding{ref: r, valid: true}
+	}
+	c.touch(&c.masks[i])
+	return maskRegister(i)
+}
+
+func (c *compiler) slotFor(r micro.Ref) int {
+	if r == micro.Exec {
+		return 0
+	}
+	return 1 + leastUsed(c.masks[1:])
+}
+
+func (c *compiler) loadMask(k x86.Operand, r micro.Ref) {
+	from := c.home(r)
+	if r.IsConstant() {
+		from = c.pool.pair(*c.constants.Word(r), *c.constants.Word(r.Plus(c.lanes / 64)))
+	}
+	if c.lanes == 32 {
+		c.Mask(x86.KLoad32, k, x86.None, from)
+	} else {
+		c.Mask(x86.KLoad64, k, x86.None, from)
+	}
+}
+
+// chunkOf returns a mask register that starts with a chunk's lanes of another.
+func (c *compiler) chunkOf(mask x86.Operand, chunk int, scratch x86.Operand) x86.Operand {
+	if chunk == 0 {
+		return mask
+	}
+	c.ShiftMask(scratch, mask, chunk*chunkLanes)
+	return scratch
+}
+
+// collect puts in a mask register what test gives for each chunk. The test may use k5.
+func (c *compiler) collect(into x86.Operand, test func(k x86.Operand, chunk int)) {
+	test(into, 0)
+	test(k7, 1)
+	c.Mask(x86.KJoin16, into, k7, into)
+	if c.chunks > 2 {
+		test(k6, 2)
+		test(k7, 3)
+		c.Mask(x86.KJoin16, k6, k7, k6)
+		c.Mask(x86.KJoin32, into, k6, into)
+	}
+}
+
+// scratchMask returns a mask register that holds nothing, and is not among the two that were last asked for.
+func (c *compiler) scratchMask() (slot int) {
+	slot = 1 + leastUsed(c.masks[1:])
+	c.masks[slot] = holding{}
+	return slot
+}
+
+// assignMask makes a mask register the new value of a bool.
+func (c *compiler) assignMask(r micro.Ref, slot int) {
+	k := maskRegister(slot)
+	c.overwrite(r)
+	if c.lanes == 32 {
+		c.Mask(x86.KStore32, k, x86.None, c.home(r))
+		c.split[r] = true
+	} else {
+		c.overwrite(r.Plus(1))
+		c.Mask(x86.KStore64, k, x86.None, c.home(r))
+	}
+	if r == micro.Exec {
+		slot = 0
+		c.Mask(x86.KLoad64, maskRegister(slot), x86.None, k)
+	}
+	c.masks[slot] = holding{ref: r, valid: true}
+	c.touch(&c.masks[slot])
+}
+
+// overwrite forgets what depends on a scalar word that is about to change. It may use k7.
+func (c *compiler) overwrite(word micro.Ref) {
+	delete(c.split, word)
+	isIn := func(mask micro.Ref) bool { return word == mask || c.lanes == 64 && word == mask.Plus(1) }
+	for g, h := range c.groups {
+		if h.partial && isIn(micro.Exec) {
+			c.release(g)
+		}
+	}
+	for i, h := range c.masks {
+		if h.valid && isIn(h.ref) {
+			c.masks[i] = holding{}
+		}
+	}
+}
+
+// testMask sets Zero if a bool holds in no lane.
+func (c *compiler) testMask(r micro.Ref) {
+	if c.heldMask(r) >= 0 || r.IsConstant() {
+		k := c.mask(r)
+		c.Mask(x86.KTestOr, k, x86.None, k)
+	} else {
+		c.DoConstant(x86.Cmp, c.maskWidth(), c.home(r), 0)
+	}
+}
