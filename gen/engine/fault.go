@@ -25,7 +25,9 @@ var (
 // NoLane is the lane of a [Fault] or an [Access] that belongs to the whole wave.
 const NoLane = machine.NoLane
 
-// A Fault is why a wave cannot go on. The instruction may have done part of its work.
+// A Fault is why a wave cannot go on. Its PC stays at the instruction, which has
+// had no effect. Only if Run or Turn meets an address outside [Buffers] or LDS may
+// the lanes before it have made their accesses.
 type Fault struct {
 	Err  error
 	PC   uint64

@@ -10,6 +10,9 @@ import (
 // not. Workgroups that run at once call it from their own goroutines. An error
 // becomes the [Fault] of the lane that made the access.
 //
+// So that an instruction which fails can be taken back, each Store comes after a
+// Load of the same bytes. A [Pending] makes no calls at all.
+//
 // [Buffers] is the quick one, since the engine reaches into it directly.
 type Memory interface {
 	Load(address uint64, into []byte) error

@@ -31,10 +31,15 @@ func (w *Wave) Waiting() bool { return w.machine.Status == machine.Waiting }
 // Executed returns how many instructions the wave has executed.
 func (w *Wave) Executed() uint64 { return w.machine.Executed }
 
+var errNotReady = errors.New("the wave has ended or waits at a barrier")
+
 // Step executes the instruction at the PC. It is an error if the wave has ended or is waiting.
+//
+// An instruction that fails has no effect, so a [Memory] can stall the wave by
+// returning an error, and Step can be called again later.
 func (w *Wave) Step() error {
 	if w.machine.Status != machine.Ready {
-		return errors.New("the wave has ended or waits at a barrier")
+		return errNotReady
 	}
 	return faultOf(w.machine, w.machine.Step())
 }

@@ -53,7 +53,9 @@ func (w *State) signal(id int32) (first bool) {
 	}
 	b.signals++
 	first = b.signals == 1
-	w.barriers.signalled = w.barriers.signalled || id == workgroupBarrier
+	if id == workgroupBarrier {
+		w.barriers.signalled, w.Signalled = true, w.group.completions+1
+	}
 	w.group.completeIfDue(id)
 	return first
 }
@@ -63,7 +65,9 @@ func (g *Workgroup) completeIfDue(id int32) {
 	if b.signals < max(b.members, 1) {
 		return
 	}
-	b.signals = 0
+	if b.signals = 0; id == workgroupBarrier {
+		g.completions++
+	}
 	for i := range g.Waves {
 		w := &g.Waves[i]
 		switch {
@@ -73,10 +77,16 @@ func (g *Workgroup) completeIfDue(id int32) {
 			continue
 		}
 		if w.Status == Waiting && w.barriers.waitsFor == id {
-			w.Status = Ready
+			w.pass(id)
 		} else {
 			*w.barriers.done(id) = true
 		}
+	}
+}
+
+func (w *State) pass(id int32) {
+	if w.Status = Ready; id == workgroupBarrier {
+		w.Passed = w.group.completions
 	}
 }
 
@@ -88,6 +98,7 @@ func (w *State) wait(id int32) {
 	case w.group.barrier(id) == nil:
 	case *done:
 		*done = false
+		w.pass(id)
 	default:
 		w.Status, w.barriers.waitsFor = Waiting, id
 	}
@@ -99,8 +110,8 @@ func (w *State) join(id int32) {
 	}
 }
 
-// leave reports whether the wave was the last member of its named barrier.
-func (w *State) leave() (last bool) {
+// leaveBarrier reports whether the wave was the last member of its named barrier.
+func (w *State) leaveBarrier() (last bool) {
 	id := w.barriers.joined
 	b := w.group.barrier(id)
 	if b == nil {

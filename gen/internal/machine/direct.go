@@ -50,7 +50,7 @@ func (w *State) transferPrivately(op *micro.Op, lanes uint64) uint64 {
 
 	for ; lanes != 0; lanes &= lanes - 1 {
 		lane := bits.TrailingZeros64(lanes) & 63
-		at := place{op.Space, uint64(low[lane] + uint32(base)), lane}
+		at := place{space: op.Space, address: uint64(low[lane] + uint32(base)), owner: lane}
 		if op.Space == lang.Flat {
 			at = w.resolve(lang.Flat, micro.Join(low[lane], high[lane])+base, lane)
 		}

@@ -49,7 +49,7 @@ func (w *State) effect(op *micro.Op) error {
 	case micro.BarrierJoin:
 		w.join(int32(argument(0)))
 	case micro.BarrierLeave:
-		result = -lang.Bit(w.leave())
+		result = -lang.Bit(w.leaveBarrier())
 	case micro.SetBarrierMembers:
 		w.setMembers(int32(argument(0)), int(argument(1)))
 	case micro.BarrierMembers:
@@ -69,18 +69,23 @@ func (w *State) toLane(op *micro.Op) {
 	}
 }
 
+// RelativeTo returns the number of the first register of a relative access, and how many its file has.
+func (w *State) RelativeTo(op *micro.Op) (first, count uint64) {
+	first = uint64(op.Register.Index) + uint64(*w.Word(op.Args[0].Lo))
+	if op.Register.File != isa.VGPR {
+		return first, uint64(len(w.SGPRs))
+	}
+	if w.indexing {
+		first += uint64(w.displacements(isa.FormatVOP1)[op.Args[1].Lo.Bank()])
+	}
+	return first, uint64(len(w.VGPRs))
+}
+
 // relative reads or writes the registers some way after an operand's. Beyond
 // the last register, a read gives register 0 and a write is dropped.
 func (w *State) relative(op *micro.Op) {
-	first := uint64(op.Register.Index) + uint64(*w.Word(op.Args[0].Lo))
+	first, count := w.RelativeTo(op)
 	isVector, writes := op.Register.File == isa.VGPR, op.Effect == micro.WriteRelative
-	count := uint64(len(w.SGPRs))
-	if isVector {
-		count = uint64(len(w.VGPRs))
-		if w.indexing && op.Args[1].Lo.Bank() != micro.UnmovedVGPRs {
-			first += uint64(w.displacements(isa.FormatVOP1)[op.Args[1].Lo.Bank()])
-		}
-	}
 	for i := range int(op.Size / 4) {
 		n := first + uint64(i)
 		switch inRange := n < count; {

@@ -23,9 +23,9 @@ func (t *traits) movesVGPRs(mode uint32) bool {
 }
 
 // displacements returns what MODE adds to the VGPR numbers of an instruction, for each view of them.
-func (w *State) displacements(format isa.Format) (by [micro.UnmovedVGPRs]int) {
+func (w *State) displacements(format isa.Format) (by [micro.VGPRViews]int) {
 	mode, m0 := w.Specials[micro.Mode], w.Specials[isa.M0]
-	for view := range by {
+	for view := range int(micro.UnmovedVGPRs) {
 		switch {
 		case w.traits.hasVGPRMSBs:
 			field := (view + 1) % 4
@@ -58,13 +58,15 @@ func isScalar(format isa.Format) bool {
 // Translation has made sure that a result does not overwrite a source that is
 // still needed, but only for the numbers in the instruction. So the result goes
 // to a copy of its registers first.
-func (w *State) runIndexed(s *site) error {
-	if w.traits.indexesVGPRs && w.Specials[micro.Mode]&modeSkipVector != 0 && !isScalar(s.inst.Format()) {
+func (w *State) runIndexed(s *Site, run func(w *State, ops []micro.Op, at, end int) error) error {
+	if w.traits.indexesVGPRs && w.Specials[micro.Mode]&modeSkipVector != 0 && !isScalar(s.Inst.Format()) {
 		return nil
 	}
 	defer w.UseVGPRs(unsafe.SliceData(w.VGPRs))
 	var results, staged []micro.Register
-	for view, by := range w.displacements(s.inst.Format()) {
+	w.Moved = w.displacements(s.Inst.Format())
+	defer clear(w.Moved[:])
+	for view, by := range w.Moved[:micro.UnmovedVGPRs] {
 		first, end := int(s.reach[view][0]), int(s.reach[view][1])
 		inRange := end+by <= len(w.VGPRs)
 		switch {
@@ -88,7 +90,7 @@ func (w *State) runIndexed(s *site) error {
 			w.Banks[view] = unsafe.Pointer(&fallback[0])
 		}
 	}
-	err := w.runOps(s.unit.ops, int(s.first), int(s.end))
+	err := run(w, s.unit.ops, int(s.first), int(s.end))
 	copy(results, staged)
 	return err
 }

@@ -2,9 +2,10 @@ package machine
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"slices"
 
-	"github.com/tdgen/tdgen/gen/internal/finding"
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
@@ -21,9 +22,11 @@ type Memory interface {
 
 // A place is an address in a space other than Flat.
 type place struct {
-	space   lang.Space
 	address uint64
 	owner   int // the lane whose scratch it is
+	lane    int // that makes the access; only for a port
+	space   lang.Space
+	named   lang.Space // Scratch for what is global only because scratch lies there; only for a port
 }
 
 // resolve returns where a lane's address leads.
@@ -33,17 +36,17 @@ func (w *State) resolve(space lang.Space, address uint64, lane int) place {
 	switch {
 	case space == lang.Global:
 	case space != lang.Flat:
-		return place{space, offset, lane}
+		return place{space: space, address: offset, owner: lane}
 	case high == w.Specials[micro.SharedBase+1]:
-		return place{lang.LDS, offset, lane}
+		return place{space: lang.LDS, address: offset}
 	case w.traits.scratchNamesLane && high>>scratchSelector == w.Specials[isa.FlatScratchBaseHi]>>scratchSelector:
 		address -= w.Special64(isa.FlatScratchBaseLo)
 		laneAt := 52 - w.Lanes/64
-		return place{lang.Scratch, uint64(uint32(address)), int(address>>laneAt) % w.Lanes}
+		return place{space: lang.Scratch, address: uint64(uint32(address)), owner: int(address>>laneAt) % w.Lanes}
 	case high == w.Specials[micro.PrivateBase+1]:
-		return place{lang.Scratch, offset, lane}
+		return place{space: lang.Scratch, address: offset, owner: lane}
 	}
-	return place{lang.Global, address, lane}
+	return place{space: lang.Global, address: address}
 }
 
 // scratchAddress returns where a byte of a lane's scratch is in global memory: the lanes' words take turns.
@@ -69,25 +72,19 @@ func (w *State) checkBounds(at place, size int) error {
 	return nil
 }
 
-// move loads or stores the bytes at a place.
-func (w *State) move(at place, data []byte, stores bool) error {
-	g := w.group
-	if err := w.checkBounds(at, len(data)); err != nil {
-		return err
-	}
+// A port is what the lanes' accesses go to, one by one. A place is in LDS or global memory.
+type port interface {
+	move(at place, data []byte, stores bool) error
+	// update loads data, has f change it, and stores it, as one step.
+	update(at place, data []byte, f func(data []byte)) error
+}
+
+func (g *Workgroup) move(at place, data []byte, stores bool) error {
 	switch {
 	case at.space == lang.LDS && stores:
 		copy(g.LDS[at.address:], data)
 	case at.space == lang.LDS:
 		copy(data, g.LDS[at.address:])
-	case at.space == lang.Scratch:
-		for offset := at.address; len(data) > 0; {
-			n := min(len(data), int(4-offset%4))
-			if err := w.move(place{space: lang.Global, address: w.scratchAddress(offset, at.owner)}, data[:n], stores); err != nil {
-				return err
-			}
-			data, offset = data[n:], offset+uint64(n)
-		}
 	case stores:
 		return g.Memory.Store(at.address, data)
 	default:
@@ -96,15 +93,59 @@ func (w *State) move(at place, data []byte, stores bool) error {
 	return nil
 }
 
-func (w *State) report(at place, lane int, data []byte, loads, stores bool) {
-	if m := w.group.Monitor; m != nil && at.space == lang.LDS {
-		a := finding.LDSAccess{PC: w.last, Lanes: 1 << max(lane, 0), Size: len(data), Loads: loads, Stores: stores}
-		a.Offsets[max(lane, 0)] = uint32(at.address)
-		m.AccessedLDS(w.index, &a)
+func (g *Workgroup) update(at place, data []byte, f func(data []byte)) error {
+	for {
+		if err := g.move(at, data, false); err != nil {
+			return err
+		}
+		old := numberIn(data)
+		if f(data); at.space == lang.LDS { // no other goroutine can reach it
+			return g.move(at, data, true)
+		}
+		if swapped, err := g.Memory.CompareAndSwap(at.address, len(data), old, numberIn(data)); swapped || err != nil {
+			return err
+		}
 	}
-	if observe := w.group.Observer.Access; observe != nil {
-		at = w.asScratch(at)
-		observe(w.index, Access{at.space, at.address, data, lane, loads, stores})
+}
+
+func (g *Workgroup) currentPort() port {
+	if g.port != nil {
+		return g.port
+	}
+	return g
+}
+
+// inMemory returns a place as a port takes it, for an access by a lane.
+func (w *State) inMemory(at place, lane int) place {
+	if at.lane, at.named = lane, w.asScratch(at).space; at.space == lang.Scratch {
+		at.space, at.address = lang.Global, w.scratchAddress(at.address, at.owner)
+	}
+	return at
+}
+
+// move loads or stores the bytes at a place for a lane.
+func (w *State) move(at place, lane int, data []byte, stores bool) error {
+	err := w.checkBounds(at, len(data))
+	for n := len(data); err == nil && len(data) > 0; data, at.address = data[n:], at.address+uint64(n) {
+		if at.space == lang.Scratch {
+			n = min(len(data), int(4-at.address%4))
+		}
+		err = w.group.currentPort().move(w.inMemory(at, lane), data[:n], stores)
+	}
+	return err
+}
+
+func (w *State) report(at place, lane int, data []byte, loads, stores bool) {
+	g := w.group
+	if g.Observer.Access == nil {
+		return
+	}
+	at = w.asScratch(at)
+	if a := (Access{at.space, at.address, data, lane, loads, stores}); g.port == nil {
+		g.Observer.Access(w.index, a)
+	} else {
+		a.Data = slices.Clone(data)
+		g.held = append(g.held, a)
 	}
 }
 
@@ -115,7 +156,7 @@ func (w *State) asScratch(at place) place {
 	if at.space != lang.Global || offset >= uint64(w.scratchBytes)*uint64(w.Lanes) {
 		return at
 	}
-	return place{space: lang.Scratch, address: offset/row*4 + offset%4}
+	return place{space: lang.Scratch, address: offset/row*4 + offset%4, owner: int(offset % row / 4)}
 }
 
 func (w *State) placeOf(op *micro.Op, lane int) place {
@@ -138,7 +179,7 @@ func (w *State) transfer(op *micro.Op, done uint64) error {
 		for i := 0; stores && i < len(words)/4; i++ {
 			binary.LittleEndian.PutUint32(words[4*i:], w.Vector(op.Args[2].Lo.Plus(i))[lane])
 		}
-		if err := w.move(at, words[:op.Size], stores); err != nil {
+		if err := w.move(at, lane, words[:op.Size], stores); err != nil {
 			return w.inLane(lane, err)
 		}
 		for i := 0; !stores && i < len(words)/4; i++ {
@@ -156,7 +197,7 @@ func (w *State) transferOnce(op *micro.Op) error {
 	for i := 0; stores && i < len(words)/4; i++ {
 		binary.LittleEndian.PutUint32(words[4*i:], *w.Word(op.Args[2].Lo.Plus(i)))
 	}
-	if err := w.move(at, words[:op.Size], stores); err != nil && (stores || !w.loadWhatExists(at, words[:op.Size])) {
+	if err := w.move(at, NoLane, words[:op.Size], stores); err != nil && (stores || !errors.Is(err, translate.ErrAccess) || !w.loadWhatExists(at, words[:op.Size])) {
 		return w.inLane(NoLane, err)
 	}
 	for i := 0; !stores && i < len(words)/4; i++ {
@@ -173,6 +214,7 @@ func (w *State) loadWhatExists(at place, data []byte) bool {
 	for ; n > 0 && !w.canLoad(at, data[:n]); n-- {
 	}
 	clear(data[n:])
+	w.missing = len(data) - n
 	return n > 0
 }
 
@@ -184,7 +226,7 @@ func (w *State) canLoad(at place, data []byte) bool {
 			return false
 		}
 	}
-	return w.move(at, data, false) == nil
+	return w.move(at, NoLane, data, false) == nil
 }
 
 // atomic performs the Atomic at a position, lane by lane.
@@ -204,35 +246,36 @@ func (w *State) atomic(ops []micro.Op, first int) error {
 			return w.inLane(owner, fmt.Errorf("%w: an atomic of %d bytes at %#x is not aligned", translate.ErrAccess, op.Size, at.address))
 		}
 		w.SetMask(op.Out[0], 1<<lane)
-		for swapped := false; !swapped; {
-			if err := w.move(at, data, false); err != nil {
-				return w.inLane(owner, err)
-			}
-			var old, updated uint64
+		if err := w.update(at, owner, data, func(data []byte) {
 			for i := range op.In {
-				word := binary.LittleEndian.Uint32(data[4*i:])
-				w.Vector(op.Dst.Lo.Plus(i))[lane] = word
-				old |= uint64(word) << (32 * i)
+				w.Vector(op.Dst.Lo.Plus(i))[lane] = binary.LittleEndian.Uint32(data[4*i:])
 			}
 			w.computeInOneLane(function)
 			for i, ref := range op.In {
-				word := w.Vector(ref)[lane]
-				binary.LittleEndian.PutUint32(data[4*i:], word)
-				updated |= uint64(word) << (32 * i)
+				binary.LittleEndian.PutUint32(data[4*i:], w.Vector(ref)[lane])
 			}
-			var err error
-			if at.space == lang.Global {
-				swapped, err = w.group.Memory.CompareAndSwap(at.address, len(data), old, updated)
-			} else {
-				swapped, err = true, w.move(at, data, true) // no other goroutine can reach it
-			}
-			if err != nil {
-				return w.inLane(owner, err)
-			}
+		}); err != nil {
+			return w.inLane(owner, err)
 		}
 		w.report(at, owner, data, true, true)
 	}
 	return nil
+}
+
+// update is move for an atomic. Scratch is the lane's own, and its words are apart.
+func (w *State) update(at place, lane int, data []byte, f func(data []byte)) error {
+	err := w.checkBounds(at, len(data))
+	switch {
+	case err != nil:
+	case at.space != lang.Scratch || len(data) == 4:
+		err = w.group.currentPort().update(w.inMemory(at, lane), data, f)
+	default:
+		if err = w.move(at, lane, data, false); err == nil {
+			f(data)
+			err = w.move(at, lane, data, true)
+		}
+	}
+	return err
 }
 
 // computeInOneLane runs an atomic's function. For a single lane the portable code is the quicker.

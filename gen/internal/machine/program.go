@@ -3,7 +3,7 @@
 //
 // A program is translated to micro-operations once. Package vector runs them for
 // as long as it can, and hands back each one that it cannot, which is then
-// performed here or by package micro.
+// performed here or by package micro. Package jit compiles those that run often.
 package machine
 
 import (
@@ -39,11 +39,11 @@ type Config struct {
 type Program struct {
 	Config
 	traits traits
-	sites  [2][]atomic.Pointer[site] // for each flavour and each word of the code
+	sites  [flavours][]atomic.Pointer[sitePage]
 
-	mu         sync.Mutex
-	translator translate.Translator
-	blocks     int // how many there are
+	mu                 sync.Mutex
+	translator         translate.Translator
+	blocks, translated int // how many blocks and sites there are
 }
 
 // traits are the ways in which processors' waves differ.
@@ -78,22 +78,33 @@ func MaxVGPRs(p translate.Processor) int {
 	return 256
 }
 
-// A flavour is one of a program's two translations. A wave may change between them at any instruction.
+// A sitePage has the sites for some words of the code.
+type sitePage [256]atomic.Pointer[Site]
+
+// maxSites limits the memory that translations take, to about 1 GB.
+const maxSites = 1 << 22
+
+// A flavour is one of a program's translations. A wave may change between them at any instruction.
 type flavour int
 
 const (
-	quick flavour = iota // leaves out the scalar results that nothing reads
-	exact                // for a wave that is watched
+	quick   flavour = iota // leaves out the scalar results that nothing reads
+	exact                  // for a wave that is stepped
+	checked                // quick, with Notes and Guards
+
+	flavours
 )
 
 // NewProgram returns a program of which nothing is translated yet.
 func NewProgram(c Config) *Program {
-	words := (len(c.Code) + 3) / 4
-	return &Program{
+	p := &Program{
 		Config: c, traits: traitsOf(c.Processor),
-		sites:      [...][]atomic.Pointer[site]{make([]atomic.Pointer[site], words), make([]atomic.Pointer[site], words)},
 		translator: translate.Translator{Processor: c.Processor, SemanticsOf: c.SemanticsOf, VGPRs: c.VGPRs, AGPRs: c.AGPRs, SGPRs: cmp.Or(c.SGPRs, micro.SGPRCount)},
 	}
+	for f := range p.sites {
+		p.sites[f] = make([]atomic.Pointer[sitePage], len(c.Code)/4/len(sitePage{})+1)
+	}
+	return p
 }
 
 // Inst returns the instruction at an address, and the reason if it cannot be executed.
@@ -102,33 +113,45 @@ func (p *Program) Inst(address uint64) (isa.Inst, error) {
 	if err != nil {
 		return isa.Inst{}, err
 	}
-	return s.inst, s.err
+	return s.Inst, s.err
 }
 
-// slot returns where an address's site is kept, or nil if no instruction can be there.
-func (p *Program) slot(f flavour, address uint64) *atomic.Pointer[site] {
+func (p *Program) isInCode(address uint64) bool {
 	offset := address - p.Address
-	if offset%4 != 0 || offset >= uint64(len(p.Code)) {
-		return nil
-	}
-	return &p.sites[f][offset/4]
+	return offset%4 == 0 && offset < uint64(len(p.Code))
 }
 
-func (p *Program) site(f flavour, address uint64) (*site, error) {
-	slot := p.slot(f, address)
-	if slot == nil {
+// slot returns where the site of an address in the code is kept.
+func (p *Program) slot(f flavour, address uint64) *atomic.Pointer[Site] {
+	const perPage = uint64(len(sitePage{}))
+	word := (address - p.Address) / 4
+	page := &p.sites[f][word/perPage]
+	if page.Load() == nil {
+		page.CompareAndSwap(nil, new(sitePage))
+	}
+	return &page.Load()[word%perPage]
+}
+
+func (p *Program) site(f flavour, address uint64) (*Site, error) {
+	if !p.isInCode(address) {
 		return nil, fmt.Errorf("%w: %#x", ErrOutsideCode, address)
 	}
+	slot := p.slot(f, address)
 	if s := slot.Load(); s != nil {
 		return s, nil
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if slot.Load() == nil {
-		u := p.translateUnit(f, address)
-		for i := range u.sites {
-			p.slot(f, u.sites[i].address).Store(&u.sites[i])
-		}
+	if slot.Load() != nil {
+		return slot.Load(), nil
+	}
+	if p.translated >= maxSites {
+		return nil, fmt.Errorf("the waves have reached more than %d different instructions, which is the limit", maxSites)
+	}
+	u := p.translateUnit(f, address)
+	p.translated += len(u.sites)
+	for i := range u.sites {
+		p.slot(f, u.sites[i].Address).Store(&u.sites[i])
 	}
 	return slot.Load(), nil
 }

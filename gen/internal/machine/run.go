@@ -1,106 +1,164 @@
 package machine
 
 import (
-	"github.com/tdgen/tdgen/gen/internal/finding"
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/internal/machine/vector"
 	"github.com/tdgen/tdgen/internal/base/float"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 // run executes instructions until the wave ends, waits, yields, faults, or has
 // executed about as many as fuel. It stops only at a jump.
-func (w *State) run(fuel uint64) error {
+func (w *State) run(fuel uint64) (err error) {
+	g, f := w.group, quick
+	if g.Checker != nil {
+		f = checked
+	}
 	w.yields = false
-	for stop := w.Executed + fuel; w.Status == Ready && !w.yields && w.Executed < stop; {
-		var err error
-		if w.indexing || w.group.Observer.Step != nil || w.group.Monitor != nil {
+	for stop := w.Executed + fuel; err == nil && w.Status == Ready && !w.yields && w.Executed < stop; {
+		if w.indexing || g.Observer.Step != nil || len(w.undo.changes) > 0 {
 			err = w.Step()
-		} else {
-			err = w.runUnit(int64(stop - w.Executed))
+			continue
+		}
+		entry := w.resume
+		if entry == nil || entry.Address != w.PC || entry.unit.flavour != f {
+			if entry, err = g.Program.site(f, w.PC); err != nil {
+				return w.at(w.PC, err)
+			}
+		}
+		if f == checked && !entry.leads {
+			err = w.Step()
+			continue
+		}
+		u, before := entry.unit, w.Executed
+		code := u.compiled.Load()
+		if code != nil && w.OnHost[float.F32] {
+			err = w.runUnit(entry, code.Ops, int64(stop-before))
+		} else if err = w.runUnit(entry, u.ops, int64(stop-before)); code == nil {
+			u.count(int64(w.Executed-before), w.Lanes)
+		}
+	}
+	return err
+}
+
+// runUnit executes from a site for as long as the wave stays in its unit, whose operations, compiled or not, are ops.
+func (w *State) runUnit(entry *Site, ops []micro.Op, fuel int64) (err error) {
+	g, u := w.group, entry.unit
+	w.use(u)
+	w.Fuel, w.Careful = fuel, false
+	executed := w.Executed - uint64(entry.index)
+	for at := int(entry.first); ; {
+		var done uint64
+		if !w.Careful {
+			at, done = vector.Run(&w.Frame, ops, at, len(ops))
+		}
+		op := &u.ops[at]
+		s := &u.sites[op.Site]
+		w.Executed = executed + uint64(fuel-w.Fuel+int64(op.Site))
+		switch {
+		case s.isBarrier && op.Form == micro.Effect:
+			w.flush()
+			w.signal(workgroupBarrier)
+			w.wait(workgroupBarrier)
+			w.leave(s, s.next())
+			return nil
+		case op.Form == micro.Jump:
+			if w.Careful {
+				g.Checker.Follow(w, op)
+			}
+			switch {
+			case !w.Branches(op):
+				at++
+			case op.Distance|op.Repeats != 0 && w.Fuel >= int64(op.Repeats):
+				w.Fuel -= int64(op.Repeats)
+				at += int(op.Distance)
+			default:
+				w.flush()
+				w.leave(s, w.Scalar(op.Args[0]))
+				return nil
+			}
+			continue
+		case g.Checker != nil:
+			at, err = w.performChecked(u.ops, at, done)
+		case g.Windows == nil && op.AccessesMemory() && op.Space != lang.LDS:
+			// The user's Memory may refuse for now. The instruction has changed nothing yet.
+			w.PC = s.Address
+			return w.Step()
+		default:
+			at, err = w.perform(u.ops, at, done)
 		}
 		if err != nil {
+			w.flush()
+			w.PC, w.Blamed.PC = s.Address, s.Address
 			return err
 		}
 	}
-	return nil
 }
 
-// runUnit executes from the PC for as long as the wave stays in one unit.
-func (w *State) runUnit(fuel int64) error {
-	entry, err := w.group.Program.site(quick, w.PC)
-	if err != nil {
-		return w.at(w.PC, err)
-	}
-	u := entry.unit
-	w.UseConstants(&u.constants)
-	w.Fuel = fuel
-	executed, ops := w.Executed, u.ops
-	if code := u.compiled.Load(); code != nil && w.OnHost[float.F32] {
-		ops = code.Ops
-	} else {
-		defer func() { u.count(int64(w.Executed-executed), w.Lanes, quick) }()
-	}
-	for at := int(entry.first); ; {
-		var done uint64
-		at, done = vector.Run(&w.Frame, ops, at, len(ops))
-		op := &u.ops[at]
-		w.Executed = executed + uint64(fuel-w.Fuel+int64(op.Site)-int64(entry.index))
-		if op.Form != micro.Jump {
-			next, err := w.perform(u.ops, at, done)
-			if err != nil {
-				w.PC = u.sites[op.Site].address
-				w.Blamed.PC = w.PC
-				return err
-			}
-			at = next
-			continue
-		}
-		switch {
-		case !w.Branches(op):
-			at++
-		case op.Distance|op.Repeats != 0 && w.Fuel >= int64(op.Repeats):
-			w.Fuel -= int64(op.Repeats)
-			at += int(op.Distance)
-		default:
-			w.Executed++
-			w.last, w.PC = u.sites[op.Site].address, w.Scalar(op.Args[0])
-			w.calls.jumped(&u.sites[op.Site], w.PC)
-			return nil
-		}
+// use prepares for the operations of a unit.
+func (w *State) use(u *unit) {
+	if w.unit != u {
+		w.unit = u
+		w.UseConstants(&u.constants)
 	}
 }
 
-// Step executes one instruction of a wave that is Ready.
+// leave ends an instruction that leads to an address.
+func (w *State) leave(s *Site, to uint64) {
+	w.Executed++
+	w.last, w.PC = s.Address, to
+	w.calls.jumped(s, to)
+	if next := int(s.index) + 1; next < len(s.unit.sites) {
+		w.resume = &s.unit.sites[next]
+	}
+}
+
+// Step executes one instruction of a wave that is Ready. If that fails, nothing has changed, unless there is a Checker.
 func (w *State) Step() error {
-	g := w.group
-	s, err := g.Program.site(exact, w.PC)
+	s, err := w.group.Program.site(exact, w.PC)
 	if err != nil {
 		return w.at(w.PC, err)
 	}
+	g := w.group
 	g.attach(w)
-	if g.Observer.Step != nil {
-		g.Observer.Step(w.index, s.address, s.inst, false)
+	if err := w.undo.retry(g); err != nil {
+		return w.at(w.PC, err)
 	}
-	if g.Monitor != nil && s.err == nil {
-		g.Monitor.Ran(w.index, []*finding.Block{g.Program.blockOf(s)})
-	}
-	w.UseConstants(&s.unit.constants)
-	w.last, w.PC = s.address, s.address+uint64(s.length)
-	if w.indexing {
-		err = w.runIndexed(s)
+	w.observeStep(s, false)
+	if s.accessesMemory && g.Checker == nil {
+		err = w.runOrUndo(s)
 	} else {
-		err = w.runOps(s.unit.ops, int(s.first), int(s.end))
+		err = w.runSite(s)
 	}
 	if err != nil {
-		w.PC, w.Blamed.PC = s.address, s.address
+		w.PC, w.Blamed.PC = s.Address, s.Address
 		return err
 	}
-	w.calls.jumped(s, w.PC)
-	w.Executed++
-	if g.Observer.Step != nil {
-		g.Observer.Step(w.index, s.address, s.inst, true)
-	}
+	w.leave(s, w.PC)
+	w.observeStep(s, true)
 	return nil
+}
+
+func (w *State) observeStep(s *Site, after bool) {
+	if observe := w.group.Observer.Step; observe != nil {
+		observe(w.index, s.Address, s.Inst, after)
+	}
+}
+
+// runSite runs one instruction's operations, and sets the PC.
+func (w *State) runSite(s *Site) error {
+	w.use(s.unit)
+	w.PC = s.next()
+	run := (*State).runOps
+	if g := w.group; g.Checker != nil && g.port == nil && s.err == nil {
+		w.note(g.Program.blockOf(s))
+		defer w.flush()
+		run = (*State).runCarefully
+	}
+	if w.indexing {
+		return w.runIndexed(s, run)
+	}
+	return run(w, s.unit.ops, int(s.first), int(s.end))
 }
 
 // runOps runs operations of one instruction.

@@ -27,9 +27,6 @@ const (
 	aperturesRegister = 15 // the hardware register from which gfx9 reads the first two
 )
 
-// Wave is State.
-type Wave = State
-
 // State is all that one wave holds.
 type State struct {
 	micro.Frame
@@ -48,6 +45,13 @@ type State struct {
 		Lane int
 	}
 
+	// Signalled and Passed count the times that the workgroup's barrier has had the wave's signal, and that the wave has waited for it since.
+	Signalled, Passed uint32
+	// Careful says that the Checker must follow each operation.
+	Careful bool
+	// Moved is what MODE adds to the VGPR numbers of the instruction that is running.
+	Moved [micro.VGPRViews]int
+
 	// Before gfx9 flat_scratch counts from scratchBase. With scratchBytes of zero, a lane's scratch has no end.
 	scratchBase  uint64
 	scratchBytes uint32
@@ -56,10 +60,16 @@ type State struct {
 	index    int
 	traits   *traits
 	indexing bool   // MODE moves some VGPR numbers, so instructions are executed one by one
+	mode     uint32 // that the frame is set for, if hasMode
+	hasMode  bool
 	yields   bool   // it asked to end its turn
 	last     uint64 // the address of the barrier that it waits at
 	barriers waveBarriers
 	calls    callStack
+	unit     *unit // whose constants the frame has
+	resume   *Site // a guess at the site of the PC
+	missing  int   // the bytes that the last scalar load did not find
+	undo     journal
 }
 
 // attach points the frame at the wave's registers.
@@ -78,6 +88,7 @@ func (w *State) reset(pc uint64) {
 	clear(w.Hardware[:])
 	w.PC, w.Status, w.Executed, w.barriers = pc, Ready, 0, waveBarriers{}
 	w.scratchBase, w.scratchBytes, w.calls = 0, 0, callStack{frames: w.calls.frames[:0]}
+	w.Signalled, w.Passed, w.undo.changes = 0, 0, nil
 	w.SetSpecial64(isa.ExecLo, 1<<w.Lanes-1)
 	w.SetSpecial64(micro.SharedBase, sharedAperture)
 	w.SetSpecial64(micro.SharedLimit, sharedAperture+1<<32-1)
@@ -101,8 +112,11 @@ func (w *State) SetSpecial64(first int, v uint64) {
 // SetModeRegister sets MODE, and all that follows from it.
 func (w *State) SetModeRegister(mode uint32) {
 	w.Specials[micro.Mode] = mode
+	if w.hasMode && mode == w.mode {
+		return
+	}
 	w.SetMode(w.traits.floats, mode)
-	w.indexing = w.traits.movesVGPRs(mode)
+	w.indexing, w.mode, w.hasMode = w.traits.movesVGPRs(mode), mode, true
 }
 
 // SetScratch gives the wave the scratch memory at an address, with so many bytes for each lane.

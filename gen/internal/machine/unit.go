@@ -15,8 +15,9 @@ import (
 
 // A unit is instructions whose operations follow and jump to one another.
 type unit struct {
+	flavour   flavour
 	ops       []micro.Op
-	sites     []site
+	sites     []Site
 	constants micro.Constants
 
 	executed atomic.Int64 // instructions, until it is compiled
@@ -28,28 +29,36 @@ type unit struct {
 var CompileAfter int64 = 100
 
 // count notes that instructions have been executed without compiled code.
-func (u *unit) count(instructions int64, lanes int, f flavour) {
+func (u *unit) count(instructions int64, lanes int) {
 	due := CompileAfter * int64(len(u.ops))
 	if total := u.executed.Add(instructions); total > due && total-instructions <= due {
-		u.compiled.Store(jit.Compile(u.ops, &u.constants, lanes, false))
+		u.compiled.Store(jit.Compile(u.ops, &u.constants, lanes, u.flavour == checked))
 	}
 }
 
-// A site is an instruction at its address.
-type site struct {
+// A Site is an instruction at its address.
+type Site struct {
+	Address uint64
+	Inst    isa.Inst
+	// Synchronizes says that its load or store may be an atomic one of the source. It is set only for checkers.
+	Synchronizes bool
+	// WritesRegisters tells an atomic that returns a value from one that does not.
+	WritesRegisters bool
+
 	unit             *unit
-	address          uint64
-	inst             isa.Inst
 	err              error // why it cannot be executed
 	first, end       int32 // in unit.ops
 	index            uint16
 	length           uint8
-	block            *finding.Block
 	calls, mayReturn bool
+	accessesMemory   bool
+	isBarrier        bool // all that it does is to signal the workgroup's barrier and wait for it
+	leads            bool // it starts a block
 	reach            [micro.VGPRViews][2]uint16
+	alone            atomic.Pointer[finding.Block]
 }
 
-func (s *site) next() uint64 { return s.address + uint64(s.length) }
+func (s *Site) next() uint64 { return s.Address + uint64(s.length) }
 
 // A draft is a unit whose instructions are translated, but not yet laid out.
 type draft struct {
@@ -62,19 +71,19 @@ type draft struct {
 
 // translateUnit translates what an address leads to by direct branches, up to the instructions that other units have.
 func (p *Program) translateUnit(f flavour, entry uint64) *unit {
-	d := &draft{Program: p, unit: new(unit), indexes: map[uint64]int{}}
+	d := &draft{Program: p, unit: &unit{flavour: f}, indexes: map[uint64]int{}}
 	u := d.unit
 	p.translator.Constants = &u.constants
 	isWanted := func(address uint64) bool {
 		_, isHere := d.indexes[address]
 		isFull := u.constants.Full() || len(u.sites) > math.MaxUint16
-		return !isHere && !isFull && p.slot(f, address) != nil && p.slot(f, address).Load() == nil
+		return !isHere && !isFull && p.isInCode(address) && p.slot(f, address).Load() == nil
 	}
 	for starts := []uint64{entry}; len(starts) > 0; starts = starts[1:] {
 		for address, goesOn := starts[0], true; goesOn && isWanted(address); {
 			i := len(u.sites)
 			d.indexes[address] = i
-			u.sites, d.results = append(u.sites, site{unit: u, address: address, index: uint16(i)}), append(d.results, translate.Result{})
+			u.sites, d.results = append(u.sites, Site{unit: u, Address: address, index: uint16(i)}), append(d.results, translate.Result{})
 			d.translateSite(i, translate.Scalars{})
 			if d.results[i].HasTarget {
 				starts = append(starts, d.results[i].Target)
@@ -82,12 +91,18 @@ func (p *Program) translateUnit(f flavour, entry uint64) *unit {
 			address, goesOn = u.sites[i].next(), d.results[i].Continues
 		}
 	}
-	if f == quick {
+	if f != exact {
 		for i, unused := range d.unusedResults() {
 			if unused != (translate.Scalars{}) {
 				d.translateSite(i, unused)
 			}
 		}
+	}
+	if f != quick {
+		d.markSynchronizing()
+	}
+	if f == checked {
+		d.addWatches()
 	}
 	d.layOut()
 	u.constants.Seal()
@@ -100,10 +115,10 @@ func (d *draft) translateSite(i int, unused translate.Scalars) {
 	s.first, d.translator.Unused = int32(len(d.ops)), unused
 	if d.Unencoded != nil {
 		s.length = uint8(d.Unencoded.Len)
-		d.ops, *result, s.err = d.translator.Instructions(d.ops, []translate.Instruction{*d.Unencoded}, s.address)
-	} else if s.inst, s.err = d.Decode(d.Code[s.address-d.Address:]); s.err == nil {
-		s.length = uint8(s.inst.Len())
-		d.ops, *result, s.err = d.translator.Inst(d.ops, s.inst, s.address)
+		d.ops, *result, s.err = d.translator.Instructions(d.ops, []translate.Instruction{*d.Unencoded}, s.Address)
+	} else if s.Inst, s.err = d.Decode(d.Code[s.Address-d.Address:]); s.err == nil {
+		s.length = uint8(s.Inst.Len())
+		d.ops, *result, s.err = d.translator.Inst(d.ops, s.Inst, s.Address)
 	}
 	if s.err != nil {
 		d.ops = append(d.ops, micro.Op{Detail: &micro.Detail{Form: micro.Effect, Effect: micro.Refuse, Err: s.err}})
@@ -111,6 +126,19 @@ func (d *draft) translateSite(i int, unused translate.Scalars) {
 	}
 	s.end, s.reach = int32(len(d.ops)), result.Reach
 	s.calls, s.mayReturn = result.Calls, result.Indirect
+	ops := d.opsOf(i)
+	for j := range ops {
+		ops[j].Writes(d.Processor.WaveSize(), func(r micro.Ref) { s.WritesRegisters = s.WritesRegisters || !r.IsTemporary() })
+	}
+	s.accessesMemory, s.isBarrier = slices.ContainsFunc(ops, func(op micro.Op) bool { return op.AccessesMemory() }), d.isBarrier(ops, s.next())
+}
+
+func (d *draft) isBarrier(ops []micro.Op, next uint64) bool {
+	is := func(op *micro.Op, word uint32) bool {
+		return op.Args[0].Lo == d.unit.constants.Scalar(micro.Join(word, word))
+	}
+	return len(ops) == 3 && ops[0].Effect == micro.BarrierSignal && ops[1].Effect == micro.BarrierWait && ops[2].Form == micro.Jump &&
+		is(&ops[0], math.MaxUint32) && is(&ops[1], math.MaxUint32) && is(&ops[2], uint32(next))
 }
 
 // unusedResults returns, for each site, the scalar registers that it writes and
@@ -162,7 +190,7 @@ func (d *draft) layOut() {
 		if s.end = int32(len(u.ops)); result.HasTarget && !s.calls {
 			targets[len(u.ops)-1] = result.Target
 		}
-		if result.Continues && (i+1 == len(u.sites) || u.sites[i+1].address != s.next()) {
+		if result.Continues && (i+1 == len(u.sites) || u.sites[i+1].Address != s.next()) {
 			targets[len(u.ops)] = s.next()
 			next := u.constants.Scalar(s.next())
 			u.ops = append(u.ops, micro.Op{Detail: jump, Mask: u.constants.Scalar(math.MaxUint64), Args: [3]micro.Pair{{Lo: next, Hi: next.Plus(1)}}})

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/tdgen/tdgen/gen/internal/finding"
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/sem/lang"
@@ -36,12 +35,18 @@ type Workgroup struct {
 	Waves    []State
 	LDS      []byte
 	Observer Observer
-	Monitor  finding.Monitor
+	Checker  Checker
 
-	running  *State
-	barriers [1 + namedBarriers]barrier
-	staging  []micro.Register
-	bytes    [lang.MaxArrayBits / 8]byte // of one access
+	logged      []micro.Window // the windows that a checked wave may load from without stopping
+	running     int
+	completions uint32 // of the workgroup's barrier
+	resets      uint64
+	port        port     // if not nil, it stands in for LDS and Memory
+	held        []Access // that the observer is to be told of, if the instruction succeeds
+	before      snapshot
+	barriers    [1 + namedBarriers]barrier
+	staging     []micro.Register
+	bytes       [lang.MaxArrayBits / 8]byte // of one access
 }
 
 // NewWorkgroup returns a workgroup whose waves start at an address.
@@ -65,16 +70,27 @@ func NewWorkgroup(p *Program, memory Memory, waves, ldsBytes int, pc uint64) *Wo
 func (g *Workgroup) Reset(pc uint64) {
 	clear(g.LDS)
 	clear(g.barriers[:])
-	g.barriers[0].members = len(g.Waves)
+	g.barriers[0].members, g.completions = len(g.Waves), 0
+	g.resets++
 	for i := range g.Waves {
 		g.Waves[i].reset(pc)
 	}
 }
 
-// attach lets a wave's vector code reach memory, unless each access must be seen.
+// attach lets a wave's vector code reach memory, unless a Checker must see its accesses.
 func (g *Workgroup) attach(w *State) {
-	g.running, w.Global, w.LDS = w, nil, micro.Window{}
-	if g.Observer.Access != nil || g.Monitor != nil {
+	if g.running = w.index; g.Checker == nil {
+		w.openWindows()
+	} else if w.Shared = nil; g.Observer.Access == nil {
+		w.Shared = g.logged
+	}
+}
+
+// openWindows lets the vector code reach memory, unless an observer must see each access.
+func (w *State) openWindows() {
+	g := w.group
+	if g.Observer.Access != nil {
+		w.closeWindows()
 		return
 	}
 	w.LDS = micro.Window{Data: unsafe.Pointer(unsafe.SliceData(g.LDS)), Size: uint64(len(g.LDS))}
@@ -82,6 +98,8 @@ func (g *Workgroup) attach(w *State) {
 		w.Global = *g.Windows
 	}
 }
+
+func (w *State) closeWindows() { w.Global, w.LDS = nil, micro.Window{} }
 
 // turnLength is about how many instructions a wave executes before the next has a turn.
 const turnLength = 1 << 12

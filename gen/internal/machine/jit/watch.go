@@ -41,7 +41,7 @@ func (c *compiler) logLoad(op *micro.Op, lanes x86.Operand, stride int, full x86
 	entry := x86.At(spare, int(unsafe.Offsetof(aLog.Loads))).Indexed(x86.CX, 8)
 	c.Do(x86.Store, x86.W64, address, entry.Plus(int(unsafe.Offsetof(aLoad.Address))))
 	if field := entry.Plus(int(unsafe.Offsetof(aLoad.Lanes))); lanes == x86.None {
-		c.DoConstant(x86.Store, x86.W64, field, 1)
+		c.DoConstant(x86.Store, x86.W64, field, 0)
 	} else {
 		c.Mask(x86.KStore64, lanes, x86.None, field)
 	}

@@ -175,6 +175,9 @@ func (f *Frame) Vector(r Ref) *Register { return (*Register)(f.pointer(r)) }
 // Word returns a register of a scalar bank, or lane 0 of another.
 func (f *Frame) Word(r Ref) *uint32 { return (*uint32)(f.pointer(r)) }
 
+// Words returns neighbouring registers of a scalar bank.
+func (f *Frame) Words(r Ref, count int) []uint32 { return unsafe.Slice(f.Word(r), count) }
+
 // Scalar returns the 64 bits of two scalar registers.
 func (f *Frame) Scalar(p Pair) uint64 { return Join(*f.Word(p.Lo), *f.Word(p.Hi)) }
 

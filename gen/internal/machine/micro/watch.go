@@ -13,7 +13,7 @@ type Log struct {
 
 // A LoggedLoad is a load from global memory in which lane i read Size bytes at Address + i×Stride.
 type LoggedLoad struct {
-	Address, Lanes uint64
+	Address, Lanes uint64 // a scalar load has no lanes
 	Site           uint32 // in its unit
 	Size, Stride   uint16
 }
@@ -39,6 +39,9 @@ func Slot(r Ref) int32 {
 		return ScalarSlots + 2*index
 	}
 }
+
+// NeverDefined is a word that is no register, and stays undefined. A stretch that reads it is always followed.
+const NeverDefined = Ref(Specials) + (TTMP0-1)*4<<8
 
 // ScalarSlots is how many slots come before those of vector registers.
 const ScalarSlots = SGPRCount + SpecialWords

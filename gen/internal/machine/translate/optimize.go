@@ -144,6 +144,8 @@ func (t *run) canRedirect(at int, w write) bool {
 		switch {
 		case i < w.step && (s.readsWord(w.to) || slices.ContainsFunc(s.out, w.to.same) || s.Form == micro.Effect):
 			return false
+		case producer.isPure() && micro.Load <= s.Form && s.Form <= micro.Atomic: // an access that fails must find nothing changed
+			return false
 		case i > w.step && usesResult && slices.ContainsFunc(t.writes, func(later write) bool { return later.step > w.step && later.to.same(w.to) }):
 			return false
 		case usesResult && (!sameLanes || !s.isPure() || t.semantics.crossesLanes && w.to.bank.IsVector()):

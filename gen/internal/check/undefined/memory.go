@@ -1,0 +1,59 @@
+package undefined
+
+import "encoding/binary"
+
+// Bytes follows the bits of LDS or of a wave's scratch. The zero value has none defined, and it grows with what is stored.
+type Bytes struct{ defined []byte }
+
+// Reset makes every bit undefined.
+func (m *Bytes) Reset() { m.defined = m.defined[:0] }
+
+func (m *Bytes) reach(end int) {
+	if end > len(m.defined) {
+		m.defined = append(m.defined, make([]byte, end-len(m.defined))...)
+	}
+}
+
+const (
+	ones16     = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff"
+	ones64     = ones16 + ones16 + ones16 + ones16
+	allDefined = ones64 + ones64 + ones64 + ones64
+)
+
+// Define makes some bytes defined.
+func (m *Bytes) Define(offset, size int) {
+	m.reach(offset + size)
+	for bytes := m.defined[offset:][:size]; len(bytes) > 0; {
+		bytes = bytes[copy(bytes, allDefined):]
+	}
+}
+
+// AreDefined reports whether all of some bytes are.
+func (m *Bytes) AreDefined(offset, size int) bool {
+	if offset+size > len(m.defined) {
+		return false
+	}
+	for bytes := m.defined[offset:][:size]; len(bytes) > 0; {
+		n := min(len(bytes), len(allDefined))
+		if string(bytes[:n]) != allDefined[:n] {
+			return false
+		}
+		bytes = bytes[n:]
+	}
+	return true
+}
+
+// Load returns the undefined bits of up to four bytes.
+func (m *Bytes) Load(offset, size int) uint32 {
+	var word [4]byte
+	copy(word[:size], m.defined[min(offset, len(m.defined)):])
+	return ^binary.LittleEndian.Uint32(word[:]) & (1<<(8*size) - 1)
+}
+
+// Store sets the undefined bits of up to four bytes.
+func (m *Bytes) Store(offset, size int, undefined uint32) {
+	var word [4]byte
+	binary.LittleEndian.PutUint32(word[:], ^undefined)
+	m.reach(offset + size)
+	copy(m.defined[offset:], word[:size])
+}
