@@ -4,11 +4,15 @@ package engine_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
@@ -59,22 +63,64 @@ func (w workload) input() []uint32 {
 	return words
 }
 
-// native builds the kernel for the host, and returns a function that gives its output and its best time.
-func (w workload) native(tb testing.TB, in []uint32) func() ([]uint32, time.Duration) {
-	program := llvmtest.Make(tb, "clang", "-O2", "-march=native", "-fno-vectorize", "-fno-slp-vectorize", "-DNAME="+w.name, "testdata/speed.c", "-lm")
+// A peer runs a kernel in another program, and returns its output and its best time.
+type peer func() (out []uint32, best time.Duration)
+
+// peer returns nil if the program says that it cannot run here.
+func (w workload) peer(tb testing.TB, in []uint32, program string, args ...string) peer {
 	input, _ := binary.Append(nil, binary.NativeEndian, in)
-	return func() (out []uint32, best time.Duration) {
-		cmd := exec.Command(program, fmt.Sprint(w.groups), fmt.Sprint(w.n), fmt.Sprint(w.outWords), fmt.Sprint(w.inWords))
-		cmd.Stdin = bytes.NewReader(input)
+	args = append(args, fmt.Sprint(w.groups), fmt.Sprint(w.n), fmt.Sprint(w.outWords), fmt.Sprint(w.inWords))
+	run := func() (out []uint32, best time.Duration) {
+		const absent = 77
+		cmd := exec.Command(program, args...)
+		cmd.Stdin, cmd.Stderr = bytes.NewReader(input), os.Stderr
+		cmd.Env = append(os.Environ(), "POCL_CPU_MAX_CU_COUNT=1", "POCL_MAX_PTHREAD_COUNT=1")
 		written, err := cmd.Output()
-		out = make([]uint32, w.outWords)
-		if err == nil {
+		if cmd.ProcessState.ExitCode() == absent {
+			return nil, 0
+		}
+		if out = make([]uint32, w.outWords); err == nil {
 			_, err = binary.Decode(written, binary.NativeEndian, out)
 		}
 		if err != nil {
 			tb.Fatal(err)
 		}
 		return out, time.Duration(binary.NativeEndian.Uint64(written[4*len(out):]))
+	}
+	if out, _ := run(); out == nil {
+		return nil
+	}
+	return run
+}
+
+// native builds the kernel as scalar code for the host.
+func (w workload) native(tb testing.TB, in []uint32) peer {
+	return w.peer(tb, in, llvmtest.Make(tb, "clang", "-O2", "-march=native", "-fno-vectorize", "-fno-slp-vectorize", "-DNAME="+w.name, "testdata/speed.c", "-lm"))
+}
+
+// pocl has PoCL compile the kernel, or returns nil. That is the system's, or the one in the conda environment that TDGEN_POCL names.
+func (w workload) pocl(tb testing.TB, in []uint32) peer {
+	program := filepath.Join(tb.TempDir(), "opencl")
+	args := []string{"testdata/opencl.c", "-o", program, "-lOpenCL"}
+	if root := os.Getenv("TDGEN_POCL"); root != "" {
+		args = append(args, "-I"+root+"/include", "-L"+root+"/lib", "-Wl,-rpath,"+root+"/lib")
+	}
+	if w.usesMatrices() || exec.Command(testenv.Tool(tb, "clang"), args...).Run() != nil {
+		return nil
+	}
+	return w.peer(tb, in, program, string(llvmtest.Read(tb, "testdata/speed.c")), w.name)
+}
+
+func (w workload) usesMatrices() bool { return w.name == "tiles" }
+
+// agree fails unless two outputs are the same, but for how compilers fuse and order sums.
+func (w workload) agree(tb testing.TB, out, want []uint32) {
+	tb.Helper()
+	for i, word := range out {
+		got, expected := float64(math.Float32frombits(word)), float64(math.Float32frombits(want[i]))
+		if word != want[i] && (w.isExact || !(math.Abs(got-expected) <= 1e-2+1e-5*math.Abs(expected))) {
+			tb.Fatalf("word %d is %#x, want %#x", i, word, want[i])
+		}
 	}
 }
 
@@ -105,10 +151,11 @@ func timed(tb testing.TB, kernel *launch.Kernel, config launch.Config, args ...l
 }
 
 // emulated compiles the kernel for a GPU, and returns its output and a function that runs it.
-func (w workload) emulated(tb testing.TB, cpu string, in []uint32) (out []uint32, run func(groups, workers int) time.Duration) {
+func (w workload) emulated(tb testing.TB, cpu string, in []uint32) (out []uint32, run func(groups, workers int, checks launch.Checks) time.Duration) {
 	kernel, out := openKernel(tb, llvmtest.Compile(tb, cpu, "testdata/speed.c", "-O2"), w.name), make([]uint32, w.outWords)
-	return out, func(groups, workers int) time.Duration {
-		config := launch.Config{Grid: launch.Size{X: groups}, Block: launch.Size{X: block}, Workers: workers}
+	return out, func(groups, workers int, checks launch.Checks) time.Duration {
+		clear(out)
+		config := launch.Config{Grid: launch.Size{X: groups}, Block: launch.Size{X: block}, Workers: workers, Skip: launch.AllChecks &^ checks}
 		return timed(tb, kernel, config, launch.Buffer(out), launch.Buffer(in), launch.Buffer(in), launch.Value(int32(w.n)))
 	}
 }
@@ -120,49 +167,57 @@ func TestBenchmarkedKernelsAgreeWithTheHost(t *testing.T) {
 			want, _ := w.native(t, in)()
 			for _, cpu := range speedProcessors {
 				out, run := w.emulated(t, cpu, in)
-				run(w.groups, 2)
-				for i, word := range out {
-					// The compilers fuse and order the sums differently.
-					got, expected := float64(math.Float32frombits(word)), float64(math.Float32frombits(want[i]))
-					if word != want[i] && (w.isExact || !(math.Abs(got-expected) <= 1e-2+1e-5*math.Abs(expected))) {
-						t.Fatalf("%s: word %d is %#x, want %#x", cpu, i, word, want[i])
-					}
+				for _, checks := range []launch.Checks{0, launch.AllChecks} {
+					run(w.groups, 2, checks)
+					w.agree(t, out, want)
 				}
 			}
 		})
 	}
 }
 
-// BenchmarkKernels times each kernel on one core, in turns with the same C on the
-// host. It reports the best of each, which holds up on a busy machine.
+// BenchmarkKernels times each kernel on one core without checks, in turns with the same C as scalar
+// code, with PoCL, and with all checks. It compares the best of each, which holds up on a busy machine.
 func BenchmarkKernels(b *testing.B) {
-	var logs []float64
+	logs := map[string][]float64{}
 	for _, w := range workloads {
 		for _, cpu := range speedProcessors {
 			b.Run(w.name+"/"+cpu, func(b *testing.B) {
 				in := w.input()
-				native := w.native(b, in)
-				_, run := w.emulated(b, cpu, in)
-				ours, theirs := time.Hour, time.Hour
+				peers := map[string]peer{"x-native": w.native(b, in), "x-pocl": w.pocl(b, in)}
+				out, run := w.emulated(b, cpu, in)
+				ours, checked, theirs := time.Hour, time.Hour, map[string]time.Duration{}
 				for b.Loop() {
-					_, best := native()
-					theirs = min(theirs, best)
 					for range 5 {
-						ours = min(ours, run(w.groups, 1))
+						checked, ours = min(checked, run(w.groups, 1, launch.AllChecks)), min(ours, run(w.groups, 1, 0))
+					}
+					for name, peer := range peers {
+						if peer != nil {
+							want, best := peer()
+							w.agree(b, out, want)
+							theirs[name] = min(cmp.Or(theirs[name], best), best)
+						}
 					}
 				}
 				b.ReportMetric(float64(ours), "ns/op")
-				b.ReportMetric(float64(ours)/float64(theirs), "x-native")
-				logs = append(logs, math.Log(float64(ours)/float64(theirs)))
+				report := func(name string, ratio float64) {
+					if b.ReportMetric(ratio, name); !w.usesMatrices() {
+						logs[name] = append(logs[name], math.Log(ratio))
+					}
+				}
+				report("x-with-checks", float64(checked)/float64(ours))
+				for name, best := range theirs {
+					report(name, float64(ours)/float64(best))
+				}
 			})
 		}
 	}
-	if len(logs) > 0 {
+	for _, name := range slices.Sorted(maps.Keys(logs)) {
 		var sum float64
-		for log := range slices.Values(logs) {
+		for _, log := range logs[name] {
 			sum += log
 		}
-		fmt.Printf("geometric mean of %d: %.2f x-native\n", len(logs), math.Exp(sum/float64(len(logs))))
+		fmt.Printf("geometric mean of %d without matrix instructions: %.2f %s\n", len(logs[name]), math.Exp(sum/float64(len(logs[name]))), name)
 	}
 }
 
@@ -174,13 +229,13 @@ func BenchmarkScaling(b *testing.B) {
 	allocated := func(groups int) float64 {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		run(groups, 1)
+		run(groups, 1, 0)
 		runtime.ReadMemStats(&after)
 		return float64(after.TotalAlloc - before.TotalAlloc)
 	}
 	elapsed := func(groups, workers int) time.Duration {
 		start := time.Now()
-		run(groups, workers)
+		run(groups, workers, 0)
 		return time.Since(start)
 	}
 	tenth, one, two := time.Hour, time.Hour, time.Hour
@@ -201,7 +256,7 @@ func BenchmarkFIR(b *testing.B) {
 	for i := range in {
 		in[i], coefficients[i%taps] = float32(i), float32(i%taps)
 	}
-	config, best := launch.Config{Grid: launch.Size{X: length / block}, Block: launch.Size{X: block}, Workers: 1}, time.Hour
+	config, best := launch.Config{Grid: launch.Size{X: length / block}, Block: launch.Size{X: block}, Workers: 1, Skip: launch.AllChecks}, time.Hour
 	for b.Loop() {
 		best = min(best, timed(b, kernel, config, launch.Buffer(out), launch.Buffer(coefficients), launch.Buffer(in), launch.Buffer(history), launch.Value[uint32](taps)))
 	}

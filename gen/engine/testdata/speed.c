@@ -1,4 +1,4 @@
-// Kernels that compile both for an AMD GPU and for the host. Each takes an output,
+// Kernels that compile for an AMD GPU, for the host and as OpenCL C. Each takes an output,
 // two inputs and a size.
 //
 // The code between two barriers is the body of an EACH_ITEM. On the GPU that is
@@ -14,6 +14,12 @@
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup"); \
   __builtin_amdgcn_s_barrier();                          \
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup")
+#elif defined(__OPENCL_VERSION__)
+#define KERNEL(name, Out, In) kernel void name(global Out *restrict out, global const In *restrict a, global const In *restrict b, int n)
+#define GROUP ((int)get_group_id(0))
+#define EACH_ITEM(item) for (int item = get_local_id(0), once = 1; once; once = 0)
+#define SHARED local
+#define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #else
 static int GROUP;
 #define KERNEL(name, Out, In) __attribute__((noinline)) void name(Out *restrict out, const In *restrict a, const In *restrict b, int n)
@@ -77,6 +83,7 @@ KERNEL(reduce, float, float) {
   EACH_ITEM(item) if (item == 0) out[GROUP] = sums[0];
 }
 
+#ifndef __OPENCL_VERSION__
 // a times the transpose of b, both n by n. A workgroup has four tiles of 16 by 16.
 KERNEL(tiles, float, _Float16) {
 #if defined(__gfx942__)
@@ -112,8 +119,9 @@ KERNEL(tiles, float, _Float16) {
     }
 #endif
 }
+#endif
 
-#ifndef __AMDGCN__
+#if !defined(__AMDGCN__) && !defined(__OPENCL_VERSION__)
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>

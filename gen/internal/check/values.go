@@ -135,14 +135,18 @@ func (c *Group) storedBits(word, lane int) uint32 {
 	return c.registers.Bits(c.current.Args[2].Lo.Plus(word), lane) & (1<<(8*c.current.bytesIn(word)) - 1)
 }
 
-// storesUndefined reports whether a lane stores undefined bits from a register, other
-// than padding. That is what was only copied from scratch, along with defined bytes.
+// storesUndefined reports whether a lane stores undefined bits from a register, other than
+// padding. That is what was only copied, along with defined bytes, from scratch or alike in all lanes from LDS.
 func (c *Group) storesUndefined(register micro.Ref, lane int) bool {
 	a := &c.current
-	if c.storedBits(register.Index()-a.Args[2].Lo.Index(), lane) == 0 {
+	word, origin := register.Index()-a.Args[2].Lo.Index(), c.registers.OriginOf(register, 0)
+	switch stored := c.storedBits(word, lane); {
+	case stored == 0:
 		return false
-	}
-	if origin := c.registers.OriginOf(register, 0); origin.Source != undefined.Scratch || origin.Computed {
+	case origin.Computed || origin.Source != undefined.Scratch && origin.Source != undefined.LDS:
+		return true
+	case origin.Source == undefined.LDS && stored != c.storedBits(word, bits.TrailingZeros64(a.Global)),
+		origin.Source == undefined.LDS && a.Global&^c.registers.Lanes(register) != 0:
 		return true
 	}
 	for word := range a.Words() {

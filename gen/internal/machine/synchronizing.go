@@ -1,6 +1,9 @@
 package machine
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/internal/machine/translate"
 	"github.com/tdgen/tdgen/gen/isa"
@@ -45,30 +48,54 @@ func (d *draft) markSynchronizing() {
 			s.Synchronizes = isCoherent(d.Processor, s.CachePolicy())
 		}
 	}
+	var predecessors [][]int
 	for last, result := range d.results {
-		if result.HasTarget && !result.Calls && result.Target <= sites[last].Address {
-			if loop := d.between(result.Target, sites[last].Address); loop != nil {
-				d.markPolls(loop)
+		first, isHere := d.indexes[result.Target]
+		if !isHere || !result.HasTarget || result.Calls || sites[last].Address-result.Target > 8*longestSleepingPoll {
+			continue
+		}
+		if predecessors == nil {
+			predecessors = make([][]int, len(sites))
+			for i := range sites {
+				for _, next := range d.successors(i) {
+					predecessors[next] = append(predecessors[next], i)
+				}
 			}
 		}
+		before := func(i int) []int { return predecessors[i] }
+		isBetween := func(i int) bool { return result.Target <= sites[i].Address && sites[i].Address <= sites[last].Address }
+		leadBack := reachable([]int{last}, before, isBetween)
+		loop := reachable([]int{first}, d.successors, func(i int) bool { return slices.Contains(leadBack, i) })
+		slices.SortFunc(loop, func(a, b int) int { return cmp.Compare(sites[a].Address, sites[b].Address) })
+		for _, poll := range d.pollsIn(loop) {
+			d.markPoll(poll, loop, before)
+		}
 	}
 }
 
-// between returns the sites from one address to another, or nil if they are many.
-func (d *draft) between(first, last uint64) (loop []int) {
-	for address := first; address <= last; address += 4 {
-		if i, isHere := d.indexes[address]; isHere {
-			loop = append(loop, i)
-		}
-		if address-first > 8*longestSleepingPoll {
-			return nil
-		}
+func (d *draft) successors(i int) (all []int) {
+	if next, isHere := d.indexes[d.unit.sites[i].next()]; isHere && d.results[i].Continues {
+		all = append(all, next)
 	}
-	return loop
+	if target, isHere := d.indexes[d.results[i].Target]; isHere && d.results[i].HasTarget {
+		all = append(all, target)
+	}
+	return all
 }
 
-// markPolls marks the loads of a loop that sleeps, and those from an unchanging address in a short one that stores nothing.
-func (d *draft) markPolls(loop []int) {
+// reachable returns the sites that some lead to, themselves included, by way of those that are wanted. The nearest come first.
+func reachable(from []int, next func(int) []int, isWanted func(int) bool) (found []int) {
+	seen := map[int]bool{}
+	for queue := slices.Clone(from); len(queue) > 0; queue = queue[1:] {
+		if i := queue[0]; !seen[i] && isWanted(i) {
+			seen[i], found, queue = true, append(found, i), append(queue, next(i)...)
+		}
+	}
+	return found
+}
+
+// pollsIn returns the loads of a loop that sleeps, and those from an unchanging address in a short one that stores nothing.
+func (d *draft) pollsIn(loop []int) (polls []int) {
 	lanes, sleeps, stores := d.Processor.WaveSize(), false, false
 	written, changing := map[int32]bool{}, map[int32]bool{}
 	isRegister := func(r micro.Ref) bool { return !r.IsTemporary() && !r.IsConstant() }
@@ -76,7 +103,7 @@ func (d *draft) markPolls(loop []int) {
 		for _, i := range loop {
 			for _, op := range d.opsOf(i) {
 				if op.Effect == micro.BarrierWait {
-					return
+					return nil
 				}
 				sleeps, stores = sleeps || op.Effect == micro.Yield, stores || op.Form == micro.Store || op.Form == micro.Atomic
 				from := op.Args[0].Lo
@@ -99,9 +126,10 @@ func (d *draft) markPolls(loop []int) {
 			})
 		}
 		if loads && (sleeps || len(loop) <= longestPoll && !stores && !moves) {
-			d.markPoll(i, loop[0])
+			polls = append(polls, i)
 		}
 	}
+	return polls
 }
 
 // reloads reports whether a constant is put in a register just before a site, as when a load overwrites its own address.
@@ -121,13 +149,19 @@ func (d *draft) reloads(loop []int, site int, r micro.Ref) (isConstant bool) {
 	return isConstant
 }
 
-func (d *draft) markPoll(load, head int) {
-	sites := d.unit.sites
+// markPoll marks a load in a loop, and a copy of it that is the last access before the loop.
+func (d *draft) markPoll(load int, loop []int, before func(int) []int) {
+	sites, visited := d.unit.sites, 0
 	sites[load].Synchronizes = true
-	start := sites[head].Address
-	for _, i := range d.between(start-min(start, 8*farthestPeeledLoad), start) {
-		if sites[i].accessesMemory && sites[i].Inst.Op() == sites[load].Inst.Op() {
-			sites[i].Synchronizes = true
+	reachable(loop, before, func(i int) bool {
+		switch {
+		case slices.Contains(loop, i):
+			return true
+		case sites[i].accessesMemory:
+			sites[i].Synchronizes = sites[i].Synchronizes || sites[i].Inst.Op() == sites[load].Inst.Op()
+			return false
 		}
-	}
+		visited++
+		return visited < farthestPeeledLoad
+	})
 }
