@@ -46,7 +46,10 @@ func (d *draft) addWatches() {
 	for i := range sites {
 		s, ops, first := &sites[i], d.opsOf(i), len(all)
 		if s.leads {
-			block, current = d.newBlock(), nil
+			current = nil
+		}
+		if s.leads && s.err == nil {
+			block = d.newBlock()
 			all = append(all, micro.Op{Detail: &micro.Detail{Form: micro.Note, Block: block}})
 		}
 		if current == nil {
@@ -69,7 +72,7 @@ func (d *draft) addWatches() {
 }
 
 func endsBlock(op micro.Op) bool {
-	return op.Form == micro.Jump || op.AccessesMemory() && (op.Space == lang.LDS || op.Space == lang.Flat)
+	return op.Form == micro.Jump || op.Effect == micro.BarrierSignal || op.AccessesMemory() && (op.Space == lang.LDS || op.Space == lang.Flat)
 }
 
 // A stretch is a Stretch that is being collected.
