@@ -1,10 +1,11 @@
 package isa
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/tdgen/tdgen/gen/isa/internal/symbolic"
+	"github.com/tdgen/tdgen/internal/base/asmtext"
 )
 
 // The limits of one instruction's text.
@@ -24,26 +25,37 @@ func (t *Target) Parse(text string) (Inst, error) {
 }
 
 func (t *Target) parse(text string) (Inst, *Error) {
+	in, _, err := t.parseIn(text, nil)
+	return in, err
+}
+
+func (t *Target) parseIn(text string, symbols scope) (Inst, *asmtext.Blank, *Error) {
 	if len(text) > maxTextSize {
-		return Inst{}, errorf(ErrOperand, "an instruction may have at most %d bytes of text", maxTextSize).at(maxTextSize + 1)
+		return Inst{}, nil, errorf(ErrOperand, "an instruction may have at most %d bytes of text", maxTextSize).at(maxTextSize + 1)
 	}
-	tokens, complete := symbolic.Tokenize(text, maxTokens)
+	tokens, complete := asmtext.Tokenize(make([]asmtext.Token, 0, 16), text, maxTokens)
 	first := &tokens[0]
 	switch {
 	case !complete:
-		return Inst{}, errorf(ErrOperand, "an instruction may have at most %d tokens", maxTokens).at(tokens[maxTokens].Column)
-	case first.Kind != symbolic.Word:
-		return Inst{}, errorf(ErrUnknown, "expected an instruction, found %v", first).at(first.Column)
+		return Inst{}, nil, errorf(ErrOperand, "an instruction may have at most %d tokens", maxTokens).at(tokens[maxTokens].Column)
+	case first.Kind != asmtext.Word:
+		return Inst{}, nil, errorf(ErrUnknown, "expected an instruction, found %v", first).at(first.Column)
 	}
 	mnemonic, wanted := cutVariant(strings.ToLower(first.Text))
 	forms := t.assembler().byMnemonic[mnemonic]
 	if len(forms) == 0 {
-		return Inst{}, t.errNoMnemonic(mnemonic).at(first.Column)
+		if symbols != nil && t.foreign().byMnemonic[mnemonic] == nil && !symbols.WantsHint() {
+			return Inst{}, nil, errorf(ErrUnknown, "unknown instruction %q", mnemonic).at(first.Column)
+		}
+		return Inst{}, nil, t.errNoMnemonic(mnemonic).at(first.Column)
 	}
 	var p parser
-	var best *symbolic.Fault
+	p.Tokens, p.Scope = tokens[1:], symbols
+	p.MarkDefined()
+	var best *asmtext.Fault
 	try := func(f *form, withVCC bool) bool {
 		p.begin(f, tokens)
+		p.Scope, p.blank = symbols, nil
 		p.parseOperands(withVCC)
 		if p.Fault != nil && (best == nil || p.Fault.Unread < best.Unread) && (withVCC || p.Fault.Unread < 0) {
 			best = p.Fault
@@ -52,17 +64,20 @@ func (t *Target) parse(text string) (Inst, *Error) {
 	}
 	for _, f := range forms {
 		if (wanted == anyVariant || wanted == f.variant()) && (try(f, true) || f.layout.mayOmitVCC && try(f, false)) {
-			return p.in, nil
+			return p.in, p.blank, nil
 		}
 	}
 	if best == nil {
-		return Inst{}, errorf(ErrUnsupported, "%s has no %s encoding on %s", mnemonic, variantSuffixes[wanted][1:], t.name).at(first.Column)
+		return Inst{}, nil, errorf(ErrUnsupported, "%s has no %s encoding on %s", mnemonic, variantSuffixes[wanted][1:], t.name).at(first.Column)
 	}
-	return Inst{}, errorf(ErrOperand, "%s", best).at(best.Column)
+	return Inst{}, nil, errorf(cmp.Or(best.Cause, ErrOperand), "%s", best).at(best.Column)
 }
 
 // A parser reads an instruction's operands as one form has them.
-type parser struct{ assembly }
+type parser struct {
+	assembly
+	blank *asmtext.Blank
+}
 
 // parseOperands reads all that follows the mnemonic. Commas are optional, and
 // modifiers may come in any order.
@@ -83,7 +98,7 @@ func (p *parser) parseOperands(withVCC bool) {
 			return
 		}
 	}
-	for p.Peek(0).Kind != symbolic.End {
+	for p.Peek(0).Kind != asmtext.End {
 		p.parseModifier()
 	}
 	p.finish()
@@ -99,11 +114,13 @@ func (p *parser) expectWord(word string) {
 
 func (p *parser) parseOperand(s *slot) {
 	at := p.Peek(0)
-	// a16 is a modifier, but also a register.
-	switch absent := at.Kind == symbolic.End || p.nextModifier() != nil && !p.seesNumbered(0); {
+	// a16 is a modifier, but also a register, and a symbol may be named offset.
+	isOperand := p.seesNumbered(0) || at.Kind == asmtext.Defined && p.Peek(1).Text != ":"
+	switch absent := at.Kind == asmtext.End || !isOperand && p.nextModifier() != nil; {
 	case absent && s.kind != nil && s.params.Optional:
 	case absent:
 		p.Fail(at, "too few operands: %s is missing", s.Name)
+	case p.parseBranch(s):
 	case s.kind != nil:
 		p.setNumber(s, at, s.kind.Parse(&p.Scanner, s.params))
 	default:
@@ -114,7 +131,7 @@ func (p *parser) parseOperand(s *slot) {
 
 // nextModifier returns the modifier that the next token starts, or nil.
 func (p *parser) nextModifier() *slot {
-	if t := p.Peek(0); t.Kind == symbolic.Word {
+	if t := p.Peek(0); t.IsWord() {
 		for _, s := range p.layout.fields {
 			if !s.implicit && slices.Contains(s.params.Words, t.Text) {
 				return s
@@ -126,7 +143,7 @@ func (p *parser) nextModifier() *slot {
 
 func (p *parser) parseModifier() {
 	switch at, s := p.Peek(0), p.nextModifier(); {
-	case s == nil && at.Kind == symbolic.Word && !p.seesRegister(0):
+	case s == nil && at.IsWord() && !p.seesRegister(0):
 		p.Fail(at, "%s does not take the modifier %v here", p.in.form.Mnemonic, at)
 	case s == nil:
 		p.Fail(at, "unexpected %v after the last operand", at)

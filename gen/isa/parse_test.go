@@ -59,7 +59,7 @@ func TestParseRefusesOperands(t *testing.T) {
 		{"gfx900", "", "s_mov_b32 s0, ^null", "no such register"},
 		{"gfx900", "", "s_mov_b32 s0, 1^/0", "division by zero"},
 		{"gfx900", "", "s_mov_b32 s0, ^1e39", "does not fit"},
-		{"gfx900", "", "s_mov_b32 s0, " + strings.Repeat("(", 64) + "^(1", "nests"},
+		{"gfx900", "", "s_mov_b32 s0, " + strings.Repeat("(", 500) + "^(1", "nests"},
 		{"gfx900", "", "s_nop ^65536", "65535"},
 		{"gfx900", "", "s_waitcnt vmcnt(^64)", "0 to 63"},
 		{"gfx900", "", "v_max_f64 v[0:1], ^0.1, v[2:3]", "literal"},

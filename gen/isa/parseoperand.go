@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tdgen/tdgen/gen/isa/internal/symbolic"
+	"github.com/tdgen/tdgen/internal/base/asmtext"
 )
 
 // parseArgument reads a register or constant, with its source modifiers.
@@ -24,7 +24,7 @@ func (p *parser) parseArgument(s *slot) (arg argument) {
 		return ok
 	}
 	// Before a number, a minus sign is part of the number.
-	if p.Sees("-") && (p.seesRegister(1) || p.Sees("-", "|") || p.Sees("-", "[") || p.Sees("-", "abs")) {
+	if p.Sees("-") && (p.seesRegister(1) || p.Sees("-", "|") || p.Sees("-", "[") || p.Sees("-", "abs", "(")) {
 		arg.Neg = p.Accept("-")
 	} else if p.Sees("-", "-") {
 		p.Fail(p.Peek(0), "write neg(...) to negate a negative constant")
@@ -43,7 +43,7 @@ func (p *parser) parseArgument(s *slot) (arg argument) {
 		arg.stray = p.Peek(0).Stray
 		p.parseRegisterOrList(s, &arg.Operand)
 	} else {
-		p.parseConstant(&arg, inBars)
+		p.parseConstant(s, &arg, inBars)
 	}
 	// Where it can, llvm-mc makes lit() of an integer the low half of a 64-bit literal.
 	if arg.forced == useLiteral && !arg.isFloat && s.regs != nil && s.regs.literal && s.regs.literal64 && fitsIn(arg.Value, 32) {
@@ -56,20 +56,20 @@ func (p *parser) parseArgument(s *slot) (arg argument) {
 	return arg
 }
 
-func (p *parser) parseConstant(arg *argument, inBars bool) {
+func (p *parser) parseConstant(s *slot, arg *argument, inBars bool) {
 	arg.File = Constant
 	switch t := p.Peek(0); {
-	case t.Kind == symbolic.Float:
+	case t.Kind == asmtext.Float:
 		arg.isFloat, arg.float = true, p.Next().Float
-	case t.Text == "-" && p.Peek(1).Kind == symbolic.Float:
+	case t.Text == "-" && p.Peek(1).Kind == asmtext.Float:
 		p.Next()
 		arg.isFloat, arg.float = true, -p.Next().Float
-	case t.Kind == symbolic.Word && !strings.HasPrefix(t.Text, "UC_VERSION"), t.Kind == symbolic.End:
+	case t.Kind == asmtext.Word && p.Scope == nil && !strings.HasPrefix(t.Text, "UC_VERSION"), t.Kind == asmtext.End:
 		p.Fail(t, "expected a register or a constant, found %v", t)
 	case inBars:
-		arg.Value = uint64(p.Primary())
+		p.setExpression(s, t, arg, p.Primary())
 	default:
-		arg.Value = uint64(p.Expr())
+		p.setExpression(s, t, arg, p.Expression())
 	}
 }
 

@@ -1,5 +1,7 @@
 package symbolic
 
+import "github.com/tdgen/tdgen/internal/base/asmtext"
+
 var indexModes = []string{"SRC0", "SRC1", "SRC2", "DST"}
 
 func printGPRIndex(b []byte, p *Params, v int64) []byte {
@@ -36,23 +38,6 @@ func parseGPRIndex(s *Scanner, _ *Params) (v int64) {
 // The operand of s_version is a number of one byte and some flags. Expressions know their names.
 const versionMask = 0xff
 
-var versionNames = [...]struct {
-	name  string
-	value int64
-}{
-	{"UC_VERSION_GFX7", 0}, {"UC_VERSION_GFX10", 4}, {"UC_VERSION_GFX11", 6}, {"UC_VERSION_GFX12", 9},
-	{"UC_VERSION_W64_BIT", 0x2000}, {"UC_VERSION_W32_BIT", 0x4000}, {"UC_VERSION_MDP_BIT", 0x8000},
-}
-
-func versionNamed(name string) (int64, bool) {
-	for _, n := range versionNames {
-		if n.name == name {
-			return n.value, true
-		}
-	}
-	return 0, false
-}
-
 func printVersion(b []byte, p *Params, v int64) []byte {
 	const reserved = 0x1f00
 	if v&reserved != 0 {
@@ -64,12 +49,12 @@ func printVersion(b []byte, p *Params, v int64) []byte {
 	}
 	start := len(b)
 	b = appendInt(b, v&versionMask)
-	for _, n := range versionNames {
+	for _, n := range asmtext.Versions {
 		switch {
-		case n.value == v&versionMask:
-			b = append(b[:start], n.name...)
-		case n.value > versionMask && v&n.value != 0:
-			if b = append(append(b, '|'), n.name...); v >= 2*n.value {
+		case n.Value == v&versionMask:
+			b = append(b[:start], n.Name...)
+		case n.Value > versionMask && v&n.Value != 0:
+			if b = append(append(b, '|'), n.Name...); v >= 2*n.Value {
 				b = append(b, ')')
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdgen/tdgen/internal/base/asmtext"
 	"github.com/tdgen/tdgen/internal/subtarget"
 )
 
@@ -23,8 +24,8 @@ func bind(t *testing.T, kind, features string, width int) (*Kind, *Params) {
 }
 
 func parse(k *Kind, p *Params, text string) (int64, *Fault) {
-	tokens, _ := Tokenize(text, 100)
-	s := Scanner{Tokens: tokens}
+	tokens, _ := asmtext.Tokenize(nil, text, 100)
+	s := Scanner{asmtext.Scanner{Tokens: tokens}}
 	v := k.Parse(&s, p)
 	if rest := s.Peek(0); rest.Kind != End {
 		s.Fail(rest, "left over")

@@ -1,0 +1,40 @@
+package objfile
+
+import (
+	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/base/asmtext"
+)
+
+// VGPRFile returns in blocks of how many a descriptor counts vector registers, and the most that a wave can have.
+func VGPRFile(t *isa.Target, waveSize int) (granule, most int) {
+	switch {
+	case t.HasFeature("1024-addressable-vgprs"):
+		return 512 / waveSize, 64 * 512 / waveSize
+	case t.HasFeature("gfx90a-insts"):
+		return 8, 512
+	}
+	return 256 / waveSize, 256
+}
+
+// TotalVGPRs counts the vector registers that a wave needs for some of each kind.
+func TotalVGPRs(t *isa.Target, agprs, vgprs int64) int64 {
+	if t.HasFeature("gfx90a-insts") && agprs > 0 { // they share one file
+		return asmtext.RoundUp(vgprs, 4) + agprs
+	}
+	return max(agprs, vgprs)
+}
+
+// ExtraSGPRs counts those that special registers take from the end of a wave's
+// file. They are in a fixed order, so using one takes the room of those after it.
+func ExtraSGPRs(t *isa.Target, vcc, flatScratch, xnack bool) int64 {
+	switch gen := t.Generation(); {
+	case gen < 8 && flatScratch:
+		return 4
+	case gen < 8 || gen >= 10:
+	case flatScratch || !ownScratch(t):
+		return 6
+	case xnack:
+		return 4
+	}
+	return 2 * asmtext.Bit(vcc)
+}
