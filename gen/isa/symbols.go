@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/base/asmtext"
@@ -55,8 +56,9 @@ func (p *parser) parseBranch(s *slot) bool {
 func (p *parser) setExpression(s *slot, at *asmtext.Token, arg *argument, e asmtext.Expr) {
 	takesLiteral := s.coding == codedLiteral || s.regs != nil && (s.regs.literal || s.regs.literal64)
 	if e.IsConstant() || !takesLiteral || arg.typ.width() < 32 || arg.Neg || arg.Abs || p.blank != nil {
-		if _, err := e.Number(); err != nil && at.Kind == asmtext.Word {
+		if _, err := e.Number(); err != nil && at.Kind == asmtext.Word && p.Fault == nil {
 			p.Fail(at, "expected a register or a constant, found %v", at)
+			p.Fault.Cause = errors.Join(ErrOperand, err)
 		}
 		arg.Value = uint64(p.Evaluate(at, e))
 		return

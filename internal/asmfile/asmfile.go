@@ -3,7 +3,6 @@
 package asmfile
 
 import (
-	"fmt"
 	"iter"
 	"strings"
 	"unicode/utf8"
@@ -14,56 +13,66 @@ import (
 
 // A Line is a line of a file, without its end.
 type Line struct {
-	Number int // from 1
-	Text   string
+	Number int    // from 1
+	Text   string // in a macro, with the arguments put in
+	origin *origin
 }
 
-// An Error is a fault at a place in a file.
-type Error struct {
-	Line    Line
-	Column  int // in bytes, from 1
-	Message string
-	Cause   error // the kind of fault in an instruction, such as isa.ErrUnknown
-	Warning bool  // the input may not mean what its author thinks, but it is read
+// An origin is where some lines came from. That of the main file's own is nil.
+type origin struct {
+	file string
+	call *Call // nil outside macros and included files
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line.Number, e.Column, e.Message) }
+// A Call is a statement that uses a macro or includes a file.
+type Call struct {
+	Line   Line
+	Column int
+	Macro  string // "" for .include
+}
 
-// Format returns the error as a compiler prints it, with the line and a caret.
-func (e *Error) Format(file string) string {
-	const context = 200 // bytes on either side of the caret
-	at := min(max(e.Column-1, 0), len(e.Line.Text))
-	before, after := e.Line.Text[max(at-context, 0):at], e.Line.Text[at:min(at+context, len(e.Line.Text))]
-	blank := func(r rune) rune {
-		if r == '\t' {
-			return r
-		}
-		return ' '
+// File returns the name of the included file that the line is in, or "" for the main file.
+func (l Line) File() string {
+	if l.origin == nil {
+		return ""
 	}
-	printable := func(r rune) rune {
-		if r < ' ' && r != '\t' {
-			return '?'
-		}
-		return r
+	return l.origin.file
+}
+
+func (l Line) call() *Call {
+	if l.origin == nil {
+		return nil
 	}
-	severity := "error"
-	if e.Warning {
-		severity = "warning"
+	return l.origin.call
+}
+
+// Calls returns the statements that led to the line, the innermost first.
+func (l Line) Calls() (calls []Call) {
+	for c := l.call(); c != nil; c = c.Line.call() {
+		calls = append(calls, *c)
 	}
-	return fmt.Sprintf("%s:%d:%d: %s: %s\n%s\n%s^", file, e.Line.Number, e.Column, severity, e.Message,
-		strings.Map(printable, before+after), strings.Map(blank, before))
+	return calls
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Lines yields the lines of a text file, whatever its byte order mark and line ends.
-func Lines(data []byte) iter.Seq[Line] {
+// decode returns a file's text, whatever its byte order mark and line ends.
+func decode(data []byte) string {
 	// Bytes that are not text are replaced, so this cannot fail.
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text := string(data)
+	if strings.Contains(text, "\r") {
+		return lineEnds.Replace(text)
+	}
+	return text
+}
+
+// Lines yields the lines of a text file, whatever its byte order mark and line ends.
+func Lines(data []byte) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		number := 0
-		for text := range strings.Lines(lineEnds.Replace(string(data))) {
-			if number++; !yield(Line{number, strings.TrimSuffix(text, "\n")}) {
+		for text := range strings.Lines(decode(data)) {
+			if number++; !yield(Line{Number: number, Text: strings.TrimSuffix(text, "\n")}) {
 				return
 			}
 		}

@@ -2,245 +2,274 @@ package asmfile
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/base/asmtext"
+	"github.com/tdgen/tdgen/internal/objfile"
 )
-
-// A File is an assembled file, much as an unlinked object would hold it.
-type File struct {
-	Items       []Item
-	Sections    []*Section
-	Labels      []*Symbol
-	Relocations []Relocation // the fields that depend on where sections are loaded
-	Metadata    []Statement  // each .amdgpu_metadata
-	Version     int          // of the code object, if the file gives one
-}
-
-// An Item is a statement with what became of it.
-type Item struct {
-	Statement
-	Err          *Error
-	Section      *Section
-	Offset, Size int // of its bytes in the section
-
-	inst     isa.Inst
-	symbolic string // an instruction's text, if an operand names a symbol
-}
-
-// Code returns the item's bytes.
-func (it *Item) Code() []byte { return it.Section.Data[it.Offset:][:it.Size] }
-
-// Address returns where the item is in the image.
-func (it *Item) Address() uint64 { return it.Section.Address + uint64(it.Offset) }
-
-// AppendInstruction appends an instruction as llvm-mc prints it.
-func (it *Item) AppendInstruction(b []byte) []byte {
-	if it.symbolic != "" {
-		return append(b, it.symbolic...)
-	}
-	return it.inst.Append(b)
-}
-
-// A Section is a run of code or data.
-type Section struct {
-	Name       string
-	Data       []byte
-	Align      int
-	Address    uint64 // in an image that has the loaded sections one after another
-	Executable bool
-	Loaded     bool // false for comments and debugging information
-}
 
 // Options change how a file is assembled.
 type Options struct {
-	// JoinCode puts the code of every executable section in one, in the order of the file.
+	Sources
+
+	// Object says that the file is to be written as an object. It must then meet all that
+	// llvm-mc asks, and may leave any symbol to a linker. Otherwise it may be an excerpt.
+	Object bool
+	// Listing gives each instruction's item the text that llvm-mc prints.
+	Listing bool
+	// JoinCode puts the code of every executable section in one, and the items in the order of their addresses.
 	JoinCode bool
 	// StopsAt picks the labels that get a word which is no instruction, so that nothing runs past them.
 	StopsAt func(label string) bool
-	// RepeatsLabels lets a label be defined twice, as in files that were joined. Using it is then the error.
+	// RepeatsLabels has no effect.
 	RepeatsLabels bool
 }
 
+// The limits of a file.
 const (
+	maxStatements = 1 << 22   // once macros are expanded; each is kept, since a later one may change it
 	maxOutput     = 256 << 20 // the bytes that directives such as .zero may make of a small file
-	maxStatements = 1 << 22   // each is kept, since a later one may change it
+	maxJoinedFill = 16 << 20  // of those, in code that is to be executed
+	maxErrors     = 100_000
+	maxTokens     = 1 << 20 // of one directive
+	maxPasses     = 16
 )
 
+// An assembler makes one pass over a file.
 type assembler struct {
 	File
 	Options
-	target *isa.Target
+	preprocessor
+	layout
+	symbolTable
+	debugLines
+	frames callFrames
 
-	section  *Section
-	sections map[string]*Section
-	pushed   []*Section
-	filled   int // bytes, towards maxOutput
+	target  *isa.Target // nil in a survey
+	survey  *survey
+	kernel  *descriptor // the block that is open
+	scanner scanner
+	tokens  []asmtext.Token
 
-	declared map[string]bool // every name that some line defines
-	labels   map[string]int  // how many lines define each
-	symbols  map[string]*Symbol
-	depth    int // of the definitions being evaluated
-	pending  []pending
+	faults  int
+	hints   int // how many unknown mnemonics have had a search for what they meant
+	stopped bool
+	pending []task
+
+	guessed []int64 // by the pass before
+	guesses []guess
 }
 
-// A pending task needs symbols that later lines may define.
-type pending struct {
+// A task needs symbols that later lines may define.
+type task struct {
 	item int
 	do   func() *Error
+}
+
+// A guess is a number that decides where things are, and is known only when the file has been read.
+type guess struct {
+	item, at int
+	actual   func() (int64, error)
 }
 
 // Assemble assembles a file. A statement with a fault has it in its item, and
 // the rest is still assembled.
 func Assemble(data []byte, target *isa.Target, opts Options) *File {
-	a := &assembler{
-		Options: opts, target: target,
-		sections: map[string]*Section{}, declared: map[string]bool{}, labels: map[string]int{}, symbols: map[string]*Symbol{},
+	text, included, statements := decode(data), map[string][]byte{}, 0
+	var guessed []int64
+	for pass := 1; ; pass++ {
+		a := newAssembler(text, opts, included)
+		a.target, a.id, a.guessed = target, objfile.TargetOf(target), guessed
+		a.Items = make([]Item, 0, min(strings.Count(text, "\n")+1, 1<<12))
+		a.predefine()
+		a.readAll()
+		a.addDebugSections()
+		a.joinParts()
+		wrong := a.checkGuesses()
+		if statements += a.statements; wrong != nil && pass < maxPasses && statements <= maxStatements {
+			guessed = a.guessed
+			continue
+		}
+		if wrong != nil {
+			a.stopAt(a.Items[wrong.item].errorf(wrong.at, "this size depends on itself, and has not settled after %d passes", pass))
+		}
+		a.finish()
+		return &a.File
 	}
-	for s, err := range Statements(data) {
-		if len(a.Items) == maxStatements {
-			a.Items = []Item{{Statement: s, Err: s.errorf(0, "a file may have at most %d statements", maxStatements)}}
+}
+
+func newAssembler(text string, opts Options, included map[string][]byte) *assembler {
+	a := &assembler{Options: opts}
+	a.version, a.included, a.macros, a.named = objfile.DefaultVersion, included, map[string]*macro{}, map[string]*Symbol{}
+	a.sections, a.parts = map[sectionKey]*Section{}, map[partKey]*part{}
+	a.switchTo(a.sectionNamed(".text"), 0)
+	a.Sections[0].Align = wordSize
+	a.inputs = []input{{lines: &fileLines{rest: text}}}
+	if fault := countStatements(text); fault != nil {
+		a.stopAt(fault)
+	}
+	return a
+}
+
+func (a *assembler) readAll() {
+	for !a.stopped {
+		line, text, ok := a.nextLine()
+		if !ok {
 			break
 		}
-		a.Items = append(a.Items, Item{Statement: s, Err: err})
-		a.declare(s)
-	}
-	a.switchTo(".text", "")
-	a.predefine()
-	for i := range a.Items {
-		it := &a.Items[i]
-		if it.IsInstruction && a.JoinCode {
-			a.section = a.Sections[0]
+		if !a.isSkipping() {
+			text = a.readLabels(line, text)
 		}
-		it.Section, it.Offset = a.section, len(a.section.Data)
-		first := len(a.pending)
-		if it.Err == nil {
-			it.Err = a.statement(it)
-		}
-		it.Size = len(it.Section.Data) - it.Offset
-		for j := first; j < len(a.pending); j++ {
-			a.pending[j].item = i
+		if s := statementOf(line, text); s.Text != "" && !a.stopped && !a.preprocess(s) {
+			a.statement(s)
 		}
 	}
-	for _, task := range a.pending {
-		if it := &a.Items[task.item]; it.Err == nil {
-			it.Err = task.do()
+	if a.kernel != nil && !a.stopped {
+		a.Items[a.kernel.item].Err = a.Items[a.kernel.item].errorf(0, ".amdhsa_kernel has no .end_amdhsa_kernel")
+	}
+}
+
+// readLabels defines those that a line starts with, and returns the rest.
+func (a *assembler) readLabels(line Line, text span) span {
+	for !a.stopped {
+		s := statementOf(line, text)
+		name, length := labelAt(s.Text)
+		if length == 0 {
+			break
+		}
+		text = span{s.Text[length:], s.Column - 1 + length}
+		if s.Text, s.kind = s.Text[:length], label; strings.TrimSpace(text.text) != "" {
+			a.count(line, 0)
+		}
+		a.add(s, func() *Error {
+			err := a.defineLabel(name)
+			if a.StopsAt != nil && a.StopsAt(name) {
+				a.emit([]byte(undecodable)...)
+			}
+			return s.fault(0, err)
+		})
+	}
+	return text
+}
+
+func (a *assembler) statement(s Statement) {
+	name := s.directive()
+	switch {
+	case a.survey != nil:
+		a.survey.look(a, s, name)
+	case a.kernel != nil:
+		a.add(s, func() *Error { return a.readSetting(s, name) })
+	case name == "":
+		if s.IsInstruction = true; a.JoinCode && !a.part.section.Executable {
+			a.switchTo(a.Sections[0], 0)
+		}
+		a.add(s, a.instruction)
+	case blocks[name].end != "":
+		a.readBlock(s, blocks[name])
+	default:
+		a.add(s, func() *Error { return a.perform(s, name) })
+	}
+}
+
+// add makes an item of a statement, with the bytes that assemble emits.
+func (a *assembler) add(s Statement, assemble func() *Error) {
+	if a.survey != nil {
+		assemble()
+		return
+	}
+	if n := len(a.Items); n == cap(a.Items) { // append would copy a long list far more often
+		a.Items = append(make([]Item, 0, max(min(4*n, maxStatements), n+n/64+1)), a.Items...)
+	}
+	p, index := a.part, len(a.Items)
+	a.Items = append(a.Items, Item{Statement: s, Section: p.section, Offset: p.offset()})
+	fault := assemble()
+	it := &a.Items[index]
+	if it.Size = p.offset() - it.Offset; fault == nil && it.Section.holdsOnlyZeros() && !isZero(p.data[len(p.data)-it.Size:]) {
+		fault = s.errorf(0, "%s can hold only zeros", it.Section.Name)
+	}
+	if it.Err = fault; fault != nil {
+		if a.faults++; a.faults == maxErrors {
+			a.stopAt(&Error{Line: s.Line, Message: "there are too many errors to go on"})
+		}
+	}
+}
+
+// report adds an item for a fault of a statement that would have had none.
+func (a *assembler) report(fault *Error) {
+	if fault != nil {
+		a.add(Statement{Line: fault.Line, Column: fault.Column}, func() *Error { return fault })
+	}
+}
+
+// stopAt gives up on the file, after a fault from which many others would follow.
+func (a *assembler) stopAt(fault *Error) {
+	if !a.stopped {
+		a.stopped, fault.Column = true, max(fault.Column, 1)
+		a.report(fault)
+	}
+}
+
+// current returns the index of the item that is being assembled.
+func (a *assembler) current() int { return len(a.Items) - 1 }
+
+// later runs a task for the current item once the whole file has been read.
+func (a *assembler) later(do func() *Error) { a.pending = append(a.pending, task{a.current(), do}) }
+
+// guess returns what a number was at the end of the last pass. If it turns out otherwise, there is another.
+func (a *assembler) guess(at int, actual func() (int64, error)) int64 {
+	if a.guesses = append(a.guesses, guess{a.current(), at, actual}); len(a.guesses) > len(a.guessed) {
+		a.guessed = append(a.guessed, 0)
+	}
+	return a.guessed[len(a.guesses)-1]
+}
+
+// checkGuesses corrects them, and returns the first that was wrong.
+func (a *assembler) checkGuesses() (wrong *guess) {
+	for i := 0; i < len(a.guesses) && !a.stopped; i++ {
+		g := &a.guesses[i]
+		if n, err := g.actual(); err != nil {
+			if it := &a.Items[g.item]; !a.forgives(it.Section) {
+				it.Err = cmp.Or(it.Err, it.fault(g.at, err))
+			}
+		} else if n != a.guessed[i] {
+			a.guessed[i], wrong = n, cmp.Or(wrong, g)
+		}
+	}
+	return wrong
+}
+
+// forgives reports whether a section's data may be wrong: an excerpt lacks
+// labels that its debugging information names, and nothing will read that.
+func (a *assembler) forgives(s *Section) bool { return !a.Object && !s.Loaded }
+
+func (a *assembler) finish() {
+	if a.stopped {
+		for i := range a.Items {
+			a.Items[i].Offset, a.Items[i].Size = 0, 0 // a guess may have been wrong
+		}
+		a.Kernels = nil
+		return
+	}
+	a.settleSymbols()
+	for _, t := range a.pending {
+		if it := &a.Items[t.item]; it.Err == nil {
+			if it.Err = t.do(); it.Err != nil && errors.Is(it.Err, errTooMuchWork) {
+				break
+			}
 		}
 	}
 	size := 0
 	for _, s := range a.Sections {
 		if s.Loaded {
-			size += padding(size, s.Align)
+			size += padding(size, max(s.Align, wordSize))
 			s.Address, size = uint64(size), size+len(s.Data)
 		}
 	}
-	return &a.File
-}
-
-func (a *assembler) declare(s Statement) {
-	if name, ok := s.Label(); ok {
-		a.declared[name] = true
-		a.labels[name]++
-	} else if !s.IsInstruction {
-		if name, rest := s.directive(); slices.Contains([]string{".set", ".equ", ".comm", ".lcomm"}, name) {
-			a.declared[(&scanner{Statement: s, position: rest}).name()] = true
-		}
+	if code := a.Sections[0]; a.JoinCode && len(a.guesses) > 0 {
+		order := func(it *Item) int64 { return asmtext.Bit(it.Section == code) * int64(it.Offset+1) }
+		slices.SortStableFunc(a.Items, func(x, y Item) int { return cmp.Compare(order(&x), order(&y)) })
 	}
-}
-
-// later runs a task once the whole file has been read.
-func (a *assembler) later(do func() *Error) { a.pending = append(a.pending, pending{do: do}) }
-
-func (a *assembler) statement(it *Item) *Error {
-	if it.IsInstruction {
-		return a.instruction(it)
-	}
-	if name, ok := it.Label(); ok {
-		fault := a.defineLabel(it.Statement, name)
-		if a.StopsAt != nil && a.StopsAt(name) {
-			a.emit([]byte(undecodable)...)
-		}
-		return fault
-	}
-	name, rest := it.directive()
-	do := directives[name]
-	if do == nil {
-		return nil
-	}
-	s := &scanner{Statement: it.Statement, position: rest}
-	if do(a, s); s.peek().kind != endToken {
-		s.unexpected("the end of the line")
-	}
-	return s.fault
-}
-
-// switchTo makes a section the current one. Its first mention decides what it is for.
-func (a *assembler) switchTo(name, flags string) {
-	isNamed := func(prefix string) bool { return name == prefix || strings.HasPrefix(name, prefix+".") }
-	if a.sections[name] == nil {
-		s := &Section{Name: name, Align: 4, Executable: isNamed(".text") || strings.Contains(flags, "x")}
-		s.Loaded = s.Executable || strings.Contains(flags, "a") || slices.ContainsFunc([]string{".data", ".rodata", ".bss"}, isNamed)
-		if a.JoinCode && s.Executable && len(a.Sections) > 0 {
-			s = a.Sections[0]
-		} else {
-			a.Sections = append(a.Sections, s)
-		}
-		a.sections[name] = s
-	}
-	a.section = a.sections[name]
-}
-
-// Errors returns the fault of each item that has one.
-func (f *File) Errors() (errs []*Error) {
-	for i := range f.Items {
-		if err := f.Items[i].Err; err != nil {
-			errs = append(errs, err)
-		}
-	}
-	return errs
-}
-
-// Code returns the executable sections one after another, each at its alignment.
-func (f *File) Code() (code []byte) {
-	for _, s := range f.Sections {
-		if s.Executable && len(s.Data) > 0 {
-			code = append(append(code, make([]byte, padding(len(code), s.Align))...), s.Data...)
-		}
-	}
-	return code
-}
-
-func padding(size, align int) int { return (align - size%align) % align }
-
-// Declared returns the processor and the wave size that a file says it is for: "" and 0 if it does not.
-func Declared(data []byte) (processor string, waveSize int) {
-	for s, err := range Statements(data) {
-		if s.IsInstruction || err != nil {
-			continue
-		}
-		switch name, _ := s.directive(); name {
-		case ".amdgcn_target", ".amd_amdgpu_isa":
-			processor = cmp.Or(processor, processorName.FindString(s.Text))
-		case ".amdhsa_kernel":
-			for _, line := range s.Block {
-				var is32 int
-				if _, err := fmt.Sscanf(line.Text, " .amdhsa_wavefront_size32 %v", &is32); err == nil {
-					return processor, 64 >> bit(is32 != 0)
-				}
-			}
-		}
-	}
-	return processor, 0
-}
-
-// HasKernel reports whether a line of a file starts an .amdhsa_kernel block.
-func HasKernel(data []byte) bool {
-	for line := range Lines(data) {
-		if strings.Contains(line.Text, ".amdhsa_kernel") {
-			return true
-		}
-	}
-	return false
 }

@@ -1,272 +1,121 @@
 package asmfile
 
 import (
-	"bytes"
 	"debug/elf"
-	"encoding/binary"
-	"math"
-	"regexp"
-	"slices"
-	"strconv"
+	"maps"
 	"strings"
+
+	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
 type directive func(*assembler, *scanner)
 
 var directives = map[string]directive{
-	".text": sectionNamed(".text"), ".data": sectionNamed(".data"), ".rodata": sectionNamed(".rodata"), ".bss": sectionNamed(".bss"),
+	".text": shorthand(".text"), ".data": shorthand(".data"), ".rodata": shorthand(".rodata"), ".bss": shorthand(".bss"),
+	".tdata": shorthand(".tdata"), ".tbss": shorthand(".tbss"),
 	".section": (*assembler).enterSection, ".pushsection": (*assembler).pushSection, ".popsection": (*assembler).popSection,
+	".previous": (*assembler).previousSection, ".subsection": (*assembler).enterSubsection,
 
-	".set": (*assembler).set, ".equ": (*assembler).set, ".type": (*assembler).setType, ".size": (*assembler).setSize,
-	".comm": (*assembler).common, ".lcomm": (*assembler).common,
+	assignment: set("=", true), ".set": set(",", true), ".equ": set(",", true), ".equiv": set(",", false),
+	".globl": bind(elf.STB_GLOBAL), ".global": bind(elf.STB_GLOBAL), ".weak": bind(elf.STB_WEAK), ".local": bind(elf.STB_LOCAL),
+	".hidden": show(elf.STV_HIDDEN), ".protected": show(elf.STV_PROTECTED), ".internal": show(elf.STV_INTERNAL),
+	".no_dead_strip": attribute(func(*Symbol) {}), ".type": (*assembler).setType, ".size": (*assembler).setSize,
+	".comm": common(false), ".common": common(false), ".lcomm": common(true), ".amdgpu_lds": (*assembler).declareLDS,
+	".addrsig": (*assembler).listSignificant, ".addrsig_sym": (*assembler).listSignificant, ".reloc": (*assembler).addRelocation,
 
-	".byte": integers(1), ".short": integers(2), ".2byte": integers(2), ".long": integers(4), ".int": integers(4),
-	".4byte": integers(4), ".quad": integers(8), ".8byte": integers(8), ".float": floats(32), ".double": floats(64),
-	".ascii": text(""), ".asciz": text("\x00"), ".string": text("\x00"), ".uleb128": leb128(false), ".sleb128": leb128(true),
-	".zero": (*assembler).space, ".space": (*assembler).space, ".skip": (*assembler).space, ".fill": (*assembler).fill,
-	".p2align": align(true, 1), ".p2alignl": align(true, 4), ".balign": align(false, 1), ".align": align(false, 1),
+	".byte": integers(1), ".short": integers(2), ".value": integers(2), ".2byte": integers(2),
+	".long": integers(4), ".int": integers(4), ".4byte": integers(4), ".quad": integers(8), ".8byte": integers(8), ".octa": (*assembler).octas,
+	".float": floats(4), ".single": floats(4), ".double": floats(8), ".uleb128": leb128(false), ".sleb128": leb128(true),
+	".dc": integers(2), ".dc.a": integers(8), ".dc.b": integers(1), ".dc.w": integers(2), ".dc.l": integers(4), ".dc.s": floats(4), ".dc.d": floats(8),
+	".ascii": text(""), ".asciz": text("\x00"), ".string": text("\x00"), ".base64": (*assembler).base64, ".incbin": (*assembler).includeBytes,
 
-	".amdgcn_target": (*assembler).checkTarget, ".amd_amdgpu_isa": (*assembler).checkTarget,
-	".amdhsa_kernel":              (*assembler).kernelDescriptor,
-	".amdhsa_code_object_version": func(a *assembler, s *scanner) { a.Version = int(a.number(s, 2, 255)) },
-	".amdgpu_metadata":            func(a *assembler, s *scanner) { a.Metadata = append(a.Metadata, s.Statement) },
+	".zero": (*assembler).space, ".space": (*assembler).space, ".skip": (*assembler).space, ".fill": (*assembler).fill, ".org": (*assembler).org,
+	".ds": zeros(2), ".ds.b": zeros(1), ".ds.w": zeros(2), ".ds.l": zeros(4), ".ds.s": zeros(4), ".ds.d": zeros(8), ".ds.p": zeros(12), ".ds.x": zeros(12),
+	".dcb": copies(2, false), ".dcb.b": copies(1, false), ".dcb.w": copies(2, false), ".dcb.l": copies(4, false), ".dcb.s": copies(4, true), ".dcb.d": copies(8, true),
+	".p2align": align(true, 1), ".p2alignw": align(true, 2), ".p2alignl": align(true, 4), ".prefalign": ignore,
+	".align": align(false, 1), ".align32": align(false, 4), ".balign": align(false, 1), ".balignw": align(false, 2), ".balignl": align(false, 4),
+
+	".amdgcn_target": (*assembler).checkTarget, ".amd_amdgpu_isa": (*assembler).checkTarget, ".amdhsa_kernel": (*assembler).beginKernel,
+	".amdhsa_code_object_version": (*assembler).setVersion,
+	".hsa_code_object_version":    notInObjects, ".hsa_code_object_isa": notInObjects, ".amdgpu_hsa_kernel": notInObjects, ".amd_amdgpu_pal_metadata": notInObjects,
+
+	".file": debugging((*assembler).declareFile), ".loc": debugging((*assembler).locate), ".ident": (*assembler).identify,
+	".extern": ignore, ".line": ignore, ".err": complain, ".error": complain,
 }
 
-// isInert reports whether a directive has no bearing on what is loaded. An unknown one could, so it is refused.
-func isInert(name string) bool {
-	return slices.Contains([]string{".addrsig", ".addrsig_sym", ".file", ".global", ".globl", ".hidden", ".ident", ".loc", ".local", ".prefalign", ".protected", ".weak"}, name) ||
-		slices.ContainsFunc([]string{".cfi_", ".amdgcn_", ".amdgpu_", ".amd_", ".hsa_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-}
-
-func sectionNamed(name string) directive {
-	return func(a *assembler, _ *scanner) { a.switchTo(name, "") }
-}
-
-// Flags are "ax", or in an older form #alloc,#execinstr.
-var sectionSyntax = regexp.MustCompile(`^\s*("[^"]*"|[^\s,]+)\s*(?:,\s*"([^"]*)")?`)
-
-func (a *assembler) enterSection(s *scanner) {
-	rest := s.Text[s.position:]
-	m := sectionSyntax.FindStringSubmatch(rest)
-	if m == nil {
-		s.unexpected("the name of a section")
-		return
+func (a *assembler) perform(s Statement, name string) *Error {
+	do := directives[name]
+	switch {
+	case strings.HasPrefix(name, ".cfi_"):
+		do = func(a *assembler, s *scanner) { a.describeFrame(s, name) }
+	case do != nil:
+	case strings.HasPrefix(name, ".amdhsa_") || name == endOfKernel:
+		return s.errorf(0, "%.60s is not in an .amdhsa_kernel block", name)
+	case a.hints < maxHints:
+		a.hints++
+		return s.errorf(0, "the directive %.40q is not supported%s", name, spell.Hint(name, maps.Keys(directives)))
+	default:
+		return s.errorf(0, "the directive %.40q is not supported", name)
 	}
-	flags := m[2]
-	for word, flag := range map[string]string{"#alloc": "a", "#execinstr": "x"} {
-		if strings.Contains(rest, word) {
-			flags += flag
+	return a.scan(s, func(operands *scanner) { do(a, operands) })
+}
+
+func ignore(_ *assembler, s *scanner) { s.SkipRest() }
+
+func complain(_ *assembler, s *scanner) { s.Fail(whole, "%s", messageOf(s)) }
+
+const onlyHSA = "this is for PAL, Mesa or a code object of version 2, and tdgen writes only HSA objects of versions 4 to 6"
+
+// notInObjects is for directives that change no instruction.
+func notInObjects(a *assembler, s *scanner) {
+	if s.SkipRest(); a.Object {
+		s.Fail(whole, onlyHSA)
+	}
+}
+
+// debugging is for a directive of which an excerpt may have only some.
+func debugging(do directive) directive {
+	return func(a *assembler, s *scanner) {
+		if do(a, s); !a.Object {
+			s.Fault = nil
+			s.SkipRest()
 		}
 	}
-	a.switchTo(strings.Trim(m[1], `"`), flags)
-	s.skipRest()
 }
 
-func (a *assembler) pushSection(s *scanner) {
-	a.pushed = append(a.pushed, a.section)
-	a.enterSection(s)
+// A block is lines of another language.
+type block struct {
+	end  string
+	read func(a *assembler, start Statement, lines []Statement) *Error // nil if no object can hold it
 }
 
-func (a *assembler) popSection(s *scanner) {
-	if len(a.pushed) == 0 {
-		s.fail(0, ".popsection has no .pushsection")
-		return
+var blocks = map[string]block{
+	".amdgpu_metadata":         {".end_amdgpu_metadata", (*assembler).addMetadata},
+	".amdgpu_pal_metadata":     {end: ".end_amdgpu_pal_metadata"},
+	".amd_amdgpu_hsa_metadata": {end: ".end_amd_amdgpu_hsa_metadata"},
+	".amd_kernel_code_t":       {end: ".end_amd_kernel_code_t"},
+}
+
+func (a *assembler) readBlock(start Statement, b block) {
+	var lines []Statement
+	for ended := false; !ended; {
+		line, text, ok := a.nextOfInput()
+		if !ok {
+			a.stopAt(start.errorf(0, "%s has no %s", start.directive(), b.end))
+			return
+		}
+		lines, ended = append(lines, Statement{Line: line, Column: 1, Text: text, kind: foreign}), strings.HasPrefix(trimLeft(text), b.end)
 	}
-	a.section, a.pushed = a.pushed[len(a.pushed)-1], a.pushed[:len(a.pushed)-1]
-}
-
-func (a *assembler) set(s *scanner) {
-	at, name := s.peek().at, s.name()
-	if !s.accept("=") {
-		s.expect(",")
-	}
-	if definition := a.expression(s); a.lookUp(name).Section != nil {
-		s.fail(at, "%s is already a label", name)
-	} else if s.fault == nil {
-		a.assign(name, definition)
-	}
-}
-
-func (a *assembler) setType(s *scanner) {
-	symbol := a.lookUp(s.name())
-	switch kind := strings.ToLower(s.Text[s.position:]); {
-	case strings.Contains(kind, "func"):
-		symbol.Type = elf.STT_FUNC
-	case strings.Contains(kind, "object"):
-		symbol.Type = elf.STT_OBJECT
-	}
-	s.skipRest()
-}
-
-func (a *assembler) setSize(s *scanner) {
-	symbol := a.lookUp(s.name())
-	s.expect(",")
-	size := a.expression(s)
-	a.later(func() *Error {
-		// An excerpt may lack the label that ends a function, and nothing needs the size.
-		if n, err := size.number(); err == nil && n > 0 {
-			symbol.Size = int(n)
+	a.add(start, func() *Error {
+		switch {
+		case b.read != nil && a.survey == nil:
+			return b.read(a, start, lines[:len(lines)-1])
+		case a.Object:
+			return start.errorf(0, onlyHSA)
 		}
 		return nil
 	})
-}
-
-func (a *assembler) common(s *scanner) {
-	name := s.name()
-	s.expect(",")
-	size, alignment := a.number(s, 0, maxOutput), int64(16)
-	if s.accept(",") {
-		alignment = a.number(s, 1, maxAlignment)
-	}
-	current := a.section
-	a.switchTo(".bss", "")
-	a.alignTo(s, int(alignment), []byte{0})
-	if fault := a.defineLabel(s.Statement, name); s.fault == nil {
-		s.fault = fault
-	}
-	a.repeat(s, size, []byte{0})
-	a.section = current
-}
-
-// each reads a list of operands. Data that is never loaded is not looked at.
-func (a *assembler) each(s *scanner, operand func()) {
-	if !a.section.Loaded {
-		s.skipRest()
-	}
-	for more := s.peek().kind != endToken; more; more = s.accept(",") {
-		operand()
-	}
-}
-
-func (a *assembler) emit(data ...byte) { a.section.Data = append(a.section.Data, data...) }
-
-func integers(size int) directive {
-	return func(a *assembler, s *scanner) {
-		a.each(s, func() {
-			at, offset, operand := s.peek().at, len(a.section.Data), a.expression(s)
-			a.emit(make([]byte, size)...)
-			if v, err := operand(); err != nil || v != (value{n: v.n}) || put(a.section.Data[offset:], v.n) != nil {
-				a.fixUp(s.Statement, at, blank{offset, size, dataKinds[size]}, operand)
-			}
-		})
-	}
-}
-
-func floats(bits int) directive {
-	return func(a *assembler, s *scanner) {
-		a.each(s, func() {
-			at := s.peek().at
-			number, _, _ := strings.Cut(s.Text[at:], ",")
-			s.position = at + len(number)
-			switch f, err := strconv.ParseFloat(strings.TrimSpace(number), bits); {
-			case err != nil:
-				s.fail(at, "%.40q is not a float of %d bits", number, bits)
-			case bits == 32:
-				a.emit(binary.LittleEndian.AppendUint32(nil, math.Float32bits(float32(f)))...)
-			default:
-				a.emit(binary.LittleEndian.AppendUint64(nil, math.Float64bits(f))...)
-			}
-		})
-	}
-}
-
-func text(end string) directive {
-	return func(a *assembler, s *scanner) { a.each(s, func() { a.emit([]byte(s.quoted() + end)...) }) }
-}
-
-func leb128(signed bool) directive {
-	return func(a *assembler, s *scanner) {
-		a.each(s, func() {
-			n := a.number(s, math.MinInt64, math.MaxInt64)
-			if !signed {
-				a.emit(binary.AppendUvarint(nil, uint64(n))...)
-				return
-			}
-			for ; n < -64 || n > 63; n >>= 7 {
-				a.emit(byte(n) | 0x80)
-			}
-			a.emit(byte(n) & 0x7f)
-		})
-	}
-}
-
-// optional reads an operand that may be left out, as the second is in ".p2align 4,,8".
-func (a *assembler) optional(s *scanner, low, high, absent int64) int64 {
-	if !s.accept(",") || s.peek().text == "," {
-		return absent
-	}
-	return a.number(s, low, high)
-}
-
-func littleEndian(n, size int64) []byte {
-	return binary.LittleEndian.AppendUint64(nil, uint64(n))[:size]
-}
-
-func (a *assembler) space(s *scanner) {
-	count := a.number(s, 0, maxOutput)
-	a.repeat(s, count, littleEndian(a.optional(s, math.MinInt8, math.MaxUint8, 0), 1))
-}
-
-func (a *assembler) fill(s *scanner) {
-	count := a.number(s, 0, maxOutput)
-	size := a.optional(s, 0, 8, 1)
-	pattern := a.optional(s, math.MinInt32, math.MaxUint32, 0)
-	a.repeat(s, count, littleEndian(int64(uint32(pattern)), size))
-}
-
-func (a *assembler) repeat(s *scanner, count int64, pattern []byte) {
-	size := count * int64(len(pattern))
-	if int64(a.filled)+size > maxOutput {
-		s.fail(0, "directives may fill at most %d bytes", maxOutput)
-	} else if s.fault == nil {
-		a.filled += int(size)
-		a.emit(bytes.Repeat(pattern, int(count))...)
-	}
-}
-
-const (
-	maxAlignmentLog = 16
-	maxAlignment    = 1 << maxAlignmentLog
-)
-
-func align(isLog bool, patternSize int64) directive {
-	return func(a *assembler, s *scanner) {
-		const absent = math.MinInt64
-		at, to := s.peek().at, int64(1)
-		if isLog {
-			to <<= a.number(s, 0, maxAlignmentLog)
-		} else if to = max(a.number(s, 0, maxAlignment), 1); to&(to-1) != 0 {
-			s.fail(at, "%d is not a power of two", to)
-		}
-		pattern := []byte{0}
-		if n := a.optional(s, math.MinInt32, math.MaxUint32, absent); n != absent {
-			pattern = littleEndian(n, patternSize)
-		} else if a.section.Executable {
-			pattern = littleEndian(0xbf800000, 4) // s_nop 0, on every processor
-		}
-		if most := a.optional(s, 0, math.MaxInt64, to); int64(padding(len(a.section.Data), int(to))) <= most {
-			a.alignTo(s, int(to), pattern)
-		}
-	}
-}
-
-func (a *assembler) alignTo(s *scanner, to int, pattern []byte) {
-	a.filled += max(to-a.section.Align, 0) // the gap before the section
-	a.section.Align = max(a.section.Align, to)
-	missing := padding(len(a.section.Data), to)
-	a.emit(make([]byte, missing%len(pattern))...)
-	a.repeat(s, int64(missing/len(pattern)), pattern)
-}
-
-var processorName = regexp.MustCompile(`gfx[^:+"]+`)
-
-func (a *assembler) checkTarget(s *scanner) {
-	at := s.peek().at
-	named := processorName.FindString(s.quoted())
-	chosen, _, _ := strings.Cut(a.target.Name(), ":")
-	// A name such as "fiji" only tells the generation.
-	isAlias := !strings.HasPrefix(chosen, "gfx") && strings.HasPrefix(named, "gfx"+strconv.Itoa(a.target.Generation()))
-	if named != "" && named != chosen && !isAlias {
-		s.fail(at, "this file is for %s, but the processor is %s", named, chosen)
+	for _, line := range lines {
+		a.add(line, func() *Error { return nil })
 	}
 }

@@ -1,53 +1,49 @@
 package asmfile
 
 import (
-	"slices"
-
-	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/base/asmtext"
+	"github.com/tdgen/tdgen/internal/objfile"
 )
 
-// functions are those in which a compiler leaves a kernel's needs to the
+// Function returns one in which a compiler leaves a kernel's needs to the
 // assembler, when they depend on the functions that it calls.
-var functions = map[string]struct {
-	operands int // 0 for any number
-	apply    func(*isa.Target, []int64) int64
-}{
-	"max":     {0, func(_ *isa.Target, n []int64) int64 { return slices.Max(n) }},
-	"min":     {0, func(_ *isa.Target, n []int64) int64 { return slices.Min(n) }},
-	"alignto": {2, func(_ *isa.Target, n []int64) int64 { return roundUp(n[0], max(n[1], 1)) }},
-	"or": {0, func(_ *isa.Target, n []int64) (bits int64) {
-		for _, operand := range n {
-			bits |= operand
-		}
-		return bits
-	}},
-	"totalnumvgprs": {2, totalVGPRs},
-	"extrasgprs":    {3, extraSGPRs},
-	"instprefsize":  {1, func(_ *isa.Target, n []int64) int64 { return min(roundUp(n[0], 128)/128, 63) }},
+func (a *assembler) Function(name string) (f asmtext.Function, known bool) {
+	t := a.target
+	switch name {
+	case "totalnumvgprs":
+		f = asmtext.Function{Operands: 2, Apply: func(n []int64) int64 { return objfile.TotalVGPRs(t, n[0], n[1]) }}
+	case "extrasgprs":
+		f = asmtext.Function{Operands: 3, Apply: func(n []int64) int64 { return objfile.ExtraSGPRs(t, n[0] != 0, n[1] != 0, n[2] != 0) }}
+	case "instprefsize":
+		f = asmtext.Function{Operands: 1, Apply: func(n []int64) int64 { return objfile.PrefetchLines(t, n[0]) }}
+	case "occupancy":
+		f = asmtext.Function{Operands: 7, Apply: occupancy}
+	}
+	return f, f.Apply != nil && t != nil
 }
 
-func roundUp(n, to int64) int64 { return (n + to - 1) / to * to }
-
-func totalVGPRs(t *isa.Target, counts []int64) int64 {
-	agprs, vgprs := counts[0], counts[1]
-	if t.HasFeature("gfx90a-insts") && agprs > 0 { // they share one file
-		return roundUp(vgprs, 4) + agprs
+// occupancy returns how many waves fit on a SIMD.
+func occupancy(n []int64) int64 {
+	most, granule, file, generation, waves, sgprs, vgprs := n[0], max(n[1], 1), n[2], n[3], n[4], n[5], n[6]
+	if vgprs != 0 {
+		waves = min(waves, most)
 	}
-	return max(agprs, vgprs)
-}
-
-// extraSGPRs counts those that special registers take from the end of a wave's
-// file. They are in a fixed order, so using one takes the room of those after it.
-func extraSGPRs(t *isa.Target, uses []int64) int64 {
-	vcc, flatScratch, xnack := uses[0] != 0, uses[1] != 0, uses[2] != 0
-	switch gen := t.Generation(); {
-	case gen < 8 && flatScratch:
-		return 4
-	case gen < 8 || gen >= 10:
-	case flatScratch || !ownScratch(t):
-		return 6
-	case xnack:
-		return 4
+	if vgprs >= granule {
+		waves = min(waves, max(file/max(asmtext.RoundUp(vgprs, granule), 1), 1))
 	}
-	return 2 * bit(vcc)
+	const gfx8, gfx10 = 7, 9 // as LLVM numbers the generations
+	steps := []int64{48, 56, 64, 72, 80} // each count of SGPRs that is passed costs one of ten waves
+	switch {
+	case sgprs == 0:
+		return waves
+	case generation >= gfx10:
+		return min(waves, most)
+	case generation >= gfx8:
+		steps = []int64{80, 88, 100}
+	}
+	fitting := int64(10)
+	for _, step := range steps {
+		fitting -= asmtext.Bit(sgprs > step)
+	}
+	return min(waves, fitting)
 }

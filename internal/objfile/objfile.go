@@ -18,6 +18,9 @@ type Module struct {
 	Version  int
 	Sections []*Section
 	Symbols  []*Symbol
+
+	// Significant, unless it is nil, lists the symbols whose addresses the code compares.
+	Significant []*Symbol
 }
 
 // A Section is a run of code or data.
@@ -34,6 +37,15 @@ type Section struct {
 	Comdat   bool    // a linker keeps one group of each signature
 	LinkedTo *Symbol // for SHF_LINK_ORDER
 }
+
+// The flags of sections that debug/elf has no names for.
+const (
+	FlagRetain  elf.SectionFlag = 1 << 21
+	FlagExclude elf.SectionFlag = 1 << 31
+)
+
+// IsPartOf reports whether a linker would put a section of some name into another.
+func IsPartOf(name, output string) bool { return name == output || strings.HasPrefix(name, output+".") }
 
 // SectionLDS is the index of a variable that a linker places in LDS.
 const SectionLDS elf.SectionIndex = 0xff00

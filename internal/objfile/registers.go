@@ -38,3 +38,26 @@ func ExtraSGPRs(t *isa.Target, vcc, flatScratch, xnack bool) int64 {
 	}
 	return 2 * asmtext.Bit(vcc)
 }
+
+// LDSSize returns how many bytes of LDS a workgroup can have.
+func LDSSize(t *isa.Target) int {
+	switch {
+	case t.HasFeature("gfx1250-insts") && t.Generation() == 12:
+		return 320 << 10
+	case t.HasFeature("gfx950-insts"):
+		return 160 << 10
+	case t.Generation() == 6:
+		return 32 << 10
+	}
+	return 64 << 10
+}
+
+// PrefetchLines returns the value of .amdhsa_inst_pref_size for some bytes of code.
+func PrefetchLines(t *isa.Target, size int64) int64 {
+	const line = 128
+	most := int64(255)
+	if t.Generation() == 11 {
+		most = 63
+	}
+	return min(asmtext.RoundUp(size, line)/line, most)
+}

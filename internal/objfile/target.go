@@ -57,12 +57,21 @@ func ParseTargetID(text string) TargetID {
 	return id
 }
 
+// With returns the ID with the settings that another names.
+func (id TargetID) With(other TargetID) (TargetID, error) {
+	if other.SRAMECC != Unsupported && id.SRAMECC == Unsupported || other.XNACK != Unsupported && id.XNACK == Unsupported {
+		return id, fmt.Errorf("%s does not have every setting in %s", id.Processor, other)
+	}
+	id.SRAMECC, id.XNACK = cmp.Or(other.SRAMECC, id.SRAMECC), cmp.Or(other.XNACK, id.XNACK)
+	return id, nil
+}
+
 func (id TargetID) String() string {
 	return id.Processor + [...]string{Off: ":sramecc-", On: ":sramecc+"}[id.SRAMECC] + [...]string{Off: ":xnack-", On: ":xnack+"}[id.XNACK]
 }
 
-// Triple is the only one that modules are for.
-const Triple = "amdgcn-amd-amdhsa"
+// WithTriple returns the ID as metadata has it.
+func (id TargetID) WithTriple() string { return "amdgcn-amd-amdhsa--" + id.String() }
 
 // IsGeneric reports whether the processor stands for a family.
 func (id TargetID) IsGeneric() bool { return strings.HasSuffix(id.Processor, "-generic") }

@@ -30,6 +30,7 @@ type Expr struct {
 	n        int64
 	evaluate func() (Value, error) // nil for a constant
 	relative bool
+	size     int
 }
 
 // Constant returns an expression that is a number.
@@ -44,6 +45,9 @@ func (e Expr) IsConstant() bool { return e.evaluate == nil }
 // IsRelative reports whether, as an instruction's literal, an address means the
 // distance to it. As in llvm-mc, that holds for "x" and "x+4" but not for "x-4".
 func (e Expr) IsRelative() bool { return e.relative }
+
+// Size is a measure of the work that each evaluation takes.
+func (e Expr) Size() int { return e.size + 1 }
 
 // Value evaluates the expression with what is known by now.
 func (e Expr) Value() (Value, error) {
@@ -85,7 +89,14 @@ func precedence(t *Token) int {
 }
 
 // Expression reads one.
-func (s *Scanner) Expression() Expr { return s.binary(1) }
+func (s *Scanner) Expression() Expr {
+	before := len(s.Tokens)
+	e := s.binary(1)
+	if !e.IsConstant() {
+		e.size = before - len(s.Tokens)
+	}
+	return e
+}
 
 func (s *Scanner) binary(lowest int) Expr {
 	// A long sum is a list and not a tree, so that evaluating it does not recurse.

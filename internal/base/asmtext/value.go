@@ -3,6 +3,7 @@ package asmtext
 import (
 	"cmp"
 	"errors"
+	"fmt"
 )
 
 // A Symbol is a label, a name for an expression, or a name that nothing defines.
@@ -15,6 +16,11 @@ type Symbol interface {
 	// a distance that is wanted, from is its other end, and otherwise nil.
 	NotANumber(from Symbol) error
 }
+
+// Undefined is the error of a name that nothing defines.
+type Undefined string
+
+func (name Undefined) Error() string { return fmt.Sprintf("%.200s is not defined", string(name)) }
 
 // A Value is a number, plus the address of one symbol and minus that of another.
 type Value struct {

@@ -38,6 +38,20 @@ const (
 	Branch16
 )
 
+var names = map[string]Kind{
+	"R_AMDGPU_NONE": None, "R_AMDGPU_ABS32_LO": Abs32Low, "R_AMDGPU_ABS32_HI": Abs32High, "R_AMDGPU_ABS64": Abs64,
+	"R_AMDGPU_REL32": Rel32, "R_AMDGPU_REL64": Rel64, "R_AMDGPU_ABS32": Abs32, "R_AMDGPU_GOTPCREL": GOTRel32,
+	"R_AMDGPU_GOTPCREL32_LO": GOTRel32Low, "R_AMDGPU_GOTPCREL32_HI": GOTRel32High, "R_AMDGPU_REL32_LO": Rel32Low,
+	"R_AMDGPU_REL32_HI": Rel32High, "R_AMDGPU_RELATIVE64": ImageRelative, "R_AMDGPU_REL16": Branch16,
+	"BFD_RELOC_NONE": None, "BFD_RELOC_32": Abs32, "BFD_RELOC_64": Abs64,
+}
+
+// Named returns the kind that has a name such as R_AMDGPU_ABS64.
+func Named(name string) (Kind, bool) {
+	k, ok := names[name]
+	return k, ok
+}
+
 // A Formula says how a relocation's value follows from its symbol and addend.
 type Formula struct {
 	Size     int  // of the field, in bytes; 0 for an unknown kind
