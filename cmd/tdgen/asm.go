@@ -1,108 +1,111 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
 	"errors"
 	"flag"
-	"fmt"
 	"io"
-	"slices"
+	"path/filepath"
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/internal/asmfile"
 	"github.com/tdgen/tdgen/internal/emit/output"
+	"github.com/tdgen/tdgen/internal/load"
 )
 
 func init() {
 	register(&command{
 		name:    "asm",
-		summary: "assemble instructions",
-		usage:   "asm -mcpu CPU [-mattr LIST] [-i FILE.td] [-show-encoding] [-o OUT] [FILE]",
+		summary: "assemble instructions, objects or loadable code objects",
+		usage:   "asm -mcpu CPU [-mattr LIST] [-i FILE.td] [-I DIR] [-defsym NAME=N] [-show-encoding] [-o OUT] [FILE]",
 		about: `Reads assembly from FILE or standard input, and prints each instruction as
-llvm-mc does. Labels and directives are printed as they are, and the bytes of
-a branch have its label resolved. A bad line is reported with its position,
-and the rest is still assembled. With -o, it writes raw machine code instead.`,
+llvm-mc does, with macros expanded. Labels and directives are printed as they
+are, and the bytes of a branch have its label resolved. A bad line is reported
+with its position, and the rest is still assembled.
+
+With -o, it writes a file instead. OUT.o is a relocatable object, OUT.hsaco or
+OUT.co is a code object for ROCm to load, and any other is raw machine code.`,
 		example: "echo 'v_exclusive_scan_sum_u32 v2, v0, v1 clamp' | tdgen asm -mcpu gfx1310 -show-encoding",
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
-			req, choice, showEncoding := inputFlags(flags), targetFlags(flags), encodingFlag(flags)
-			out := flags.String("o", "", "write the executable sections as raw machine code to `OUT`, or - for standard output")
-			return func(e *env, args []string) error {
-				if err := output.Protect(slices.Concat(args, req.Files), *out); err != nil {
-					return err
-				}
-				if other, err := e.otherTarget(*req, *choice); err != nil {
-					return err
-				} else if other != nil {
-					return e.assembleOther(other, *choice, args, *showEncoding, *out)
-				}
-				name, text, err := e.readAssembly(args, choice)
-				if err != nil {
-					return err
-				}
-				target, err := e.loadTarget(*req, *choice)
-				if err != nil {
-					return err
-				}
-				file, p := asmfile.Assemble(text, target, asmfile.Options{}), e.newInstPrinter(name, *showEncoding)
-				p.printFile(file, *out == "" || *showEncoding && *out != "-")
-				if err := p.finish(); err != nil || *out == "" {
-					return err
-				}
-				return e.writeCode(name, file, *out)
-			}
+			c := &asmCommand{req: inputFlags(flags), choice: targetFlags(flags), showEncoding: encodingFlag(flags)}
+			c.sources = assemblyFlags(flags, c.req)
+			flags.StringVar(&c.out, "o", "", "write `OUT`: a .o, .hsaco or .co file, or else raw machine code (- is standard output)")
+			return c.run
 		},
 	})
 }
 
-// readAssembly reads a command's one file, and completes a choice with what the file says.
-func (e *env) readAssembly(args []string, choice *targetChoice) (name string, text []byte, err error) {
-	if choice.cpu == "" && len(args) == 0 {
-		return "", nil, errNoCPU // before waiting for standard input
+type asmCommand struct {
+	req          *load.Request
+	choice       *targetChoice
+	sources      *assemblySources
+	showEncoding *bool
+	out          string
+}
+
+var objectWriters = map[string]func(*codeobject.Module) ([]byte, error){
+	".o": codeobject.WriteRelocatable, ".hsaco": codeobject.WriteLoadable, ".co": codeobject.WriteLoadable,
+}
+
+// objectWriter returns nil for raw machine code.
+func (c *asmCommand) objectWriter() func(*codeobject.Module) ([]byte, error) {
+	return objectWriters[strings.ToLower(filepath.Ext(c.out))]
+}
+
+func (c *asmCommand) prints() bool { return c.out == "" || *c.showEncoding && c.out != standardStream }
+
+func (c *asmCommand) run(e *env, args []string) error {
+	if other, err := e.otherTarget(*c.req, *c.choice); err != nil {
+		return err
+	} else if other != nil {
+		return c.assembleOther(e, other, args)
 	}
-	if name, text, err = e.readOnlyInput(args); err != nil {
-		return "", nil, err
+	in, err := e.openAssembly(args, c.choice, c.sources)
+	if err != nil {
+		return err
 	}
-	if asmfile.IsBinary(text) {
-		_, err := codeobject.ReadAll(text, "")
-		if err == nil || errors.Is(err, codeobject.ErrFormat) {
-			err = errors.New("it is a binary file")
+	target, err := e.loadTarget(*c.req, *c.choice)
+	if err != nil {
+		return err
+	}
+	file := asmfile.Assemble(in.text, target, asmfile.Options{Sources: in.sources, Object: c.objectWriter() != nil, Listing: c.prints()})
+	p := e.newInstPrinter(in.name, *c.showEncoding)
+	p.builtin = c.req.Builtin()
+	p.printFile(file, c.prints())
+	var data []byte
+	if !p.failed && c.out != "" {
+		data, err = c.contents(file, p)
+	}
+	if err := errors.Join(err, p.finish()); err != nil {
+		return err
+	}
+	return c.write(e, data)
+}
+
+// contents returns what the output holds. It reports faults that have a place, and returns any other.
+func (c *asmCommand) contents(file *asmfile.File, p *instPrinter) ([]byte, error) {
+	if write := c.objectWriter(); write != nil {
+		data, err := write(file.Module())
+		faults := assemblyFaults(err)
+		if faults == nil {
+			return data, err
 		}
-		return "", nil, fmt.Errorf("%s is not assembly: %w", name, err)
+		p.reportAll(faults)
+		return nil, nil
 	}
-	return name, text, choice.completeFrom(text)
+	code, faults := file.Code()
+	p.reportAll(faults)
+	return code, nil
 }
 
-// completeFrom takes the processor and the wave size from assembly, unless flags gave them.
-func (c *targetChoice) completeFrom(assembly []byte) error {
-	processor, waveSize := asmfile.Declared(assembly)
-	if *c = c.forCode(processor, waveSize); c.cpu == "" {
-		return errNoCPU
+func (c *asmCommand) write(e *env, data []byte) error {
+	switch c.out {
+	case "":
+		return nil
+	case standardStream:
+		return writeBytes(data)(e.stdout)
 	}
-	return nil
-}
-
-// forCode returns the choice for some code. The flags come first.
-func (c targetChoice) forCode(processor string, waveSize int) targetChoice {
-	c.cpu = cmp.Or(c.cpu, processor)
-	// Wherever there is a choice, the default is 32.
-	if waveSize == 64 && !strings.Contains(c.attrList(), "wavefrontsize") {
-		c.attrs = append(slices.Clone(c.attrs), "+wavefrontsize64")
-	}
-	return c
-}
-
-func (e *env) writeCode(name string, file *asmfile.File, path string) error {
-	for _, r := range file.Relocations {
-		if r.Section.Executable {
-			fmt.Fprintf(e.stderr, "%s:%d: warning: the address of %s is left as zeros, since only a loader knows it\n", name, r.Line, r.Symbol.Name)
-		}
-	}
-	if path == "-" {
-		return writeBytes(file.Code())(e.stdout)
-	}
-	return output.Write([]output.File{{Path: path, Write: writeBytes(file.Code())}})
+	return e.write(output.File{Path: c.out, Write: writeBytes(data)})
 }
 
 func writeBytes(data []byte) func(io.Writer) error {
@@ -110,74 +113,4 @@ func writeBytes(data []byte) func(io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	}
-}
-
-func encodingFlag(flags *flag.FlagSet) *bool {
-	return flags.Bool("show-encoding", false, "print the bytes of each instruction")
-}
-
-// An instPrinter prints the instructions of one file as llvm-mc does, and its errors.
-type instPrinter struct {
-	e            *env
-	out          *bufio.Writer
-	file         string
-	showEncoding bool
-	comment      string // what starts one
-	failed       bool
-	line         []byte
-}
-
-func (e *env) newInstPrinter(file string, showEncoding bool) *instPrinter {
-	return &instPrinter{e: e, out: bufio.NewWriter(e.stdout), file: file, showEncoding: showEncoding, comment: ";"}
-}
-
-// printFile reports a file's faults, and if asked prints the rest.
-func (p *instPrinter) printFile(file *asmfile.File, asText bool) {
-	for i := range file.Items {
-		it := &file.Items[i]
-		switch _, isLabel := it.Label(); {
-		case it.Err != nil:
-			p.report(it.Err)
-		case !asText:
-		case it.IsInstruction:
-			p.printLine(it.AppendInstruction(append(p.line[:0], '\t')), it.Code())
-		case isLabel:
-			fmt.Fprintln(p.out, it.Text)
-		default:
-			fmt.Fprintf(p.out, "\t%s\n", it.Text)
-			for _, line := range it.Block {
-				fmt.Fprintln(p.out, line.Text)
-			}
-		}
-	}
-}
-
-func (p *instPrinter) report(fault *asmfile.Error) {
-	p.failed = p.failed || !fault.Warning
-	p.out.Flush() // keeps the order on a terminal; finish reports any error
-	fmt.Fprintln(p.e.stderr, fault.Format(p.file))
-}
-
-func (p *instPrinter) printLine(b, code []byte) {
-	if p.showEncoding {
-		const width = 40 // where llvm-mc's comments start
-		for len(b) < width {
-			b = append(b, ' ')
-		}
-		b = append(append(append(b, ' '), p.comment...), " encoding: ["...)
-		for _, c := range code {
-			const digits = "0123456789abcdef"
-			b = append(b, '0', 'x', digits[c>>4], digits[c&15], ',')
-		}
-		b[len(b)-1] = ']'
-	}
-	p.line = append(b, '\n')
-	_, _ = p.out.Write(p.line) // the error stays for finish
-}
-
-func (p *instPrinter) finish() error {
-	if err := p.out.Flush(); err != nil || !p.failed {
-		return err
-	}
-	return errReported
 }

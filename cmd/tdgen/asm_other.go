@@ -2,15 +2,23 @@ package main
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/tdgen/tdgen/cmd/tdgen/internal/mctool"
+	"github.com/tdgen/tdgen/gen/mc"
 	"github.com/tdgen/tdgen/internal/asmfile"
-	"github.com/tdgen/tdgen/internal/emit/output"
 	"github.com/tdgen/tdgen/internal/extract/mcset"
 )
 
-func (e *env) assembleOther(set *mcset.Set, choice targetChoice, args []string, showEncoding bool, out string) error {
-	m, err := newMachine(set, choice.cpu, choice.attrs)
+func (c *asmCommand) assembleOther(e *env, set *mcset.Set, args []string) error {
+	switch {
+	case c.objectWriter() != nil:
+		return usagef("objects are written only for AMDGPU; for raw machine code, give -o another extension, such as .bin")
+	case len(c.sources.symbols) > 0:
+		return usagef("-defsym is only for AMDGPU")
+	}
+	m, err := newMachine(set, c.choice.cpu, c.choice.attrs)
 	if err != nil {
 		return err
 	}
@@ -21,26 +29,32 @@ func (e *env) assembleOther(set *mcset.Set, choice targetChoice, args []string, 
 	if asmfile.IsBinary(text) {
 		return fmt.Errorf("%s is not assembly: it is a binary file", name)
 	}
-	var code []byte
-	p, asText := e.newMachinePrinter(set, name, showEncoding), out == "" || showEncoding && out != "-"
-	for _, it := range mctool.Assemble(m, set.Comment(), text) {
-		switch code = it.Inst.Encode(code); {
+	items, code := mctool.Assemble(m, set.Comment(), text, func(bits int, extensions []string) (*mc.Machine, error) {
+		if (bits == 64) != m.Has("64bit") {
+			return nil, fmt.Errorf("this is for RV%d, and -mcpu is not", bits)
+		}
+		// The architecture replaces the processor's extensions, as it does a mapping symbol's.
+		region, _ := set.RegionAt(fmt.Sprintf("$xrv%d%s", bits, strings.Join(extensions, "_")))
+		attrs := strings.Fields(region.Attrs)
+		if slices.Contains(c.choice.attrs, "+exact-asm") {
+			attrs = append(attrs, "+exact-asm")
+		}
+		return newMachine(set, fmt.Sprintf("generic-rv%d", bits), attrs)
+	})
+	p := e.newMachinePrinter(set, name, *c.showEncoding)
+	for _, it := range items {
+		switch {
 		case it.Err != nil:
 			p.report(it.Err)
-		case !asText:
+		case !c.prints():
 		case it.Inst.Len() > 0:
 			p.printInst(it.Inst)
-		case it.IsLabel():
-			fmt.Fprintln(p.out, it.Text)
 		default:
-			fmt.Fprintf(p.out, "\t%s\n", it.Text)
+			p.printStatement(it.Text, !it.IsLabel())
 		}
 	}
-	switch err := p.finish(); {
-	case err != nil || out == "":
+	if err := p.finish(); err != nil {
 		return err
-	case out == "-":
-		return writeBytes(code)(e.stdout)
 	}
-	return e.write(output.File{Path: out, Write: writeBytes(code)})
+	return c.write(e, code)
 }

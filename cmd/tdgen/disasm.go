@@ -118,6 +118,7 @@ func (d *disassembler) disassemble(path string) error {
 
 func (d *disassembler) listText(name string, text []byte, target *isa.Target) error {
 	p := d.newInstPrinter(name, *d.showEncoding)
+	p.builtin = d.req.Builtin()
 	var code []byte
 	for in, fault := range asmfile.Decode(target, text) {
 		if fault != nil {

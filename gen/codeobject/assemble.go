@@ -5,87 +5,109 @@ import (
 	"errors"
 	"slices"
 	"sort"
-	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/asmfile"
-	"github.com/tdgen/tdgen/internal/base/reloc"
 )
 
-// Assemble makes an unlinked object of assembly as llvm-mc takes it, with labels,
-// data, .amdhsa_kernel blocks and .amdgpu_metadata, but no macros. Its error has
-// a "line:column: message" for each statement that is wrong.
-func Assemble(target *isa.Target, source []byte) (*Object, error) {
-	f := asmfile.Assemble(source, target, asmfile.Options{})
-	metadata, faults := readYAML(f.Metadata)
+// Sources are what assembly may use besides its own text. With the zero value, it can read no file.
+type Sources struct {
+	Path        string           // of the assembly; files that it includes may be beside it
+	IncludeDirs []string         // for .include and .incbin, as llvm-mc's -I
+	Symbols     map[string]int64 // as llvm-mc's -defsym
+	// ReadFile reads an included file, as [os.ReadFile] does. If it is nil, to include one is an error.
+	ReadFile func(path string) ([]byte, error)
+}
+
+func assemble(target *isa.Target, source []byte, opts asmfile.Options) (*asmfile.File, error) {
+	f := asmfile.Assemble(source, target, opts)
+	var faults []error
 	for _, fault := range f.Errors() {
 		faults = append(faults, fault)
 	}
-	if len(faults) > 0 {
-		return nil, errors.Join(faults...)
-	}
-	processor, _, _ := strings.Cut(target.Name(), ":")
-	o := &Object{Processor: processor, TargetID: target.Name(), Version: cmp.Or(f.Version, 6)}
-	symbols := map[*asmfile.Section][]Symbol{}
-	for _, label := range f.Labels {
-		if !strings.HasPrefix(label.Name, ".L") { // those never reach an object
-			symbols[label.Section] = append(symbols[label.Section], Symbol{Name: label.Name, Address: label.Section.Address + uint64(label.Offset), Size: uint64(label.Size), Type: label.Type})
-		}
-	}
-	for _, s := range f.Sections {
-		if s.Loaded {
-			o.Sections = append(o.Sections, Section{Name: s.Name, Address: s.Address, Size: uint64(len(s.Data)), Data: s.Data, Executable: s.Executable, Symbols: symbols[s]})
-			o.segments, o.size = append(o.segments, segment{address: s.Address, data: s.Data}), s.Address+uint64(len(s.Data))
-		}
-	}
-	o.sortSymbols()
-	var relocations []reloc.Relocation
-	for _, r := range f.Relocations {
-		relocations = append(relocations, r.InImage())
-	}
-	for i := range f.Items {
-		if it := &f.Items[i]; it.Size > 0 && it.Section.Executable {
-			o.lines = append(o.lines, sourceLine{address: it.Address(), size: uint64(it.Size), number: it.Line.Number})
-		}
-	}
-	slices.SortFunc(o.lines, func(a, b sourceLine) int { return cmp.Compare(a.address, b.address) })
-	o.relocations = func() ([]reloc.Relocation, error) { return relocations, nil }
-	o.metadata = func() (map[string]*Metadata, error) { return metadata, nil }
-	return o, nil
+	return f, errors.Join(faults...)
 }
 
-func readYAML(blocks []asmfile.Statement) (all map[string]*Metadata, faults []error) {
-	all = map[string]*Metadata{}
-	for _, s := range blocks {
-		var text strings.Builder
-		for _, line := range s.Block[:len(s.Block)-1] {
-			text.WriteString(line.Text + "\n")
-		}
-		var d document
-		err := yaml.Unmarshal([]byte(text.String()), &d)
-		if err == nil {
-			err = d.addTo(all)
-		}
-		if err != nil {
-			faults = append(faults, &asmfile.Error{Line: s.Line, Column: s.Column, Message: "in this block: " + err.Error()})
-		}
+// AssembleModule assembles a file for [WriteRelocatable] or [WriteLoadable]. Unlike
+// [Assemble], it asks for all that llvm-mc does, such as every required key of the metadata.
+func (s Sources) AssembleModule(target *isa.Target, source []byte) (*Module, error) {
+	f, err := assemble(target, source, asmfile.Options{Sources: asmfile.Sources(s), Object: true})
+	if err != nil {
+		return nil, err
 	}
-	return all, faults
+	return f.Module(), nil
+}
+
+// Assemble makes an unlinked object of assembly as llvm-mc takes it. Its error has
+// a "line:column: message" for each statement that is wrong.
+func Assemble(target *isa.Target, source []byte) (*Object, error) {
+	return Sources{}.Assemble(target, source)
+}
+
+// Assemble is the function of that name, for a file that includes others or needs symbols.
+func (s Sources) Assemble(target *isa.Target, source []byte) (*Object, error) {
+	f, err := assemble(target, source, asmfile.Options{Sources: asmfile.Sources(s)})
+	if err != nil {
+		return nil, err
+	}
+	m := f.Module()
+	file, err := parseELF(relocatable(m))
+	if err != nil {
+		return nil, err
+	}
+	o, err := newObject(file)
+	if err != nil {
+		return nil, err
+	}
+	o.Processor, o.TargetID = m.Target.Processor, m.Target.String() // a header may have no number for it
+	o.addLines(f)
+	return o, nil
 }
 
 type sourceLine struct {
 	address, size uint64
-	file          string // "" for the main one
-	number        int
+	asmfile.Line
+}
+
+func (o *Object) addLines(f *asmfile.File) {
+	// Both have the sections of code in one order.
+	addresses, sections := map[*asmfile.Section]uint64{}, o.Sections
+	for _, s := range f.Sections {
+		if i := slices.IndexFunc(sections, func(s Section) bool { return s.Executable }); s.Executable && i >= 0 {
+			addresses[s], sections = sections[i].Address, sections[i+1:]
+		}
+	}
+	for i := range f.Items {
+		if it := &f.Items[i]; it.Size > 0 && it.Section.Executable {
+			o.lines = append(o.lines, sourceLine{addresses[it.Section] + uint64(it.Offset), uint64(it.Size), it.Line})
+		}
+	}
+	slices.SortFunc(o.lines, func(a, b sourceLine) int { return cmp.Compare(a.address, b.address) })
+}
+
+// assemblyFrames returns the line that [Assemble] made the code at an address
+// from, and then the use of each macro that the line is in. It may return none.
+func (o *Object) assemblyFrames(address uint64) []Frame {
+	i := sort.Search(len(o.lines), func(i int) bool { return o.lines[i].address+o.lines[i].size > address })
+	if i == len(o.lines) || o.lines[i].address > address {
+		return nil
+	}
+	line := o.lines[i].Line
+	frames := []Frame{{File: line.File(), Line: line.Number}}
+	for _, call := range line.Calls() {
+		if call.Macro != "" {
+			frames[len(frames)-1].Function = call.Macro
+			frames = append(frames, Frame{File: call.Line.File(), Line: call.Line.Number})
+		}
+	}
+	return frames
 }
 
 // Line returns the line that [Assemble] made the code at an address from, or 0.
+// [Object.Source] also gives its file, and the macros that it is in.
 func (o *Object) Line(address uint64) int {
-	i := sort.Search(len(o.lines), func(i int) bool { return o.lines[i].address+o.lines[i].size > address })
-	if i < len(o.lines) && o.lines[i].address <= address {
-		return o.lines[i].number
+	if frames := o.assemblyFrames(address); frames != nil {
+		return frames[0].Line
 	}
 	return 0
 }

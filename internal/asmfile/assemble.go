@@ -24,8 +24,6 @@ type Options struct {
 	JoinCode bool
 	// StopsAt picks the labels that get a word which is no instruction, so that nothing runs past them.
 	StopsAt func(label string) bool
-	// RepeatsLabels has no effect.
-	RepeatsLabels bool
 }
 
 // The limits of a file.
@@ -81,9 +79,8 @@ func Assemble(data []byte, target *isa.Target, opts Options) *File {
 	text, included, statements := decode(data), map[string][]byte{}, 0
 	var guessed []int64
 	for pass := 1; ; pass++ {
-		a := newAssembler(text, opts, included)
-		a.target, a.id, a.guessed = target, objfile.TargetOf(target), guessed
-		a.Items = make([]Item, 0, min(strings.Count(text, "\n")+1, 1<<12))
+		a := newAssembler(text, opts, included, guessed)
+		a.target, a.id = target, objfile.TargetOf(target)
 		a.predefine()
 		a.readAll()
 		a.addDebugSections()
@@ -101,8 +98,8 @@ func Assemble(data []byte, target *isa.Target, opts Options) *File {
 	}
 }
 
-func newAssembler(text string, opts Options, included map[string][]byte) *assembler {
-	a := &assembler{Options: opts}
+func newAssembler(text string, opts Options, included map[string][]byte, guessed []int64) *assembler {
+	a := &assembler{Options: opts, guessed: guessed}
 	a.version, a.included, a.macros, a.named = objfile.DefaultVersion, included, map[string]*macro{}, map[string]*Symbol{}
 	a.sections, a.parts = map[sectionKey]*Section{}, map[partKey]*part{}
 	a.switchTo(a.sectionNamed(".text"), 0)
@@ -246,6 +243,13 @@ func (a *assembler) checkGuesses() (wrong *guess) {
 func (a *assembler) forgives(s *Section) bool { return !a.Object && !s.Loaded }
 
 func (a *assembler) finish() {
+	size := 0
+	for _, s := range a.Sections {
+		if s.Loaded {
+			size += padding(size, max(s.Align, wordSize))
+			s.Address, size = uint64(size), size+len(s.Data)
+		}
+	}
 	if a.stopped {
 		for i := range a.Items {
 			a.Items[i].Offset, a.Items[i].Size = 0, 0 // a guess may have been wrong
@@ -259,13 +263,6 @@ func (a *assembler) finish() {
 			if it.Err = t.do(); it.Err != nil && errors.Is(it.Err, errTooMuchWork) {
 				break
 			}
-		}
-	}
-	size := 0
-	for _, s := range a.Sections {
-		if s.Loaded {
-			size += padding(size, max(s.Align, wordSize))
-			s.Address, size = uint64(size), size+len(s.Data)
 		}
 	}
 	if code := a.Sections[0]; a.JoinCode && len(a.guesses) > 0 {

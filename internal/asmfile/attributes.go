@@ -56,7 +56,7 @@ func (a *assembler) setSize(s *scanner) {
 		n, err := size.Number()
 		if symbol := a.lookUp(name); err == nil {
 			symbol.size, symbol.hasSize = n, true
-		} else if a.Object { // an excerpt may lack the label that ends a function
+		} else if a.Object && symbol.isDefined() { // an excerpt may lack the label that ends a function
 			return statement.fault(at, err)
 		}
 		return nil

@@ -37,6 +37,10 @@ type Codec[I Instruction] struct {
 func DecodeWith[I Instruction](codec Codec[I], data []byte) iter.Seq2[I, *Error] {
 	return func(yield func(I, *Error) bool) {
 		d := decoder[I]{Codec: codec, yield: yield}
+		if fault := checkBase(data); fault != nil {
+			d.report(fault)
+			return
+		}
 		for line := range Lines(data) {
 			if d.readLine(line); d.stopped {
 				return
@@ -66,7 +70,6 @@ type decoder[I Instruction] struct {
 	code    []byte  // what has been read, but not decoded
 	places  []place // one for each byte of code
 	bracket *place  // the one that is open
-	warned  bool
 }
 
 func (d *decoder[I]) emit(in I, err *Error) { d.stopped = d.stopped || !d.yield(in, err) }
@@ -89,11 +92,6 @@ func (d *decoder[I]) readLine(line Line) {
 		d.flush()
 		d.report(fault)
 		return
-	}
-	if !d.warned && looksHexadecimal(fields) {
-		d.warned = true
-		d.report(&Error{Line: line, Column: fields[0].column, Warning: true,
-			Message: "numbers without 0x are read as decimal, or after a 0 as octal; if these bytes are hexadecimal, write 0x before each"})
 	}
 	for _, f := range fields {
 		switch at := (place{line, f.column}); {
@@ -156,7 +154,7 @@ func (d *decoder[I]) drain(keep int) {
 			d.drop(in.Len())
 			continue
 		}
-		d.fail(d.places[0], err.Error())
+		d.report(&Error{Line: d.places[0].line, Column: d.places[0].column, Message: err.Error(), Cause: err})
 		// Go on at the next word or the next line, whichever comes first.
 		n, most := 1, min(d.Skip(d.code, err), len(d.code))
 		for n < most && d.places[n].line.Number == d.places[0].line.Number {

@@ -23,7 +23,7 @@ var (
 )
 
 func fieldsOf(line Line) ([]field, *Error) {
-	text, start, base := line.Text, 0, 0
+	text, start, base := strings.TrimRight(line.Text, " \t\v\f\x1a"), 0, 0
 	if m := listedCode.FindStringSubmatchIndex(text); m != nil {
 		text, start, base = text[:m[3]], m[2], 16
 	} else if listingHeader.MatchString(text) {
@@ -76,14 +76,23 @@ func splitFields(text string, start int) (fields []field) {
 	}
 }
 
-// looksHexadecimal reports whether a line is like "10 03 00 02": two digits for each byte, and no 0x.
-func looksHexadecimal(fields []field) bool {
-	pairs, padded := 0, false
-	for _, f := range fields {
-		if f.size > 0 && len(f.text) != 2 {
-			return false
+// checkBase refuses a file such as "10 03 00 02", which llvm-mc reads as decimal and a dump of bytes
+// means as hexadecimal. A file that has a byte with one or three digits, or with 0x, is no such dump.
+func checkBase(data []byte) (fault *Error) {
+	for line := range Lines(data) {
+		fields, malformed := fieldsOf(line)
+		if malformed != nil {
+			return fault
 		}
-		pairs, padded = pairs+f.size, padded || f.text[0] == '0'
+		for _, f := range fields {
+			if f.size > 0 && (len(f.text) != 2 || listedCode.MatchString(line.Text)) {
+				return nil
+			}
+			if fault == nil && f.size > 0 && f.text[0] != '0' {
+				fault = &Error{Line: line, Column: f.column, Message: fmt.Sprintf(
+					"%[1]s could be decimal, as llvm-mc reads it, or hexadecimal: write 0x before every byte, so that it is 0x%[1]s for hexadecimal or %#02[2]x for decimal", f.text, f.value)}
+			}
+		}
 	}
-	return pairs >= 4 || padded
+	return fault
 }

@@ -31,7 +31,7 @@ func occupancy(n []int64) int64 {
 	if vgprs >= granule {
 		waves = min(waves, max(file/max(asmtext.RoundUp(vgprs, granule), 1), 1))
 	}
-	const gfx8, gfx10 = 7, 9 // as LLVM numbers the generations
+	const gfx8, gfx10 = 7, 9             // as LLVM numbers the generations
 	steps := []int64{48, 56, 64, 72, 80} // each count of SGPRs that is passed costs one of ten waves
 	switch {
 	case sgprs == 0:

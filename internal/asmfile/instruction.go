@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/base/asmtext"
+	"github.com/tdgen/tdgen/internal/objfile"
 )
 
 // undecodable stands where an instruction could not be assembled, so that labels
@@ -34,7 +35,9 @@ func (a *assembler) instruction() *Error {
 		a.fixUp(hole.Column-1, blank{it.Offset + hole.Offset, hole.Size, hole}, hole.Expr)
 	}
 	a.part.data, _ = a.target.Encode(a.part.data, in) // its own target can always encode it
-	a.rank()
+	if a.rank(); hole != nil && hole.Branch && objfile.HasBadBranch(a.target) {
+		a.avoidBadBranch(hole.Expr)
+	}
 	a.countRegisters(in)
 	if a.Listing && hole != nil {
 		it.Text = hole.Text
@@ -42,6 +45,20 @@ func (a *assembler) instruction() *Error {
 		it.Text = in.String()
 	}
 	return nil
+}
+
+// avoidBadBranch puts s_nop after a branch that would have the offset which the processor gets wrong.
+func (a *assembler) avoidBadBranch(to asmtext.Expr) {
+	next, padded := a.here(), int64(0)
+	padded = a.guess(0, func() (int64, error) {
+		v, _ := to.Value() // the branch's own fixup reports any error
+		label, _ := v.Plus.(*Symbol)
+		isBad := label != nil && label.Section == next.Section && int64(label.Offset-next.Offset)+v.N == objfile.BadBranch*wordSize
+		return padded | asmtext.Bit(isBad), nil
+	})
+	if padded != 0 {
+		a.emit([]byte(objfile.Nop)...)
+	}
 }
 
 // The symbols in which the assembler counts the registers that have been used.

@@ -39,7 +39,7 @@ func (f *File) Module() *objfile.Module {
 		maker.relocate(r)
 	}
 	for _, s := range f.symbols {
-		isListed := s.Section != nil || s.index != 0 || s.known != nil || s.declared && s.definition == nil
+		isListed := s.Section != nil || s.index == elf.SHN_COMMON || s.known != nil || s.declared && s.definition == nil
 		if isListed && !s.replaced && !isHidden(s) && s.kind != elf.STT_SECTION {
 			maker.symbol(s)
 		}
@@ -69,11 +69,11 @@ func (m *moduleMaker) relocate(r Relocation) {
 		if section.Relocations == nil {
 			section.Data = slices.Clone(section.Data)
 		}
-		clear(section.Data[r.Offset:][:r.Kind.Formula().Size])
+		_ = Relocation{Kind: r.Kind}.fill(section.Data[r.Offset:], 0) // zero always fits
 	}
 	if s := r.Symbol; s != nil && s.Section != nil && s.isLocal() && (!r.explicit || isHidden(s)) {
 		// The slot of a global offset table holds the symbol's own address, with no addend.
-		isPinned := r.Kind.Formula().Indirect || s.Section.has(elf.SHF_TLS) || s.Section.has(elf.SHF_MERGE) && r.Addend != 0
+		isPinned := r.Kind.Formula().Indirect && s.Offset != 0 || s.Section.has(elf.SHF_TLS) || s.Section.has(elf.SHF_MERGE) && r.Addend != 0
 		if !isPinned {
 			r.Symbol, r.Addend = s.Section.start, r.Addend+int64(s.Offset)
 		}

@@ -59,7 +59,9 @@ var (
 )
 
 // Specifies reports whether a suffix such as "@rel32@lo" names a relocation.
-func (a *assembler) Specifies(suffix string) bool { return specifiers[strings.ToLower(suffix)] != reloc.None }
+func (a *assembler) Specifies(suffix string) bool {
+	return specifiers[strings.ToLower(suffix)] != reloc.None
+}
 
 // A blank is a field of the current section that an expression will fill.
 type blank struct {

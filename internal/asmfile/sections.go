@@ -63,8 +63,10 @@ func (a *assembler) sectionFor(key sectionKey, header objfile.Section) *Section 
 		s.start = &Symbol{Name: s.Name, Section: s, table: &a.symbolTable, kind: elf.STT_SECTION}
 		if a.sections[key] = s; !a.JoinCode || !s.Executable || len(a.Sections) == 0 {
 			a.Sections, a.symbols = append(a.Sections, s), append(a.symbols, s.start)
-			if a.named[s.Name] == nil {
+			if early := a.named[s.Name]; early == nil {
 				a.named[s.Name] = s.start
+			} else if !early.isDefined() { // an earlier line has used the name
+				*early, s.start = *s.start, early
 			}
 		}
 	}
@@ -102,6 +104,8 @@ var (
 		"progbits": elf.SHT_PROGBITS, "nobits": elf.SHT_NOBITS, "note": elf.SHT_NOTE,
 		"init_array": elf.SHT_INIT_ARRAY, "fini_array": elf.SHT_FINI_ARRAY, "preinit_array": elf.SHT_PREINIT_ARRAY,
 		"llvm_linker_options": 0x6fff4c01, "llvm_dependent_libraries": 0x6fff4c04, "llvm_offloading": 0x6fff4c0b, "llvm_lto": 0x6fff4c0c,
+		"llvm_odrtab": 0x6fff4c00, "llvm_sympart": 0x6fff4c05, "llvm_call_graph_profile": 0x6fff4c09, "llvm_bb_addr_map": 0x6fff4c0a,
+		"llvm_jt_sizes": 0x6fff4c0d, "llvm_call_graph": 0x6fff4c0f,
 	}
 	sectionFlags = map[string]elf.SectionFlag{
 		"a": elf.SHF_ALLOC, "w": elf.SHF_WRITE, "x": elf.SHF_EXECINSTR, "M": elf.SHF_MERGE, "S": elf.SHF_STRINGS, "T": elf.SHF_TLS,

@@ -167,6 +167,9 @@ func (a *assembler) defineLabel(name string) error {
 		return fmt.Errorf("%v is already defined", symbol)
 	}
 	symbol.Section, symbol.Offset, symbol.item = a.part.section, a.part.offset(), a.current()
+	if symbol.Section.has(elf.SHF_TLS) {
+		symbol.kind = elf.STT_TLS
+	}
 	if isNumber {
 		a.named[strings.TrimSuffix(name, "f")+"b"], a.named[name] = symbol, nil
 	}
@@ -209,7 +212,8 @@ func set(separator string, again bool) directive {
 		case s.Fault != nil || !s.atEnd():
 			a.assign(name, asmtext.Late(func() (asmtext.Value, error) { return asmtext.Value{}, errFollows }))
 		default:
-			a.assign(name, definition).fixed = !again
+			symbol := a.assign(name, definition)
+			symbol.fixed, symbol.predefined = !again, false
 		}
 	}
 }

@@ -54,7 +54,7 @@ func (sources Sources) Declared(data []byte, processor string) (id string, waveS
 	if !mentions(text, ".amdgcn_target", ".amd_amdgpu_isa", ".amdhsa_wavefront_size32", ".include") {
 		return "", 0
 	}
-	a := newAssembler(text, Options{Sources: sources}, map[string][]byte{})
+	a := newAssembler(text, Options{Sources: sources}, map[string][]byte{}, nil)
 	a.survey, a.id = &survey{}, objfile.ParseTargetID(processor)
 	a.predefine()
 	a.readAll()

@@ -160,6 +160,7 @@ func (d Descriptor) Encode() ([]byte, *FieldError) {
 	}
 	e.setDefault("wavefront_size32", asmtext.Bit(t.WaveSize() == 32))
 	e.setDefault("workgroup_processor_mode", asmtext.Bit(pairsComputeUnits(t) && !t.HasFeature("cumode")))
+	e.setDefault("tg_split", asmtext.Bit(fields["tg_split"].isOn(t) && t.HasFeature("tgsplit")))
 	e.setDefault("reserve_xnack_mask", asmtext.Bit(d.ID.XNACK == Any || d.ID.XNACK == On))
 	var userSGPRs int64
 	for _, name := range slices.Sorted(maps.Keys(fields)) {

@@ -31,8 +31,10 @@ var (
 	access  = oneOf("read_only", "write_only", "read_write")
 )
 
-func oneOf(words ...string) shape            { return shape{kind: aString, words: words} }
-func listOf(length int, element shape) shape { return shape{kind: aList, length: length, element: &element} }
+func oneOf(words ...string) shape { return shape{kind: aString, words: words} }
+func listOf(length int, element shape) shape {
+	return shape{kind: aList, length: length, element: &element}
+}
 
 func required(s shape) shape {
 	s.required = true

@@ -102,6 +102,8 @@ func First(text string) Token {
 		if n := QuotedLength(text); n > 0 {
 			if char, err := Unquote(text[:n]); err == nil && len(char) == 1 {
 				return Token{Kind: Integer, Text: text[:n], Int: int64(char[0])}
+			} else if err != nil && n == len(`'\#'`) {
+				return Token{Kind: Integer, Text: text[:n], Int: int64(text[2])}
 			}
 		}
 	case len(text) > 1:

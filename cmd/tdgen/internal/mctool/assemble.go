@@ -23,6 +23,8 @@ type Item struct {
 	line    asmfile.Line
 	column  int
 	address int
+	section int
+	machine *mc.Machine
 
 	target *Item  // the label that it branches to
 	at     [2]int // where Text names that label
@@ -37,18 +39,31 @@ func (it *Item) failf(at int, format string, args ...any) {
 }
 
 type assembler struct {
-	*mc.Machine
-	items  []Item
 	labels map[string]*Item
+	code   []*Item // what is in sections of code, by address
+
+	section      int
+	sections     map[string]int // their order
+	machine      *mc.Machine
+	machines     map[string]*mc.Machine
+	architecture Architecture
 }
 
 // Assemble assembles a file of instructions and labels. A statement with a
 // fault has it in its item, and the rest is still assembled. comment is what
-// starts a comment on the target.
-func Assemble(m *mc.Machine, comment string, data []byte) []Item {
-	a := &assembler{Machine: m, items: statements(comment, data), labels: map[string]*Item{}}
-	for i := range a.items {
-		if it := &a.items[i]; it.IsLabel() {
+// starts a comment on the target. The code has the sections one after another.
+func Assemble(m *mc.Machine, comment string, data []byte, architecture Architecture) (items []Item, code []byte) {
+	items = statements(comment, data)
+	a := &assembler{labels: map[string]*Item{}, sections: map[string]int{".text": 0}, machine: m, machines: map[string]*mc.Machine{}, architecture: architecture}
+	for i := range items {
+		it := &items[i]
+		if it.Err == nil && !it.IsLabel() && it.Text[0] == '.' {
+			a.directive(it)
+		}
+		if it.section, it.machine = a.section, a.machine; it.section != notCode {
+			a.code = append(a.code, it)
+		}
+		if it.IsLabel() {
 			name := strings.TrimSuffix(it.Text, ":")
 			if a.labels[name] != nil {
 				it.failf(0, "the label %.40q is already defined", name)
@@ -57,33 +72,37 @@ func Assemble(m *mc.Machine, comment string, data []byte) []Item {
 			a.labels[name] = it
 		}
 	}
-	for i := range a.items {
-		switch it := &a.items[i]; {
-		case it.Err != nil || it.IsLabel():
-		case it.Text[0] == '.':
-			checkDirective(it)
+	for i := range items {
+		switch it := &items[i]; {
+		case it.Err != nil || it.IsLabel() || it.Text[0] == '.':
+		case it.section == notCode:
+			it.failf(0, "this instruction is not in a section of code: write .text before it")
 		default:
 			a.parse(it)
 		}
 	}
+	slices.SortStableFunc(a.code, func(x, y *Item) int { return x.section - y.section })
 	a.layOut()
-	return a.items
+	for _, it := range a.code {
+		code = it.Inst.Encode(code)
+	}
+	return items, code
 }
 
 // compress does as LLVM's assembler does, unless RISC-V's feature for that says not to.
-func (a *assembler) compress(in mc.Inst) mc.Inst {
-	if a.Has("exact-asm") {
+func (it *Item) compress(in mc.Inst) mc.Inst {
+	if it.machine.Has("exact-asm") {
 		return in
 	}
-	return a.Compress(in)
+	return it.machine.Compress(in)
 }
 
 var lastName = regexp.MustCompile(`[\s,]([\w.$]+)$`)
 
 func (a *assembler) parse(it *Item) {
-	in, err := a.Parse(it.Text)
+	in, err := it.machine.Parse(it.Text)
 	if err == nil {
-		it.Inst = a.compress(in)
+		it.Inst = it.compress(in)
 		return
 	}
 	if at := lastName.FindStringSubmatchIndex(it.Text); at != nil && a.labels[it.Text[at[2]:]] != nil {
@@ -101,19 +120,21 @@ func (it *Item) fail(err error) {
 
 // resolve assembles a branch whose label is some bytes away.
 func (a *assembler) resolve(it *Item, offset int) {
-	in, err := a.Parse(it.Text[:it.at[0]] + strconv.Itoa(offset))
+	in, err := it.machine.Parse(it.Text[:it.at[0]] + strconv.Itoa(offset))
 	_, isBranch := offsetOf(in)
 	switch {
 	case err != nil && offset != 0:
 		it.failf(it.at[0], "the label is %d bytes away: %v", offset, errors.Unwrap(err))
 	case err != nil:
 		it.fail(err)
+	case it.target.section == notCode:
+		it.failf(it.at[0], "this label is not in a section of code")
 	case !isBranch:
 		it.failf(it.at[0], "a label can only stand for an offset in bytes from the instruction, and this operand is not known to be one")
 	case it.full:
 		it.Inst = in
 	default:
-		it.Inst = a.compress(in)
+		it.Inst = it.compress(in)
 		it.full = it.Inst == in
 	}
 }
@@ -133,46 +154,21 @@ func (a *assembler) layOut() {
 	const rounds = 16
 	for round, grew := 0, true; grew; round++ {
 		address := 0
-		for i := range a.items {
-			a.items[i].address = address
-			address += a.items[i].Inst.Len()
+		for _, it := range a.code {
+			it.address = address
+			address += it.Inst.Len()
 		}
 		grew = false
-		for i := range a.items {
-			if it := &a.items[i]; it.target != nil && it.Err == nil {
+		for _, it := range a.code {
+			if it.target != nil && it.Err == nil {
 				size := it.Inst.Len()
-				it.full = it.full || round == rounds
+				it.full = it.full || round == rounds || it.target.section != it.section
 				a.resolve(it, it.target.address-it.address)
 				grew = grew || it.Inst.Len() > size
 			}
 		}
 	}
-	for i := range a.items {
-		checkAlignment(&a.items[i])
-	}
-}
-
-// inertDirectives put no bytes among the instructions.
-var inertDirectives = strings.Fields(`.addrsig .addrsig_sym .attribute .balign .file .global .globl .hidden .ident .loc .local
-	.p2align .protected .section .size .text .type .weak`)
-
-func checkDirective(it *Item) {
-	if name := strings.Fields(it.Text)[0]; !slices.Contains(inertDirectives, name) && !strings.HasPrefix(name, ".cfi_") {
-		it.failf(0, "the directive %.40q is not supported", name)
-	}
-}
-
-// checkAlignment refuses to pad, since no record says which instruction does nothing.
-func checkAlignment(it *Item) {
-	words := strings.Fields(strings.ReplaceAll(it.Text, ",", " "))
-	if len(words) < 2 || words[0] != ".p2align" && words[0] != ".balign" {
-		return
-	}
-	n, err := strconv.ParseUint(words[1], 0, 16)
-	if words[0] == ".p2align" {
-		n = 1 << min(n, 32)
-	}
-	if err != nil || n == 0 || uint64(it.address)%n != 0 {
-		it.failf(0, "this alignment needs padding, which is not supported")
+	for _, it := range a.code {
+		checkAlignment(it)
 	}
 }

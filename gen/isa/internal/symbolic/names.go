@@ -33,15 +33,17 @@ func nameOf(symbols []symbol, c *subtarget.Chip, code int64) string {
 
 // symbolOr parses a name, or else a number up to most.
 func (s *Scanner) symbolOr(symbols []symbol, c *subtarget.Chip, most int64, what string) (code int64, named bool) {
-	if s.Peek(0).Kind != Word {
-		return s.Between(0, most, what), false
-	}
-	t := s.Next()
+	t := s.Peek(0)
 	for i := range symbols {
-		if sym := &symbols[i]; sym.name == t.Text && sym.on(c) {
+		if sym := &symbols[i]; sym.name == t.Text && sym.on(c) { // even if a file has a symbol of that name
+			s.Next()
 			return sym.code, true
 		}
 	}
+	if t.Kind != Word {
+		return s.Between(0, most, what), false
+	}
+	s.Next()
 	s.Fail(t, "%v is not %s of this processor", t, what)
 	return 0, false
 }

@@ -1,6 +1,8 @@
 package objfile
 
 import (
+	"strings"
+
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/base/asmtext"
 )
@@ -60,4 +62,12 @@ func PrefetchLines(t *isa.Target, size int64) int64 {
 		most = 63
 	}
 	return min(asmtext.RoundUp(size, line)/line, most)
+}
+
+// BadBranch is the offset, in words, that some processors' branches must not have.
+const BadBranch = 0x3f
+
+// HasBadBranch reports whether the target is one of those.
+func HasBadBranch(t *isa.Target) bool {
+	return strings.HasPrefix(t.Name(), "gfx101") || t.Name() == "gfx10-1-generic"
 }
