@@ -93,6 +93,14 @@ func (e *env) readAssembly(args []string, choice *targetChoice) (name string, te
 	return in.name, in.text, err
 }
 
+// completeFrom takes the processor and the wave size from assembly, unless flags gave them.
+func (c *targetChoice) completeFrom(assembly []byte) error {
+	if *c = c.forCode(asmfile.Declared(assembly)); c.cpu == "" {
+		return errNoCPU
+	}
+	return nil
+}
+
 // forCode returns the choice for some code. The flags come first.
 func (c targetChoice) forCode(processor string, waveSize int) targetChoice {
 	c.cpu = cmp.Or(c.cpu, processor)

@@ -102,6 +102,9 @@ func (l *linker) gatherSections() {
 			l.places[s] = l.gather(s)
 		}
 	}
+	if frames := l.outputs[".eh_frame"]; frames != nil {
+		frames.add(uint32(0)) // which ends the table
+	}
 }
 
 func (l *linker) gather(s *objfile.Section) place {

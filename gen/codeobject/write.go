@@ -1,6 +1,7 @@
 package codeobject
 
 import (
+	"cmp"
 	"debug/elf"
 	"encoding/binary"
 	"fmt"
@@ -185,7 +186,7 @@ func relocatable(m *Module) []byte {
 		outputs[s] = f.add(newSection(s.Name, s.Type, s.Flags, s.Align, s.EntrySize))
 		outputs[s].data = s.Data
 		if len(s.Relocations) > 0 {
-			relocations[s] = f.add(newSection(withAddends+s.Name, sectionWithAddends, elf.SHF_INFO_LINK|s.Flags&elf.SHF_GROUP, 8, relocationSize))
+			relocations[s] = f.add(newSection(withAddends+s.Name, sectionWithAddends, cmp.Or(s.Flags&elf.SHF_GROUP, elf.SHF_INFO_LINK), 8, relocationSize))
 			relocations[s].link, relocations[s].Info = symbols.outputSection, uint32(outputs[s].index)
 		}
 	}

@@ -1,7 +1,6 @@
 package codeobject_test
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -45,10 +44,6 @@ func writesAsLLVM(t *testing.T, cpu, attrs, path string) {
 	ours := must(codeobject.WriteRelocatable(must(codeobject.Sources{}.AssembleModule(target, llvmtest.Read(t, path)))(t)))(t)
 	oursLinked := llvmtest.Read(t, llvmtest.Make(t, "ld.lld", "-shared", llvmtest.Write(t, "ours.o", ours)))
 	sameLines(t, "linked by ld.lld", elftext.Describe(t, linked), elftext.Describe(t, oursLinked))
-	if strings.HasSuffix(path, "kernel.s") && os.Getenv("DESCRIBE") != "" { //TEMP
-		os.WriteFile("testdata/write/kernel.o.txt", []byte(elftext.Describe(t, llvmtest.Read(t, object))), 0o644) //TEMP
-		os.WriteFile("testdata/write/kernel.hsaco.txt", []byte(elftext.Describe(t, linked)), 0o644)               //TEMP
-	} //TEMP
 }
 
 func TestWriteAsLLVM(t *testing.T) {

@@ -3,6 +3,7 @@ package objfile
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,10 +27,13 @@ const (
 	On
 )
 
+// withSRAMECC serves definitions that lack the feature, since it changes no instruction.
+var withSRAMECC = strings.Fields("gfx906 gfx908 gfx90a gfx942 gfx950 gfx9-4-generic gfx1250 gfx1251 gfx12-5-generic")
+
 // TargetOf returns the ID of a target.
 func TargetOf(t *isa.Target) TargetID {
 	id := ParseTargetID(t.ID())
-	if t.HasFeature("sramecc-support") {
+	if t.HasFeature("sramecc-support") || slices.Contains(withSRAMECC, id.Processor) {
 		id.SRAMECC = cmp.Or(id.SRAMECC, Any)
 	}
 	if t.HasFeature("xnack-support") {

@@ -74,7 +74,8 @@ func assemblesAgain(t *testing.T, object *codeobject.Object) {
 	target := llvmtest.Target(t, object.Processor, "")
 	list(t, &text, "object", object, target, listing.Labelled)
 	file := asmfile.Assemble(text.Bytes(), target, asmfile.Options{})
-	if errs := file.Errors(); errs != nil || !bytes.Equal(file.Code(), codeOf(object)) {
+	code, errs := file.Code()
+	if errs = append(errs, file.Errors()...); errs != nil || !bytes.Equal(code, codeOf(object)) {
 		t.Errorf("tdgen makes other bytes of the listing: %.500v", errs)
 	}
 	again := llvmtest.Assemble(t, object.Processor, llvmtest.Write(t, "again.s", text.Bytes()))
