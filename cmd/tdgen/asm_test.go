@@ -18,7 +18,7 @@ func assembleText(t *testing.T, source string, args ...string) (stdout, stderr s
 
 func TestAsmEscapesWhatATerminalObeys(t *testing.T) {
 	testenv.Isolate(t)
-	stdout, stderr := assembleText(t, ".ascii \"\x1b[2J\"\n\"a\x1b\":\ns_branch \"b\x1b\"\n", "-mcpu", "gfx942")
+	stdout, stderr := assembleText(t, ".ascii \"\x1b[2J\"\n\"a\x1b\":\ns_branch \"b\x1b\"\n", "-mcpu", "gfx1310")
 	if !strings.HasPrefix(stdout, "\t.ascii \"\\033[2J\"\n") || !strings.Contains(stderr, `b\x1b is not defined`) || strings.Contains(stdout+stderr, "\x1b") {
 		t.Errorf("got %q and %q", stdout, stderr)
 	}
