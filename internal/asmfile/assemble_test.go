@@ -41,7 +41,7 @@ func assemble(t *testing.T, source string) *asmfile.File {
 // The bytes are llvm-mc's, as TestBytesAreLLVMs checks.
 var assembled = map[string]string{
 	"n = 2 / s_mov_b32 s[n], -n / n = n + 1 / s_nop n":     "c20082be030080bf",
-	"s_mov_b32 s0, late - 0 / .set late, 1":                    "ff0080be01000000",
+	"s_mov_b32 s0, late - 0 / .set late, 1":                "ff0080be01000000",
 	"a: s_nop 0 / b: s_mov_b32 s0, a - b":                  "000080bfff0080befcffffff",
 	"s_mov_b32 s0, (1<2) / s_mov_b32 s0, max(1, 10ULL)":    "c10080be8a0080be",
 	".long 1 / .p2align 3 / .short 1 + 2 | 4 << 1":         "01000000000080bf0b00",
