@@ -42,7 +42,7 @@ type Program struct {
 
 // Load assembles a file. It will start at a label, or for "" at the top.
 func Load(text []byte, entry string, target *isa.Target, operations []engine.Operation) (*Program, error) {
-	file := asmfile.Assemble(text, target, asmfile.Options{JoinCode: true, StopsAt: functionEnd.MatchString})
+	file := asmfile.Assemble(text, target, asmfile.Options{JoinCode: true, StopsAt: functionEnd.MatchString, RepeatsLabels: true})
 	code := file.Sections[0]
 	p := &Program{file: file, reached: map[uint64]bool{}, ran: map[uint64]isa.Inst{}, entry: &asmfile.Item{Section: code}}
 	for i := range file.Items {
@@ -124,7 +124,7 @@ func faultAt(it *asmfile.Item, err error) *asmfile.Error {
 // Faults returns one for each line that the entry leads to and that cannot be
 // executed, and for each directive that is wrong. Other functions do not matter.
 func (p *Program) Faults() []*asmfile.Error {
-	faults := map[*asmfile.Item]*asmfile.Error{}
+	faults, lastLine := map[*asmfile.Item]*asmfile.Error{}, 0
 	for todo := []uint64{p.Wave.PC()}; len(todo) > 0; {
 		pc := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
@@ -132,7 +132,7 @@ func (p *Program) Faults() []*asmfile.Error {
 		if p.reached[pc] || it == nil || p.endsAt(pc) {
 			continue
 		}
-		p.reached[pc] = true
+		p.reached[pc], lastLine = true, max(lastLine, it.Line.Number)
 		inst, err := p.program.Inst(pc)
 		if it.Err != nil {
 			faults[it] = it.Err
@@ -151,11 +151,26 @@ func (p *Program) Faults() []*asmfile.Error {
 		it := &p.file.Items[i]
 		if fault := faults[it]; fault != nil {
 			all = append(all, fault)
-		} else if it.Err != nil && !it.IsInstruction {
+		} else if it.Err != nil && !it.IsInstruction && (!errors.Is(it.Err.Cause, errors.ErrUnsupported) || p.matters(it, lastLine)) {
 			all = append(all, it.Err)
 		}
 	}
 	return all
+}
+
+// matters reports whether a directive that was not understood could change the program.
+func (p *Program) matters(it *asmfile.Item, lastLine int) bool {
+	return it.Line.Number >= p.entry.Line.Number && (it.Line.Number <= lastLine || p.runsToEnd())
+}
+
+func (p *Program) runsToEnd() bool {
+	if len(p.code) == 0 {
+		return true
+	}
+	last := imageAddress + p.code[len(p.code)-1].Address()
+	inst, _ := p.program.Inst(last)
+	flow := inst.Flow()
+	return p.reached[last] && flow.FallsThrough()
 }
 
 // Run executes up to s_endpgm, the end of the function or the file, or a return
