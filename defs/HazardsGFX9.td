@@ -137,10 +137,9 @@ defvar ReadsScalarResult = "a VALU reads a VALU's scalar result";
 def : Hazard<OnCDNA3Up, Writing<VALUOps, InScalarRegisters>, Reading<NonCarryOps, InScalarRegisters>, 2, ReadsScalarResult, InCDNA>;
 def : Hazard<OnCDNA3Up, Writing<VALUOps, InScalarRegisters>, Reading<CarryInOps, InScalarRegisters, ["Src0", "Src1"]>, 2,
              ReadsScalarResult, InCDNA>;
-// The manual says that a carry needs none.
 let Certainty = "Doubtful" in
 def : Hazard<OnCDNA3Up, Writing<VALUOps, InScalarRegisters>, Reading<CarryInOps, InScalarRegisters, ["Src2"]>, 2,
-             "a VALU reads a VALU's carry", "Recognizer">;
+             "LLVM, unlike AMD's manual, does not let a VALU read a new carry", "Recognizer">;
 
 def : Hazard<OnGFX950, Issuing<CmpxOps>, Issuing<PermlaneOps>, 4, "v_permlane follows v_cmpx", InCDNA>;
 def : Hazard<OnGFX950, Writing<VALUOps, ["InVGPR"]>, Reading<PermlaneOps, ["InVGPR"]>, 2, "v_permlane reads a VALU's result", InCDNA>;

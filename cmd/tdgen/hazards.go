@@ -139,23 +139,18 @@ func (h *hazardCheck) checkObject(name string, o *codeobject.Object, choice targ
 	if choice.cpu == "" && o.Processor == "" {
 		return fileError{fmt.Errorf("%s: its header has an unknown processor: name one with -mcpu", name)}
 	}
-	targetFor := func(waveSize int) (*isa.Target, error) {
-		target, err := h.target(choice.forCode(o.Processor, waveSize))
-		if err == nil && o.TargetID != "" {
-			target, err = target.ForCode(o.TargetID)
-		}
-		if _, inDefinitions := errors.AsType[*tdparse.Diagnostic](err); err != nil && !inDefinitions {
-			err = fileError{fmt.Errorf("%s: %w", name, err)}
-		}
-		return target, err
-	}
+	targetFor := func(waveSize int) (*isa.Target, error) { return h.target(choice.forCode(o.Processor, waveSize)) }
 	in := hazardio.Input{Name: name, Object: o}
 	for f, err := range hazard.CheckObject(o, targetFor) {
-		if err == nil {
-			err = h.printer.Print(in, f)
-		}
-		if err = h.reportUndecoded(in, err); err != nil {
+		switch _, inDefinitions := errors.AsType[*tdparse.Diagnostic](err); {
+		case err == nil:
+			if err := h.printer.Print(in, f); err != nil {
+				return err
+			}
+		case inDefinitions:
 			return err
+		case h.reportUndecoded(in, err) != nil:
+			return fileError{fmt.Errorf("%s: %w", name, err)}
 		}
 	}
 	return nil

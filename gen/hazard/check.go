@@ -94,7 +94,7 @@ func (c *checker) findingOf(v *depend.Violation) Finding {
 	}
 	return Finding{
 		Kind: kind, Producer: c.site(int(v.Producer-c.address) / 4), Consumer: c.site(int(v.Consumer-c.address) / 4),
-		Repair: v.Repair, Before: v.Before, Message: v.Message(), Note: v.Note, Source: v.Source,
+		Repair: v.Repair, Before: v.Before, Message: v.Message(), Note: v.Note, Source: v.Source, Doubtful: v.Doubtful,
 	}
 }
 

@@ -55,7 +55,7 @@ func (p processor) compile(tb testing.TB, source string, flags ...string) *codeo
 func expectNoFindings(t *testing.T, what string, o *codeobject.Object, target *isa.Target) {
 	t.Helper()
 	n := 0
-	for f, err := range hazard.CheckObject(o, func(int) (*isa.Target, error) { return target.ForCode(o.TargetID) }) {
+	for f, err := range hazard.CheckObject(o, func(int) (*isa.Target, error) { return target, nil }) {
 		must(t, err)
 		if n++; n <= 3 {
 			t.Errorf("%s, %s: %s\n\t%#x %v\n\t%#x %v", what, o.Source(f.Consumer.Address)[0].Function, f.Message, f.Producer.Address, f.Producer.Inst, f.Consumer.Address, f.Consumer.Inst)

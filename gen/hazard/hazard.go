@@ -17,6 +17,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/isa"
@@ -50,6 +51,9 @@ type Finding struct {
 	Message string // what is wrong with the consumer, and the repair
 	Note    string // what the producer is
 	Source  string // where the rule comes from
+
+	// Doubtful says that compilers keep to the rule, but that breaking it may do no harm. A launch does not report it.
+	Doubtful bool
 }
 
 // A DecodeError is a word that a path leads to, and that is no instruction. What follows it has not been checked.
@@ -77,7 +81,7 @@ func Check(target *isa.Target, code []byte, address uint64) ([]Finding, error) {
 // CheckObject yields the findings in each function of a code object, one
 // function at a time. It goes on after a [DecodeError], and stops after any
 // other. targetFor returns the target for a wave size, which is 0 if the
-// object has no kernel to say.
+// object has no kernel to say. The settings of the object's target ID are added to it.
 func CheckObject(o *codeobject.Object, targetFor func(waveSize int) (*isa.Target, error)) iter.Seq2[Finding, error] {
 	return func(yield func(Finding, error) bool) {
 		kernels, _ := o.Kernels() // code can be checked even if it cannot be launched
@@ -90,6 +94,9 @@ func CheckObject(o *codeobject.Object, targetFor func(waveSize int) (*isa.Target
 			size := cmp.Or(waveSizes[address], usual)
 			if checkers[size] == nil {
 				target, err := targetFor(size)
+				if err == nil {
+					target, err = withSettings(target, o)
+				}
 				if err == nil {
 					checkers[size], err = newChecker(target)
 				}
@@ -109,6 +116,18 @@ func CheckObject(o *codeobject.Object, targetFor func(waveSize int) (*isa.Target
 			}
 		}
 	}
+}
+
+// withSettings adds what an object says of XNACK, on which some rules depend.
+func withSettings(target *isa.Target, o *codeobject.Object) (*isa.Target, error) {
+	if o.TargetID == "" {
+		return target, nil
+	}
+	target, err := target.ForCode(o.TargetID)
+	if err != nil || o.Version != 2 && o.Version != 3 || strings.Contains(target.ID(), "xnack") {
+		return target, err
+	}
+	return target.ForCode(o.Processor + ":xnack-") // such an object has no way to promise that it runs with either
 }
 
 // functions yields the code from each function or kernel to the next, or to the next variable.

@@ -17,6 +17,7 @@ type Violation struct {
 	Problem            string // what is wrong, at the consumer
 	Note               string // what the producer is
 	Source             string
+	Doubtful           bool
 }
 
 // Message returns the problem with its repair.
@@ -114,7 +115,7 @@ func (w *Walker) separate(e *entry, op *Op) (repair []Op) {
 func (w *Walker) missingWait(m *shortfall, op *Op) *Violation {
 	rule := &w.events[m.rule]
 	v := &Violation{
-		Kind: finding.Wait, Producer: m.producer, Consumer: op.Address, Before: op.Address, Note: "the load is here", Source: rule.Source,
+		Kind: finding.Wait, Producer: m.producer, Consumer: op.Address, Before: op.Address, Note: "the load is here", Source: rule.Source, Doubtful: rule.Certainty == isa.Doubtful,
 		Repair: instsOf(w.waitFor(map[isa.Counters]int{rule.Counter: m.count})),
 	}
 	switch {
@@ -170,6 +171,6 @@ func (w *Walker) tooClose(e *entry, on span, op *Op, repair []Op) *Violation {
 	}
 	return &Violation{
 		Kind: finding.Hazard, Producer: e.producer, Consumer: op.Address, Before: op.Address,
-		Repair: instsOf(repair), Problem: problem, Note: "the first of the two is here", Source: rule.Source,
+		Repair: instsOf(repair), Problem: problem, Note: "the first of the two is here", Source: rule.Source, Doubtful: rule.Certainty == isa.Doubtful,
 	}
 }

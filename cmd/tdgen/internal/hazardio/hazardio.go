@@ -100,6 +100,7 @@ type record struct {
 	Repair   []string `json:"repair"`
 	Before   Place    `json:"before"`
 	Source   string   `json:"source"`
+	Doubtful bool     `json:"doubtful"`
 }
 
 // A Printer writes findings as text, or as one JSON array.
@@ -126,7 +127,7 @@ func (p *Printer) Print(in Input, f hazard.Finding) error {
 		_, err := p.out.WriteString(text)
 		return err
 	}
-	r := record{Kind: f.Kind, Place: consumer, Message: f.Message, Input: in.Name, Producer: producer, Consumer: consumer, Repair: []string{}, Before: in.Locate(f.Before), Source: f.Source}
+	r := record{Kind: f.Kind, Place: consumer, Message: f.Message, Input: in.Name, Producer: producer, Consumer: consumer, Repair: []string{}, Before: in.Locate(f.Before), Source: f.Source, Doubtful: f.Doubtful}
 	for _, inst := range f.Repair {
 		r.Repair = append(r.Repair, inst.String())
 	}
