@@ -115,7 +115,8 @@ def TranslatedLoadOps : InstGroup<[TranslatedVMEMOps, VMEMLoadOps]>;
 def TranslatedStoreOps : InstGroup<[TranslatedVMEMOps, VMEMStoreOps]>;
 def TranslatedCopyOps : InstGroup<[TranslatedVMEMOps], none = [CountedVMEMOps]>;
 def TranslatedSMEMOps : InstGroup<[SMEMOps, LoadingOps]>;
-def XCntDrainOps : InstGroup<any = [BranchOps, GetregOps, SetregOps, MessageOps, BarrierOps, BarrierWaitOps]>;
+def CallOps : OpsWithFlags<["Call"]>;
+def XCntDrainOps : InstGroup<any = [BranchOps, CallOps, GetregOps, SetregOps, MessageOps, BarrierOps, BarrierWaitOps]>;
 
 defvar XCntSource = "Waitcnts; LLVM 24's isXcntDrain";
 defvar Replayed = InAnyRegister # ["InActiveLanes"];

@@ -12,7 +12,8 @@ func (w *Walker) Step(s *State, op *Op) {
 	if len(s.held)+len(s.shared) > 0 {
 		w.checkEvents(s, op)
 	}
-	for w.checkHazards(s, op) {
+	// Each repair ends one hazard, though with a user's rules it may start another.
+	for left := len(s.open); left > 0 && w.checkHazards(s, op); left-- {
 	}
 	w.depart(s, op)
 }

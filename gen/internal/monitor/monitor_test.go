@@ -12,11 +12,13 @@ import (
 	"github.com/tdgen/tdgen/gen/launch"
 	"github.com/tdgen/tdgen/generated/amdgpu"
 	"github.com/tdgen/tdgen/internal/testkit/llvmtest"
+	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
 type newTarget = func(cpu, attrs string) (*isa.Target, error)
 
 func llvm22(t *testing.T) newTarget {
+	testenv.Shared(t, "llvm-22")
 	return func(id, attrs string) (*isa.Target, error) {
 		cpu, _, _ := strings.Cut(id, ":")
 		return llvmtest.Target(t, cpu, attrs).ForCode(id)
@@ -135,8 +137,6 @@ func TestMutantsAreFound(t *testing.T) {
 			atEntry = strings.HasPrefix(line, "fetch:") || atEntry && (spacer.MatchString(line) || strings.HasPrefix(line, ";"))
 			mutant := slices.Delete(slices.Clone(lines), i, i+1)
 			switch {
-			case barrier.MatchString(line):
-				continue
 			case strings.Contains(line, "s_barrier_signal"): // which goes with its wait
 				wait := i + slices.IndexFunc(mutant[i:], barrier.MatchString)
 				mutant = slices.Delete(mutant, wait, wait+1)
