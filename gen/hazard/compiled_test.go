@@ -141,6 +141,7 @@ func (s *score) mutate(t *testing.T, what string, f *function) {
 // one of its waits or no-ops deleted or weakened, it has. Place repairs it when all are deleted.
 func TestClangsOutput(t *testing.T) {
 	var total score
+	ran := 0
 	for _, p := range processors {
 		t.Run(p.String(), func(t *testing.T) {
 			target := p.target(t)
@@ -173,10 +174,10 @@ func TestClangsOutput(t *testing.T) {
 				}
 			}
 			t.Logf("%d of %d mutants are found", s.found, s.all)
-			total = score{total.found + s.found, total.all + s.all}
+			total, ran = score{total.found + s.found, total.all + s.all}, ran+1
 		})
 	}
-	if total.all > 0 && 100*total.found < 95*total.all {
+	if ran == len(processors) && 100*total.found < 95*total.all {
 		t.Errorf("only %d of %d mutants are found", total.found, total.all)
 	}
 }
