@@ -36,7 +36,10 @@ func isTied(r *tdparse.Record) bool { return tiedInput.MatchString(r.Value("Cons
 // survive, the tables say that the destination is read, or that a half is kept.
 func TestNarrowResultsAgreeWithTiedOperands(t *testing.T) {
 	for tree, cpus := range map[string][]string{
-		"llvm-22": {"gfx900", "gfx942:sramecc-", "gfx950:sramecc-", "gfx1030", "gfx1100", "gfx1200", "gfx1250"},
+		"llvm-22": {
+			"gfx900", "gfx906", "gfx908:sramecc-", "gfx90a:sramecc-", "gfx942:sramecc-", "gfx950:sramecc-",
+			"gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1200", "gfx1250",
+		},
 		"llvm-24": {"gfx950:sramecc-", "gfx1170", "gfx1250", "gfx1310"},
 	} {
 		set := llvmSet(t, tree, cpus...)
