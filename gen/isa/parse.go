@@ -52,7 +52,19 @@ func (t *Target) parseIn(text string, symbols scope) (Inst, *asmtext.Blank, *Err
 	var p parser
 	p.Tokens, p.Scope = tokens[1:], symbols
 	p.MarkDefined()
-	var best *asmtext.Fault
+	switch best := p.tryForms(forms, wanted, tokens, symbols); {
+	case p.Fault == nil && p.in.form != nil:
+		return p.in, p.blank, nil
+	case best == nil:
+		return Inst{}, nil, errorf(ErrUnsupported, "%s has no %s encoding on %s", mnemonic, variantSuffixes[wanted][1:], t.name).at(first.Column)
+	default:
+		return Inst{}, nil, errorf(cmp.Or(best.Cause, ErrOperand), "%s", best).at(best.Column)
+	}
+}
+
+// tryForms stops at the first form that takes the tokens, and leaves the parser without
+// a fault. Otherwise it returns the fault of the form that was most likely meant.
+func (p *parser) tryForms(forms []*form, wanted variant, tokens []asmtext.Token, symbols scope) (best *asmtext.Fault) {
 	try := func(f *form, withVCC bool) bool {
 		p.begin(f, tokens)
 		p.Scope, p.blank = symbols, nil
@@ -64,19 +76,18 @@ func (t *Target) parseIn(text string, symbols scope) (Inst, *asmtext.Blank, *Err
 	}
 	for _, f := range forms {
 		if (wanted == anyVariant || wanted == f.variant()) && (try(f, true) || f.layout.mayOmitVCC && try(f, false)) {
-			return p.in, p.blank, nil
+			return nil
 		}
 	}
-	if best == nil {
-		return Inst{}, nil, errorf(ErrUnsupported, "%s has no %s encoding on %s", mnemonic, variantSuffixes[wanted][1:], t.name).at(first.Column)
-	}
-	return Inst{}, nil, errorf(cmp.Or(best.Cause, ErrOperand), "%s", best).at(best.Column)
+	return best
 }
 
 // A parser reads an instruction's operands as one form has them.
 type parser struct {
 	assembly
 	blank *asmtext.Blank
+
+	eitherHalf bool // v0 and v0.l stand for each other
 }
 
 // parseOperands reads all that follows the mnemonic. Commas are optional, and
@@ -125,6 +136,9 @@ func (p *parser) parseOperand(s *slot) {
 		p.setNumber(s, at, s.kind.Parse(&p.Scanner, s.params))
 	default:
 		arg := p.parseArgument(s)
+		if p.eitherHalf && arg.File == VGPR && !arg.OpSel && s.regs != nil {
+			arg.Half = s.regs.class.Half
+		}
 		p.setOperand(s, at, &arg)
 	}
 }

@@ -51,7 +51,8 @@ func hasIEEEMode(t *isa.Target) bool {
 	return t.Generation() < 12 && (major != 11 || minor < 7)
 }
 
-func pairsComputeUnits(t *isa.Target) bool {
+// PairsComputeUnits reports whether a workgroup can spread over two compute units.
+func PairsComputeUnits(t *isa.Target) bool {
 	return t.Generation() >= 10 && (t.Generation() != 12 || !t.HasFeature("gfx1250-insts"))
 }
 
@@ -81,7 +82,7 @@ var fields = map[string]field{
 	"round_robin_scheduling":   {word: rsrc1, bit: 21, width: 1, on: since(12)},
 	"ieee_mode":                {word: rsrc1, bit: 23, width: 1, initial: 1, on: hasIEEEMode},
 	"fp16_overflow":            {word: rsrc1, bit: 26, width: 1, on: since(9)},
-	"workgroup_processor_mode": {word: rsrc1, bit: 29, width: 1, on: pairsComputeUnits},
+	"workgroup_processor_mode": {word: rsrc1, bit: 29, width: 1, on: PairsComputeUnits},
 	"memory_ordered":           {word: rsrc1, bit: 30, width: 1, initial: 1, on: since(10)},
 	"forward_progress":         {word: rsrc1, bit: 31, width: 1, initial: 1, on: since(10)},
 
@@ -159,7 +160,7 @@ func (d Descriptor) Encode() ([]byte, *FieldError) {
 		e.require(given || !fields[name].isOn(t), name, "is missing from this kernel")
 	}
 	e.setDefault("wavefront_size32", asmtext.Bit(t.WaveSize() == 32))
-	e.setDefault("workgroup_processor_mode", asmtext.Bit(pairsComputeUnits(t) && !t.HasFeature("cumode")))
+	e.setDefault("workgroup_processor_mode", asmtext.Bit(PairsComputeUnits(t) && !t.HasFeature("cumode")))
 	e.setDefault("tg_split", asmtext.Bit(fields["tg_split"].isOn(t) && t.HasFeature("tgsplit")))
 	e.setDefault("reserve_xnack_mask", asmtext.Bit(d.ID.XNACK == Any || d.ID.XNACK == On))
 	var userSGPRs int64
