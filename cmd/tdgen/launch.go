@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/tdgen/tdgen/cmd/tdgen/internal/launchio"
+	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/launch"
 	"github.com/tdgen/tdgen/gen/launch/array"
@@ -45,6 +46,7 @@ read-only. After a finding, a fault or a failed -want, no file is written.`,
 		example: "tdgen launch -grid 1 -block 128 examples/compact/compact.s 'i32[3,-1*40,4,0*90,5]' u32:133 'i32[0*3]' 'u32[0]'",
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			l := &launcher{req: inputFlags(flags), choice: targetFlags(flags), json: jsonFlag(flags)}
+			l.sources = assemblyFlags(flags, l.req)
 			l.declareFlags(flags)
 			l.declareTraceFlags(flags)
 			return l.run
@@ -56,6 +58,7 @@ type launcher struct {
 	*env
 	req       *load.Request
 	choice    *targetChoice
+	sources   *assemblySources
 	json      *bool
 	kernel    string
 	config    launch.Config
@@ -190,7 +193,8 @@ func (l *launcher) open(path string) (kernel *launch.Kernel, err error) {
 	if err != nil {
 		return nil, err
 	}
-	kernel, err = launch.Open(file, l.kernel, l.choice.cpu, func(cpu, attrs string) (*isa.Target, error) {
+	sources := codeobject.Sources(l.sourcesOf(l.name, l.sources))
+	kernel, err = launch.OpenWith(sources, file, l.kernel, l.choice.cpu, func(cpu, attrs string) (*isa.Target, error) {
 		return l.loadTarget(*l.req, targetChoice{cpu, slices.Concat(strings.Fields(attrs), l.choice.attrs)})
 	}, operations)
 	if err != nil {

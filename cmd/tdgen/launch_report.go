@@ -12,7 +12,6 @@ import (
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/launch"
 	"github.com/tdgen/tdgen/gen/launch/array"
-	"github.com/tdgen/tdgen/internal/asmfile"
 	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/tdparse"
 )
@@ -40,8 +39,8 @@ func (l *launcher) report(err error) error {
 	} else if err := l.printJSON(launchio.Reports(l.name, findings, fault, mismatches)); err != nil {
 		return err
 	}
-	if joined := partsOf(err); fault == nil && len(joined) > 1 { // findings, and then what is no fault of an instruction's
-		return l.explain(joined[1])
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && fault == nil { // findings, and then what is no instruction's fault
+		return l.explain(joined.Unwrap()[1])
 	}
 	if err != nil || mismatches != nil {
 		return errReported
@@ -72,16 +71,8 @@ func (l *launcher) advise(fault *launch.Fault) {
 	case errors.Is(fault, engine.ErrScratch):
 		fault.Err = fmt.Errorf("%w; if the kernel recurses, give it more with -stack", fault.Err)
 	case errors.Is(fault, isa.ErrUnknown) && l.req.Builtin():
-		fault.Err = fmt.Errorf("%w; %s", fault.Err, builtinAdvice)
+		fault.Err = fmt.Errorf("%w; %s", fault.Err, adviceToUseLLVM)
 	}
-}
-
-// partsOf returns the errors that were joined, or nil.
-func partsOf(err error) []error {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		return joined.Unwrap()
-	}
-	return nil
 }
 
 // explain names the file in an error, and shows the lines of faults in assembly.
@@ -89,15 +80,9 @@ func (l *launcher) explain(err error) error {
 	if _, inDefinitions := errors.AsType[*tdparse.Diagnostic](err); inDefinitions {
 		return err
 	}
-	var faults []*asmfile.Error
-	for _, part := range partsOf(err) {
-		if fault, ok := errors.AsType[*asmfile.Error](part); ok {
-			faults = append(faults, fault)
-		}
-	}
-	switch {
+	switch faults := assemblyFaults(err); {
 	case faults != nil:
-		return l.reportFaults(l.name, faults, l.req)
+		return l.failWith(l.name, faults, l.req)
 	case errors.Is(err, context.Canceled):
 		return errors.New("interrupted; no file was changed")
 	}

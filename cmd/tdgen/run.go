@@ -3,13 +3,10 @@
 package main
 
 import (
-	"errors"
 	"flag"
 	"fmt"
-	"slices"
 
 	"github.com/tdgen/tdgen/cmd/tdgen/internal/waveio"
-	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/asmfile"
 	"github.com/tdgen/tdgen/internal/load"
 )
@@ -30,6 +27,7 @@ the lanes from 0, and one value fills every lane.`,
 		example: "echo 'v_exclusive_scan_sum_u32 v2, v0, v1' | tdgen run -mcpu gfx1310 -set v0=1,2,3 -set v1=-1",
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			r := &runner{req: inputFlags(flags), choice: targetFlags(flags), json: jsonFlag(flags)}
+			r.sources = assemblyFlags(flags, r.req)
 			flags.Func("set", "start with `REG=V[,V...]` (repeatable)", func(text string) error {
 				setting, err := waveio.ParseSetting(text)
 				r.settings = append(r.settings, setting)
@@ -50,6 +48,7 @@ the lanes from 0, and one value fills every lane.`,
 type runner struct {
 	req      *load.Request
 	choice   *targetChoice
+	sources  *assemblySources
 	json     *bool
 	entry    string
 	steps    uint64
@@ -58,7 +57,7 @@ type runner struct {
 }
 
 func (r *runner) run(e *env, args []string) error {
-	name, text, err := e.readAssembly(args, r.choice)
+	in, err := e.openAssembly(args, r.choice, r.sources)
 	if err != nil {
 		return err
 	}
@@ -70,9 +69,9 @@ func (r *runner) run(e *env, args []string) error {
 	if err != nil {
 		return err
 	}
-	program, err := waveio.Load(text, r.entry, target, operations)
+	program, err := waveio.Load(in.text, in.sources, r.entry, target, operations)
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return fmt.Errorf("%s: %w", in.name, err)
 	}
 	for _, setting := range r.settings {
 		if err := setting.Apply(program.Wave); err != nil {
@@ -80,10 +79,10 @@ func (r *runner) run(e *env, args []string) error {
 		}
 	}
 	if faults := program.Faults(); faults != nil {
-		return e.reportFaults(name, faults, r.req)
+		return e.failWith(in.name, faults, r.req)
 	}
 	if fault := program.Run(r.steps); fault != nil {
-		return e.reportFaults(name, []*asmfile.Error{fault}, r.req)
+		return e.failWith(in.name, []*asmfile.Error{fault}, r.req)
 	}
 	if line := program.NextLine(); line != 0 && r.entry == "" {
 		fmt.Fprintf(e.stderr, "tdgen: the program ends before line %d; choose another function with -entry\n", line)
@@ -95,24 +94,4 @@ func (r *runner) run(e *env, args []string) error {
 		return waveio.WriteJSON(e.stdout, program.Wave, r.printed)
 	}
 	return waveio.WriteTable(e.stdout, program.Wave, r.printed)
-}
-
-const builtinAdvice = "the built-in definitions have only some instructions; for the rest, give -llvm 22.1.3 or name LLVM's AMDGPU.td with -i"
-
-// reportFaults prints the faults of a file of assembly, and fails. Where the
-// built-in definitions are the cause, a few of them are enough to show that.
-func (e *env) reportFaults(name string, faults []*asmfile.Error, req *load.Request) error {
-	const few = 4
-	needsLLVM := req.Builtin() && slices.ContainsFunc(faults, func(f *asmfile.Error) bool { return errors.Is(f.Cause, isa.ErrUnknown) })
-	for i, fault := range faults {
-		if needsLLVM && i == few {
-			fmt.Fprintln(e.stderr, "tdgen: there are more errors")
-			break
-		}
-		fmt.Fprintln(e.stderr, fault.Format(name))
-	}
-	if needsLLVM {
-		fmt.Fprintln(e.stderr, "tdgen:", builtinAdvice)
-	}
-	return errReported
 }

@@ -2,7 +2,7 @@ package codeobject
 
 import (
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/asmfile"
+	"github.com/tdgen/tdgen/internal/objfile"
 )
 
 // A Descriptor tells the hardware how to start a kernel's waves.
@@ -62,7 +62,7 @@ func readHeader(raw []byte, address uint64) (d Descriptor, entry uint64) {
 // VGPRs returns how many vector registers each wave is given. Where AGPRs share
 // their file, as on gfx90a, it counts those too.
 func (d *Descriptor) VGPRs(target *isa.Target) int {
-	granule, _ := asmfile.VGPRFile(target, d.WaveSize)
+	granule, _ := objfile.VGPRFile(target, d.WaveSize)
 	return (field(d.Rsrc1, 0, 6) + 1) * granule
 }
 

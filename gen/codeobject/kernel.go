@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/base/reloc"
+	"github.com/tdgen/tdgen/internal/objfile"
 )
 
 // A Kernel is a function that can be launched.
@@ -73,7 +74,7 @@ func (o *Object) KernelsOf(kind KernelKind) ([]*Kernel, error) {
 		return kernels, err
 	}
 	table := "." + string(kind) + "_array"
-	if slices.ContainsFunc(o.Sections, func(s Section) bool { return isSection(s.Name, table) && s.Size > 0 }) {
+	if slices.ContainsFunc(o.Sections, func(s Section) bool { return objfile.IsPartOf(s.Name, table) && s.Size > 0 }) {
 		return nil, fmt.Errorf("it has functions in %s, but no kernel whose metadata has the .kind %s to call them", table, kind)
 	}
 	return nil, nil

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/tdgen/tdgen/internal/base/reloc"
+	"github.com/tdgen/tdgen/internal/objfile"
 )
 
 const (
@@ -84,7 +85,7 @@ func (r *objectReader) readSections() error {
 		}
 		section := Section{Name: s.name, Address: s.Addr, Size: s.Size, Data: s.data, Executable: s.has(elf.SHF_EXECINSTR)}
 		// A loader protects .data.rel.ro once it has relocated it.
-		section.Writable = s.has(elf.SHF_WRITE) && !isSection(s.name, ".data.rel.ro")
+		section.Writable = s.has(elf.SHF_WRITE) && !objfile.IsPartOf(s.name, ".data.rel.ro")
 		r.indexes[i] = len(r.Sections)
 		if r.Linked {
 			r.Sections = append(r.Sections, section)
@@ -95,11 +96,6 @@ func (r *objectReader) readSections() error {
 	return nil
 }
 
-// isSection reports whether a linker would put a section of some name into another.
-func isSection(name, output string) bool {
-	return name == output || strings.HasPrefix(name, output+".")
-}
-
 // sectionOrder returns the indexes of the file's sections. As a linker would, it
 // gathers an unlinked object's tables of constructors and destructors, by priority.
 func (r *objectReader) sectionOrder() []int {
@@ -108,7 +104,7 @@ func (r *objectReader) sectionOrder() []int {
 	for i, s := range r.file.sections {
 		order[i] = i
 		for n, table := range functionTables {
-			if !r.Linked && isSection(s.name, table) {
+			if !r.Linked && objfile.IsPartOf(s.name, table) {
 				const last = 1 << 16
 				priority, err := strconv.ParseUint(strings.TrimPrefix(s.name, table+"."), 10, 16)
 				if err != nil {
@@ -129,9 +125,9 @@ func (o *Object) linkerSymbol(name string) (address uint64, ok bool) {
 	for _, table := range functionTables {
 		isStart, isEnd := name == "__"+table[1:]+"_start", name == "__"+table[1:]+"_end"
 		for _, s := range o.Sections {
-			if isStart && isSection(s.Name, table) {
+			if isStart && objfile.IsPartOf(s.Name, table) {
 				return s.Address, true
-			} else if isEnd && isSection(s.Name, table) {
+			} else if isEnd && objfile.IsPartOf(s.Name, table) {
 				address = s.Address + s.Size
 			}
 		}

@@ -18,15 +18,15 @@ type Frame struct {
 }
 
 // Source returns where the code at an address came from: first its own place, and then the
-// call of each function that it was inlined through. Lines come from DWARF, or
+// call of each function that it was inlined through, or macro that it is in. Lines come from DWARF, or
 // else from the assembly. There is always at least one frame.
 func (o *Object) Source(address uint64) []Frame {
 	frames := []Frame{{}}
 	if found := o.debugInfo().frames(address); found != nil {
 		frames = found
 	}
-	if frames[0].Line == 0 && o.Line(address) != 0 {
-		frames = []Frame{{Line: o.Line(address)}}
+	if found := o.assemblyFrames(address); frames[0].Line == 0 && found != nil {
+		frames = found
 	}
 	outermost := &frames[len(frames)-1]
 	if s, ok := o.SymbolAt(address); ok && (outermost.Function == "" || s.Type == elf.STT_FUNC) {

@@ -113,7 +113,7 @@ func TestTheTargetIDDecidesWhatALoadKeeps(t *testing.T) {
 		if setting != "" {
 			flags = []string{"-mattr=" + setting + "sramecc"}
 		}
-		for form, file := range map[string][]byte{"an object": llvmtest.Read(t, llvmtest.Assemble(t, cpu, llvmtest.Write(t, "k.s", source), flags...))} {
+		for form, file := range map[string][]byte{"assembly": source, "an object": llvmtest.Read(t, llvmtest.Assemble(t, cpu, llvmtest.Write(t, "k.s", source), flags...))} {
 			word := []uint32{0}
 			k, err := launch.Open(file, "", c.mcpu, newTarget, amdgpu.Operations())
 			if err == nil {

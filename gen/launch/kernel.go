@@ -23,8 +23,8 @@ import (
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/asmfile"
 	"github.com/tdgen/tdgen/internal/base/spell"
+	"github.com/tdgen/tdgen/internal/objfile"
 )
 
 // A Kernel is loaded and ready to run, any number of times and from any goroutine.
@@ -142,7 +142,7 @@ func vectorRegisters(d *codeobject.Descriptor, target *isa.Target) (vgprs, agprs
 	case target.HasFeature("mai-insts"):
 		return total, total
 	default:
-		_, most := asmfile.VGPRFile(target, d.WaveSize)
+		_, most := objfile.VGPRFile(target, d.WaveSize)
 		return min(total, most), 0
 	}
 }

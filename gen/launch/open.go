@@ -17,6 +17,11 @@ import (
 // kernel. The processor may be "" if the file names just one. newTarget is a generated
 // package's NewTarget, and is given "" or "+wavefrontsize64" for its features.
 func Open(file []byte, name, processor string, newTarget func(cpu, attrs string) (*isa.Target, error), operations []engine.Operation) (*Kernel, error) {
+	return OpenWith(codeobject.Sources{}, file, name, processor, newTarget, operations)
+}
+
+// OpenWith is [Open] for assembly that includes other files, or needs symbols to be defined.
+func OpenWith(sources codeobject.Sources, file []byte, name, processor string, newTarget func(cpu, attrs string) (*isa.Target, error), operations []engine.Operation) (*Kernel, error) {
 	targetFor := func(declared string, waveSize int) (*isa.Target, error) {
 		cpu, attrs := cmp.Or(processor, declared), ""
 		if cpu == "" {
@@ -38,9 +43,9 @@ func Open(file []byte, name, processor string, newTarget func(cpu, attrs string)
 	case !asmfile.HasKernel(file):
 		err = errors.New("it is neither a code object nor assembly with an .amdhsa_kernel block")
 	default:
-		if target, err = targetFor(asmfile.Declared(file)); err == nil {
+		if target, err = targetFor(asmfile.Sources(sources).Declared(file, processor)); err == nil {
 			objects = make([]*codeobject.Object, 1)
-			objects[0], err = codeobject.Assemble(target, file)
+			objects[0], err = sources.Assemble(target, file)
 		}
 	}
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/generated/semantics"
+	"github.com/tdgen/tdgen/internal/asmfile"
 	"github.com/tdgen/tdgen/internal/testkit/llvmtest"
 	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
@@ -26,7 +27,7 @@ func TestWhatOtherEmulatorsGotWrong(t *testing.T) {
 		row := strings.Split(line, "\t")
 		cpu, modes, _ := strings.Cut(row[0], ".")
 		target := llvmtest.Target(t, cpu, features.Replace(modes))
-		program, err := Load([]byte(strings.ReplaceAll(row[2], ";", "\n")), "", target, semantics.Operations())
+		program, err := Load([]byte(strings.ReplaceAll(row[2], ";", "\n")), asmfile.Sources{}, "", target, semantics.Operations())
 		mustSucceed(t, err)
 		for text := range strings.FieldsSeq(row[1]) {
 			setting, err := ParseSetting(text)

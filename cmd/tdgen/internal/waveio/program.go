@@ -41,8 +41,13 @@ type Program struct {
 }
 
 // Load assembles a file. It will start at a label, or for "" at the top.
-func Load(text []byte, entry string, target *isa.Target, operations []engine.Operation) (*Program, error) {
-	file := asmfile.Assemble(text, target, asmfile.Options{JoinCode: true, StopsAt: functionEnd.MatchString, RepeatsLabels: true})
+func Load(text []byte, sources asmfile.Sources, entry string, target *isa.Target, operations []engine.Operation) (*Program, error) {
+	if id, _ := sources.Declared(text, target.Name()); id != "" {
+		if settled, err := target.ForCode(id); err == nil { // otherwise the directive is a fault
+			target = settled
+		}
+	}
+	file := asmfile.Assemble(text, target, asmfile.Options{Sources: sources, JoinCode: true, StopsAt: functionEnd.MatchString})
 	code := file.Sections[0]
 	p := &Program{file: file, reached: map[uint64]bool{}, ran: map[uint64]isa.Inst{}, entry: &asmfile.Item{Section: code}}
 	for i := range file.Items {
@@ -66,8 +71,8 @@ func Load(text []byte, entry string, target *isa.Target, operations []engine.Ope
 		return nil, err
 	}
 	// The extra word gives even an empty program an entry.
-	text = append(slices.Clone(image[:len(code.Data)]), 0xff, 0xff, 0xff, 0xff)
-	if p.program, err = engine.Prepare(target, operations, text, engine.Options{Address: imageAddress, Entry: p.entry.Address()}); err != nil {
+	words := append(slices.Clone(image[:len(code.Data)]), 0xff, 0xff, 0xff, 0xff)
+	if p.program, err = engine.Prepare(target, operations, words, engine.Options{Address: imageAddress, Entry: p.entry.Address()}); err != nil {
 		return nil, err
 	}
 	if p.group, err = p.program.NewWorkgroup(memory, 1, ldsSize); err != nil {
@@ -75,6 +80,9 @@ func Load(text []byte, entry string, target *isa.Target, operations []engine.Ope
 	}
 	p.Wave = p.group.Wave(0)
 	p.Wave.SetScratch(scratchAddress, 0)
+	if mode, ok := p.declaredMode(text, target); ok {
+		p.Wave.SetMode(mode)
+	}
 	return p, nil
 }
 
@@ -124,7 +132,7 @@ func faultAt(it *asmfile.Item, err error) *asmfile.Error {
 // Faults returns one for each line that the entry leads to and that cannot be
 // executed, and for each directive that is wrong. Other functions do not matter.
 func (p *Program) Faults() []*asmfile.Error {
-	faults, lastLine := map[*asmfile.Item]*asmfile.Error{}, 0
+	faults := map[*asmfile.Item]*asmfile.Error{}
 	for todo := []uint64{p.Wave.PC()}; len(todo) > 0; {
 		pc := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
@@ -132,7 +140,7 @@ func (p *Program) Faults() []*asmfile.Error {
 		if p.reached[pc] || it == nil || p.endsAt(pc) {
 			continue
 		}
-		p.reached[pc], lastLine = true, max(lastLine, it.Line.Number)
+		p.reached[pc] = true
 		inst, err := p.program.Inst(pc)
 		if it.Err != nil {
 			faults[it] = it.Err
@@ -151,26 +159,11 @@ func (p *Program) Faults() []*asmfile.Error {
 		it := &p.file.Items[i]
 		if fault := faults[it]; fault != nil {
 			all = append(all, fault)
-		} else if it.Err != nil && !it.IsInstruction && (!errors.Is(it.Err.Cause, errors.ErrUnsupported) || p.matters(it, lastLine)) {
+		} else if it.Err != nil && !it.IsInstruction {
 			all = append(all, it.Err)
 		}
 	}
 	return all
-}
-
-// matters reports whether a directive that was not understood could change the program.
-func (p *Program) matters(it *asmfile.Item, lastLine int) bool {
-	return it.Line.Number >= p.entry.Line.Number && (it.Line.Number <= lastLine || p.runsToEnd())
-}
-
-func (p *Program) runsToEnd() bool {
-	if len(p.code) == 0 {
-		return true
-	}
-	last := imageAddress + p.code[len(p.code)-1].Address()
-	inst, _ := p.program.Inst(last)
-	flow := inst.Flow()
-	return p.reached[last] && flow.FallsThrough()
 }
 
 // Run executes up to s_endpgm, the end of the function or the file, or a return
