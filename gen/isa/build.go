@@ -23,6 +23,16 @@ func (t *Target) BuildDual(x, y Op, operands []Operand, fields map[Field]int64) 
 	return t.build([2]Op{x, y}, operands, fields)
 }
 
+// BuildAs is [Target.Build] in one encoding, which [Target.Instructions] gave.
+func (t *Target) BuildAs(encoding *Instruction, operands []Operand, fields map[Field]int64) (Inst, error) {
+	for _, f := range t.assembler().byOp[[2]Op{encoding.Op, encoding.SecondOp}] {
+		if f.Instruction == encoding {
+			return buildFirst([]*form{f}, f.name, operands, fields)
+		}
+	}
+	return Inst{}, errorf(ErrUnsupported, "%s cannot assemble %s", t.name, encoding.Record)
+}
+
 func (t *Target) build(ops [2]Op, operands []Operand, fields map[Field]int64) (Inst, error) {
 	name := string(ops[0])
 	if ops[1] != "" {
@@ -32,6 +42,11 @@ func (t *Target) build(ops [2]Op, operands []Operand, fields map[Field]int64) (I
 	if len(forms) == 0 {
 		return Inst{}, t.errNoOp(ops, name)
 	}
+	return buildFirst(forms, name, operands, fields)
+}
+
+// buildFirst returns the instruction in the first form that can hold it.
+func buildFirst(forms []*form, name string, operands []Operand, fields map[Field]int64) (Inst, error) {
 	b := builder{
 		operands: slices.DeleteFunc(slices.Clone(operands), func(o Operand) bool { return o.Implicit }),
 		fields:   fields, names: slices.Sorted(maps.Keys(fields)),
