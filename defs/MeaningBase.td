@@ -68,6 +68,7 @@ class TransformMeaning<list<string> names, code statements> : SelectionMeaning<n
 // Functions that the statements of meanings may call. Instructions have their own.
 class MeaningFunctions<code declarations> {
   code Declarations = declarations;
+  string Source = "";
 }
 
 // The number that a def such as SETOEQ is, as the argument of a node.

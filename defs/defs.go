@@ -13,5 +13,5 @@ import "embed"
 
 // FS holds the .td files.
 //
-//go:embed *.td semantics/*.td
+//go:embed *.td semantics/*.td meanings/*.td
 var FS embed.FS

@@ -1,11 +1,11 @@
 // What the C++ in fragments and transforms means. Each is named by the digest of
 // its C++, so that an edit to the C++ leaves it without a meaning.
 
-def : PredicateMeaning<[], [{ }]> { let Uniform = true; } // the Uniform…Frag classes
+def : PredicateMeaning<["27b938ace781"], [{ }]> { let Uniform = true; } // the Uniform…Frag classes
 
 let Divergent = true in
 def : PredicateMeaning<[
-  , // the Divergent…Frag classes
+  "639b125385ae", // the Divergent…Frag classes
   "a99569772071", // ThreeOpFrag
 ], [{ }]>;
 
@@ -120,4 +120,4 @@ def : TransformMeaning<["91284a9a3b13"], [{ d = u64(trailing_zeros(~u64(a))) }]>
 def : TransformMeaning<["124d37efac26"], [{ d = u64(31 - leading_zeros(u32(a) - 1)) }]>; // getLog2_minus1
 def : TransformMeaning<["5ba79312e06b"], [{ d = u64(binary_exponent(a)) }]>; // FPPow2ToExponentXForm
 def : TransformMeaning<["f6f5735fad35"], [{ d = u64((a + 3) % 4) }]>; // as_hw_round_mode
-def : TransformMeaning<["179296654bf9", "a5629c6b795a"], [{ d = a != 0 ? 9 : 8 }]>; // VOP3PModsNeg
+def : TransformMeaning<["179296654bf9"], [{ d = a != 0 ? 9 : 8 }]>; // VOP3PModsNeg

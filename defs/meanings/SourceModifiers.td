@@ -5,10 +5,11 @@ def : MeaningFunctions<[{
   func with_modifiers(x, modifiers) { return negated_if(modifiers[1] ? with_sign(x, false) : x, modifiers[0]) }
 }]>;
 
+defvar InRegister = []<int>;
 defvar Signs = [0, 1, 2, 3];
 
 let Source = "LLVM's AMDGPUISelDAGToDAG.cpp" in {
-  let Constants = [[], Signs, [0], [0]], Operands = ["a", "b", "clamps", "scales"] in {
+  let Constants = [InRegister, Signs, [0], [0]], Operands = ["a", "b", "clamps", "scales"] in {
     let StandsFor = ["SelectVOP3ModsImpl", "SelectVOP3Mods", "SelectVOP3Mods0", "SelectVOP3OpSelMods"] in
     def : ComplexPatternMeaning<["SelectVOP3Mods", "SelectVOP3Mods0", "SelectVOP3OpSelMods"], [{
       d = with_modifiers(a, b)
@@ -24,14 +25,14 @@ let Source = "LLVM's AMDGPUISelDAGToDAG.cpp" in {
   }
 
   foreach name = ["SelectVOP3NoMods", "SelectVOP3OMods", "SelectVOP3OpSel", "SelectVOP3PNoModsDOT", "SelectVOP3PNoModsF32"] in
-    let Constants = [[], [0], [0]], StandsFor = [name] in
+    let Constants = [InRegister, [0], [0]], StandsFor = [name] in
     def : ComplexPatternMeaning<[name], [{ d = a }]>;
 
-  let Constants = [[], [8, 9, 10, 11]], StandsFor = ["SelectVOP3ModsImpl", "SelectVOP3PModsF32"] in
+  let Constants = [InRegister, [8, 9, 10, 11]], StandsFor = ["SelectVOP3ModsImpl", "SelectVOP3PModsF32"] in
   def : ComplexPatternMeaning<["SelectVOP3PModsF32"], [{ d = with_modifiers(a, b) }]>;
 
   // Bits 2 and 3 choose the halves that become d[0] and d[1], and bits 0 and 1 negate those.
-  let Constants = [[], [8, 0, 4, 12, 9, 10, 11, 1, 2, 3, 5, 6, 7, 13, 14, 15]], Whole = true,
+  let Constants = [InRegister, [8, 0, 4, 12, 9, 10, 11, 1, 2, 3, 5, 6, 7, 13, 14, 15]], Whole = true,
       StandsFor = ["SelectVOP3PMods", "SelectVOP3PModsDOT"] in
   def : ComplexPatternMeaning<["SelectVOP3PMods", "SelectVOP3PModsDOT"], [{
     if Count == 2 {
@@ -47,7 +48,7 @@ let Source = "LLVM's AMDGPUISelDAGToDAG.cpp" in {
   foreach type = ["f16", "bf16"] in
     foreach extended = ["", "Ext"] in {
       defvar name = "SelectVOP3PMadMix" # !if(!eq(type, "bf16"), "BF16", "") # "Mods" # extended;
-      let Constants = [[], !if(!empty(extended), Signs, []<int>) # !range(8, 16)], RegisterBits = 32,
+      let Constants = [InRegister, !if(!empty(extended), Signs, []<int>) # !range(8, 16)], RegisterBits = 32,
           StandsFor = ["SelectVOP3ModsImpl", "SelectVOP3PMadMixModsImpl", name] in
       def : ComplexPatternMeaning<[name],
           "d = with_modifiers(b[3] ? f32(reinterpret(" # type # ", u16(b[2] ? a >> 16 : a))) : reinterpret(f32, a), b)">;

@@ -30,6 +30,18 @@ type translation struct {
 	ops       []micro.Op
 	constants micro.Constants
 	err       error
+	features  []string // that it depends on
+}
+
+// A witness is a target that notes which of its features are asked for.
+type witness struct {
+	*isa.Target
+	features *[]string
+}
+
+func (w witness) HasFeature(name string) bool {
+	*w.features = append(*w.features, name)
+	return w.Target.HasFeature(name)
 }
 
 // NewMachine returns a machine for a target. definitionOf gives nil for an operation without semantics.
@@ -48,7 +60,7 @@ func (m *Machine) translate(inst isa.Inst) *translation {
 	}
 	t := new(translation)
 	translator := translate.Translator{
-		Processor: m.target, Constants: &t.constants, VGPRs: machine.ExecutorVGPRs, SGPRs: micro.SGPRCount, RegistersOnly: true,
+		Processor: witness{m.target, &t.features}, Constants: &t.constants, VGPRs: machine.ExecutorVGPRs, SGPRs: micro.SGPRCount, RegistersOnly: true,
 		SemanticsOf: func(op isa.Op) (*translate.Semantics, error) {
 			def, err := m.definitionOf(op)
 			if def == nil {
@@ -192,9 +204,13 @@ func (w *Wave) setUniformBool(p micro.Pair, holds *term.Term) {
 // ErrNotArithmetic is the error for an instruction that does more than compute registers from registers.
 var ErrNotArithmetic = errors.New("it does more than arithmetic")
 
-// Execute executes one instruction.
+// Execute executes one instruction. It asks the builder for each feature that
+// matters to it, so that the builder's owner can tell which processors are alike.
 func (w *Wave) Execute(inst isa.Inst) error {
 	t := w.machine.translate(inst)
+	for _, name := range t.features {
+		w.HasFeature(name)
+	}
 	if t.err != nil {
 		return t.err
 	}

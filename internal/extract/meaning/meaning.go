@@ -190,7 +190,9 @@ func (s *Set) find(class, title, otherwise string, names ...string) (*Meaning, e
 	return nil, &MissingError{title, otherwise}
 }
 
-func namesOf(node *tdparse.Record) []string { return []string{node.Name(), node.Value("Opcode").Text()} }
+func namesOf(node *tdparse.Record) []string {
+	return []string{node.Name(), node.Value("Opcode").Text()}
+}
 
 // Node returns the meaning of an SDNode, an intrinsic or a pseudo-instruction. The error is a *[MissingError].
 func (s *Set) Node(r *tdparse.Record) (*Meaning, error) { return s.Named(namesOf(r)...) }
@@ -233,6 +235,21 @@ func (s *Set) findCpp(class string, r *tdparse.Record, code string) (*Meaning, e
 		name = "the fragment at " + record.Position(r).String()
 	}
 	return s.find(class, fmt.Sprintf("%s (digest %s)", name, digest), "no "+class+" stands for its C++ as it is now", digest)
+}
+
+// RecordsOf returns the meanings of a node, a fragment, a transform or a ComplexPattern.
+func (s *Set) RecordsOf(r *tdparse.Record) (records []*tdparse.Record) {
+	lookups := map[string]func(*tdparse.Record) (*Meaning, error){
+		"SDNode": s.Node, "Intrinsic": s.Node, "Instruction": s.Node, "PatFrags": s.Predicate, "SDNodeXForm": s.Transform, "ComplexPattern": s.Complex,
+	}
+	for class, find := range lookups {
+		if r.IsA(class) {
+			if m, _ := find(r); m != nil {
+				records = append(records, m.Record)
+			}
+		}
+	}
+	return records
 }
 
 // Symbol returns the number that a def such as SETOEQ stands for.

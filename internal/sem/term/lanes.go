@@ -40,6 +40,21 @@ func (b *Builder) makeAcrossLanes(s shape) *Term {
 // laneBit returns the condition whose values in the lanes from first are so many
 // bits of mask from an offset, or nil if it finds none.
 func (b *Builder) laneBit(mask *Term, offset, count, first int) *Term {
+	part := maskPart{mask, offset, count, first}
+	bit, known := b.laneBits[part]
+	if !known {
+		bit = b.findLaneBit(mask, offset, count, first)
+		b.laneBits[part] = bit
+	}
+	return bit
+}
+
+type maskPart struct {
+	mask                 *Term
+	offset, count, first int
+}
+
+func (b *Builder) findLaneBit(mask *Term, offset, count, first int) *Term {
 	if offset+count > mask.Bits() {
 		return nil
 	}

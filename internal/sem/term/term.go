@@ -18,14 +18,14 @@ type Term struct {
 	values *Lanes // made when it is first evaluated
 }
 
-// A shape is all that tells two terms apart.
+// A shape is all that tells two terms apart. Its fields leave no gaps, so it is hashed in one piece.
 type shape struct {
+	args   [3]*Term
+	value  uint64    // a constant's bits, or the number that tells leaves apart
+	mode   uint32    // MODE, if the primitive uses it
+	of, to lang.Type // the primitive's T, and its result
 	kind   kind
 	op     lang.Op
-	of, to lang.Type // the primitive's T, and its result
-	mode   uint32    // MODE, if the primitive uses it
-	value  uint64    // a constant's bits, or the number that tells leaves apart
-	args   [3]*Term
 }
 
 type kind uint8
@@ -88,13 +88,14 @@ type Builder struct {
 	// UsedMode is set whenever a term is made that may depend on Mode.
 	UsedMode bool
 
-	terms map[shape]*Term // each shape that was asked for, and the simplest term for it
-	masks map[*Term]*Term // see UndefinedBits
+	terms    map[shape]*Term // each shape that was asked for, and the simplest term for it
+	masks    map[*Term]*Term // see UndefinedBits
+	laneBits map[maskPart]*Term
 }
 
 // NewBuilder returns a builder that starts in the processor's default MODE.
 func NewBuilder(p Processor) *Builder {
-	b := &Builder{Processor: p, Mode: p.DefaultMode(), terms: map[shape]*Term{}, masks: map[*Term]*Term{}}
+	b := &Builder{Processor: p, Mode: p.DefaultMode(), terms: map[shape]*Term{}, masks: map[*Term]*Term{}, laneBits: map[maskPart]*Term{}}
 	b.Active = b.Input(1)
 	return b
 }
@@ -202,4 +203,14 @@ func (b *Builder) Substitute(t *Term, replaced map[*Term]*Term) *Term {
 		replaced[t] = b.make(s)
 	}
 	return replaced[t]
+}
+
+// Constants returns the values of the constants that some terms are made from.
+func Constants(roots ...*Term) (values []uint64) {
+	for t := range inOrder(roots...) {
+		if t.kind == constant {
+			values = append(values, t.value)
+		}
+	}
+	return values
 }
