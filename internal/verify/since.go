@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"crypto/sha256"
 	"slices"
 	"strings"
 
@@ -11,6 +12,41 @@ import (
 	"github.com/tdgen/tdgen/tdparse"
 )
 
+type digest = [sha256.Size]byte
+
+// A Baseline remembers which patterns some records had, and holds none of the records.
+type Baseline struct{ known map[digest]bool }
+
+// BaselineOf returns the baseline of a load.
+func BaselineOf(recs *tdparse.Records) (Baseline, error) {
+	c, err := open(recs, Options{})
+	if err != nil {
+		return Baseline{}, err
+	}
+	b := Baseline{map[digest]bool{}}
+	for _, s := range c.subjects(nil) {
+		b.known[s.fingerprint()] = true
+	}
+	return b, nil
+}
+
+// Changed returns the records of a later load that are worth checking: those that
+// are new, or whose fragments, meanings or semantics have changed. It is quicker
+// than [Checker.RunSince], which also notices a change to an encoding or a feature.
+func (b Baseline) Changed(recs *tdparse.Records, patterns *isel.Set) (map[*tdparse.Record]bool, error) {
+	c, err := open(recs, Options{Patterns: patterns})
+	if err != nil {
+		return nil, err
+	}
+	changed := map[*tdparse.Record]bool{}
+	for _, s := range c.subjects(nil) {
+		if !b.known[s.fingerprint()] {
+			changed[s.heading().Record] = true
+		}
+	}
+	return changed, nil
+}
+
 // RunSince is [Checker.Run] for what a patch to old adds. It returns the results of the
 // records that are new or changed, and of those whose verdict became wrong or
 // skipped. What was wrong already is left out. Only what changed is given to the solver.
@@ -19,7 +55,7 @@ func (c *Checker) RunSince(ctx context.Context, old *tdparse.Records, keep func(
 	if err != nil {
 		return nil, err
 	}
-	known, earlier := map[string]bool{}, map[string][]*subject{}
+	known, earlier := map[digest]bool{}, map[string][]*subject{}
 	for _, s := range before.subjects(nil) {
 		known[s.fingerprint()], earlier[s.key()] = true, append(earlier[s.key()], s)
 	}
@@ -87,18 +123,30 @@ func (c *Checker) lacks(ctx context.Context, r Result, unchanged bool, earlier [
 func (c *Checker) fingerprint(p *isel.Pattern) string {
 	var text strings.Builder
 	for _, r := range p.Mentions() {
-		for _, field := range []string{"Opcode", "SelectFunc", "PredicateCode", "ImmediateCode", "XFormFunction"} {
-			text.WriteString(r.Value(field).Text() + "\x00")
-		}
-		text.WriteString(c.printer.Value(r.Value("Fragments")))
-		if m, err := c.meanings.Node(r); err == nil {
-			text.WriteString(m.Record.Value("Statements").Text())
-		}
-		if r.IsA("Instruction") {
-			text.WriteString(c.semanticsID(instset.OpOf(r)))
-		}
+		text.WriteString(c.detailsOf(r))
 	}
 	return text.String()
+}
+
+func (c *Checker) detailsOf(r *tdparse.Record) string {
+	if known, ok := c.details.Load(r); ok {
+		return known.(string)
+	}
+	var text strings.Builder
+	for _, field := range []string{"Opcode", "SelectFunc", "PredicateCode", "ImmediateCode", "XFormFunction", "Fragments", "InOperandList"} {
+		if v := r.Value(field); v.Kind() != tdparse.Missing {
+			text.WriteString(c.printer.Value(v))
+		}
+	}
+	for _, m := range c.meanings.RecordsOf(r) {
+		text.WriteString(m.Value("Statements").Text())
+	}
+	if r.IsA("Instruction") {
+		text.WriteString(c.semanticsID(instset.OpOf(r)))
+	}
+	sum := sha256.Sum256([]byte(text.String()))
+	c.details.Store(r, string(sum[:]))
+	return string(sum[:])
 }
 
 func (c *Checker) semanticsID(op isa.Op) string {

@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"runtime"
 	"slices"
 	"sync"
@@ -25,7 +26,7 @@ type subject struct {
 }
 
 func (s *subject) key() string         { return string(s.heading().Kind) + " " + s.heading().Key }
-func (s *subject) fingerprint() string { return s.key() + "\x00" + s.details() }
+func (s *subject) fingerprint() digest { return sha256.Sum256([]byte(s.key() + "\x00" + s.details())) }
 
 func (c *Checker) subjects(keep func(*tdparse.Record) bool) (subjects []*subject) {
 	if keep == nil {

@@ -55,6 +55,7 @@ type Checker struct {
 	processors []*processor
 	solver     *solver // nil without z3
 	printer    record.Printer
+	details    sync.Map // see detailsOf
 }
 
 // ErrNoTarget is the error for records that are not the AMDGPU target's.
@@ -69,7 +70,27 @@ var builtinSemantics = sync.OnceValues(func() (*semantics.Set, error) {
 })
 
 // New returns a checker. With [Options.Z3], call [Checker.Close] afterwards.
-func New(ctx context.Context, recs *tdparse.Records, opts Options) (c *Checker, err error) {
+func New(ctx context.Context, recs *tdparse.Records, opts Options) (*Checker, error) {
+	c, err := open(recs, opts)
+	if err != nil {
+		return nil, err
+	}
+	if c.set == nil {
+		if c.set, err = instset.Extract(recs, instset.Options{CPUs: opts.CPUs, Attrs: opts.Attrs, Facts: load.Facts()}); err != nil {
+			return nil, err
+		}
+	}
+	if err := cmp.Or(c.chooseProcessors(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	if opts.Z3 != "" {
+		c.solver = &solver{path: opts.Z3}
+	}
+	return c, nil
+}
+
+// open returns a checker that has no processors yet.
+func open(recs *tdparse.Records, opts Options) (c *Checker, err error) {
 	if !instset.Defines(recs) {
 		return nil, ErrNoTarget
 	}
@@ -77,22 +98,11 @@ func New(ctx context.Context, recs *tdparse.Records, opts Options) (c *Checker, 
 	if c.patterns == nil {
 		c.patterns = isel.Read(recs)
 	}
-	if c.set == nil {
-		if c.set, err = instset.Extract(recs, instset.Options{CPUs: opts.CPUs, Attrs: opts.Attrs, Facts: load.Facts()}); err != nil {
-			return nil, err
-		}
-	}
 	if c.meanings, err = meaning.Read(load.Meanings(), recs); err != nil {
 		return nil, err
 	}
 	c.meanings.ReadCpp = c.readCpp
-	if err := cmp.Or(c.readSemantics(), c.chooseProcessors(), ctx.Err()); err != nil {
-		return nil, err
-	}
-	if opts.Z3 != "" {
-		c.solver = &solver{path: opts.Z3}
-	}
-	return c, nil
+	return c, c.readSemantics()
 }
 
 // Close ends the solver's processes.
