@@ -96,6 +96,9 @@ func (c *coercions) find(v ir.Ref, t *ir.Type) *coercion {
 // coerce is cast for the value of a field. A field of bits always has its bits
 // apart, so that a let can set some of them.
 func (e *Evaluator) coerce(v ir.Ref, t *ir.Type) ir.Ref {
+	if v <= ir.True && t == e.BitType { // most fields are flags
+		return v
+	}
 	cached := e.coercions.find(v, t)
 	if cached.value == v && cached.typ == t.ID() {
 		return cached.out

@@ -69,7 +69,7 @@ func (e *Evaluator) complete(r *ir.Record) ir.Ref {
 			return previous
 		default:
 			replaced = previous
-			e.formulas.forget()
+			e.forget()
 			e.Replace(e.DefOf(previous), r)
 		}
 	}

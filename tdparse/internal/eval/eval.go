@@ -63,6 +63,7 @@ type Evaluator struct {
 
 	substitutions
 	formulas  formulas
+	censuses  map[*ir.Type]census
 	coercions coercions
 	spreads   coercions
 	regexps   map[string]*regexp.Regexp
@@ -80,6 +81,7 @@ func New(ctx context.Context, config Config) *Evaluator {
 		names:      newNames(),
 		superseded: map[ir.Ref]ir.Ref{},
 		hidden:     map[ir.Ref]ir.Ref{},
+		censuses:   map[*ir.Type]census{},
 		regexps:    map[string]*regexp.Regexp{},
 		scope:      &scope{},
 	}

@@ -96,9 +96,8 @@ func (e *Evaluator) foldInstances(t *ir.Type, pattern string, final bool) ir.Ref
 	}
 	re := e.regexp(pattern)
 	var found []ir.Ref
-	e.Spend(2 * len(e.defs))
-	for _, def := range e.defs {
-		if len(t.Classes) == 1 && e.IsA(e.TypeOf(def), t) && e.matches(re, e.Name(e.DefOf(def).Name)) {
+	for _, def := range e.defsOf(t) {
+		if e.matches(re, e.Name(e.DefOf(def).Name)) {
 			found = append(found, def)
 		}
 	}
@@ -107,6 +106,30 @@ func (e *Evaluator) foldInstances(t *ir.Type, pattern string, final bool) ir.Ref
 		return compareNatural(e.Name(e.DefOf(a).Name), e.Name(e.DefOf(b).Name))
 	})
 	return e.List(t, found)
+}
+
+// A census is the defs of one class, among the first so many.
+type census struct {
+	defs    []ir.Ref
+	counted int
+}
+
+// defsOf returns the defs of a type. It looks at each def once, however often it is asked.
+func (e *Evaluator) defsOf(t *ir.Type) []ir.Ref {
+	if len(t.Classes) != 1 {
+		return nil
+	}
+	c := e.censuses[t]
+	e.Spend(2 * (len(e.defs) - c.counted + len(c.defs)))
+	for _, def := range e.defs[c.counted:] {
+		if e.IsA(e.TypeOf(def), t) {
+			e.Allocate(4)
+			c.defs = append(c.defs, def)
+		}
+	}
+	c.counted = len(e.defs)
+	e.censuses[t] = c
+	return c.defs
 }
 
 // compareNatural orders strings so that a longer run of digits is the greater.

@@ -34,8 +34,10 @@ type result struct {
 	out    ir.Ref
 }
 
-// forget is for when a def or a class has changed, which formulas take to be constant.
-func (f *formulas) forget() {
+// forget is for when a def or a class has changed, which formulas and censuses take to be constant.
+func (e *Evaluator) forget() {
+	clear(e.censuses)
+	f := &e.formulas
 	for i := range f.results {
 		f.results[i].inputs = f.results[i].inputs[:0]
 	}
@@ -43,7 +45,11 @@ func (f *formulas) forget() {
 
 // finalValue is substitute for a field of the record that p completes.
 func (e *Evaluator) finalValue(p *pass, formula ir.Ref) ir.Ref {
-	if e.Op(formula) == ir.OpVar || !e.gatherInputs(p, formula) {
+	switch e.Op(formula) {
+	case ir.OpVar, ir.OpField, ir.OpCast, ir.OpInstance, ir.OpDag, ir.OpList: // these are quick, or seldom pure
+		return e.substitute(p, formula)
+	}
+	if !e.gatherInputs(p, formula) {
 		return e.substitute(p, formula)
 	}
 	inputs := e.formulas.inputs

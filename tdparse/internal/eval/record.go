@@ -38,7 +38,7 @@ func (e *Evaluator) class(s *syntax.Class) {
 	switch {
 	case declared:
 		r.Site.Pos = s.Name.Pos
-		e.formulas.forget()
+		e.forget()
 	case r != nil && e.keepsPlace(r.Pos(), s.Name.Pos, "class", name, s.Name.Pos):
 		return
 	default:

@@ -69,7 +69,7 @@ type Node struct {
 	Args   [3]Ref // of a variadic Op, where its operands are stored
 	Mask   Mask
 	weight uint32 // about how many bytes it prints as, saturating
-	bit0   Ref    // see BitOf
+	first  Ref    // the first value that had this one as its newest operand
 }
 
 type nodeFlags uint8

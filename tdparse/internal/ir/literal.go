@@ -54,27 +54,27 @@ func (s *Store) Number(r Ref) (int64, bool) {
 func (s *Store) Bits(bits []Ref) Ref { return s.MakeN(OpBits, s.BitsType(int64(len(bits))), bits) }
 
 // BitOf returns the expression for bit i of an int or bits. A value's low bits are
-// mostly wanted together, so they are made in a row and found without a search.
+// mostly wanted together, so they are made in a row and only the first is searched for.
 func (s *Store) BitOf(v Ref, i int) Ref {
-	whole, row := s.Node(v), 8
-	if t := s.NodeType(whole); t.Kind == KindBits {
+	row := 8
+	if t := s.TypeOf(v); t.Kind == KindBits {
 		row = min(t.Width, 64)
 	}
 	if i >= row {
 		return s.Make(OpBitOf, s.BitType, v, s.Int(int64(i)), None)
 	}
-	if whole.bit0 == None {
-		s.Allocate(nodeCost * row)
+	lowest, at := s.find(OpBitOf, s.BitType, v, s.Int(0), None)
+	if lowest == None {
+		s.Allocate(nodeCost * (row - 1))
 		s.Spend(row)
 		n := Node{Op: OpBitOf, typ: s.BitType.id, Args: [3]Ref{v, s.Int(0)}}
-		traits := s.summarise(&n, n.Args[:])
-		whole.bit0 = Ref(s.nodes.len)<<refShift | traits
-		for bit := range row {
+		lowest = s.add(at, &n, s.summarise(&n, n.Args[:]))
+		for bit := 1; bit < row; bit++ {
 			n.Args[1] = s.Int(int64(bit))
 			s.nodes.append(n)
 		}
 	}
-	return whole.bit0 + Ref(i)<<refShift
+	return lowest + Ref(i)<<refShift
 }
 
 // List returns a list.
@@ -148,7 +148,7 @@ func (s *Store) addText(op Op, slot, key uint32, text string) Ref {
 	s.Allocate(16 + len(text))
 	n := Node{Op: op, typ: s.StringType.id, weight: uint32(min(int64(len(text))+2, math.MaxUint32))}
 	n.Args[0] = Ref(s.texts.append(text))
-	return s.add(slot, key, &n, 0)
+	return s.add(vacancy{slot: slot, key: key}, &n, 0)
 }
 
 func (s *Store) textOf(n *Node) string { return *s.texts.at(uint32(n.Args[0])) }

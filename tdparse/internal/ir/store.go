@@ -97,47 +97,88 @@ func Hash(seed uint32, refs []Ref) uint32 {
 	return uint32(mix(h, 0))
 }
 
+// A search of the index is mostly a miss in the processor's cache. So the first value that has some
+// value as its newest operand is not put there, but in that operand, which is likely to be at hand.
+
+// A vacancy is where to record a value that is new: in first, or if that is nil in a slot of the index.
+type vacancy struct {
+	first     *Ref
+	slot, key uint32
+}
+
 // Make returns the node with up to three operands. Those it lacks are None.
 func (s *Store) Make(op Op, t *Type, a, b, c Ref) Ref {
-	key := uint32(mix(pair(a, b), pair(c, Ref(t.id<<8)|Ref(op))))
-	i := s.interned.first(key)
-	for ; s.interned.slots[i].value != 0; i = s.interned.next(i) {
-		if found := s.interned.slots[i]; found.key == key {
-			if n := s.Node(Ref(found.value)); n.Op == op && n.typ == t.id && n.Args == [3]Ref{a, b, c} {
-				return Ref(found.value)
-			}
-		}
+	r, at := s.find(op, t, a, b, c)
+	if r != None {
+		return r
 	}
 	n := Node{Op: op, typ: t.id, Args: [3]Ref{a, b, c}, weight: 1}
 	var traits Ref
 	if op > OpType {
 		traits = s.summarise(&n, n.Args[:])
 	}
-	return s.add(i, key, &n, traits)
+	return s.add(at, &n, traits)
+}
+
+func (s *Store) find(op Op, t *Type, a, b, c Ref) (Ref, vacancy) {
+	matches := func(r Ref) bool {
+		n := s.Node(r)
+		return n.Args[0] == a && n.Args[1] == b && n.Args[2] == c && n.Op == op && n.typ == t.id
+	}
+	if op > OpType {
+		if first := &s.Node(max(a, b, c)).first; *first == None || matches(*first) {
+			return *first, vacancy{first: first}
+		}
+	}
+	key := uint32(mix(pair(a, b), pair(c, Ref(t.id<<8)|Ref(op))))
+	i := s.interned.first(key)
+	for ; s.interned.slots[i].value != 0; i = s.interned.next(i) {
+		if found := s.interned.slots[i]; found.key == key && matches(Ref(found.value)) {
+			return Ref(found.value), vacancy{}
+		}
+	}
+	return None, vacancy{slot: i, key: key}
 }
 
 // MakeN returns the variadic node with a copy of the operands.
 func (s *Store) MakeN(op Op, t *Type, operands []Ref) Ref {
 	s.Spend(len(operands) / 4)
-	key := Hash(t.id<<8|uint32(op), operands)
-	i := s.interned.first(key)
-	for ; s.interned.slots[i].value != 0; i = s.interned.next(i) {
-		if found := s.interned.slots[i]; found.key == key {
-			if n := s.Node(Ref(found.value)); n.Op == op && n.typ == t.id && slices.Equal(s.Operands(n), operands) {
+	matches := func(r Ref) bool {
+		n := s.Node(r)
+		return n.Op == op && n.typ == t.id && slices.Equal(s.Operands(n), operands)
+	}
+	newest := None
+	if op != OpBits { // whose operands are many, and seldom new
+		for _, r := range operands {
+			newest = max(newest, r)
+		}
+	}
+	at := vacancy{first: &s.Node(newest).first}
+	if *at.first != None {
+		if matches(*at.first) {
+			return *at.first
+		}
+		at.first, at.key = nil, Hash(t.id<<8|uint32(op), operands)
+		for at.slot = s.interned.first(at.key); s.interned.slots[at.slot].value != 0; at.slot = s.interned.next(at.slot) {
+			if found := s.interned.slots[at.slot]; found.key == at.key && matches(Ref(found.value)) {
 				return Ref(found.value)
 			}
 		}
 	}
 	s.Allocate(4 * len(operands))
 	n := Node{Op: op, typ: t.id, Args: [3]Ref{s.operands.add(operands), Ref(len(operands))}}
-	return s.add(i, key, &n, s.summarise(&n, operands))
+	return s.add(at, &n, s.summarise(&n, operands))
 }
 
-func (s *Store) add(slot, key uint32, n *Node, traits Ref) Ref {
+func (s *Store) add(at vacancy, n *Node, traits Ref) Ref {
 	s.Allocate(nodeCost)
 	s.Spend(8) // a new node costs a miss or two in the cache
 	r := Ref(s.nodes.append(*n))<<refShift | traits
-	s.interned.fill(slot, key, uint32(r))
+	if at.first != nil {
+		*at.first = r
+	} else {
+		s.interned.fill(at.slot, at.key, uint32(r))
+	}
 	return r
 }
 

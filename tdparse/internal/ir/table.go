@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/tdgen/tdgen/tdparse/internal/source"
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/tdparse/internal/source"
+)
 
 const (
 	chunkBits = 13
@@ -40,7 +44,7 @@ func full() {
 }
 
 const (
-	blockBits = 20
+	blockBits = 18
 	maxBlocks = 1 << (32 - blockBits)
 )
 
@@ -50,6 +54,7 @@ type arena struct {
 	count  int
 	open   int // the block being filled
 	used   int
+	memory slab[Ref]
 }
 
 // add copies refs and returns their address.
@@ -59,14 +64,12 @@ func (a *arena) add(refs []Ref) Ref {
 			full()
 		}
 		size := 1 << min(12+a.count, blockBits)
-		a.blocks[a.count] = make([]Ref, max(size, len(refs)))
-		useHugePages(a.blocks[a.count])
-		a.count++
-		if len(refs) >= size {
-			copy(a.blocks[a.count-1], refs)
+		if a.count++; len(refs) >= size {
+			a.blocks[a.count-1] = slices.Clone(refs)
 			return Ref(a.count-1) << blockBits
 		}
 		a.open, a.used = a.count-1, 0
+		a.blocks[a.open] = a.memory.take(size)
 	}
 	address := Ref(a.open<<blockBits | a.used)
 	a.used += copy(a.blocks[a.open][a.used:], refs)
@@ -95,7 +98,6 @@ func (x *index) fill(i, key, value uint32) {
 	if x.count++; x.count*8 > len(x.slots)*5 {
 		old := x.slots
 		x.slots = make([]slot, 2*len(old))
-		useHugePages(x.slots)
 		clear(x.slots) // a page that is read before it is written faults twice
 		for _, s := range old {
 			if s.value != 0 {

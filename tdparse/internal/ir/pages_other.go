@@ -1,5 +1,0 @@
-//go:build !linux
-
-package ir
-
-func useHugePages[T any]([]T) {}
