@@ -132,7 +132,7 @@ func hardwareField(id, offset, size uint64) uint64 { return id | offset<<6 | (si
 
 func TestHardwareRegisters(t *testing.T) {
 	for _, op := range []string{"s_setreg_b32", "s_setreg_imm32_b32"} {
-		set := func(p optest.Processor, field uint64) *machine.Wave {
+		set := func(p optest.Processor, field uint64) *machine.State {
 			c := callOf(t, p, op)
 			c.Set("imm", 0, field)
 			c.Set("a", 0, 0x12345675)
