@@ -87,12 +87,6 @@ func (e *env) openAssembly(args []string, choice *targetChoice, s *assemblySourc
 	return in, nil
 }
 
-// readAssembly is openAssembly for a command without -defsym.
-func (e *env) readAssembly(args []string, choice *targetChoice) (name string, text []byte, err error) {
-	in, err := e.openAssembly(args, choice, &assemblySources{req: new(load.Request)})
-	return in.name, in.text, err
-}
-
 // completeFrom takes the processor and the wave size from assembly, unless flags gave them.
 func (c *targetChoice) completeFrom(assembly []byte) error {
 	if *c = c.forCode(asmfile.Declared(assembly)); c.cpu == "" {

@@ -47,10 +47,10 @@ func (k *Kernel) emit(at draft.Site, op isa.Op, modifiers []Modifier, operands .
 	}
 	var err error
 	if step.Inst, err = k.draft.Target.ParseOp(op, c.text); err == nil {
-		err = checkWideLiteral(step.Inst, operands)
+		err = checkConstants(step.Inst, operands)
 	}
-	if err == nil && step.Inst.Format() == isa.FormatSCRATCH {
-		err = errors.New("the builder gives a kernel no scratch memory")
+	if err == nil && step.Inst.Format() == isa.FormatSCRATCH && k.draft.ScratchSize == 0 {
+		err = errors.New("the kernel has no scratch memory; ask for some first, with Scratch")
 	}
 	if err != nil {
 		k.fail(at, fmt.Errorf("%s %s: %w", op, c.text, err))
@@ -59,8 +59,9 @@ func (k *Kernel) emit(at draft.Site, op isa.Op, modifiers []Modifier, operands .
 	k.draft.Steps = append(k.draft.Steps, step)
 }
 
-// checkWideLiteral refuses a 64-bit constant that a literal of 32 bits would change, which assembly allows.
-func checkWideLiteral(in isa.Inst, given []Operand) error {
+// checkConstants refuses a constant that the instruction would read as another, which assembly allows.
+func checkConstants(in isa.Inst, given []Operand) error {
+	isFloat := func(o Operand) bool { _, ok := o.(Float); return ok }
 	for o := range in.Operands() {
 		holds := func(constant Operand) bool {
 			switch c := constant.(type) {
@@ -73,8 +74,12 @@ func checkWideLiteral(in isa.Inst, given []Operand) error {
 			}
 			return false
 		}
-		if o.File == isa.Constant && (o.Type == isa.I64 || o.Type == isa.F64) && !slices.ContainsFunc(given, holds) {
+		switch isScalar := in.Format() == isa.FormatSOP1 || in.Format() == isa.FormatSOP2 || in.Format() == isa.FormatSOPC; {
+		case o.File != isa.Constant:
+		case (o.Type == isa.I64 || o.Type == isa.F64) && !slices.ContainsFunc(given, holds):
 			return fmt.Errorf("%w: a literal cannot hold all 64 bits of this constant; put it in registers", isa.ErrOperand)
+		case o.Type == isa.F16 && isScalar && o.Literal && slices.ContainsFunc(given, isFloat): // assembly writes it with 32 bits
+			return fmt.Errorf("%w: give this scalar instruction's float of 16 bits as Bits", isa.ErrOperand)
 		}
 	}
 	return nil

@@ -137,6 +137,22 @@ func (k *Kernel) LDS(bytes int) int {
 	return address
 }
 
+// Scratch sets aside some bytes of each work-item's private memory, and returns their offset, which is a
+// multiple of 16. It needs a processor that sets scratch up itself: gfx942, gfx950, or gfx11 and later.
+func (k *Kernel) Scratch(bytes int) int {
+	const alignment, most = 16, 127 << 10 // which a wave of any of them can have
+	offset := roundUp(k.draft.ScratchSize, alignment)
+	switch t := k.draft.Target; {
+	case t != nil && !t.HasFeature("architected-flat-scratch"):
+		k.fail(draft.Caller(0), fmt.Errorf("the builder cannot set up scratch memory on %s", t.Name()))
+	case bytes < 0 || bytes > most-offset:
+		k.fail(draft.Caller(0), fmt.Errorf("a work-item can have at most %d bytes of scratch memory", most))
+	default:
+		k.draft.ScratchSize = offset + roundUp(bytes, 4)
+	}
+	return offset
+}
+
 // RequireWorkgroupSize says that the kernel is only launched with workgroups of this size.
 func (k *Kernel) RequireWorkgroupSize(x, y, z int) {
 	const most = 1024

@@ -24,8 +24,6 @@ type Options struct {
 	JoinCode bool
 	// StopsAt picks the labels that get a word which is no instruction, so that nothing runs past them.
 	StopsAt func(label string) bool
-	// RepeatsLabels has no effect.
-	RepeatsLabels bool
 }
 
 // The limits of a file.

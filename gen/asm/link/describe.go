@@ -48,6 +48,7 @@ func describe(k *draft.Kernel) ([]byte, error) {
 		"system_sgpr_workgroup_id_z": asmtext.Bit(dimensions(k.WorkgroupIDs) > 2),
 		"system_vgpr_workitem_id":    dimensions(k.WorkItemIDs) - 1,
 		"next_free_vgpr":             n.allVectors, "next_free_sgpr": n.sgprs, "accum_offset": asmtext.RoundUp(n.vgprs, 4),
+		"private_segment_fixed_size": int64(k.ScratchSize), "enable_private_segment": asmtext.Bit(k.ScratchSize > 0),
 		"reserve_flat_scratch": 0, "float_denorm_mode_32": keepDenormals,
 	}
 	descriptor, fault := objfile.Descriptor{Target: k.Target, ID: objfile.TargetOf(k.Target), Values: values, ForHardware: true}.Encode()
@@ -71,7 +72,7 @@ func metadataOf(k *draft.Kernel) map[string]any {
 	m := map[string]any{
 		".name": k.Name, ".symbol": k.Name + objfile.DescriptorSuffix, ".args": arguments,
 		".kernarg_segment_size": argumentsSize(k), ".kernarg_segment_align": 8,
-		".group_segment_fixed_size": k.LDSSize, ".private_segment_fixed_size": 0, ".uses_dynamic_stack": false,
+		".group_segment_fixed_size": k.LDSSize, ".private_segment_fixed_size": k.ScratchSize, ".uses_dynamic_stack": false,
 		".sgpr_count": n.sgprs + objfile.ExtraSGPRs(t, true, false, xnack == objfile.Any || xnack == objfile.On), ".vgpr_count": n.allVectors,
 		".wavefront_size": t.WaveSize(), ".max_flat_workgroup_size": largestWorkgroup(k),
 	}

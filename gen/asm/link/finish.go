@@ -22,8 +22,12 @@ func finish(k *draft.Kernel) ([]isa.Inst, error) {
 	if err := checkResources(k); err != nil {
 		return nil, err
 	}
+	descriptor, err := describe(k)
+	if err != nil {
+		return nil, k.Site.Blame(err)
+	}
 	f := &finisher{Kernel: k}
-	f.addStart()
+	f.addStart(descriptor)
 	f.first, f.steps = len(f.steps), append(f.steps, k.Steps...)
 	reachesEnd := len(k.Steps) == 0 || k.Steps[len(k.Steps)-1].Inst.Flow().FallsThrough()
 	for _, s := range k.Steps {

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/tdgen/tdgen/gen/codeobject"
@@ -8,9 +9,9 @@ import (
 )
 
 // addStart adds the code that gives the arguments and IDs to the registers that were handed out for them.
-func (f *finisher) addStart() {
+func (f *finisher) addStart(descriptor []byte) {
 	// The IDs come first, since an argument may go where the hardware has put one.
-	inputs := f.inputs()
+	inputs := f.inputs(descriptor)
 	f.moveWorkgroupIDs(inputs)
 	f.moveWorkItemIDs(inputs)
 	for _, a := range f.Arguments {
@@ -29,10 +30,9 @@ func (f *finisher) addStart() {
 }
 
 // inputs returns where the hardware puts each ID.
-func (f *finisher) inputs() map[codeobject.InputKind]isa.Operand {
-	const userSGPRsBit, firstWorkgroupBit, workItemBit = 1, 7, 11
-	d := codeobject.Descriptor{Rsrc2: uint32(needsOf(f.Kernel).userSGPRs<<userSGPRsBit |
-		(1<<dimensions(f.WorkgroupIDs)-1)<<firstWorkgroupBit | (dimensions(f.WorkItemIDs)-1)<<workItemBit)}
+func (f *finisher) inputs(descriptor []byte) map[codeobject.InputKind]isa.Operand {
+	const rsrc2 = 52 // the word of a descriptor that decides it
+	d := codeobject.Descriptor{Rsrc2: binary.LittleEndian.Uint32(descriptor[rsrc2:])}
 	inputs := map[codeobject.InputKind]isa.Operand{}
 	for _, in := range slices.Backward(d.Inputs(f.Target)) { // a later one is a copy that only some processors make
 		inputs[in.Kind] = in.Register

@@ -44,7 +44,7 @@ func Emit(f *jen.File, tables *isa.Tables, constantOf func(isa.Op) string) {
 
 // embeddedNames are those that an instruction must not hide. A test holds the list to the type.
 var embeddedNames = strings.Fields(`Kernel Alloc AllocAt Barrier Bind Draft Dual Err Free If LDS ManualWaits Mask NewLabel Pointer
-	RequireWorkgroupSize SGPR SGPR2 SGPR4 Target VGPR VGPR2 VGPR4 Value32 Value64 Wait
+	RequireWorkgroupSize Scratch SGPR SGPR2 SGPR4 Target VGPR VGPR2 VGPR4 Value32 Value64 Wait
 	WorkItemIDX WorkItemIDY WorkItemIDZ WorkgroupIDX WorkgroupIDY WorkgroupIDZ`)
 
 func (m *method) emit(f *jen.File, name, constant string) {

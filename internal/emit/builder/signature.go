@@ -65,6 +65,9 @@ func methodsOf(t *isa.Tables) []*method {
 			continue
 		}
 		form := formOf(t, inst)
+		if form.variant == withStatus && inst.Flags&isa.MayStore != 0 { // LLVM has such records, and its assembler refuses them
+			continue
+		}
 		k := key{inst.Op, form.variant, len(form.parameters)}
 		if byKey[k] == nil {
 			byKey[k], methods = form, append(methods, form)
@@ -140,7 +143,7 @@ func parameterOf(t *isa.Tables, spec *isa.OperandSpec) parameter {
 		p.kind = spec.Kind
 		return p
 	}
-	isFloat := !slices.Contains([]isa.Type{0, isa.I16, isa.I32, isa.I64, isa.V2I16}, spec.Type)
+	isFloat := !slices.Contains([]isa.Type{0, isa.I16, isa.I32, isa.I64, isa.V2I16}, cmp.Or(spec.Holds, spec.Type))
 	if spec.Inline || spec.Literal || spec.Kind == "literal" {
 		p.integers, p.floats = !isFloat, isFloat
 	}
@@ -161,7 +164,7 @@ func (m *method) merge(other *method) {
 	m.mnemonics, m.hasModifiers = union(m.mnemonics, other.mnemonics), m.hasModifiers || other.hasModifiers
 	for i, q := range other.parameters {
 		p := &m.parameters[i]
-		if p.widths == nil && q.widths != nil { // a register's name says more than that of an offset in its place
+		if q.widths != nil && (p.widths == nil || p.name == "vcc") { // the more general of the two names
 			p.name, p.role = q.name, q.role
 		}
 		*p = parameter{
@@ -187,6 +190,9 @@ var (
 	// The operands of these are bits, which a float may stand for.
 	movesBits = regexp.MustCompile(`_b(32|64)$`)
 
+	// The second source of these is an integer, whatever its record says.
+	takesInteger = regexp.MustCompile(`^v_(ldexp|cmpx?_class)_`)
+
 	// The widths for which package asm has types.
 	vgprWidths        = []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 32}
 	agprWidths        = []int{1, 2, 3, 4, 6, 8, 16, 32}
@@ -200,6 +206,7 @@ func (m *method) typeOf(p parameter) string {
 	takesConstant, isVector := p.integers || p.floats || p.kind != "", p.vgpr || p.agpr
 	constants := "Int"
 	switch {
+	case p.role == isa.Src1 && takesInteger.MatchString(string(m.op)):
 	case p.floats && p.integers, !p.floats && p.integers && (p.signs || movesBits.MatchString(string(m.op))):
 		constants = ""
 	case p.floats || p.signs:

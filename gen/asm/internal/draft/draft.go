@@ -23,6 +23,7 @@ type Kernel struct {
 	Registers     map[isa.File]int // how many of each have been handed out, at most
 	LDSSize       int
 	LDSSite       Site
+	ScratchSize   int
 	WorkgroupSize [3]int // zeros for any
 	ManualWaits   bool
 }
