@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -20,7 +19,7 @@ func init() {
 	register(&command{
 		name:    "hazards",
 		summary: "find missing waits and wait states, without running the code",
-		usage:   "hazards [-mcpu CPU] [-mattr LIST] [-i FILE.td] [-raw] [-json] FILE...",
+		usage:   "hazards [-mcpu CPU] [-mattr LIST] [-i FILE.td] [-defsym NAME=N] [-raw] [-json] FILE...",
 		about: `Follows every path through each FILE, or standard input for -, and reports each
 instruction that can come too early: the one that it depends on, and the wait or
 s_nop that repairs it. It exits with 1 if there is any.
@@ -30,6 +29,7 @@ or an archive, every code object is checked, unless -mcpu chooses among them.`,
 		example: "tdgen hazards -llvm 22.1.3 kernel.s",
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			h := &hazardCheck{req: inputFlags(flags), choice: targetFlags(flags), asJSON: jsonFlag(flags)}
+			h.sources = assemblyFlags(flags, h.req)
 			flags.BoolVar(&h.raw, "raw", false, "read each file as raw machine code")
 			return h.run
 		},
@@ -38,10 +38,11 @@ or an archive, every code object is checked, unless -mcpu chooses among them.`,
 
 type hazardCheck struct {
 	*env
-	req    *load.Request
-	choice *targetChoice
-	asJSON *bool
-	raw    bool
+	req     *load.Request
+	choice  *targetChoice
+	sources *assemblySources
+	asJSON  *bool
+	raw     bool
 
 	printer   *hazardio.Printer
 	targets   map[string]*isa.Target
@@ -158,15 +159,16 @@ func (h *hazardCheck) checkObject(name string, o *codeobject.Object, choice targ
 
 // checkText takes assembly, or else a list of bytes.
 func (h *hazardCheck) checkText(name string, text []byte) error {
-	choice := *h.choice
-	if err := choice.completeFrom(text); err != nil {
+	sources := h.sourcesOf(name, h.sources)
+	choice := h.choice.forCode(sources.Declared(text, h.choice.cpu))
+	if choice.cpu == "" {
 		return usagef("%s does not name its processor, so -mcpu is required", name)
 	}
 	target, err := h.target(choice)
 	if err != nil {
 		return err
 	}
-	o, err := codeobject.Assemble(target, text)
+	o, err := codeobject.Sources(sources).Assemble(target, text)
 	if err == nil {
 		return h.checkObject(name, o, choice)
 	}
@@ -182,12 +184,15 @@ func (h *hazardCheck) checkText(name string, text []byte) error {
 		}
 	}
 	if code != nil {
-		return cmp.Or(p.finish(), h.checkCode(name, code, choice))
+		if err := p.finish(); err != nil { // with bytes missing, branches would go to the wrong places
+			return err
+		}
+		return h.checkCode(name, code, choice)
 	}
-	for _, fault := range asmfile.Assemble(text, target, asmfile.Options{}).Errors() {
-		p.report(fault)
+	if faults := assemblyFaults(err); faults != nil {
+		return h.failWith(name, faults, h.req)
 	}
-	return cmp.Or(p.finish(), error(fileError{fmt.Errorf("%s:%w", name, err)}))
+	return fileError{fmt.Errorf("%s: %w", name, err)}
 }
 
 func (h *hazardCheck) checkCode(name string, code []byte, choice targetChoice) error {
