@@ -42,7 +42,10 @@ func (in Input) Locate(address uint64) Place {
 	}
 	frames := o.Source(address)
 	p.File, p.Line, p.Column, p.Function = cmp.Or(frames[0].File, in.Name), frames[0].Line, frames[0].Column, frames[0].Function
-	p.inlinedAt = frames[1:]
+	for _, f := range frames[1:] {
+		f.File = cmp.Or(f.File, in.Name)
+		p.inlinedAt = append(p.inlinedAt, f)
+	}
 	if s, ok := o.SymbolAt(address); ok {
 		p.symbol, p.offset = s.Name, address-s.Address
 	}
@@ -85,7 +88,7 @@ func (p Place) Say(severity, message string) string {
 		text += " in " + spell.Printable(p.Function)
 	}
 	for _, f := range p.inlinedAt {
-		text += fmt.Sprintf("\n%s: note: called from %s", position(cmp.Or(f.File, p.File), f.Line, f.Column), spell.Printable(cmp.Or(f.Function, "here")))
+		text += fmt.Sprintf("\n%s: note: called from %s", position(f.File, f.Line, f.Column), spell.Printable(cmp.Or(f.Function, "here")))
 	}
 	return text + "\n"
 }
