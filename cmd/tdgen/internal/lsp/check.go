@@ -9,15 +9,15 @@ import (
 
 // check looks for the mistakes that TableGen accepts, and publishes each kind as it is found.
 func (j *job) check(snap *snapshot) {
-	j.project.checking.Lock()
-	defer j.project.checking.Unlock()
 	if snap.err != nil || !snap.input.CanBeChecked() {
 		return
 	}
+	j.project.checking.Lock()
+	defer j.project.checking.Unlock()
 	for _, step := range []struct {
 		source string
 		run    func(*snapshot) ([]*tdparse.Diagnostic, error)
-	}{{fromVet, j.vet}} {
+	}{{fromVet, j.vet}, {fromVerify, j.verify}} {
 		if j.ctx.Err() != nil {
 			return
 		}

@@ -2,9 +2,11 @@ package lsp_test
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/tdgen/tdgen/internal/testkit/editor"
 	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
@@ -16,6 +18,14 @@ func TestAMDGPU(t *testing.T) {
 	same(t, "a definition", base.Find("multiclass |VOP3Inst<").Start, places(b, "definition", "V_ADD3_U32 : |VOP3Inst")[0].Range.Start)
 	// The opcodes are those of AMD's manuals for Vega and RDNA3.
 	contains(t, hover(b, "add, |V_ADD3_U32_e64"), "opcode 0x1ff in VOP3", "opcode 0x255 in VOP3", "d = a + b + c", "-> (V_ADD3_U32_e64", "int Size = 8;  // let in class VOP3_Pseudo")
+
+	b.Replace("<add, add, V_ADD3_U32_e64>", "<add, xor, V_ADD3_U32_e64>")
+	wrong := slices.DeleteFunc(b.Await("verify"), func(d editor.Diagnostic) bool { return d.Source != "verify" })
+	if len(wrong) != 1 || wrong[0].Range.Start.Line != b.Find("<add, xor, V_ADD3_U32_e64>").Start.Line {
+		t.Errorf("after one pattern is spoilt, verify finds %+v", wrong)
+	}
+	t.Log(wrong)
+
 	b.Replace("V_ADD3_U32 : VOP3Inst", "V_ADD3_U32 : VOP3Inzt")
 	same(t, "one typo", b.Find("VOP3Inzt"), b.Await("tablegen")[0].Range)
 }

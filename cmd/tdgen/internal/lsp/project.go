@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"go.lsp.dev/uri"
+
+	"github.com/tdgen/tdgen/internal/verify"
 )
 
 // A project is the open files that have one root. The workspace's lock guards it.
@@ -21,7 +23,8 @@ type project struct {
 	loaded    chan struct{} // closed when the load of that work is over
 	elsewhere []uri.URI     // the files that have its errors, though they are not open
 
-	checking sync.Mutex // some checks are slow to stop, and must not pile up
+	checking sync.Mutex // some checks are slow to stop, and must not pile up; it guards baseline
+	baseline *verify.Baseline
 }
 
 func (p *project) isBroken() bool { return p.failure != nil || p.latest != p.good }
@@ -76,12 +79,21 @@ func (w *workspace) restart(p *project, reload bool) {
 			}
 		})
 		if err == nil && snap != nil {
+			j.pause(snap.loadTime)
 			err = survive(func() { j.check(snap) })
 		}
 		if err != nil {
 			w.logf("%s: %v", p.root, err)
 		}
 	}()
+}
+
+// pause gives the user a moment to type on. Checks take some times as long as a load, and would slow the next one.
+func (j *job) pause(loadTime time.Duration) {
+	select {
+	case <-j.ctx.Done():
+	case <-time.After(min(loadTime/2, 500*time.Millisecond)):
+	}
 }
 
 // ifCurrent calls f with the workspace locked, unless a newer edit has cancelled the job.
@@ -102,26 +114,39 @@ func (j *job) reload(finish func()) (snap *snapshot) {
 	snap, err := j.load(j.docs, j.reportEarly)
 	if snap != nil && j.ctx.Err() == nil {
 		snap.warm()
+		snap.loadTime = time.Since(start)
 	}
-	isBig := time.Since(start) > quickLoad
+	loadTime := time.Since(start)
 	j.ifCurrent(func() {
 		p := j.project
-		if p.loadTime, p.failure = time.Since(start), nil; snap == nil {
+		if p.loadTime, p.failure = loadTime, nil; snap == nil {
 			p.failure = err
 		} else if p.latest = snap; err == nil {
 			p.good = snap
 		}
 		if finish(); snap == nil {
 			j.reportFailure(err)
+		} else if j.missedAnEdit(snap) {
+			j.restart(p, true)
 		} else {
 			j.regroup(snap)
 			j.report(snap)
 		}
 	})
-	if isBig { // the snapshot that this replaced is most of the heap, and the next load can have its room
+	if loadTime > quickLoad { // the snapshot that this replaced is most of the heap, and the next load can have its room
 		go runtime.GC()
 	}
 	return snap
+}
+
+// missedAnEdit reports whether a file changed during the load, before it was known to be part of the project.
+func (j *job) missedAnEdit(snap *snapshot) bool {
+	for file, doc := range j.workspace.docs {
+		if doc != j.docs[file] && snap.has(file) && !snap.isCurrent(file, doc) {
+			return true
+		}
+	}
+	return false
 }
 
 // regroup corrects the guesses at roots by what a load has read.

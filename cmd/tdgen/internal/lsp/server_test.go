@@ -36,6 +36,8 @@ func connect(t *testing.T) (*editor.Editor, <-chan error) {
 		}
 		if out.Close(); strings.Contains(log.String(), "internal error") {
 			t.Error(&log)
+		} else if log.Len() > 0 {
+			t.Log(&log)
 		}
 	})
 	return editor.Connect(t, fromServer, toServer), ended
@@ -205,6 +207,15 @@ func TestVet(t *testing.T) {
 	s := start(t)
 	b := s.Open(s.path("unsaved.td"), `def __builtin_mine : AMDGPUBuiltin<"int(int)", [], "no-such-feature">;`)
 	if d := b.Await("vet"); len(d) != 1 || d[0].Code != "feature" || d[0].Range != b.Find("__builtin_mine") {
+		t.Errorf("got %+v", d)
+	}
+}
+
+func TestVerify(t *testing.T) {
+	s := start(t, "mine.td", "def : GCNPat<(int_bitreverse i32:$a), (S_BREV_B32 $a)>;\ndef : GCNPat<(int_bitreverse (int_bitreverse i32:$a)), (S_BREV_B32 (S_BREV_B32 $a))>;\n")
+	b := s.open("mine.td")
+	b.Replace("(S_BREV_B32 (S_BREV_B32 $a))", "(S_BREV_B32 $a)")
+	if d := b.Await("verify"); len(d) != 1 || d[0].Range.Start.Line != 1 || !strings.Contains(d[0].Message, "$a = ") {
 		t.Errorf("got %+v", d)
 	}
 }

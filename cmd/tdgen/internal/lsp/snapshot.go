@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"sync"
+	"time"
 
 	"github.com/tdgen/tdgen/cmd/tdgen/internal/show"
 	"github.com/tdgen/tdgen/internal/extract/mcset"
@@ -16,6 +17,7 @@ import (
 type snapshot struct {
 	input    *load.Input
 	err      error // its errors, which have spoilt some of the records
+	loadTime time.Duration
 	warnings []*tdparse.Diagnostic
 	files    map[string]loadedFile // by real path, or for a built-in one by its name
 

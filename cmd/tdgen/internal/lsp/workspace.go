@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -11,7 +12,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/tdgen/tdgen/internal/base/bounded"
 	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/tdparse"
 )
 
 // A document is one version of an open file.
@@ -20,6 +23,7 @@ type document struct {
 	uri     uri.URI
 	path    string // as the editor knows it
 	version int32
+	saved   string // what was on disk when it was opened
 }
 
 // documents are the open files, by their real paths. The map is replaced, never changed, so work may keep it.
@@ -72,9 +76,18 @@ func realPath(path string) string {
 	return path
 }
 
+// onDisk returns what has been saved of a file, which is nothing if it cannot be read.
+func onDisk(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	saved, _ := bounded.ReadFile(path, tdparse.DefaultLimits().Source)
+	return plain(string(saved))
+}
+
 func (w *workspace) didOpen(params *protocol.DidOpenTextDocumentParams) {
 	item := params.TextDocument
-	doc := &document{newText(plain(item.Text)), item.URI, pathOf(item.URI), item.Version}
+	doc := &document{newText(plain(item.Text)), item.URI, pathOf(item.URI), item.Version, onDisk(pathOf(item.URI))}
 	file := realPath(doc.path)
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -118,10 +131,12 @@ func (w *workspace) didClose(params *protocol.DidCloseTextDocumentParams) {
 	file := realPath(pathOf(params.TextDocument.URI))
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	doc, p := w.docs[file], w.projects[w.roots[file]]
 	w.setDocument(file, nil)
 	w.publisher.publish(params.TextDocument.URI, nil, nil)
-	w.assign(file, "")
-	w.changed(file, false)
+	if w.assign(file, ""); p != nil && (doc.content != onDisk(file) || p.isBroken() || !p.isLoaded()) {
+		w.changed(file, false)
+	}
 }
 
 func (w *workspace) didChangeOnDisk(params *protocol.DidChangeWatchedFilesParams) {
