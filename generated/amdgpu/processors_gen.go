@@ -4,7 +4,8 @@
 // Package amdgpu describes AMD GPU builtins, intrinsics and instructions.
 //
 // [Builtins], [Intrinsics] and [Instructions] list them, and each links to the
-// next and back. [NewTarget] gives a processor's parser, encoder and decoder.
+// next and back. [NewTarget] gives a processor's parser, encoder and decoder,
+// and [NewKernel] builds a kernel for one.
 package amdgpu
 
 import "github.com/tdgen/tdgen/gen/isa"

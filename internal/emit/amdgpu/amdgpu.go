@@ -6,6 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/emit/builder"
 	"github.com/tdgen/tdgen/internal/emit/functions"
 	"github.com/tdgen/tdgen/internal/emit/gosrc"
 	"github.com/tdgen/tdgen/internal/emit/output"
@@ -46,12 +47,15 @@ func Files(opts Options, m *model.Model, behaviour *model.Behaviour) (map[string
 		{Name: "layouts", Emit: g.emitLayouts},
 		{Name: "semantics", Emit: func(f *jen.File) { emitSemantics(f, behaviour, own) }},
 	}
+	if len(m.Instructions) > 0 {
+		parts = append(parts, output.Part{Name: "builder", Emit: g.emitBuilder})
+	}
 	if set := behaviour.Patterns; set != nil {
 		parts = append(parts, output.Part{Name: "lowering", Emit: func(f *jen.File) { emitLowering(f, set) }})
 	}
 	return set.Render(output.Package{
 		Name: opts.Package, FileName: opts.FileName, Doc: packageDoc(opts.Package, m), Parts: parts, Texts: own.Texts(),
-		Imports: []string{catalogPath, isaPath, runtimePath + "lower", semantics.WavePath, functions.ALUPath, semantics.EnginePath, builtinSemanticsPath},
+		Imports: []string{catalogPath, isaPath, runtimePath + "lower", builder.Path, semantics.WavePath, functions.ALUPath, semantics.EnginePath, builtinSemanticsPath},
 	}, g.functions)
 }
 
@@ -98,7 +102,7 @@ func packageDoc(pkg string, m *model.Model) string {
 	case len(m.Instructions) > 0:
 		return gosrc.Wrap("Package " + pkg + " describes AMD GPU builtins, intrinsics and instructions.\n\n" +
 			"[Builtins], [Intrinsics] and [Instructions] list them, and each links to the next and back. " +
-			"[NewTarget] gives a processor's parser, encoder and decoder.")
+			"[NewTarget] gives a processor's parser, encoder and decoder, and [NewKernel] builds a kernel for one.")
 	case len(m.Builtins) > 0 && len(m.Intrinsics) > 0:
 		return gosrc.Wrap("Package " + pkg + " describes clang builtins and LLVM intrinsics.\n\n" +
 			"[Builtins] and [Intrinsics] list them, and each links to the other.")

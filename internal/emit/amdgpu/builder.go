@@ -8,9 +8,6 @@ import (
 )
 
 func (g *generator) emitBuilder(f *jen.File) {
-	if len(g.Instructions) == 0 {
-		return
-	}
 	builder.Emit(f, &g.Set.Tables, func(op isa.Op) string {
 		if g.Instruction(op) == nil {
 			return ""
