@@ -80,9 +80,9 @@ func newObject() *object {
 	}
 }
 
-// pad adds a word to the code until that has some size.
-func (o *object) pad(size int, word string) {
-	o.text.Data = append(o.text.Data, strings.Repeat(word, (size-len(o.text.Data))/len(word))...)
+// pad adds s_nop to the code until that has some size.
+func (o *object) pad(size int) {
+	o.text.Data = append(o.text.Data, strings.Repeat(objfile.Nop, (size-len(o.text.Data))/len(objfile.Nop))...)
 }
 
 func (o *object) add(k *draft.Kernel, code []isa.Inst) error {
@@ -98,7 +98,7 @@ func (o *object) add(k *draft.Kernel, code []isa.Inst) error {
 	if err != nil {
 		return err
 	}
-	o.pad(asmtext.RoundUp(len(o.text.Data), objfile.EntryAlignment), objfile.Nop)
+	o.pad(asmtext.RoundUp(len(o.text.Data), objfile.EntryAlignment))
 	entry := &objfile.Symbol{Name: k.Name, Section: &o.text, Value: uint64(len(o.text.Data)), Bind: elf.STB_GLOBAL, Type: elf.STT_FUNC, Visibility: elf.STV_PROTECTED}
 	for _, in := range code {
 		o.text.Data, _ = k.Target.Encode(o.text.Data, in) // its own target can always encode it
@@ -114,13 +114,13 @@ func (o *object) add(k *draft.Kernel, code []isa.Inst) error {
 }
 
 func (o *object) module() (*codeobject.Module, error) {
-	// The hardware fetches ahead, so a compiler ends the code with whole cache lines of harmless words.
-	const codeEnd = "\x00\x00\x9f\xbf"
-	switch end := len(o.text.Data); {
+	// The hardware fetches ahead, so a compiler ends the code with whole cache lines that do nothing.
+	const line = 128
+	switch end := asmtext.RoundUp(len(o.text.Data), line); {
 	case o.target.Generation() >= 10:
-		o.pad(asmtext.RoundUp(end, 128)+3*128, codeEnd)
+		o.pad(end + 3*line)
 	case o.target.HasFeature("gfx90a-insts"):
-		o.pad(asmtext.RoundUp(end, 64)+16*64, objfile.Nop)
+		o.pad(end + 8*line)
 	}
 	m := &codeobject.Module{Target: objfile.TargetOf(o.target), Version: 5, Symbols: o.symbols} // which more releases of ROCm load than 6
 	if m.Target.IsGeneric() {
