@@ -70,9 +70,13 @@ type scratchError struct{ error }
 
 func (e scratchError) Unwrap() []error { return []error{e.error, engine.ErrScratch} }
 
+func readsHostBuffer(f codeobject.Frame) bool {
+	return f.Function == "__ockl_hostcall_internal" || f.Function == "__printf_alloc"
+}
+
 func (g *Workgroup) explainAccess(access *engine.AccessError, f *Fault) error {
 	const (
-		near = 1 << 30
+		near, pageSize = 1 << 30, 4096
 		// Where code object version 5 keeps the apertures among the hidden arguments.
 		hiddenPrivateBase, hiddenSharedBase = 0xc0, 0xc4
 	)
@@ -85,7 +89,10 @@ func (g *Workgroup) explainAccess(access *engine.AccessError, f *Fault) error {
 	case (access.Address == hiddenPrivateBase || access.Address == hiddenSharedBase) && len(g.Wave(f.Wave).Callers()) > 0 &&
 		k.target.Generation() <= 8 && k.source.Object.Version >= 5 && f.Inst.Format() == isa.FormatSMEM:
 		return fmt.Errorf("%w; before gfx9, LLVM 22 loads an aperture from this address by mistake, which -mcode-object-version=4 avoids", f.Err)
-	case access.Address < 4096:
+	case access.Address < pageSize && slices.ContainsFunc(append(f.Callers, f.Location.Frame), readsHostBuffer):
+		return fmt.Errorf("%w; the device library has found no buffer for printf or host calls among the hidden arguments, "+
+			"so check that its oclc_abi_version is for code object version %d", f.Err, k.source.Object.Version)
+	case access.Address < pageSize:
 		return fmt.Errorf("%w; it looks like a null pointer", f.Err)
 	}
 	return f.Err

@@ -138,6 +138,10 @@ func TestWhatTheHostCannotDoIsNamed(t *testing.T) {
 	file := llvmtest.Read(t, llvmtest.Compile(t, "gfx942", source, withLibraries(t, "gfx942", []string{"-O2"})...))
 	fails(t, openCompiled(t, file, "k").Run(t.Context(), linear(1, 1), launch.Buffer([]uint64{0})), "the kernel calls malloc")
 	fails(t, openCompiled(t, file, "stub").Run(t.Context(), linear(1, 1)), "-mlink-builtin-bitcode-postopt", "called from stub")
+
+	flags := withLibraries(t, "gfx942", []string{"-O2", "-mcode-object-version=4"})
+	file = compileHIP(t, "gfx942", "testdata/host.hip", append(flags, "-mcode-object-version=5")...)
+	fails(t, openCompiled(t, file, "requests").Run(t.Context(), linear(1, 1), launch.Buffer([]uint64{0})), "oclc_abi_version is for code object version 5")
 }
 
 func TestConstructorsAndDestructors(t *testing.T) {

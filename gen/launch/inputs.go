@@ -2,6 +2,7 @@ package launch
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/engine"
@@ -82,12 +83,7 @@ func (d *Dispatch) startOf(size [3]int, wave int, scratch uint64) (w waveStart) 
 }
 
 func (k *Kernel) hasInput(kind codeobject.InputKind) bool {
-	for _, in := range k.inputs {
-		if in.Kind == kind {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(k.inputs, func(in codeobject.Input) bool { return in.Kind == kind })
 }
 
 func (k *Kernel) setWorkitems(w *waveStart, size [3]int, wave int) {

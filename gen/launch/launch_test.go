@@ -203,7 +203,7 @@ func TestAbsurdSizesAreRefused(t *testing.T) {
 func BenchmarkWorkgroup(b *testing.B) {
 	const groups = 10000
 	k, config := assemble(b, ""), linear(groups, 256)
-	config.Workers = 1
+	config.Workers, config.Skip = 1, launch.AllChecks
 	for b.Loop() {
 		run(b, k, config)
 	}

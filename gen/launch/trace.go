@@ -9,6 +9,7 @@ import (
 	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/base/element"
+	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
 // A Trace prints each instruction, and under it the registers and memory that it changed.
@@ -117,7 +118,7 @@ func (t *tracer) begin(id [3]int, w *engine.Wave, pc uint64, inst isa.Inst) {
 	text, known := t.texts[pc]
 	if !known {
 		if at := t.dispatch.kernel.Locate(pc); t.Code == nil || t.Code(at) {
-			text = fmt.Sprintf("%v: %v", at, inst)
+			text = fmt.Sprintf("%v: %s", at, spell.Printable(inst.String()))
 		}
 		t.texts[pc] = text
 	}

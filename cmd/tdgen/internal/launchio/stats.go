@@ -11,6 +11,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
 // Stats counts what a kernel does. It is for one goroutine.
@@ -103,7 +104,7 @@ func (s *Stats) Print(out io.Writer) error {
 		if at.isVector {
 			use = laneUse(at)
 		}
-		fmt.Fprintf(w, "%s\t%d\t%s\t%s\n", at.mnemonic, at.count, percent(at.count, all.count), use)
+		fmt.Fprintf(w, "%s\t%d\t%s\t%s\n", spell.Printable(at.mnemonic), at.count, percent(at.count, all.count), use)
 	}
 	return w.Flush()
 }

@@ -46,11 +46,13 @@ func (p *Program) declaredMode(text []byte, target *isa.Target) (mode uint32, ok
 var (
 	computeRsrc1 = regexp.MustCompile(`\.AMDGPU\.config.*\n\s*\.long\s+47176\s*\n\s*\.long\s+([1-9]\d*)`)
 	modeComments = regexp.MustCompile(`(?m)^; FloatMode: (\d+)\s*\n; IeeeMode: ([01])`)
+	palRsrc1     = regexp.MustCompile(`_PGM_RSRC1\w*\)':\s*(0x[[:xdigit:]]+)`)
 	endOfCode    = regexp.MustCompile(`(?m)^\.Lfunc_end\d+:`)
 )
 
 // rsrc1FromLLC reads what llc writes where there is no descriptor: for compute, a table
-// of registers before the function, and for any shader, comments after it.
+// of registers before the function; for PAL, metadata, which is
+// read if the file has one function; and for any shader, comments after it.
 // A function that is called has neither, since it runs in its caller's mode.
 func rsrc1FromLLC(text []byte, function int) (rsrc1 uint32, ok bool) {
 	var clean strings.Builder
@@ -62,10 +64,13 @@ func rsrc1FromLLC(text []byte, function int) (rsrc1 uint32, ok bool) {
 		return 0, false
 	}
 	number := func(digits string) uint32 {
-		n, _ := strconv.ParseUint(digits, 10, 32)
+		n, _ := strconv.ParseUint(digits, 0, 32)
 		return uint32(n)
 	}
 	if m := computeRsrc1.FindStringSubmatch(parts[function]); m != nil {
+		return number(m[1]), true
+	}
+	if m := palRsrc1.FindStringSubmatch(parts[1]); m != nil && len(parts) == 2 {
 		return number(m[1]), true
 	}
 	if m := modeComments.FindStringSubmatch(parts[function+1]); m != nil {
