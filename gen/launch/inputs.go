@@ -6,33 +6,50 @@ import (
 
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/engine"
+	"github.com/tdgen/tdgen/gen/internal/machine"
+	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/isa"
 )
 
 // A waveStart is the state in which a wave starts, whichever its workgroup.
 type waveStart struct {
-	sgprs  []uint32
-	vgprs  [][64]uint32
-	others []setting
-	exec   uint64
+	sgprs, ttmps []uint32
+	vgprs        [][64]uint32
+	exec         uint64
+	ttmpWords    []uint32 // the wave's own
 }
 
-type setting struct {
-	register isa.Operand
-	value    uint64
+// wordsOf returns a wave's SGPRs or TTMPs themselves. Wave.Write would take a third of the time that starting a wave does.
+func wordsOf(g *engine.Workgroup, wave int, file isa.File) []uint32 {
+	if file == isa.SGPR {
+		return g.Wave(wave).SGPRs()
+	}
+	return machine.Behind(g).Waves[wave].Specials[micro.TTMP0:][:micro.TTMPs]
 }
 
 // A varyingInput is one that depends on the workgroup.
 type varyingInput struct {
-	register isa.Operand
-	value    func(workgroup [3]int) uint64
+	value func(workgroup [3]int) uint32
+	words []*uint32 // its register in each wave
 }
 
-var workgroupInputs = map[codeobject.InputKind]func([3]int) uint64{
-	codeobject.WorkgroupX:  func(id [3]int) uint64 { return uint64(id[0]) },
-	codeobject.WorkgroupY:  func(id [3]int) uint64 { return uint64(id[1]) },
-	codeobject.WorkgroupZ:  func(id [3]int) uint64 { return uint64(id[2]) },
-	codeobject.WorkgroupYZ: func(id [3]int) uint64 { return uint64(id[2])<<16 | uint64(id[1]) },
+var workgroupInputs = map[codeobject.InputKind]func([3]int) uint32{
+	codeobject.WorkgroupX:  func(id [3]int) uint32 { return uint32(id[0]) },
+	codeobject.WorkgroupY:  func(id [3]int) uint32 { return uint32(id[1]) },
+	codeobject.WorkgroupZ:  func(id [3]int) uint32 { return uint32(id[2]) },
+	codeobject.WorkgroupYZ: func(id [3]int) uint32 { return uint32(id[2])<<16 | uint32(id[1]) },
+}
+
+func (k *Kernel) varyingInputs(g *engine.Workgroup) (all []varyingInput) {
+	for _, in := range k.inputs {
+		if v := (varyingInput{value: workgroupInputs[in.Kind]}); v.value != nil {
+			for wave := range g.Waves() {
+				v.words = append(v.words, &wordsOf(g, wave, in.Register.File)[in.Register.Index])
+			}
+			all = append(all, v)
+		}
+	}
+	return all
 }
 
 // readInputs finds out which registers a wave starts with.
@@ -42,9 +59,6 @@ func (k *Kernel) readInputs() error {
 	for _, in := range k.inputs {
 		if r := in.Register; r.File == isa.SGPR && r.Index+r.Dwords > mostSGPRs {
 			return fmt.Errorf("the descriptor of %s asks for its %s in %s, which no processor sets up", k.name, in.Kind, r)
-		}
-		if value := workgroupInputs[in.Kind]; value != nil {
-			k.varying = append(k.varying, varyingInput{in.Register, value})
 		}
 		k.defined = append(k.defined, in.Register)
 	}
@@ -69,14 +83,11 @@ func (k *Kernel) findApertures() error {
 
 func (d *Dispatch) startOf(size [3]int, wave int, scratch uint64) (w waveStart) {
 	d.kernel.setWorkitems(&w, size, wave)
+	files := map[isa.File]*[]uint32{isa.SGPR: &w.sgprs, isa.TTMP: &w.ttmps}
 	for _, in := range d.kernel.inputs {
-		r, words := in.Register, d.commonInput(in.Kind, wave, d.kernel.wavesOf(size), scratch)
-		if r.File == isa.SGPR {
-			w.sgprs = append(w.sgprs, make([]uint32, max(r.Index+r.Dwords-len(w.sgprs), 0))...)
-			copy(w.sgprs[r.Index:][:r.Dwords], words)
-		} else if words != nil {
-			words = append(words, 0)
-			w.others = append(w.others, setting{r, uint64(words[1])<<32 | uint64(words[0])})
+		if r, words := in.Register, files[in.Register.File]; words != nil {
+			*words = append(*words, make([]uint32, max(r.Index+r.Dwords-len(*words), 0))...)
+			copy((*words)[r.Index:][:r.Dwords], d.commonInput(in.Kind, wave, d.kernel.wavesOf(size), scratch))
 		}
 	}
 	return w

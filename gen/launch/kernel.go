@@ -37,7 +37,6 @@ type Kernel struct {
 	program *engine.Program
 
 	inputs  []codeobject.Input
-	varying []varyingInput
 	defined []isa.Operand // the inputs' registers
 	mode    uint32
 

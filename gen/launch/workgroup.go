@@ -40,10 +40,11 @@ type scratch struct {
 
 // A layout is the waves of a workgroup of one size.
 type layout struct {
-	size   [3]int
-	group  *engine.Workgroup
-	starts []waveStart
-	checks *check.Group
+	size    [3]int
+	group   *engine.Workgroup
+	starts  []waveStart
+	varying []varyingInput
+	checks  *check.Group
 }
 
 // newOwnWorkgroup returns one whose memory has the dispatch's buffers themselves.
@@ -79,12 +80,14 @@ func (g *Workgroup) useLayout(size [3]int) (err error) {
 	i := slices.IndexFunc(g.layouts, func(l *layout) bool { return l.size == size })
 	if i < 0 {
 		l := &layout{size: size, starts: make([]waveStart, d.kernel.wavesOf(size))}
-		for wave := range l.starts {
-			l.starts[wave] = d.startOf(size, wave, g.scratch[wave].address)
-		}
 		if l.group, err = d.kernel.program.NewWorkgroup(g.memory, len(l.starts), d.lds); err != nil {
 			return err
 		}
+		for wave := range l.starts {
+			l.starts[wave] = d.startOf(size, wave, g.scratch[wave].address)
+			l.starts[wave].ttmpWords = wordsOf(l.group, wave, isa.TTMP)
+		}
+		l.varying = d.kernel.varyingInputs(l.group)
 		if l.checks, err = d.watch(l.group, g.report); err != nil {
 			return err
 		}
@@ -115,11 +118,12 @@ func (g *Workgroup) Start(number int) error {
 		w.SetMode(k.mode)
 		w.SetScratch(s.address, uint32(d.scratch))
 		clear(s.data[:min(int(k.source.Descriptor.ScratchSize)*w.Lanes(), len(s.data))])
-		for j := range from.others {
-			set(w, &from.others[j].register, from.others[j].value)
-		}
-		for j := range k.varying {
-			set(w, &k.varying[j].register, k.varying[j].value(g.id))
+		copy(from.ttmpWords, from.ttmps)
+	}
+	for _, in := range g.layout.varying {
+		value := in.value(g.id)
+		for _, word := range in.words {
+			*word = value
 		}
 	}
 	if d.config.Observe != nil || d.tracer != nil {
@@ -129,17 +133,6 @@ func (g *Workgroup) Start(number int) error {
 		g.layout.checks.Start(number, k.defined)
 	}
 	return nil
-}
-
-// set writes a register that Reset has cleared, and that Prepare has checked.
-func set(w *engine.Wave, register *isa.Operand, value uint64) {
-	switch {
-	case value == 0:
-	case register.File == isa.SGPR:
-		w.SGPRs()[register.Index] = uint32(value)
-	default:
-		_ = w.Write(*register, 0, value)
-	}
 }
 
 // ID returns the coordinates of the workgroup that was last started.
