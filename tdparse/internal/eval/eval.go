@@ -24,7 +24,7 @@ type Config struct {
 	Files   *source.Set
 	Limits  limit.Set
 	Report  func(*source.Problem)
-	Found   func(*source.Problem) // if not nil, told of each error that other Rules would not be tried for
+	Found   func(*source.Problem) // if not nil, told of each error that other Rules are unlikely to avoid
 	Rules   Rules
 	Persist bool     // go on even after an error that other Rules could avoid
 	Symbols *Symbols // filled in, if not nil

@@ -112,11 +112,13 @@ func (e *Evaluator) handle(err error) {
 			p.Fatal = true
 			p.Relate(p.Pos, fmt.Sprintf("stopping after %d errors", maxErrors))
 		}
-		if _, doubted := e.OtherRules(); doubted && !e.config.Persist {
-			source.Abort(errStop)
-		}
-		if e.config.Found != nil {
+		other, doubted := e.OtherRules()
+		// Most targets leave some argument uncast, and that is seldom the cause.
+		if isLikely := !doubted || e.config.Persist || other.casts == castAll; isLikely && e.config.Found != nil {
 			e.config.Found(p)
+		}
+		if doubted && !e.config.Persist {
+			source.Abort(errStop)
 		}
 	}
 	if p.Fatal {
