@@ -30,7 +30,7 @@ includes by itself; the flags are for where it guesses wrong.`,
 				}
 				// Most of the heap is records that live long and hold few pointers, so collecting is cheap.
 				if os.Getenv("GOGC") == "" {
-					debug.SetGCPercent(40)
+					debug.SetGCPercent(30)
 				}
 				return lsp.Serve(e.ctx, e.stdin, e.stdout, e.stderr, *input)
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/internal/extract/instset"
@@ -31,16 +32,37 @@ func (j *job) verify(snap *snapshot) ([]*tdparse.Diagnostic, error) {
 			return nil, err
 		}
 	}
-	checker, err := verify.New(j.ctx, m.Target, verify.Options{Patterns: patterns, Instructions: m.Set})
-	if err != nil {
-		return nil, err
+	opts := verify.Options{Patterns: patterns, Instructions: m.Set}
+	keep := func(r *tdparse.Record) bool { return changed[r] }
+	if changed == nil {
+		checker, err := verify.New(j.ctx, m.Target, opts)
+		if err != nil {
+			return nil, err
+		}
+		keep = checker.In(names)
 	}
-	keep := checker.In(names)
-	if changed != nil {
-		keep = func(r *tdparse.Record) bool { return changed[r] }
+	var results []verify.Result
+	for cpus := range slices.Chunk(model.Names(m.Processors(), isChip), processorsAtOnce) {
+		opts.CPUs = cpus
+		checker, err := verify.New(j.ctx, m.Target, opts)
+		if err != nil {
+			return nil, err
+		}
+		some, err := checker.Run(j.ctx, keep)
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, slices.DeleteFunc(some, func(r verify.Result) bool { return r.Verdict != verify.Wrong })...)
 	}
-	results, err := checker.Run(j.ctx, keep)
-	return describeWrong(results, patterns, model.NewFileSet(names)), err
+	return describeWrong(results, patterns, model.NewFileSet(names)), nil
+}
+
+// processorsAtOnce bounds memory: a checker keeps some megabytes for each of its processors.
+const processorsAtOnce = 8
+
+// isChip leaves out the aliases and the generic processors, which add nothing to the others.
+func isChip(p *model.Processor) bool {
+	return len(p.Modes) > 0 && strings.HasPrefix(p.Name, "gfx") && !strings.HasSuffix(p.Name, "-generic")
 }
 
 // editsLLVM reports whether the project is LLVM's own target, whose patterns are too many to check them all.
@@ -87,7 +109,7 @@ func describeWrong(results []verify.Result, patterns *isel.Set, open model.FileS
 	var wrong []verify.Result
 	processors := map[*tdparse.Record][]string{}
 	for _, r := range results {
-		if r.Verdict != verify.Wrong || slices.Contains(processors[r.Record], r.CPU) {
+		if slices.Contains(processors[r.Record], r.CPU) {
 			continue
 		}
 		if processors[r.Record] = append(processors[r.Record], r.CPU); len(processors[r.Record]) == 1 {
