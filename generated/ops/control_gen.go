@@ -46,8 +46,7 @@ func SBranch(imm int16, pc uint64) uint64 {
 // It returns d and pc. The parameter pc is the old value. Documented in AMD
 // RDNA4 ISA manual. Its record is in Control.td.
 func SCallB64(imm int16, pc uint64) (uint64, uint64) {
-	var d uint64
-	d = pc
+	d := pc
 	pc += 4 * uint64(imm)
 	return d, pc
 }
@@ -263,8 +262,7 @@ func SSubvectorLoopEnd(a uint32, imm int16, d uint32, exec, pc uint64) (uint32, 
 // It returns d and pc. The parameter pc is the old value. Documented in AMD
 // RDNA4 ISA manual. Its record is in Control.td.
 func SSwappcB64(a, pc uint64) (uint64, uint64) {
-	var d uint64
-	d = pc
+	d := pc
 	pc = a
 	return d, pc
 }

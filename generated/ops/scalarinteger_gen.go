@@ -82,9 +82,8 @@ func SAddU64(a, b uint64) uint64 {
 // It returns d and scc. The parameter scc is the old value. Documented in AMD
 // RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAddcU32(a, b uint32, scc bool) (uint32, bool) {
-	var d uint32
 	sum := uint64(a) + uint64(b) + alu.Bit[uint64](scc)
-	d = uint32(sum)
+	d := uint32(sum)
 	scc = sum>>32&1 != 0
 	return d, scc
 }
@@ -142,13 +141,11 @@ func SAndB64(a, b uint64) (d uint64, scc bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
-	var d uint32
-	var scc bool
 	saved := uint32(exec)
 	mask := a & saved
 	exec = exec&0xffffffff00000000 | uint64(mask)&0xffffffff
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -164,13 +161,11 @@ func SAndSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
-	var d uint64
-	var scc bool
 	saved := exec
 	mask := a & saved
 	exec = mask
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -186,13 +181,11 @@ func SAndSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn1SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
-	var d uint32
-	var scc bool
 	saved := uint32(exec)
 	mask := ^a & saved
 	exec = exec&0xffffffff00000000 | uint64(mask)&0xffffffff
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -208,13 +201,11 @@ func SAndn1SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn1SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
-	var d uint64
-	var scc bool
 	saved := exec
 	mask := ^a & saved
 	exec = mask
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -230,13 +221,11 @@ func SAndn1SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn1WrexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
-	var d uint32
-	var scc bool
 	saved := uint32(exec)
 	mask := ^a & saved
 	exec = exec&0xffffffff00000000 | uint64(mask)&0xffffffff
-	scc = mask != 0
-	d = mask
+	scc := mask != 0
+	d := mask
 	return d, exec, scc
 }
 
@@ -252,13 +241,11 @@ func SAndn1WrexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn1WrexecB64(a, exec uint64) (uint64, uint64, bool) {
-	var d uint64
-	var scc bool
 	saved := exec
 	mask := ^a & saved
 	exec = mask
-	scc = mask != 0
-	d = mask
+	scc := mask != 0
+	d := mask
 	return d, exec, scc
 }
 
@@ -302,13 +289,11 @@ func SAndn2B64(a, b uint64) (d uint64, scc bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn2SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
-	var d uint32
-	var scc bool
 	saved := uint32(exec)
 	mask := a &^ saved
 	exec = exec&0xffffffff00000000 | uint64(mask)&0xffffffff
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -324,13 +309,11 @@ func SAndn2SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn2SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
-	var d uint64
-	var scc bool
 	saved := exec
 	mask := a &^ saved
 	exec = mask
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -346,13 +329,11 @@ func SAndn2SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn2WrexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
-	var d uint32
-	var scc bool
 	saved := uint32(exec)
 	mask := a &^ saved
 	exec = exec&0xffffffff00000000 | uint64(mask)&0xffffffff
-	scc = mask != 0
-	d = mask
+	scc := mask != 0
+	d := mask
 	return d, exec, scc
 }
 
@@ -368,13 +349,11 @@ func SAndn2WrexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SAndn2WrexecB64(a, exec uint64) (uint64, uint64, bool) {
-	var d uint64
-	var scc bool
 	saved := exec
 	mask := a &^ saved
 	exec = mask
-	scc = mask != 0
-	d = mask
+	scc := mask != 0
+	d := mask
 	return d, exec, scc
 }
 
@@ -1391,13 +1370,11 @@ func SNandB64(a, b uint64) (d uint64, scc bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SNandSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
-	var d uint32
-	var scc bool
 	saved := uint32(exec)
 	mask := ^(a & saved)
 	exec = exec&0xffffffff00000000 | uint64(mask)&0xffffffff
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -1413,13 +1390,11 @@ func SNandSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SNandSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
-	var d uint64
-	var scc bool
 	saved := exec
 	mask := ^(a & saved)
 	exec = mask
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -1463,13 +1438,11 @@ func SNorB64(a, b uint64) (d uint64, scc bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SNorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
-	var d uint32
-	var scc bool
 	saved := uint32(exec)
 	mask := ^(a | saved)
 	exec = exec&0xffffffff00000000 | uint64(mask)&0xffffffff
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -1485,13 +1458,11 @@ func SNorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SNorSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
-	var d uint64
-	var scc bool
 	saved := exec
 	mask := ^(a | saved)
 	exec = mask
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -1563,13 +1534,11 @@ func SOrB64(a, b uint64) (d uint64, scc bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SOrSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
-	var d uint32
-	var scc bool
 	saved := uint32(exec)
 	mask := a | saved
 	exec = exec&0xffffffff00000000 | uint64(mask)&0xffffffff
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -1585,13 +1554,11 @@ func SOrSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SOrSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
-	var d uint64
-	var scc bool
 	saved := exec
 	mask := a | saved
 	exec = mask
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -1607,13 +1574,11 @@ func SOrSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SOrn1SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
-	var d uint32
-	var scc bool
 	saved := uint32(exec)
 	mask := ^a | saved
 	exec = exec&0xffffffff00000000 | uint64(mask)&0xffffffff
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -1629,13 +1594,11 @@ func SOrn1SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SOrn1SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
-	var d uint64
-	var scc bool
 	saved := exec
 	mask := ^a | saved
 	exec = mask
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -1679,13 +1642,11 @@ func SOrn2B64(a, b uint64) (d uint64, scc bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SOrn2SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
-	var d uint32
-	var scc bool
 	saved := uint32(exec)
 	mask := a | ^saved
 	exec = exec&0xffffffff00000000 | uint64(mask)&0xffffffff
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -1701,13 +1662,11 @@ func SOrn2SaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SOrn2SaveexecB64(a, exec uint64) (uint64, uint64, bool) {
-	var d uint64
-	var scc bool
 	saved := exec
 	mask := a | ^saved
 	exec = mask
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -1853,9 +1812,8 @@ func SSubU64(a, b uint64) uint64 {
 // It returns d and scc. The parameter scc is the old value. Documented in AMD
 // RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SSubbU32(a, b uint32, scc bool) (uint32, bool) {
-	var d uint32
 	difference := uint64(a) - uint64(b) - alu.Bit[uint64](scc)
-	d = uint32(difference)
+	d := uint32(difference)
 	scc = difference>>32&1 != 0
 	return d, scc
 }
@@ -1932,13 +1890,11 @@ func SXnorB64(a, b uint64) (d uint64, scc bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SXnorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
-	var d uint32
-	var scc bool
 	saved := uint32(exec)
 	mask := ^(a ^ saved)
 	exec = exec&0xffffffff00000000 | uint64(mask)&0xffffffff
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -1954,13 +1910,11 @@ func SXnorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SXnorSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
-	var d uint64
-	var scc bool
 	saved := exec
 	mask := ^(a ^ saved)
 	exec = mask
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -2004,13 +1958,11 @@ func SXorB64(a, b uint64) (d uint64, scc bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SXorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
-	var d uint32
-	var scc bool
 	saved := uint32(exec)
 	mask := a ^ saved
 	exec = exec&0xffffffff00000000 | uint64(mask)&0xffffffff
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }
 
@@ -2026,12 +1978,10 @@ func SXorSaveexecB32(a uint32, exec uint64) (uint32, uint64, bool) {
 // It returns d, exec and scc. The parameter exec is the old value. Documented
 // in AMD RDNA4 ISA manual. Its record is in ScalarInteger.td.
 func SXorSaveexecB64(a, exec uint64) (uint64, uint64, bool) {
-	var d uint64
-	var scc bool
 	saved := exec
 	mask := a ^ saved
 	exec = mask
-	scc = mask != 0
-	d = saved
+	scc := mask != 0
+	d := saved
 	return d, exec, scc
 }

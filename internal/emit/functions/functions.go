@@ -100,16 +100,23 @@ func (s *Set) emitFunction(file *jen.File, f *Function) {
 	named := !slices.ContainsFunc(f.Results, isParam)
 
 	var body []jen.Code
-	if returning, ok := withReturns(f.body, f.Results[0].Name, s.helpers); ok && named && !f.packed && len(f.Results) == 1 {
+	if returning, ok := s.withReturns(f.body, f.Results[0].Name); ok && named && !f.packed && len(f.Results) == 1 {
 		body, named = w.block(returning), false
 	} else {
 		var results []jen.Code
+		statements := slices.Clone(f.body.Args)
 		for _, v := range f.Results {
-			if results = append(results, jen.Id(w.nameOf(v))); !named && !isParam(v) {
+			switch results = append(results, jen.Id(w.nameOf(v))); {
+			case named || isParam(v):
+			case f.packed:
 				body = append(body, jen.Var().Id(w.nameOf(v)).Add(w.declaredType(v)))
+			default: // it is a local, from where it is first needed
+				w.locals[v.Name] = w.nameOf(v)
+				first := slices.IndexFunc(statements, func(n *lang.Node) bool { return s.touches(n, v.Name) })
+				statements = slices.Insert(statements, first, &lang.Node{Form: lang.Declare, Name: v.Name, Type: v.Type})
 			}
 		}
-		body = append(append(body, w.halves(f.body)...), jen.Return(results...))
+		body = append(append(body, w.halves(with(f.body, statements...))...), jen.Return(results...))
 	}
 
 	results := w.declarations(f.Results)
@@ -150,26 +157,28 @@ func Indented(statements string) string { return "  " + strings.ReplaceAll(state
 
 // withReturns turns the assignments of the one result into returns, if each is
 // the last thing that happens and nothing else mentions the result.
-func withReturns(n *lang.Node, result string, helpers map[string]*helper) (returning *lang.Node, ok bool) {
-	mentions := func(n *lang.Node) bool {
-		for inner := range n.All() {
-			if inner.Form == lang.Variable && inner.Name == result ||
-				inner.Form == lang.Call && slices.ContainsFunc(helpers[inner.Name].used, func(v Value) bool { return v.isVariable() && v.Name == result }) {
-				return true
-			}
-		}
-		return false
-	}
+func (s *Set) withReturns(n *lang.Node, result string) (returning *lang.Node, ok bool) {
+	mentions := func(n *lang.Node) bool { return s.touches(n, result) }
 	switch last := len(n.Args) - 1; {
 	case n.Form == lang.Assign && n.Args[0].Form == lang.Variable && n.Args[0].Name == result && !mentions(n.Args[1]):
 		return returnOf(n.Args[1]), true
 	case n.Form == lang.If && last == 2 && !mentions(n.Args[0]):
-		yes, yesOK := withReturns(n.Args[1], result, helpers)
-		no, noOK := withReturns(n.Args[2], result, helpers)
+		yes, yesOK := s.withReturns(n.Args[1], result)
+		no, noOK := s.withReturns(n.Args[2], result)
 		return with(n, n.Args[0], yes, no), yesOK && noOK
 	case n.Form == lang.Block && last >= 0 && !slices.ContainsFunc(n.Args[:last], mentions):
-		end, ok := withReturns(n.Args[last], result, helpers)
+		end, ok := s.withReturns(n.Args[last], result)
 		return with(n, append(slices.Clone(n.Args[:last]), end)...), ok
 	}
 	return nil, false
+}
+
+// touches reports whether an operand or state occurs in n, or in a helper that it calls.
+func (s *Set) touches(n *lang.Node, name string) bool {
+	for inner := range n.All() {
+		if inner.Form == lang.Call && slices.ContainsFunc(s.helpers[inner.Name].used, func(v Value) bool { return v.isVariable() && v.Name == name }) {
+			return true
+		}
+	}
+	return mentions(n, name)
 }

@@ -128,7 +128,7 @@ func (w *writer) block(n *lang.Node) (code []jen.Code) {
 	for i := 0; i < len(n.Args); i++ {
 		s := n.Args[i]
 		if next := n.Args[min(i+1, len(n.Args)-1)]; s.Form == lang.Declare && next.Form == lang.Assign &&
-			next.Args[0].Name == s.Name && !mentions(next.Args[1], s.Name) {
+			next.Args[0].Name == s.Name && !w.touches(next.Args[1], s.Name) {
 			code = append(code, jen.Id(w.local(s.Name)).Op(":=").Add(w.typed(next.Args[1])))
 			i++
 			continue

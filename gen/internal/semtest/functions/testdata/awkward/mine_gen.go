@@ -673,8 +673,7 @@ func TRepack(a [20]uint8, b [4]alu.FP8) (d [3]int64, d1 float32) {
 // It returns d and flag. The parameter flag is the old value. Assumed: all of
 // it, since the record names no Source. Its record is in mine.td.
 func TReturns(a, b uint32, flag bool) (uint32, bool) {
-	var d uint32
-	d = classify(a, b)
+	d := classify(a, b)
 	early(a, &flag)
 	return d, flag
 }
@@ -717,10 +716,8 @@ func TSomeElements(a [4]uint8, c bool, d [4]uint8) [4]uint8 {
 // parameter scc is the old value. Assumed: all of it, since the record names
 // no Source. Its record is in mine.td.
 func TState(a, m0 uint32, scc bool) (uint32, uint32, bool, uint64) {
-	var d uint32
-	var vcc uint64
-	d = exchange(a, &m0)
-	vcc = uint64(m0) << 8
+	d := exchange(a, &m0)
+	vcc := uint64(m0) << 8
 	scc = !scc
 	return d, m0, scc, vcc
 }
