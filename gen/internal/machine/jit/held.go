@@ -164,12 +164,6 @@ func (c *compiler) assign(r, mask micro.Ref, g int) {
 	c.touch(&c.groups[g])
 }
 
-func (c *compiler) storeUnder(mask, to x86.Operand, from func(chunk int) x86.Operand) {
-	for chunk := range c.chunks {
-		c.Vector(x86.VStore.Under(c.chunkOf(mask, chunk, k7)), c.inRegister(from(chunk), loaded), x86.None, to.Plus(chunk*chunkBytes))
-	}
-}
-
 // merge stores some lanes of a group. It stores all of each chunk, because a load cannot take its value straight from a masked store.
 func (c *compiler) merge(mask x86.Operand, r micro.Ref, g int) {
 	for chunk := range c.chunks {
@@ -255,6 +249,28 @@ func (c *compiler) forgetDead(live *temporarySet) {
 		if !h.valid || h.ref.Bank() == micro.VectorTemporaries && live[h.ref.Index()/64]>>(h.ref.Index()%64)&1 == 0 {
 			c.groups[g] = holding{}
 		}
+	}
+}
+
+// forgetOverwritten drops the results that the operations from a position overwrite before they read them.
+func (c *compiler) forgetOverwritten(at int) {
+	const farthest = 400
+	var isRead [len(c.groups)]bool
+	for i := at; i < min(at+farthest, len(c.ops)); i++ {
+		op := &c.ops[i]
+		if op.Form == micro.Jump || op.Form == micro.Effect || writesExec(op, c.lanes) {
+			return
+		}
+		op.Reads(c.lanes, func(r micro.Ref) {
+			if g := c.groupOf(r); g >= 0 {
+				isRead[g] = true
+			}
+		})
+		op.Writes(c.lanes, func(r micro.Ref) {
+			if g := c.groupOf(r); g >= 0 && !isRead[g] && op.Mask == micro.Exec && (c.groups[g].partial || c.version == fullExec) {
+				c.groups[g] = holding{}
+			}
+		})
 	}
 }
 

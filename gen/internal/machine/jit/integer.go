@@ -33,6 +33,18 @@ var oneInstruction = map[lang.Op][2]x86.Vector{
 
 func (c *compiler) wordKernel(op *micro.Op) func(d, a, b, c number) {
 	t := op.Params[0]
+	count, isKnown := c.known(op.Args[1].Lo)
+	if isKnown && count < 32 && (op.Op == lang.OpShl || op.Op == lang.OpShr || op.Op == lang.OpShiftAdd) {
+		direction := x86.Left
+		if op.Op == lang.OpShr {
+			direction = bySign(t, x86.RightSigned, x86.Right)
+		}
+		return func(d, a, _, addend number) {
+			if c.ShiftLanes(direction, d.lo, a.lo, byte(count)); op.Op == lang.OpShiftAdd {
+				c.binary(x86.VAdd, d.lo, d.lo, addend.lo)
+			}
+		}
+	}
 	if both, ok := oneInstruction[op.Op]; ok {
 		v, emit := bySign(t, both[1], both[0]), c.binary
 		if op.Op.On(t).Commutes {
@@ -53,13 +65,9 @@ func (c *compiler) wordKernel(op *micro.Op) func(d, a, b, c number) {
 			c.binary(x86.VTest, d.lo, t0, c.filled(1))
 		}
 	case op.Op == lang.OpShiftAdd:
-		count, isKnown := c.known(op.Args[1].Lo)
 		return func(d, a, n, addend number) {
-			if !isKnown || count >= 32 {
-				c.binary(x86.VAnd, t0, n.lo, c.filled(31))
-				n.lo = t0
-			}
-			c.binary(x86.VShiftLeft, d.lo, a.lo, n.lo)
+			c.binary(x86.VAnd, t0, n.lo, c.filled(31))
+			c.binary(x86.VShiftLeft, d.lo, a.lo, t0)
 			c.binary(x86.VAdd, d.lo, d.lo, addend.lo)
 		}
 	case op.Op == lang.OpMulHigh, op.Op == lang.OpMulWide:
@@ -109,11 +117,12 @@ func (c *compiler) wideKernel(op *micro.Op) func(d, a, b, c number) {
 		c.binary(x86.VAdd.Under(k5), d.hi, d.hi, c.filled(1))
 	}
 	count, isKnown := c.known(op.Args[1].Lo)
-	isShort, by, rest := isKnown && count < 32, c.filled(count%32), c.filled(32-count%32)
+	isShort, by, rest := isKnown && count < 32, byte(count), byte(32-count)
 	shiftLeft := func(d, a, _, _ number) {
-		c.binary(x86.VShiftRight, t0, a.lo, rest)
-		c.binary(x86.VShiftLeft, d.lo, a.lo, by)
-		c.binary(x86.VShiftLeft, d.hi, a.hi, by)
+		low := c.inRegister(a.lo, t1)
+		c.ShiftLanes(x86.Right, t0, low, rest)
+		c.ShiftLanes(x86.Left, d.lo, low, by)
+		c.ShiftLanes(x86.Left, d.hi, a.hi, by)
 		c.binary(x86.VOr, d.hi, d.hi, t0)
 	}
 	switch {
@@ -135,9 +144,9 @@ func (c *compiler) wideKernel(op *micro.Op) func(d, a, b, c number) {
 		}
 	case op.Op == lang.OpShr && isShort:
 		return func(d, a, _, _ number) {
-			c.binary(x86.VShiftLeft, t0, a.hi, rest)
-			c.binary(x86.VShiftRight, d.lo, a.lo, by)
-			c.binary(bySign(t, x86.VShiftRightSigned, x86.VShiftRight), d.hi, a.hi, by)
+			c.ShiftLanes(x86.Left, t0, a.hi, rest)
+			c.ShiftLanes(x86.Right, d.lo, a.lo, by)
+			c.ShiftLanes(bySign(t, x86.RightSigned, x86.Right), d.hi, a.hi, by)
 			c.binary(x86.VOr, d.lo, d.lo, t0)
 		}
 	case op.Op == lang.OpEq, op.Op == lang.OpLt, op.Op == lang.OpLe:

@@ -23,8 +23,8 @@ import (
 // VGPR is moved, and it does not stop at the frame's End.
 type Code struct{ Ops []micro.Op }
 
-// maxBytes limits the code for one body of operations. The rest of them keep their handlers.
-const maxBytes = 16 << 20
+// maxOps limits the code for one body of operations, to some 30 MB. The rest of them keep their handlers.
+const maxOps = 1 << 16
 
 // Compile compiles operations that have their handlers, for waves of so many lanes. With
 // logs, it logs global loads and leaves other accesses to the caller. It returns nil if the
@@ -34,7 +34,8 @@ func Compile(ops []micro.Op, constants *micro.Constants, lanes int, logs bool) *
 		return nil
 	}
 	code := &Code{Ops: slices.Clone(ops)}
-	c := &compiler{ops: code.Ops, lanes: lanes, chunks: lanes / chunkLanes, logs: logs, entries: map[int]x86.Label{}, split: map[micro.Ref]bool{}}
+	c := &compiler{ops: code.Ops, lanes: lanes, chunks: lanes / chunkLanes, logs: logs, split: map[micro.Ref]bool{},
+		targets: map[int][2]x86.Label{}, resumes: map[int]x86.Label{}, fallbacks: map[int]func(){}, entries: map[int]x86.Label{}}
 	c.constants.UseConstants(constants)
 	c.pool = pool{label: c.NewLabel(), pairs: map[[2]uint32]x86.Operand{}, vectors: map[micro.Register]x86.Operand{}}
 	c.compile()
@@ -78,11 +79,21 @@ type compiler struct {
 	pool      pool
 	split     map[micro.Ref]bool // scalar words that were last stored singly
 
-	targets map[int]x86.Label // of jumps
-	skips   []skip            // that have not ended, innermost last
-	entries map[int]x86.Label
-	cold    []func() // code for what is unusual, which goes after the rest
+	version   version
+	targets   map[int][2]x86.Label // of jumps, in each version
+	resumes   map[int]x86.Label    // where fullExec goes on after a handler
+	fallbacks map[int]func()       // what leads to anyExec after an operation that writes EXEC
+	skips     []skip               // that have not ended, innermost last
+	entries   map[int]x86.Label
+	cold      []func() // code for what is unusual, which goes after the rest
 }
+
+type version int
+
+const (
+	anyExec version = iota
+	fullExec
+)
 
 // A skip is where a Skip leads, and what the host's registers hold if it is taken.
 type skip struct {
@@ -91,37 +102,42 @@ type skip struct {
 	held  held
 }
 
+// compile makes two versions of the code: one for any EXEC, and a quicker one for when every
+// lane is active. A wave changes to the second where a block starts, and back when EXEC does.
 func (c *compiler) compile() {
-	c.targets = map[int]x86.Label{}
 	for at := range c.ops {
 		if op := &c.ops[at]; op.Form == micro.Jump && !op.Portable {
-			c.targets[at+int(op.Distance)] = c.NewLabel()
+			c.targets[at+int(op.Distance)] = [2]x86.Label{c.NewLabel(), c.NewLabel()}
 		}
 	}
 	live := liveTemporaries(c.ops, c.lanes)
-	for c.at = 0; c.at < len(c.ops); c.at++ {
-		op := &c.ops[c.at]
-		emit := c.emitter(op)
-		c.arrive(emit != nil)
-		if emit != nil {
-			emit(op)
-			c.forgetDead(&live[c.at])
-		} else if c.reachable {
-			c.leave()
+	for _, c.version = range []version{anyExec, fullExec} {
+		for c.at, c.reachable = 0, false; c.at < len(c.ops); c.at++ {
+			op := &c.ops[c.at]
+			emit := c.emitter(op)
+			c.arrive(emit != nil)
+			if emit != nil {
+				emit(op)
+				c.forgetDead(&live[c.at])
+				c.followExec(op)
+			} else if c.reachable {
+				c.leave()
+			}
+			if op.Form == micro.Atomic {
+				c.at += int(op.Distance) - 1 // the machine runs these, and must be able to stop after them
+			}
 		}
-		if op.Form == micro.Atomic {
-			c.at += int(op.Distance) - 1 // the machine runs these, and must be able to stop after them
+		for i := 0; i < len(c.cold); i++ {
+			c.cold[i]()
 		}
-	}
-	for i := 0; i < len(c.cold); i++ {
-		c.cold[i]()
+		c.cold = nil
 	}
 	c.Data(c.pool.label, c.pool.words)
 }
 
 // emitter returns the function that compiles an operation, or nil if its handler is to perform it.
 func (c *compiler) emitter(op *micro.Op) func(*micro.Op) {
-	if c.Len() > maxBytes {
+	if c.at >= maxOps {
 		return nil
 	}
 	switch op.Form {
@@ -151,11 +167,17 @@ func (c *compiler) emitter(op *micro.Op) func(*micro.Op) {
 
 // arrive joins the ways that lead to the current operation.
 func (c *compiler) arrive(isCompiled bool) {
-	target, isTarget := c.targets[c.at]
+	targets, isTarget := c.targets[c.at]
 	endsSkip := func() bool { return len(c.skips) > 0 && c.skips[len(c.skips)-1].to == c.at }
 	if !c.reachable && (isCompiled || isTarget || endsSkip()) {
 		c.held, c.reachable = held{}, true
-		c.enter(c.at)
+		if c.version == anyExec {
+			c.enter(c.at)
+			c.resumes[c.at] = c.NewLabel()
+			c.jumpIfFull(x86.Zero, c.resumes[c.at])
+		} else {
+			c.Place(c.resumes[c.at])
+		}
 	}
 	for ; endsSkip(); c.skips = c.skips[:len(c.skips)-1] {
 		s := &c.skips[len(c.skips)-1]
@@ -164,9 +186,38 @@ func (c *compiler) arrive(isCompiled bool) {
 	}
 	if isTarget {
 		c.become(new(held))
-		c.Place(target)
-		c.reenter(c.at)
+		c.Place(targets[c.version])
+		if c.reenter(c.at); c.version == anyExec {
+			c.jumpIfFull(x86.Zero, targets[fullExec])
+		}
 	}
+}
+
+// jumpIfFull jumps if every lane is active, or with NotZero unless so.
+func (c *compiler) jumpIfFull(condition x86.Condition, to x86.Label) {
+	c.DoConstant(x86.Cmp, c.maskWidth(), c.home(micro.Exec), -1)
+	c.JumpIf(condition, to)
+}
+
+// followExec leads back to the version for any EXEC, if an operation has switched lanes off.
+func (c *compiler) followExec(op *micro.Op) {
+	switch {
+	case !writesExec(op, c.lanes):
+	case c.version == anyExec:
+		here, wanted := c.NewLabel(), c.held
+		c.Place(here)
+		c.fallbacks[c.at] = func() {
+			c.become(&wanted)
+			c.Jump(here)
+		}
+	default:
+		c.jumpIfFull(x86.NotZero, c.later(c.fallbacks[c.at]))
+	}
+}
+
+func writesExec(op *micro.Op, lanes int) (writes bool) {
+	op.Writes(lanes, func(r micro.Ref) { writes = writes || r == micro.Exec || r == micro.Exec.Plus(1) })
+	return writes
 }
 
 // enter makes the code that follows the way in from handlers to an operation.
@@ -181,6 +232,9 @@ func (c *compiler) enter(at int) {
 
 // reenter is enter in the middle of the code. That way in loads what the host's registers hold here.
 func (c *compiler) reenter(at int) {
+	if c.version == fullExec {
+		return
+	}
 	here, wanted := c.NewLabel(), c.held
 	c.Place(here)
 	c.cold = append(c.cold, func() {
@@ -226,22 +280,32 @@ func (c *compiler) skip(op *micro.Op) {
 }
 
 func (c *compiler) jump(op *micro.Op) {
-	c.storeAll()
-	notTaken, target := c.NewLabel(), c.targets[c.at+int(op.Distance)]
-	if c.isEveryLane(op.Mask) && !op.Inverted {
+	to := c.at + int(op.Distance)
+	take := func() {
+		fuel := inFrame(unsafe.Offsetof(aFrame.Fuel))
+		if c.DoConstant(x86.Sub, x86.W64, fuel, op.Repeats); op.Repeats > 0 {
+			c.JumpIf(x86.Negative, c.later(func() {
+				c.DoConstant(x86.Add, x86.W64, fuel, op.Repeats)
+				c.leave()
+			}))
+		}
+		c.forgetOverwritten(to)
+		c.storeAll()
+		c.Jump(c.targets[to][c.version])
+	}
+	if op.Mask.IsConstant() && c.isEveryLane(op.Mask) && !op.Inverted {
+		take()
 		c.reachable = false
-	} else if c.testMask(op.Mask); op.Inverted {
+		return
+	}
+	notTaken := c.NewLabel()
+	if c.testMask(op.Mask); op.Inverted {
 		c.JumpIf(x86.NotZero, notTaken)
 	} else {
 		c.JumpIf(x86.Zero, notTaken)
 	}
-	fuel := inFrame(unsafe.Offsetof(aFrame.Fuel))
-	if c.DoConstant(x86.Sub, x86.W64, fuel, op.Repeats); op.Repeats > 0 {
-		c.JumpIf(x86.Negative, c.later(func() {
-			c.DoConstant(x86.Add, x86.W64, fuel, op.Repeats)
-			c.leave()
-		}))
-	}
-	c.Jump(target)
+	now := c.held
+	take()
+	c.held = now
 	c.Place(notTaken)
 }

@@ -27,11 +27,11 @@ const dataVGPRs = 20
 
 type generator struct {
 	*rand.Rand
-	lanes     int
-	edgeRate  int
-	constants micro.Constants
-	ops       []micro.Op
-	site      uint16
+	lanes              int
+	edgeRate, execRate int
+	constants          micro.Constants
+	ops                []micro.Op
+	site               uint16
 }
 
 func pick[T any](g *generator, from ...T) T { return from[g.IntN(len(from))] }
@@ -81,7 +81,7 @@ func pairAt(first micro.Ref, words int) micro.Pair {
 }
 
 func (g *generator) scalar(words int) micro.Pair {
-	if g.IntN(6) == 0 {
+	if g.IntN(g.execRate) == 0 {
 		return pairAt(micro.Exec, words)
 	}
 	return pairAt(micro.At(micro.SGPRs, g.IntN(8)), words)
@@ -122,7 +122,10 @@ func (g *generator) primitive(d *micro.Detail, mask micro.Ref) micro.Op {
 	case d.Form == micro.Once:
 	case d.Result == lang.Bool:
 		// The handlers need a result that is all of the mask, or none of it.
-		op.Mask, op.Dst = mask, pairAt(pick(g, micro.Exec, micro.At(micro.SGPRs, 2*g.IntN(4)), micro.At(micro.SGPRs, 12)), g.lanes/32)
+		op.Mask, op.Dst = mask, pairAt(micro.At(micro.SGPRs, pick(g, 2*g.IntN(4), 12)), g.lanes/32)
+		if g.IntN(g.execRate) < 2 {
+			op.Dst = pairAt(micro.Exec, g.lanes/32)
+		}
 	default:
 		op.Mask, op.Dst = mask, g.vector(d.Result.Words())
 	}
@@ -295,7 +298,7 @@ func TestRandomProgramsAgreeWithPortableCode(t *testing.T) {
 	}
 	for seed := range uint64(1200) {
 		g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
-		g.lanes, g.edgeRate = pick(g, 32, 64), pick(g, 2, 50, 5000)
+		g.lanes, g.edgeRate, g.execRate = pick(g, 32, 64), pick(g, 2, 50, 5000), pick(g, 6, 100)
 		size, mode := pick(g, 4, 4, 8, 12, 16), pick[uint32](g, 0x3f0, 0x3c0, 0)
 		g.program(size)
 		vector.Bind(g.ops)
@@ -307,6 +310,9 @@ func TestRandomProgramsAgreeWithPortableCode(t *testing.T) {
 		got := want
 		gotStop, wantStop := got.run(g, code.Ops, mode, true), want.run(g, g.ops, mode, false)
 		runtime.KeepAlive(code)
+		if g.ops[wantStop].AccessesMemory() && gotStop == wantStop {
+			got.vectors = want.vectors // after a fault, what was about to be overwritten may be missing
+		}
 		if gotStop != wantStop || got.sgprs != want.sgprs || got.specials != want.specials || got.memory != want.memory {
 			t.Fatalf("seed %d stops at %d with the SGPRs\n%x, want %d with\n%x, or EXEC or memory differs", seed, gotStop, got.sgprs, wantStop, want.sgprs)
 		}

@@ -13,7 +13,7 @@ func maskRegister(i int) x86.Operand { return x86.R(1 + i) }
 func (c *compiler) maskWidth() x86.Width { return x86.Width(c.lanes / 64) }
 
 func (c *compiler) isEveryLane(mask micro.Ref) bool {
-	return mask.IsConstant() && ^*c.constants.Word(mask) == 0 && (c.lanes == 32 || ^*c.constants.Word(mask.Plus(1)) == 0)
+	return mask == micro.Exec && c.version == fullExec || mask.IsConstant() && ^*c.constants.Word(mask) == 0 && (c.lanes == 32 || ^*c.constants.Word(mask.Plus(1)) == 0)
 }
 
 func (c *compiler) heldMask(r micro.Ref) int {

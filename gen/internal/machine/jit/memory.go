@@ -104,9 +104,11 @@ func (c *compiler) lane(into x86.Operand, r micro.Ref, lane int) {
 // locate finds lane 0's window, and puts its own part of the address in t0 and t1.
 func (a *access) locate() {
 	a.unusual = a.later(a.leave)
-	a.Mask(x86.KToGeneral, x86.AX, x86.None, a.lanes)
-	a.DoConstant(x86.And, x86.W32, x86.AX, 1)
-	a.JumpIf(x86.Zero, a.unusual)
+	if !a.isEveryLane(a.op.Mask) {
+		a.Mask(x86.KToGeneral, x86.AX, x86.None, a.lanes)
+		a.DoConstant(x86.And, x86.W32, x86.AX, 1)
+		a.JumpIf(x86.Zero, a.unusual)
+	}
 	a.lane(firstLow, a.low, 0)
 	a.unary(x86.VFill, t0, a.source(a.low, 0))
 	if a.op.Space == lang.LDS {
@@ -126,12 +128,16 @@ func (a *access) locate() {
 	a.findWindow(a.op, a.unusual)
 }
 
+func (a *access) highMayDiffer() bool {
+	_, isKnown := a.known(a.high)
+	return a.op.Space != lang.LDS && !isKnown
+}
+
 // unlessAll jumps to a label unless every lane has lane 0's high word, and a low word that passes a test.
 func (a *access) unlessAll(test func(v x86.Vector, k x86.Operand, chunk int), predicate byte, to x86.Label) {
-	_, isHighKnown := a.known(a.high)
 	a.collect(a.matching, func(k x86.Operand, chunk int) {
 		compare := x86.VCompare.With(predicate)
-		if a.op.Space != lang.LDS && !isHighKnown {
+		if a.highMayDiffer() {
 			a.binary(x86.VCompare.With(x86.Equal), k5, t1, a.source(a.high, chunk))
 			compare = compare.Under(k5)
 		}
@@ -148,14 +154,32 @@ func (a *access) unlessSteps(stride int, to x86.Label) {
 		a.Do(x86.Cmp, x86.W64, spare, room)
 		a.JumpIf(x86.Greater, to)
 	}
-	a.unlessAll(func(compare x86.Vector, k x86.Operand, chunk int) {
-		expected := t0
-		if stride != 0 {
-			expected = t2
-			a.binary(x86.VAdd, expected, t0, a.table(func(lane int) int { return lane * stride }).Plus(chunk*chunkBytes))
+	expected := func(chunk int) x86.Operand {
+		if stride == 0 {
+			return t0
 		}
-		a.binary(compare, k, expected, a.source(a.low, chunk))
-	}, x86.Equal, to)
+		a.binary(x86.VAdd, loaded, t0, a.table(func(lane int) int { return lane * stride }).Plus(chunk*chunkBytes))
+		return loaded
+	}
+	if !a.isEveryLane(a.op.Mask) {
+		a.unlessAll(func(compare x86.Vector, k x86.Operand, chunk int) {
+			a.binary(compare, k, expected(chunk), a.source(a.low, chunk))
+		}, x86.Equal, to)
+		return
+	}
+	const orDifference = 0xf6 // the truth table of d | a^b
+	a.binary(x86.VXor, t2, expected(0), a.source(a.low, 0))
+	for chunk := range a.chunks {
+		if chunk > 0 {
+			a.binary(x86.VLogic.With(orDifference), t2, expected(chunk), a.source(a.low, chunk))
+		}
+		if a.highMayDiffer() {
+			a.binary(x86.VLogic.With(orDifference), t2, t1, a.source(a.high, chunk))
+		}
+	}
+	a.binary(x86.VTest, k5, t2, t2)
+	a.Mask(x86.KTestOr, k5, x86.None, k5)
+	a.JumpIf(x86.NotZero, to)
 }
 
 func firstLane() x86.Operand { return x86.At(memory, 0).Indexed(offset, 1) }
@@ -165,7 +189,13 @@ func (c *compiler) storeSideBySide(op *micro.Op) {
 	c.need(op, data)
 	a.locate()
 	a.unlessSteps(4, a.unusual)
-	c.storeUnder(a.lanes, firstLane(), func(chunk int) x86.Operand { return c.source(data, chunk) })
+	for chunk := range c.chunks {
+		store := x86.VStore
+		if !c.isEveryLane(op.Mask) {
+			store = store.Under(c.chunkOf(a.lanes, chunk, k7))
+		}
+		c.Vector(store, c.inRegister(c.source(data, chunk), loaded), x86.None, firstLane().Plus(chunk*chunkBytes))
+	}
 	c.reenter(c.at + 1)
 }
 
@@ -217,6 +247,9 @@ func (a *access) loadSideBySide(groups []int) {
 	words := len(groups)
 	for chunk := range a.chunks {
 		from := firstLane().Plus(chunk * words * chunkBytes)
+		for line := 0; line < words && a.op.Space != lang.LDS; line++ {
+			a.Prefetch(from.Plus((a.chunks*words + line) * chunkBytes)) // the next wave most likely wants that
+		}
 		for i, g := range groups {
 			d := a.register(g, chunk)
 			if words == 1 {

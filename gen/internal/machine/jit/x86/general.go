@@ -128,6 +128,9 @@ func (a *Assembler) Not(reg Operand) { a.Do(General{opcode: 0xf7}, W64, R(2), re
 // Negate negates all 64 bits of a register.
 func (a *Assembler) Negate(reg Operand) { a.Do(General{opcode: 0xf7}, W64, R(3), reg) }
 
+// Prefetch starts to bring memory into the cache. It need not exist.
+func (a *Assembler) Prefetch(m Operand) { a.Do(General{escape: 0x0f, opcode: 0x18}, W32, R(1), m) }
+
 // AddressOf puts a label's address in a register.
 func (a *Assembler) AddressOf(reg Operand, l Label) {
 	const fromPC = 5

@@ -42,6 +42,7 @@ var (
 	VMulEven          = Vector{encoding: encoding{p66, t0F, 1, 0xf4}} // to 64 bits; takes no broadcast
 	VMulEvenSigned    = Vector{encoding: encoding{p66, t0F38, 1, 0x28}}
 	VBlend            = vector(p66, t0F38, 0x64) // the second where the mask is set
+	VLogic            = vector(p66, t0F3A, 0x25) // of the destination too, by a truth table
 	VPick             = vector(p66, t0F38, 0x76) // the destination says which of their 32 words
 
 	VAddFloat = vector(0, t0F, 0x58)
@@ -118,6 +119,11 @@ func (a *Assembler) Vector(v Vector, dst, first, b Operand) {
 	if a.operands(dst.number, b, unit); v.hasImmediate {
 		a.bytes(v.immediate)
 	}
+}
+
+// ShiftLanes shifts each word by a constant.
+func (a *Assembler) ShiftLanes(s Shift, dst, src Operand, count byte) {
+	a.Vector(vector(p66, t0F, 0x72).With(count), R([...]int{Left: 6, Right: 2, RightSigned: 4}[s]), dst, src)
 }
 
 // A Mask is an instruction on mask registers.

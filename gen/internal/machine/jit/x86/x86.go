@@ -91,9 +91,6 @@ func (a *Assembler) Place(l Label) { a.labels[l] = len(a.code) }
 // Offset returns where a label was placed.
 func (a *Assembler) Offset(l Label) int { return a.labels[l] }
 
-// Len returns the bytes so far.
-func (a *Assembler) Len() int { return len(a.code) }
-
 // Data appends words, aligned to a cache line, at a label.
 func (a *Assembler) Data(l Label, words []uint32) {
 	a.code = append(a.code, make([]byte, -len(a.code)&63)...)
