@@ -27,6 +27,9 @@ type held struct {
 	masks  [4]holding // in k1 to k4, of which the first is kept for EXEC. Memory has them too
 }
 
+// atBlock is what they hold where a jump leads.
+var atBlock = held{masks: [4]holding{{ref: micro.Exec, valid: true}}}
+
 type holding struct {
 	ref     micro.Ref
 	valid   bool

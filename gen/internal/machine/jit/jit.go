@@ -173,10 +173,12 @@ func (c *compiler) arrive(isCompiled bool) {
 		c.held, c.reachable = held{}, true
 		if c.version == anyExec {
 			c.enter(c.at)
+			c.become(&atBlock)
 			c.resumes[c.at] = c.NewLabel()
-			c.jumpIfFull(x86.Zero, c.resumes[c.at])
+			c.jumpIfFull(x86.Below, c.resumes[c.at])
 		} else {
 			c.Place(c.resumes[c.at])
+			c.held = atBlock
 		}
 	}
 	for ; endsSkip(); c.skips = c.skips[:len(c.skips)-1] {
@@ -185,17 +187,21 @@ func (c *compiler) arrive(isCompiled bool) {
 		c.Place(s.label)
 	}
 	if isTarget {
-		c.become(new(held))
+		c.become(&atBlock)
 		c.Place(targets[c.version])
 		if c.reenter(c.at); c.version == anyExec {
-			c.jumpIfFull(x86.Zero, targets[fullExec])
+			c.jumpIfFull(x86.Below, targets[fullExec])
 		}
 	}
 }
 
-// jumpIfFull jumps if every lane is active, or with NotZero unless so.
+// jumpIfFull jumps if every lane is active, or with NotBelow unless so.
 func (c *compiler) jumpIfFull(condition x86.Condition, to x86.Label) {
-	c.DoConstant(x86.Cmp, c.maskWidth(), c.home(micro.Exec), -1)
+	if exec := c.mask(micro.Exec); c.lanes == 32 {
+		c.Mask(x86.KTestOr32, exec, x86.None, exec)
+	} else {
+		c.Mask(x86.KTestOr, exec, x86.None, exec)
+	}
 	c.JumpIf(condition, to)
 }
 
@@ -211,7 +217,8 @@ func (c *compiler) followExec(op *micro.Op) {
 			c.Jump(here)
 		}
 	default:
-		c.jumpIfFull(x86.NotZero, c.later(c.fallbacks[c.at]))
+		c.mask(micro.Exec)
+		c.jumpIfFull(x86.NotBelow, c.later(c.fallbacks[c.at]))
 	}
 }
 
@@ -283,14 +290,17 @@ func (c *compiler) jump(op *micro.Op) {
 	to := c.at + int(op.Distance)
 	take := func() {
 		fuel := inFrame(unsafe.Offsetof(aFrame.Fuel))
-		if c.DoConstant(x86.Sub, x86.W64, fuel, op.Repeats); op.Repeats > 0 {
+		if op.Repeats != 0 {
+			c.DoConstant(x86.Sub, x86.W64, fuel, op.Repeats)
+		}
+		if op.Repeats > 0 {
 			c.JumpIf(x86.Negative, c.later(func() {
 				c.DoConstant(x86.Add, x86.W64, fuel, op.Repeats)
 				c.leave()
 			}))
 		}
 		c.forgetOverwritten(to)
-		c.storeAll()
+		c.become(&atBlock)
 		c.Jump(c.targets[to][c.version])
 	}
 	if op.Mask.IsConstant() && c.isEveryLane(op.Mask) && !op.Inverted {

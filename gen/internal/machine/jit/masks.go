@@ -5,6 +5,7 @@ import (
 
 	"github.com/tdgen/tdgen/gen/internal/machine/jit/x86"
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 func maskRegister(i int) x86.Operand { return x86.R(1 + i) }
@@ -113,6 +114,38 @@ func (c *compiler) overwrite(word micro.Ref) {
 			c.masks[i] = holding{}
 		}
 	}
+}
+
+// isMask reports whether a scalar could be a bool.
+func (c *compiler) isMask(t lang.Type, p micro.Pair) bool {
+	return t == lang.Uint(c.lanes) && p.Hi == p.Lo.Plus(c.lanes/64)
+}
+
+var maskInstructions = map[lang.Op]x86.Mask{
+	lang.OpAnd: x86.KAnd, lang.OpOr: x86.KOr, lang.OpXor: x86.KXor, lang.OpAndNot: x86.KNotAnd, lang.OpReinterpret: x86.KOr,
+}
+
+// computeOnMasks compiles scalar logic of which a source is in a mask register. Divergent
+// code waits for little else, and the way through a general register is long.
+func (c *compiler) computeOnMasks(op *micro.Op) bool {
+	instruction, isLogic := maskInstructions[op.Op]
+	if !isLogic || !c.isMask(op.Result, op.Dst) {
+		return false
+	}
+	args, isHeld := op.Arguments(), false
+	for i, arg := range args {
+		if isHeld = isHeld || c.heldMask(arg.Lo) >= 0; !c.isMask(op.Params[i], arg) {
+			return false
+		}
+	}
+	if !isHeld {
+		return false
+	}
+	a, b := c.mask(args[0].Lo), c.mask(args[len(args)-1].Lo)
+	slot := c.scratchMask()
+	c.Mask(instruction, maskRegister(slot), b, a)
+	c.assignMask(op.Dst.Lo, slot)
+	return true
 }
 
 // testMask sets Zero if a bool holds in no lane.

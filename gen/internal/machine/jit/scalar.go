@@ -17,7 +17,7 @@ func (c *compiler) loadScalar(into x86.Operand, t lang.Type, p micro.Pair) {
 		c.Set(into, bySign(t, uint64(int32(low)), uint64(low)))
 	case isLowKnown && isHighKnown:
 		c.Set(into, micro.Join(low, high))
-	case c.heldMask(p.Lo) >= 0 && t == lang.Uint(c.lanes) && (isPair || !isWide):
+	case c.heldMask(p.Lo) >= 0 && c.isMask(t, p):
 		c.Mask(x86.KToGeneral, into, x86.None, maskRegister(c.heldMask(p.Lo)))
 	case t == lang.I32:
 		c.Do(x86.SignExtend, x86.W64, into, c.home(p.Lo))
@@ -62,11 +62,18 @@ func (c *compiler) scalarEmitter(op *micro.Op) func(*micro.Op) {
 		return nil
 	}
 	return func(op *micro.Op) {
+		if c.computeOnMasks(op) {
+			return
+		}
 		for i, arg := range op.Arguments() {
 			c.loadScalar([...]x86.Operand{x86.AX, x86.CX, x86.DX}[i], op.Params[i], arg)
 		}
 		compute()
 		c.storeScalar(op.Dst, op.Result == lang.Bool || op.Result.Bits > 32)
+		if op.Dst.Lo == micro.Exec && c.isMask(op.Result, op.Dst) {
+			c.Mask([...]x86.Mask{x86.KFrom32, x86.KFrom64}[c.maskWidth()], maskRegister(0), x86.None, x86.AX)
+			c.masks[0] = atBlock.masks[0]
+		}
 	}
 }
 

@@ -136,19 +136,23 @@ type Mask struct {
 var (
 	KAnd    = Mask{encoding{0, t0F, 1, 0x41}, 1}
 	KOr     = Mask{encoding{0, t0F, 1, 0x45}, 1}
+	KXor    = Mask{encoding{0, t0F, 1, 0x47}, 1}
+	KNotAnd = Mask{encoding{0, t0F, 1, 0x42}, 1} // the first is inverted
 	KJoin16 = Mask{encoding{0, t0F, 0, 0x4b}, 1} // the first is the high part
 	KJoin32 = Mask{encoding{0, t0F, 1, 0x4b}, 1}
 
 	// These have no first source.
-	KLoad16      = Mask{encoding{0, t0F, 0, 0x90}, 0}
-	KLoad32      = Mask{encoding{p66, t0F, 1, 0x90}, 0}
-	KLoad64      = Mask{encoding{0, t0F, 1, 0x90}, 0}
-	KStore32     = Mask{encoding{p66, t0F, 1, 0x91}, 0}
-	KStore64     = Mask{encoding{0, t0F, 1, 0x91}, 0}
-	KFromGeneral = Mask{encoding{pF2, t0F, 1, 0x92}, 0}
-	KToGeneral   = Mask{encoding{pF2, t0F, 1, 0x93}, 0}
-	KTestOr      = Mask{encoding{0, t0F, 1, 0x98}, 0} // Zero if both are empty
-	KTest        = Mask{encoding{0, t0F, 1, 0x99}, 0} // Zero if they are disjoint, and Below if the second is within the first
+	KLoad16    = Mask{encoding{0, t0F, 0, 0x90}, 0}
+	KLoad32    = Mask{encoding{p66, t0F, 1, 0x90}, 0}
+	KLoad64    = Mask{encoding{0, t0F, 1, 0x90}, 0}
+	KStore32   = Mask{encoding{p66, t0F, 1, 0x91}, 0}
+	KStore64   = Mask{encoding{0, t0F, 1, 0x91}, 0}
+	KFrom32    = Mask{encoding{pF2, t0F, 0, 0x92}, 0} // a general register
+	KFrom64    = Mask{encoding{pF2, t0F, 1, 0x92}, 0}
+	KToGeneral = Mask{encoding{pF2, t0F, 1, 0x93}, 0}
+	KTestOr    = Mask{encoding{0, t0F, 1, 0x98}, 0} // Zero if both are empty, and Below if together they are full
+	KTestOr32  = Mask{encoding{p66, t0F, 1, 0x98}, 0}
+	KTest      = Mask{encoding{0, t0F, 1, 0x99}, 0} // Zero if they are disjoint, and Below if the second is within the first
 )
 
 // Mask appends an instruction.
