@@ -26,19 +26,16 @@ type access struct {
 
 	racing    race.Access
 	recording *run
-	logged    run // room for one that is not among runs
+	spare     run // room for one that is not among runs
 	data      []byte
 	registers []micro.Ref
-	monitored finding.LDSAccess
+	inLDS     finding.LDSAccess
 }
 
-// A run is neighbouring lanes whose bytes exist, and follow one another or are the same.
+// A run is a part of an access whose bytes exist. In global memory its Offset is an address.
 type run struct {
-	region      *region // nil in LDS
-	address     uint64
-	size        int
-	lane, lanes int // the first, and how many
-	isOnePlace  bool
+	race.Run
+	region *region // nil in LDS
 }
 
 // blamed returns a lane as a finding gives it.
@@ -65,8 +62,8 @@ func (c *Group) access(w *machine.State, ops []micro.Op, at int) error {
 	if a.stores && c.kinds&finding.ReadOnly != 0 {
 		c.checkReadOnly()
 	}
-	if a.LDS != 0 && c.monitor != nil {
-		c.tellMonitor()
+	if a.LDS != 0 {
+		c.describeLDS()
 	}
 	if c.racers != nil {
 		c.recordBefore()
@@ -86,39 +83,27 @@ func (c *Group) access(w *machine.State, ops []micro.Op, at int) error {
 
 func (c *Group) findRuns(lanes uint64, inLDS bool) {
 	a := &c.current
-	for size := uint64(a.Size); lanes != 0; {
-		first := bits.TrailingZeros64(lanes) & 63
-		end, address := first+bits.TrailingZeros64(^(lanes>>first)), a.Addresses[first]
-		stride := size
-		if first+1 < end && a.Addresses[first+1] == address {
-			stride = 0
-		}
-		next, expected := first+1, address+stride
-		for ; next < end && a.Addresses[next&63] == expected; next++ {
-			expected += stride
-		}
-		lanes &^= 1<<next - 1
-
-		r, limit := run{address: address, lane: first, lanes: next - first, isOnePlace: stride == 0}, uint64(len(c.group.LDS))
+	race.EachRun(lanes, &a.Addresses, int(a.Size), func(found race.Run) {
+		r, limit := run{Run: found}, uint64(len(c.group.LDS))
 		if !inLDS {
-			if r.region = c.regionOf(address); r.region == nil || r.region.Unwatched {
-				continue
+			if r.region = c.regionOf(r.Offset); r.region == nil || r.region.Unwatched {
+				return
 			}
 			limit = r.region.Address + r.region.Size
 		}
-		if address < limit {
-			r.size = int(min(stride*uint64(r.lanes-1)+size, limit-address))
+		if r.Offset < limit {
+			r.Size = int(min(uint64(r.Size), limit-r.Offset))
 			a.runs = append(a.runs, r)
 		}
-	}
+	})
 }
 
 // laneAt returns the lane of a run that accesses an address.
 func (a *access) laneAt(r *run, address uint64) int {
-	if r.isOnePlace {
-		return a.blamed(r.lane)
+	if r.IsOnePlace {
+		return a.blamed(r.Lane)
 	}
-	return a.blamed(r.lane + int(address-r.address)/a.laneBytes)
+	return a.blamed(r.Lane + int(address-r.Offset)/a.laneBytes)
 }
 
 // word returns a lane's word of a register, which may be a scalar one.
@@ -138,7 +123,7 @@ func (c *Group) checkReadOnly() {
 		}
 		for _, span := range r.region.ReadOnly {
 			start := r.region.Address + span.Offset
-			if address := max(start, r.address); address < min(start+span.Size, r.address+uint64(r.size)) {
+			if address := max(start, r.Offset); address < min(start+span.Size, r.Offset+uint64(r.Size)) {
 				c.report(finding.ReadOnly, a.site.Address, 0, func() finding.Details {
 					return finding.Details{
 						At:      c.site(a.site.Address, a.laneAt(r, address)),
@@ -151,12 +136,15 @@ func (c *Group) checkReadOnly() {
 	}
 }
 
-func (c *Group) tellMonitor() {
+// describeLDS sets inLDS, and tells the monitor.
+func (c *Group) describeLDS() {
 	a := &c.current
-	m := &a.monitored
+	m := &a.inLDS
 	m.PC, m.Lanes, m.Size, m.Loads, m.Stores = a.site.Address, a.LDS, int(a.Size), a.loads, a.stores
 	for lane := range bits.Len64(a.LDS) {
 		m.Offsets[lane&63] = uint32(a.Addresses[lane&63])
 	}
-	c.monitor.AccessedLDS(a.wave.Index(), m)
+	if c.monitor != nil {
+		c.monitor.AccessedLDS(a.wave.Index(), m)
+	}
 }

@@ -40,7 +40,7 @@ type Run struct {
 
 type region struct {
 	Region
-	accesses *race.Memory // nil if nothing there can race
+	accesses *race.Buffer // nil if nothing there can race
 }
 
 // NewRun returns checks of some kinds. A wave's scratch is not among the regions.
@@ -75,7 +75,7 @@ func (r *Run) watchForRaces(memory machine.Memory) {
 			readOnly = max(readOnly, span.Size)
 		}
 		if readOnly < region.Size {
-			region.accesses = race.NewMemory(region.Address, region.Size, load)
+			region.accesses = race.NewBuffer(region.Address, region.Size, load)
 		}
 	}
 }
@@ -89,7 +89,9 @@ type Group struct {
 	number  int
 
 	racers      *race.Group // nil unless races are looked for
-	ldsAccesses *race.Memory
+	ldsAccesses *race.LDS
+	views       []*race.View // as regions has them
+	passedByAll uint32       // barriers
 
 	registers *undefined.Registers
 	ldsBits   undefined.Bytes
@@ -108,8 +110,10 @@ func (r *Run) Watch(g *engine.Workgroup, report finding.Reporter, newMonitor fun
 	if r.kinds&finding.Race != 0 {
 		r.prepare.Do(func() { r.watchForRaces(c.group.Memory) })
 		c.ldsAccesses, c.current.racing.Found = race.NewLDS(len(g.LDS())), c.reportRace
+		c.views = make([]*race.View, len(r.regions))
 	}
-	c.group.Check((*checker)(c), func(address uint64) bool { return r.regionOf(address) != nil })
+	c.ldsBits.Define(0, len(g.LDS()))
+	c.group.Check((*checker)(c), func(address uint64) bool { return r.regionOf(address) != nil }, c.ldsBits.Defined())
 	c.registers = undefined.New(c.group)
 	return c
 }
@@ -143,7 +147,8 @@ func (c *Group) Start(number int, defined []isa.Operand) {
 	}
 	if c.kinds&finding.Race != 0 {
 		c.racers = c.order.NewGroup(number, len(c.group.Waves))
-		c.ldsAccesses.Forget(len(c.group.LDS))
+		c.ldsAccesses.Reset()
+		c.passedByAll = 0
 	}
 	if c.kinds&finding.Undefined != 0 {
 		c.registers.Reset(defined)
@@ -157,14 +162,7 @@ func (c *Group) Start(number int, defined []isa.Operand) {
 // A checker is a Group as the machine calls it.
 type checker Group
 
-func (c *checker) Take(w *machine.State) {
-	if log := w.Log; c.monitor != nil && log.PathLen > 0 {
-		c.monitor.Ran(w.Index(), log.Path[:log.PathLen])
-	}
-	if c.racers != nil && w.Log.LoadsLen > 0 {
-		(*Group)(c).recordLoads(w)
-	}
-}
+func (c *checker) Take(w *machine.State) { (*Group)(c).take(w) }
 
 func (c *checker) TurnCareful(w *machine.State) { c.registers.Begin(w) }
 

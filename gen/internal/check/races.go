@@ -3,7 +3,6 @@ package check
 import (
 	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/tdgen/tdgen/gen/internal/check/race"
@@ -15,57 +14,57 @@ import (
 
 // advance starts a wave's next access.
 func (c *Group) advance(w *machine.State) *race.Wave {
+	if w.Passed > c.passedByAll {
+		least := w.Passed
+		for i := range c.group.Waves {
+			if other := &c.group.Waves[i]; other.Status != machine.Ended {
+				least = min(least, other.Passed)
+			}
+		}
+		if least > c.passedByAll {
+			c.passedByAll = least
+			c.ldsAccesses.Passed(least)
+		}
+	}
 	racer := &c.racers.Waves[w.Index()]
 	racer.Advance(w.Signalled, w.Passed)
 	return racer
 }
 
-func (c *Group) memoryOf(r *run) *race.Memory {
-	if r.region == nil {
-		return c.ldsAccesses
+func (c *Group) viewOf(r *region) *race.View {
+	view := &c.views[r.Address>>32]
+	if *view == nil {
+		*view = r.accesses.NewView()
 	}
-	return r.region.accesses
+	return *view
 }
+
+func (r *run) canRace() bool { return r.region == nil || r.region.accesses != nil }
 
 // record records a run of the current access.
 func (c *Group) record(r *run, kind race.Kind, data []byte) {
-	if m, a := c.memoryOf(r), &c.current; m != nil {
-		a.racing.PC, a.racing.Kind, a.racing.Address, a.racing.Size, a.racing.Data = a.site.Address, kind, r.address, r.size, data
-		a.recording = r
-		m.Record(&a.racing)
-	}
-}
-
-func (c *Group) recordLoad(r *run) {
-	if a := &c.current; a.site.Synchronizes {
-		c.record(r, race.Watch, nil)
-		a.racing.Wave.Acquire(race.Place(r.address))
-	} else {
-		c.record(r, race.Load, nil)
-	}
-}
-
-// recordLoads records the loads in a wave's log.
-func (c *Group) recordLoads(w *machine.State) {
 	a := &c.current
-	for i := range w.Log.Loads[:w.Log.LoadsLen] {
-		load := &w.Log.Loads[i]
-		region := c.regions[load.Address>>32]
-		if region.accesses == nil {
-			continue
-		}
-		a.site, a.racing.Wave = w.Site(int(load.Site)), c.advance(w)
-		a.laneBytes, a.isScalar = int(load.Size), load.Lanes == 0
-		lanes, r := load.Lanes, &a.logged
-		if load.Stride == 0 {
-			lanes = 1
-		}
-		for lanes != 0 {
-			first := bits.TrailingZeros64(lanes)
-			count := bits.TrailingZeros64(^(lanes >> first))
-			lanes &^= 1<<(first+count) - 1
-			*r = run{region: region, address: load.Address + uint64(first)*uint64(load.Size), size: count * int(load.Size), lane: first, lanes: count}
-			c.recordLoad(r)
+	a.racing.PC, a.racing.Kind, a.racing.Address, a.racing.Size, a.racing.Data = a.site.Address, kind, r.Offset, r.Size, data
+	switch a.recording = r; {
+	case r.region == nil:
+		c.ldsAccesses.Record(&a.racing)
+	case r.canRace():
+		c.viewOf(r.region).Record(&a.racing)
+	}
+}
+
+// recordLoad records the current access, which is a load.
+func (c *Group) recordLoad() {
+	a := &c.current
+	a.racing.PC, a.racing.Size = a.site.Address, a.laneBytes
+	isListed := a.LDS != 0 && !a.site.Synchronizes && c.ldsAccesses.List(&a.racing, a.LDS, &a.inLDS.Offsets)
+	for i := range a.runs {
+		switch r := &a.runs[i]; {
+		case a.site.Synchronizes:
+			c.record(r, race.Watch, nil)
+			a.racing.Wave.Acquire(race.Place(r.Offset))
+		case r.region != nil || !isListed:
+			c.record(r, race.Load, nil)
 		}
 	}
 }
@@ -85,7 +84,7 @@ func (c *Group) recordBefore() {
 		kind = race.Signal
 	}
 	for i := 0; a.stores && i < len(a.runs); i++ {
-		if r := &a.runs[i]; c.memoryOf(r) != nil {
+		if r := &a.runs[i]; r.canRace() {
 			c.record(r, kind, a.stored(r))
 		}
 	}
@@ -93,8 +92,8 @@ func (c *Group) recordBefore() {
 
 // stored returns the bytes that a run stores.
 func (a *access) stored(r *run) []byte {
-	first, lanes, size := r.lane, r.lanes, int(a.Size)
-	if r.isOnePlace {
+	first, lanes, size := r.Lane, r.Lanes, int(a.Size)
+	if r.IsOnePlace {
 		first, lanes = first+lanes-1, 1
 	}
 	a.data = slices.Grow(a.data[:0], lanes*size+3)[:lanes*size+3]
@@ -111,9 +110,7 @@ func (a *access) stored(r *run) []byte {
 func (c *Group) recordAfter() {
 	a := &c.current
 	if a.Form != micro.Atomic {
-		for i := range a.runs {
-			c.recordLoad(&a.runs[i])
-		}
+		c.recordLoad()
 		return
 	}
 	changing, acquires := race.Exchange, a.site.WritesRegisters
@@ -121,19 +118,19 @@ func (c *Group) recordAfter() {
 		changing = race.Count
 	}
 	for _, whole := range a.runs {
-		for i := range whole.lanes {
-			r, kind := &a.logged, race.Watch
-			*r = run{region: whole.region, address: a.Addresses[whole.lane+i], size: int(a.Size), lane: whole.lane + i, lanes: 1}
+		for i := range whole.Lanes {
+			r, kind := &a.spare, race.Watch
+			*r = run{race.Run{Offset: a.Addresses[whole.Lane+i], Size: int(a.Size), Lane: whole.Lane + i, Lanes: 1}, whole.region}
 			for word, updated := range a.In {
-				if a.word(updated, r.lane) != a.word(a.Dst.Lo.Plus(word), r.lane) {
+				if a.word(updated, r.Lane) != a.word(a.Dst.Lo.Plus(word), r.Lane) {
 					kind = changing
 				}
 			}
 			if acquires {
-				a.racing.Wave.Acquire(race.Place(r.address))
+				a.racing.Wave.Acquire(race.Place(r.Offset))
 			}
 			if c.record(r, kind, nil); acquires {
-				a.racing.Wave.Acquire(race.Place(r.address)) // with what a store that it found has released
+				a.racing.Wave.Acquire(race.Place(r.Offset)) // with what a store that it found has released
 			}
 		}
 	}

@@ -193,8 +193,8 @@ func (c *Group) moveDefinedBits() bool {
 		switch r := &a.runs[i]; {
 		case r.region != nil:
 		case !a.loads:
-			c.ldsBits.Define(int(r.address), r.size)
-		case !c.ldsBits.AreDefined(int(r.address), r.size):
+			c.ldsBits.Define(int(r.Offset), r.Size)
+		case !c.ldsBits.AreDefined(int(r.Offset), r.Size):
 			return false
 		}
 	}

@@ -60,6 +60,10 @@ func (d *draft) addWatches() {
 			block.Insts = append(block.Insts, finding.Inst{Inst: s.Inst, PC: s.Address})
 		}
 		for j := range ops {
+			if op := &ops[j]; s.Synchronizes && op.AccessesMemory() {
+				own := *op.Detail
+				op.Detail, own.Unlogged = &own, true
+			}
 			current.add(&ops[j], lanes)
 		}
 		if current.writesExec {

@@ -3,6 +3,7 @@ package machine
 import (
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/tdgen/tdgen/gen/internal/finding"
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
@@ -13,7 +14,7 @@ import (
 // A Checker looks for mistakes in what the waves of a workgroup do.
 //
 // A checked wave runs at nearly full speed. It only logs its blocks and its plain
-// global loads, and stops for its other accesses. Where it meets a value that
+// loads, and stops for its other accesses. Where it meets a value that
 // may be undefined it turns Careful, and stops for each operation until the next Guard.
 type Checker interface {
 	// Take is given the wave's Log. It is empty whenever another wave runs, a barrier is signalled or a function is entered.
@@ -29,8 +30,8 @@ type Checker interface {
 }
 
 // Check makes c the workgroup's Checker. Loads from an address that isLogged, which is
-// asked for the start of each window, may go into the Log.
-func (g *Workgroup) Check(c Checker, isLogged func(address uint64) bool) {
+// asked for the start of each window, may go into the Log. So may those from LDS where definedLDS has all ones.
+func (g *Workgroup) Check(c Checker, isLogged func(address uint64) bool, definedLDS []byte) {
 	if g.Checker = c; g.Windows != nil {
 		g.logged = slices.Clone(*g.Windows)
 	}
@@ -42,6 +43,7 @@ func (g *Workgroup) Check(c Checker, isLogged func(address uint64) bool) {
 	log := new(micro.Log)
 	for i := range g.Waves {
 		w := &g.Waves[i]
+		w.DefinedLDS = unsafe.Pointer(unsafe.SliceData(definedLDS[:len(g.LDS)]))
 		w.Log, w.Undefined = log, make([]uint64, micro.ScalarSlots+2*max(len(w.VGPRs), len(w.AGPRs)))
 	}
 }
@@ -59,9 +61,9 @@ func (w *State) TurnCareful() {
 }
 
 func (w *State) flush() {
-	if log := w.Log; log != nil && log.PathLen|log.LoadsLen != 0 {
+	if log := w.Log; log != nil && log.PathLen|log.LoadsLen|log.GathersLen != 0 {
 		w.group.Checker.Take(w)
-		log.PathLen, log.LoadsLen = 0, 0
+		log.PathLen, log.LoadsLen, log.GathersLen = 0, 0, 0
 	}
 }
 

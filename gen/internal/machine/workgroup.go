@@ -81,9 +81,13 @@ func (g *Workgroup) Reset(pc uint64) {
 func (g *Workgroup) attach(w *State) {
 	if g.running = w.index; g.Checker == nil {
 		w.openWindows()
-	} else if w.Shared = nil; g.Observer.Access == nil {
-		w.Shared = g.logged
+	} else if w.LoggedGlobal, w.LoggedLDS = nil, (micro.Window{}); g.Observer.Access == nil {
+		w.LoggedGlobal, w.LoggedLDS = g.logged, g.ldsWindow()
 	}
+}
+
+func (g *Workgroup) ldsWindow() micro.Window {
+	return micro.Window{Data: unsafe.Pointer(unsafe.SliceData(g.LDS)), Size: uint64(len(g.LDS))}
 }
 
 // openWindows lets the vector code reach memory, unless an observer must see each access.
@@ -93,7 +97,7 @@ func (w *State) openWindows() {
 		w.closeWindows()
 		return
 	}
-	w.LDS = micro.Window{Data: unsafe.Pointer(unsafe.SliceData(g.LDS)), Size: uint64(len(g.LDS))}
+	w.LDS = g.ldsWindow()
 	if g.Windows != nil {
 		w.Global = *g.Windows
 	}

@@ -111,7 +111,7 @@ func (l *line) share(now access) {
 		a := &l.accesses[i]
 		switch both := a.bytes & now.bytes; {
 		case both == 0 || a.kind != now.kind:
-		case now.by.follows(a):
+		case now.by.followsAfter(now.phase, a):
 			a.bytes &^= both
 		default:
 			if first == nil {

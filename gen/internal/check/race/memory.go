@@ -14,6 +14,9 @@ const (
 )
 
 type page struct {
+	// settled has the bytes of each line that are crowded and not written. A load of those needs no lock.
+	settled [pageLines]atomic.Uint64
+
 	mu     sync.Mutex
 	lines  [pageLines]line
 	values *[pageBytes]byte // that were last stored. Memory gets them later, so two stores at once would each find a change
@@ -22,33 +25,15 @@ type page struct {
 
 type book [bookPages]atomic.Pointer[page]
 
-// A Memory remembers the accesses to a buffer or to LDS. It takes room only for the pages that are touched.
-type Memory struct {
+// A memory remembers the accesses to a buffer or to LDS. It takes room only for the pages that are touched.
+type memory struct {
 	address uint64
 	books   []atomic.Pointer[book]
-	load    func(address uint64, into []byte) // nil for LDS
+	load    func(address uint64, into []byte) // nil for LDS, which has no value until it is stored, and one goroutine
 }
 
-// NewMemory returns the Memory of a buffer, which is safe for concurrent use. load gives its bytes.
-func NewMemory(address, size uint64, load func(address uint64, into []byte)) *Memory {
-	return &Memory{address, make([]atomic.Pointer[book], size/pageBytes/bookPages+1), load}
-}
-
-// NewLDS returns the Memory of a workgroup's LDS, whose bytes have no value until they are stored.
-func NewLDS(size int) *Memory { return NewMemory(0, uint64(size), nil) }
-
-// Forget makes the LDS as new.
-func (m *Memory) Forget(size int) {
-	for offset := uint64(0); offset < uint64(size); offset += pageBytes {
-		if b := m.books[offset/pageBytes/bookPages].Load(); b != nil {
-			if p := b[offset/pageBytes%bookPages].Load(); p != nil {
-				for i := range p.lines {
-					l := &p.lines[i]
-					l.accesses, l.written, l.crowded, l.agreed, l.known = l.accesses[:0], 0, 0, 0, 0
-				}
-			}
-		}
-	}
+func newMemory(address, size uint64, load func(address uint64, into []byte)) memory {
+	return memory{address, make([]atomic.Pointer[book], size/pageBytes/bookPages+1), load}
 }
 
 func orNew[T any](p *atomic.Pointer[T]) *T {
@@ -58,7 +43,7 @@ func orNew[T any](p *atomic.Pointer[T]) *T {
 	return p.Load()
 }
 
-// An Access is a wave's current access to neighbouring bytes, all of which exist.
+// An Access is a wave's current access to neighbouring bytes, all of which exist. A store is recorded before it is made, and all else afterwards.
 type Access struct {
 	Wave    *Wave
 	PC      uint64
@@ -72,35 +57,50 @@ type Access struct {
 // Place returns the place through which an access at an address synchronises.
 func Place(address uint64) uint64 { return address / 4 }
 
-// Record checks an access and remembers it. A store is recorded before it is made, and all else afterwards.
-func (m *Memory) Record(a *Access) {
-	offset := a.Address - m.address
-	for end := offset + uint64(a.Size); offset < end; {
-		p := orNew(&orNew(&m.books[offset/pageBytes/bookPages])[offset/pageBytes%bookPages])
-		if m.load != nil {
-			p.mu.Lock()
-		}
+// eachLine calls f for the bytes in each line of a range, with its page locked. For a load, it leaves out those that are settled.
+func (m *memory) eachLine(address uint64, size int, isLoad bool, f func(p *page, l *line, offset, bytes uint64)) {
+	offset := address - m.address
+	for end := offset + uint64(size); offset < end; {
+		p, isLocked := orNew(&orNew(&m.books[offset/pageBytes/bookPages])[offset/pageBytes%bookPages]), false
 		for pageEnd := min(end, offset|(pageBytes-1)+1); offset < pageEnd; {
-			size := min(pageEnd-offset, lineBytes-offset%lineBytes)
-			l, bytes := &p.lines[offset/lineBytes%pageLines], ^uint64(0)>>(lineBytes-size)<<(offset%lineBytes)
-			if a.Kind != Load || bytes&(l.written|^l.crowded) != 0 {
-				m.recordInLine(a, p, offset, bytes)
+			size, index := min(pageEnd-offset, lineBytes-offset%lineBytes), offset/lineBytes%pageLines
+			if bytes := ^uint64(0) >> (lineBytes - size) << (offset % lineBytes); !isLoad || bytes&^p.settled[index].Load() != 0 {
+				if !isLocked && m.load != nil {
+					p.mu.Lock()
+					isLocked = true
+				}
+				l := &p.lines[index]
+				if l.accesses == nil {
+					l.accesses = p.first[index : index : index+1]
+				}
+				if f(p, l, offset, bytes); p.settled[index].Load() != l.crowded&^l.written {
+					p.settled[index].Store(l.crowded &^ l.written)
+				}
 			}
 			offset += size
 		}
-		if m.load != nil {
+		if isLocked {
 			p.mu.Unlock()
 		}
 	}
 }
 
-func (m *Memory) recordInLine(a *Access, p *page, offset, bytes uint64) {
-	index, w, start := offset/lineBytes%pageLines, a.Wave, m.address+offset&^(lineBytes-1)
-	l := &p.lines[index]
-	if l.accesses == nil {
-		l.accesses = p.first[index : index : index+1]
-	}
-	now := access{by: w, bytes: bytes, pc: uint32(a.PC), clock: w.clock, phase: w.signalled, kind: a.Kind}
+func (m *memory) record(a *Access) {
+	m.eachLine(a.Address, a.Size, a.Kind == Load, func(p *page, l *line, offset, bytes uint64) { m.recordInLine(a, p, l, offset, bytes) })
+}
+
+// recall remembers a load that was put off, because it could race with nothing before it.
+func (m *memory) recall(load access, address uint64, size int) {
+	m.eachLine(address, size, true, func(_ *page, l *line, _, bytes uint64) {
+		load.bytes = bytes
+		l.share(load)
+	})
+}
+
+func (m *memory) recordInLine(a *Access, p *page, l *line, offset, bytes uint64) {
+	w, start := a.Wave, m.address+offset&^(lineBytes-1)
+	now := w.access(a.PC, a.Kind)
+	now.bytes = bytes
 	changed := bytes
 	if a.Data != nil {
 		changed = m.changes(p, offset, a.Data[m.address+offset-a.Address:][:bits.OnesCount64(bytes)], bytes)
@@ -137,7 +137,7 @@ func (m *Memory) recordInLine(a *Access, p *page, offset, bytes uint64) {
 }
 
 // changes notes a store's data, and returns those of its bytes that are in a word which it changes.
-func (m *Memory) changes(p *page, offset uint64, data []byte, bytes uint64) (changed uint64) {
+func (m *memory) changes(p *page, offset uint64, data []byte, bytes uint64) (changed uint64) {
 	if p.values == nil {
 		p.values = new([pageBytes]byte)
 	}

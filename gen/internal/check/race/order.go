@@ -87,6 +87,11 @@ func (w *Wave) Advance(signalled, passed uint32) {
 	}
 }
 
+// access returns the wave's current access.
+func (w *Wave) access(pc uint64, kind Kind) access {
+	return access{by: w, pc: uint32(pc), clock: w.clock, phase: w.signalled, kind: kind}
+}
+
 // Release makes all that came before the current access known to the waves that Acquire a place.
 func (w *Wave) Release(place uint64) { w.releaseUpTo(w.clock, w.passed, classOf(place)) }
 
@@ -108,8 +113,11 @@ func (w *Wave) Acquire(place uint64) {
 }
 
 // follows reports whether the wave's current access comes after another.
-func (w *Wave) follows(a *access) bool {
-	if a.by == w || a.by.Group == w.Group && a.phase < w.passed {
+func (w *Wave) follows(a *access) bool { return w.followsAfter(w.passed, a) }
+
+// followsAfter is follows for an access that the wave made when it had passed so many barriers.
+func (w *Wave) followsAfter(passed uint32, a *access) bool {
+	if a.by == w || a.by.Group == w.Group && a.phase < passed {
 		return true
 	}
 	acquired := channel(w.acquired.Load())

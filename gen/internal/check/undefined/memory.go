@@ -6,7 +6,10 @@ import "encoding/binary"
 type Bytes struct{ defined []byte }
 
 // Reset makes every bit undefined.
-func (m *Bytes) Reset() { m.defined = m.defined[:0] }
+func (m *Bytes) Reset() { clear(m.defined) }
+
+// Defined returns a bit for each, up to the last byte that has been stored. It lasts until one after that is.
+func (m *Bytes) Defined() []byte { return m.defined }
 
 func (m *Bytes) reach(end int) {
 	if end > len(m.defined) {

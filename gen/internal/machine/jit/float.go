@@ -92,9 +92,8 @@ func (c *compiler) extreme(usually, ifBothNegative x86.Vector, d, a, b x86.Opera
 
 func (c *compiler) classNumber(d, a x86.Operand) {
 	const signalling, quiet, positiveZero, sumOfOpposites = 0, 1, 6, 11
-	const atLeast = 5 // the predicate
 	from := func(magnitude, class uint32) {
-		c.binary(x86.VCompare.With(atLeast), k5, t0, c.filled(magnitude))
+		c.binary(x86.VCompare.With(x86.AtLeast), k5, t0, c.filled(magnitude))
 		c.unary(x86.VFill.Under(k5), d, c.filled(class))
 	}
 	c.binary(x86.VAnd, t0, a, c.filled(signBit-1))

@@ -27,7 +27,7 @@ type Code struct{ Ops []micro.Op }
 const maxOps = 1 << 16
 
 // Compile compiles operations that have their handlers, for waves of so many lanes. With
-// logs, it logs global loads and leaves other accesses to the caller. It returns nil if the
+// logs, it logs loads and leaves other accesses to the caller. It returns nil if the
 // host cannot run such code.
 func Compile(ops []micro.Op, constants *micro.Constants, lanes int, logs bool) *Code {
 	if !available || ops[0].Handler == 0 {

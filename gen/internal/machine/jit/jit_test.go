@@ -214,11 +214,14 @@ func (g *generator) world(size int) (w world) {
 			w.vectors[register][lane] = g.word()
 		}
 	}
-	first, stride := pick(g, 8, 100, len(w.memory)-g.lanes*size), pick(g, 0, size, size, -1)
+	first, stride := pick(g, 8, 100, len(w.memory)-g.lanes*size), pick(g, 0, size, size, -1, -2)
 	for lane := range g.lanes {
 		address := uint64(1<<32 + first + lane*stride)
-		if stride < 0 {
+		switch stride {
+		case -1:
 			address = uint64(1<<32 + 8 + g.IntN(1900))
+		case -2: // near the first lane of each row
+			address = uint64(1<<32 + first + lane/16*32 + min(lane%16, 1)*(4*g.IntN(30)+g.IntN(100)/99))
 		}
 		if g.IntN(400) == 0 {
 			address += pick[uint64](g, 4, 1<<32, 1<<31, 2048, 1<<32-2048)

@@ -21,7 +21,7 @@ func (c *compiler) accessEmitter(op *micro.Op) func(*micro.Op) {
 	isGlobal := op.Space == lang.Global || op.Space == lang.Flat // an address in an aperture is in no window
 	switch {
 	case op.Size%4 != 0 || !isGlobal && op.Space != lang.LDS:
-	case c.logs && (!isGlobal || op.Form == micro.Store):
+	case c.logs && (op.Unlogged || op.Form == micro.Store):
 	case op.Form == micro.LoadOnce && isGlobal:
 		return c.loadOnce
 	case op.Form == micro.Load && op.Size <= 16:
@@ -35,10 +35,13 @@ func (c *compiler) accessEmitter(op *micro.Op) func(*micro.Op) {
 // findWindow finds the window of address, or takes LDS and offset. It jumps to a label unless the access fits there.
 func (c *compiler) findWindow(op *micro.Op, outside x86.Label) {
 	window := inFrame(unsafe.Offsetof(aFrame.LDS))
+	if c.logs {
+		window = inFrame(unsafe.Offsetof(aFrame.LoggedLDS))
+	}
 	if op.Space != lang.LDS {
 		windows := inFrame(unsafe.Offsetof(aFrame.Global))
 		if c.logs {
-			windows = inFrame(unsafe.Offsetof(aFrame.Shared))
+			windows = inFrame(unsafe.Offsetof(aFrame.LoggedGlobal))
 		}
 		c.Do(x86.Mov, x86.W64, room, address)
 		c.Shift(x86.Right, room, 32)
@@ -197,106 +200,4 @@ func (c *compiler) storeSideBySide(op *micro.Op) {
 		c.Vector(store, c.inRegister(c.source(data, chunk), loaded), x86.None, firstLane().Plus(chunk*chunkBytes))
 	}
 	c.reenter(c.at + 1)
-}
-
-// load has a way each for lanes that are side by side, that read one place, and that are scattered.
-func (c *compiler) load(op *micro.Op) {
-	a, groups := c.newAccess(op), make([]int, op.Words())
-	for i := range groups {
-		groups[i] = c.newGroup()
-	}
-	a.locate()
-	done, onePlace := c.NewLabel(), c.NewLabel()
-	scattered := a.unusual
-	if !c.logs {
-		scattered = c.later(func() {
-			a.gather(groups)
-			c.Jump(done)
-		})
-	}
-	c.lane(spare, a.low, 1)
-	c.Do(x86.Cmp, x86.W32, spare, firstLow)
-	c.JumpIf(x86.Zero, onePlace)
-	if len(groups) == 3 {
-		c.Jump(scattered)
-	} else {
-		a.unlessSteps(int(op.Size), scattered)
-		c.logLoad(op, a.lanes, int(op.Size), a.unusual)
-		a.loadSideBySide(groups)
-		c.Jump(done)
-	}
-
-	c.Place(onePlace)
-	a.unlessSteps(0, scattered)
-	c.logLoad(op, a.lanes, 0, a.unusual)
-	for i, g := range groups {
-		for chunk := range c.chunks {
-			c.copy(c.register(g, chunk), firstLane().Plus(4*i).Broadcast())
-		}
-	}
-
-	c.Place(done)
-	for i, g := range groups {
-		c.assign(op.Dst.Lo.Plus(i), op.Mask, g)
-	}
-	c.reenter(c.at + 1)
-}
-
-// loadSideBySide deals out the words of neighbouring lanes to one, two or four registers.
-func (a *access) loadSideBySide(groups []int) {
-	words := len(groups)
-	for chunk := range a.chunks {
-		from := firstLane().Plus(chunk * words * chunkBytes)
-		for line := 0; line < words && a.op.Space != lang.LDS; line++ {
-			a.Prefetch(from.Plus((a.chunks*words + line) * chunkBytes)) // the next wave most likely wants that
-		}
-		for i, g := range groups {
-			d := a.register(g, chunk)
-			if words == 1 {
-				a.copy(d, from)
-				continue
-			}
-			which := a.table(func(lane int) int { return lane*words + i })
-			a.copy(d, which)
-			a.binary(x86.VPick, d, from, from.Plus(chunkBytes))
-			if words == 4 { // that has reached only the first eight lanes
-				a.copy(t2, which)
-				a.binary(x86.VPick, t2, from.Plus(2*chunkBytes), from.Plus(3*chunkBytes))
-				a.Mask(x86.KLoad16, k5, x86.None, a.pool.pair(0xff00, 0))
-				a.unary(x86.VLoad.Under(k5), d, t2)
-			}
-		}
-	}
-}
-
-func (a *access) gather(groups []int) {
-	// A lane's offset is its low word plus this.
-	a.Do(x86.Sub, x86.W64, offset, firstLow)
-	if a.op.Space != lang.LDS {
-		// There the sum must not wrap, so whatever is positive in it goes to the window instead.
-		a.Set(spare, 0)
-		a.Do(x86.MovIf(x86.Greater), x86.W64, spare, offset)
-		a.Do(x86.Sub, x86.W64, offset, spare)
-		a.Do(x86.Sub, x86.W64, room, spare)
-		a.Do(x86.Add, x86.W64, memory, spare)
-	}
-	a.DoConstant(x86.Cmp, x86.W64, room, 1<<31-1)
-	a.JumpIf(x86.Above, a.unusual)
-	a.unary(x86.VFillGeneral, t0, offset)
-	offsets := func(chunk int) { a.binary(x86.VAdd, t2, t0, a.source(a.low, chunk)) }
-	last := a.register(groups[0], 0) // which is free until it is loaded
-	a.unary(x86.VFillGeneral, last, room)
-	a.unlessAll(func(compare x86.Vector, k x86.Operand, chunk int) {
-		offsets(chunk)
-		a.binary(compare, k, t2, last)
-	}, x86.LessOrEqual, a.unusual)
-	for chunk := range a.chunks {
-		offsets(chunk)
-		for i, g := range groups {
-			d := a.register(g, chunk)
-			a.binary(x86.VXor, d, d, d) // so that it need not wait for the old value
-			a.ShiftMask(k5, a.lanes, chunk*chunkLanes)
-			a.unary(x86.VGather.Under(k5), d, x86.At(memory, 4*i).Indexed(t2, 1))
-		}
-	}
 }

@@ -5,11 +5,13 @@ import (
 
 	"github.com/tdgen/tdgen/gen/internal/machine/jit/x86"
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
+	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
 var (
-	aLog  micro.Log
-	aLoad micro.LoggedLoad
+	aLog    micro.Log
+	aLoad   micro.LoggedLoad
+	aGather micro.LoggedGather
 )
 
 // extendLog makes room in one of the log's lists, or jumps to a label if it is full. It leaves the log in spare, and the list's old length in CX.
@@ -47,6 +49,31 @@ func (c *compiler) logLoad(op *micro.Op, lanes x86.Operand, stride int, full x86
 	}
 	c.DoConstant(x86.Store, x86.W32, entry.Plus(int(unsafe.Offsetof(aLoad.Site))), int32(op.Site))
 	c.DoConstant(x86.Store, x86.W32, entry.Plus(int(unsafe.Offsetof(aLoad.Size))), op.Size|int32(stride)<<16)
+}
+
+func (a *access) logGather() {
+	a.extendLog(unsafe.Offsetof(aLog.GathersLen), len(aLog.Gathers), a.unusual)
+	a.Set(x86.AX, uint64(unsafe.Sizeof(aGather)))
+	a.Do(x86.Mul, x86.W64, x86.CX, x86.AX)
+	field := func(offset uintptr) x86.Operand {
+		return x86.At(spare, int(unsafe.Offsetof(aLog.Gathers)+offset)).Indexed(x86.CX, 1)
+	}
+	a.Mask(x86.KStore64, a.lanes, x86.None, field(unsafe.Offsetof(aGather.Lanes)))
+	a.DoConstant(x86.Store, x86.W64, field(unsafe.Offsetof(aGather.Size)), a.op.Size)
+	a.DoConstant(x86.Store, x86.W64, field(unsafe.Offsetof(aGather.Site)), int32(a.op.Site))
+	a.Do(x86.Mov, x86.W64, x86.AX, x86.At(spare, int(unsafe.Offsetof(aLog.PathLen))))
+	a.Do(x86.Store, x86.W64, x86.AX, field(unsafe.Offsetof(aGather.PathLen)))
+	// Offsets count from the start of the window, so they add the low word of the scalar part.
+	if a.op.Space == lang.LDS {
+		a.Set(address, 0)
+	}
+	a.Shift(x86.Right, address, 32)
+	a.Shift(x86.Left, address, 32)
+	a.Do(x86.Store, x86.W64, address, field(unsafe.Offsetof(aGather.Base)))
+	for chunk := range a.chunks {
+		a.commuting(x86.VAdd, t2, a.source(a.low, chunk), a.source(a.op.Args[1].Lo, chunk))
+		a.Vector(x86.VStore, t2, x86.None, field(unsafe.Offsetof(aGather.Offsets)).Plus(chunk*chunkBytes))
+	}
 }
 
 // guard is [micro.Frame.Enter].

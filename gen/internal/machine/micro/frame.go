@@ -129,8 +129,11 @@ type Frame struct {
 
 	// Undefined has, by [Slot], the lanes of a vector register or the bits of a scalar one that may be undefined.
 	Undefined []uint64
-	Shared    []Window // like Global, for loads that go into the Log
-	Log       *Log
+	// LoggedGlobal and LoggedLDS are for loads that go into the Log. LDS must have all ones in DefinedLDS there.
+	LoggedGlobal []Window
+	LoggedLDS    Window
+	DefinedLDS   unsafe.Pointer
+	Log          *Log
 }
 
 // UseVGPRs points every view of the VGPRs at the registers from first.

@@ -81,8 +81,9 @@ type Detail struct {
 	Result lang.Type
 	Func   lang.Func
 
-	Space  lang.Space
-	Scalar bool // an Atomic is the whole wave's, although lane 0 makes it
+	Space    lang.Space
+	Unlogged bool // a checker must see the load before the wave goes on
+	Scalar   bool // an Atomic is the whole wave's, although lane 0 makes it
 	// An Inverted Skip looks for lanes where Args[0] does not hold, and an Inverted Jump is taken if Mask is empty.
 	Inverted bool
 

@@ -5,10 +5,20 @@ import "github.com/tdgen/tdgen/gen/internal/finding"
 // A Log is what a checked wave has done that the checkers have not yet seen.
 // Compiled code appends to it, and knows its layout.
 type Log struct {
-	PathLen, LoadsLen int
+	PathLen, LoadsLen, GathersLen int
 
-	Path  [256]*finding.Block
-	Loads [128]LoggedLoad
+	Path    [256]*finding.Block
+	Loads   [256]LoggedLoad
+	Gathers [32]LoggedGather
+}
+
+// A LoggedGather is any other load: one from LDS, whose Base is zero, or from Base plus each lane's offset in global memory.
+// Compiled code sets only the Lanes, Offsets and Size of the access.
+type LoggedGather struct {
+	finding.LDSAccess
+	Base    uint64
+	Site    int
+	PathLen int // of the log, at the time
 }
 
 // A LoggedLoad is a load from global memory in which lane i read Size bytes at Address + i×Stride.

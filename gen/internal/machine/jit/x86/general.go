@@ -108,6 +108,7 @@ type Shift byte
 
 // The shifts.
 const (
+	RotateRight Shift = 1
 	Left        Shift = 4
 	Right       Shift = 5
 	RightSigned Shift = 7

@@ -83,8 +83,8 @@ var (
 
 // The predicates of the comparisons. Those of floats do not signal.
 const (
-	Equal, LessThan, LessOrEqual, NotEqual = 0, 1, 2, 4
-	FloatLess, FloatLessOrEqual, Unordered = 0x11, 0x12, 3
+	Equal, LessThan, LessOrEqual, NotEqual, AtLeast, GreaterThan = 0, 1, 2, 4, 5, 6
+	FloatLess, FloatLessOrEqual, Unordered                       = 0x11, 0x12, 3
 )
 
 // With returns the instruction with an immediate.
@@ -123,7 +123,7 @@ func (a *Assembler) Vector(v Vector, dst, first, b Operand) {
 
 // ShiftLanes shifts each word by a constant.
 func (a *Assembler) ShiftLanes(s Shift, dst, src Operand, count byte) {
-	a.Vector(vector(p66, t0F, 0x72).With(count), R([...]int{Left: 6, Right: 2, RightSigned: 4}[s]), dst, src)
+	a.Vector(vector(p66, t0F, 0x72).With(count), R([...]int{RotateRight: 0, Left: 6, Right: 2, RightSigned: 4}[s]), dst, src)
 }
 
 // A Mask is an instruction on mask registers.
