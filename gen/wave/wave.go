@@ -39,9 +39,6 @@ func New(target *isa.Target, operations []engine.Operation) *Wave {
 	return w
 }
 
-// NewFrom is New.
-func NewFrom(target *isa.Target, operations []engine.Operation) *Wave { return New(target, operations) }
-
 // start gives the wave its executor, unless it is the zero Wave.
 func (w *Wave) start() bool {
 	if w.target != nil {

@@ -27,9 +27,6 @@ const (
 	aperturesRegister = 15 // the hardware register from which gfx9 reads the first two
 )
 
-// Wave is State.
-type Wave = State
-
 // State is all that one wave holds.
 type State struct {
 	micro.Frame

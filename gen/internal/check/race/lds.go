@@ -92,7 +92,8 @@ func (m *LDS) List(a *Access, lanes uint64, offsets *[64]uint32) bool {
 	}
 	m.loads = slices.Grow(m.loads, 1)[:len(m.loads)+1]
 	l := &m.loads[len(m.loads)-1]
-	l.access, l.lanes, l.size, l.offsets = a.Wave.access(a.PC, Load), lanes, a.Size, *offsets
+	l.offsets = *offsets
+	l.access, l.lanes, l.size = a.Wave.access(a.PC, Load), lanes, a.Size
 	return true
 }
 
