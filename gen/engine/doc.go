@@ -12,6 +12,8 @@
 //
 // A [Program] is prepared once and shared. A [Workgroup] belongs to one
 // goroutine, on which its waves take turns, and several may run at once over one
-// [Memory]. There is no timing: every access has finished when its instruction
-// has. docs/reference/execution.md says what the machine does at its edges.
+// [Memory]. The engine has no timing: every access has finished when its instruction
+// has, unless a simulator takes it over as a [Pending].
+//
+// docs/reference/execution.md says what the machine does at its edges.
 package engine

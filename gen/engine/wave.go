@@ -47,6 +47,9 @@ func (w *Wave) Step() error {
 // PC returns the address of the next instruction.
 func (w *Wave) PC() uint64 { return w.machine.PC }
 
+// Inst returns the next instruction, or the zero Inst if there is none at the PC.
+func (w *Wave) Inst() isa.Inst { return w.machine.Inst() }
+
 // Callers returns the addresses of the calls that led to the PC, outermost first, up to 1,024 of them.
 func (w *Wave) Callers() []uint64 { return w.machine.Callers() }
 

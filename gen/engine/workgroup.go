@@ -63,6 +63,9 @@ func (g *Workgroup) LDS() []byte { return g.machine.LDS }
 
 // Run runs the waves until all have ended, one faults or ctx is done. If steps
 // is not zero, a wave faults once it has executed more instructions than that.
+//
+// Run and Turn leave out a result that is overwritten before anything reads it. Every
+// register is exact after a Step, for an observer of instructions, and once a wave has ended.
 func (g *Workgroup) Run(ctx context.Context, steps uint64) error {
 	for {
 		if ended, err := g.Turn(steps); ended || err != nil {

@@ -3,6 +3,7 @@ package machine
 import (
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 	"github.com/tdgen/tdgen/gen/internal/machine/vector"
+	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/base/float"
 	"github.com/tdgen/tdgen/internal/sem/lang"
 )
@@ -137,6 +138,14 @@ func (w *State) Step() error {
 	w.leave(s, w.PC)
 	w.observeStep(s, true)
 	return nil
+}
+
+// Inst returns the instruction at the PC, or the zero Inst.
+func (w *State) Inst() isa.Inst {
+	if s, err := w.group.Program.site(exact, w.PC); err == nil {
+		return s.Inst
+	}
+	return isa.Inst{}
 }
 
 func (w *State) observeStep(s *Site, after bool) {
