@@ -2,7 +2,8 @@
 .amdgcn_target "amdgcn-amd-amdhsa--gfx1310"
 stencil:
   s_load_b128 s[4:7], s[0:1], 0
-  v_lshl_add_u32 v0, ttmp9, 6, v0
+  v_lshlrev_b32 v1, 6, ttmp9
+  v_add_nc_u32 v0, v1, v0
   v_lshlrev_b32 v0, 2, v0
   s_wait_kmcnt 0
   global_load_b32 v1, v0, s[4:5]

@@ -41,9 +41,10 @@ type Program struct {
 	traits traits
 	sites  [flavours][]atomic.Pointer[sitePage]
 
-	mu                 sync.Mutex
-	translator         translate.Translator
-	blocks, translated int // how many blocks and sites there are
+	mu         sync.Mutex
+	translator translate.Translator
+	blocks     int           // how many there are
+	translated [flavours]int // how many sites
 }
 
 // traits are the ways in which processors' waves differ.
@@ -81,8 +82,8 @@ func MaxVGPRs(p translate.Processor) int {
 // A sitePage has the sites for some words of the code.
 type sitePage [256]atomic.Pointer[Site]
 
-// maxSites limits the memory that translations take, to about 1 GB.
-const maxSites = 1 << 22
+// maxSites limits the memory that a translation takes, to about 500 MB.
+const maxSites = 1 << 20
 
 // A flavour is one of a program's translations. A wave may change between them at any instruction.
 type flavour int
@@ -145,11 +146,11 @@ func (p *Program) site(f flavour, address uint64) (*Site, error) {
 	if slot.Load() != nil {
 		return slot.Load(), nil
 	}
-	if p.translated >= maxSites {
+	if p.translated[f] >= maxSites {
 		return nil, fmt.Errorf("the waves have reached more than %d different instructions, which is the limit", maxSites)
 	}
 	u := p.translateUnit(f, address)
-	p.translated += len(u.sites)
+	p.translated[f] += len(u.sites)
 	for i := range u.sites {
 		p.slot(f, u.sites[i].Address).Store(&u.sites[i])
 	}

@@ -63,8 +63,8 @@ func (c *compiler) floatKernel(op *micro.Op) kernel {
 	case lang.OpFlush:
 		return kernel{compute: func(d, a, _, _ number) {
 			c.copy(d.lo, a.lo)
-			c.binary(x86.VTestNone, k5, d.lo, c.filled(infinity))
-			c.binary(x86.VAnd.Under(k5), d.lo, d.lo, c.filled(signBit))
+			c.binary(x86.VTestNone, c.k5, d.lo, c.filled(infinity))
+			c.binary(x86.VAnd.Under(c.k5), d.lo, d.lo, c.filled(signBit))
 		}}
 	case lang.OpClassNumber:
 		return kernel{compute: func(d, a, _, _ number) { c.classNumber(d.lo, a.lo) }}
@@ -77,38 +77,39 @@ func (c *compiler) floatKernel(op *micro.Op) kernel {
 // extreme compares floats as signed integers, which are in the same order unless both
 // are negative. It gives a NaN for a NaN or a denormal, which alone depend on MODE.
 func (c *compiler) extreme(usually, ifBothNegative x86.Vector, d, a, b x86.Operand) {
-	a = c.inRegister(a, t1)
+	a = c.inRegister(a, c.t1)
 	c.binary(usually, d, a, b)
-	c.binary(x86.VAnd, t0, a, b)
-	c.binary(x86.VTest, k5, t0, c.filled(signBit))
-	c.binary(ifBothNegative.Under(k5), d, a, b)
+	c.binary(x86.VAnd, c.t0, a, b)
+	c.binary(x86.VTest, c.k5, c.t0, c.filled(signBit))
+	c.binary(ifBothNegative.Under(c.k5), d, a, b)
 
-	c.binary(x86.VTestNone, k5, d, c.filled(infinity))
-	c.binary(x86.VTest.Under(k5), k5, d, c.filled(signBit-1))
-	c.unary(x86.VFill.Under(k5), d, c.filled(quietNaN))
-	c.binary(x86.VCompareFloat.With(x86.Unordered), k5, a, b)
-	c.unary(x86.VFill.Under(k5), d, c.filled(quietNaN))
+	c.binary(x86.VTestNone, c.k5, d, c.filled(infinity))
+	c.binary(x86.VTest.Under(c.k5), c.k5, d, c.filled(signBit-1))
+	c.unary(x86.VFill.Under(c.k5), d, c.filled(quietNaN))
+	c.binary(x86.VCompareFloat.With(x86.Unordered), c.k5, a, b)
+	c.unary(x86.VFill.Under(c.k5), d, c.filled(quietNaN))
 }
 
 func (c *compiler) classNumber(d, a x86.Operand) {
 	const signalling, quiet, positiveZero, sumOfOpposites = 0, 1, 6, 11
 	from := func(magnitude, class uint32) {
-		c.binary(x86.VCompare.With(x86.AtLeast), k5, t0, c.filled(magnitude))
-		c.unary(x86.VFill.Under(k5), d, c.filled(class))
+		c.binary(x86.VCompare.With(x86.AtLeast), c.k5, c.t0, c.filled(magnitude))
+		c.unary(x86.VFill.Under(c.k5), d, c.filled(class))
 	}
-	c.binary(x86.VAnd, t0, a, c.filled(signBit-1))
+	c.binary(x86.VAnd, c.t0, a, c.filled(signBit-1))
 	c.copy(d, c.filled(positiveZero))
 	from(1, positiveZero+1)
 	from(smallestNormal, positiveZero+2)
 	from(infinity, positiveZero+3)
-	c.binary(x86.VCompare.With(x86.NotEqual), k5, t0, a)
-	c.binary(x86.VSub.Under(k5), d, c.filled(sumOfOpposites), d)
+	c.binary(x86.VCompare.With(x86.NotEqual), c.k5, c.t0, a)
+	c.binary(x86.VSub.Under(c.k5), d, c.filled(sumOfOpposites), d)
 	from(infinity+1, signalling)
 	from(quietNaN, quiet)
 }
 
 func (c *compiler) conversion(from, to lang.Type) kernel {
 	switch {
+	case !c.isWide && (from == lang.U32 || to == lang.U32):
 	case from == lang.U32 || from == lang.I32:
 		return kernel{compute: func(d, a, _, _ number) { c.unary(bySign(from, x86.VFloatOfSigned, x86.VFloatOf), d.lo, a.lo) }}
 	case to == lang.U32:
@@ -120,8 +121,8 @@ func (c *compiler) conversion(from, to lang.Type) kernel {
 		return kernel{
 			compute: func(d, a, _, _ number) { c.unary(x86.VTruncateSigned, d.lo, a.lo) },
 			suspect: func(k, x, y x86.Operand) {
-				c.binary(x86.VMinSigned, t0, x, y)
-				c.binary(x86.VCompare.With(x86.Equal), k, t0, c.filled(signBit))
+				c.binary(x86.VMinSigned, c.t0, x, y)
+				c.binary(x86.VCompare.With(x86.Equal), k, c.t0, c.filled(signBit))
 			},
 		}
 	}

@@ -7,28 +7,34 @@ import (
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
 )
 
-// A chunk is the lanes that one of the host's vector registers holds.
-const chunkLanes, chunkBytes = 16, 64
+// A host is the vector instructions to use, and what their registers are for.
+type host struct {
+	isWide bool // AVX-512, and not AVX2
+	// A chunk is the lanes that one vector register holds.
+	chunkLanes, chunkBytes int
+	// The first vector registers hold results, in groups that have a register for each chunk.
+	groupRegisters int
+	// The others hold nothing from one operation to the next. One source that an instruction needs in a register goes to loaded.
+	t0, t1, t2, loaded x86.Operand
+	k5, k6, k7         x86.Operand // masks of a chunk
+	// atBlock is what the registers hold where a jump leads.
+	atBlock held
+}
 
-// The host's first 28 vector registers hold results, in groups that have a register for each chunk.
-const groupRegisters = 28
+const mostGroups = 14
 
-// The other vector registers, and the mask registers that hold nothing from one operation to the next.
-var (
-	t0, t1, t2 = x86.R(28), x86.R(29), x86.R(30)
-	loaded     = x86.R(31) // a source that one instruction needs in a register
-
-	k5, k6, k7 = x86.R(5), x86.R(6), x86.R(7)
-)
+func hostFor(isWide bool) host {
+	if isWide {
+		return host{true, 16, 64, 28, x86.R(28), x86.R(29), x86.R(30), x86.R(31), x86.R(5), x86.R(6), x86.R(7), held{masks: [4]holding{{ref: micro.Exec, valid: true}}}}
+	}
+	return host{false, 8, 32, 8, x86.R(8), x86.R(9), x86.R(10), x86.R(11), x86.R(12), x86.R(13), x86.R(14), held{}}
+}
 
 // held says which of the wave's registers the host's registers hold.
 type held struct {
-	groups [groupRegisters / 2]holding
-	masks  [4]holding // in k1 to k4, of which the first is kept for EXEC. Memory has them too
+	groups [mostGroups]holding
+	masks  [4]holding // with AVX-512, in k1 to k4, of which the first is kept for EXEC. Memory has them too
 }
-
-// atBlock is what they hold where a jump leads.
-var atBlock = held{masks: [4]holding{{ref: micro.Exec, valid: true}}}
 
 type holding struct {
 	ref     micro.Ref
@@ -130,12 +136,14 @@ func (c *compiler) source(r micro.Ref, chunk int) x86.Operand {
 	if g := c.groupOf(r); g >= 0 {
 		return c.register(g, chunk)
 	}
-	return c.home(r).Plus(chunk * chunkBytes)
+	return c.home(r).Plus(chunk * c.chunkBytes)
 }
 
-// newGroup returns a group for a result. The sources must have been needed just before, so that they stay.
+func (c *compiler) groupCount() int { return c.groupRegisters / c.chunks }
+
+// newGroup returns a group for a result. It may be one that held a source, unless there are enough.
 func (c *compiler) newGroup() int {
-	g := leastUsed(c.groups[:groupRegisters/c.chunks])
+	g := leastUsed(c.groups[:c.groupCount()])
 	c.release(g)
 	c.touch(&c.groups[g])
 	return g
@@ -170,10 +178,14 @@ func (c *compiler) assign(r, mask micro.Ref, g int) {
 // merge stores some lanes of a group. It stores all of each chunk, because a load cannot take its value straight from a masked store.
 func (c *compiler) merge(mask x86.Operand, r micro.Ref, g int) {
 	for chunk := range c.chunks {
-		to := c.home(r).Plus(chunk * chunkBytes)
-		c.binary(x86.VBlend.Under(c.chunkOf(mask, chunk, k7)), loaded, to, c.register(g, chunk))
-		c.Vector(x86.VStore, loaded, x86.None, to)
+		c.mergeChunk(mask, chunk, c.home(r), c.register(g, chunk))
 	}
+}
+
+func (c *compiler) mergeChunk(mask x86.Operand, chunk int, first, from x86.Operand) {
+	to := first.Plus(chunk * c.chunkBytes)
+	c.binary(x86.VBlend.Under(c.chunkOf(mask, chunk, c.k7)), c.loaded, to, from)
+	c.Vector(x86.VStore, c.loaded, x86.None, to)
 }
 
 // store brings memory up to date with a group.
@@ -182,10 +194,10 @@ func (c *compiler) store(g int) {
 	switch {
 	case !h.dirty:
 	case h.partial:
-		c.merge(maskRegister(0), h.ref, g)
+		c.merge(c.heldExec(), h.ref, g)
 	default:
 		for chunk := range c.chunks {
-			c.Vector(x86.VStore, c.register(g, chunk), x86.None, c.home(h.ref).Plus(chunk*chunkBytes))
+			c.Vector(x86.VStore, c.register(g, chunk), x86.None, c.home(h.ref).Plus(chunk*c.chunkBytes))
 		}
 	}
 	h.dirty = false
@@ -211,7 +223,7 @@ func (c *compiler) become(wanted *held) {
 	}
 	for g, h := range wanted.groups {
 		for chunk := 0; h.valid && !c.groups[g].same(h) && chunk < c.chunks; chunk++ {
-			c.Vector(x86.VLoad, c.register(g, chunk), x86.None, c.home(h.ref).Plus(chunk*chunkBytes))
+			c.Vector(x86.VLoad, c.register(g, chunk), x86.None, c.home(h.ref).Plus(chunk*c.chunkBytes))
 		}
 	}
 	for i, h := range wanted.masks {
@@ -286,7 +298,7 @@ type pool struct {
 }
 
 func (p *pool) add(words []uint32) x86.Operand {
-	p.words = append(p.words, make([]uint32, -len(p.words)&(min(len(words), chunkLanes)-1))...)
+	p.words = append(p.words, make([]uint32, -len(p.words)&(min(len(words), 16)-1))...)
 	p.words = append(p.words, words...)
 	return x86.At(literals, 4*(len(p.words)-len(words)))
 }
@@ -307,7 +319,12 @@ func (p *pool) vector(lanes micro.Register) x86.Operand {
 }
 
 // filled returns a constant that has v in every lane.
-func (c *compiler) filled(v uint32) x86.Operand { return c.pool.pair(v, 0).Broadcast() }
+func (c *compiler) filled(v uint32) x86.Operand {
+	if c.isWide {
+		return c.pool.pair(v, 0).Broadcast()
+	}
+	return c.table(func(int) int { return int(v) })
+}
 
 // table returns a constant that differs between the lanes.
 func (c *compiler) table(of func(lane int) int) x86.Operand {

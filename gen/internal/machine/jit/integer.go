@@ -61,13 +61,13 @@ func (c *compiler) wordKernel(op *micro.Op) func(d, a, b, c number) {
 		return func(d, a, _, _ number) { c.unary(x86.VAbs, d.lo, a.lo) }
 	case op.Op == lang.OpBit:
 		return func(d, a, n, _ number) {
-			c.binary(x86.VShiftRight, t0, a.lo, n.lo)
-			c.binary(x86.VTest, d.lo, t0, c.filled(1))
+			c.binary(x86.VShiftRight, c.t0, a.lo, n.lo)
+			c.binary(x86.VTest, d.lo, c.t0, c.filled(1))
 		}
 	case op.Op == lang.OpShiftAdd:
 		return func(d, a, n, addend number) {
-			c.binary(x86.VAnd, t0, n.lo, c.filled(31))
-			c.binary(x86.VShiftLeft, d.lo, a.lo, t0)
+			c.binary(x86.VAnd, c.t0, n.lo, c.filled(31))
+			c.binary(x86.VShiftLeft, d.lo, a.lo, c.t0)
 			c.binary(x86.VAdd, d.lo, d.lo, addend.lo)
 		}
 	case op.Op == lang.OpMulHigh, op.Op == lang.OpMulWide:
@@ -78,16 +78,24 @@ func (c *compiler) wordKernel(op *micro.Op) func(d, a, b, c number) {
 
 // product computes the high word of a product, and the low one if d has room for it.
 func (c *compiler) product(t lang.Type, d number, a, b x86.Operand) {
-	const oddToEven = 0b11_11_01_01
-	multiply, even, odd := bySign(t, x86.VMulEvenSigned, x86.VMulEven), t0, t2
-	a, b = c.inRegister(a, t0), c.inRegister(b, t1)
+	const oddToEven, evenToOdd, oddLanes = 0b11_11_01_01, 0b10_10_00_00, 0b10101010
+	multiply, even, odd := bySign(t, x86.VMulEvenSigned, x86.VMulEven), c.t0, c.t2
+	a, b = c.inRegister(a, c.t0), c.inRegister(b, c.t1)
 	c.unary(x86.VShuffle.With(oddToEven), d.hi, a)
 	c.unary(x86.VShuffle.With(oddToEven), odd, b)
 	c.binary(multiply, odd, odd, d.hi)
 	c.binary(multiply, even, a, b)
 	for word, into := range [...]x86.Operand{d.lo, d.hi} {
-		if word == 1 || d.lo != d.hi {
-			c.copy(into, c.table(func(lane int) int { return lane%2*chunkLanes + lane&^1 + word }))
+		switch {
+		case word == 0 && d.lo == d.hi:
+		case word == 0 && !c.isWide:
+			c.unary(x86.VShuffle.With(evenToOdd), into, odd)
+			c.binary(x86.VBlendByConstant.With(oddLanes), into, even, into)
+		case !c.isWide:
+			c.unary(x86.VShuffle.With(oddToEven), into, even)
+			c.binary(x86.VBlendByConstant.With(oddLanes), into, into, odd)
+		default:
+			c.copy(into, c.table(func(lane int) int { return lane%2*c.chunkLanes + lane&^1 + word }))
 			c.binary(x86.VPick, into, even, odd)
 		}
 	}
@@ -99,10 +107,7 @@ func (c *compiler) conditionalKernel(op *micro.Op) func(d, a, b, c number) {
 	case lang.OpSelect:
 		return func(d, condition, yes, no number) { c.binary(x86.VBlend.Under(condition.lo), d.lo, no.lo, yes.lo) }
 	case lang.OpAddBit:
-		return func(d, carry, a, _ number) {
-			c.copy(d.lo, a.lo)
-			c.binary(x86.VAdd.Under(carry.lo), d.lo, d.lo, c.filled(1))
-		}
+		return func(d, carry, a, _ number) { c.increment(d.lo, a.lo, carry.lo) }
 	}
 	return nil
 }
@@ -113,17 +118,17 @@ func (c *compiler) wideKernel(op *micro.Op) func(d, a, b, c number) {
 	sum := func(d, a, b number) { // only a may be d
 		c.commuting(x86.VAdd, d.lo, a.lo, b.lo)
 		c.commuting(x86.VAdd, d.hi, a.hi, b.hi)
-		c.binary(below, k5, d.lo, b.lo)
-		c.binary(x86.VAdd.Under(k5), d.hi, d.hi, c.filled(1))
+		c.binary(below, c.k5, d.lo, b.lo)
+		c.increment(d.hi, d.hi, c.k5)
 	}
 	count, isKnown := c.known(op.Args[1].Lo)
 	isShort, by, rest := isKnown && count < 32, byte(count), byte(32-count)
 	shiftLeft := func(d, a, _, _ number) {
-		low := c.inRegister(a.lo, t1)
-		c.ShiftLanes(x86.Right, t0, low, rest)
+		low := c.inRegister(a.lo, c.t1)
+		c.ShiftLanes(x86.Right, c.t0, low, rest)
 		c.ShiftLanes(x86.Left, d.lo, low, by)
 		c.ShiftLanes(x86.Left, d.hi, a.hi, by)
-		c.binary(x86.VOr, d.hi, d.hi, t0)
+		c.binary(x86.VOr, d.hi, d.hi, c.t0)
 	}
 	switch {
 	case op.Op == lang.OpAdd:
@@ -132,8 +137,8 @@ func (c *compiler) wideKernel(op *micro.Op) func(d, a, b, c number) {
 		return func(d, a, b, _ number) {
 			c.binary(x86.VSub, d.lo, a.lo, b.lo)
 			c.binary(x86.VSub, d.hi, a.hi, b.hi)
-			c.binary(below, k5, a.lo, b.lo)
-			c.binary(x86.VSub.Under(k5), d.hi, d.hi, c.filled(1))
+			c.binary(below, c.k5, a.lo, b.lo)
+			c.binary(x86.VSub.Under(c.k5), d.hi, d.hi, c.filled(1))
 		}
 	case op.Op == lang.OpShl && isShort:
 		return shiftLeft
@@ -144,18 +149,18 @@ func (c *compiler) wideKernel(op *micro.Op) func(d, a, b, c number) {
 		}
 	case op.Op == lang.OpShr && isShort:
 		return func(d, a, _, _ number) {
-			c.ShiftLanes(x86.Left, t0, a.hi, rest)
+			c.ShiftLanes(x86.Left, c.t0, a.hi, rest)
 			c.ShiftLanes(x86.Right, d.lo, a.lo, by)
 			c.ShiftLanes(bySign(t, x86.RightSigned, x86.Right), d.hi, a.hi, by)
-			c.binary(x86.VOr, d.lo, d.lo, t0)
+			c.binary(x86.VOr, d.lo, d.lo, c.t0)
 		}
 	case op.Op == lang.OpEq, op.Op == lang.OpLt, op.Op == lang.OpLe:
 		return func(d, a, b, _ number) {
-			c.commuting(x86.VCompare.With(x86.Equal), k5, a.hi, b.hi)
-			c.binary(oneInstruction[op.Op][0].Under(k5), d.lo, a.lo, b.lo)
+			c.commuting(x86.VCompare.With(x86.Equal), c.k5, a.hi, b.hi)
+			c.binary(oneInstruction[op.Op][0].Under(c.k5), d.lo, a.lo, b.lo)
 			if op.Op != lang.OpEq {
-				c.binary(bySign(t, x86.VCompareSigned, x86.VCompare).With(x86.LessThan), k5, a.hi, b.hi)
-				c.Mask(x86.KOr, d.lo, d.lo, k5)
+				c.binary(bySign(t, x86.VCompareSigned, x86.VCompare).With(x86.LessThan), c.k5, a.hi, b.hi)
+				c.either(d.lo, c.k5)
 			}
 		}
 	}

@@ -1,8 +1,8 @@
 // Package jit compiles micro-operations that run often to the host's machine code,
-// where the host has AVX-512.
+// with AVX-512 or AVX2.
 //
 // The code keeps results in the host's registers from one operation to the next, so
-// a value that is overwritten within a block never reaches memory. It knows no
+// a value that is soon overwritten never reaches memory. It knows no
 // instruction, only the commonest primitives and the usual ways to access memory.
 // For all else it stores what it holds and jumps to the operation's handler in
 // package vector. The handlers in turn jump back, because wherever the code can be
@@ -13,6 +13,8 @@ import (
 	"runtime"
 	"slices"
 	"unsafe"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/tdgen/tdgen/gen/internal/machine/jit/x86"
 	"github.com/tdgen/tdgen/gen/internal/machine/micro"
@@ -30,14 +32,24 @@ const maxOps = 1 << 16
 // logs, it logs loads and leaves other accesses to the caller. It returns nil if the
 // host cannot run such code.
 func Compile(ops []micro.Op, constants *micro.Constants, lanes int, logs bool) *Code {
-	if !available || ops[0].Handler == 0 {
+	if ops[0].Handler == 0 {
 		return nil
 	}
+	return compileFor(hostFor(hasAVX512), ops, constants, lanes, logs)
+}
+
+// GODEBUG=cpu.avx512f=off leaves AVX2, which every host with handlers has.
+var hasAVX512 = cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL
+
+func compileFor(h host, ops []micro.Op, constants *micro.Constants, lanes int, logs bool) *Code {
 	code := &Code{Ops: slices.Clone(ops)}
-	c := &compiler{ops: code.Ops, lanes: lanes, chunks: lanes / chunkLanes, logs: logs, split: map[micro.Ref]bool{},
+	c := &compiler{host: h, ops: code.Ops, lanes: lanes, chunks: lanes / h.chunkLanes, logs: logs, split: map[micro.Ref]bool{},
 		targets: map[int][2]x86.Label{}, resumes: map[int]x86.Label{}, fallbacks: map[int]func(){}, entries: map[int]x86.Label{}}
 	c.constants.UseConstants(constants)
 	c.pool = pool{label: c.NewLabel(), pairs: map[[2]uint32]x86.Operand{}, vectors: map[micro.Register]x86.Operand{}}
+	if !h.isWide {
+		c.AVX2 = &x86.AVX2{Scratch: x86.R(15), Zeros: c.filled(0), Ones: c.filled(1<<32 - 1)}
+	}
 	c.compile()
 	text, err := mapCode(c.Finish())
 	if err != nil {
@@ -66,6 +78,7 @@ func inFrame(offset uintptr) x86.Operand { return x86.At(frame, int(offset)) }
 
 type compiler struct {
 	x86.Assembler
+	host
 	held // at the end of the code so far
 
 	ops           []micro.Op
@@ -173,12 +186,13 @@ func (c *compiler) arrive(isCompiled bool) {
 		c.held, c.reachable = held{}, true
 		if c.version == anyExec {
 			c.enter(c.at)
-			c.become(&atBlock)
+			c.become(&c.atBlock)
 			c.resumes[c.at] = c.NewLabel()
-			c.jumpIfFull(x86.Below, c.resumes[c.at])
+			full, _ := c.testFull()
+			c.JumpIf(full, c.resumes[c.at])
 		} else {
 			c.Place(c.resumes[c.at])
-			c.held = atBlock
+			c.held = c.atBlock
 		}
 	}
 	for ; endsSkip(); c.skips = c.skips[:len(c.skips)-1] {
@@ -187,22 +201,13 @@ func (c *compiler) arrive(isCompiled bool) {
 		c.Place(s.label)
 	}
 	if isTarget {
-		c.become(&atBlock)
+		c.become(&c.atBlock)
 		c.Place(targets[c.version])
 		if c.reenter(c.at); c.version == anyExec {
-			c.jumpIfFull(x86.Below, targets[fullExec])
+			full, _ := c.testFull()
+			c.JumpIf(full, targets[fullExec])
 		}
 	}
-}
-
-// jumpIfFull jumps if every lane is active, or with NotBelow unless so.
-func (c *compiler) jumpIfFull(condition x86.Condition, to x86.Label) {
-	if exec := c.mask(micro.Exec); c.lanes == 32 {
-		c.Mask(x86.KTestOr32, exec, x86.None, exec)
-	} else {
-		c.Mask(x86.KTestOr, exec, x86.None, exec)
-	}
-	c.JumpIf(condition, to)
 }
 
 // followExec leads back to the version for any EXEC, if an operation has switched lanes off.
@@ -217,8 +222,8 @@ func (c *compiler) followExec(op *micro.Op) {
 			c.Jump(here)
 		}
 	default:
-		c.mask(micro.Exec)
-		c.jumpIfFull(x86.NotBelow, c.later(c.fallbacks[c.at]))
+		_, notFull := c.testFull()
+		c.JumpIf(notFull, c.later(c.fallbacks[c.at]))
 	}
 }
 
@@ -275,14 +280,9 @@ func (c *compiler) later(body func()) x86.Label {
 }
 
 func (c *compiler) skip(op *micro.Op) {
-	condition := c.mask(op.Args[0].Lo)
-	c.Mask(x86.KTest, condition, x86.None, c.mask(op.Mask))
+	taken := c.testNowhere(op.Args[0].Lo, op.Inverted, op.Mask)
 	s := skip{to: c.at + int(op.Distance), label: c.NewLabel(), held: c.held}
-	if op.Inverted {
-		c.JumpIf(x86.Below, s.label)
-	} else {
-		c.JumpIf(x86.Zero, s.label)
-	}
+	c.JumpIf(taken, s.label)
 	c.skips = append(c.skips, s)
 }
 
@@ -300,7 +300,7 @@ func (c *compiler) jump(op *micro.Op) {
 			}))
 		}
 		c.forgetOverwritten(to)
-		c.become(&atBlock)
+		c.become(&c.atBlock)
 		c.Jump(c.targets[to][c.version])
 	}
 	if op.Mask.IsConstant() && c.isEveryLane(op.Mask) && !op.Inverted {

@@ -49,7 +49,7 @@ func (g *generator) word() uint32 {
 // details returns every way to apply a primitive to the types that are compiled.
 func details(form micro.Form) (all []*micro.Detail) {
 	types := []lang.Type{lang.U32, lang.I32, lang.U64, lang.I64, lang.F32}
-	c := &compiler{pool: pool{pairs: map[[2]uint32]x86.Operand{}}}
+	c := &compiler{host: hostFor(true), pool: pool{pairs: map[[2]uint32]x86.Operand{}}}
 	var constants micro.Constants
 	count := constants.Scalar(3)
 	c.constants.UseConstants(&constants)
@@ -296,16 +296,16 @@ func (w *world) run(g *generator, ops []micro.Op, mode uint32, usesHandlers bool
 
 // Compiled code gives the bits of the portable code, on edge cases, under any EXEC, and however its operations share registers.
 func TestRandomProgramsAgreeWithPortableCode(t *testing.T) {
-	if !available {
-		t.Skip("the host has no AVX-512")
-	}
-	for seed := range uint64(1200) {
+	for seed := range uint64(1600) {
 		g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
 		g.lanes, g.edgeRate, g.execRate = pick(g, 32, 64), pick(g, 2, 50, 5000), pick(g, 6, 100)
 		size, mode := pick(g, 4, 4, 8, 12, 16), pick[uint32](g, 0x3f0, 0x3c0, 0)
 		g.program(size)
 		vector.Bind(g.ops)
-		code := Compile(g.ops, &g.constants, g.lanes, false)
+		var code *Code
+		if g.ops[0].Handler != 0 {
+			code = compileFor(hostFor(hasAVX512 && seed%2 == 0), g.ops, &g.constants, g.lanes, false)
+		}
 		if code == nil {
 			t.Skip("the host runs no generated code")
 		}

@@ -56,7 +56,7 @@ func (c *compiler) inLanes(op *micro.Op, k kernel) {
 		var in [3]number
 		for i, arg := range op.Arguments() {
 			if op.Params[i] == lang.Bool {
-				in[i].lo = c.chunkOf(condition, chunk, k7)
+				in[i].lo = c.chunkOf(condition, chunk, c.k7)
 			} else {
 				in[i] = number{c.source(arg.Lo, chunk), c.source(arg.Hi, chunk)}
 			}
@@ -68,6 +68,10 @@ func (c *compiler) inLanes(op *micro.Op, k kernel) {
 		return
 	}
 	c.prepareResult(op)
+	if op.Result.Words() > c.groupCount() {
+		c.chunkByChunk(op, compute)
+		return
+	}
 	lo := c.newGroup()
 	hi := lo
 	if op.Result.Bits > 32 {
@@ -84,11 +88,31 @@ func (c *compiler) inLanes(op *micro.Op, k kernel) {
 	}
 }
 
+// chunkByChunk is the rest of inLanes for a result of two words that the host's registers cannot hold. None is suspect.
+func (c *compiler) chunkByChunk(op *micro.Op, compute func(d number, chunk int)) {
+	c.release(0)
+	d := number{x86.R(0), x86.R(1)}
+	for chunk := range c.chunks {
+		compute(d, chunk)
+		for word, r := range [...]micro.Ref{op.Dst.Lo, op.Dst.Hi} {
+			if from := x86.R(word); r.IsTemporary() || c.isEveryLane(op.Mask) {
+				c.Vector(x86.VStore, from, x86.None, c.home(r).Plus(chunk*c.chunkBytes))
+			} else {
+				c.mergeChunk(c.mask(op.Mask), chunk, c.home(r), from)
+			}
+		}
+	}
+}
+
 // test is the rest of inLanes for a primitive that gives a bool.
 func (c *compiler) test(op *micro.Op, compute func(d number, chunk int)) {
 	var lanes x86.Operand
 	if !c.isEveryLane(op.Mask) {
 		lanes = c.mask(op.Mask)
+	}
+	if !c.isWide {
+		c.testInAVX2(op, lanes, compute)
+		return
 	}
 	slot := c.scratchMask()
 	result := maskRegister(slot)
@@ -99,23 +123,57 @@ func (c *compiler) test(op *micro.Op, compute func(d number, chunk int)) {
 	c.assignMask(op.Dst.Lo, slot)
 }
 
+func (c *compiler) testInAVX2(op *micro.Op, lanes x86.Operand, compute func(d number, chunk int)) {
+	for chunk := range c.chunks {
+		compute(number{lo: c.k6}, chunk)
+		if chunk == 0 {
+			c.Signs(x86.AX, c.k6)
+			continue
+		}
+		c.Signs(x86.CX, c.k6)
+		c.Shift(x86.Left, x86.CX, byte(chunk*c.chunkLanes))
+		c.Do(x86.Or, x86.W64, x86.AX, x86.CX)
+	}
+	if lanes != x86.None {
+		c.Do(x86.And, c.maskWidth(), x86.AX, lanes)
+	}
+	c.storeScalar(micro.Pair{Lo: op.Dst.Lo, Hi: op.Dst.Lo.Plus(1)}, c.lanes == 64)
+}
+
 // leaveIfSuspect looks quickly at all lanes of a result. Only if some are suspect does it ask whether they count.
 func (c *compiler) leaveIfSuspect(op *micro.Op, g int, suspect func(k, x, y x86.Operand)) {
-	sound, second := c.NewLabel(), k6
-	suspect(k6, c.register(g, 0), c.register(g, 1))
-	if c.chunks > 2 {
-		second = k7
-		suspect(k7, c.register(g, 2), c.register(g, 3))
+	sound, before := c.NewLabel(), c.held
+	suspect(c.k6, c.register(g, 0), c.register(g, 1))
+	for chunk := 2; chunk < c.chunks; chunk += 2 {
+		suspect(c.k7, c.register(g, chunk), c.register(g, chunk+1))
+		c.either(c.k6, c.k7)
 	}
-	c.Mask(x86.KTestOr, k6, x86.None, second)
-	c.JumpIf(x86.NotZero, c.later(func() {
-		c.collect(k5, func(k x86.Operand, chunk int) { suspect(k, c.register(g, chunk), c.register(g, chunk)) })
-		c.loadMask(k6, op.Mask)
-		c.Mask(x86.KTest, k5, x86.None, k6)
-		c.JumpIf(x86.Zero, sound)
+	c.jumpIfAny(c.k6, c.later(func() {
+		lanes, counts := c.homeOfMask(op.Mask), c.NewLabel()
+		if c.isWide {
+			lanes = maskRegister(c.scratchMask())
+			c.loadMask(lanes, op.Mask)
+		}
+		c.jumpIfSome(lanes, c.k5, true, func(k x86.Operand, chunk int) { suspect(k, c.register(g, chunk), c.register(g, chunk)) }, counts)
+		c.become(&before)
+		c.Jump(sound)
+		c.Place(counts)
 		c.leave()
 	}))
 	c.Place(sound)
+}
+
+// increment adds 1 in the lanes of a chunk's mask, which it may change.
+func (c *compiler) increment(d, a, k x86.Operand) {
+	if !c.isWide {
+		c.ShiftLanes(x86.Right, k, k, 31)
+		c.binary(x86.VAdd, d, k, a)
+		return
+	}
+	if d != a {
+		c.copy(d, a)
+	}
+	c.binary(x86.VAdd.Under(k), d, d, c.filled(1))
 }
 
 func (c *compiler) copy(d, a x86.Operand) {
@@ -137,7 +195,7 @@ func (c *compiler) inRegister(a, scratch x86.Operand) x86.Operand {
 func (c *compiler) unary(v x86.Vector, d, a x86.Operand) { c.Vector(v, d, x86.None, a) }
 
 func (c *compiler) binary(v x86.Vector, d, a, b x86.Operand) {
-	c.Vector(v, d, c.inRegister(a, loaded), b)
+	c.Vector(v, d, c.inRegister(a, c.loaded), b)
 }
 
 // commuting is binary for an instruction whose sources may change places.

@@ -27,7 +27,7 @@ func (c *compiler) load(op *micro.Op) {
 	c.lane(spare, a.low, 1)
 	c.Do(x86.Cmp, x86.W32, spare, firstLow)
 	c.JumpIf(x86.Zero, onePlace)
-	if len(groups) == 3 {
+	if len(groups) == 3 || len(groups) == 2 && !c.isWide {
 		c.Jump(anywhere)
 	} else {
 		a.unlessSteps(int(op.Size), anywhere)
@@ -52,15 +52,13 @@ func (a *access) fetch(groups []int, stride int, way func(groups []int)) {
 	if a.logs && inLDS {
 		a.Do(x86.Mov, x86.W64, memory, inFrame(unsafe.Offsetof(aFrame.DefinedLDS)))
 		way(groups)
-		a.collect(a.matching, func(k x86.Operand, chunk int) {
+		a.jumpIfSome(a.lanes, a.matching, false, func(k x86.Operand, chunk int) {
 			all := a.register(groups[0], chunk)
 			for _, g := range groups[1:] {
 				a.binary(x86.VAnd, all, all, a.register(g, chunk))
 			}
 			a.binary(x86.VCompare.With(x86.Equal), k, all, a.filled(1<<32-1))
-		})
-		a.Mask(x86.KTest, a.matching, x86.None, a.lanes)
-		a.JumpIf(x86.NotBelow, a.unusual)
+		}, a.unusual)
 		a.Do(x86.Mov, x86.W64, memory, inFrame(unsafe.Offsetof(aFrame.LoggedLDS)))
 	}
 	switch way(groups); {
@@ -84,9 +82,9 @@ func (a *access) loadOnePlace(groups []int) {
 func (a *access) loadSideBySide(groups []int) {
 	words := len(groups)
 	for chunk := range a.chunks {
-		from := firstLane().Plus(chunk * words * chunkBytes)
-		for line := 0; line < words && a.op.Space != lang.LDS; line++ {
-			a.Prefetch(from.Plus((a.chunks*words + line) * chunkBytes)) // the next wave most likely wants that
+		from := firstLane().Plus(chunk * words * a.chunkBytes)
+		for line := 0; line < words && a.op.Space != lang.LDS && chunk*a.chunkBytes%64 == 0; line++ {
+			a.Prefetch(from.Plus((a.chunks*words + line) * a.chunkBytes)) // the next wave most likely wants that
 		}
 		for i, g := range groups {
 			d := a.register(g, chunk)
@@ -96,12 +94,12 @@ func (a *access) loadSideBySide(groups []int) {
 			}
 			which := a.table(func(lane int) int { return lane*words + i })
 			a.copy(d, which)
-			a.binary(x86.VPick, d, from, from.Plus(chunkBytes))
+			a.binary(x86.VPick, d, from, from.Plus(a.chunkBytes))
 			if words == 4 { // that has reached only the first eight lanes
-				a.copy(t2, which)
-				a.binary(x86.VPick, t2, from.Plus(2*chunkBytes), from.Plus(3*chunkBytes))
-				a.Mask(x86.KLoad16, k5, x86.None, a.pool.pair(0xff00, 0))
-				a.unary(x86.VLoad.Under(k5), d, t2)
+				a.copy(a.t2, which)
+				a.binary(x86.VPick, a.t2, from.Plus(2*a.chunkBytes), from.Plus(3*a.chunkBytes))
+				a.Mask(x86.KLoad16, a.k5, x86.None, a.pool.pair(0xff00, 0))
+				a.unary(x86.VLoad.Under(a.k5), d, a.t2)
 			}
 		}
 	}
@@ -121,39 +119,44 @@ func (a *access) checkEachLane(groups []int) {
 	}
 	a.DoConstant(x86.Cmp, x86.W64, room, 1<<31-1)
 	a.JumpIf(x86.Above, a.unusual)
-	a.unary(x86.VFillGeneral, t0, offset)
+	a.unary(x86.VFillGeneral, a.t0, offset)
 	last := a.register(groups[0], 0) // which is free until it is loaded
 	a.unary(x86.VFillGeneral, last, room)
 	a.unlessAll(func(compare x86.Vector, k x86.Operand, chunk int) {
-		a.binary(x86.VAdd, t2, t0, a.source(a.low, chunk))
-		a.binary(compare, k, t2, last)
+		a.binary(x86.VAdd, a.t2, a.t0, a.source(a.low, chunk))
+		a.binary(compare, k, a.t2, last)
 	}, x86.LessOrEqual, a.unusual)
 }
 
-// gather picks a chunk's words from two vectors if they lie that near its first, as in a tile. The host's own gather is slow.
+// gather picks a chunk's words from one or two vectors if they lie that near its first, as in a tile. The host's own gather is slow.
 func (a *access) gather(groups []int) {
-	const near = 2 * chunkBytes
-	offsets, start := t2, x86.AX
+	near := a.chunkBytes
+	if a.isWide {
+		near *= 2
+	}
+	offsets, start := a.t2, x86.AX
 	for chunk := range a.chunks {
 		far, done := a.NewLabel(), a.NewLabel()
-		a.binary(x86.VAdd, offsets, t0, a.source(a.low, chunk))
+		a.binary(x86.VAdd, offsets, a.t0, a.source(a.low, chunk))
 		a.Do(x86.Lea, x86.W64, spare, x86.At(room, int(a.op.Size)-near)) // the last start that fits
 		a.Do(x86.Test, x86.W64, spare, spare)
 		a.JumpIf(x86.Negative, far)
 		a.Vector(x86.VExtract.With(0), offsets, x86.None, start)
 		a.Do(x86.Cmp, x86.W64, start, spare)
 		a.Do(x86.MovIf(x86.Above), x86.W64, start, spare)
-		a.unary(x86.VFillGeneral, t1, start)
-		a.binary(x86.VSub, t1, offsets, t1)
-		a.ShiftLanes(x86.RotateRight, t1, t1, 2) // so that what is not a whole number of words is large
-		a.ShiftMask(k6, a.lanes, chunk*chunkLanes)
-		a.binary(x86.VCompare.With(x86.GreaterThan).Under(k6), k5, t1, a.filled(uint32(near/4-len(groups))))
-		a.Mask(x86.KTestOr, k5, x86.None, k5)
-		a.JumpIf(x86.NotZero, far)
+		a.unary(x86.VFillGeneral, a.t1, start)
+		a.binary(x86.VSub, a.t1, offsets, a.t1)
+		a.ShiftLanes(x86.RotateRight, a.t1, a.t1, 2) // so that what is not a whole number of words is large
+		a.copyChunk(a.lanes, chunk, a.k6)
+		a.binary(x86.VCompare.With(x86.GreaterThan).Under(a.k6), a.k5, a.t1, a.filled(uint32(near/4-len(groups))))
+		a.jumpIfAny(a.k5, far)
 		for i, g := range groups {
 			d, from := a.register(g, chunk), x86.At(memory, 0).Indexed(start, 1)
-			a.binary(x86.VAdd, d, t1, a.filled(uint32(i)))
-			a.binary(x86.VPick, d, from, from.Plus(chunkBytes))
+			if a.binary(x86.VAdd, d, a.t1, a.filled(uint32(i))); a.isWide {
+				a.binary(x86.VPick, d, from, from.Plus(a.chunkBytes))
+			} else {
+				a.binary(x86.VPermute, d, d, from)
+			}
 		}
 		a.Jump(done)
 
@@ -161,8 +164,8 @@ func (a *access) gather(groups []int) {
 		for i, g := range groups {
 			d := a.register(g, chunk)
 			a.binary(x86.VXor, d, d, d) // so that it need not wait for the old value
-			a.ShiftMask(k5, a.lanes, chunk*chunkLanes)
-			a.unary(x86.VGather.Under(k5), d, x86.At(memory, 4*i).Indexed(offsets, 1))
+			a.copyChunk(a.lanes, chunk, a.k5)
+			a.unary(x86.VGather.Under(a.k5), d, x86.At(memory, 4*i).Indexed(offsets, 1))
 		}
 		a.Place(done)
 	}

@@ -24,7 +24,7 @@ func (c *compiler) accessEmitter(op *micro.Op) func(*micro.Op) {
 	case c.logs && (op.Unlogged || op.Form == micro.Store):
 	case op.Form == micro.LoadOnce && isGlobal:
 		return c.loadOnce
-	case op.Form == micro.Load && op.Size <= 16:
+	case op.Form == micro.Load && op.Words() <= min(4, c.groupCount()):
 		return c.load
 	case op.Form == micro.Store && op.Size == 4:
 		return c.storeSideBySide
@@ -108,12 +108,12 @@ func (c *compiler) lane(into x86.Operand, r micro.Ref, lane int) {
 func (a *access) locate() {
 	a.unusual = a.later(a.leave)
 	if !a.isEveryLane(a.op.Mask) {
-		a.Mask(x86.KToGeneral, x86.AX, x86.None, a.lanes)
+		a.maskIn(x86.AX, a.lanes)
 		a.DoConstant(x86.And, x86.W32, x86.AX, 1)
 		a.JumpIf(x86.Zero, a.unusual)
 	}
 	a.lane(firstLow, a.low, 0)
-	a.unary(x86.VFill, t0, a.source(a.low, 0))
+	a.unary(x86.VFill, a.t0, a.source(a.low, 0))
 	if a.op.Space == lang.LDS {
 		a.loadScalar(offset, lang.U32, a.op.Args[1])
 		a.Do(x86.Add, x86.W32, offset, firstLow)
@@ -126,7 +126,7 @@ func (a *access) locate() {
 		a.lane(offset, a.high, 0)
 		a.Shift(x86.Left, offset, 32)
 		a.Do(x86.Add, x86.W64, address, offset)
-		a.unary(x86.VFill, t1, a.source(a.high, 0))
+		a.unary(x86.VFill, a.t1, a.source(a.high, 0))
 	}
 	a.findWindow(a.op, a.unusual)
 }
@@ -138,16 +138,14 @@ func (a *access) highMayDiffer() bool {
 
 // unlessAll jumps to a label unless every lane has lane 0's high word, and a low word that passes a test.
 func (a *access) unlessAll(test func(v x86.Vector, k x86.Operand, chunk int), predicate byte, to x86.Label) {
-	a.collect(a.matching, func(k x86.Operand, chunk int) {
+	a.jumpIfSome(a.lanes, a.matching, false, func(k x86.Operand, chunk int) {
 		compare := x86.VCompare.With(predicate)
 		if a.highMayDiffer() {
-			a.binary(x86.VCompare.With(x86.Equal), k5, t1, a.source(a.high, chunk))
-			compare = compare.Under(k5)
+			a.binary(x86.VCompare.With(x86.Equal), a.k5, a.t1, a.source(a.high, chunk))
+			compare = compare.Under(a.k5)
 		}
 		test(compare, k, chunk)
-	})
-	a.Mask(x86.KTest, a.matching, x86.None, a.lanes)
-	a.JumpIf(x86.NotBelow, to)
+	}, to)
 }
 
 // unlessSteps jumps to a label unless each lane's address is so many bytes after the one before, and all fit.
@@ -159,10 +157,10 @@ func (a *access) unlessSteps(stride int, to x86.Label) {
 	}
 	expected := func(chunk int) x86.Operand {
 		if stride == 0 {
-			return t0
+			return a.t0
 		}
-		a.binary(x86.VAdd, loaded, t0, a.table(func(lane int) int { return lane * stride }).Plus(chunk*chunkBytes))
-		return loaded
+		a.binary(x86.VAdd, a.loaded, a.t0, a.table(func(lane int) int { return lane * stride }).Plus(chunk*a.chunkBytes))
+		return a.loaded
 	}
 	if !a.isEveryLane(a.op.Mask) {
 		a.unlessAll(func(compare x86.Vector, k x86.Operand, chunk int) {
@@ -170,19 +168,17 @@ func (a *access) unlessSteps(stride int, to x86.Label) {
 		}, x86.Equal, to)
 		return
 	}
-	const orDifference = 0xf6 // the truth table of d | a^b
-	a.binary(x86.VXor, t2, expected(0), a.source(a.low, 0))
+	a.binary(x86.VXor, a.t2, expected(0), a.source(a.low, 0))
 	for chunk := range a.chunks {
 		if chunk > 0 {
-			a.binary(x86.VLogic.With(orDifference), t2, expected(chunk), a.source(a.low, chunk))
+			a.binary(x86.VLogic.With(x86.OrDifference), a.t2, expected(chunk), a.source(a.low, chunk))
 		}
 		if a.highMayDiffer() {
-			a.binary(x86.VLogic.With(orDifference), t2, t1, a.source(a.high, chunk))
+			a.binary(x86.VLogic.With(x86.OrDifference), a.t2, a.t1, a.source(a.high, chunk))
 		}
 	}
-	a.binary(x86.VTest, k5, t2, t2)
-	a.Mask(x86.KTestOr, k5, x86.None, k5)
-	a.JumpIf(x86.NotZero, to)
+	a.binary(x86.VTest, a.k5, a.t2, a.t2)
+	a.jumpIfAny(a.k5, to)
 }
 
 func firstLane() x86.Operand { return x86.At(memory, 0).Indexed(offset, 1) }
@@ -194,10 +190,15 @@ func (c *compiler) storeSideBySide(op *micro.Op) {
 	a.unlessSteps(4, a.unusual)
 	for chunk := range c.chunks {
 		store := x86.VStore
-		if !c.isEveryLane(op.Mask) {
-			store = store.Under(c.chunkOf(a.lanes, chunk, k7))
+		switch {
+		case c.isEveryLane(op.Mask):
+		case op.Space == lang.LDS: // which nothing else is storing to
+			c.mergeChunk(a.lanes, chunk, firstLane(), c.source(data, chunk))
+			continue
+		default:
+			store = store.Under(c.chunkOf(a.lanes, chunk, c.k7))
 		}
-		c.Vector(store, c.inRegister(c.source(data, chunk), loaded), x86.None, firstLane().Plus(chunk*chunkBytes))
+		c.Vector(store, c.inRegister(c.source(data, chunk), c.loaded), x86.None, firstLane().Plus(chunk*c.chunkBytes))
 	}
 	c.reenter(c.at + 1)
 }

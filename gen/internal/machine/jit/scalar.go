@@ -70,9 +70,9 @@ func (c *compiler) scalarEmitter(op *micro.Op) func(*micro.Op) {
 		}
 		compute()
 		c.storeScalar(op.Dst, op.Result == lang.Bool || op.Result.Bits > 32)
-		if op.Dst.Lo == micro.Exec && c.isMask(op.Result, op.Dst) {
+		if c.isWide && op.Dst.Lo == micro.Exec && c.isMask(op.Result, op.Dst) {
 			c.Mask([...]x86.Mask{x86.KFrom32, x86.KFrom64}[c.maskWidth()], maskRegister(0), x86.None, x86.AX)
-			c.masks[0] = atBlock.masks[0]
+			c.masks[0] = c.atBlock.masks[0]
 		}
 	}
 }

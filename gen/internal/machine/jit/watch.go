@@ -45,7 +45,8 @@ func (c *compiler) logLoad(op *micro.Op, lanes x86.Operand, stride int, full x86
 	if field := entry.Plus(int(unsafe.Offsetof(aLoad.Lanes))); lanes == x86.None {
 		c.DoConstant(x86.Store, x86.W64, field, 0)
 	} else {
-		c.Mask(x86.KStore64, lanes, x86.None, field)
+		c.maskIn(x86.AX, lanes)
+		c.Do(x86.Store, x86.W64, x86.AX, field)
 	}
 	c.DoConstant(x86.Store, x86.W32, entry.Plus(int(unsafe.Offsetof(aLoad.Site))), int32(op.Site))
 	c.DoConstant(x86.Store, x86.W32, entry.Plus(int(unsafe.Offsetof(aLoad.Size))), op.Size|int32(stride)<<16)
@@ -58,7 +59,8 @@ func (a *access) logGather() {
 	field := func(offset uintptr) x86.Operand {
 		return x86.At(spare, int(unsafe.Offsetof(aLog.Gathers)+offset)).Indexed(x86.CX, 1)
 	}
-	a.Mask(x86.KStore64, a.lanes, x86.None, field(unsafe.Offsetof(aGather.Lanes)))
+	a.maskIn(x86.AX, a.lanes)
+	a.Do(x86.Store, x86.W64, x86.AX, field(unsafe.Offsetof(aGather.Lanes)))
 	a.DoConstant(x86.Store, x86.W64, field(unsafe.Offsetof(aGather.Size)), a.op.Size)
 	a.DoConstant(x86.Store, x86.W64, field(unsafe.Offsetof(aGather.Site)), int32(a.op.Site))
 	a.Do(x86.Mov, x86.W64, x86.AX, x86.At(spare, int(unsafe.Offsetof(aLog.PathLen))))
@@ -71,8 +73,8 @@ func (a *access) logGather() {
 	a.Shift(x86.Left, address, 32)
 	a.Do(x86.Store, x86.W64, address, field(unsafe.Offsetof(aGather.Base)))
 	for chunk := range a.chunks {
-		a.commuting(x86.VAdd, t2, a.source(a.low, chunk), a.source(a.op.Args[1].Lo, chunk))
-		a.Vector(x86.VStore, t2, x86.None, field(unsafe.Offsetof(aGather.Offsets)).Plus(chunk*chunkBytes))
+		a.commuting(x86.VAdd, a.t2, a.source(a.low, chunk), a.source(a.op.Args[1].Lo, chunk))
+		a.Vector(x86.VStore, a.t2, x86.None, field(unsafe.Offsetof(aGather.Offsets)).Plus(chunk*a.chunkBytes))
 	}
 }
 

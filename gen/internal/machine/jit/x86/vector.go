@@ -43,6 +43,7 @@ var (
 	VMulEvenSigned    = Vector{encoding: encoding{p66, t0F38, 1, 0x28}}
 	VBlend            = vector(p66, t0F38, 0x64) // the second where the mask is set
 	VLogic            = vector(p66, t0F3A, 0x25) // of the destination too, by a truth table
+	VPermute          = vector(p66, t0F38, 0x36) // the first says which words of the second
 	VPick             = vector(p66, t0F38, 0x76) // the destination says which of their 32 words
 
 	VAddFloat = vector(0, t0F, 0x58)
@@ -87,6 +88,9 @@ const (
 	FloatLess, FloatLessOrEqual, Unordered                       = 0x11, 0x12, 3
 )
 
+// OrDifference is the truth table of d | a^b.
+const OrDifference = 0xf6
+
 // With returns the instruction with an immediate.
 func (v Vector) With(immediate byte) Vector {
 	v.immediate, v.hasImmediate = immediate, true
@@ -101,6 +105,10 @@ func (v Vector) Under(mask Operand) Vector {
 
 // Vector appends an instruction. Only b may be in memory.
 func (a *Assembler) Vector(v Vector, dst, first, b Operand) {
+	if a.AVX2 != nil {
+		a.inAVX2(v, dst, first, b)
+		return
+	}
 	rxb, length, unit, broadcast := extensions(dst, b), byte(2), int32(64), byte(0)
 	if b.kind == register {
 		rxb |= b.number >> 4 << 1
@@ -123,6 +131,15 @@ func (a *Assembler) Vector(v Vector, dst, first, b Operand) {
 
 // ShiftLanes shifts each word by a constant.
 func (a *Assembler) ShiftLanes(s Shift, dst, src Operand, count byte) {
+	if a.AVX2 != nil {
+		src = a.inRegister(src)
+	}
+	if a.AVX2 != nil && s == RotateRight { // of a register
+		a.ShiftLanes(Left, a.AVX2.Scratch, src, 32-count)
+		a.ShiftLanes(Right, dst, src, count)
+		a.vex(VOr, dst, dst, a.AVX2.Scratch)
+		return
+	}
 	a.Vector(vector(p66, t0F, 0x72).With(count), R([...]int{RotateRight: 0, Left: 6, Right: 2, RightSigned: 4}[s]), dst, src)
 }
 

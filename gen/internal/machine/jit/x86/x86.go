@@ -65,6 +65,8 @@ func (o Operand) IsBroadcast() bool { return o.isBroadcast }
 
 // An Assembler collects code.
 type Assembler struct {
+	AVX2 *AVX2 // nil for AVX-512
+
 	code   []byte
 	labels []int
 	uses   []use

@@ -1,14 +1,8 @@
-//go:build unix && !purego
+//go:build unix
 
 package jit
 
-import (
-	"golang.org/x/sys/cpu"
-	"golang.org/x/sys/unix"
-)
-
-// GODEBUG=cpu.avx512f=off switches compiling off.
-var available = cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL
+import "golang.org/x/sys/unix"
 
 // mapCode returns a copy of code that can be executed, and no longer written.
 func mapCode(code []byte) ([]byte, error) {

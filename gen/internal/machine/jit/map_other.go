@@ -1,10 +1,8 @@
-//go:build !amd64 || !unix || purego
+//go:build !unix
 
 package jit
 
 import "errors"
-
-var available = false
 
 func mapCode([]byte) ([]byte, error) { return nil, errors.ErrUnsupported }
 
