@@ -82,8 +82,8 @@ func MaxVGPRs(p translate.Processor) int {
 // A sitePage has the sites for some words of the code.
 type sitePage [256]atomic.Pointer[Site]
 
-// maxSites limits the memory that a translation takes, to about 500 MB.
-const maxSites = 1 << 20
+// maxSites limits the memory that a translation takes, to about 250 MB.
+const maxSites = 1 << 19
 
 // A flavour is one of a program's translations. A wave may change between them at any instruction.
 type flavour int
