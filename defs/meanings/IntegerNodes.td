@@ -40,6 +40,11 @@ let Source = LangRef in {
   def : NodeMeaning<["ISD::CTLZ_ZERO_UNDEF", "ISD::CTLZ_ZERO_POISON"], [{ d = T(leading_zeros(a)); poison = a == 0 }]>;
   def : NodeMeaning<["ISD::CTTZ_ZERO_UNDEF", "ISD::CTTZ_ZERO_POISON"], [{ d = T(trailing_zeros(a)); poison = a == 0 }]>;
 
+  // The last argument of these makes one case poison.
+  def : NodeMeaning<["int_ctlz"], [{ d = T(leading_zeros(a)); poison = b != 0 && a == 0 }]>;
+  def : NodeMeaning<["int_cttz"], [{ d = T(trailing_zeros(a)); poison = b != 0 && a == 0 }]>;
+  def : NodeMeaning<["int_abs"], [{ d = is_negative(a) ? -a : a; poison = b != 0 && a == sign_mask(a) }]>;
+
   def : NodeMeaning<["ISD::TRUNCATE", "ISD::ZERO_EXTEND"], [{ d = T(a) }]>;
   def : NodeMeaning<["ISD::SIGN_EXTEND"], [{ d = T(signed(a)) }]>;
 }

@@ -121,7 +121,7 @@ func (p *problem) node(n *isel.Node) (value, error) {
 }
 
 func (p *problem) symbol(n *isel.Node, typ lang.Type) (value, bool) {
-	if bits, ok := p.chip.meanings.Symbol(n.Record); ok {
+	if bits, ok := p.chip.meanings.Symbol(n.Record.Name()); ok {
 		return p.constant(typ, bits), true
 	}
 	switch r := n.Record; {

@@ -253,9 +253,9 @@ func (s *Set) RecordsOf(r *tdparse.Record) (records []*tdparse.Record) {
 }
 
 // Symbol returns the number that a def such as SETOEQ stands for.
-func (s *Set) Symbol(r *tdparse.Record) (uint64, bool) {
+func (s *Set) Symbol(name string) (uint64, bool) {
 	for _, l := range s.layers {
-		if value, ok := l.symbols[r.Name()]; ok {
+		if value, ok := l.symbols[name]; ok {
 			return value, true
 		}
 	}
