@@ -28,6 +28,7 @@ class Instruction : PredicateControl {
   list<dag> Pattern = [];
 
   bit isPseudo = false;
+  bit isCommutable = false; // src0 and src1 may change places
   bit isConvergent = false;
   bit isBranch = false;
   bit isReturn = false;

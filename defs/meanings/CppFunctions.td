@@ -23,5 +23,7 @@ def : CppFunction<"AMDGPUISelDAGToDAG.cpp", "fp16SrcZerosHighBits", ["d96aac6758
 
 def : CppFunction<"SIISelLowering.cpp", "isCanonicalized", ["efeea85a4585", "c037eb5c1521"]>;
 def : CppFunction<"SIISelLowering.cpp", "isFMADLegal", ["78aaaefe8216"]>;
+def : CppFunction<"SIISelLowering.cpp", "lowerFSQRTF32", ["d42dba1fa559"]>;
+def : CppFunction<"SIISelLowering.cpp", "lowerFSQRTF64", ["93f33422f2d1", "20f18f73cbc3"]>;
 
 def : CppFunction<"AMDGPUMCInstLower.cpp", "lowerT16FmaMixFP16", ["32f1430576db"]>;

@@ -78,5 +78,8 @@ let Source = ISDOpcodes in {
 let StandsFor = ["isFMADLegal"] in
 def : NodeCondition<["ISD::FMAD"], [{ applies = flushes(a) }], "LLVM makes fmad only where denormals are flushed">;
 
+let StandsFor = ["lowerFSQRTF32", "lowerFSQRTF64"] in
+def : NodeCondition<["ISD::FSQRT"], [{ applies = width(a) == 16 }], "LLVM expands a wider square root before selection">;
+
 def : NoMeaning<["ISD::FPOW", "ISD::FDIV", "ISD::FSIN", "ISD::FCOS", "AMDGPUISD::URECIP"],
                 "LLVM allows it an error that no document bounds">;

@@ -19,7 +19,8 @@ let Source = "LLVM's AMDGPUUsage.rst and IntrinsicsAMDGPU.td" in {
   }]>;
   def : NodeMeaning<["int_amdgcn_readlane"], [{ d = from_lane(a, b); poison = b >= wave_size }]>;
   def : NodeMeaning<["int_amdgcn_writelane"], [{ d = lane == b ? a : c; poison = b >= wave_size }]>;
-  def : NodeMeaning<["int_amdgcn_permlane64"], [{ d = from_lane(a, wave_size == 64 ? lane ^ 32 : lane) }]>;
+  // In wave32 it "performs no operation", and so has no stated result.
+  def : NodeMeaning<["int_amdgcn_permlane64"], [{ d = from_lane(a, lane ^ 32); poison = wave_size == 32 }]>;
 
   def : NodeMeaning<["int_amdgcn_mbcnt_lo"], [{ d = count_ones(u64(a) & ones(lane)) + b }]>;
   def : NodeMeaning<["int_amdgcn_mbcnt_hi"], [{ d = count_ones(u64(a) << 32 & ones(lane)) + b }]>;

@@ -45,10 +45,9 @@ let Source = NodeComments in {
   def : NodeMeaning<["AMDGPUISD::SMAX3"], [{ d = T(max(signed(a), max(signed(b), signed(c)))) }]>;
   def : NodeMeaning<["AMDGPUISD::SMED3"], [{ d = T(middle(signed(a), signed(b), signed(c))) }]>;
 
-  let MayKeepDenormals = true in {
-    def : FloatMeaning<["AMDGPUISD::FMIN_LEGACY"], [{ d = as_read(a < b ? a : b) }]>;
-    def : FloatMeaning<["AMDGPUISD::FMAX_LEGACY"], [{ d = as_read(a > b || either && a == b ? a : b) }]>;
-  }
+  // A comparison and a selection. LLVM makes them from both strict and weak comparisons, so a tie gives either.
+  def : FloatMeaning<["AMDGPUISD::FMIN_LEGACY"], [{ d = a < b || either && a == b ? a : b }]>;
+  def : FloatMeaning<["AMDGPUISD::FMAX_LEGACY"], [{ d = a > b || either && a == b ? a : b }]>;
 
   // In f32 these take and give no denormals. The last bits are the primitives', which the hardware only approximates.
   def : FloatMeaning<["AMDGPUISD::RCP", "AMDGPUISD::RCP_IFLAG", "int_amdgcn_rcp"], [{ d = width(T) == 32 ? flush(rcp(flush(a))) : rcp(a) }]>;
@@ -205,8 +204,8 @@ let Source = IntrinsicComments in {
             bits(convert_ieee(FORMAT_fnuz, x)) : bits(convert_ieee(FORMAT, x))
       }
     }])>;
-    def : NodeMeaning<["int_amdgcn_cvt_f32_" # format, "int_amdgcn_cvt_f16_" # format], !subst("FORMAT", format, [{
-      d = convert_ieee(T, from_FORMAT(u8(a >> (8 * b))))
+    def : FloatMeaning<["int_amdgcn_cvt_f32_" # format, "int_amdgcn_cvt_f16_" # format], !subst("FORMAT", format, [{
+      d = T(from_FORMAT(u8(a >> (8 * b))))
       poison = is_nan(d) || b > 3
     }])>;
     let Whole = true in

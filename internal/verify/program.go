@@ -124,19 +124,19 @@ func (p *problem) instruction(n *isel.Node) ([]held, error) {
 		return p.encode(e, r, args)
 	}
 	m, err := p.chip.meanings.Node(r)
-	switch {
+	switch missing, _ := errors.AsType[*meaning.MissingError](err); {
 	case err == nil:
 		out, err := p.pseudo(m, n)
 		return []held{out}, err
-	case p.chip.isEncodable(r):
+	case isEncodable(r) && missing != nil && !missing.Deliberate:
 		return nil, &skip{about: r.Name(), reason: "the processor lacks this instruction", local: true}
 	}
 	return nil, err
 }
 
 // isEncodable reports whether a pseudo stands for an instruction of some processor, and is not one that C++ expands.
-func (ch *chip) isEncodable(r *tdparse.Record) bool {
-	return r.IsA("SIMCInstr") && !r.Value("usesCustomInserter").Bool() || r.IsA("Pseudo")
+func isEncodable(r *tdparse.Record) bool {
+	return r.IsA("SIMCInstr") || r.IsA("Pseudo")
 }
 
 // pseudo returns the value of an instruction that has a meaning and no encoding.

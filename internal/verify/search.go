@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -197,18 +198,19 @@ func (s *search) shrink() int {
 		*c.lanes = before
 		return false
 	}
-	for range 2 {
+	for _, tried := range []int{math.MaxInt, 2} { // of the edge cases
 		for _, c := range s.columns {
 			edges := c.edges
 			if c.name == "" && c.typ.Bits == 1 { // EXEC is simplest when it is full
 				edges = []uint64{1}
 			}
-			for _, edge := range edges {
+			for _, edge := range edges[:min(len(edges), tried)] {
 				if c.isOnly(edge, s.lanes) || try(c, func() { fill(c.lanes, edge) }) {
 					break
 				}
 			}
-			if c.typ.Bits == 1 || slices.ContainsFunc(edges, func(edge uint64) bool { return c.isOnly(edge, s.lanes) }) {
+			isEdge := slices.ContainsFunc(edges, func(edge uint64) bool { return c.isOnly(edge, s.lanes) })
+			if c.typ.Bits == 1 || isEdge && (c.typ.IsFloat() || c.name == "") {
 				continue
 			}
 			for bit := range c.typ.Bits {

@@ -25,7 +25,7 @@ func TypeOf(t isel.Type) (lang.Type, error) {
 		element, ok = element.Array(t.Count)
 	}
 	if !ok || t.Scalable {
-		return element, &MissingError{t.Name, "the language has no such type"}
+		return element, &MissingError{What: t.Name, Why: "the language has no such type"}
 	}
 	return element, nil
 }
@@ -65,7 +65,7 @@ func (m *Meaning) Apply(b *term.Builder, d Value, args []Value, either *term.Ter
 	}
 	if err := b.Run(def, operands); err != nil {
 		if unsupported := new(term.UnsupportedError); errors.As(err, &unsupported) {
-			return Outcome{}, &MissingError{"the meaning at " + record.Position(m.Record).String(), unsupported.Why}
+			return Outcome{}, &MissingError{What: "the meaning at " + record.Position(m.Record).String(), Why: unsupported.Why}
 		}
 		return Outcome{}, m.blame(record.Errorf(m.Record, "this meaning cannot be evaluated: %v", err))
 	}
@@ -78,7 +78,7 @@ func (m *Meaning) blame(err error) error {
 		return err
 	}
 	first, _, _ := strings.Cut(err.Error(), "\n")
-	return &MissingError{first, "a built-in meaning does not cover these types"}
+	return &MissingError{What: first, Why: "a built-in meaning does not cover these types"}
 }
 
 type instance struct {

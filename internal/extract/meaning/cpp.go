@@ -45,11 +45,11 @@ func (s *Set) compare(function string) error {
 			return nil
 		}
 		if digest := Digest(string(methods(text, function))); !slices.Contains(record.Texts(r.Value("Digests")), digest) {
-			return &MissingError{function + " (digest " + digest + ")", "its C++ has changed since its meaning was written"}
+			return &MissingError{What: function + " (digest " + digest + ")", Why: "its C++ has changed since its meaning was written"}
 		}
 		return nil
 	}
-	return &MissingError{function, "no CppFunction has its digest"}
+	return &MissingError{What: function, Why: "no CppFunction has its digest"}
 }
 
 func (s *Set) file(name string) []byte {

@@ -71,6 +71,8 @@ type Meaning struct {
 type MissingError struct {
 	What string // the node, fragment or function
 	Why  string // the same for many of them
+
+	Deliberate bool // a NoMeaning says so
 }
 
 func (e *MissingError) Error() string { return e.What + ": " + e.Why }
@@ -182,12 +184,12 @@ func (s *Set) find(class, title, otherwise string, names ...string) (*Meaning, e
 			for _, pattern := range record.Texts(refusal.Value("Names")) {
 				prefix, isPrefix := strings.CutSuffix(pattern, "*")
 				if slices.ContainsFunc(names, func(name string) bool { return name == pattern || isPrefix && strings.HasPrefix(name, prefix) }) {
-					return nil, &MissingError{title, refusal.Value("Reason").Text()}
+					return nil, &MissingError{What: title, Why: refusal.Value("Reason").Text(), Deliberate: true}
 				}
 			}
 		}
 	}
-	return nil, &MissingError{title, otherwise}
+	return nil, &MissingError{What: title, Why: otherwise}
 }
 
 func namesOf(node *tdparse.Record) []string {
