@@ -95,17 +95,21 @@ func formatFloat(t lang.Type, bits uint64) string {
 	}
 }
 
+// unconfirmed is the reason for a disagreement between the terms and the engine, which would be tdgen's own mistake.
+const unconfirmed = "its sides differ, but the engine does not confirm that"
+
+func unconfirmedf(format string, args ...any) error {
+	return &skip{about: fmt.Sprintf(format, args...), reason: unconfirmed}
+}
+
 // replay adds the program to a counterexample, and runs it from its text as tdgen run would.
 func (p *problem) replay(c *Counterexample) error {
-	unconfirmed := func(format string, args ...any) error {
-		return &skip{about: fmt.Sprintf(format, args...), reason: "its sides differ, but the engine does not confirm that"}
-	}
 	var operations []engine.Operation
 	var code []isa.Inst
 	for _, inst := range p.code {
 		parsed, err := p.chip.target.Parse(inst.String())
 		if err != nil {
-			return unconfirmed("%s: %v", inst, err)
+			return unconfirmedf("%s: %v", inst, err)
 		}
 		operation, err := p.chip.operation(inst.Op()).Engine()
 		if err != nil {
@@ -118,7 +122,7 @@ func (p *problem) replay(c *Counterexample) error {
 	p.setRegisters(c, registers)
 	for _, inst := range code {
 		if err := executor.Execute(registers, inst); err != nil {
-			return unconfirmed("%v", err)
+			return unconfirmedf("%v", err)
 		}
 	}
 	for _, o := range p.outputs {
@@ -128,7 +132,7 @@ func (p *problem) replay(c *Counterexample) error {
 		}
 		for i := range o.Dwords {
 			if r := wordOf(o, i); !slices.Equal(p.evaluate(p.wave.Read(r)), lanesOf(registers, r, p.Lanes)) {
-				return unconfirmed("%s in %s", nameOfRegister(r), strings.Join(c.Assembly, "; "))
+				return unconfirmedf("%s in %s", nameOfRegister(r), strings.Join(c.Assembly, "; "))
 			}
 		}
 	}

@@ -18,10 +18,9 @@ type problem struct {
 	asked   *evidence
 	err     error // the first from a step that returns none
 
-	inputs    map[*term.Term]*input
-	names     []string // in the order in which they were bound
-	bound     map[string]value
-	hasFloats bool
+	inputs map[*term.Term]*input
+	names  []string // in the order in which they were bound
+	bound  map[string]value
 
 	sourceSide
 	program
@@ -94,7 +93,6 @@ func (p *problem) junk(bits int) *term.Term { return p.newInput("", lang.Uint(bi
 
 // plain returns a value that is not poison.
 func (p *problem) plain(typ lang.Type, terms ...*term.Term) value {
-	p.hasFloats = p.hasFloats || typ.Kind == lang.Float
 	return value{Value: meaning.Value{Type: typ, Terms: terms}, poison: slices.Repeat(term.Value{p.Bool(false)}, len(terms))}
 }
 

@@ -45,7 +45,6 @@ type Result struct {
 	Counterexample *Counterexample
 
 	Operations []isa.Op // those whose results were compared
-	Integer    bool     // no float occurs in it
 }
 
 // Why returns the reason, with what it is about.

@@ -42,7 +42,6 @@ type trial struct {
 
 	examined   map[any]*chip // where each variant was first met
 	operations map[isa.Op]bool
-	hasFloats  bool
 }
 
 // evidence is what a trial has asked about its chips.
@@ -99,7 +98,7 @@ func (t *trial) report(err error) {
 }
 
 func (t *trial) conclude(r Result, cpu *processor) Result {
-	r.CPU, r.Integer = cpu.name, !t.hasFloats
+	r.CPU = cpu.name
 	switch {
 	case t.counterexample != nil || t.malformed != "":
 		r.Verdict, r.Counterexample, r.Reason = Wrong, t.counterexample, t.malformed
@@ -178,7 +177,6 @@ func (t *trial) state(ch *chip, mode uint32, choices *choices, state func(*probl
 	for {
 		p := newProblem(ch, mode, choices, &t.evidence)
 		if err := cmp.Or(state(p), p.err, t.ctx.Err()); !errors.Is(err, errNewChoice) {
-			t.hasFloats = t.hasFloats || p.hasFloats
 			return p, err
 		}
 	}
