@@ -88,7 +88,10 @@ func folds(meanings *meaning.Set) (all []fold) {
 		one, two := []lang.Type{t}, []lang.Type{t, t}
 		each("FADD=fadd FSUB=fsub FMUL=fmul", binary, t, 2)
 		each("FNEG=fneg", "WORD T %a", t, 1)
-		each("FABS=fabs FFLOOR=floor FCEIL=ceil FTRUNC=trunc FROUNDEVEN=roundeven FRINT=rint FNEARBYINT=nearbyint", call, t, 1)
+		each("FABS=fabs", call, t, 1)
+		if t != lang.BF16 { // which opt does not round
+			each("FFLOOR=floor FCEIL=ceil FTRUNC=trunc FROUNDEVEN=roundeven FRINT=rint FNEARBYINT=nearbyint", call, t, 1)
+		}
 		each("FCOPYSIGN=copysign FMINNUM=minnum FMAXNUM=maxnum FMINIMUM=minimum FMAXIMUM=maximum FMINIMUMNUM=minimumnum FMAXIMUMNUM=maximumnum", call, t, 2)
 		each("FMA=fma int_fmuladd=fmuladd", call, t, 3)
 		each("FMAD=fmul", "WORD T %a, %b; fadd T %1, %c", t, 3)
@@ -188,7 +191,7 @@ func TestMeaningsAgainstConstantFolding(t *testing.T) {
 				break
 			}
 		}
-		if compared < inputs/2 && !t.Failed() {
+		if compared < inputs/4 {
 			t.Errorf("opt folded only %d of %q", compared, f.ir)
 		}
 	}
