@@ -25,5 +25,8 @@ def : CppFunction<"SIISelLowering.cpp", "isCanonicalized", ["efeea85a4585", "c03
 def : CppFunction<"SIISelLowering.cpp", "isFMADLegal", ["78aaaefe8216"]>;
 def : CppFunction<"SIISelLowering.cpp", "lowerFSQRTF32", ["d42dba1fa559"]>;
 def : CppFunction<"SIISelLowering.cpp", "lowerFSQRTF64", ["93f33422f2d1", "20f18f73cbc3"]>;
+def : CppFunction<"SIISelLowering.cpp", "EmitInstrWithCustomInserter", ["57c626ca1787", "0c41d59ad8b4"]>;
+
+def : CppFunction<"SIInstrInfo.cpp", "expandPostRAPseudo", ["08963832a1b7", "33e105d0a415"]>;
 
 def : CppFunction<"AMDGPUMCInstLower.cpp", "lowerT16FmaMixFP16", ["32f1430576db"]>;

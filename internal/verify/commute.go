@@ -79,7 +79,7 @@ func (p *problem) stateCommutation(r, twin *tdparse.Record) error {
 	args, typ := map[string]*isel.Node{}, lang.Uint(1)
 	for _, i := range e.tables.Layouts[e.Layout].Operands {
 		switch slot := &e.tables.Operands[i]; {
-		case slot.Role == isa.Dst:
+		case slot.Role == isa.Dst && slot.Class != 0:
 			typ = p.typeIn(e, slot)
 		case slot.Role == 0 || slot.Kind == "fixed" || slot.Written:
 		case slot.Class == 0:

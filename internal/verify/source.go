@@ -172,6 +172,9 @@ func (p *problem) complex(n *isel.Node, typ lang.Type) (value, error) {
 		return value{}, err
 	}
 	count, _ := n.Record.Value("NumOperands").Int()
+	if count < 0 || int(count) > len(m.Operands) {
+		return value{}, &skip{about: n.Record.Name(), reason: "it has more operands than its meaning"}
+	}
 	args := make([]value, count)
 	register := typ
 	if m.RegisterBits != 0 {
