@@ -12,6 +12,8 @@ import (
 type choices struct {
 	all   []choice
 	picks []int // an index in each one's values; missing ones are 0
+
+	good [][]uint64 // see search; what met the conditions with one choice is a good start for the next
 }
 
 type choice struct {

@@ -19,6 +19,7 @@ type problem struct {
 	err     error // the first from a step that returns none
 
 	inputs map[*term.Term]*input
+	named  int      // how many of them have names
 	names  []string // in the order in which they were bound
 	bound  map[string]value
 
@@ -35,6 +36,7 @@ type input struct {
 	term    *term.Term
 	typ     lang.Type
 	name    string // "" for junk
+	ordinal int    // among those that have names
 	uniform bool   // it is in a scalar register, so the lanes of one wave share it
 }
 
@@ -85,7 +87,10 @@ func (p *problem) fail(err error) {
 
 func (p *problem) newInput(name string, typ lang.Type) *term.Term {
 	t := p.Input(int(typ.Bits))
-	p.inputs[t] = &input{term: t, typ: typ, name: name}
+	p.inputs[t] = &input{term: t, typ: typ, name: name, ordinal: p.named}
+	if name != "" {
+		p.named++
+	}
 	return t
 }
 

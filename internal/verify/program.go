@@ -55,7 +55,12 @@ func (p *problem) result(n *isel.Node) (held, error) {
 func (p *problem) leaf(n *isel.Node) (value, error) {
 	switch n.Kind {
 	case isel.Integer:
-		return p.constant(lang.U64, uint64(n.Int)), nil
+		// LLVM extends it with its sign. The built-in definitions give it no type to go by.
+		typ, err := bitsOf(n.Type())
+		if err != nil || typ.Len != 0 || typ.Bits == 1 || n.Type().Bits == 0 || p.chip.patterns.Builtin() {
+			typ = lang.U64
+		}
+		return p.constant(typ, uint64(n.Int)), nil
 	case isel.Variable:
 		if v, ok := p.bound["$"+n.Name]; ok {
 			// The instructions get one of the values that LLVM allows.

@@ -18,13 +18,15 @@ type search struct {
 	isWave     bool
 	lanes      int
 
-	good [][]uint64 // some inputs that met the conditions
+	good  *[][]uint64 // some inputs that met the conditions, each by the ordinals of the named ones
+	named int
 }
 
 func (p *problem) newSearch(seed uint64) *search {
 	s := &search{
 		sampler: sampler{PCG: rand.NewPCG(seed, 0)}, program: p.Compile(p.wrong, p.met),
 		wrong: p.wrong.Values(), met: p.met.Values(), isWave: term.CrossesLanes(p.wrong, p.met), lanes: len(term.Lanes{}),
+		good: &p.choices.good, named: p.named,
 	}
 	if s.isWave {
 		s.lanes = p.Lanes
@@ -124,15 +126,15 @@ func (s *search) randomize() {
 	for lane := range s.lanes {
 		// Half of the inputs are small changes to one that met the conditions.
 		var near []uint64
-		if len(s.good) > 0 && lane%2 == 0 {
-			near = s.good[s.below(len(s.good))]
+		if good := *s.good; len(good) > 0 && lane%2 == 0 {
+			near = good[s.below(len(good))]
 		}
 		for i, c := range s.columns {
 			switch {
 			case s.isWave && c.uniform && lane > 0:
 				c.lanes[lane] = c.lanes[0]
-			case near != nil && s.below(2) == 0:
-				c.lanes[lane] = near[i]
+			case c.name != "" && c.ordinal < len(near) && s.below(len(near)+2) > 1:
+				c.lanes[lane] = near[c.ordinal] & c.typ.Mask()
 			case c.name == "" && c.typ.Bits > 1:
 				c.lanes[lane] = s.Uint64() & c.typ.Mask()
 			default:
@@ -153,20 +155,19 @@ func (s *search) remember() (met int) {
 		if s.met[lane] == 0 {
 			continue
 		}
-		if len(s.good) < mostGood {
-			s.good = append(s.good, make([]uint64, len(s.columns)))
-			s.copyLane(s.good[len(s.good)-1], lane)
+		row := make([]uint64, s.named)
+		for _, c := range s.columns {
+			if c.name != "" {
+				row[c.ordinal] = c.lanes[lane]
+			}
+		}
+		if len(*s.good) < mostGood {
+			*s.good = append(*s.good, row)
 		} else {
-			s.copyLane(s.good[s.below(mostGood)], lane)
+			(*s.good)[s.below(mostGood)] = row
 		}
 	}
 	return met
-}
-
-func (s *search) copyLane(to []uint64, lane int) {
-	for i, c := range s.columns {
-		to[i] = c.lanes[lane]
-	}
 }
 
 // failingLane evaluates the present inputs, and returns a lane that is wrong, or -1.
