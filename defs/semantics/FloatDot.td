@@ -13,8 +13,14 @@ def : Functions<[{
     return is_inline && Repeats == 1 && generation >= 11 ? pair[0] : pair[i]
   }
 
+  // On the addend of a VOP3P, neg_hi is abs.
+  func dot_addend() {
+    addend = has_neg_hi(c) ? abs(c) : c
+    return has_neg(c) ? -addend : addend
+  }
+
   func dot_of_pairs(flushes_factors: bool, flushes_sum: bool) {
-    sum = dot_widened(c, flushes_sum)
+    sum = dot_widened(Repeats == 1 ? c : dot_addend(), flushes_sum)
     for i in 0..2 {
       x = dot_factor(a, i, is_constant(a) && !is_literal(a))
       y = dot_factor(b, i, is_constant(b) && !is_literal(b))
@@ -48,8 +54,7 @@ let Source = RDNA4Manual, Assumed = DotRounding, Inexact = true, IgnoresClamp = 
   foreach first = ["fp8", "bf8"] in
     foreach second = ["fp8", "bf8"] in
       def "v_dot4_f32_" # first # "_" # second : VectorOp<"d c: f32, a: [4]" # first # ", b: [4]" # second, [{
-        addend = has_neg_hi(c) ? abs(c) : c
-        sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
+        sum = convert_ieee(f64, dot_addend())
         for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
         d = convert_ieee(f32, sum)
       }]>;

@@ -36,8 +36,8 @@ func VDot2F16F16(a, b [2]alu.F16, c alu.F16, aMods, bMods alu.Modifiers, cpu alu
 // Documented in AMD CDNA4 ISA manual, AMD RDNA4 ISA manual, and hardware
 // captures in AMD's rocjitsu. Assumed: the sum is rounded once, to nearest
 // even. Not bit-exact. Its record is in FloatDot.td.
-func VDot2F32Bf16(a, b [2]alu.BF16, c float32, clamp bool, aMods, bMods alu.Modifiers, cpu alu.Processor, mode *alu.Mode) (d float32) {
-	d = dotOfPairs2xbf16F32(uint32(cpu.Generation()) < 12, uint32(cpu.Generation()) < 12, a, b, c, aMods, bMods, mode)
+func VDot2F32Bf16(a, b [2]alu.BF16, c float32, clamp bool, aMods, bMods, cMods alu.Modifiers, cpu alu.Processor, mode *alu.Mode) (d float32) {
+	d = dotOfPairs2xbf16F32(uint32(cpu.Generation()) < 12, uint32(cpu.Generation()) < 12, a, b, c, aMods, bMods, cMods, mode)
 	if clamp && uint32(cpu.Generation()) < 11 {
 		d = alu.Clamp(d, mode)
 	}
@@ -53,8 +53,8 @@ func VDot2F32Bf16(a, b [2]alu.BF16, c float32, clamp bool, aMods, bMods alu.Modi
 // Documented in AMD CDNA4 ISA manual, AMD RDNA4 ISA manual, and hardware
 // captures in AMD's rocjitsu. Assumed: the sum is rounded once, to nearest
 // even. Not bit-exact. Its record is in FloatDot.td.
-func VDot2F32F16(a, b [2]alu.F16, c float32, clamp bool, aMods, bMods alu.Modifiers, cpu alu.Processor, mode *alu.Mode) (d float32) {
-	d = dotOfPairs2xf16F32(uint32(cpu.Generation()) < 11, uint32(cpu.Generation()) < 12, a, b, c, aMods, bMods, mode)
+func VDot2F32F16(a, b [2]alu.F16, c float32, clamp bool, aMods, bMods, cMods alu.Modifiers, cpu alu.Processor, mode *alu.Mode) (d float32) {
+	d = dotOfPairs2xf16F32(uint32(cpu.Generation()) < 11, uint32(cpu.Generation()) < 12, a, b, c, aMods, bMods, cMods, mode)
 	if clamp && uint32(cpu.Generation()) < 11 {
 		d = alu.Clamp(d, mode)
 	}
@@ -98,16 +98,14 @@ func VDot2cF32F16(a, b [2]alu.F16, c float32, clamp bool, aMods, bMods alu.Modif
 // VDot4F32Bf8Bf8 computes the operation v_dot4_f32_bf8_bf8:
 //
 //	vector d c: f32, a: [4]bf8, b: [4]bf8
-//	addend = has_neg_hi(c) ? abs(c) : c
-//	sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
+//	sum = convert_ieee(f64, dot_addend())
 //	for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
 //	d = convert_ieee(f32, sum)
 //
 // Documented in AMD RDNA4 ISA manual. Assumed: the sum is rounded once, to
 // nearest even. Not bit-exact. Its record is in FloatDot.td.
 func VDot4F32Bf8Bf8(a, b [4]alu.BF8, c float32, cMods alu.Modifiers, mode *alu.Mode) float32 {
-	addend := alu.If(cMods.NegHi, alu.Abs(c), c)
-	sum := alu.ConvertIEEE[float64](alu.If(cMods.Neg, alu.Neg(addend), addend), mode)
+	sum := alu.ConvertIEEE[float64](dotAddend(c, cMods), mode)
 	for i := range uint32(4) {
 		sum = alu.FMA(alu.Convert[float64](a[i], mode), alu.Convert[float64](b[i], mode), sum, mode)
 	}
@@ -117,16 +115,14 @@ func VDot4F32Bf8Bf8(a, b [4]alu.BF8, c float32, cMods alu.Modifiers, mode *alu.M
 // VDot4F32Bf8Fp8 computes the operation v_dot4_f32_bf8_fp8:
 //
 //	vector d c: f32, a: [4]bf8, b: [4]fp8
-//	addend = has_neg_hi(c) ? abs(c) : c
-//	sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
+//	sum = convert_ieee(f64, dot_addend())
 //	for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
 //	d = convert_ieee(f32, sum)
 //
 // Documented in AMD RDNA4 ISA manual. Assumed: the sum is rounded once, to
 // nearest even. Not bit-exact. Its record is in FloatDot.td.
 func VDot4F32Bf8Fp8(a [4]alu.BF8, b [4]alu.FP8, c float32, cMods alu.Modifiers, mode *alu.Mode) float32 {
-	addend := alu.If(cMods.NegHi, alu.Abs(c), c)
-	sum := alu.ConvertIEEE[float64](alu.If(cMods.Neg, alu.Neg(addend), addend), mode)
+	sum := alu.ConvertIEEE[float64](dotAddend(c, cMods), mode)
 	for i := range uint32(4) {
 		sum = alu.FMA(alu.Convert[float64](a[i], mode), alu.Convert[float64](b[i], mode), sum, mode)
 	}
@@ -136,16 +132,14 @@ func VDot4F32Bf8Fp8(a [4]alu.BF8, b [4]alu.FP8, c float32, cMods alu.Modifiers, 
 // VDot4F32Fp8Bf8 computes the operation v_dot4_f32_fp8_bf8:
 //
 //	vector d c: f32, a: [4]fp8, b: [4]bf8
-//	addend = has_neg_hi(c) ? abs(c) : c
-//	sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
+//	sum = convert_ieee(f64, dot_addend())
 //	for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
 //	d = convert_ieee(f32, sum)
 //
 // Documented in AMD RDNA4 ISA manual. Assumed: the sum is rounded once, to
 // nearest even. Not bit-exact. Its record is in FloatDot.td.
 func VDot4F32Fp8Bf8(a [4]alu.FP8, b [4]alu.BF8, c float32, cMods alu.Modifiers, mode *alu.Mode) float32 {
-	addend := alu.If(cMods.NegHi, alu.Abs(c), c)
-	sum := alu.ConvertIEEE[float64](alu.If(cMods.Neg, alu.Neg(addend), addend), mode)
+	sum := alu.ConvertIEEE[float64](dotAddend(c, cMods), mode)
 	for i := range uint32(4) {
 		sum = alu.FMA(alu.Convert[float64](a[i], mode), alu.Convert[float64](b[i], mode), sum, mode)
 	}
@@ -155,16 +149,14 @@ func VDot4F32Fp8Bf8(a [4]alu.FP8, b [4]alu.BF8, c float32, cMods alu.Modifiers, 
 // VDot4F32Fp8Fp8 computes the operation v_dot4_f32_fp8_fp8:
 //
 //	vector d c: f32, a: [4]fp8, b: [4]fp8
-//	addend = has_neg_hi(c) ? abs(c) : c
-//	sum = convert_ieee(f64, has_neg(c) ? -addend : addend)
+//	sum = convert_ieee(f64, dot_addend())
 //	for i in 0..4 { sum = fma(f64(a[i]), f64(b[i]), sum) }
 //	d = convert_ieee(f32, sum)
 //
 // Documented in AMD RDNA4 ISA manual. Assumed: the sum is rounded once, to
 // nearest even. Not bit-exact. Its record is in FloatDot.td.
 func VDot4F32Fp8Fp8(a, b [4]alu.FP8, c float32, cMods alu.Modifiers, mode *alu.Mode) float32 {
-	addend := alu.If(cMods.NegHi, alu.Abs(c), c)
-	sum := alu.ConvertIEEE[float64](alu.If(cMods.Neg, alu.Neg(addend), addend), mode)
+	sum := alu.ConvertIEEE[float64](dotAddend(c, cMods), mode)
 	for i := range uint32(4) {
 		sum = alu.FMA(alu.Convert[float64](a[i], mode), alu.Convert[float64](b[i], mode), sum, mode)
 	}

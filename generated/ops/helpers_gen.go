@@ -274,6 +274,14 @@ func divIsOrdinaryF64(b, c float64) bool {
 	return max(floatMagnitudeF64(b)-lowest, floatMagnitudeF64(c)-lowest) < span
 }
 
+func dotAddend(c float32, cMods alu.Modifiers) float32 {
+	addend := alu.If(cMods.NegHi, alu.Abs(c), c)
+	if cMods.Neg {
+		return alu.Neg(addend)
+	}
+	return addend
+}
+
 func dotFactor2xbf16(pair [2]alu.BF16, i uint32, isInline bool) alu.BF16 {
 	return pair[i]
 }
@@ -327,8 +335,8 @@ func dotOfPairs2xbf16Bf16(flushesFactors, flushesSum bool, a, b [2]alu.BF16, c a
 	return dotFlushedBf16(alu.ConvertIEEE[alu.BF16](sum, mode), flushesSum)
 }
 
-func dotOfPairs2xbf16F32(flushesFactors, flushesSum bool, a, b [2]alu.BF16, c float32, aMods, bMods alu.Modifiers, mode *alu.Mode) float32 {
-	sum := dotWidenedF32(c, flushesSum, mode)
+func dotOfPairs2xbf16F32(flushesFactors, flushesSum bool, a, b [2]alu.BF16, c float32, aMods, bMods, cMods alu.Modifiers, mode *alu.Mode) float32 {
+	sum := dotWidenedF32(dotAddend(c, cMods), flushesSum, mode)
 	for i := range uint32(2) {
 		x := dotFactor2xbf16(a, i, aMods.Constant && !aMods.Literal)
 		y := dotFactor2xbf16(b, i, bMods.Constant && !bMods.Literal)
@@ -357,8 +365,8 @@ func dotOfPairs2xf16F16(flushesFactors, flushesSum bool, a, b [2]alu.F16, c alu.
 	return dotFlushedF16(alu.ConvertIEEE[alu.F16](sum, mode), flushesSum)
 }
 
-func dotOfPairs2xf16F32(flushesFactors, flushesSum bool, a, b [2]alu.F16, c float32, aMods, bMods alu.Modifiers, mode *alu.Mode) float32 {
-	sum := dotWidenedF32(c, flushesSum, mode)
+func dotOfPairs2xf16F32(flushesFactors, flushesSum bool, a, b [2]alu.F16, c float32, aMods, bMods, cMods alu.Modifiers, mode *alu.Mode) float32 {
+	sum := dotWidenedF32(dotAddend(c, cMods), flushesSum, mode)
 	for i := range uint32(2) {
 		x := dotFactor2xf16(a, i, aMods.Constant && !aMods.Literal)
 		y := dotFactor2xf16(b, i, bMods.Constant && !bMods.Literal)

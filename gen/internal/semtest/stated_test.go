@@ -39,6 +39,12 @@ var statedResults = []struct {
 	// An inline constant is an f32, so the bf16 is its high half.
 	{"CDNA5 7.7", "gfx1250", "v_mov_b32 v0, 0x40004000; v_pk_add_bf16 v1, v0, 1.0 op_sel_hi:[1,0]; v_pk_add_bf16 v2, v0, 1.0 op_sel:[0,1]",
 		map[int]uint32{1: 0x40004000, 2: 0x40404040}},
+	{"CDNA5 7.7", "gfx1250", "v_mov_b32 v0, 0x4000; v_fma_mix_f32_bf16 v1, v0, 1.0, 0 op_sel:[0,1,0] op_sel_hi:[1,1,0];" +
+		"v_fma_mix_f32_bf16 v2, v0, 1.0, 0 op_sel_hi:[1,1,0]; v_fma_mix_f32_bf16 v3, v0, 1.0, 0 op_sel_hi:[1,0,0]",
+		map[int]uint32{1: 0x40000000, 2: 0, 3: 0x40000000}},
+	{"llvm-project 179224", "gfx1100", "v_mov_b32 v2, -1.0; v_dot2_f32_f16 v3, v0, v1, v2 neg_hi:[0,0,1];" +
+		"v_dot2_f32_bf16 v4, v0, v1, v2 neg_lo:[0,0,1] neg_hi:[0,0,1]; v_dot2_f32_f16 v5, v0, v1, v2 neg_lo:[0,0,1]",
+		map[int]uint32{3: 0x3f800000, 4: 0xbf800000, 5: 0x3f800000}},
 	{"RDNA3 7.5.1", "gfx1100", "v_mov_b32 v0, 0x40003f80; v_dot2_f32_bf16 v1, v0, 2.0, 0", map[int]uint32{1: 0x40c00000}},
 	{"AMDGPUUsage", "gfx1100", "s_trap 3; v_mov_b32 v0, 7", map[int]uint32{0: 7}},
 }

@@ -159,6 +159,7 @@ func (t *run) rawWords(o *isa.Operand, typ lang.Type, optional bool) []word {
 // It may change the operand's OpSel.
 func (t *run) constantBits(o *isa.Operand, typ lang.Type) uint64 {
 	const smallestInline, largestInline = 0xfff0, 64 // the inline integers, in 16 bits
+	isMixedBF16 := typ == lang.F32 && (o.Type == isa.BF16 || o.Type == isa.V2BF16)
 	switch {
 	case o.Literal && typ == lang.I64 && o.Value>>32 == 0 && !t.hasLongLiteral():
 		return uint64(int32(o.Value))
@@ -166,7 +167,7 @@ func (t *run) constantBits(o *isa.Operand, typ lang.Type) uint64 {
 		return o.Value
 	case t.inst.Flags&isa.SDWA != 0 && smallestInline <= o.Value && o.Value <= 0xffff:
 		return uint64(int16(o.Value)) // a select can reach all 32 bits
-	case typ.Element() != lang.BF16 || o.Value <= largestInline || o.Value >= smallestInline:
+	case typ.Element() != lang.BF16 && !isMixedBF16 || o.Value <= largestInline || o.Value >= smallestInline:
 		return o.Value
 	}
 	// From gfx1250 the hardware supplies an inline float as an f32, so the bf16 is its high half.
@@ -176,6 +177,8 @@ func (t *run) constantBits(o *isa.Operand, typ lang.Type) uint64 {
 		whole = inverseTwoPi
 	}
 	switch packed, fromF32 := o.Type == isa.V2BF16, t.Processor.HasFeature("gfx1250-insts"); {
+	case isMixedBF16: // the statements choose its half
+		return whole
 	case !packed && o.OpSel:
 		o.OpSel = false
 	case packed && !fromF32 && t.Processor.Generation() >= 11:
