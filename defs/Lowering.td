@@ -1,4 +1,4 @@
-// The calls that `tdgen lower` accepts, and the instructions that they become.
+// The calls that `tdgen lower` accepts, and what LLVM does with them outside its selection patterns.
 
 #ifndef LOWERING_TD
 #define LOWERING_TD
@@ -6,5 +6,6 @@
 include "LoweringBase.td"
 include "LoweringInteger.td"
 include "LoweringFloat.td"
+include "LoweringBuiltin.td"
 
 #endif

@@ -1,4 +1,4 @@
-// The language of lowering patterns; see docs/reference/lowering.md. Types are spelled as
+// The language for what LLVM lowers in C++; see docs/reference/lowering.md. Types are spelled as
 // in an intrinsic's name: "i32", "bf16", "v2f16".
 
 #ifndef LOWERING_BASE_TD
@@ -12,6 +12,13 @@ class Callee<string name, string result, list<string> params> {
   list<string> Params = params;
   string Overload = "any"; // what T may be: "any", "integer" or "float"
   string Feature = "";     // the target feature that a call needs
+
+  string Suffix = "";      // what a call's name has after T, such as ".i32"
+
+  // The Opcodes of the SDNodes that stand for it in selection patterns, with the
+  // same arguments. If NodeTypes lists elements, they do so only for those.
+  list<string> Nodes = [];
+  list<string> NodeTypes = [];
 
   // The builtins that mean the same, each with the T that it stands for, if any.
   list<list<string>> Builtins = [];
@@ -29,7 +36,13 @@ class Callee<string name, string result, list<string> params> {
   string Trait = "";
 }
 
-// An operation that a pattern can emit. A value narrower than its operand sits
+// A node that LLVM's C++ makes, and that no call can name.
+class NodeCallee<string opcode, string result, list<string> params> : Callee<opcode, result, params> {
+  let Nodes = [opcode];
+}
+
+// An operation that a pattern can emit. The type "i1" is a lane mask.
+// A value narrower than its operand sits
 // in the low bits. Float operands absorb fneg and fabs.
 class Emit<string op, string result, list<string> operands> {
   string Op = op;
@@ -50,7 +63,7 @@ def WithDPP   : LoweringHelper; // (WithDPP instruction, old, control, row_mask,
 // Rewrites a call that returns `type`. An integer in either dag is the bit
 // pattern of a constant. A pattern applies only on processors that have every
 // operation that it emits. Larger patterns, then those with more conditions,
-// are tried first.
+// are tried first, and all of them before the target's selection patterns.
 class Lowering<string type, dag call, dag result> {
   string Type = type;
   dag Call = call;
@@ -60,7 +73,9 @@ class Lowering<string type, dag call, dag result> {
   list<string> Features = [];
   int MinGeneration = 0; // 9 for gfx9; 0 for no limit
   int MaxGeneration = 0;
-  string Caveat = "";    // printed with the assembly
+
+  bit Fallback = false;    // it is tried after the selection patterns
+  bit BuiltinOnly = false; // a Fallback for the built-in definitions, where LLVM has a selection pattern
 }
 
 #endif

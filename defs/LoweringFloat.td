@@ -1,106 +1,99 @@
-class FloatCallee<string name, int count, string trait> : Callee<name, "T", !listsplat("T", count)> {
+class FloatCallee<string name, int count, string trait, string node = ""> : Callee<name, "T", !listsplat("T", count)> {
   let Overload = "float";
   let Split = "elements";
   let Trait = trait;
+  let Nodes = !if(!empty(node), []<string>, ["ISD::" # node]);
 }
 
-def FNeg         : FloatCallee<"fneg", 1, "negates">;
-def FAbs         : FloatCallee<"llvm.fabs", 1, "absolute">;
-def Canonicalize : FloatCallee<"llvm.canonicalize", 1, "canonicalizes">;
+def FNeg         : FloatCallee<"fneg", 1, "negates", "FNEG">;
+def FAbs         : FloatCallee<"llvm.fabs", 1, "absolute", "FABS">;
+def Canonicalize : FloatCallee<"llvm.canonicalize", 1, "canonicalizes", "FCANONICALIZE">;
+def CopySign     : FloatCallee<"llvm.copysign", 2, "", "FCOPYSIGN">;
+def FloatAdd     : FloatCallee<"fadd", 2, "quiets", "FADD">;
+def FloatSub     : FloatCallee<"fsub", 2, "quiets", "FSUB">;
+def FloatMul     : FloatCallee<"fmul", 2, "quiets", "FMUL">;
+def FusedMulAdd  : FloatCallee<"llvm.fma", 3, "quiets", "FMA">;
+def MulAdd       : FloatCallee<"llvm.fmuladd", 3, "quiets">;
+def RoundDown    : FloatCallee<"llvm.floor", 1, "", "FFLOOR">;
+def RoundUp      : FloatCallee<"llvm.ceil", 1, "", "FCEIL">;
+def RoundToZero  : FloatCallee<"llvm.trunc", 1, "", "FTRUNC">;
+def RoundEven    : FloatCallee<"llvm.roundeven", 1, "", "FROUNDEVEN">;
+def RoundInt     : FloatCallee<"llvm.rint", 1, "">;
+def NearbyInt    : FloatCallee<"llvm.nearbyint", 1, "">;
 def MaximumNum   : FloatCallee<"llvm.maximumnum", 2, "quiets">;
+def MinimumNum   : FloatCallee<"llvm.minimumnum", 2, "quiets">;
 def MaxNum       : FloatCallee<"llvm.maxnum", 2, "">;
 def MinNum       : FloatCallee<"llvm.minnum", 2, "">;
-def FSqrt        : FloatCallee<"llvm.sqrt", 1, "quiets">;
-def FExp2        : FloatCallee<"llvm.exp2", 1, "quiets">;
-def FLog2        : FloatCallee<"llvm.log2", 1, "quiets">;
+def FMaximum     : FloatCallee<"llvm.maximum", 2, "", "FMAXIMUM">;
+def FMinimum     : FloatCallee<"llvm.minimum", 2, "", "FMINIMUM">;
+
+// For wider types the instructions are too rough, and LLVM refines their results.
+let NodeTypes = ["f16", "bf16"] in {
+  def FSqrt : FloatCallee<"llvm.sqrt", 1, "quiets", "FSQRT">;
+  def FExp2 : FloatCallee<"llvm.exp2", 1, "quiets", "FEXP2">;
+  def FLog2 : FloatCallee<"llvm.log2", 1, "quiets", "FLOG2">;
+}
+
+def LoadExponent : Callee<"llvm.ldexp", "T", ["T", "i32"]> {
+  let Overload = "float";
+  let Suffix = ".i32";
+  let Nodes = ["ISD::FLDEXP"];
+}
+
+// In these a signalling NaN beats a number, before gfx12.
+let Trait = "quiets" in {
+  def MaxNumIEEE : NodeCallee<"ISD::FMAXNUM_IEEE", "T", ["T", "T"]>;
+  def MinNumIEEE : NodeCallee<"ISD::FMINNUM_IEEE", "T", ["T", "T"]>;
+  def MaxOfThree : NodeCallee<"AMDGPUISD::FMAX3", "T", ["T", "T", "T"]>;
+  def MinOfThree : NodeCallee<"AMDGPUISD::FMIN3", "T", ["T", "T", "T"]>;
+}
+def ClampNode : NodeCallee<"AMDGPUISD::CLAMP", "T", ["T"]>;
 
 class FloatEmit<string op, string type, int count> : Emit<op, type, !listsplat(type, count)>;
 
-def VAnd        : Emit<"v_and_b32", "i32", ["i32", "i32"]>;
-def VXor        : Emit<"v_xor_b32", "i32", ["i32", "i32"]>;
-def VShiftLeft  : Emit<"v_lshlrev_b32", "i32", ["i32", "i32"]>;
-def VShiftRight : Emit<"v_lshrrev_b32", "i32", ["i32", "i32"]>;
 def VWidenF16   : Emit<"v_cvt_f32_f16", "f32", ["f16"]>;
 def VNarrowF32  : Emit<"v_cvt_f16_f32", "f16", ["f32"]>;
 def VMulF32     : FloatEmit<"v_mul_f32", "f32", 2>;
 def VMinF32     : FloatEmit<"v_min_f32", "f32", 2>;
-def VMaxF16     : FloatEmit<"v_max_f16", "f16", 2>;
 def VMaxF32     : FloatEmit<"v_max_f32", "f32", 2>;
-def VMaxF64     : FloatEmit<"v_max_f64", "f64", 2>;
-def VMaxNumF64  : FloatEmit<"v_max_num_f64", "f64", 2>;
-def VMax3F16    : FloatEmit<"v_max3_f16", "f16", 3>;
 def VMax3F32    : FloatEmit<"v_max3_f32", "f32", 3>;
-def VMinMaxF32  : FloatEmit<"v_minmax_f32", "f32", 3>;
-def VPkMaxF16   : FloatEmit<"v_pk_max_f16", "v2f16", 2>;
-def VPkMax3F16  : FloatEmit<"v_pk_max3_num_f16", "v2f16", 3>;
 def VPkMaxBF16  : FloatEmit<"v_pk_max_num_bf16", "v2bf16", 2>;
-def VSqrtBF16   : FloatEmit<"v_sqrt_bf16", "bf16", 1>;
-def VExpBF16    : FloatEmit<"v_exp_bf16", "bf16", 1>;
-def VLogBF16    : FloatEmit<"v_log_bf16", "bf16", 1>;
 
-// fneg and fabs where no instruction absorbs them.
+// Maximums and minimums that ignore a NaN. The sources are quieted first, unless the call has nnan.
 
-multiclass SignBit<string type, int mask> {
-  def Neg : Lowering<type, (FNeg $a), (VXor mask, $a)>;
-  def Abs : Lowering<type, (FAbs $a), (VAnd !xor(mask, 0xffffffff), $a)>;
+multiclass IgnoringNaNs<Callee number, Callee older, Callee two, Callee three> {
+  defvar quieted = [(Canonicalize $a), (Canonicalize $b), (Canonicalize $c)];
+  defvar nestings = [(number (number $a, $b), $c), (number $a, (number $b, $c))];
+  foreach type = ["f16", "v2f16", "f32", "f64"] in {
+    def _#type : Lowering<type, (number $a, $b), (two quieted[0], quieted[1])>;
+    def Older_#type : Lowering<type, (older $a, $b), (two quieted[0], quieted[1])>;
+  }
+  foreach side = [0, 1] in {
+    foreach type = ["f16", "f32"] in
+      let MaxGeneration = 11 in
+      def ThreeQuieted#side#_#type : Lowering<type, nestings[side], (three quieted[0], quieted[1], quieted[2])>;
+    foreach type = ["f16", "v2f16", "f32"] in
+      let MinGeneration = 12 in
+      def Three#side#_#type : Lowering<type, nestings[side], (three $a, $b, $c)>;
+  }
+  let Features = ["bf16-pk-insts"] in
+  def _v2bf16 : Lowering<"v2bf16", (number $a, $b), (two $a, $b)>;
 }
 
-defm SignF16    : SignBit<"f16", 0x8000>;
-defm SignBF16   : SignBit<"bf16", 0x8000>;
-defm SignV2F16  : SignBit<"v2f16", 0x80008000>;
-defm SignV2BF16 : SignBit<"v2bf16", 0x80008000>;
-defm SignF32    : SignBit<"f32", 0x80000000>;
+defm Greatest : IgnoringNaNs<MaximumNum, MaxNum, MaxNumIEEE, MaxOfThree>;
+defm Least    : IgnoringNaNs<MinimumNum, MinNum, MinNumIEEE, MinOfThree>;
 
-def SignF64Neg : Lowering<"f64", (FNeg $a), (JoinWords (LowWord $a), (VXor 0x80000000, (HighWord $a)))>;
-def SignF64Abs : Lowering<"f64", (FAbs $a), (JoinWords (LowWord $a), (VAnd 0x7fffffff, (HighWord $a)))>;
-
-// The maximum of two. In IEEE mode a signalling NaN would beat a number, so the
-// sources are quieted first.
-
-multiclass Maximum2<string type, Emit max> {
-  def Quiet : Lowering<type, (Canonicalize $a), (max $a, $a)>;
-  def "" : Lowering<type, (MaximumNum $a, $b), (max (Canonicalize $a), (Canonicalize $b))>;
-}
-
-defm Max2F16    : Maximum2<"f16", VMaxF16>;
-defm Max2V2F16  : Maximum2<"v2f16", VPkMaxF16>;
-defm Max2F32    : Maximum2<"f32", VMaxF32>;
-defm Max2F64    : Maximum2<"f64", VMaxF64>;
-defm Max2NumF64 : Maximum2<"f64", VMaxNumF64>;
+// A negated maximum is the minimum of the negations.
+def MinThenMaxF32 : Lowering<"f32", (MaximumNum (FNeg (MaximumNum $a, $b)), $c),
+    (MaxNumIEEE (MinNumIEEE (Canonicalize (FNeg $a)), (Canonicalize (FNeg $b))), (Canonicalize $c))>;
 
 // Where nothing computes a bfloat, it is the high half of a float.
-let Caveat = "bfloat denormals are lost if MODE flushes those of floats" in
 def Max2WidenedBF16 : Lowering<"bf16", (MaximumNum $a, $b),
     (VShiftRight 16, (VMaxF32 (VMulF32 0x3f800000, (VShiftLeft 16, $a)),
                               (VMulF32 0x3f800000, (VShiftLeft 16, $b))))>;
 
-let Features = ["bf16-pk-insts"] in {
-  def Max2BF16   : Lowering<"bf16", (MaximumNum $a, $b), (VPkMaxBF16 $a, $b)>;
-  def Max2V2BF16 : Lowering<"v2bf16", (MaximumNum $a, $b), (VPkMaxBF16 $a, $b)>;
-}
-
-// Before gfx9 a maximum does not flush denormals, so multiply by 1.0.
-let MaxGeneration = 8 in
-def QuietF32ByMul : Lowering<"f32", (Canonicalize $a), (VMulF32 0x3f800000, $a)>;
-
-// The maximum of three, in either nesting.
-
-multiclass Maximum3<string type, Emit max3> {
-  def Left  : Lowering<type, (MaximumNum (MaximumNum $a, $b), $c), (max3 $a, $b, $c)>;
-  def Right : Lowering<type, (MaximumNum $a, (MaximumNum $b, $c)), (max3 $a, $b, $c)>;
-}
-
-let MaxGeneration = 11,
-    Caveat = "as in llc's code, a signalling NaN argument is not ignored unless MODE.IEEE is 0" in {
-  defm Max3F16IEEE : Maximum3<"f16", VMax3F16>;
-  defm Max3F32IEEE : Maximum3<"f32", VMax3F32>;
-}
-
-let MinGeneration = 12 in {
-  defm Max3F16   : Maximum3<"f16", VMax3F16>;
-  defm Max3F32   : Maximum3<"f32", VMax3F32>;
-  defm Max3V2F16 : Maximum3<"v2f16", VPkMax3F16>;
-}
+let Features = ["bf16-pk-insts"] in
+def Max2BF16 : Lowering<"bf16", (MaximumNum $a, $b), (VPkMaxBF16 $a, $b)>;
 
 // gfx6 and gfx7 compute halves as floats. Widening quiets them.
 let MaxGeneration = 7 in {
@@ -112,27 +105,13 @@ let MaxGeneration = 7 in {
       (VNarrowF32 (VMax3F32 (VWidenF16 $a), (VWidenF16 $b), (VWidenF16 $c)))>;
 }
 
-// A negated maximum is the minimum of the negations.
-let MinGeneration = 11 in
-def MinMaxF32 : Lowering<"f32", (MaximumNum (FNeg (MaximumNum $a, $b)), $c),
-    (VMinMaxF32 (Canonicalize (FNeg $a)), (Canonicalize (FNeg $b)), (Canonicalize $c))>;
-
-let MaxGeneration = 10 in
-def MinThenMaxF32 : Lowering<"f32", (MaximumNum (FNeg (MaximumNum $a, $b)), $c),
-    (VMaxF32 (VMinF32 (Canonicalize (FNeg $a)), (Canonicalize (FNeg $b))), (Canonicalize $c))>;
-
 // Clamping a bfloat to [0, 1], with the constants on either side.
 
 defvar OneBF16 = 0x3f80;
 
 multiclass ClampBF16<dag call> {
-  let Features = ["bf16-pk-insts"] in {
-    def "" : Lowering<"bf16", call, (WithClamp (VPkMaxBF16 $x, $x), 1)>;
-    def Packed : Lowering<"v2bf16", call, (WithClamp (VPkMaxBF16 $x, $x), 1)>;
-  }
-  // With true16 the high half of the register belongs to another value.
-  let Features = ["bf16-pk-insts", "real-true16"] in
-  def True16 : Lowering<"bf16", call, (WithClamp (LowHalves (VPkMaxBF16 $x, $x)), 1)>;
+  foreach type = ["bf16", "v2bf16"] in
+    def _#type : Lowering<type, call, (ClampNode $x)> { let Features = ["bf16-pk-insts"]; }
 }
 
 defm ClampX01 : ClampBF16<(MinNum (MaxNum $x, 0), OneBF16)>;
@@ -140,8 +119,35 @@ defm Clamp0X1 : ClampBF16<(MinNum (MaxNum 0, $x), OneBF16)>;
 defm Clamp1X0 : ClampBF16<(MinNum OneBF16, (MaxNum $x, 0))>;
 defm Clamp10X : ClampBF16<(MinNum OneBF16, (MaxNum 0, $x))>;
 
-let Features = ["bf16-trans-insts"] in {
-  def SqrtBF16 : Lowering<"bf16", (FSqrt $a), (VSqrtBF16 $a)>;
-  def Exp2BF16 : Lowering<"bf16", (FExp2 $a), (VExpBF16 $a)>;
-  def Log2BF16 : Lowering<"bf16", (FLog2 $a), (VLogBF16 $a)>;
+// What LLVM expands where it has no pattern.
+
+multiclass PropagatingNaNs<string type, int nan> {
+  def Ordered : Emit<"v_cmp_o_" # type, "i1", [type, type]>;
+  defvar ordered = (!cast<Emit>(NAME # "Ordered") $a, $b);
+  foreach pair = [[FMaximum, MaxNumIEEE], [FMinimum, MinNumIEEE]] in {
+    defvar number = !dag(pair[1], ?, ["a", "b"]);
+    def !cast<string>(pair[0]) : Lowering<type, !dag(pair[0], ?, ["a", "b"]),
+        !if(!eq(type, "f64"), (JoinWords (LowWord number), (VSelect nan, (HighWord number), ordered)),
+                              (VSelect nan, number, ordered))> { let Fallback = true; }
+  }
+}
+
+defm PropagateF16 : PropagatingNaNs<"f16", 0x7e00>;
+defm PropagateF32 : PropagatingNaNs<"f32", 0x7fc00000>;
+defm PropagateF64 : PropagatingNaNs<"f64", 0x7ff80000>;
+
+let Fallback = true in {
+  foreach type = ["f16", "v2f16", "f32", "v2f32", "f64"] in {
+    def MulAddFused_#type : Lowering<type, (MulAdd $a, $b, $c), (FusedMulAdd $a, $b, $c)>;
+    def SubByAdd_#type : Lowering<type, (FloatSub $a, $b), (FloatAdd $a, (FNeg $b))>;
+  }
+  foreach type = ["f16", "f32", "f64"] in
+    foreach round = [RoundInt, NearbyInt] in
+      def round#_#type : Lowering<type, (round $a), (RoundEven $a)>;
+
+  // LLVM gives one bfloat to the packed instruction through a pseudo.
+  def ClampOneBF16 : Lowering<"bf16", (ClampNode $x), (WithClamp (VPkMaxBF16 $x, $x), 1)>;
+  // With true16 the high half of the register belongs to another value.
+  let Features = ["real-true16"] in
+  def ClampHalfBF16 : Lowering<"bf16", (ClampNode $x), (WithClamp (LowHalves (VPkMaxBF16 $x, $x)), 1)>;
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/tdgen/tdgen/internal/extract/instset"
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/internal/lowering"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -83,6 +84,11 @@ func Generate(ctx context.Context, opts Options, records ...*tdparse.Records) (*
 	behaviour, err := m.Behaviour(ctx, load.SharedBuiltin)
 	if err != nil {
 		return nil, err
+	}
+	if m.Target != nil && (files.Covers(m.Target) || slices.ContainsFunc(m.Target.DerivedFrom("Lowering"), files.Holds)) {
+		if behaviour.Patterns, err = lowering.Tables(ctx, m); err != nil {
+			return nil, err
+		}
 	}
 	pkg := &Package{Skipped: m.SkippedIn(nil), Empty: isEmpty(m, behaviour, files)}
 	if pkg.Empty && classes.HasTables(files.Holds, records...) {

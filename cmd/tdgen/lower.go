@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 
-	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/lower"
+	"github.com/tdgen/tdgen/internal/base/spell"
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/internal/lowering"
 )
 
 func init() {
@@ -18,8 +21,9 @@ func init() {
 		about: `Prints assembly for a call of an intrinsic or a builtin, which tdgen asm and
 tdgen run accept. An argument is a name, a constant, poison or another call.
 The names get registers from v0, in order of appearance, and the result is
-left from v0.`,
-		example: "tdgen lower -mcpu gfx1200 'llvm.maximumnum.f32(llvm.maximumnum.f32(fneg(a), b), c)'",
+left from v0. It selects from the patterns of the definitions, and passes over
+one that tdgen verify finds wrong.`,
+		example: "tdgen lower -llvm 22.1.3 -mcpu gfx942 'llvm.fma.f32(fneg(a), b, 1.0)'",
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			req, choice := inputFlags(flags), targetFlags(flags)
 			var opts lower.Options
@@ -46,25 +50,24 @@ func (e *env) lower(req load.Request, choice targetChoice, call string, opts low
 	if err != nil {
 		return err
 	}
-	e.reportSkipped(m.SkippedIn(model.NewFileSet(in.Files)), false)
-	target, err := isa.NewTarget(&m.Set.Tables, choice.cpu, choice.attrList())
+	// The instruction that a call needs may be one that was skipped, or that lost a collision.
+	collisions, err := m.Collisions(nil)
+	if err = cmp.Or(err, model.Refuse(append(m.SkippedIn(nil), collisions...))); err != nil {
+		return err
+	}
+	selector, err := lowering.NewSelector(e.ctx, m, choice.cpu, choice.attrList())
 	if err != nil {
 		return err
 	}
-	declared := m.Target
-	if declared.Class("Lowering") == nil {
-		if declared, err = load.Builtin(e.ctx); err != nil {
-			return err
-		}
-	}
-	set, err := m.Lowerings(declared)
-	if err != nil {
+	code, err := selector.Lower(e.ctx, call, opts)
+	if errors.Is(err, lower.ErrNoPattern) && req.Builtin() {
+		return fmt.Errorf("%w\nThe built-in definitions have few patterns; for LLVM's, give -llvm 22.1.3", err)
+	} else if err != nil {
 		return err
 	}
-	code, err := set.Tables().Lower(target, call, opts)
-	if err != nil {
-		return err
+	for _, fault := range code.PassedOver {
+		fmt.Fprintln(e.stderr, fault)
 	}
-	_, err = fmt.Fprint(e.stdout, code)
+	_, err = fmt.Fprint(e.stdout, spell.PrintableLines(code.String()))
 	return err
 }

@@ -83,6 +83,12 @@ func (a *allocator) allocate(at int, inst *instruction) {
 			a.move(w.place(), from[i])
 		}
 	}
+	if inst.apart {
+		a.choose(inst.dst)
+	}
+	if inst.carry != nil {
+		a.choose(inst.carry)
+	}
 	release(inst.uses())
 	a.choose(inst.dst)
 	for _, w := range inst.dst.words() {

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/sem/irtype"
@@ -14,19 +13,27 @@ func (s *selector) expression(n *Node, b bindings) *expr {
 	t := irtype.Resolve(n.Type, untyped)
 	switch n.Form {
 	case Variable:
-		return b[n.Name]
+		return b.values[n.Name]
 	case Constant:
 		return s.graph.splat(t, n.Bits)
+	case Undefined:
+		return s.graph.add(&expr{kind: poison, typ: t})
+	case LowWord, HighWord:
+		if whole := s.expression(&n.Args[0], b); whole != nil && n.Form == LowWord {
+			return s.graph.part(whole, irtype.I32, 0)
+		} else if whole != nil {
+			return s.graph.part(whole, irtype.I32, 32)
+		}
 	case Call:
-		callee := &s.tables.Callees[slices.IndexFunc(s.tables.Callees, func(c Callee) bool { return c.Name == n.Name })]
 		args := make([]*expr, len(n.Args))
 		for i := range n.Args {
 			args[i] = s.expression(&n.Args[i], b)
 		}
-		if callee.Trait == Canonicalizes && args[0].quiet() {
+		callee := &s.tables.Callees[slices.IndexFunc(s.tables.Callees, func(c Callee) bool { return c.Name == n.Name })]
+		if callee.Trait == Canonicalizes && (args[0].quiet() || b.noNaNs) {
 			return args[0]
 		}
-		return s.graph.call(callee, t, args)
+		return s.graph.call(callee, t, args, b.noNaNs)
 	}
 	return nil
 }
@@ -36,7 +43,7 @@ func (s *selector) build(n *Node, b bindings) ([]word, error) {
 	if e := s.expression(n, b); e != nil {
 		return s.value(e)
 	}
-	if n.Form != LowWord && n.Form != HighWord && n.Form != JoinWords {
+	if !slices.Contains([]Form{LowWord, HighWord, JoinWords, JoinHalves, FirstLane}, n.Form) {
 		return s.buildInstruction(n, b, &instruction{fields: map[isa.Field]int64{}})
 	}
 	var words []word
@@ -52,6 +59,10 @@ func (s *selector) build(n *Node, b bindings) ([]word, error) {
 		return words[:1], nil
 	case HighWord:
 		return words[1:], nil
+	case JoinHalves:
+		return s.joinHalves(words[0], words[1])
+	case FirstLane:
+		return s.toScalar(words), nil
 	}
 	return words, nil
 }
@@ -66,10 +77,14 @@ func (s *selector) buildInstruction(n *Node, b bindings, inst *instruction) (wor
 		}
 	case LowHalves:
 		inst.fields[isa.FieldOpSelHi] = 0
+	case WithField:
+		inst.fields[isa.Field(n.Name)] = setting(1)
 	case WithDPP:
 		for i, field := range []isa.Field{isa.FieldDPPCtrl, isa.FieldRowMask, isa.FieldBankMask, isa.FieldBoundCtrl} {
 			inst.fields[field] = setting(2 + i)
 		}
+		fallthrough
+	case WithOld:
 		if inst.old, err = s.build(&n.Args[1], b); err != nil {
 			return nil, err
 		}
@@ -80,11 +95,19 @@ func (s *selector) buildInstruction(n *Node, b bindings, inst *instruction) (wor
 }
 
 func (s *selector) buildEmit(n *Node, b bindings, inst *instruction) ([]word, error) {
-	result, file := irtype.Resolve(n.Type, untyped), isa.VGPR
-	if strings.HasPrefix(n.Name, "s_") {
-		file = isa.SGPR
+	result := irtype.Resolve(n.Type, untyped)
+	inst.op, inst.dstHalf, inst.apart = isa.Op(n.Name), result.Bits() == 16, n.Apart
+	switch {
+	case result == irtype.I1:
+		inst.dst = s.newMask()
+	case n.Scalar:
+		inst.dst = newRegister(isa.SGPR, result.Words())
+	default:
+		inst.dst = newRegister(inst.file(), result.Words())
 	}
-	inst.op, inst.dst, inst.dstHalf = isa.Op(n.Name), newRegister(file, result.Words()), result.Bits() == 16
+	if n.Carry {
+		inst.carry = s.newMask()
+	}
 	for i := range n.Args {
 		src, err := s.source(&n.Args[i], b, irtype.Resolve(n.Operands[i], untyped))
 		if err != nil {
@@ -97,7 +120,10 @@ func (s *selector) buildEmit(n *Node, b bindings, inst *instruction) ([]word, er
 
 // source builds an operand of type t. A float absorbs fneg and fabs, except that packed ones have no abs.
 func (s *selector) source(n *Node, b bindings, t irtype.Type) (src source, err error) {
-	src.half, src.packed = t.Bits() == 16, t.Count == 2 && t.Bits() == 32
+	src.half, src.packed, src.scalar = t.Bits() == 16, t.Count == 2, t == irtype.I1 || n.Form == FirstLane
+	if n.Form == WithSigns {
+		src.neg, src.abs, n = n.Bits&1 != 0, n.Bits&2 != 0, &n.Args[0]
+	}
 	e := s.expression(n, b)
 	if e == nil {
 		src.words, err = s.build(n, b)
@@ -113,5 +139,9 @@ func (s *selector) source(n *Node, b bindings, t irtype.Type) (src source, err e
 		e = s.graph.splat(t, e.scalar())
 	}
 	src.words, err = s.value(e)
+	// One constant cannot fill two registers' worth of elements.
+	if err == nil && e.typ.Count > 0 && len(src.words) > 1 && src.words[0].register == nil {
+		src.words = s.copy(newRegister(isa.VGPR, len(src.words)), src.words)
+	}
 	return src, err
 }

@@ -40,14 +40,14 @@ func (c *checker) root(s *syntax) (*expr, error) {
 
 // lookup returns what a call names, and the result's type if the name gives it.
 func (c *checker) lookup(s *syntax) (*Callee, irtype.Type, error) {
-	stem, suffix := s.word, ""
-	if dot := strings.LastIndexByte(s.word, '.'); dot >= 0 {
-		stem, suffix = s.word[:dot], s.word[dot+1:]
-	}
 	var names []string
 	var overloaded *Callee
+	var overload string
 	for i := range c.tables.Callees {
 		callee := &c.tables.Callees[i]
+		if strings.Contains(callee.Name, "::") {
+			continue
+		}
 		names = append(names, callee.Name)
 		if callee.Name == s.word || callee.Name == "llvm."+s.word {
 			return callee, irtype.Resolve(callee.Result, untyped), nil
@@ -57,17 +57,18 @@ func (c *checker) lookup(s *syntax) (*Callee, irtype.Type, error) {
 				return callee, irtype.Resolve(callee.Result, irtype.Resolve(b.Type, untyped)), nil
 			}
 		}
-		if callee.Result == irtype.Overloaded {
-			names = append(names, callee.Name+"."+suffix)
-			if callee.Name == stem || callee.Name == "llvm."+stem {
-				overloaded = callee
+		word := strings.TrimSuffix(s.word, callee.Suffix)
+		if dot := strings.LastIndexByte(word, '.'); dot >= 0 && callee.Result == irtype.Overloaded {
+			names = append(names, callee.Name+word[dot:])
+			if callee.Name == word[:dot] || callee.Name == "llvm."+word[:dot] {
+				overloaded, overload = callee, word[dot+1:]
 			}
 		}
 	}
 	if overloaded == nil {
 		return nil, untyped, s.errorf("%w for '%s'%s", ErrNoPattern, s.word, spell.Hint(s.word, slices.Values(names)))
 	}
-	t, err := irtype.Parse(suffix)
+	t, err := irtype.Parse(overload)
 	if err != nil {
 		return nil, untyped, s.errorf("%w", err)
 	}
@@ -114,7 +115,7 @@ func (c *checker) call(s *syntax, want irtype.Type) (*expr, error) {
 			return nil, s.args[i].errorf("argument %d of '%s' must be a constant", i+1, s.word)
 		}
 	}
-	return c.graph.call(callee, want, args), nil
+	return c.graph.call(callee, want, args, s.noNaNs), nil
 }
 
 func (c *checker) value(s *syntax, t irtype.Type) (*expr, error) {

@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tdgen/tdgen/gen/isa"
 )
@@ -41,6 +42,7 @@ type source struct {
 	words        []word
 	half, packed bool
 	neg, abs     bool
+	scalar       bool // it cannot be a VGPR
 }
 
 // An instruction with no op copies its one source.
@@ -48,9 +50,19 @@ type instruction struct {
 	op      isa.Op
 	dst     *register
 	dstHalf bool
+	carry   *register // a second result, which nothing reads
+	apart   bool      // dst may not be a source's register
 	sources []source
 	fields  map[isa.Field]int64
-	old     []word // under DPP, what the lanes that are not written get
+	old     []word // what dst holds before, as for the lanes that DPP does not write
+}
+
+// file returns the registers that an instruction works in.
+func (inst *instruction) file() isa.File {
+	if strings.HasPrefix(string(inst.op), "s_") {
+		return isa.SGPR
+	}
+	return isa.VGPR
 }
 
 // An emitter collects instructions, each with operands that the target can encode.
@@ -58,7 +70,10 @@ type emitter struct {
 	target    *isa.Target
 	arguments []*register
 	code      []*instruction
+	results   map[string][]word // of what has been emitted, so that a rule may use it twice
 }
+
+func (m *emitter) newMask() *register { return newRegister(isa.SGPR, m.target.WaveSize()/32) }
 
 func (m *emitter) copy(to *register, words []word) []word {
 	m.code = append(m.code, &instruction{dst: to, sources: []source{{words: words}}})
@@ -88,19 +103,24 @@ func isOperand(words []word) bool {
 }
 
 func (m *emitter) emit(inst *instruction) ([]word, error) {
+	key := fmt.Sprint(inst.op, inst.sources, inst.fields, inst.old)
+	if words, done := m.results[key]; done {
+		return words, nil
+	}
+	_, isDPP := inst.fields[isa.FieldDPPCtrl]
 	if slices.ContainsFunc(inst.old, func(w word) bool { return !w.undefined }) {
 		// DPP reads every lane before it writes any, so the copy can be its source too.
-		if copied := m.copy(inst.dst, inst.old); slices.Equal(inst.old, inst.sources[0].words) {
+		if copied := m.copy(inst.dst, inst.old); isDPP && slices.Equal(inst.old, inst.sources[0].words) {
 			inst.sources[0].words = copied
 		}
 	}
 	for i := range inst.sources {
 		src := &inst.sources[i]
-		if inst.dst.file == isa.SGPR {
+		if inst.file() == isa.SGPR {
 			src.words = m.toScalar(src.words)
 		}
-		if !isOperand(src.words) || inst.old != nil && !src.words[0].in(isa.VGPR) {
-			src.words = m.copy(newRegister(inst.dst.file, len(src.words)), src.words)
+		if !isOperand(src.words) || isDPP && !src.words[0].in(isa.VGPR) {
+			src.words = m.copy(newRegister(inst.file(), len(src.words)), src.words)
 		}
 	}
 	for {
@@ -113,7 +133,7 @@ func (m *emitter) emit(inst *instruction) ([]word, error) {
 			return nil, fmt.Errorf("%s cannot encode the call: %w", m.target.Name(), err)
 		}
 	}
-	m.code = append(m.code, inst)
+	m.code, m.results[key] = append(m.code, inst), inst.dst.words()
 	return inst.dst.words(), nil
 }
 
@@ -133,12 +153,12 @@ func (m *emitter) relieve(inst *instruction) bool {
 		to      isa.File
 	}{
 		{func(i int) bool { return isConstant(i) && !m.inline(inst, i) }, isa.SGPR},
-		{func(i int) bool { return inst.dst.file == isa.VGPR && inst.sources[i].words[0].in(isa.SGPR) }, isa.VGPR},
-		{isConstant, inst.dst.file},
+		{func(i int) bool { return inst.file() == isa.VGPR && inst.sources[i].words[0].in(isa.SGPR) }, isa.VGPR},
+		{isConstant, inst.file()},
 	}
 	for _, remedy := range remedies {
 		for i, src := range slices.Backward(inst.sources) {
-			if !remedy.applies(i) {
+			if src.scalar && remedy.to == isa.VGPR || !remedy.applies(i) {
 				continue
 			}
 			moved := m.copy(newRegister(remedy.to, len(src.words)), src.words)
@@ -158,8 +178,8 @@ func (m *emitter) inline(inst *instruction, at int) bool {
 	trial := *inst
 	trial.sources = slices.Clone(inst.sources)
 	for i, src := range trial.sources {
-		if i != at {
-			trial.sources[i].words = newRegister(inst.dst.file, len(src.words)).words()
+		if i != at && !src.scalar && !src.words[0].in(inst.file()) {
+			trial.sources[i].words = newRegister(inst.file(), len(src.words)).words()
 		}
 	}
 	built, err := m.encode(&trial, trialPlaces(&trial))
@@ -169,7 +189,11 @@ func (m *emitter) inline(inst *instruction, at int) bool {
 // encode builds an instruction, given where each word of a register is.
 func (m *emitter) encode(inst *instruction, place func(word) int) (isa.Inst, error) {
 	var operands []isa.Operand
-	for _, src := range slices.Concat([]source{{words: inst.dst.words(), half: inst.dstHalf}}, inst.sources) {
+	results := []source{{words: inst.dst.words(), half: inst.dstHalf}}
+	if inst.carry != nil {
+		results = append(results, source{words: inst.carry.words()})
+	}
+	for _, src := range append(results, inst.sources...) {
 		o := isa.Const(0)
 		if first := src.words[0]; first.register != nil {
 			o = isa.Reg(first.file, place(first), len(src.words))

@@ -23,6 +23,7 @@ type trial struct {
 	meaning   *node
 	widened   bool // each 16-bit element is an f32 in its own register
 	noNaNs    bool
+	isLLVMs   bool
 }
 
 func loweredTrial(t *testing.T, target *isa.Target, code *lower.Code, meaning *node) trial {
@@ -39,7 +40,7 @@ func (c trial) check(t *testing.T, rounds int) {
 	t.Helper()
 	w, r := amdgpu.NewWave(c.target), rand.New(rand.NewPCG(1, uint64(len(c.program))))
 	// LLVM does not quiet the sources of max3, so there a signalling NaN hides another source.
-	hasMax3 := slices.ContainsFunc(c.program, func(inst isa.Inst) bool { return strings.HasPrefix(string(inst.Op()), "v_max3") })
+	hasMax3 := c.isLLVMs && slices.ContainsFunc(c.program, func(inst isa.Inst) bool { return strings.HasPrefix(string(inst.Op()), "v_max3") })
 	standard := w.Mode
 	for round := range rounds {
 		w.Mode, w.Exec = standard&^wave.Select[uint32](round%2 == 1, ieeeMode, 0), lanetest.Exec(r, w.Lanes())

@@ -28,6 +28,7 @@ type expr struct {
 	offset int      // of a part, in bits
 
 	crosses, updates bool // it or something below it has the trait
+	noNaNs           bool // a call has the flag nnan
 }
 
 func (e *expr) has(trait Trait) bool { return e.kind == call && e.callee.Trait == trait }
@@ -52,7 +53,7 @@ func (e *expr) quiet() bool {
 type graph map[string]*expr
 
 func (g graph) add(e *expr) *expr {
-	key := fmt.Sprint(e.kind, e.typ, e.name, e.words, e.offset)
+	key := fmt.Sprint(e.kind, e.typ, e.name, e.words, e.offset, e.noNaNs)
 	for _, arg := range e.args {
 		key += fmt.Sprintf(" %p", arg)
 		e.crosses, e.updates = e.crosses || arg.crosses, e.updates || arg.updates
@@ -75,7 +76,7 @@ func (g graph) splat(t irtype.Type, bits uint64) *expr {
 	return g.add(&expr{kind: constant, typ: t, words: words})
 }
 
-func (g graph) call(callee *Callee, t irtype.Type, args []*expr) *expr {
+func (g graph) call(callee *Callee, t irtype.Type, args []*expr, noNaNs bool) *expr {
 	trait := callee.Trait
 	if (trait == Negates || trait == Absolute) && args[0].kind == constant {
 		words := slices.Clone(args[0].words)
@@ -87,8 +88,8 @@ func (g graph) call(callee *Callee, t irtype.Type, args []*expr) *expr {
 		return g.add(&expr{kind: constant, typ: t, words: words})
 	}
 	return g.add(&expr{
-		kind: call, typ: t, name: callee.Name, callee: callee, args: args,
-		crosses: trait == CrossesLanes || trait == Updates, updates: trait == Updates,
+		kind: call, typ: t, name: callee.Name, callee: callee, args: args, noNaNs: noNaNs,
+		crosses: trait == CrossesLanes || trait == Updates || trait == Varies, updates: trait == Updates || trait == Varies,
 	})
 }
 
@@ -119,5 +120,5 @@ func (g graph) piece(e *expr, t irtype.Type, offset int) *expr {
 			args[i] = g.part(args[i], t, offset)
 		}
 	}
-	return g.call(e.callee, t, args)
+	return g.call(e.callee, t, args, e.noNaNs)
 }

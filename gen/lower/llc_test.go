@@ -53,7 +53,7 @@ var finalStore = regexp.MustCompile(`global_store_\w+ [^,]+, v\[?(\d+).*`)
 // trialOf follows LLVM's calling convention. Where a function ends by storing
 // its result, the result is taken from the store's register instead.
 func trialOf(t *testing.T, target *isa.Target, f *function, assembly string) trial {
-	c := trial{target: target, meaning: f.result, widened: target.Generation() < 8, noNaNs: strings.Contains(f.text, "nnan")}
+	c := trial{target: target, meaning: f.result, isLLVMs: true, widened: target.Generation() < 8, noNaNs: strings.Contains(f.text, "nnan")}
 	shader := strings.Contains(f.text, "amdgpu_ps")
 	next := map[isa.File]int{}
 	if !shader && target.Generation() < 11 && target.Name() != "gfx950" {
@@ -117,6 +117,12 @@ func prove(t *testing.T, name string, f *function, assembly string, matters stri
 			t.Fatal(err)
 		}
 		loweredTrial(t, target, code, call).check(t, proofRounds)
+		// llc gives max3 its sources as they are, which is right only with nnan.
+		if slices.ContainsFunc(theirs.program, func(inst isa.Inst) bool { return strings.HasPrefix(string(inst.Op()), "v_max3") }) {
+			if code, err = amdgpu.Lower(target, "nnan "+call.String(), lower.Options{Uniform: uniform}); err != nil {
+				t.Fatal(err)
+			}
+		}
 		pattern := regexp.MustCompile(matters)
 		if diff := cmp.Diff(choices(theirs.program, pattern), choices(code.Instructions, pattern)); diff != "" {
 			t.Errorf("%s (-LLVM +ours):\n%s", call, diff)

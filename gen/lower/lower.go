@@ -6,7 +6,8 @@
 //	fmt.Print(code)
 //
 // It is a pattern table and not a compiler: there is no control flow and no
-// scheduling, and so none of the waits that real hardware may need.
+// scheduling, and so none of the waits that real hardware may need. The code is
+// for LLVM's default MODE, which keeps denormals and has IEEE on.
 package lower
 
 import (
@@ -32,7 +33,8 @@ type Code struct {
 	Arguments    []Value // in order of first appearance, from v0 or s0
 	Result       Value   // from v0 or s0
 	Instructions []isa.Inst
-	Caveats      []string // where the code and the call can differ
+	Rules        []*Rule  // those that gave the instructions
+	PassedOver   []string // the faults of the rules that would have come first
 }
 
 // A Value says where an argument or the result is. One that is narrower than
@@ -50,9 +52,6 @@ func (c *Code) String() string {
 		fmt.Fprintf(&text, "; %s: %s in %s\n", v.Name, v.Type, v.Registers)
 	}
 	fmt.Fprintf(&text, "; returns %s in %s\n", c.Result.Type, c.Result.Registers)
-	for _, caveat := range c.Caveats {
-		fmt.Fprintf(&text, "; note: %s\n", strings.Join(strings.Fields(caveat), " "))
-	}
 	for _, inst := range c.Instructions {
 		fmt.Fprintln(&text, inst)
 	}
@@ -78,6 +77,9 @@ func (t *Tables) Lower(target *isa.Target, call string, opts Options) (*Code, er
 	code := &Code{Arguments: s.bindArguments(c.arguments)}
 	result, err := s.value(root)
 	if err != nil {
+		for _, fault := range s.passedOver {
+			err = fmt.Errorf("%w\n%s", err, fault)
+		}
 		return nil, err
 	}
 	file := isa.VGPR
@@ -85,7 +87,7 @@ func (t *Tables) Lower(target *isa.Target, call string, opts Options) (*Code, er
 		file, result = isa.SGPR, s.toScalar(result)
 	}
 	code.Result = Value{Type: root.typ.String(), Registers: isa.Reg(file, 0, len(result))}
-	code.Caveats = s.caveats
+	code.Rules, code.PassedOver = s.used, s.passedOver
 	if code.Instructions, err = s.assemble(result, file); err != nil {
 		return nil, err
 	}

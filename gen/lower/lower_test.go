@@ -23,7 +23,7 @@ func TestInstructions(t *testing.T) {
 		clamp     = "llvm.minnum.bf16(llvm.maxnum.bf16(x, 0.0), 1.0)"
 	)
 	max3 := func(typ, a, b, c string) string {
-		return fmt.Sprintf("llvm.maximumnum.%s(llvm.maximumnum.%[1]s(%s, %s), %s)", typ, a, b, c)
+		return fmt.Sprintf("nnan llvm.maximumnum.%s(llvm.maximumnum.%[1]s(%s, %s), %s)", typ, a, b, c)
 	}
 	for _, test := range []struct {
 		target, call string
@@ -44,6 +44,8 @@ func TestInstructions(t *testing.T) {
 		{"gfx1250 -real-true16", clamp, false, "v_pk_max_num_bf16 v0, v0, v0 clamp"},
 		{"gfx1250 +real-true16", clamp, false, "v_pk_max_num_bf16 v0, v0, v0 op_sel_hi:[0,0] clamp"},
 		{"gfx900", max3("f32", "fneg(a)", "b", "c"), false, "v_max3_f32 v0, -v0, v1, v2"},
+		{"gfx942", "llvm.maximumnum.f32(llvm.maximumnum.f32(a, b), 1.0)", false, "v_max_f32_e32 v0, v0, v0; v_max_f32_e32 v1, v1, v1; v_max3_f32 v0, v0, v1, 1.0"},
+		{"gfx942", "call nnan float @llvm.maximumnum.f32(call float @llvm.maximumnum.f32(a, 2.0), 1.0)", false, "v_max_f32_e32 v0, v0, v0; v_max3_f32 v0, v0, 2.0, 1.0"},
 		{"gfx1200", max3("f32", "fneg(fabs(a))", "llvm.fabs.f32(fneg(b))", "fneg(fneg(c))"), false, "v_max3_num_f32 v0, -|v0|, |v1|, v2"},
 		{"gfx900", max3("f32", "a", "8.0", "c"), false, "s_mov_b32 s0, 0x41000000; v_max3_f32 v0, v0, s0, v1"},
 		{"gfx1010", max3("f32", "a", "8.0", "fneg(1)"), false, "v_max3_f32 v0, v0, 0x41000000, -1.0"},
@@ -75,7 +77,7 @@ func TestInstructions(t *testing.T) {
 func TestSpellings(t *testing.T) {
 	target := lanetest.Target(t, "gfx942")
 	for written, plain := range map[string]string{
-		" %max = tail call nnan nsz float @llvm.maximumnum.f32(float %a, float 8.000000e+00)":                             "llvm.maximumnum.f32(%a, 8)",
+		" %max = tail call nnan nsz float @llvm.maximumnum.f32(float %a, float 8.000000e+00)":                             "fast llvm.maximumnum.f32(%a, 8)",
 		"%2 = tail call noundef float @llvm.maximumnum.f32(float noundef %0, float 0x3FB99999A0000000) #2, !dbg !7 ; max": "llvm.maximumnum.f32(%0, 0.1)",
 		"call range(i32 0, 9) i32 @llvm.bitreverse.i32(i32 range(i32 0, -1) %x)":                                          "llvm.bitreverse.i32(%x)",
 		"call nofpclass(nan) <2 x half> @llvm.maximumnum.v2f16(<2 x half> %0, <2 x half> splat (half 0xH4000))":           "llvm.maximumnum.v2f16(%0, 2)",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/sem/irtype"
@@ -18,6 +19,7 @@ type syntax struct {
 	typ    string // that precedes it, as in IR, spelled as in an intrinsic's name
 	column int
 	isCall bool
+	noNaNs bool
 	args   []*syntax
 }
 
@@ -35,9 +37,10 @@ var (
 	// A word may start with one of IR's sigils, which means nothing here.
 	wordSyntax = regexp.MustCompile(`^[@%]?[-+]?[\w.]+([-+]\d+f?)?`)
 
-	// What IR puts around a call and its values only allows more results, so it can be ignored.
-	callPrefix = regexp.MustCompile(`^(%[\w.]+\s*=\s*)?((tail|musttail|notail)\s+)?call\s+` +
-		`((nnan|ninf|nsz|arcp|contract|afn|reassoc|fast|fastcc|ccc|amdgpu_gfx)\s+)*` + irAttributes + `(addrspace\(\d+\)\s+)?`)
+	// What IR puts around a call and its values only allows more results, so all but nnan can be ignored.
+	assignment = regexp.MustCompile(`^%[\w.]+\s*=\s*`)
+	callPrefix = regexp.MustCompile(`^((?:(?:tail|musttail|notail)\s+)?call\s+)?` +
+		`((?:(?:nnan|ninf|nsz|arcp|contract|afn|reassoc|fast|fastcc|ccc|amdgpu_gfx)\s+)*)` + irAttributes + `(addrspace\(\d+\)\s+)?[@<\w]`)
 	callSuffix      = regexp.MustCompile(`^(#\d+\s*)*(,\s*![\w.]+\s+!\d+\s*)*(;.*)?\s*$`)
 	valueAttributes = regexp.MustCompile(`^` + irAttributes)
 
@@ -54,9 +57,9 @@ func parse(text string) (*syntax, error) {
 		return nil, fmt.Errorf("the call is longer than the limit of %d bytes", maxCallBytes)
 	}
 	p := &parser{text: text}
-	prefix := callPrefix.FindString(p.rest())
+	prefix := assignment.FindString(p.rest())
 	p.at += len(prefix)
-	tree, err := p.value()
+	tree, err := p.value(false)
 	switch {
 	case err != nil:
 		return nil, err
@@ -106,7 +109,13 @@ func (p *parser) irType() string {
 	return "v" + count + element
 }
 
-func (p *parser) value() (*syntax, error) {
+// value reads a value. A call that has no flags and no "call" of its own takes noNaNs from the one around it.
+func (p *parser) value(noNaNs bool) (*syntax, error) {
+	if m := callPrefix.FindStringSubmatch(p.rest()); m != nil && m[1]+m[2] != "" {
+		p.at += len(m[0]) - 1
+		flags := strings.Fields(m[2])
+		noNaNs = slices.Contains(flags, "nnan") || slices.Contains(flags, "fast")
+	}
 	typ := p.irType()
 	if typ != "" {
 		attributes := valueAttributes.FindString(p.rest())
@@ -119,13 +128,13 @@ func (p *parser) value() (*syntax, error) {
 	if word == "" {
 		return nil, p.expected("a name or a number")
 	}
-	s := &syntax{word: strings.TrimPrefix(word, "@"), typ: typ, column: p.at + 1}
+	s := &syntax{word: strings.TrimPrefix(word, "@"), typ: typ, column: p.at + 1, noNaNs: noNaNs}
 	p.at += len(word)
 	if s.isCall = p.take("("); !s.isCall || p.take(")") {
 		return s, nil
 	}
 	for {
-		arg, err := p.value()
+		arg, err := p.value(noNaNs)
 		if err != nil {
 			return nil, err
 		}
@@ -150,7 +159,7 @@ func (p *parser) vectorConstant(typ string) (*syntax, error) {
 	}
 	var first *syntax
 	for more := true; more; more = p.take(",") {
-		element, err := p.value()
+		element, err := p.value(false)
 		if err != nil {
 			return nil, err
 		}

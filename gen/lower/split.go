@@ -3,7 +3,7 @@ package lower
 import "github.com/tdgen/tdgen/internal/sem/irtype"
 
 // pieceType returns the next smaller type that a call can be divided into.
-func pieceType(e *expr) (irtype.Type, bool) {
+func (s *selector) pieceType(e *expr) (irtype.Type, bool) {
 	switch t := e.typ; {
 	case e.callee.Split == ByWords && t.Bits()%64 == 0 && t != irtype.I64:
 		return irtype.I64, true
@@ -12,6 +12,8 @@ func pieceType(e *expr) (irtype.Type, bool) {
 	case e.callee.Split != ByElements || t.Count == 0 || t.ElementBits < 16:
 		return t, false
 	case t.ElementBits == 16 && t.Count > 2:
+		return t.WithCount(2), true
+	case t.Count > 2 && t.Count%2 == 0 && s.find(s.graph.piece(e, t.WithCount(2), 0)).rule != nil:
 		return t.WithCount(2), true
 	default:
 		return t.WithCount(0), true
@@ -24,7 +26,7 @@ func (s *selector) split(e *expr, t irtype.Type) ([]word, error) {
 		call := s.graph.piece(e, t, offset)
 		// An odd last element goes alone, unless a pair costs no more.
 		if t.Count == 2 && offset+t.Bits() > e.typ.Bits() {
-			if rule, _, _ := s.find(call); rule == nil {
+			if s.find(call).rule == nil {
 				call = s.graph.piece(e, t.WithCount(0), offset)
 			}
 		}
@@ -41,9 +43,15 @@ func (s *selector) split(e *expr, t irtype.Type) ([]word, error) {
 }
 
 func (s *selector) joinHalves(low, high word) ([]word, error) {
+	if high.undefined {
+		return []word{low}, nil
+	}
+	if low.undefined || low == (word{}) {
+		return s.binary("v_lshlrev_b32", word{bits: 16}, high)
+	}
 	masked, err := s.binary("v_and_b32", word{bits: 0xffff}, low)
-	if err != nil {
-		return nil, err
+	if err != nil || high == (word{}) {
+		return masked, err
 	}
 	shifted, err := s.binary("v_lshlrev_b32", word{bits: 16}, high)
 	if err != nil {

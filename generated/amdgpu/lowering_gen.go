@@ -17,11 +17,24 @@ func Lower(target *isa.Target, call string, opts lower.Options) (*lower.Code, er
 var tdLowering = lower.Tables{
 	Callees: []lower.Callee{
 		{
+			Name:     "ISD::ABS",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}},
+			Overload: "any",
+		},
+		{
 			Name:     "llvm.bitreverse",
 			Result:   "T",
 			Params:   []lower.Param{{Type: "T"}},
 			Overload: "integer",
 			Builtins: []lower.Builtin{{Name: "__builtin_bitreverse32", Type: "i32"}, {Name: "__builtin_bitreverse64", Type: "i64"}},
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.bswap",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}},
+			Overload: "integer",
 			Split:    lower.ByElements,
 		},
 		{
@@ -31,6 +44,40 @@ var tdLowering = lower.Tables{
 			Overload: "float",
 			Split:    lower.ByElements,
 			Trait:    lower.Canonicalizes,
+		},
+		{
+			Name:     "AMDGPUISD::CLAMP",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}},
+			Overload: "any",
+		},
+		{
+			Name:     "llvm.copysign",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.ctpop",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.amdgcn.sbfe",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "i32"}, {Type: "i32"}},
+			Overload: "integer",
+			Builtins: []lower.Builtin{{Name: "__builtin_amdgcn_sbfe", Type: "i32"}},
+		},
+		{
+			Name:     "llvm.amdgcn.ubfe",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "i32"}, {Type: "i32"}},
+			Overload: "integer",
+			Builtins: []lower.Builtin{{Name: "__builtin_amdgcn_ubfe", Type: "i32"}},
 		},
 		{
 			Name:     "llvm.fabs",
@@ -57,6 +104,20 @@ var tdLowering = lower.Tables{
 			Trait:    lower.Quiets,
 		},
 		{
+			Name:     "llvm.maximum",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.minimum",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+		},
+		{
 			Name:     "fneg",
 			Result:   "T",
 			Params:   []lower.Param{{Type: "T"}},
@@ -73,11 +134,167 @@ var tdLowering = lower.Tables{
 			Trait:    lower.Quiets,
 		},
 		{
+			Name:     "AMDGPUISD::FFBH_U32",
+			Result:   "i32",
+			Params:   []lower.Param{{Type: "i32"}},
+			Overload: "any",
+		},
+		{
+			Name:     "AMDGPUISD::FFBL_B32",
+			Result:   "i32",
+			Params:   []lower.Param{{Type: "i32"}},
+			Overload: "any",
+		},
+		{
+			Name:     "fadd",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+			Trait:    lower.Quiets,
+		},
+		{
+			Name:     "fmul",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+			Trait:    lower.Quiets,
+		},
+		{
+			Name:     "fsub",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+			Trait:    lower.Quiets,
+		},
+		{
+			Name:     "llvm.fshl",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.fshr",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.fma",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}, {Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+			Trait:    lower.Quiets,
+		},
+		{
+			Name:     "ashr",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.abs",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "i1", Immediate: true}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "add",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "and",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "lshr",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "mul",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "or",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "shl",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "sub",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "xor",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.ctlz",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "i1", Immediate: true}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.ldexp",
+			Suffix:   ".i32",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "i32"}},
+			Overload: "float",
+		},
+		{
 			Name:     "llvm.maxnum",
 			Result:   "T",
 			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
 			Overload: "float",
 			Split:    lower.ByElements,
+		},
+		{
+			Name:     "ISD::FMAXNUM_IEEE",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "any",
+			Trait:    lower.Quiets,
+		},
+		{
+			Name:     "AMDGPUISD::FMAX3",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}, {Type: "T"}},
+			Overload: "any",
+			Trait:    lower.Quiets,
 		},
 		{
 			Name:     "llvm.maximumnum",
@@ -95,6 +312,28 @@ var tdLowering = lower.Tables{
 			Split:    lower.ByElements,
 		},
 		{
+			Name:     "ISD::FMINNUM_IEEE",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "any",
+			Trait:    lower.Quiets,
+		},
+		{
+			Name:     "AMDGPUISD::FMIN3",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}, {Type: "T"}},
+			Overload: "any",
+			Trait:    lower.Quiets,
+		},
+		{
+			Name:     "llvm.minimumnum",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+			Trait:    lower.Quiets,
+		},
+		{
 			Name:   "llvm.amdgcn.mov.dpp",
 			Result: "T",
 			Params: []lower.Param{
@@ -107,6 +346,136 @@ var tdLowering = lower.Tables{
 			Overload: "integer",
 			Feature:  "dpp",
 			Builtins: []lower.Builtin{{Name: "__builtin_amdgcn_mov_dpp", Type: "i32"}},
+			Trait:    lower.Updates,
+		},
+		{
+			Name:     "llvm.fmuladd",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}, {Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+			Trait:    lower.Quiets,
+		},
+		{
+			Name:     "llvm.nearbyint",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.floor",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.roundeven",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.rint",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.trunc",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.ceil",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}},
+			Overload: "float",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.sadd.sat",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.smax",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.smin",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.ssub.sat",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.cttz",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "i1", Immediate: true}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.uadd.sat",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.umax",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.umin",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:     "llvm.usub.sat",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
+			Overload: "integer",
+			Split:    lower.ByElements,
+		},
+		{
+			Name:   "llvm.amdgcn.update.dpp",
+			Result: "T",
+			Params: []lower.Param{
+				{Type: "T"},
+				{Type: "T"},
+				{Type: "i32", Immediate: true},
+				{Type: "i32", Immediate: true},
+				{Type: "i32", Immediate: true},
+				{Type: "i1", Immediate: true},
+			},
+			Overload: "any",
+			Feature:  "dpp",
+			Builtins: []lower.Builtin{{Name: "__builtin_amdgcn_update_dpp", Type: "i32"}},
+			Split:    lower.ByWords,
 			Trait:    lower.Updates,
 		},
 		{
@@ -227,24 +596,234 @@ var tdLowering = lower.Tables{
 			Trait:    lower.CrossesLanes,
 		},
 		{
-			Name:   "llvm.amdgcn.update.dpp",
-			Result: "T",
-			Params: []lower.Param{
-				{Type: "T"},
-				{Type: "T"},
-				{Type: "i32", Immediate: true},
-				{Type: "i32", Immediate: true},
-				{Type: "i32", Immediate: true},
-				{Type: "i1", Immediate: true},
-			},
+			Name:     "llvm.amdgcn.readfirstlane",
+			Result:   "T",
+			Params:   []lower.Param{{Type: "T"}},
 			Overload: "any",
-			Feature:  "dpp",
-			Builtins: []lower.Builtin{{Name: "__builtin_amdgcn_update_dpp", Type: "i32"}},
-			Split:    lower.ByWords,
-			Trait:    lower.Updates,
+			Trait:    lower.CrossesLanes,
 		},
 	},
 	Rules: []lower.Rule{
+		// bf16 AMDGPUISD::CLAMP(x) becomes WithClamp(LowHalves(v_pk_max_num_bf16(x,
+		// x)), 1)
+		{
+			Record: "ClampHalfBF16",
+			Call:   lower.Node{Form: lower.Call, Name: "AMDGPUISD::CLAMP", Type: "bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}}},
+			Result: lower.Node{
+				Form: lower.WithClamp,
+				Args: []lower.Node{
+					{
+						Form: lower.LowHalves,
+						Args: []lower.Node{
+							{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
+						},
+					},
+					{Form: lower.Constant, Type: "i1", Bits: 0x1},
+				},
+			},
+			Features: []string{"real-true16"},
+		},
+		// bf16 AMDGPUISD::CLAMP(x) becomes WithClamp(v_pk_max_num_bf16(x, x), 1)
+		{
+			Record: "ClampOneBF16",
+			Call:   lower.Node{Form: lower.Call, Name: "AMDGPUISD::CLAMP", Type: "bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}}},
+			Result: lower.Node{
+				Form: lower.WithClamp,
+				Args: []lower.Node{
+					{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
+					{Form: lower.Constant, Type: "i1", Bits: 0x1},
+				},
+			},
+		},
+		// v2bf16 AMDGPUISD::CLAMP(x) becomes WithClamp(v_pk_max_num_bf16(x, x), 1)
+		{
+			Record: "ClampV2BF16",
+			Call:   lower.Node{Form: lower.Call, Name: "AMDGPUISD::CLAMP", Type: "v2bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}}},
+			Result: lower.Node{
+				Form: lower.WithClamp,
+				Args: []lower.Node{
+					{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
+					{Form: lower.Constant, Type: "i1", Bits: 0x1},
+				},
+			},
+		},
+		// f16 AMDGPUISD::FMAX3(a, b, c) becomes v_max3_f16(a, b, c)
+		{
+			Record: "Max3F16",
+			Call: lower.Node{
+				Form: lower.Call,
+				Name: "AMDGPUISD::FMAX3",
+				Type: "f16",
+				Args: []lower.Node{
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Variable, Name: "b"},
+					{Form: lower.Variable, Name: "c"},
+				},
+			},
+			Result: lower.Node{
+				Form:     lower.Emit,
+				Name:     "v_max3_f16",
+				Type:     "f16",
+				Operands: []string{"f16", "f16", "f16"},
+				Args: []lower.Node{
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Variable, Name: "b"},
+					{Form: lower.Variable, Name: "c"},
+				},
+			},
+		},
+		// f32 AMDGPUISD::FMAX3(a, b, c) becomes v_max3_f32(a, b, c)
+		{
+			Record: "Max3F32",
+			Call: lower.Node{
+				Form: lower.Call,
+				Name: "AMDGPUISD::FMAX3",
+				Type: "f32",
+				Args: []lower.Node{
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Variable, Name: "b"},
+					{Form: lower.Variable, Name: "c"},
+				},
+			},
+			Result: lower.Node{
+				Form:     lower.Emit,
+				Name:     "v_max3_f32",
+				Type:     "f32",
+				Operands: []string{"f32", "f32", "f32"},
+				Args: []lower.Node{
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Variable, Name: "b"},
+					{Form: lower.Variable, Name: "c"},
+				},
+			},
+		},
+		// v2f16 AMDGPUISD::FMAX3(a, b, c) becomes v_pk_max3_num_f16(a, b, c)
+		{
+			Record: "Max3V2F16",
+			Call: lower.Node{
+				Form: lower.Call,
+				Name: "AMDGPUISD::FMAX3",
+				Type: "v2f16",
+				Args: []lower.Node{
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Variable, Name: "b"},
+					{Form: lower.Variable, Name: "c"},
+				},
+			},
+			Result: lower.Node{
+				Form:     lower.Emit,
+				Name:     "v_pk_max3_num_f16",
+				Type:     "v2f16",
+				Operands: []string{"v2f16", "v2f16", "v2f16"},
+				Args: []lower.Node{
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Variable, Name: "b"},
+					{Form: lower.Variable, Name: "c"},
+				},
+			},
+		},
+		// f32 ISD::FMAXNUM_IEEE(ISD::FMINNUM_IEEE(a, b), c) becomes v_minmax_f32(a, b,
+		// c)
+		{
+			Record: "MinMaxF32",
+			Call: lower.Node{
+				Form: lower.Call,
+				Name: "ISD::FMAXNUM_IEEE",
+				Type: "f32",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "ISD::FMINNUM_IEEE", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+					{Form: lower.Variable, Name: "c"},
+				},
+			},
+			Result: lower.Node{
+				Form:     lower.Emit,
+				Name:     "v_minmax_f32",
+				Type:     "f32",
+				Operands: []string{"f32", "f32", "f32"},
+				Args: []lower.Node{
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Variable, Name: "b"},
+					{Form: lower.Variable, Name: "c"},
+				},
+			},
+		},
+		// f16 ISD::FMAXNUM_IEEE(a, b) becomes v_max_f16(a, b)
+		{
+			Record: "Max2F16",
+			Call:   lower.Node{Form: lower.Call, Name: "ISD::FMAXNUM_IEEE", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_max_f16", Type: "f16", Operands: []string{"f16", "f16"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+		},
+		// f32 ISD::FMAXNUM_IEEE(a, b) becomes v_max_f32(a, b)
+		{
+			Record: "Max2F32",
+			Call:   lower.Node{Form: lower.Call, Name: "ISD::FMAXNUM_IEEE", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_max_f32", Type: "f32", Operands: []string{"f32", "f32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+		},
+		// f64 ISD::FMAXNUM_IEEE(a, b) becomes v_max_f64(a, b)
+		{
+			Record: "Max2F64",
+			Call:   lower.Node{Form: lower.Call, Name: "ISD::FMAXNUM_IEEE", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_max_f64", Type: "f64", Operands: []string{"f64", "f64"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+		},
+		// f64 ISD::FMAXNUM_IEEE(a, b) becomes v_max_num_f64(a, b)
+		{
+			Record: "Max2NumF64",
+			Call:   lower.Node{Form: lower.Call, Name: "ISD::FMAXNUM_IEEE", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_max_num_f64", Type: "f64", Operands: []string{"f64", "f64"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+		},
+		// v2bf16 ISD::FMAXNUM_IEEE(a, b) becomes v_pk_max_num_bf16(a, b)
+		{
+			Record: "Max2V2BF16",
+			Call:   lower.Node{Form: lower.Call, Name: "ISD::FMAXNUM_IEEE", Type: "v2bf16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+		},
+		// v2f16 ISD::FMAXNUM_IEEE(a, b) becomes v_pk_max_f16(a, b)
+		{
+			Record: "Max2V2F16",
+			Call:   lower.Node{Form: lower.Call, Name: "ISD::FMAXNUM_IEEE", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_pk_max_f16", Type: "v2f16", Operands: []string{"v2f16", "v2f16"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+		},
+		// f16 ISD::FMINNUM_IEEE(a, b) becomes v_min_f16(a, b)
+		{
+			Record: "Min2F16Node",
+			Call:   lower.Node{Form: lower.Call, Name: "ISD::FMINNUM_IEEE", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_min_f16", Type: "f16", Operands: []string{"f16", "f16"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+		},
+		// f32 ISD::FMINNUM_IEEE(a, b) becomes v_min_f32(a, b)
+		{
+			Record: "Min2F32Node",
+			Call:   lower.Node{Form: lower.Call, Name: "ISD::FMINNUM_IEEE", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_min_f32", Type: "f32", Operands: []string{"f32", "f32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+		},
+		// i64 and(a, b) becomes JoinWords(and(LowWord(a), LowWord(b)),
+		// and(HighWord(a), HighWord(b)))
+		{
+			Record: "IntAndByWords",
+			Call:   lower.Node{Form: lower.Call, Name: "and", Type: "i64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{
+				Form: lower.JoinWords,
+				Args: []lower.Node{
+					{
+						Form: lower.Call,
+						Name: "and",
+						Type: "i32",
+						Args: []lower.Node{
+							{Form: lower.LowWord, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+							{Form: lower.LowWord, Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+						},
+					},
+					{
+						Form: lower.Call,
+						Name: "and",
+						Type: "i32",
+						Args: []lower.Node{
+							{Form: lower.HighWord, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+							{Form: lower.HighWord, Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+						},
+					},
+				},
+			},
+		},
 		// bf16 fneg(a) becomes v_xor_b32(0x8000, a)
 		{
 			Record: "SignBF16Neg",
@@ -297,126 +876,171 @@ var tdLowering = lower.Tables{
 			Call:   lower.Node{Form: lower.Call, Name: "fneg", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
 			Result: lower.Node{Form: lower.Emit, Name: "v_xor_b32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Constant, Type: "i32", Bits: 0x80008000}, {Form: lower.Variable, Name: "a"}}},
 		},
-		// i32 llvm.amdgcn.exclusive.scan.and.b32(a, b) becomes
-		// v_exclusive_scan_and_b32(a, b)
+		// i32 llvm.amdgcn.exclusive.scan.and.b32(src0, src1) becomes
+		// v_exclusive_scan_and_b32(src0, src1)
 		{
-			Record: "ScanAndB32",
-			Call:   lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.and.b32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Result: lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_and_b32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Record:     "V_EXCLUSIVE_SCAN_AND_B32_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.and.b32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_and_b32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts"},
 		},
-		// i16 llvm.amdgcn.exclusive.scan.max.i16(a, b) becomes
-		// v_exclusive_scan_max_i16(a, b)
+		// i16 llvm.amdgcn.exclusive.scan.max.i16(src0, src1) becomes
+		// v_exclusive_scan_max_i16(src0, src1)
 		{
-			Record: "ScanMaxI16",
-			Call:   lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.max.i16", Type: "i16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Result: lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_max_i16", Type: "i16", Operands: []string{"i16", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Record:     "V_EXCLUSIVE_SCAN_MAX_I16_t16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.max.i16", Type: "i16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_max_i16", Type: "i16", Operands: []string{"i16", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts", "UseRealTrue16Insts"},
 		},
-		// i32 llvm.amdgcn.exclusive.scan.max.i32(a, b) becomes
-		// v_exclusive_scan_max_i32(a, b)
+		// i16 llvm.amdgcn.exclusive.scan.max.i16(src0, src1) becomes
+		// v_exclusive_scan_max_i16(src0, src1)
 		{
-			Record: "ScanMaxI32",
-			Call:   lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.max.i32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Result: lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_max_i32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Record:     "V_EXCLUSIVE_SCAN_MAX_I16_fake16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.max.i16", Type: "i16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_max_i16", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts", "UseFakeTrue16Insts"},
 		},
-		// i16 llvm.amdgcn.exclusive.scan.max.u16(a, b) becomes
-		// v_exclusive_scan_max_u16(a, b)
+		// i32 llvm.amdgcn.exclusive.scan.max.i32(src0, src1) becomes
+		// v_exclusive_scan_max_i32(src0, src1)
 		{
-			Record: "ScanMaxU16",
-			Call:   lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.max.u16", Type: "i16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Result: lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_max_u16", Type: "i16", Operands: []string{"i16", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Record:     "V_EXCLUSIVE_SCAN_MAX_I32_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.max.i32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_max_i32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts"},
 		},
-		// i32 llvm.amdgcn.exclusive.scan.max.u32(a, b) becomes
-		// v_exclusive_scan_max_u32(a, b)
+		// i16 llvm.amdgcn.exclusive.scan.max.u16(src0, src1) becomes
+		// v_exclusive_scan_max_u16(src0, src1)
 		{
-			Record: "ScanMaxU32",
-			Call:   lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.max.u32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Result: lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_max_u32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Record:     "V_EXCLUSIVE_SCAN_MAX_U16_t16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.max.u16", Type: "i16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_max_u16", Type: "i16", Operands: []string{"i16", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts", "UseRealTrue16Insts"},
 		},
-		// i16 llvm.amdgcn.exclusive.scan.min.i16(a, b) becomes
-		// v_exclusive_scan_min_i16(a, b)
+		// i16 llvm.amdgcn.exclusive.scan.max.u16(src0, src1) becomes
+		// v_exclusive_scan_max_u16(src0, src1)
 		{
-			Record: "ScanMinI16",
-			Call:   lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.min.i16", Type: "i16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Result: lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_min_i16", Type: "i16", Operands: []string{"i16", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Record:     "V_EXCLUSIVE_SCAN_MAX_U16_fake16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.max.u16", Type: "i16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_max_u16", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts", "UseFakeTrue16Insts"},
 		},
-		// i32 llvm.amdgcn.exclusive.scan.min.i32(a, b) becomes
-		// v_exclusive_scan_min_i32(a, b)
+		// i32 llvm.amdgcn.exclusive.scan.max.u32(src0, src1) becomes
+		// v_exclusive_scan_max_u32(src0, src1)
 		{
-			Record: "ScanMinI32",
-			Call:   lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.min.i32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Result: lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_min_i32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Record:     "V_EXCLUSIVE_SCAN_MAX_U32_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.max.u32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_max_u32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts"},
 		},
-		// i16 llvm.amdgcn.exclusive.scan.min.u16(a, b) becomes
-		// v_exclusive_scan_min_u16(a, b)
+		// i16 llvm.amdgcn.exclusive.scan.min.i16(src0, src1) becomes
+		// v_exclusive_scan_min_i16(src0, src1)
 		{
-			Record: "ScanMinU16",
-			Call:   lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.min.u16", Type: "i16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Result: lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_min_u16", Type: "i16", Operands: []string{"i16", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Record:     "V_EXCLUSIVE_SCAN_MIN_I16_t16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.min.i16", Type: "i16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_min_i16", Type: "i16", Operands: []string{"i16", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts", "UseRealTrue16Insts"},
 		},
-		// i32 llvm.amdgcn.exclusive.scan.min.u32(a, b) becomes
-		// v_exclusive_scan_min_u32(a, b)
+		// i16 llvm.amdgcn.exclusive.scan.min.i16(src0, src1) becomes
+		// v_exclusive_scan_min_i16(src0, src1)
 		{
-			Record: "ScanMinU32",
-			Call:   lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.min.u32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Result: lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_min_u32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Record:     "V_EXCLUSIVE_SCAN_MIN_I16_fake16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.min.i16", Type: "i16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_min_i16", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts", "UseFakeTrue16Insts"},
 		},
-		// i32 llvm.amdgcn.exclusive.scan.or.b32(a, b) becomes
-		// v_exclusive_scan_or_b32(a, b)
+		// i32 llvm.amdgcn.exclusive.scan.min.i32(src0, src1) becomes
+		// v_exclusive_scan_min_i32(src0, src1)
 		{
-			Record: "ScanOrB32",
-			Call:   lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.or.b32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Result: lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_or_b32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Record:     "V_EXCLUSIVE_SCAN_MIN_I32_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.min.i32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_min_i32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts"},
 		},
-		// i32 llvm.amdgcn.exclusive.scan.sum.i32(a, b, clamp) becomes
-		// WithClamp(v_exclusive_scan_sum_i32(a, b), clamp)
+		// i16 llvm.amdgcn.exclusive.scan.min.u16(src0, src1) becomes
+		// v_exclusive_scan_min_u16(src0, src1)
 		{
-			Record: "ScanSumI32",
+			Record:     "V_EXCLUSIVE_SCAN_MIN_U16_t16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.min.u16", Type: "i16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_min_u16", Type: "i16", Operands: []string{"i16", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts", "UseRealTrue16Insts"},
+		},
+		// i16 llvm.amdgcn.exclusive.scan.min.u16(src0, src1) becomes
+		// v_exclusive_scan_min_u16(src0, src1)
+		{
+			Record:     "V_EXCLUSIVE_SCAN_MIN_U16_fake16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.min.u16", Type: "i16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_min_u16", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts", "UseFakeTrue16Insts"},
+		},
+		// i32 llvm.amdgcn.exclusive.scan.min.u32(src0, src1) becomes
+		// v_exclusive_scan_min_u32(src0, src1)
+		{
+			Record:     "V_EXCLUSIVE_SCAN_MIN_U32_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.min.u32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_min_u32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts"},
+		},
+		// i32 llvm.amdgcn.exclusive.scan.or.b32(src0, src1) becomes
+		// v_exclusive_scan_or_b32(src0, src1)
+		{
+			Record:     "V_EXCLUSIVE_SCAN_OR_B32_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.or.b32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_or_b32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts"},
+		},
+		// i32 llvm.amdgcn.exclusive.scan.sum.i32(src0, src1, clamp) becomes
+		// WithClamp(v_exclusive_scan_sum_i32(src0, src1), clamp)
+		{
+			Record: "V_EXCLUSIVE_SCAN_SUM_I32_e64",
 			Call: lower.Node{
 				Form: lower.Call,
 				Name: "llvm.amdgcn.exclusive.scan.sum.i32",
 				Type: "i32",
 				Args: []lower.Node{
-					{Form: lower.Variable, Name: "a"},
-					{Form: lower.Variable, Name: "b"},
+					{Form: lower.Variable, Name: "src0"},
+					{Form: lower.Variable, Name: "src1"},
 					{Form: lower.Variable, Name: "clamp"},
 				},
 			},
 			Result: lower.Node{
 				Form: lower.WithClamp,
 				Args: []lower.Node{
-					{Form: lower.Emit, Name: "v_exclusive_scan_sum_i32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+					{Form: lower.Emit, Name: "v_exclusive_scan_sum_i32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
 					{Form: lower.Variable, Name: "clamp"},
 				},
 			},
+			Predicates: []string{"HasExclusiveScanInsts"},
 		},
-		// i32 llvm.amdgcn.exclusive.scan.sum.u32(a, b, clamp) becomes
-		// WithClamp(v_exclusive_scan_sum_u32(a, b), clamp)
+		// i32 llvm.amdgcn.exclusive.scan.sum.u32(src0, src1, clamp) becomes
+		// WithClamp(v_exclusive_scan_sum_u32(src0, src1), clamp)
 		{
-			Record: "ScanSumU32",
+			Record: "V_EXCLUSIVE_SCAN_SUM_U32_e64",
 			Call: lower.Node{
 				Form: lower.Call,
 				Name: "llvm.amdgcn.exclusive.scan.sum.u32",
 				Type: "i32",
 				Args: []lower.Node{
-					{Form: lower.Variable, Name: "a"},
-					{Form: lower.Variable, Name: "b"},
+					{Form: lower.Variable, Name: "src0"},
+					{Form: lower.Variable, Name: "src1"},
 					{Form: lower.Variable, Name: "clamp"},
 				},
 			},
 			Result: lower.Node{
 				Form: lower.WithClamp,
 				Args: []lower.Node{
-					{Form: lower.Emit, Name: "v_exclusive_scan_sum_u32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+					{Form: lower.Emit, Name: "v_exclusive_scan_sum_u32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
 					{Form: lower.Variable, Name: "clamp"},
 				},
 			},
+			Predicates: []string{"HasExclusiveScanInsts"},
 		},
-		// i32 llvm.amdgcn.exclusive.scan.xor.b32(a, b) becomes
-		// v_exclusive_scan_xor_b32(a, b)
+		// i32 llvm.amdgcn.exclusive.scan.xor.b32(src0, src1) becomes
+		// v_exclusive_scan_xor_b32(src0, src1)
 		{
-			Record: "ScanXorB32",
-			Call:   lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.xor.b32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Result: lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_xor_b32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Record:     "V_EXCLUSIVE_SCAN_XOR_B32_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.amdgcn.exclusive.scan.xor.b32", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_exclusive_scan_xor_b32", Type: "i32", Operands: []string{"i32", "i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasExclusiveScanInsts"},
 		},
 		// i32 llvm.amdgcn.mov.dpp(src, control, rows, banks, bound) becomes
 		// llvm.amdgcn.update.dpp(src, src, control, rows, banks, bound)
@@ -477,6 +1101,12 @@ var tdLowering = lower.Tables{
 					{Form: lower.Variable, Name: "bound"},
 				},
 			},
+		},
+		// i32 llvm.amdgcn.readfirstlane(src0) becomes v_readfirstlane_b32(src0)
+		{
+			Record: "V_READFIRSTLANE_B32",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.amdgcn.readfirstlane", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_readfirstlane_b32", Type: "i32", Operands: []string{"i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}}, Scalar: true},
 		},
 		// i64 llvm.amdgcn.update.dpp(old, src, Between(control, 0x150, 0x15f), rows,
 		// banks, bound) becomes WithDPP(v_mov_b64(src), old, control, rows, banks,
@@ -545,25 +1175,25 @@ var tdLowering = lower.Tables{
 				},
 			},
 		},
-		// i32 llvm.bitreverse(a) becomes s_brev_b32(a)
+		// i32 llvm.bitreverse(src0) becomes s_brev_b32(src0)
 		{
-			Record:  "UniformBitReverse32",
-			Call:    lower.Node{Form: lower.Call, Name: "llvm.bitreverse", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
-			Result:  lower.Node{Form: lower.Emit, Name: "s_brev_b32", Type: "i32", Operands: []string{"i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+			Record:  "S_BREV_B32",
+			Call:    lower.Node{Form: lower.Call, Name: "llvm.bitreverse", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}}},
+			Result:  lower.Node{Form: lower.Emit, Name: "s_brev_b32", Type: "i32", Operands: []string{"i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}}},
 			Uniform: true,
 		},
-		// i64 llvm.bitreverse(a) becomes s_brev_b64(a)
+		// i64 llvm.bitreverse(src0) becomes s_brev_b64(src0)
 		{
-			Record:  "UniformBitReverse64",
-			Call:    lower.Node{Form: lower.Call, Name: "llvm.bitreverse", Type: "i64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
-			Result:  lower.Node{Form: lower.Emit, Name: "s_brev_b64", Type: "i64", Operands: []string{"i64"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+			Record:  "S_BREV_B64",
+			Call:    lower.Node{Form: lower.Call, Name: "llvm.bitreverse", Type: "i64", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}}},
+			Result:  lower.Node{Form: lower.Emit, Name: "s_brev_b64", Type: "i64", Operands: []string{"i64"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}}},
 			Uniform: true,
 		},
-		// i32 llvm.bitreverse(a) becomes v_bfrev_b32(a)
+		// i32 llvm.bitreverse(src0) becomes v_bfrev_b32(src0)
 		{
-			Record: "BitReverse32",
-			Call:   lower.Node{Form: lower.Call, Name: "llvm.bitreverse", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
-			Result: lower.Node{Form: lower.Emit, Name: "v_bfrev_b32", Type: "i32", Operands: []string{"i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+			Record: "V_BFREV_B32_e64",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.bitreverse", Type: "i32", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_bfrev_b32", Type: "i32", Operands: []string{"i32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}}},
 		},
 		// i64 llvm.bitreverse(a) becomes JoinWords(v_bfrev_b32(HighWord(a)),
 		// v_bfrev_b32(LowWord(a)))
@@ -575,6 +1205,19 @@ var tdLowering = lower.Tables{
 				Args: []lower.Node{
 					{Form: lower.Emit, Name: "v_bfrev_b32", Type: "i32", Operands: []string{"i32"}, Args: []lower.Node{{Form: lower.HighWord, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}}}},
 					{Form: lower.Emit, Name: "v_bfrev_b32", Type: "i32", Operands: []string{"i32"}, Args: []lower.Node{{Form: lower.LowWord, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}}}},
+				},
+			},
+		},
+		// i64 llvm.bswap(a) becomes JoinWords(llvm.bswap(HighWord(a)),
+		// llvm.bswap(LowWord(a)))
+		{
+			Record: "ByteSwapByWords",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.bswap", Type: "i64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+			Result: lower.Node{
+				Form: lower.JoinWords,
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.bswap", Type: "i32", Args: []lower.Node{{Form: lower.HighWord, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}}}},
+					{Form: lower.Call, Name: "llvm.bswap", Type: "i32", Args: []lower.Node{{Form: lower.LowWord, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}}}},
 				},
 			},
 		},
@@ -682,56 +1325,8 @@ var tdLowering = lower.Tables{
 			Features: []string{"bf16-trans-insts"},
 		},
 		// f32 llvm.maximumnum(fneg(llvm.maximumnum(a, b)), c) becomes
-		// v_minmax_f32(llvm.canonicalize(fneg(a)), llvm.canonicalize(fneg(b)),
-		// llvm.canonicalize(c))
-		{
-			Record: "MinMaxF32",
-			Call: lower.Node{
-				Form: lower.Call,
-				Name: "llvm.maximumnum",
-				Type: "f32",
-				Args: []lower.Node{
-					{
-						Form: lower.Call,
-						Name: "fneg",
-						Type: "f32",
-						Args: []lower.Node{
-							{Form: lower.Call, Name: "llvm.maximumnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-						},
-					},
-					{Form: lower.Variable, Name: "c"},
-				},
-			},
-			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_minmax_f32",
-				Type:     "f32",
-				Operands: []string{"f32", "f32", "f32"},
-				Args: []lower.Node{
-					{
-						Form: lower.Call,
-						Name: "llvm.canonicalize",
-						Type: "f32",
-						Args: []lower.Node{
-							{Form: lower.Call, Name: "fneg", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
-						},
-					},
-					{
-						Form: lower.Call,
-						Name: "llvm.canonicalize",
-						Type: "f32",
-						Args: []lower.Node{
-							{Form: lower.Call, Name: "fneg", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
-						},
-					},
-					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "c"}}},
-				},
-			},
-			MinGeneration: 11,
-		},
-		// f32 llvm.maximumnum(fneg(llvm.maximumnum(a, b)), c) becomes
-		// v_max_f32(v_min_f32(llvm.canonicalize(fneg(a)), llvm.canonicalize(fneg(b))),
-		// llvm.canonicalize(c))
+		// ISD::FMAXNUM_IEEE(ISD::FMINNUM_IEEE(llvm.canonicalize(fneg(a)),
+		// llvm.canonicalize(fneg(b))), llvm.canonicalize(c))
 		{
 			Record: "MinThenMaxF32",
 			Call: lower.Node{
@@ -751,16 +1346,14 @@ var tdLowering = lower.Tables{
 				},
 			},
 			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_max_f32",
-				Type:     "f32",
-				Operands: []string{"f32", "f32"},
+				Form: lower.Call,
+				Name: "ISD::FMAXNUM_IEEE",
+				Type: "f32",
 				Args: []lower.Node{
 					{
-						Form:     lower.Emit,
-						Name:     "v_min_f32",
-						Type:     "f32",
-						Operands: []string{"f32", "f32"},
+						Form: lower.Call,
+						Name: "ISD::FMINNUM_IEEE",
+						Type: "f32",
 						Args: []lower.Node{
 							{
 								Form: lower.Call,
@@ -783,11 +1376,11 @@ var tdLowering = lower.Tables{
 					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "c"}}},
 				},
 			},
-			MaxGeneration: 10,
 		},
-		// f16 llvm.maximumnum(llvm.maximumnum(a, b), c) becomes v_max3_f16(a, b, c)
+		// f16 llvm.maximumnum(llvm.maximumnum(a, b), c) becomes AMDGPUISD::FMAX3(a, b,
+		// c)
 		{
-			Record: "Max3F16IEEELeft",
+			Record: "GreatestThree0_f16",
 			Call: lower.Node{
 				Form: lower.Call,
 				Name: "llvm.maximumnum",
@@ -798,62 +1391,9 @@ var tdLowering = lower.Tables{
 				},
 			},
 			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_max3_f16",
-				Type:     "f16",
-				Operands: []string{"f16", "f16", "f16"},
-				Args: []lower.Node{
-					{Form: lower.Variable, Name: "a"},
-					{Form: lower.Variable, Name: "b"},
-					{Form: lower.Variable, Name: "c"},
-				},
-			},
-			MaxGeneration: 11,
-			Caveat:        "as in llc's code, a signalling NaN argument is not ignored unless MODE.IEEE is 0",
-		},
-		// f16 llvm.maximumnum(a, llvm.maximumnum(b, c)) becomes v_max3_f16(a, b, c)
-		{
-			Record: "Max3F16IEEERight",
-			Call: lower.Node{
 				Form: lower.Call,
-				Name: "llvm.maximumnum",
+				Name: "AMDGPUISD::FMAX3",
 				Type: "f16",
-				Args: []lower.Node{
-					{Form: lower.Variable, Name: "a"},
-					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}, {Form: lower.Variable, Name: "c"}}},
-				},
-			},
-			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_max3_f16",
-				Type:     "f16",
-				Operands: []string{"f16", "f16", "f16"},
-				Args: []lower.Node{
-					{Form: lower.Variable, Name: "a"},
-					{Form: lower.Variable, Name: "b"},
-					{Form: lower.Variable, Name: "c"},
-				},
-			},
-			MaxGeneration: 11,
-			Caveat:        "as in llc's code, a signalling NaN argument is not ignored unless MODE.IEEE is 0",
-		},
-		// f16 llvm.maximumnum(llvm.maximumnum(a, b), c) becomes v_max3_f16(a, b, c)
-		{
-			Record: "Max3F16Left",
-			Call: lower.Node{
-				Form: lower.Call,
-				Name: "llvm.maximumnum",
-				Type: "f16",
-				Args: []lower.Node{
-					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-					{Form: lower.Variable, Name: "c"},
-				},
-			},
-			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_max3_f16",
-				Type:     "f16",
-				Operands: []string{"f16", "f16", "f16"},
 				Args: []lower.Node{
 					{Form: lower.Variable, Name: "a"},
 					{Form: lower.Variable, Name: "b"},
@@ -862,34 +1402,10 @@ var tdLowering = lower.Tables{
 			},
 			MinGeneration: 12,
 		},
-		// f16 llvm.maximumnum(a, llvm.maximumnum(b, c)) becomes v_max3_f16(a, b, c)
+		// f32 llvm.maximumnum(llvm.maximumnum(a, b), c) becomes AMDGPUISD::FMAX3(a, b,
+		// c)
 		{
-			Record: "Max3F16Right",
-			Call: lower.Node{
-				Form: lower.Call,
-				Name: "llvm.maximumnum",
-				Type: "f16",
-				Args: []lower.Node{
-					{Form: lower.Variable, Name: "a"},
-					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}, {Form: lower.Variable, Name: "c"}}},
-				},
-			},
-			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_max3_f16",
-				Type:     "f16",
-				Operands: []string{"f16", "f16", "f16"},
-				Args: []lower.Node{
-					{Form: lower.Variable, Name: "a"},
-					{Form: lower.Variable, Name: "b"},
-					{Form: lower.Variable, Name: "c"},
-				},
-			},
-			MinGeneration: 12,
-		},
-		// f32 llvm.maximumnum(llvm.maximumnum(a, b), c) becomes v_max3_f32(a, b, c)
-		{
-			Record: "Max3F32IEEELeft",
+			Record: "GreatestThree0_f32",
 			Call: lower.Node{
 				Form: lower.Call,
 				Name: "llvm.maximumnum",
@@ -900,62 +1416,9 @@ var tdLowering = lower.Tables{
 				},
 			},
 			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_max3_f32",
-				Type:     "f32",
-				Operands: []string{"f32", "f32", "f32"},
-				Args: []lower.Node{
-					{Form: lower.Variable, Name: "a"},
-					{Form: lower.Variable, Name: "b"},
-					{Form: lower.Variable, Name: "c"},
-				},
-			},
-			MaxGeneration: 11,
-			Caveat:        "as in llc's code, a signalling NaN argument is not ignored unless MODE.IEEE is 0",
-		},
-		// f32 llvm.maximumnum(a, llvm.maximumnum(b, c)) becomes v_max3_f32(a, b, c)
-		{
-			Record: "Max3F32IEEERight",
-			Call: lower.Node{
 				Form: lower.Call,
-				Name: "llvm.maximumnum",
+				Name: "AMDGPUISD::FMAX3",
 				Type: "f32",
-				Args: []lower.Node{
-					{Form: lower.Variable, Name: "a"},
-					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "b"}, {Form: lower.Variable, Name: "c"}}},
-				},
-			},
-			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_max3_f32",
-				Type:     "f32",
-				Operands: []string{"f32", "f32", "f32"},
-				Args: []lower.Node{
-					{Form: lower.Variable, Name: "a"},
-					{Form: lower.Variable, Name: "b"},
-					{Form: lower.Variable, Name: "c"},
-				},
-			},
-			MaxGeneration: 11,
-			Caveat:        "as in llc's code, a signalling NaN argument is not ignored unless MODE.IEEE is 0",
-		},
-		// f32 llvm.maximumnum(llvm.maximumnum(a, b), c) becomes v_max3_f32(a, b, c)
-		{
-			Record: "Max3F32Left",
-			Call: lower.Node{
-				Form: lower.Call,
-				Name: "llvm.maximumnum",
-				Type: "f32",
-				Args: []lower.Node{
-					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-					{Form: lower.Variable, Name: "c"},
-				},
-			},
-			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_max3_f32",
-				Type:     "f32",
-				Operands: []string{"f32", "f32", "f32"},
 				Args: []lower.Node{
 					{Form: lower.Variable, Name: "a"},
 					{Form: lower.Variable, Name: "b"},
@@ -964,35 +1427,10 @@ var tdLowering = lower.Tables{
 			},
 			MinGeneration: 12,
 		},
-		// f32 llvm.maximumnum(a, llvm.maximumnum(b, c)) becomes v_max3_f32(a, b, c)
-		{
-			Record: "Max3F32Right",
-			Call: lower.Node{
-				Form: lower.Call,
-				Name: "llvm.maximumnum",
-				Type: "f32",
-				Args: []lower.Node{
-					{Form: lower.Variable, Name: "a"},
-					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "b"}, {Form: lower.Variable, Name: "c"}}},
-				},
-			},
-			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_max3_f32",
-				Type:     "f32",
-				Operands: []string{"f32", "f32", "f32"},
-				Args: []lower.Node{
-					{Form: lower.Variable, Name: "a"},
-					{Form: lower.Variable, Name: "b"},
-					{Form: lower.Variable, Name: "c"},
-				},
-			},
-			MinGeneration: 12,
-		},
-		// v2f16 llvm.maximumnum(llvm.maximumnum(a, b), c) becomes v_pk_max3_num_f16(a,
+		// v2f16 llvm.maximumnum(llvm.maximumnum(a, b), c) becomes AMDGPUISD::FMAX3(a,
 		// b, c)
 		{
-			Record: "Max3V2F16Left",
+			Record: "GreatestThree0_v2f16",
 			Call: lower.Node{
 				Form: lower.Call,
 				Name: "llvm.maximumnum",
@@ -1003,10 +1441,9 @@ var tdLowering = lower.Tables{
 				},
 			},
 			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_pk_max3_num_f16",
-				Type:     "v2f16",
-				Operands: []string{"v2f16", "v2f16", "v2f16"},
+				Form: lower.Call,
+				Name: "AMDGPUISD::FMAX3",
+				Type: "v2f16",
 				Args: []lower.Node{
 					{Form: lower.Variable, Name: "a"},
 					{Form: lower.Variable, Name: "b"},
@@ -1015,10 +1452,60 @@ var tdLowering = lower.Tables{
 			},
 			MinGeneration: 12,
 		},
-		// v2f16 llvm.maximumnum(a, llvm.maximumnum(b, c)) becomes v_pk_max3_num_f16(a,
+		// f16 llvm.maximumnum(a, llvm.maximumnum(b, c)) becomes AMDGPUISD::FMAX3(a, b,
+		// c)
+		{
+			Record: "GreatestThree1_f16",
+			Call: lower.Node{
+				Form: lower.Call,
+				Name: "llvm.maximumnum",
+				Type: "f16",
+				Args: []lower.Node{
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}, {Form: lower.Variable, Name: "c"}}},
+				},
+			},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "AMDGPUISD::FMAX3",
+				Type: "f16",
+				Args: []lower.Node{
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Variable, Name: "b"},
+					{Form: lower.Variable, Name: "c"},
+				},
+			},
+			MinGeneration: 12,
+		},
+		// f32 llvm.maximumnum(a, llvm.maximumnum(b, c)) becomes AMDGPUISD::FMAX3(a, b,
+		// c)
+		{
+			Record: "GreatestThree1_f32",
+			Call: lower.Node{
+				Form: lower.Call,
+				Name: "llvm.maximumnum",
+				Type: "f32",
+				Args: []lower.Node{
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "b"}, {Form: lower.Variable, Name: "c"}}},
+				},
+			},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "AMDGPUISD::FMAX3",
+				Type: "f32",
+				Args: []lower.Node{
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Variable, Name: "b"},
+					{Form: lower.Variable, Name: "c"},
+				},
+			},
+			MinGeneration: 12,
+		},
+		// v2f16 llvm.maximumnum(a, llvm.maximumnum(b, c)) becomes AMDGPUISD::FMAX3(a,
 		// b, c)
 		{
-			Record: "Max3V2F16Right",
+			Record: "GreatestThree1_v2f16",
 			Call: lower.Node{
 				Form: lower.Call,
 				Name: "llvm.maximumnum",
@@ -1029,10 +1516,9 @@ var tdLowering = lower.Tables{
 				},
 			},
 			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_pk_max3_num_f16",
-				Type:     "v2f16",
-				Operands: []string{"v2f16", "v2f16", "v2f16"},
+				Form: lower.Call,
+				Name: "AMDGPUISD::FMAX3",
+				Type: "v2f16",
 				Args: []lower.Node{
 					{Form: lower.Variable, Name: "a"},
 					{Form: lower.Variable, Name: "b"},
@@ -1040,6 +1526,110 @@ var tdLowering = lower.Tables{
 				},
 			},
 			MinGeneration: 12,
+		},
+		// f16 llvm.maximumnum(llvm.maximumnum(a, b), c) becomes
+		// AMDGPUISD::FMAX3(llvm.canonicalize(a), llvm.canonicalize(b),
+		// llvm.canonicalize(c))
+		{
+			Record: "GreatestThreeQuieted0_f16",
+			Call: lower.Node{
+				Form: lower.Call,
+				Name: "llvm.maximumnum",
+				Type: "f16",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+					{Form: lower.Variable, Name: "c"},
+				},
+			},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "AMDGPUISD::FMAX3",
+				Type: "f16",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "c"}}},
+				},
+			},
+			MaxGeneration: 11,
+		},
+		// f32 llvm.maximumnum(llvm.maximumnum(a, b), c) becomes
+		// AMDGPUISD::FMAX3(llvm.canonicalize(a), llvm.canonicalize(b),
+		// llvm.canonicalize(c))
+		{
+			Record: "GreatestThreeQuieted0_f32",
+			Call: lower.Node{
+				Form: lower.Call,
+				Name: "llvm.maximumnum",
+				Type: "f32",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+					{Form: lower.Variable, Name: "c"},
+				},
+			},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "AMDGPUISD::FMAX3",
+				Type: "f32",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "c"}}},
+				},
+			},
+			MaxGeneration: 11,
+		},
+		// f16 llvm.maximumnum(a, llvm.maximumnum(b, c)) becomes
+		// AMDGPUISD::FMAX3(llvm.canonicalize(a), llvm.canonicalize(b),
+		// llvm.canonicalize(c))
+		{
+			Record: "GreatestThreeQuieted1_f16",
+			Call: lower.Node{
+				Form: lower.Call,
+				Name: "llvm.maximumnum",
+				Type: "f16",
+				Args: []lower.Node{
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}, {Form: lower.Variable, Name: "c"}}},
+				},
+			},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "AMDGPUISD::FMAX3",
+				Type: "f16",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "c"}}},
+				},
+			},
+			MaxGeneration: 11,
+		},
+		// f32 llvm.maximumnum(a, llvm.maximumnum(b, c)) becomes
+		// AMDGPUISD::FMAX3(llvm.canonicalize(a), llvm.canonicalize(b),
+		// llvm.canonicalize(c))
+		{
+			Record: "GreatestThreeQuieted1_f32",
+			Call: lower.Node{
+				Form: lower.Call,
+				Name: "llvm.maximumnum",
+				Type: "f32",
+				Args: []lower.Node{
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "b"}, {Form: lower.Variable, Name: "c"}}},
+				},
+			},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "AMDGPUISD::FMAX3",
+				Type: "f32",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "c"}}},
+				},
+			},
+			MaxGeneration: 11,
 		},
 		// f16 llvm.maximumnum(llvm.maximumnum(a, b), c) becomes
 		// v_cvt_f16_f32(v_max3_f32(v_cvt_f32_f16(a), v_cvt_f32_f16(b),
@@ -1111,17 +1701,17 @@ var tdLowering = lower.Tables{
 			},
 			MaxGeneration: 7,
 		},
+		// v2bf16 llvm.maximumnum(a, b) becomes ISD::FMAXNUM_IEEE(a, b)
+		{
+			Record:   "Greatest_v2bf16",
+			Call:     lower.Node{Form: lower.Call, Name: "llvm.maximumnum", Type: "v2bf16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result:   lower.Node{Form: lower.Call, Name: "ISD::FMAXNUM_IEEE", Type: "v2bf16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Features: []string{"bf16-pk-insts"},
+		},
 		// bf16 llvm.maximumnum(a, b) becomes v_pk_max_num_bf16(a, b)
 		{
 			Record:   "Max2BF16",
 			Call:     lower.Node{Form: lower.Call, Name: "llvm.maximumnum", Type: "bf16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Result:   lower.Node{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Features: []string{"bf16-pk-insts"},
-		},
-		// v2bf16 llvm.maximumnum(a, b) becomes v_pk_max_num_bf16(a, b)
-		{
-			Record:   "Max2V2BF16",
-			Call:     lower.Node{Form: lower.Call, Name: "llvm.maximumnum", Type: "v2bf16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
 			Result:   lower.Node{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
 			Features: []string{"bf16-pk-insts"},
 		},
@@ -1150,80 +1740,60 @@ var tdLowering = lower.Tables{
 			},
 			MaxGeneration: 7,
 		},
-		// f16 llvm.maximumnum(a, b) becomes v_max_f16(llvm.canonicalize(a),
+		// f16 llvm.maximumnum(a, b) becomes ISD::FMAXNUM_IEEE(llvm.canonicalize(a),
 		// llvm.canonicalize(b))
 		{
-			Record: "Max2F16",
+			Record: "Greatest_f16",
 			Call:   lower.Node{Form: lower.Call, Name: "llvm.maximumnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
 			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_max_f16",
-				Type:     "f16",
-				Operands: []string{"f16", "f16"},
+				Form: lower.Call,
+				Name: "ISD::FMAXNUM_IEEE",
+				Type: "f16",
 				Args: []lower.Node{
 					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
 					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
 				},
 			},
 		},
-		// f32 llvm.maximumnum(a, b) becomes v_max_f32(llvm.canonicalize(a),
+		// f32 llvm.maximumnum(a, b) becomes ISD::FMAXNUM_IEEE(llvm.canonicalize(a),
 		// llvm.canonicalize(b))
 		{
-			Record: "Max2F32",
+			Record: "Greatest_f32",
 			Call:   lower.Node{Form: lower.Call, Name: "llvm.maximumnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
 			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_max_f32",
-				Type:     "f32",
-				Operands: []string{"f32", "f32"},
+				Form: lower.Call,
+				Name: "ISD::FMAXNUM_IEEE",
+				Type: "f32",
 				Args: []lower.Node{
 					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
 					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
 				},
 			},
 		},
-		// f64 llvm.maximumnum(a, b) becomes v_max_f64(llvm.canonicalize(a),
+		// f64 llvm.maximumnum(a, b) becomes ISD::FMAXNUM_IEEE(llvm.canonicalize(a),
 		// llvm.canonicalize(b))
 		{
-			Record: "Max2F64",
+			Record: "Greatest_f64",
 			Call:   lower.Node{Form: lower.Call, Name: "llvm.maximumnum", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
 			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_max_f64",
-				Type:     "f64",
-				Operands: []string{"f64", "f64"},
+				Form: lower.Call,
+				Name: "ISD::FMAXNUM_IEEE",
+				Type: "f64",
 				Args: []lower.Node{
 					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
 					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
 				},
 			},
 		},
-		// f64 llvm.maximumnum(a, b) becomes v_max_num_f64(llvm.canonicalize(a),
+		// v2f16 llvm.maximumnum(a, b) becomes ISD::FMAXNUM_IEEE(llvm.canonicalize(a),
 		// llvm.canonicalize(b))
 		{
-			Record: "Max2NumF64",
-			Call:   lower.Node{Form: lower.Call, Name: "llvm.maximumnum", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
-			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_max_num_f64",
-				Type:     "f64",
-				Operands: []string{"f64", "f64"},
-				Args: []lower.Node{
-					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
-					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
-				},
-			},
-		},
-		// v2f16 llvm.maximumnum(a, b) becomes v_pk_max_f16(llvm.canonicalize(a),
-		// llvm.canonicalize(b))
-		{
-			Record: "Max2V2F16",
+			Record: "Greatest_v2f16",
 			Call:   lower.Node{Form: lower.Call, Name: "llvm.maximumnum", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
 			Result: lower.Node{
-				Form:     lower.Emit,
-				Name:     "v_pk_max_f16",
-				Type:     "v2f16",
-				Operands: []string{"v2f16", "v2f16"},
+				Form: lower.Call,
+				Name: "ISD::FMAXNUM_IEEE",
+				Type: "v2f16",
 				Args: []lower.Node{
 					{Form: lower.Call, Name: "llvm.canonicalize", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
 					{Form: lower.Call, Name: "llvm.canonicalize", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
@@ -1273,142 +1843,253 @@ var tdLowering = lower.Tables{
 					},
 				},
 			},
-			Caveat: "bfloat denormals are lost if MODE flushes those of floats",
 		},
-		// bf16 llvm.minnum(llvm.maxnum(0, x), 0x3f80) becomes
-		// WithClamp(LowHalves(v_pk_max_num_bf16(x, x)), 1)
+		// f32 llvm.maximumnum(llvm.maximumnum(a, b), c) becomes v_max3_f32(a, b, c)
 		{
-			Record: "Clamp0X1True16",
 			Call: lower.Node{
 				Form: lower.Call,
-				Name: "llvm.minnum",
-				Type: "bf16",
+				Name: "llvm.maximumnum",
+				Type: "f32",
 				Args: []lower.Node{
-					{Form: lower.Call, Name: "llvm.maxnum", Type: "bf16", Args: []lower.Node{{Form: lower.Constant, Type: "bf16"}, {Form: lower.Variable, Name: "x"}}},
-					{Form: lower.Constant, Type: "bf16", Bits: 0x3f80},
+					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+					{Form: lower.Variable, Name: "c"},
 				},
 			},
 			Result: lower.Node{
-				Form: lower.WithClamp,
+				Form:     lower.Emit,
+				Name:     "v_max3_f32",
+				Type:     "i32",
+				Operands: []string{"f32", "f32", "f32"},
 				Args: []lower.Node{
-					{
-						Form: lower.LowHalves,
-						Args: []lower.Node{
-							{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
-						},
-					},
-					{Form: lower.Constant, Type: "i1", Bits: 0x1},
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Variable, Name: "b"},
+					{Form: lower.Variable, Name: "c"},
 				},
 			},
-			Features: []string{"bf16-pk-insts", "real-true16"},
+			Predicates: []string{"isGFX12Plus"},
 		},
-		// bf16 llvm.minnum(0x3f80, llvm.maxnum(0, x)) becomes
-		// WithClamp(LowHalves(v_pk_max_num_bf16(x, x)), 1)
+		// f16 llvm.maximumnum(llvm.maximumnum(a, b), c) becomes v_max3_f16(a, b, c)
 		{
-			Record: "Clamp10XTrue16",
 			Call: lower.Node{
 				Form: lower.Call,
-				Name: "llvm.minnum",
-				Type: "bf16",
+				Name: "llvm.maximumnum",
+				Type: "f16",
 				Args: []lower.Node{
-					{Form: lower.Constant, Type: "bf16", Bits: 0x3f80},
-					{Form: lower.Call, Name: "llvm.maxnum", Type: "bf16", Args: []lower.Node{{Form: lower.Constant, Type: "bf16"}, {Form: lower.Variable, Name: "x"}}},
+					{Form: lower.Call, Name: "llvm.maximumnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+					{Form: lower.Variable, Name: "c"},
 				},
 			},
 			Result: lower.Node{
-				Form: lower.WithClamp,
+				Form:     lower.Emit,
+				Name:     "v_max3_f16",
+				Type:     "i32",
+				Operands: []string{"f16", "f16", "f16"},
 				Args: []lower.Node{
-					{
-						Form: lower.LowHalves,
-						Args: []lower.Node{
-							{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
-						},
-					},
-					{Form: lower.Constant, Type: "i1", Bits: 0x1},
+					{Form: lower.Variable, Name: "a"},
+					{Form: lower.Variable, Name: "b"},
+					{Form: lower.Variable, Name: "c"},
 				},
 			},
-			Features: []string{"bf16-pk-insts", "real-true16"},
+			Predicates: []string{"isGFX12Plus", "UseFakeTrue16Insts"},
 		},
-		// bf16 llvm.minnum(0x3f80, llvm.maxnum(x, 0)) becomes
-		// WithClamp(LowHalves(v_pk_max_num_bf16(x, x)), 1)
+		// f16 llvm.maxnum(a, b) becomes ISD::FMAXNUM_IEEE(llvm.canonicalize(a),
+		// llvm.canonicalize(b))
 		{
-			Record: "Clamp1X0True16",
-			Call: lower.Node{
-				Form: lower.Call,
-				Name: "llvm.minnum",
-				Type: "bf16",
-				Args: []lower.Node{
-					{Form: lower.Constant, Type: "bf16", Bits: 0x3f80},
-					{Form: lower.Call, Name: "llvm.maxnum", Type: "bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Constant, Type: "bf16"}}},
-				},
-			},
+			Record: "GreatestOlder_f16",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.maxnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
 			Result: lower.Node{
-				Form: lower.WithClamp,
+				Form: lower.Call,
+				Name: "ISD::FMAXNUM_IEEE",
+				Type: "f16",
 				Args: []lower.Node{
-					{
-						Form: lower.LowHalves,
-						Args: []lower.Node{
-							{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
-						},
-					},
-					{Form: lower.Constant, Type: "i1", Bits: 0x1},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
 				},
 			},
-			Features: []string{"bf16-pk-insts", "real-true16"},
 		},
-		// bf16 llvm.minnum(llvm.maxnum(x, 0), 0x3f80) becomes
-		// WithClamp(LowHalves(v_pk_max_num_bf16(x, x)), 1)
+		// f32 llvm.maxnum(a, b) becomes ISD::FMAXNUM_IEEE(llvm.canonicalize(a),
+		// llvm.canonicalize(b))
 		{
-			Record: "ClampX01True16",
-			Call: lower.Node{
-				Form: lower.Call,
-				Name: "llvm.minnum",
-				Type: "bf16",
-				Args: []lower.Node{
-					{Form: lower.Call, Name: "llvm.maxnum", Type: "bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Constant, Type: "bf16"}}},
-					{Form: lower.Constant, Type: "bf16", Bits: 0x3f80},
-				},
-			},
+			Record: "GreatestOlder_f32",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.maxnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
 			Result: lower.Node{
-				Form: lower.WithClamp,
+				Form: lower.Call,
+				Name: "ISD::FMAXNUM_IEEE",
+				Type: "f32",
 				Args: []lower.Node{
-					{
-						Form: lower.LowHalves,
-						Args: []lower.Node{
-							{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
-						},
-					},
-					{Form: lower.Constant, Type: "i1", Bits: 0x1},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
 				},
 			},
-			Features: []string{"bf16-pk-insts", "real-true16"},
 		},
-		// bf16 llvm.minnum(llvm.maxnum(0, x), 0x3f80) becomes
-		// WithClamp(v_pk_max_num_bf16(x, x), 1)
+		// f64 llvm.maxnum(a, b) becomes ISD::FMAXNUM_IEEE(llvm.canonicalize(a),
+		// llvm.canonicalize(b))
 		{
-			Record: "Clamp0X1",
-			Call: lower.Node{
-				Form: lower.Call,
-				Name: "llvm.minnum",
-				Type: "bf16",
-				Args: []lower.Node{
-					{Form: lower.Call, Name: "llvm.maxnum", Type: "bf16", Args: []lower.Node{{Form: lower.Constant, Type: "bf16"}, {Form: lower.Variable, Name: "x"}}},
-					{Form: lower.Constant, Type: "bf16", Bits: 0x3f80},
-				},
-			},
+			Record: "GreatestOlder_f64",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.maxnum", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
 			Result: lower.Node{
-				Form: lower.WithClamp,
+				Form: lower.Call,
+				Name: "ISD::FMAXNUM_IEEE",
+				Type: "f64",
 				Args: []lower.Node{
-					{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
-					{Form: lower.Constant, Type: "i1", Bits: 0x1},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
 				},
 			},
+		},
+		// v2f16 llvm.maxnum(a, b) becomes ISD::FMAXNUM_IEEE(llvm.canonicalize(a),
+		// llvm.canonicalize(b))
+		{
+			Record: "GreatestOlder_v2f16",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.maxnum", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "ISD::FMAXNUM_IEEE",
+				Type: "v2f16",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+				},
+			},
+		},
+		// f32 llvm.maxnum(src0, src1) becomes v_max_f32(src0, src1)
+		{
+			Record: "V_MAX_F32_e64",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.maxnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_max_f32", Type: "i32", Operands: []string{"f32", "f32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+		},
+		// f16 llvm.maxnum(src0, src1) becomes v_max_f16(src0, src1)
+		{
+			Record:     "V_MAX_F16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.maxnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_max_f16", Type: "i32", Operands: []string{"f16", "f16"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"NotHasTrue16BitInsts"},
+		},
+		// f16 llvm.maxnum(src0, src1) becomes v_max_f16(src0, src1)
+		{
+			Record:     "V_MAX_F16_t16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.maxnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_max_f16", Type: "i16", Operands: []string{"f16", "f16"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"UseRealTrue16Insts"},
+		},
+		// f16 llvm.maxnum(src0, src1) becomes v_max_f16(src0, src1)
+		{
+			Record:     "V_MAX_F16_fake16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.maxnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_max_f16", Type: "i32", Operands: []string{"f16", "f16"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"UseFakeTrue16Insts"},
+		},
+		// f64 llvm.maxnum(src0, src1) becomes v_max_num_f64(src0, src1)
+		{
+			Record: "V_MAX_NUM_F64_e64",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.maxnum", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_max_num_f64", Type: "i64", Operands: []string{"f64", "f64"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+		},
+		// f64 llvm.maxnum(src0, src1) becomes v_max_f64(src0, src1)
+		{
+			Record: "V_MAX_F64_e64",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.maxnum", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_max_f64", Type: "i64", Operands: []string{"f64", "f64"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+		},
+		// v2f16 llvm.maxnum(src0, src1) becomes v_pk_max_f16(src0, src1)
+		{
+			Record:     "V_PK_MAX_F16",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.maxnum", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_pk_max_f16", Type: "i32", Operands: []string{"v2f16", "v2f16"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"isGFX9Plus"},
+		},
+		// v2bf16 llvm.maxnum(src0, src1) becomes v_pk_max_num_bf16(src0, src1)
+		{
+			Record:     "V_PK_MAX_NUM_BF16",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.maxnum", Type: "v2bf16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "i32", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"HasBF16PackedInsts"},
+		},
+		// v2bf16 llvm.minimumnum(a, b) becomes ISD::FMINNUM_IEEE(a, b)
+		{
+			Record:   "Least_v2bf16",
+			Call:     lower.Node{Form: lower.Call, Name: "llvm.minimumnum", Type: "v2bf16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result:   lower.Node{Form: lower.Call, Name: "ISD::FMINNUM_IEEE", Type: "v2bf16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
 			Features: []string{"bf16-pk-insts"},
 		},
-		// v2bf16 llvm.minnum(llvm.maxnum(0, x), 0x3f80) becomes
-		// WithClamp(v_pk_max_num_bf16(x, x), 1)
+		// f16 llvm.minimumnum(a, b) becomes ISD::FMINNUM_IEEE(llvm.canonicalize(a),
+		// llvm.canonicalize(b))
 		{
-			Record: "Clamp0X1Packed",
+			Record: "Least_f16",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.minimumnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "ISD::FMINNUM_IEEE",
+				Type: "f16",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+				},
+			},
+		},
+		// f32 llvm.minimumnum(a, b) becomes ISD::FMINNUM_IEEE(llvm.canonicalize(a),
+		// llvm.canonicalize(b))
+		{
+			Record: "Least_f32",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.minimumnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "ISD::FMINNUM_IEEE",
+				Type: "f32",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+				},
+			},
+		},
+		// f64 llvm.minimumnum(a, b) becomes ISD::FMINNUM_IEEE(llvm.canonicalize(a),
+		// llvm.canonicalize(b))
+		{
+			Record: "Least_f64",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.minimumnum", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "ISD::FMINNUM_IEEE",
+				Type: "f64",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+				},
+			},
+		},
+		// v2f16 llvm.minimumnum(a, b) becomes ISD::FMINNUM_IEEE(llvm.canonicalize(a),
+		// llvm.canonicalize(b))
+		{
+			Record: "Least_v2f16",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.minimumnum", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "ISD::FMINNUM_IEEE",
+				Type: "v2f16",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+				},
+			},
+		},
+		// bf16 llvm.minnum(llvm.maxnum(0, x), 0x3f80) becomes AMDGPUISD::CLAMP(x)
+		{
+			Record: "Clamp0X1_bf16",
+			Call: lower.Node{
+				Form: lower.Call,
+				Name: "llvm.minnum",
+				Type: "bf16",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.maxnum", Type: "bf16", Args: []lower.Node{{Form: lower.Constant, Type: "bf16"}, {Form: lower.Variable, Name: "x"}}},
+					{Form: lower.Constant, Type: "bf16", Bits: 0x3f80},
+				},
+			},
+			Result:   lower.Node{Form: lower.Call, Name: "AMDGPUISD::CLAMP", Type: "bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}}},
+			Features: []string{"bf16-pk-insts"},
+		},
+		// v2bf16 llvm.minnum(llvm.maxnum(0, x), 0x3f80) becomes AMDGPUISD::CLAMP(x)
+		{
+			Record: "Clamp0X1_v2bf16",
 			Call: lower.Node{
 				Form: lower.Call,
 				Name: "llvm.minnum",
@@ -1418,19 +2099,12 @@ var tdLowering = lower.Tables{
 					{Form: lower.Constant, Type: "v2bf16", Bits: 0x3f80},
 				},
 			},
-			Result: lower.Node{
-				Form: lower.WithClamp,
-				Args: []lower.Node{
-					{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
-					{Form: lower.Constant, Type: "i1", Bits: 0x1},
-				},
-			},
+			Result:   lower.Node{Form: lower.Call, Name: "AMDGPUISD::CLAMP", Type: "v2bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}}},
 			Features: []string{"bf16-pk-insts"},
 		},
-		// bf16 llvm.minnum(0x3f80, llvm.maxnum(0, x)) becomes
-		// WithClamp(v_pk_max_num_bf16(x, x), 1)
+		// bf16 llvm.minnum(0x3f80, llvm.maxnum(0, x)) becomes AMDGPUISD::CLAMP(x)
 		{
-			Record: "Clamp10X",
+			Record: "Clamp10X_bf16",
 			Call: lower.Node{
 				Form: lower.Call,
 				Name: "llvm.minnum",
@@ -1440,19 +2114,12 @@ var tdLowering = lower.Tables{
 					{Form: lower.Call, Name: "llvm.maxnum", Type: "bf16", Args: []lower.Node{{Form: lower.Constant, Type: "bf16"}, {Form: lower.Variable, Name: "x"}}},
 				},
 			},
-			Result: lower.Node{
-				Form: lower.WithClamp,
-				Args: []lower.Node{
-					{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
-					{Form: lower.Constant, Type: "i1", Bits: 0x1},
-				},
-			},
+			Result:   lower.Node{Form: lower.Call, Name: "AMDGPUISD::CLAMP", Type: "bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}}},
 			Features: []string{"bf16-pk-insts"},
 		},
-		// v2bf16 llvm.minnum(0x3f80, llvm.maxnum(0, x)) becomes
-		// WithClamp(v_pk_max_num_bf16(x, x), 1)
+		// v2bf16 llvm.minnum(0x3f80, llvm.maxnum(0, x)) becomes AMDGPUISD::CLAMP(x)
 		{
-			Record: "Clamp10XPacked",
+			Record: "Clamp10X_v2bf16",
 			Call: lower.Node{
 				Form: lower.Call,
 				Name: "llvm.minnum",
@@ -1462,19 +2129,12 @@ var tdLowering = lower.Tables{
 					{Form: lower.Call, Name: "llvm.maxnum", Type: "v2bf16", Args: []lower.Node{{Form: lower.Constant, Type: "v2bf16"}, {Form: lower.Variable, Name: "x"}}},
 				},
 			},
-			Result: lower.Node{
-				Form: lower.WithClamp,
-				Args: []lower.Node{
-					{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
-					{Form: lower.Constant, Type: "i1", Bits: 0x1},
-				},
-			},
+			Result:   lower.Node{Form: lower.Call, Name: "AMDGPUISD::CLAMP", Type: "v2bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}}},
 			Features: []string{"bf16-pk-insts"},
 		},
-		// bf16 llvm.minnum(0x3f80, llvm.maxnum(x, 0)) becomes
-		// WithClamp(v_pk_max_num_bf16(x, x), 1)
+		// bf16 llvm.minnum(0x3f80, llvm.maxnum(x, 0)) becomes AMDGPUISD::CLAMP(x)
 		{
-			Record: "Clamp1X0",
+			Record: "Clamp1X0_bf16",
 			Call: lower.Node{
 				Form: lower.Call,
 				Name: "llvm.minnum",
@@ -1484,19 +2144,12 @@ var tdLowering = lower.Tables{
 					{Form: lower.Call, Name: "llvm.maxnum", Type: "bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Constant, Type: "bf16"}}},
 				},
 			},
-			Result: lower.Node{
-				Form: lower.WithClamp,
-				Args: []lower.Node{
-					{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
-					{Form: lower.Constant, Type: "i1", Bits: 0x1},
-				},
-			},
+			Result:   lower.Node{Form: lower.Call, Name: "AMDGPUISD::CLAMP", Type: "bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}}},
 			Features: []string{"bf16-pk-insts"},
 		},
-		// v2bf16 llvm.minnum(0x3f80, llvm.maxnum(x, 0)) becomes
-		// WithClamp(v_pk_max_num_bf16(x, x), 1)
+		// v2bf16 llvm.minnum(0x3f80, llvm.maxnum(x, 0)) becomes AMDGPUISD::CLAMP(x)
 		{
-			Record: "Clamp1X0Packed",
+			Record: "Clamp1X0_v2bf16",
 			Call: lower.Node{
 				Form: lower.Call,
 				Name: "llvm.minnum",
@@ -1506,19 +2159,12 @@ var tdLowering = lower.Tables{
 					{Form: lower.Call, Name: "llvm.maxnum", Type: "v2bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Constant, Type: "v2bf16"}}},
 				},
 			},
-			Result: lower.Node{
-				Form: lower.WithClamp,
-				Args: []lower.Node{
-					{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
-					{Form: lower.Constant, Type: "i1", Bits: 0x1},
-				},
-			},
+			Result:   lower.Node{Form: lower.Call, Name: "AMDGPUISD::CLAMP", Type: "v2bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}}},
 			Features: []string{"bf16-pk-insts"},
 		},
-		// bf16 llvm.minnum(llvm.maxnum(x, 0), 0x3f80) becomes
-		// WithClamp(v_pk_max_num_bf16(x, x), 1)
+		// bf16 llvm.minnum(llvm.maxnum(x, 0), 0x3f80) becomes AMDGPUISD::CLAMP(x)
 		{
-			Record: "ClampX01",
+			Record: "ClampX01_bf16",
 			Call: lower.Node{
 				Form: lower.Call,
 				Name: "llvm.minnum",
@@ -1528,19 +2174,12 @@ var tdLowering = lower.Tables{
 					{Form: lower.Constant, Type: "bf16", Bits: 0x3f80},
 				},
 			},
-			Result: lower.Node{
-				Form: lower.WithClamp,
-				Args: []lower.Node{
-					{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
-					{Form: lower.Constant, Type: "i1", Bits: 0x1},
-				},
-			},
+			Result:   lower.Node{Form: lower.Call, Name: "AMDGPUISD::CLAMP", Type: "bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}}},
 			Features: []string{"bf16-pk-insts"},
 		},
-		// v2bf16 llvm.minnum(llvm.maxnum(x, 0), 0x3f80) becomes
-		// WithClamp(v_pk_max_num_bf16(x, x), 1)
+		// v2bf16 llvm.minnum(llvm.maxnum(x, 0), 0x3f80) becomes AMDGPUISD::CLAMP(x)
 		{
-			Record: "ClampX01Packed",
+			Record: "ClampX01_v2bf16",
 			Call: lower.Node{
 				Form: lower.Call,
 				Name: "llvm.minnum",
@@ -1550,14 +2189,95 @@ var tdLowering = lower.Tables{
 					{Form: lower.Constant, Type: "v2bf16", Bits: 0x3f80},
 				},
 			},
+			Result:   lower.Node{Form: lower.Call, Name: "AMDGPUISD::CLAMP", Type: "v2bf16", Args: []lower.Node{{Form: lower.Variable, Name: "x"}}},
+			Features: []string{"bf16-pk-insts"},
+		},
+		// f16 llvm.minnum(a, b) becomes ISD::FMINNUM_IEEE(llvm.canonicalize(a),
+		// llvm.canonicalize(b))
+		{
+			Record: "LeastOlder_f16",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.minnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
 			Result: lower.Node{
-				Form: lower.WithClamp,
+				Form: lower.Call,
+				Name: "ISD::FMINNUM_IEEE",
+				Type: "f16",
 				Args: []lower.Node{
-					{Form: lower.Emit, Name: "v_pk_max_num_bf16", Type: "v2bf16", Operands: []string{"v2bf16", "v2bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "x"}, {Form: lower.Variable, Name: "x"}}},
-					{Form: lower.Constant, Type: "i1", Bits: 0x1},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
 				},
 			},
-			Features: []string{"bf16-pk-insts"},
+		},
+		// f32 llvm.minnum(a, b) becomes ISD::FMINNUM_IEEE(llvm.canonicalize(a),
+		// llvm.canonicalize(b))
+		{
+			Record: "LeastOlder_f32",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.minnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "ISD::FMINNUM_IEEE",
+				Type: "f32",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+				},
+			},
+		},
+		// f64 llvm.minnum(a, b) becomes ISD::FMINNUM_IEEE(llvm.canonicalize(a),
+		// llvm.canonicalize(b))
+		{
+			Record: "LeastOlder_f64",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.minnum", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "ISD::FMINNUM_IEEE",
+				Type: "f64",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "f64", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+				},
+			},
+		},
+		// v2f16 llvm.minnum(a, b) becomes ISD::FMINNUM_IEEE(llvm.canonicalize(a),
+		// llvm.canonicalize(b))
+		{
+			Record: "LeastOlder_v2f16",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.minnum", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{
+				Form: lower.Call,
+				Name: "ISD::FMINNUM_IEEE",
+				Type: "v2f16",
+				Args: []lower.Node{
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+					{Form: lower.Call, Name: "llvm.canonicalize", Type: "v2f16", Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+				},
+			},
+		},
+		// f32 llvm.minnum(src0, src1) becomes v_min_f32(src0, src1)
+		{
+			Record: "V_MIN_F32_e64",
+			Call:   lower.Node{Form: lower.Call, Name: "llvm.minnum", Type: "f32", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result: lower.Node{Form: lower.Emit, Name: "v_min_f32", Type: "i32", Operands: []string{"f32", "f32"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+		},
+		// f16 llvm.minnum(src0, src1) becomes v_min_f16(src0, src1)
+		{
+			Record:     "V_MIN_F16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.minnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_min_f16", Type: "i32", Operands: []string{"f16", "f16"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"NotHasTrue16BitInsts"},
+		},
+		// f16 llvm.minnum(src0, src1) becomes v_min_f16(src0, src1)
+		{
+			Record:     "V_MIN_F16_t16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.minnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_min_f16", Type: "i16", Operands: []string{"f16", "f16"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"UseRealTrue16Insts"},
+		},
+		// f16 llvm.minnum(src0, src1) becomes v_min_f16(src0, src1)
+		{
+			Record:     "V_MIN_F16_fake16_e64",
+			Call:       lower.Node{Form: lower.Call, Name: "llvm.minnum", Type: "f16", Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Result:     lower.Node{Form: lower.Emit, Name: "v_min_f16", Type: "i32", Operands: []string{"f16", "f16"}, Args: []lower.Node{{Form: lower.Variable, Name: "src0"}, {Form: lower.Variable, Name: "src1"}}},
+			Predicates: []string{"UseFakeTrue16Insts"},
 		},
 		// bf16 llvm.sqrt(a) becomes v_sqrt_bf16(a)
 		{
@@ -1565,6 +2285,94 @@ var tdLowering = lower.Tables{
 			Call:     lower.Node{Form: lower.Call, Name: "llvm.sqrt", Type: "bf16", Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
 			Result:   lower.Node{Form: lower.Emit, Name: "v_sqrt_bf16", Type: "bf16", Operands: []string{"bf16"}, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
 			Features: []string{"bf16-trans-insts"},
+		},
+		// i64 or(a, b) becomes JoinWords(or(LowWord(a), LowWord(b)), or(HighWord(a),
+		// HighWord(b)))
+		{
+			Record: "IntOrByWords",
+			Call:   lower.Node{Form: lower.Call, Name: "or", Type: "i64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{
+				Form: lower.JoinWords,
+				Args: []lower.Node{
+					{
+						Form: lower.Call,
+						Name: "or",
+						Type: "i32",
+						Args: []lower.Node{
+							{Form: lower.LowWord, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+							{Form: lower.LowWord, Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+						},
+					},
+					{
+						Form: lower.Call,
+						Name: "or",
+						Type: "i32",
+						Args: []lower.Node{
+							{Form: lower.HighWord, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+							{Form: lower.HighWord, Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+						},
+					},
+				},
+			},
+		},
+		// i64 xor(a, b) becomes JoinWords(xor(LowWord(a), LowWord(b)),
+		// xor(HighWord(a), HighWord(b)))
+		{
+			Record: "IntXorByWords",
+			Call:   lower.Node{Form: lower.Call, Name: "xor", Type: "i64", Args: []lower.Node{{Form: lower.Variable, Name: "a"}, {Form: lower.Variable, Name: "b"}}},
+			Result: lower.Node{
+				Form: lower.JoinWords,
+				Args: []lower.Node{
+					{
+						Form: lower.Call,
+						Name: "xor",
+						Type: "i32",
+						Args: []lower.Node{
+							{Form: lower.LowWord, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+							{Form: lower.LowWord, Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+						},
+					},
+					{
+						Form: lower.Call,
+						Name: "xor",
+						Type: "i32",
+						Args: []lower.Node{
+							{Form: lower.HighWord, Args: []lower.Node{{Form: lower.Variable, Name: "a"}}},
+							{Form: lower.HighWord, Args: []lower.Node{{Form: lower.Variable, Name: "b"}}},
+						},
+					},
+				},
+			},
+		},
+	},
+	Predicates: []isa.Predicate{
+		{
+			Name:  "HasBF16PackedInsts",
+			AnyOf: []isa.Term{{With: []string{"bf16-pk-insts"}}},
+		},
+		{
+			Name:  "HasExclusiveScanInsts",
+			AnyOf: []isa.Term{{With: []string{"exclusive-scan-insts"}}},
+		},
+		{
+			Name:  "NotHasTrue16BitInsts",
+			AnyOf: []isa.Term{{Without: []string{"true16"}}},
+		},
+		{
+			Name:  "UseFakeTrue16Insts",
+			AnyOf: []isa.Term{{With: []string{"true16"}, Without: []string{"real-true16"}}},
+		},
+		{
+			Name:  "UseRealTrue16Insts",
+			AnyOf: []isa.Term{{With: []string{"real-true16", "true16"}}},
+		},
+		{
+			Name:  "isGFX12Plus",
+			AnyOf: []isa.Term{{With: []string{"gfx12-insts"}}},
+		},
+		{
+			Name:  "isGFX9Plus",
+			AnyOf: []isa.Term{{With: []string{"gfx9-insts"}}},
 		},
 	},
 }

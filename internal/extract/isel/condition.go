@@ -9,6 +9,8 @@ import (
 	"go/token"
 	"strconv"
 	"strings"
+
+	"github.com/tdgen/tdgen/tdparse"
 )
 
 // A predicate's condition is a C++ expression over the subtarget's accessors.
@@ -145,13 +147,16 @@ func lastName(e ast.Expr) string {
 
 func (p *Processor) binary(e *ast.BinaryExpr) (int64, error) {
 	x, xErr := p.eval(e.X)
+	if xErr == nil && (e.Op == token.LAND && x == 0 || e.Op == token.LOR && x != 0) {
+		return truth(x != 0), nil
+	}
 	y, yErr := p.eval(e.Y)
 	err := cmp.Or(xErr, yErr)
 	switch e.Op {
 	case token.LAND, token.LOR:
 		// One side can decide it, whatever the other means.
 		decisive := e.Op == token.LOR
-		if xErr == nil && (x != 0) == decisive || yErr == nil && (y != 0) == decisive {
+		if yErr == nil && (y != 0) == decisive {
 			return truth(decisive), nil
 		}
 		return truth(!decisive), err
@@ -191,17 +196,22 @@ func (p *Processor) member(name string) (int64, error) {
 // field returns the greatest value that a feature which is on gives a member.
 func (p *Processor) field(name string) (greatest int64, ok bool) {
 	features := p.set.fields()[strings.ToLower(name)]
+	if len(features) == 0 || valueOf(features[len(features)-1]) == 0 {
+		return 0, false // a feature that clears a member says that the C++ has another default
+	}
 	for _, f := range features {
-		text := f.Value("Value").Text()
-		value, ok := constant(text[strings.LastIndexByte(text, ':')+1:])
-		if !ok || value == 0 { // a feature that clears a member says that the C++ has another default
-			return 0, false
-		}
 		if p.Has(f.Value("Name").Text()) {
-			greatest = max(greatest, value)
+			return valueOf(f), true
 		}
 	}
-	return greatest, len(features) > 0
+	return 0, true
+}
+
+// valueOf returns what a feature sets its member to, or 0 if that is not known.
+func valueOf(feature *tdparse.Record) int64 {
+	text := feature.Value("Value").Text()
+	value, _ := constant(text[strings.LastIndexByte(text, ':')+1:])
+	return value
 }
 
 func (p *Processor) call(method string) (int64, error) {

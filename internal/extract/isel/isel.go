@@ -32,7 +32,7 @@ type Set struct {
 	domains    memo[modal, domain]
 	conditions memo[string, condition]
 	modes      func() []*tdparse.Record
-	fields     func() map[string][]*tdparse.Record // features, by their lower-case FieldName
+	fields     func() map[string][]*tdparse.Record // features, by their lower-case FieldName, the greatest value first
 }
 
 // A Pattern is a Pat record, or the Pattern field of an instruction.

@@ -1,7 +1,9 @@
 package isel
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -115,6 +117,9 @@ func (s *Set) featuresByField() map[string][]*tdparse.Record {
 		if name := strings.ToLower(r.Value("FieldName").Text()); name != "" {
 			fields[name] = append(fields[name], r)
 		}
+	}
+	for _, features := range fields {
+		slices.SortStableFunc(features, func(a, b *tdparse.Record) int { return cmp.Compare(valueOf(b), valueOf(a)) })
 	}
 	return fields
 }

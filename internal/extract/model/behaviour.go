@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/tdgen/tdgen/gen/isa"
-	"github.com/tdgen/tdgen/internal/extract/patterns"
+	"github.com/tdgen/tdgen/gen/lower"
 	"github.com/tdgen/tdgen/internal/extract/semantics"
 	"github.com/tdgen/tdgen/tdparse"
 )
@@ -16,7 +15,7 @@ import (
 type Behaviour struct {
 	Semantics []*semantics.Operation // of its instructions, and those in the chosen files
 	Own       []*semantics.Operation // those of them that differ from the built-in ones; they are checked
-	Patterns  *patterns.Set          // nil unless the chosen files hold some, or the whole target
+	Patterns  *lower.Tables          // for the caller to fill in, as it takes far longer than the rest
 }
 
 // Behaviour is ReadBehaviour, and fails for semantics that are [Homeless].
@@ -28,7 +27,7 @@ func (m *Model) Behaviour(ctx context.Context, loadBuiltin func() (*tdparse.Reco
 	return b, RefuseHomeless(loadBuiltin, m.Target)
 }
 
-// ReadBehaviour reads the model's semantics and patterns. They attach by operation,
+// ReadBehaviour reads the model's semantics. They attach by operation,
 // so a target that declares none, as LLVM's, gets those that loadBuiltin returns.
 func (m *Model) ReadBehaviour(ctx context.Context, loadBuiltin func() (*tdparse.Records, error)) (*Behaviour, error) {
 	b := new(Behaviour)
@@ -63,10 +62,7 @@ func (m *Model) ReadBehaviour(ctx context.Context, loadBuiltin func() (*tdparse.
 	if err := set.Check(b.Own); err != nil {
 		return nil, err
 	}
-	if m.files.Covers(m.Target) || own && slices.ContainsFunc(recs.DerivedFrom("Lowering"), m.files.Holds) {
-		b.Patterns, err = m.Lowerings(recs)
-	}
-	return b, err
+	return b, nil
 }
 
 // Misfits returns an error for each of some operations that disagrees with its

@@ -89,7 +89,7 @@ func (c *checker) natural(n *Node, want irtype.Type) irtype.Type {
 // build checks a part of a result that fills the registers of a value of type want.
 func (c *checker) build(n *Node, want irtype.Type) error {
 	n.Type = c.natural(n, want)
-	if n.Type.Words() != want.Words() || n.Type.Float() && want.Float() && n.Type.Element != want.Element {
+	if n.Type.Words() != want.Words() || (n.Type == irtype.I1) != (want == irtype.I1) || n.Type.Float() && want.Float() && n.Type.Element != want.Element {
 		return fmt.Errorf("%s is %s, but %s is needed", n, n.Type, want)
 	}
 	switch n.Form {
@@ -124,11 +124,19 @@ func (c *checker) buildAll(nodes []*Node, types ...irtype.Type) (err error) {
 	return err
 }
 
+// isExpression reports whether n has no instruction at its head.
+func (n *Node) isExpression() bool {
+	if n.Form == lower.LowWord || n.Form == lower.HighWord {
+		return n.Args[0].isExpression()
+	}
+	return n.Form == lower.Variable || n.Form == lower.Constant || n.Form == lower.Call
+}
+
 func (c *checker) buildCall(n *Node) error {
 	err := checkCallType(n, n.Type)
 	for i, param := range n.Callee.Params {
 		arg, t := n.Args[i], irtype.Resolve(param.Type, n.Type)
-		if arg.Form != lower.Variable && arg.Form != lower.Constant && arg.Form != lower.Call {
+		if !arg.isExpression() {
 			return fmt.Errorf("%s can take only variables, constants and calls, not %s", n.Callee.Name, arg)
 		}
 		if got := c.natural(arg, t); got != t {

@@ -1,5 +1,6 @@
-// Package patterns reads and type-checks the records that say which
-// instructions a call becomes. The classes are those of defs/LoweringBase.td.
+// Package patterns makes the rules that say which instructions a call becomes:
+// from a target's selection patterns, and from the records of the classes in
+// defs/LoweringBase.td, which stand for what LLVM does in C++.
 package patterns
 
 import (
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/gen/lower"
 	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/internal/sem/irtype"
@@ -20,12 +22,15 @@ type Set struct {
 	Callees      []*Callee
 	Instructions []*Instruction
 	Rules        []*Rule // in the order in which they are tried
+	Predicates   []isa.Predicate
 }
 
 // Callee is something that a call can name.
 type Callee struct {
 	lower.Callee
-	Record *tdparse.Record
+	Record    *tdparse.Record
+	Nodes     []string // the opcodes that stand for it in selection patterns
+	NodeTypes []string // if any, the only elements for which they do
 }
 
 // Instruction is an operation that rules can emit.
@@ -38,7 +43,7 @@ type Instruction struct {
 
 // Tables returns the set as the run time has it.
 func (s *Set) Tables() *lower.Tables {
-	t := new(lower.Tables)
+	t := &lower.Tables{Predicates: s.Predicates}
 	for _, c := range s.Callees {
 		t.Callees = append(t.Callees, c.Callee)
 	}
@@ -72,10 +77,26 @@ func Extract(recs *tdparse.Records) (*Set, error) {
 		return cmp.Or(
 			cmp.Compare(a.Call.Callee.Name, b.Call.Callee.Name),
 			cmp.Compare(b.Call.specificity(), a.Call.specificity()),
+			falseFirst(IsBuiltin(a.Origin), IsBuiltin(b.Origin)),
 			cmp.Compare(b.conditions(), a.conditions()),
 		)
 	})
 	return set, nil
+}
+
+// IsBuiltin reports whether a record is from tdgen's own files.
+func IsBuiltin(r *tdparse.Record) bool {
+	return strings.HasPrefix(record.Position(r).File, "<built-in>")
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
 }
 
 func oneOf[T ~string](rec *tdparse.Record, field string, allowed ...T) (T, error) {
@@ -89,7 +110,8 @@ func oneOf[T ~string](rec *tdparse.Record, field string, allowed ...T) (T, error
 func (s *Set) addCallee(rec *tdparse.Record) error {
 	c := &Callee{Record: rec, Callee: lower.Callee{
 		Name: rec.Value("IRName").Text(), Result: rec.Value("Result").Text(), Feature: rec.Value("Feature").Text(),
-	}}
+		Suffix: rec.Value("Suffix").Text(),
+	}, Nodes: record.Texts(rec.Value("Nodes")), NodeTypes: record.Texts(rec.Value("NodeTypes"))}
 	var overloadErr, splitErr, traitErr error
 	c.Overload, overloadErr = oneOf(rec, "Overload", "any", "integer", "float")
 	c.Split, splitErr = oneOf(rec, "Split", "", lower.ByElements, lower.ByWords)

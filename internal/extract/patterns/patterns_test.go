@@ -34,7 +34,7 @@ func TestBadRules(t *testing.T) {
 		{`def A : Lowering<"i32", (BitReverse $a), (VBfrev $b)>;`, "$b is not in the call"},
 		{`def B : Lowering<"i64", (BitReverse $a), (VBfrev $a)>;`, "is i32, but i64 is needed"},
 		{`def C : Lowering<"f32", (BitReverse $a), (VBfrev $a)>;`, "cannot return f32"},
-		{`def D : Lowering<"i32", (BitReverse $a), (SBrev32 $a)>;`, "must be Uniform"},
+		{`def D : Lowering<"i32", (BitReverse $a), (Emit<"s_brev_b32", "i32", ["i32"]> $a)>;`, "must be Uniform"},
 		{`def E : Lowering<"i32", (VBfrev $a), (VBfrev $a)>;`, "must start with a Callee"},
 		{`def F : Lowering<"f32", (MaxNum $a, $a), (VMaxF32 $a, $a)>;`, "$a appears twice"},
 		{`def G : Lowering<"f32", (MaxNum $a, $b), (VMaxF32 $a)>;`, "takes 2 operands, not 1"},

@@ -19,8 +19,23 @@ const maxNodes = 256
 // Rule rewrites a call.
 type Rule struct {
 	lower.Rule
-	Call, Result *Node
+	Origin       *tdparse.Record // a Lowering, a Pat, or an instruction with a Pattern
+	Call, Result *Node           // nil unless it is a Lowering
+
+	stage       stage
+	builtinOnly bool
 }
+
+// A stage orders the rules for a callee.
+type stage uint8
+
+const (
+	rewriting stage = iota // LLVM's C++ before selection
+	scalarSelection
+	selection
+	tiedSelection // LLVM would untie the registers where it has an instruction for that
+	fallback
+)
 
 func (r *Rule) conditions() int {
 	n := len(r.Features)
@@ -117,10 +132,13 @@ func (s *Set) addRule(rec *tdparse.Record) error {
 	if first < 0 || last < 0 || max(first, last) > 99 || last != 0 && first > last {
 		return fmt.Errorf("there is no generation from %d to %d", first, last)
 	}
-	rule := &Rule{Rule: lower.Rule{
+	rule := &Rule{Origin: rec, builtinOnly: rec.Value("BuiltinOnly").Bool(), Rule: lower.Rule{
 		Record: rec.Name(), Uniform: rec.Value("Uniform").Bool(), Features: record.Texts(rec.Value("Features")),
-		MinGeneration: int(first), MaxGeneration: int(last), Caveat: rec.Value("Caveat").Text(),
+		MinGeneration: int(first), MaxGeneration: int(last),
 	}}
+	if rule.builtinOnly || rec.Value("Fallback").Bool() {
+		rule.stage = fallback
+	}
 	nodes := 0
 	if rule.Call, err = s.read(tdparse.DagArg{Value: rec.Value("Call")}, &nodes); err != nil {
 		return err

@@ -24,7 +24,9 @@ const upstream = "https://github.com/llvm/llvm-project"
 const sparsePatterns = `/llvm/include/**/*.td
 /llvm/lib/Target/**/*.td
 /llvm/lib/Target/AMDGPU/AMDGPUISelDAGToDAG.cpp
+/llvm/lib/Target/AMDGPU/AMDGPUMCInstLower.cpp
 /llvm/lib/Target/AMDGPU/SIISelLowering.cpp
+/llvm/lib/Target/AMDGPU/SIInstrInfo.cpp
 /clang/include/**/*.td
 /mlir/include/**/*.td
 `
