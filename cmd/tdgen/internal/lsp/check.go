@@ -12,8 +12,12 @@ func (j *job) check(snap *snapshot) {
 	if snap.err != nil || !snap.input.CanBeChecked() {
 		return
 	}
-	j.project.checking.Lock()
-	defer j.project.checking.Unlock()
+	select {
+	case j.project.checking <- struct{}{}:
+		defer func() { <-j.project.checking }()
+	case <-j.ctx.Done():
+		return
+	}
 	for _, step := range []struct {
 		source string
 		run    func(*snapshot) ([]*tdparse.Diagnostic, error)

@@ -23,7 +23,7 @@ type project struct {
 	loaded    chan struct{} // closed when the load of that work is over
 	elsewhere []uri.URI     // the files that have its errors, though they are not open
 
-	checking sync.Mutex // some checks are slow to stop, and must not pile up; it guards baseline
+	checking chan struct{} // a lock: some checks are slow to stop, and must not pile up. It guards baseline
 	baseline *verify.Baseline
 }
 

@@ -163,7 +163,7 @@ func (w *workspace) assign(file, root string) {
 	if w.roots[file] = root; root == "" {
 		delete(w.roots, file)
 	} else if w.projects[root] == nil {
-		w.projects[root] = &project{root: root}
+		w.projects[root] = &project{root: root, checking: make(chan struct{}, 1)}
 	}
 	if old != nil && len(w.members(old)) == 0 {
 		old.cancel()
