@@ -36,6 +36,18 @@ func (c *choices) value(name string) (uint64, bool) {
 	return c.all[at].values[c.picks[at]], true
 }
 
+func (c *choices) has(name string) bool {
+	_, has := c.value(name)
+	return has
+}
+
+// add adds a choice, unless there is one of its name.
+func (c *choices) add(ch choice) {
+	if !c.has(ch.name) {
+		c.all = append(c.all, ch)
+	}
+}
+
 func (c *choices) areComplete() bool {
 	return !slices.ContainsFunc(c.all, func(ch choice) bool { return ch.partial })
 }

@@ -213,5 +213,12 @@ func (c *Checker) Giving(mnemonics []string) (func(*tdparse.Record) bool, error)
 			kept[p.Record] = true
 		}
 	}
+	ops := map[string]bool{}
+	for i, inst := range c.set.Tables.Instructions {
+		ops[string(inst.Op)] = ops[string(inst.Op)] || wanted[sourceName(c.set.Sources[i])]
+	}
+	for _, rule := range c.lowerings {
+		kept[rule.Origin] = emits(rule.Result, ops)
+	}
 	return func(r *tdparse.Record) bool { return kept[r] }, nil
 }

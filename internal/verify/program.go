@@ -193,10 +193,10 @@ func (p *problem) known(n *isel.Node, width int, partial bool) (uint64, error) {
 	}
 	for _, t := range term.Inputs(v.Terms[0]) {
 		in := p.inputs[t]
-		if in == nil || in.name == "" {
+		if in == nil || in.name == "" || p.choices.has(in.name) {
 			return 0, &skip{about: n.String(), reason: "its result has an operand that is not modelled"}
 		}
-		p.choices.all = append(p.choices.all, fieldChoice(in, width, partial))
+		p.choices.add(fieldChoice(in, width, partial))
 	}
 	return 0, errNewChoice
 }

@@ -206,8 +206,8 @@ func (p *problem) complex(n *isel.Node, typ lang.Type) (value, error) {
 			args[i] = p.constant(lang.U32, uint64(arg.Int))
 		default:
 			name := p.nameOf(arg)
-			if _, known := p.choices.value(name); !known {
-				p.choices.all = append(p.choices.all, choice{name: name, values: p.possible(m, typ, args, i)})
+			if !p.choices.has(name) {
+				p.choices.add(choice{name: name, values: p.possible(m, typ, args, i)})
 			}
 			args[i] = p.variable(name, lang.U32)
 			args[i].Type, args[i].Terms = lang.U32, term.Value{p.Resize(args[i].Terms[0], 32)}

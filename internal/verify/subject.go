@@ -37,7 +37,13 @@ func (c *Checker) subjects(keep func(*tdparse.Record) bool) (subjects []*subject
 			subjects = append(subjects, c.patternSubject(p))
 		}
 	}
-	return append(subjects, c.commutations(keep)...)
+	subjects = append(subjects, c.commutations(keep)...)
+	for _, rule := range c.lowerings {
+		if keep(rule.Origin) {
+			subjects = append(subjects, c.loweringSubject(rule))
+		}
+	}
+	return subjects
 }
 
 // run returns the verdict on a processor, or the zero Result if the subject is not for it.

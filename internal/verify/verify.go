@@ -23,6 +23,7 @@ import (
 	"github.com/tdgen/tdgen/internal/extract/instset"
 	"github.com/tdgen/tdgen/internal/extract/isel"
 	"github.com/tdgen/tdgen/internal/extract/meaning"
+	"github.com/tdgen/tdgen/internal/extract/patterns"
 	"github.com/tdgen/tdgen/internal/extract/record"
 	"github.com/tdgen/tdgen/internal/extract/semantics"
 	"github.com/tdgen/tdgen/internal/load"
@@ -42,6 +43,7 @@ type Options struct {
 	// A caller that has these already saves the work of reading them again.
 	Patterns     *isel.Set
 	Instructions *instset.Set
+	Lowerings    *patterns.Set // with the target added
 }
 
 // A Checker checks the records of one load. It is safe for concurrent use.
@@ -52,6 +54,8 @@ type Checker struct {
 	set        *instset.Set
 	meanings   *meaning.Set
 	semantics  []*semantics.Set // the load's own first
+	lowerings  []*patterns.Rule // those of Lowering records
+	allRules   func() (*patterns.Set, error)
 	processors []*processor
 	solver     *solver // nil without z3
 	printer    record.Printer
@@ -102,7 +106,7 @@ func open(recs *tdparse.Records, opts Options) (c *Checker, err error) {
 		return nil, err
 	}
 	c.meanings.ReadCpp = c.readCpp
-	return c, c.readSemantics()
+	return c, cmp.Or(c.readSemantics(), c.readLowerings())
 }
 
 // Close ends the solver's processes.
