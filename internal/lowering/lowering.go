@@ -74,8 +74,9 @@ func (r *rules) refuseMalformed() error {
 	return nil
 }
 
-func (r *rules) newChecker(ctx context.Context, cpus []string, attrs string) (*verify.Checker, error) {
-	return verify.New(ctx, r.model.Target, verify.Options{CPUs: cpus, Attrs: attrs, Patterns: r.selection, Instructions: r.model.Set})
+func (r *rules) newChecker(ctx context.Context, opts verify.Options) (*verify.Checker, error) {
+	opts.Patterns, opts.Instructions, opts.Lowerings = r.selection, r.model.Set, r.set
+	return verify.New(ctx, r.model.Target, opts)
 }
 
 // check marks the rules of those among some records that are wrong, and reports whether there were any.
@@ -105,7 +106,7 @@ func NewSelector(ctx context.Context, m *model.Model, cpu, attrs string) (*Selec
 	if err != nil {
 		return nil, err
 	}
-	checker, err := r.newChecker(ctx, []string{cpu}, attrs)
+	checker, err := r.newChecker(ctx, verify.Options{CPUs: []string{cpu}, Attrs: attrs})
 	return &Selector{r, target, checker, map[*tdparse.Record]bool{}}, err
 }
 
@@ -167,7 +168,7 @@ func Tables(ctx context.Context, m *model.Model) (*lower.Tables, error) {
 		if len(records) == 0 {
 			continue
 		}
-		checker, err := r.newChecker(ctx, []string{p.Name}, "")
+		checker, err := r.newChecker(ctx, verify.Options{CPUs: []string{p.Name}, Quick: true})
 		if err != nil {
 			return nil, err
 		}

@@ -34,8 +34,12 @@ func (p *problem) counterexample() (*Counterexample, error) {
 	if exec := p.evaluate(p.Ballot(p.Active))[0]; exec != 1<<p.Lanes-1 {
 		c.Inputs = append(c.Inputs, Binding{"exec", hex(exec)})
 	}
+	add := func(setting string) { c.Setting = strings.TrimPrefix(c.Setting+", "+setting, ", ") }
+	if slices.ContainsFunc(term.Inputs(p.wrong), func(t *term.Term) bool { return t != p.Active && p.inputs[t].name == "" && t.Values()[lane] != 0 }) {
+		add("junk in a register")
+	}
 	if term.CrossesLanes(p.wrong) {
-		c.Setting = strings.TrimPrefix(fmt.Sprintf("%s, in lane %d", c.Setting, lane), ", ")
+		add(fmt.Sprintf("in lane %d", lane))
 	}
 	c.Means, c.Gives = p.format(p.settle(value{Value: p.expected}).Value, lane), p.format(p.actual, lane)
 	return c, p.replay(c)

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,7 +65,7 @@ func (c *Checker) loweringSubject(rule *patterns.Rule) *subject {
 			return Result{Kind: Lowering, Record: r, Pos: record.Position(r), Key: key, Source: r.Value("Call").String(), Result: r.Value("Result").String()}
 		}),
 		details: func() string { return fmt.Sprint(rule.Uniform, rule.Features, rule.MinGeneration, rule.MaxGeneration) },
-		alike:   func(_, _ *chip) bool { return false },
+		alike:   func(a, b *chip) bool { return a.loweringTraits() == b.loweringTraits() },
 		try: func(t *trial, chips []*chip) {
 			for _, ch := range chips {
 				if rule.MinGeneration <= ch.target.Generation() && ch.target.Generation() <= cmp.Or(rule.MaxGeneration, ch.target.Generation()) &&
@@ -74,6 +75,30 @@ func (c *Checker) loweringSubject(rule *patterns.Rule) *subject {
 			}
 		},
 	}
+}
+
+// traitsForLowering returns what of a chip decides which rules apply: its instructions, and the features that rules name.
+func (ch *chip) traitsForLowering() string {
+	var traits []byte
+	for i := range ch.target.Instructions() {
+		traits = binary.AppendUvarint(traits, uint64(i))
+	}
+	add := func(features []string) {
+		for _, name := range features {
+			traits = append(traits, byte(lang.Bit(ch.target.HasFeature(name))))
+		}
+	}
+	if set, err := ch.allRules(); err == nil {
+		for _, rule := range set.Rules {
+			add(rule.Features)
+		}
+		for _, predicate := range set.Predicates {
+			for _, t := range predicate.AnyOf {
+				add(slices.Concat(t.With, t.Without))
+			}
+		}
+	}
+	return string(traits)
 }
 
 // tryLowering checks the code that package lower gives for a rule's own call, in the default mode, as it assumes.
@@ -87,7 +112,7 @@ func (t *trial) tryLowering(ch *chip, rule *patterns.Rule) {
 	if t.unmet == errUnused {
 		t.applies, t.unmet = applied || t.met, nil
 	}
-	if t.counterexample == nil || applied && used == nil {
+	if t.counterexample == nil {
 		return
 	}
 	// Package lower passes over a wrong pattern, and so never gives this code.

@@ -30,6 +30,8 @@ type chip struct {
 	machine   *symbolic.Machine
 	encodings map[string]*encoding // by pseudoName
 	modes     []mode               // the default one first
+
+	loweringTraits func() string
 }
 
 // A mode is the floating-point environment of a function.
@@ -112,6 +114,7 @@ func (c *Checker) newChip(cpu, attrs string) (*chip, error) {
 		return nil, err
 	}
 	ch := &chip{Checker: c, attrs: attrs, target: target, encodings: map[string]*encoding{}}
+	ch.loweringTraits = sync.OnceValue(ch.traitsForLowering)
 	ch.machine = symbolic.NewMachine(target, func(op isa.Op) (*lang.Definition, error) {
 		if o := c.operation(op); o != nil {
 			return o.Definition()

@@ -37,7 +37,9 @@ func (c *Checker) subjects(keep func(*tdparse.Record) bool) (subjects []*subject
 			subjects = append(subjects, c.patternSubject(p))
 		}
 	}
-	subjects = append(subjects, c.commutations(keep)...)
+	if !c.opts.Quick {
+		subjects = append(subjects, c.commutations(keep)...)
+	}
 	for _, rule := range c.lowerings {
 		if keep(rule.Origin) {
 			subjects = append(subjects, c.loweringSubject(rule))

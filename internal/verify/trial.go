@@ -120,6 +120,7 @@ func (t *trial) conclude(r Result, cpu *processor) Result {
 const (
 	thoroughInputs = 1 << 13
 	otherInputs    = 1 << 10
+	quickInputs    = 1 << 9
 	fewestInputs   = 1 << 8
 
 	mostProvedCases = 1 << 12
@@ -127,7 +128,7 @@ const (
 
 // examine checks one variant, of so many, on a chip and in a mode. It reports whether another mode could matter.
 func (t *trial) examine(ch *chip, mode uint32, variant any, variants int, state func(*problem) error) (modal bool) {
-	if t.applies = true; t.isOver() {
+	if t.applies = true; t.isOver() || t.opts.Quick && t.examined[variant] != nil {
 		return false
 	}
 	choices := new(choices)
@@ -141,12 +142,17 @@ func (t *trial) examine(ch *chip, mode uint32, variant any, variants int, state 
 	if home == nil {
 		inputs = thoroughInputs
 	}
-	t.settle(first, max(inputs/variants, fewestInputs), home == nil && variants <= 2)
+	if t.opts.Quick {
+		inputs = quickInputs
+	}
+	t.settle(first, max(inputs/variants, fewestInputs), inputs == thoroughInputs && variants <= 2)
 	if t.isOver() || first.met.Is(0) && len(choices.all) == 0 {
 		return first.UsedMode
 	}
 	if home == nil && !first.met.Is(0) {
-		t.examined[variant] = ch
+		if t.examined[variant] = ch; t.opts.Quick {
+			return false
+		}
 	}
 	if t.isProving() && (!choices.areComplete() || t.cases+choices.count() > mostProvedCases) {
 		t.unproved = "it has too many constants to try them all"

@@ -37,6 +37,10 @@ type Options struct {
 	// checked in each wave size, and with and without true16.
 	Attrs string
 
+	// Quick tries each pattern on a few hundred inputs, with its plainest modifiers,
+	// in the first subtarget and mode that it is for. It leaves out isCommutable.
+	Quick bool
+
 	Z3        string        // the solver's path, if it is to be used
 	TimeLimit time.Duration // for the solver, on one pattern and one processor
 
