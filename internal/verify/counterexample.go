@@ -2,6 +2,7 @@ package verify
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -25,7 +26,7 @@ func (p *problem) counterexample() (*Counterexample, error) {
 		active[0] = 1 // two masks differ in the inactive lanes, but a wave has an active one too
 	}
 	c := &Counterexample{Attrs: p.chip.attrs, Setting: p.chip.describe(p.Mode)}
-	for _, name := range p.names {
+	for _, name := range slices.Sorted(maps.Keys(p.bound)) {
 		v := p.settle(p.bound[name])
 		if _, isChoice := p.choices.value(name); !isChoice || !v.Terms[0].Is(0) {
 			c.Inputs = append(c.Inputs, Binding{name, p.inEachLane(v.Value)})

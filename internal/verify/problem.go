@@ -19,8 +19,7 @@ type problem struct {
 	err     error // the first from a step that returns none
 
 	inputs map[*term.Term]*input
-	named  int      // how many of them have names
-	names  []string // in the order in which they were bound
+	named  int // how many of them have names
 	bound  map[string]value
 
 	sourceSide
@@ -123,15 +122,8 @@ func (p *problem) variable(name string, typ lang.Type) value {
 		}
 		v = p.plain(typ, terms...)
 	}
-	p.bind(name, v)
-	return v
-}
-
-func (p *problem) bind(name string, v value) {
-	if _, known := p.bound[name]; !known {
-		p.names = append(p.names, name)
-	}
 	p.bound[name] = v
+	return v
 }
 
 func (p *problem) makeUniform(terms ...*term.Term) {

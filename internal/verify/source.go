@@ -67,7 +67,7 @@ func (p *problem) source(n *isel.Node) (value, error) {
 				p.applies = p.And(p.applies, p.Eq(earlier.Terms[i], v.Terms[i]))
 			}
 		}
-		p.bind("$"+n.Name, v)
+		p.bound["$"+n.Name] = v
 	}
 	return v, nil
 }
