@@ -30,7 +30,7 @@ var ErrNoSemantics = engine.ErrNoSemantics
 var errZero = errors.New("a zero Wave cannot execute")
 
 // New returns a wave that executes a target's instructions, as [engine.Executor.Reset]
-// leaves it. Of two operations with one Op, the later counts.
+// leaves it. Of two operations with one Op, the later counts. The caller must not change them afterwards.
 func New(target *isa.Target, operations []engine.Operation) *Wave {
 	w := &Wave{target: target, operations: operations}
 	if w.start() {

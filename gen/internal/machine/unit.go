@@ -31,6 +31,9 @@ var CompileAfter int64 = 100
 // count notes that instructions have been executed without compiled code.
 func (u *unit) count(instructions int64, lanes int) {
 	due := CompileAfter * int64(len(u.ops))
+	if u.executed.Load() > due { // the host cannot compile, and goroutines should not fight over the count
+		return
+	}
 	if total := u.executed.Add(instructions); total > due && total-instructions <= due {
 		u.compiled.Store(jit.Compile(u.ops, &u.constants, lanes, u.flavour == checked))
 	}

@@ -1,4 +1,4 @@
-// Package x86 encodes the few x86-64 instructions that package jit needs, as
+// Package x86 encodes the x86-64 instructions that package jit needs, as
 // volume 2 of Intel's Software Developer's Manual describes them. The destination comes first.
 package x86
 
