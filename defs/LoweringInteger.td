@@ -35,8 +35,15 @@ def BitReverse    : IntegerCallee<"llvm.bitreverse", 1, "BITREVERSE"> {
 }
 
 def AbsNode      : NodeCallee<"ISD::ABS", "T", ["T"]>;
+def Widen16      : NodeCallee<"ISD::ZERO_EXTEND", "i32", ["i16"]>;
 def FirstHighBit : NodeCallee<"AMDGPUISD::FFBH_U32", "i32", ["i32"]>; // all ones for 0
 def FirstLowBit  : NodeCallee<"AMDGPUISD::FFBL_B32", "i32", ["i32"]>;
+
+// A 64-bit shift has a 32-bit count.
+foreach shift = [IntShl, IntLShr, IntAShr] in {
+  def shift#Wide : NodeCallee<shift.Nodes[0], "i64", ["i64", "i32"]>;
+  def shift#64 : Lowering<"i64", (shift $a, $count), (!cast<Callee>(shift#"Wide") $a, (LowWord $count))>;
+}
 
 // Intrinsics that C++ renames.
 foreach pair = [["ubfe", "BFE_U32"], ["sbfe", "BFE_I32"]] in
@@ -95,6 +102,11 @@ let Fallback = true in {
   // Shifting the pair right by one first makes the complement of the count the rest of the way.
   def FunnelLeftByRight : Lowering<"i32", (FunnelLeft $a, $b, $count),
       (FunnelRight (IntLShr $a, 1), (FunnelRight $a, $b, 1), (IntXor $count, 0xffffffff))>;
+
+  def CountOnes16 : Lowering<"i16", (CountOnes $a), (CountOnes (Widen16 $a))>;
+  def BitReverse16 : Lowering<"i16", (BitReverse $a), (IntLShr (BitReverse (Widen16 $a)), 16)>;
+  def LeadingZeros16 : Lowering<"i16", (LeadingZeros $a, $poison), (FirstHighBit (IntOr (IntShl (Widen16 $a), 16), 0x8000))>;
+  def TrailingZeros16 : Lowering<"i16", (TrailingZeros $a, $poison), (FirstLowBit (IntOr (Widen16 $a), 0x10000))>;
 
   def UAddSatByMin : Lowering<"i32", (UAddSat $a, $b), (IntAdd (UMin $a, (IntXor $b, 0xffffffff)), $b)>;
   def USubSatByMax : Lowering<"i32", (USubSat $a, $b), (IntSub (UMax $a, $b), $b)>;

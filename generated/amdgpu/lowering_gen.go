@@ -199,6 +199,12 @@ var tdLowering = lower.Tables{
 			Split:    lower.ByElements,
 		},
 		{
+			Name:     "ISD::SRA",
+			Result:   "i64",
+			Params:   []lower.Param{{Type: "i64"}, {Type: "i32"}},
+			Overload: "any",
+		},
+		{
 			Name:     "llvm.abs",
 			Result:   "T",
 			Params:   []lower.Param{{Type: "T"}, {Type: "i1", Immediate: true}},
@@ -227,6 +233,12 @@ var tdLowering = lower.Tables{
 			Split:    lower.ByElements,
 		},
 		{
+			Name:     "ISD::SRL",
+			Result:   "i64",
+			Params:   []lower.Param{{Type: "i64"}, {Type: "i32"}},
+			Overload: "any",
+		},
+		{
 			Name:     "mul",
 			Result:   "T",
 			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
@@ -246,6 +258,12 @@ var tdLowering = lower.Tables{
 			Params:   []lower.Param{{Type: "T"}, {Type: "T"}},
 			Overload: "integer",
 			Split:    lower.ByElements,
+		},
+		{
+			Name:     "ISD::SHL",
+			Result:   "i64",
+			Params:   []lower.Param{{Type: "i64"}, {Type: "i32"}},
+			Overload: "any",
 		},
 		{
 			Name:     "sub",
@@ -477,6 +495,12 @@ var tdLowering = lower.Tables{
 			Builtins: []lower.Builtin{{Name: "__builtin_amdgcn_update_dpp", Type: "i32"}},
 			Split:    lower.ByWords,
 			Trait:    lower.Updates,
+		},
+		{
+			Name:     "ISD::ZERO_EXTEND",
+			Result:   "i32",
+			Params:   []lower.Param{{Type: "i16"}},
+			Overload: "any",
 		},
 		{
 			Name:     "llvm.amdgcn.exclusive.scan.and.b32",

@@ -30,7 +30,7 @@ var everyday = strings.Fields(`llvm.umax.i32 llvm.smin.i32 llvm.umax.i64 llvm.ct
 	llvm.ctlz.i32 llvm.cttz.i64 llvm.abs.i32 llvm.bswap.i32 llvm.bitreverse.i32 llvm.bitreverse.i64 llvm.uadd.sat.i32
 	llvm.fma.f32 llvm.fma.f64 llvm.copysign.f32 llvm.copysign.f64 llvm.floor.f32 llvm.rint.f32 llvm.ldexp.f32 llvm.maxnum.f32
 	llvm.minimum.f32 llvm.maximumnum.f16 llvm.maximumnum.v2f16 llvm.maximumnum.bf16 llvm.canonicalize.f64 llvm.fabs.f16 fneg.f64 fneg.v2bf16
-	llvm.amdgcn.rcp.f32 llvm.amdgcn.rsq.f64 llvm.amdgcn.fmed3.f32 llvm.amdgcn.ubfe.i32 llvm.amdgcn.mbcnt.lo add.i32 fsub.f64`)
+	llvm.amdgcn.rcp.f32 llvm.amdgcn.rsq.f64 llvm.amdgcn.fmed3.f32 llvm.amdgcn.ubfe.i32 llvm.amdgcn.mbcnt.lo add.i32 shl.i64 fsub.f64`)
 
 func loadLLVM(t testing.TB, tree string, targets ...string) *model.Model {
 	in, err := load.Load(t.Context(), load.Request{LLVM: testenv.Shared(t, tree)})
@@ -130,12 +130,13 @@ func (c call) function(name string) string {
 		name, strings.Join(params, ", "), &body, irName(c.result), c.result.Bits())
 }
 
-// llcRefuses has the calls that llc 22 stops at, mostly as their types are not legal on the processor.
-func llcRefuses(c call, target *isa.Target) bool {
+// llcIsNoGuide reports whether llc 22 stops at a call, whose types are not legal, or may give another result.
+func llcIsNoGuide(c call, target *isa.Target) bool {
 	has16Bits := slices.ContainsFunc(append(c.types, c.result), func(t irtype.Type) bool { return t.ElementBits == 16 })
 	isOdd := c.result.Count == 3 && c.result.ElementBits == 16
 	return strings.HasPrefix(c.name, "llvm.amdgcn.") && (has16Bits && target.Generation() < 8 || isOdd) ||
-		strings.HasPrefix(c.name, "llvm.fmuladd.") // which it may or may not fuse
+		strings.HasPrefix(c.name, "llvm.fmuladd.") || // which it may or may not fuse
+		c.result.String() == "v2bf16" && slices.Contains(c.args, "2.0") // it reads the wrong half of an inline bfloat
 }
 
 // TestAgainstLLC lowers every callee at many types, runs the code beside llc's, and compares the results.
@@ -164,7 +165,7 @@ func TestAgainstLLC(t *testing.T) {
 						t.Errorf("%s: %v", c, err)
 					case err != nil:
 						missing = append(missing, c.name)
-					case !llcRefuses(c, target):
+					case !llcIsNoGuide(c, target):
 						module.WriteString(c.function(fmt.Sprint("f", len(calls))))
 						calls = append(calls, c)
 						fallthrough
@@ -260,10 +261,7 @@ func compare(target *isa.Target, c call, theirs []isa.Inst, ours *lower.Code) er
 				}
 			}
 		}
-		if a.Run(theirs) != nil {
-			return nil // an instruction has no semantics
-		}
-		if err := b.Run(ours.Instructions); err != nil {
+		if err := errors.Join(a.Run(theirs), b.Run(ours.Instructions)); err != nil {
 			return err
 		}
 		for lane := range a.Lanes() {

@@ -2,6 +2,7 @@ package patterns
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -14,8 +15,8 @@ import (
 // A conversion makes the rule for one variant of a selection pattern.
 type conversion struct {
 	*reader
-	callee  *Callee // at the head of the source
 	values  map[string]binding
+	fixed   map[string]int64 // the arguments that this rule has one value for
 	uniform bool
 	tied    bool
 }
@@ -31,13 +32,56 @@ type binding struct {
 	modifiers string // the value whose fneg and fabs it may take, if any
 }
 
+// An argument that chooses a byte or a half has a rule for each of its values, as there are no transforms at run time.
+const (
+	mostChoices  = 4
+	mostChoosers = 2
+)
+
+// convert returns the callee at the head of a variant's source, if any, and its rules.
+func (r *reader) convert(v isel.Variant) (callee *Callee, rules []*Rule, err error) {
+	if v.Source.Kind == isel.Operator || v.Source.Kind == isel.Intrinsic {
+		callee = r.calleeOf(v.Source)
+	}
+	if callee == nil {
+		return nil, nil, unreachable
+	}
+	try := func(fixed map[string]int64) error {
+		rule, err := (&conversion{reader: r, values: map[string]binding{}, fixed: fixed}).rule(v)
+		if err == nil {
+			rules = append(rules, rule)
+		}
+		return err
+	}
+	if err = try(nil); err == nil {
+		return callee, rules, nil
+	}
+	combinations := []map[string]int64{{}}
+	for i, arg := range v.Source.Args {
+		if !callee.Params[i].Immediate || arg.Name == "" {
+			continue
+		}
+		if len(combinations[0]) == mostChoosers {
+			return callee, nil, err
+		}
+		var longer []map[string]int64
+		for _, fixed := range combinations {
+			for value := range min(int64(1)<<min(arg.Type().Bits, 8), mostChoices) {
+				longer = append(longer, maps.Clone(fixed))
+				longer[len(longer)-1][arg.Name] = value
+			}
+		}
+		combinations = longer
+	}
+	for _, fixed := range combinations {
+		if len(fixed) > 0 && try(fixed) == nil {
+			err = nil
+		}
+	}
+	return callee, rules, err
+}
+
 func (c *conversion) rule(v isel.Variant) (*Rule, error) {
-	if v.Source.Kind != isel.Operator && v.Source.Kind != isel.Intrinsic {
-		return nil, unreachable
-	}
-	if c.callee = c.calleeOf(v.Source); c.callee == nil {
-		return nil, unreachable
-	}
 	call, err := c.match(v.Source, false)
 	if err != nil {
 		return nil, err
@@ -67,6 +111,10 @@ func (c *conversion) match(n *isel.Node, immediate bool) (lower.Node, error) {
 	t, err := irtype.Parse(n.Type().Name)
 	if err != nil {
 		return lower.Node{}, unreachable
+	}
+	if value, ok := c.fixed[n.Name]; ok && n.Predicates == nil {
+		c.values[n.Name] = binding{typ: t, derived: true, bits: value}
+		return constant(t, value), nil
 	}
 	if err := c.meet(n.Predicates); err != nil {
 		return lower.Node{}, err

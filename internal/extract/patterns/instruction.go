@@ -52,7 +52,8 @@ func (c *conversion) instruction(n *isel.Node) (node lower.Node, words int, err 
 	}
 	op := string(p.entry.Op)
 	isHidden := func(r *tdparse.Record) bool { return r.Name() != "EXEC" && r.Name() != "MODE" }
-	if !strings.HasPrefix(op, "v_") && !strings.HasPrefix(op, "s_") || p.entry.Flags&(isa.MayLoad|isa.MayStore) != 0 ||
+	isALU := strings.HasPrefix(op, "v_") && n.Record.Value("VALU").Bool() || strings.HasPrefix(op, "s_") && n.Record.Value("SALU").Bool()
+	if !isALU || p.entry.Flags&(isa.MayLoad|isa.MayStore) != 0 ||
 		slices.ContainsFunc(record.Defs(n.Record.Value("Uses")), isHidden) {
 		return node, 0, obstacle(op + " depends on more than its operands")
 	}

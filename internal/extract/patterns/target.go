@@ -85,19 +85,17 @@ func (r *reader) rules() []*Rule {
 		}
 		all, _ := p.AnyVariants() // a malformed pattern selects nothing
 		for _, v := range all {
-			c := conversion{reader: r, values: map[string]binding{}}
-			rule, err := c.rule(v)
-			if err != nil {
-				if c.callee != nil && !usable[c.callee] {
-					c.callee.Obstacle = cmp.Or(c.callee.Obstacle, err.Error())
+			callee, own, err := r.convert(v)
+			if err != nil && callee != nil && !usable[callee] {
+				callee.Obstacle = cmp.Or(callee.Obstacle, err.Error())
+			}
+			for _, rule := range own {
+				if rule.Origin, rule.Predicates = p.Record, r.describe(p.Predicates); !p.Record.Anonymous() {
+					rule.Record = p.Record.Name()
 				}
-				continue
+				rules, variants[rule] = append(rules, rule), v
+				usable[callee], callee.Obstacle = true, ""
 			}
-			if rule.Origin, rule.Predicates = p.Record, r.describe(p.Predicates); !p.Record.Anonymous() {
-				rule.Record = p.Record.Name()
-			}
-			rules, variants[rule] = append(rules, rule), v
-			usable[c.callee], c.callee.Obstacle = true, ""
 		}
 	}
 	slices.SortStableFunc(rules, func(a, b *Rule) int { return variants[a].Compare(variants[b]) })
