@@ -68,7 +68,7 @@ func (c *asmCommand) run(e *env, args []string) error {
 	if err != nil {
 		return err
 	}
-	file := asmfile.Assemble(in.text, target, asmfile.Options{Sources: in.sources, Object: c.objectWriter() != nil, Listing: c.prints()})
+	file := asmfile.Assemble(in.text, target, asmfile.Options{Sources: in.sources, Object: c.objectWriter() != nil, Listing: c.prints(), Brief: !c.prints()})
 	p := e.newInstPrinter(in.name, *c.showEncoding)
 	p.builtin = c.req.Builtin()
 	p.printFile(file, c.prints())

@@ -87,14 +87,6 @@ func (e *env) openAssembly(args []string, choice *targetChoice, s *assemblySourc
 	return in, nil
 }
 
-// completeFrom takes the processor and the wave size from assembly, unless flags gave them.
-func (c *targetChoice) completeFrom(assembly []byte) error {
-	if *c = c.forCode(asmfile.Declared(assembly)); c.cpu == "" {
-		return errNoCPU
-	}
-	return nil
-}
-
 // forCode returns the choice for some code. The flags come first.
 func (c targetChoice) forCode(processor string, waveSize int) targetChoice {
 	c.cpu = cmp.Or(c.cpu, processor)

@@ -31,7 +31,7 @@ func assemble(target *isa.Target, source []byte, opts asmfile.Options) (*asmfile
 // AssembleModule assembles a file for [WriteRelocatable] or [WriteLoadable]. Unlike
 // [Assemble], it asks for all that llvm-mc does, such as every required key of the metadata.
 func (s Sources) AssembleModule(target *isa.Target, source []byte) (*Module, error) {
-	f, err := assemble(target, source, asmfile.Options{Sources: asmfile.Sources(s), Object: true})
+	f, err := assemble(target, source, asmfile.Options{Sources: asmfile.Sources(s), Object: true, Brief: true})
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,8 @@ type Options struct {
 	Object bool
 	// Listing gives each instruction's item the text that llvm-mc prints.
 	Listing bool
+	// Brief saves memory: an instruction that has no fault and names no symbol gets no item.
+	Brief bool
 	// JoinCode puts the code of every executable section in one, and the items in the order of their addresses.
 	JoinCode bool
 	// StopsAt picks the labels that get a word which is no instruction, so that nothing runs past them.
@@ -30,7 +32,7 @@ type Options struct {
 const (
 	maxStatements = 1 << 22   // once macros are expanded; each is kept, since a later one may change it
 	maxOutput     = 256 << 20 // the bytes that directives such as .zero may make of a small file
-	maxJoinedFill = 16 << 20  // of those, in code that is to be executed
+	maxJoinedFill = 4 << 20  // of those, in code that is to be executed
 	maxErrors     = 100_000
 	maxTokens     = 1 << 20 // of one directive
 	maxPasses     = 16
@@ -180,7 +182,7 @@ func (a *assembler) add(s Statement, assemble func() *Error) {
 	if n := len(a.Items); n == cap(a.Items) { // append would copy a long list far more often
 		a.Items = append(make([]Item, 0, max(min(4*n, maxStatements), n+n/64+1)), a.Items...)
 	}
-	p, index := a.part, len(a.Items)
+	p, index, tasks := a.part, len(a.Items), len(a.pending)
 	a.Items = append(a.Items, Item{Statement: s, Section: p.section, Offset: p.offset()})
 	fault := assemble()
 	it := &a.Items[index]
@@ -191,6 +193,8 @@ func (a *assembler) add(s Statement, assemble func() *Error) {
 		if a.faults++; a.faults == maxErrors {
 			a.stopAt(&Error{Line: s.Line, Message: "there are too many errors to go on"})
 		}
+	} else if a.Brief && s.IsInstruction && it.Section.Executable && len(a.pending) == tasks && index > 0 {
+		a.Items = a.Items[:index]
 	}
 }
 

@@ -44,11 +44,8 @@ type survey struct {
 	waveSize int
 }
 
-// Declared returns the target ID and the wave size that a file says it is for: "" and 0 if it does not.
-func Declared(data []byte) (id string, waveSize int) { return Sources{}.Declared(data, "") }
-
-// Declared is the function of that name for a file that may include others. Its
-// conditions may depend on the processor, which is "" if it is not known.
+// Declared returns the target ID and the wave size that a file says it is for: "" and 0 if it
+// does not. The file's conditions may depend on the processor, which is "" if it is not known.
 func (sources Sources) Declared(data []byte, processor string) (id string, waveSize int) {
 	text := decode(data)
 	if !mentions(text, ".amdgcn_target", ".amd_amdgpu_isa", ".amdhsa_wavefront_size32", ".include") {
