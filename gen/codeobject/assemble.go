@@ -46,7 +46,7 @@ func Assemble(target *isa.Target, source []byte) (*Object, error) {
 
 // Assemble is the function of that name, for a file that includes others or needs symbols.
 func (s Sources) Assemble(target *isa.Target, source []byte) (*Object, error) {
-	f, err := assemble(target, source, asmfile.Options{Sources: asmfile.Sources(s)})
+	f, err := assemble(target, source, asmfile.Options{Sources: asmfile.Sources(s), ToRun: true})
 	if err != nil {
 		return nil, err
 	}

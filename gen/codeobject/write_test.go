@@ -81,6 +81,7 @@ func FuzzWrite(f *testing.F) {
 		f.Add(llvmtest.Read(f, "testdata/write/"+name))
 	}
 	f.Add([]byte(".altmacro\n.macro m a:req, b=2, c:vararg\n.if a\nm %a-1, <x>\n.elseif b\n.exitm\n.else\n.irpc d, 12\n.byte \\d\\()\\@\n.endr\n.endif\n.endm\n.rept 2\nm 2\n.endr\n"))
+	f.Add([]byte(".file"))
 	target, err := amdgpu.NewTarget("gfx942", "")
 	if err != nil {
 		f.Fatal(err)

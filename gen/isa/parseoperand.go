@@ -92,7 +92,9 @@ func (p *parser) seesNumbered(n int) bool {
 	if rest == "" {
 		return file != 0 && p.Peek(n+1).Text == "["
 	}
-	return file != 0 && '0' <= rest[0] && rest[0] <= '9'
+	// In a file, a name such as v2_addr is a symbol.
+	half := strings.TrimLeft(rest, "0123456789")
+	return file != 0 && half != rest && (p.Scope == nil || half == "" || half == ".l" || half == ".h")
 }
 
 func (p *parser) seesRegister(n int) bool {

@@ -22,7 +22,9 @@ type Options struct {
 	Listing bool
 	// Brief saves memory: an instruction that has no fault and names no symbol gets no item.
 	Brief bool
-	// JoinCode puts the code of every executable section in one, and the items in the order of their addresses.
+	// ToRun says that the code will be executed or analysed, which takes far more memory than its bytes.
+	ToRun bool
+	// JoinCode implies ToRun. It puts the code of every executable section in one, and the items in the order of their addresses.
 	JoinCode bool
 	// StopsAt picks the labels that get a word which is no instruction, so that nothing runs past them.
 	StopsAt func(label string) bool
@@ -32,7 +34,7 @@ type Options struct {
 const (
 	maxStatements = 1 << 22   // once macros are expanded; each is kept, since a later one may change it
 	maxOutput     = 256 << 20 // the bytes that directives such as .zero may make of a small file
-	maxJoinedFill = 4 << 20  // of those, in code that is to be executed
+	maxCodeToRun  = 4 << 20   // of those, in code that is to be run
 	maxErrors     = 100_000
 	maxTokens     = 1 << 20 // of one directive
 	maxPasses     = 16
@@ -93,7 +95,7 @@ func Assemble(data []byte, target *isa.Target, opts Options) *File {
 			continue
 		}
 		if wrong != nil {
-			a.stopAt(a.Items[wrong.item].errorf(wrong.at, "this size depends on itself, and has not settled after %d passes", pass))
+			a.stopAt(a.Items[max(wrong.item, 0)].errorf(wrong.at, "this size depends on itself, and has not settled after %d passes", pass))
 		}
 		a.finish()
 		return &a.File

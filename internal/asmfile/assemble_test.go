@@ -44,6 +44,7 @@ var assembled = map[string]string{
 	"s_mov_b32 s0, late - 0 / .set late, 1":                "ff0080be01000000",
 	"a: s_nop 0 / b: s_mov_b32 s0, a - b":                  "000080bfff0080befcffffff",
 	"s_mov_b32 s0, (1<2) / s_mov_b32 s0, max(1, 10ULL)":    "c10080be8a0080be",
+	"v2_n = 1 / s_mov_b32 s0, v2_n / s_nop v2_n":           "810080be010080bf",
 	".long 1 / .p2align 3 / .short 1 + 2 | 4 << 1":         "01000000000080bf0b00",
 	".byte 1 <> 2, 'a', '\\n', !0, 6 ! 1, -7 % 4":          "ff610a01fefd",
 	".float nan, -nan, inf / .single 1":                    "ffffff7fffffffff0000807f0000803f",

@@ -199,12 +199,12 @@ func (a *assembler) org(s *scanner) {
 // repeat emits copies of a pattern. A negative count is none.
 func (a *assembler) repeat(s *scanner, count int64, pattern []byte) {
 	size := int(min(max(count, 0), maxOutput+1)) * len(pattern)
-	isCode := a.JoinCode && a.part.section.Executable
+	isCode := (a.ToRun || a.JoinCode) && a.part.section.Executable
 	switch {
 	case a.filled+size > maxOutput:
 		s.Fail(whole, "directives may fill at most %d bytes", maxOutput)
 	case isCode && a.filledCode+size > maxJoinedFill:
-		s.Fail(whole, "directives may fill at most %d bytes of code that is to be run", maxJoinedFill)
+		s.Fail(whole, "directives may fill at most %d bytes of code that is to be run", maxCodeToRun)
 	case s.Fault == nil && size > 0:
 		a.filled, a.filledCode = a.filled+size, a.filledCode+size*int(asmtext.Bit(isCode))
 		start := len(a.part.data)

@@ -141,7 +141,7 @@ func (a *assembler) addDebugSections() {
 	if a.stopped || a.JoinCode || len(a.Items) == 0 {
 		return
 	}
-	if a.files != nil {
+	if len(a.files) > 0 {
 		a.within(a.sectionNamed(".debug_line"), 0, a.emitLineTable)
 	}
 	a.addFrameSections()
