@@ -141,7 +141,9 @@ func (a *assembler) readLabels(line Line, text span) span {
 		if length == 0 {
 			break
 		}
-		text = span{s.Text[length:], s.Column - 1 + length}
+		if text = (span{s.Text[length:], s.Column - 1 + length}); strings.HasPrefix(trimLeft(text.text), "#") {
+			text.text = ""
+		}
 		if s.Text, s.kind = s.Text[:length], label; strings.TrimSpace(text.text) != "" {
 			a.count(line, 0)
 		}

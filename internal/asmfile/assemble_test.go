@@ -45,6 +45,7 @@ var assembled = map[string]string{
 	"a: s_nop 0 / b: s_mov_b32 s0, a - b":                  "000080bfff0080befcffffff",
 	"s_mov_b32 s0, (1<2) / s_mov_b32 s0, max(1, 10ULL)":    "c10080be8a0080be",
 	"v2_n = 1 / s_mov_b32 s0, v2_n / s_nop v2_n":           "810080be010080bf",
+	"a: # a comment / .byte [1 + 2] * 2":                   "06",
 	".long 1 / .p2align 3 / .short 1 + 2 | 4 << 1":         "01000000000080bf0b00",
 	".byte 1 <> 2, 'a', '\\n', !0, 6 ! 1, -7 % 4":          "ff610a01fefd",
 	".float nan, -nan, inf / .single 1":                    "ffffff7fffffffff0000807f0000803f",

@@ -203,7 +203,7 @@ func (a *assembler) repeat(s *scanner, count int64, pattern []byte) {
 	switch {
 	case a.filled+size > maxOutput:
 		s.Fail(whole, "directives may fill at most %d bytes", maxOutput)
-	case isCode && a.filledCode+size > maxJoinedFill:
+	case isCode && a.filledCode+size > maxCodeToRun:
 		s.Fail(whole, "directives may fill at most %d bytes of code that is to be run", maxCodeToRun)
 	case s.Fault == nil && size > 0:
 		a.filled, a.filledCode = a.filled+size, a.filledCode+size*int(asmtext.Bit(isCode))

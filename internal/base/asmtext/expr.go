@@ -153,6 +153,10 @@ func (s *Scanner) Primary() (e Expr) {
 	case t.Text == "(":
 		e = s.Expression()
 		s.Expect(")")
+		e = specified(e, s.specifier())
+	case t.Text == "[":
+		e = s.Expression()
+		s.Expect("]")
 	case t.Text == "+":
 		e = s.Primary()
 	case t.Text == "-":
@@ -193,23 +197,32 @@ func (s *Scanner) reference(t *Token, name string) Expr {
 		s.Fail(t, "expected an integer of at most 64 bits, found %v", t)
 		return Expr{}
 	}
-	at, specifier := s.Peek(0), ""
-	for parts := 0; parts < 3 && s.Accept("@"); parts++ {
+	specifier := s.specifier()
+	if n, ok := s.Scope.Constant(name); ok && specifier == "" {
+		return Constant(n)
+	}
+	return specified(Expr{relative: true, evaluate: s.Scope.Symbol(name).Value}, specifier)
+}
+
+// specifier reads what names a relocation, if that comes next.
+func (s *Scanner) specifier() (specifier string) {
+	at := s.Peek(0)
+	for parts := 0; parts < 3 && s.Scope != nil && s.Accept("@"); parts++ {
 		specifier += "@" + s.Name()
 	}
-	if specifier == "" {
-		if n, ok := s.Scope.Constant(name); ok {
-			return Constant(n)
-		}
-	} else if !s.Scope.Specifies(specifier) {
+	if specifier != "" && !s.Scope.Specifies(specifier) {
 		s.Fail(at, "unknown relocation %.40s", specifier)
 	}
-	symbol := s.Scope.Symbol(name)
-	return Expr{relative: true, evaluate: func() (Value, error) {
-		v, err := symbol.Value()
-		if specifier != "" {
-			v.Specifier = specifier
-		}
+	return specifier
+}
+
+func specified(e Expr, specifier string) Expr {
+	if specifier == "" {
+		return e
+	}
+	return Expr{relative: e.relative, evaluate: func() (Value, error) {
+		v, err := e.Value()
+		v.Specifier = specifier
 		return v, err
 	}}
 }
