@@ -44,8 +44,10 @@ func (v vetting) run(e *env, args []string) error {
 		return cmp.Or(e.printJSON(vet.FromFailure(err, warnings)), err)
 	case err != nil:
 		// A repeated let may be what led to the error.
-		for _, f := range vet.FromFailure(nil, warnings) {
-			fmt.Fprintln(e.stderr, f)
+		for _, f := range vet.FromFailure(err, warnings) {
+			if f.Check != vet.Error {
+				fmt.Fprintln(e.stderr, f)
+			}
 		}
 		return err
 	case *v.since != "":

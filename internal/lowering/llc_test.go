@@ -136,6 +136,7 @@ func llcIsNoGuide(c call, target *isa.Target) bool {
 	isOdd := c.result.Count == 3 && c.result.ElementBits == 16
 	return strings.HasPrefix(c.name, "llvm.amdgcn.") && (has16Bits && target.Generation() < 8 || isOdd) ||
 		strings.HasPrefix(c.name, "llvm.fmuladd.") || // which it may or may not fuse
+		strings.Contains(c.name, "scalef32.pk.") && slices.Contains(c.args, "2.0") || // it loses op_sel as it folds a packed constant
 		c.result.String() == "v2bf16" && slices.Contains(c.args, "2.0") // it reads the wrong half of an inline bfloat
 }
 

@@ -163,9 +163,9 @@ func inOrder(findings []Finding) []Finding {
 }
 
 // FromFailure returns the findings of a load or a [Run] that failed: its errors,
-// and the warnings that may have led to them.
+// and the warnings in the same files, which may have led to them.
 func FromFailure(err error, warnings []*tdparse.Diagnostic) []Finding {
-	v := vetter{findings: fromWarnings(warnings, nil)}
+	var v vetter
 	var add func(err error)
 	add = func(err error) {
 		if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // it is this error's parts that count
@@ -181,7 +181,11 @@ func FromFailure(err error, warnings []*tdparse.Diagnostic) []Finding {
 		}
 	}
 	add(err)
-	return inOrder(v.findings)
+	broken := model.FileSet{}
+	for _, f := range v.findings {
+		broken[f.File] = true
+	}
+	return inOrder(append(v.findings, fromWarnings(warnings, broken)...))
 }
 
 func fromWarnings(warnings []*tdparse.Diagnostic, files model.FileSet) []Finding {
