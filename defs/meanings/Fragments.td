@@ -121,3 +121,13 @@ def : TransformMeaning<["124d37efac26"], [{ d = u64(31 - leading_zeros(u32(a) - 
 def : TransformMeaning<["5ba79312e06b"], [{ d = u64(binary_exponent(a)) }]>; // FPPow2ToExponentXForm
 def : TransformMeaning<["f6f5735fad35"], [{ d = u64((a + 3) % 4) }]>; // as_hw_round_mode
 def : TransformMeaning<["179296654bf9"], [{ d = a != 0 ? 9 : 8 }]>; // VOP3PModsNeg
+
+
+// These turn a choice of a byte or a half into a source's modifiers: 4 is its op_sel, and 8 the result's.
+def : TransformMeaning<["49d9a58c57e6"], [{ d = a != 0 ? 4 : 0 }]>; // SrcSelToOpSelXForm and opsel_i1timm
+def : TransformMeaning<["d5a37a6ed693"], [{ d = a != 0 ? 8 : 0 }]>; // DstSelToOpSelXForm
+def : TransformMeaning<["a133ecea61c8"], [{ d = u64(a) & 2 != 0 ? 8 : 0 }]>; // DstSelToOpSel3XForm
+// SrcAndDstSelToOpSelXForm
+def : TransformMeaning<["db6d0e20c8ea", "31944418b2c5"], [{ d = u64(a) & 1 != 0 ? 4 : 0 }]>;
+def : TransformMeaning<["2d73f781834e"], [{ d = u64(a) & 1 != 0 ? 12 : 8 }]>;
+def : TransformMeaning<["eebeae554193", "f55689e61fa4"], [{ d = u64(a) & 2 != 0 ? 4 : 0 }]>;

@@ -26,7 +26,8 @@ let Source = "LLVM's AMDGPUUsage.rst and IntrinsicsAMDGPU.td" in {
   def : NodeMeaning<["int_amdgcn_mbcnt_hi"], [{ d = count_ones(u64(a) << 32 & ones(lane)) + b }]>;
 }
 
-// A fold over the lower lanes of the same 32 that b selects.
+// A fold over the lower lanes of the same 32 that b selects. That inactive lanes
+// contribute nothing, and that a sum saturates at each step, is assumed.
 class ScanMeaning<string name, string type, string identity, string step>
     : NodeMeaning<["int_amdgcn_exclusive_scan_" # name],
                   "var total: " # type # " = " # identity # [{

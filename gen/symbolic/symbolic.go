@@ -7,7 +7,6 @@
 package symbolic
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 
@@ -201,9 +200,6 @@ func (w *Wave) setUniformBool(p micro.Pair, holds *term.Term) {
 	w.words[p.Hi], w.words[p.Lo] = word, word
 }
 
-// ErrNotArithmetic is the error for an instruction that does more than compute registers from registers.
-var ErrNotArithmetic = errors.New("it does more than arithmetic")
-
 // Execute executes one instruction. It asks the builder for each feature that
 // matters to it, so that the builder's owner can tell which processors are alike.
 func (w *Wave) Execute(inst isa.Inst) error {
@@ -237,7 +233,7 @@ func (w *Wave) Execute(inst isa.Inst) error {
 		case micro.ReadLane:
 			w.store(op.Dst, w.FromLane(w.word(op.Args[0].Lo), w.word(op.Args[1].Lo)))
 		default:
-			return fmt.Errorf("%s: %w", inst.Mnemonic(), ErrNotArithmetic)
+			return fmt.Errorf("%s does more than compute registers from registers", inst.Mnemonic())
 		}
 	}
 	return nil
