@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"compress/gzip"
 	"encoding/hex"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -100,6 +101,26 @@ func randomize(r *rand.Rand, g *engine.Workgroup) {
 		copy(g.Wave(i).SGPRs(), w.SGPRs())
 		copy(g.Wave(i).VGPRs(), w.VGPRs())
 		g.Wave(i).SetExec(exec)
+	}
+}
+
+// Waves that hand compiled code on at barriers count their own instructions, and get the blame for their own faults.
+func TestWavesAtBarriers(t *testing.T) {
+	defer func(usual int64) { machine.CompileAfter = usual }(machine.CompileAfter)
+	machine.CompileAfter = 0
+	// In each round every lane loads from 4 bytes further on, until the last is beyond the buffer.
+	const lanes = 64
+	p := prepare(t, llvmtest.Target(t, "gfx900", ""), "v_lshlrev_b32 v1, 2, v0; v_add_u32 v1, 4, v1; global_load_dword v2, v1, s[0:1]; s_barrier; s_branch -5", engine.Options{VGPRs: 4})
+	memory := new(engine.Buffers)
+	g := newWorkgroup(t, p, memory, 4, memory.Map("words", make([]byte, 4*(4*lanes+20))))
+	fault, _ := errors.AsType[*engine.Fault](g.Run(t.Context(), 1000))
+	if fault == nil || fault.Wave != 3 || fault.Lane != lanes-1 || g.Wave(3).Executed() != 1+20*4+1 {
+		t.Fatalf("after %d instructions: %v", g.Wave(3).Executed(), fault)
+	}
+	for i := range 3 {
+		if n := g.Wave(i).Executed(); n != 20*4 && n != 21*4 {
+			t.Errorf("wave %d has executed %d instructions", i, n)
+		}
 	}
 }
 

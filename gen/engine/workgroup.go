@@ -78,7 +78,7 @@ func (g *Workgroup) Run(ctx context.Context, steps uint64) error {
 }
 
 // Turn is one round of Run, for a caller with a schedule of its own. Each wave
-// runs for a few thousand instructions, or until it waits, sleeps or ends.
+// runs for a few thousand instructions, or until it sleeps, ends, or waits for one whose turn is over.
 func (g *Workgroup) Turn(steps uint64) (ended bool, err error) {
 	ended, blamed, err := g.machine.Turn(steps)
 	return ended, faultOf(blamed, err)

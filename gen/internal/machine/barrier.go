@@ -104,6 +104,18 @@ func (w *State) wait(id int32) {
 	}
 }
 
+// meet signals the workgroup's barrier and waits for it.
+func (w *State) meet() {
+	g := w.group
+	if b := &g.barriers[0]; b.signals+1 < b.members && !w.barriers.workgroupDone { // all but the last come this way
+		b.signals++
+		w.Status, w.Signalled, w.barriers.signalled, w.barriers.waitsFor = Waiting, g.completions+1, true, workgroupBarrier
+		return
+	}
+	w.signal(workgroupBarrier)
+	w.wait(workgroupBarrier)
+}
+
 func (w *State) join(id int32) {
 	if noBarrier <= id && id <= namedBarriers {
 		w.barriers.joined, w.barriers.namedDone = id, false

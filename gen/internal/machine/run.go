@@ -8,15 +8,14 @@ import (
 	"github.com/tdgen/tdgen/internal/sem/lang"
 )
 
-// run executes instructions until the wave ends, waits, yields, faults, or has
-// executed about as many as fuel. It stops only at a jump.
-func (w *State) run(fuel uint64) (err error) {
+// run executes instructions until the wave ends, waits, yields, faults, or
+// its turn is over. It stops only at a jump. It may go on with later waves, and the error is that of the one that is then running.
+func (w *State) run() (err error) {
 	g, f := w.group, quick
 	if g.Checker != nil {
 		f = checked
 	}
-	w.yields = false
-	for stop := w.Executed + fuel; err == nil && w.Status == Ready && !w.yields && w.Executed < stop; {
+	for stop := w.turnEnds; err == nil && g.running == w.index && w.Status == Ready && !w.yields && w.Executed < stop; {
 		if w.indexing || g.Observer.Step != nil || len(w.undo.changes) > 0 {
 			err = w.Step()
 			continue
@@ -59,10 +58,16 @@ func (w *State) runUnit(entry *Site, ops []micro.Op, fuel int64) (err error) {
 		switch {
 		case s.isBarrier && op.Form == micro.Effect:
 			w.flush()
-			w.signal(workgroupBarrier)
-			w.wait(workgroupBarrier)
-			w.leave(s, s.next())
-			return nil
+			w.meet()
+			w.goOn(s, s.next())
+			if !w.handsOver(entry, ops) {
+				return nil
+			}
+			g.running++
+			w = &g.Waves[g.running]
+			fuel = int64(w.turnEnds - w.Executed)
+			w.Fuel, executed, at = fuel, w.Executed-uint64(entry.index), int(entry.first)
+			continue
 		case op.Form == micro.Jump:
 			if w.Careful {
 				g.Checker.Follow(w, op)
@@ -96,6 +101,17 @@ func (w *State) runUnit(entry *Site, ops []micro.Op, fuel int64) (err error) {
 	}
 }
 
+// handsOver reports whether a wave that has reached a barrier can leave compiled code to the next, to run
+// from where it started itself. Waves between barriers mostly do that, and little else.
+func (w *State) handsOver(entry *Site, ops []micro.Op) bool {
+	g := w.group
+	if g.running+1 == len(g.Waves) || g.Checker != nil || g.Windows == nil || &ops[0] == &entry.unit.ops[0] || w.Status != Waiting || w.Executed >= w.turnEnds {
+		return false
+	}
+	next := &g.Waves[g.running+1]
+	return next.Status == Ready && next.PC == entry.Address && next.unit == entry.unit && next.mode == w.mode && !next.yields && next.Executed < next.turnEnds && len(next.undo.changes) == 0
+}
+
 // use prepares for the operations of a unit.
 func (w *State) use(u *unit) {
 	if w.unit != u {
@@ -106,9 +122,14 @@ func (w *State) use(u *unit) {
 
 // leave ends an instruction that leads to an address.
 func (w *State) leave(s *Site, to uint64) {
+	w.calls.jumped(s, to)
+	w.goOn(s, to)
+}
+
+// goOn is leave for one that neither calls nor returns.
+func (w *State) goOn(s *Site, to uint64) {
 	w.Executed++
 	w.last, w.PC = s.Address, to
-	w.calls.jumped(s, to)
 	if next := int(s.index) + 1; next < len(s.unit.sites) {
 		w.resume = &s.unit.sites[next]
 	}

@@ -32,8 +32,6 @@ type State struct {
 	micro.Frame
 	VGPRs, AGPRs []micro.Register
 	SGPRs        []uint32
-	Specials     [micro.SpecialWords]uint32
-	Hardware     [64]uint32
 
 	PC       uint64
 	Status   Status
@@ -66,10 +64,14 @@ type State struct {
 	last     uint64 // the address of the barrier that it waits at
 	barriers waveBarriers
 	calls    callStack
-	unit     *unit // whose constants the frame has
-	resume   *Site // a guess at the site of the PC
-	missing  int   // the bytes that the last scalar load did not find
+	unit     *unit  // whose constants the frame has
+	resume   *Site  // a guess at the site of the PC
+	missing  int    // the bytes that the last scalar load did not find
+	turnEnds uint64 // when it has executed so many
 	undo     journal
+
+	Specials [micro.SpecialWords]uint32
+	Hardware [64]uint32
 }
 
 // attach points the frame at the wave's registers.
@@ -84,7 +86,8 @@ func (w *State) reset(pc uint64) {
 	clear(w.VGPRs)
 	clear(w.AGPRs)
 	clear(w.SGPRs)
-	clear(w.Specials[:])
+	clear(w.Specials[isa.FlatScratchLo : isa.ExecHi+1]) // the numbers around these are those of SGPRs and constants
+	clear(w.Specials[micro.TTMP0:micro.Mode])
 	clear(w.Hardware[:])
 	w.PC, w.Status, w.Executed, w.barriers = pc, Ready, 0, waveBarriers{}
 	w.scratchBase, w.scratchBytes, w.calls = 0, 0, callStack{frames: w.calls.frames[:0]}

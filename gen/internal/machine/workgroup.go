@@ -108,25 +108,39 @@ func (w *State) closeWindows() { w.Global, w.LDS = nil, micro.Window{} }
 // turnLength is about how many instructions a wave executes before the next has a turn.
 const turnLength = 1 << 12
 
-// Turn gives each wave that can run a turn, and reports whether all have ended.
-// With a limit, a wave that executes more instructions than that faults.
+// Turn gives each wave that can run a turn, and reports whether all have ended. A turn goes on past
+// a barrier that the others reach in theirs. With a limit, a wave that executes more instructions than that faults.
 func (g *Workgroup) Turn(limit uint64) (ended bool, blamed *State, err error) {
 	for i := range g.Waves {
 		w := &g.Waves[i]
-		if w.Status != Ready {
-			continue
-		}
-		fuel := uint64(turnLength)
-		if limit != 0 {
-			fuel = min(fuel, limit-min(w.Executed, limit)+1)
-		}
 		g.attach(w)
-		if err := w.run(fuel); err != nil {
-			return false, w, err
+		w.yields, w.turnEnds = false, w.Executed+turnLength
+		if limit != 0 && limit < w.turnEnds {
+			w.turnEnds = max(limit, w.Executed) + 1
 		}
-		if limit != 0 && w.Executed > limit {
-			return false, w, w.at(w.last, fmt.Errorf("%w: a wave may execute %d instructions", ErrSteps, limit))
+	}
+	for again := true; again; {
+		before := g.completions
+		for i := 0; i < len(g.Waves); i++ {
+			if g.Waves[i].Status != Ready {
+				continue
+			}
+			g.running = i
+			err := g.Waves[i].run()
+			w := g.Running()
+			if err != nil {
+				return false, w, err
+			}
+			if w.Status == Ready && g.running != i { // it has not had all of its turn
+				i = g.running - 1
+				continue
+			}
+			i = g.running
+			if limit != 0 && w.Executed > limit {
+				return false, w, w.at(w.last, fmt.Errorf("%w: a wave may execute %d instructions", ErrSteps, limit))
+			}
 		}
+		again = g.completions != before
 	}
 	var waiting *State
 	for i := range g.Waves {
