@@ -1,6 +1,10 @@
 package isa
 
-import "github.com/tdgen/tdgen/internal/base/asmtext"
+import (
+	"errors"
+
+	"github.com/tdgen/tdgen/internal/base/asmtext"
+)
 
 // ParseOp is [Target.Parse] for an operation, whatever its mnemonic is on the
 // processor. operands is the text after the mnemonic. So that one text serves every
@@ -19,7 +23,10 @@ func (t *Target) ParseDual(x Op, xOperands string, y Op, yOperands string) (Inst
 func (t *Target) parseOps(ops [2]Op, name string, operands func(*form) string) (Inst, error) {
 	forms := t.assembler().byOp[ops]
 	if len(forms) == 0 {
-		return Inst{}, t.errNoOp(ops, name)
+		if err := t.errNoOp(ops, name); !errors.Is(err, ErrUnknown) {
+			return Inst{}, err
+		}
+		return Inst{}, errorf(ErrUnknown, "the definitions have no %s for %s", name, t.name)
 	}
 	tokens, complete := asmtext.Tokenize(make([]asmtext.Token, 0, 16), "op "+operands(forms[0]), maxTokens)
 	if !complete {
