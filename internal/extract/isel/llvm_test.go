@@ -2,6 +2,7 @@ package isel
 
 import (
 	"fmt"
+	"hash/maphash"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -80,17 +81,18 @@ func TestAgainstTblgen(t *testing.T) {
 				}
 				return operator + ":" + strings.ToLower(strings.TrimSuffix(vt, "VT"))
 			}
-			want, seen := map[string]bool{}, map[string]bool{}
+			want, seen, seed := map[string]bool{}, map[string]bool{}, maphash.MakeSeed()
 			for _, entry := range strings.Split(string(matcher), "// Src: ")[1:] {
 				src, rest, _ := strings.Cut(entry, " - Complexity = ")
 				complexity, rest, _ := strings.Cut(rest, "\n")
 				dst, _, _ := strings.Cut(rest, "\n")
-				// Commuted copies, of which some patterns have thousands, have the same letters.
-				var letters [256]int
-				for _, c := range []byte(src) {
-					letters[c]++
+				// Commuted copies, of which some patterns have thousands, have the same operators.
+				var operators uint64
+				for part := range strings.SplitSeq(src, "(") {
+					operator, _, _ := strings.Cut(part, "}")
+					operators += maphash.String(seed, operator)
 				}
-				key := fmt.Sprint(letters['0':'z'+1], complexity, dst)
+				key := fmt.Sprint(operators, complexity, dst)
 				if seen[key] {
 					continue
 				}
