@@ -10,7 +10,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/gen/engine"
-	"github.com/tdgen/tdgen/gen/internal/optest"
 	generated "github.com/tdgen/tdgen/generated/semantics"
 	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/extract/semantics"
@@ -18,8 +17,6 @@ import (
 	"github.com/tdgen/tdgen/internal/testkit/lanetest"
 	"github.com/tdgen/tdgen/tdparse"
 )
-
-var gfx11 = optest.Processor{Gen: 11}
 
 func read(t *testing.T, text string) *semantics.Set {
 	t.Helper()
