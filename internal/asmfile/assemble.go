@@ -180,7 +180,7 @@ func (a *assembler) statement(s Statement) {
 // add makes an item of a statement, with the bytes that assemble emits.
 func (a *assembler) add(s Statement, assemble func() *Error) {
 	if a.survey != nil {
-		assemble()
+		_ = assemble() // a survey reports nothing
 		return
 	}
 	if n := len(a.Items); n == cap(a.Items) { // append would copy a long list far more often

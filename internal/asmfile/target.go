@@ -58,12 +58,13 @@ func (sources Sources) Declared(data []byte, processor string) (id string, waveS
 	return a.survey.id, a.survey.waveSize
 }
 
+// look passes over mistakes, which assembling then reports.
 func (found *survey) look(a *assembler, statement Statement, name string) {
 	switch name {
 	case assignment, ".set", ".equ", ".equiv":
-		a.perform(statement, name)
+		_ = a.perform(statement, name)
 	case ".amdgcn_target", ".amd_amdgpu_isa":
-		a.scan(statement, func(s *scanner) {
+		_ = a.scan(statement, func(s *scanner) {
 			if id := targetID.FindString(s.quoted()); found.id == "" {
 				if found.id = id; a.id.Processor == "" {
 					a.id = objfile.ParseTargetID(id)
@@ -72,7 +73,7 @@ func (found *survey) look(a *assembler, statement Statement, name string) {
 			}
 		})
 	case ".amdhsa_wavefront_size32":
-		a.scan(statement, func(s *scanner) {
+		_ = a.scan(statement, func(s *scanner) {
 			if is32 := s.Expr() != 0; s.Fault == nil && found.waveSize == 0 {
 				found.waveSize = 64 >> asmtext.Bit(is32)
 			}

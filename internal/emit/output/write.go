@@ -18,22 +18,6 @@ type File struct {
 	IfChanged bool // leave the file alone if it would not change
 }
 
-// Protect fails if one of the outputs is one of the inputs, by any name.
-func Protect(inputs []string, outputs ...string) error {
-	for _, output := range outputs {
-		written, err := os.Stat(output)
-		if err != nil || !written.Mode().IsRegular() {
-			continue
-		}
-		for _, input := range inputs {
-			if read, err := os.Stat(input); err == nil && os.SameFile(read, written) {
-				return fmt.Errorf("writing %s would overwrite the input %s", output, input)
-			}
-		}
-	}
-	return nil
-}
-
 // Write replaces no file until all of them are complete, so a failure such as
 // a full disk, or an interrupt, changes nothing.
 func Write(files []File) error { return replace(files, nil) }
