@@ -40,6 +40,15 @@ def LoadExponent : Callee<"llvm.ldexp", "T", ["T", "i32"]> {
   let Nodes = ["ISD::FLDEXP"];
 }
 
+// Clang's C++ gives each of these overloaded intrinsics a builtin for each type.
+foreach name = ["rcp", "rsq", "sqrt", "fract", "sin", "cos", "fmed3"] in
+  def Overloaded_#name : Callee<"llvm.amdgcn." # name, "T", !listsplat("T", !if(!eq(name, "fmed3"), 3, 1))> {
+    defvar builtin = "__builtin_amdgcn_" # name;
+    let Overload = "float";
+    let Builtins = [[builtin # "h", "f16"], [builtin # "f", "f32"]] #
+                   !if(!or(!eq(name, "sin"), !eq(name, "cos"), !eq(name, "fmed3")), []<list<string>>, [[builtin, "f64"]]);
+  }
+
 // In these a signalling NaN beats a number, before gfx12.
 let Trait = "quiets" in {
   def MaxNumIEEE : NodeCallee<"ISD::FMAXNUM_IEEE", "T", ["T", "T"]>;
@@ -127,7 +136,7 @@ multiclass PropagatingNaNs<string type, int nan> {
   foreach pair = [[FMaximum, MaxNumIEEE], [FMinimum, MinNumIEEE]] in {
     defvar number = !dag(pair[1], ?, ["a", "b"]);
     def !cast<string>(pair[0]) : Lowering<type, !dag(pair[0], ?, ["a", "b"]),
-        !if(!eq(type, "f64"), (JoinWords (LowWord number), (VSelect nan, (HighWord number), ordered)),
+        !if(!eq(type, "f64"), (JoinWords (VSelect 0, (LowWord number), ordered), (VSelect nan, (HighWord number), ordered)),
                               (VSelect nan, number, ordered))> { let Fallback = true; }
   }
 }

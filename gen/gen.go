@@ -86,7 +86,13 @@ func Generate(ctx context.Context, opts Options, records ...*tdparse.Records) (*
 		return nil, err
 	}
 	if m.Target != nil && (files.Covers(m.Target) || slices.ContainsFunc(m.Target.DerivedFrom("Lowering"), files.Holds)) {
-		if behaviour.Patterns, err = lowering.Tables(ctx, m); err != nil {
+		whole := m
+		if !files.Covers(m.Target) { // the files' rules build on those of their context
+			if whole, err = model.Build(model.Options{CPUs: opts.CPUs, Facts: load.Facts()}, records...); err != nil {
+				return nil, err
+			}
+		}
+		if behaviour.Patterns, err = lowering.Tables(ctx, whole); err != nil {
 			return nil, err
 		}
 	}
