@@ -78,7 +78,6 @@ func BenchmarkLanguageServer(b *testing.B) {
 		}
 		peer := edit(b, root, testenv.Tool(b, "tblgen-lsp-server"), "--tablegen-compilation-database="+database)
 		ours := edit(b, root, tdgen, "lsp")
-		ours.Ask("hover", "def |FeatureFP64", nil)
 		var ourTime, peerTime time.Duration
 		for b.Loop() {
 			peerTime += peer.mistype()
