@@ -118,9 +118,10 @@ func (c *completer) addGlobals(wanted kindSet) {
 			return
 		}
 		if item := c.add(s.Name, appearances[s.Kind].completion, s.Type); item != nil && len(c.list.Items) <= maxDetailed {
-			if s.Kind == tdparse.DefSymbol {
+			switch s.Kind {
+			case tdparse.DefSymbol:
 				item.Detail.Set(lastClass(s.Records()[0]))
-			} else if s.Kind == tdparse.ClassSymbol {
+			case tdparse.ClassSymbol:
 				item.Detail.Set(parameters(c.record((*tdparse.Records).Class, s.Name), ", "))
 			}
 		}
