@@ -66,6 +66,10 @@ func (c *Group) access(w *machine.State, ops []micro.Op, at int) error {
 		c.describeLDS()
 	}
 	if c.racers != nil {
+		if a.Global != 0 && (op.Form == micro.Atomic || a.loads && a.site.Synchronizes) {
+			c.synchronizing.Lock()
+			defer c.synchronizing.Unlock()
+		}
 		c.recordBefore()
 	}
 	missing, err := w.Access(ops, at)

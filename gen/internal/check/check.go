@@ -36,6 +36,9 @@ type Run struct {
 	regions []*region // by the high half of an address
 	order   race.Order
 	prepare sync.Once
+
+	// An atomic is recorded after it is made. Until then, no other workgroup may act on what it has done.
+	synchronizing sync.Mutex
 }
 
 type region struct {

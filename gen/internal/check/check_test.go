@@ -96,6 +96,9 @@ func TestFindings(t *testing.T) {
 		{code: "global_load_b32 v2, v3, s[0:1]", want: []string{"1: this address depends on v3, which nothing has written"}},
 		{code: "ds_store_b32 v1, v3; ds_load_b32 v2, v1; " + output,
 			want: []string{"3: what this stores at offset 0 of out depends on LDS at offset 0, where nothing has stored a value (2)"}},
+		// A copy in memory does not take the blame.
+		{code: "ds_load_b32 v2, v1; ds_store_b32 v1, v2 offset:512; ds_load_b32 v2, v1 offset:512; " + output,
+			want: []string{"4: what this stores at offset 0 of out depends on LDS at offset 0, where nothing has stored a value (1)"}},
 		{code: "s_load_b64 s[4:5], s[0:1], 1020; v_mov_b32 v2, s4; " + output},
 		{code: "s_load_b64 s[4:5], s[0:1], 1020; v_mov_b32 v2, s5; " + output,
 			want: []string{"3: what this stores at offset 0 of out depends on bytes past the end of a buffer (1)"}},

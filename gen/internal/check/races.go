@@ -41,6 +41,13 @@ func (c *Group) viewOf(r *region) *race.View {
 
 func (r *run) canRace() bool { return r.region == nil || r.region.accesses != nil }
 
+func (a *access) synchronizesIn(r *run) bool {
+	if r.region == nil {
+		return a.site.SynchronizesInLDS
+	}
+	return a.site.Synchronizes
+}
+
 // record records a run of the current access.
 func (c *Group) record(r *run, kind race.Kind, data []byte) {
 	a := &c.current
@@ -57,10 +64,10 @@ func (c *Group) record(r *run, kind race.Kind, data []byte) {
 func (c *Group) recordLoad() {
 	a := &c.current
 	a.racing.PC, a.racing.Size = a.site.Address, a.laneBytes
-	isListed := a.LDS != 0 && !a.site.Synchronizes && c.ldsAccesses.List(&a.racing, a.LDS, &a.inLDS.Offsets)
+	isListed := a.LDS != 0 && !a.site.SynchronizesInLDS && c.ldsAccesses.List(&a.racing, a.LDS, &a.inLDS.Offsets)
 	for i := range a.runs {
 		switch r := &a.runs[i]; {
-		case a.site.Synchronizes:
+		case a.synchronizesIn(r):
 			c.record(r, race.Watch, nil)
 			a.racing.Wave.Acquire(race.Place(r.Offset))
 		case r.region != nil || !isListed:
@@ -79,13 +86,13 @@ func (c *Group) recordBefore() {
 		}
 		return
 	}
-	kind := race.Store
-	if a.site.Synchronizes {
-		kind = race.Signal
-	}
 	for i := 0; a.stores && i < len(a.runs); i++ {
-		if r := &a.runs[i]; r.canRace() {
-			c.record(r, kind, a.stored(r))
+		switch r := &a.runs[i]; {
+		case !r.canRace():
+		case a.synchronizesIn(r):
+			c.record(r, race.Signal, a.stored(r))
+		default:
+			c.record(r, race.Store, a.stored(r))
 		}
 	}
 }
@@ -113,7 +120,7 @@ func (c *Group) recordAfter() {
 		c.recordLoad()
 		return
 	}
-	changing, acquires := race.Exchange, a.site.WritesRegisters
+	changing := race.Exchange
 	if slices.ContainsFunc(a.function, isArithmetic) {
 		changing = race.Count
 	}
@@ -126,13 +133,19 @@ func (c *Group) recordAfter() {
 					kind = changing
 				}
 			}
-			if acquires {
-				a.racing.Wave.Acquire(race.Place(r.Offset))
-			}
-			if c.record(r, kind, nil); acquires {
-				a.racing.Wave.Acquire(race.Place(r.Offset)) // with what a store that it found has released
-			}
+			c.record(r, kind, nil)
 		}
+	}
+	// What an atomic returns orders the accesses after it, and not its own.
+	if !a.site.WritesRegisters {
+		return
+	}
+	acquire := (*race.Wave).Acquire
+	if _, isScattered := a.stride(a.LDS); isScattered && changing == race.Count {
+		acquire = (*race.Wave).AcquireInTally
+	}
+	for lane := range micro.LanesOf(a.Global | a.LDS) {
+		acquire(a.racing.Wave, race.Place(a.Addresses[lane]))
 	}
 }
 

@@ -86,10 +86,10 @@ func (c *Group) checkOperands() {
 	if !a.stores {
 		return
 	}
-	for _, word := range a.inputs() {
+	for i, word := range a.inputs() {
 		for lane := range micro.LanesOf(r.Lanes(word) & a.Global) {
 			region := c.regionOf(a.Addresses[lane])
-			if region == nil || region.Unwatched || a.Form != micro.Atomic && !c.storesUndefined(word, lane) {
+			if region == nil || region.Unwatched || a.Form != micro.Atomic && (c.storedBits(i, lane) == 0 || c.storesPadding(word, lane)) {
 				continue
 			}
 			c.reportUndefined(pc, a.blamed(lane), word, func() string {
@@ -135,28 +135,6 @@ func (c *Group) storedBits(word, lane int) uint32 {
 	return c.registers.Bits(c.current.Args[2].Lo.Plus(word), lane) & (1<<(8*c.current.bytesIn(word)) - 1)
 }
 
-// storesUndefined reports whether a lane stores undefined bits from a register, other than
-// padding. That is what was only copied, along with defined bytes, from scratch or alike in all lanes from LDS.
-func (c *Group) storesUndefined(register micro.Ref, lane int) bool {
-	a := &c.current
-	word, origin := register.Index()-a.Args[2].Lo.Index(), c.registers.OriginOf(register, 0)
-	switch stored := c.storedBits(word, lane); {
-	case stored == 0:
-		return false
-	case origin.Computed || origin.Source != undefined.Scratch && origin.Source != undefined.LDS:
-		return true
-	case origin.Source == undefined.LDS && stored != c.storedBits(word, bits.TrailingZeros64(a.Global)),
-		origin.Source == undefined.LDS && a.Global&^c.registers.Lanes(register) != 0:
-		return true
-	}
-	for word := range a.Words() {
-		if bits.OnesCount32(c.storedBits(word, lane)) < 8*a.bytesIn(word) {
-			return false
-		}
-	}
-	return true
-}
-
 // moveUndefinedBits follows an access that has been made, of which some last bytes were past their buffer.
 func (c *Group) moveUndefinedBits(missing int) {
 	a, r := &c.current, c.registers
@@ -175,6 +153,7 @@ func (c *Group) moveUndefinedBits(missing int) {
 				c.storeBits(lane, word, c.storedBits(word, lane))
 			}
 		}
+		c.storeOrigins()
 	default:
 		r.Define(a.Op)
 		c.loadAllBits()
@@ -235,6 +214,41 @@ func (c *Group) storeBits(lane, word int, bits uint32) {
 	c.inPieces(lane, word, func(m *undefined.Bytes, offset, size, shift int) { m.Store(offset, size, bits>>shift) })
 }
 
+// memoryOf returns the LDS or scratch that a lane accesses.
+func (c *Group) memoryOf(lane int) (*undefined.Bytes, undefined.Source) {
+	if a := &c.current; a.LDS>>lane&1 == 0 {
+		return &c.scratch[a.wave.Index()], undefined.Scratch
+	}
+	return &c.ldsBits, undefined.LDS
+}
+
+func (c *Group) storeOrigins() {
+	a := &c.current
+	for word := range a.Words() {
+		register, last := a.Args[2].Lo.Plus(word), ^uint32(0)
+		for lane := range micro.LanesOf(c.registers.Lanes(register) & (a.LDS | a.Scratch)) {
+			if offset := uint32(a.Addresses[lane]) + uint32(4*word); offset != last && c.storedBits(word, lane) != 0 {
+				m, _ := c.memoryOf(lane)
+				m.Blame(offset, c.registers.OriginOf(register, a.site.Address))
+				last = offset
+			}
+		}
+	}
+}
+
+// originOfLoad returns where the undefined bits in a word of a lane's load come from.
+func (c *Group) originOfLoad(lane, word int, loaded uint32) undefined.Origin {
+	a := &c.current
+	m, source := c.memoryOf(lane)
+	offset := uint32(a.Addresses[lane]) + uint32(4*word+bits.TrailingZeros32(loaded)/8)
+	origin, wasStored := m.Blamed(offset)
+	if !wasStored {
+		origin = undefined.Origin{PC: a.site.Address, Where: offset, Source: source}
+	}
+	origin.FollowsDefined = origin.FollowsDefined || c.followsDefined(lane, word)
+	return origin
+}
+
 // loadAllBits gives the access's results the undefined bits of LDS and scratch.
 func (c *Group) loadAllBits() {
 	a := &c.current
@@ -246,14 +260,17 @@ func (c *Group) loadAllBits() {
 				continue
 			}
 			if origin.Source == 0 {
-				offset := uint32(a.Addresses[lane]) + uint32(4*word+bits.TrailingZeros32(loaded)/8)
-				if origin = (undefined.Origin{PC: a.site.Address, Where: offset, Source: undefined.Scratch}); a.LDS>>lane&1 != 0 {
-					origin.Source = undefined.LDS
-				}
+				origin = c.originOfLoad(lane, word, loaded)
+				origin.Swapped = origin.Swapped || a.compares()
 			}
 			c.registers.Set(a.Dst.Lo.Plus(word), lane, loaded, origin)
 		}
 	}
+}
+
+// compares reports whether the access is a compare-and-swap.
+func (a *access) compares() bool {
+	return a.Form == micro.Atomic && slices.ContainsFunc(a.function, func(op micro.Op) bool { return op.Op == lang.OpEq })
 }
 
 // followAtomic makes a word undefined if anything that went into it was.
@@ -261,7 +278,14 @@ func (c *Group) followAtomic() {
 	a, r := &c.current, c.registers
 	var doubt uint64
 	for _, input := range a.inputs() {
-		doubt |= r.Lanes(input)
+		lanes := r.Lanes(input)
+		// To change a byte, a compare-and-swap passes the word's other bytes through.
+		for lane := range micro.LanesOf(lanes & a.LDS) {
+			if a.compares() && a.Words() == 1 && r.Bits(input, lane)&^c.loadBits(lane, 0) == 0 {
+				lanes &^= 1 << lane
+			}
+		}
+		doubt |= lanes
 	}
 	r.Define(a.Op)
 	for i := range a.function {

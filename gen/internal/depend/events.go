@@ -64,14 +64,18 @@ func (w *Walker) endEvents(s *State, op *Op) {
 }
 
 // clash returns the use by which an instruction comes too early for an event on registers, or nil.
-func (w *Walker) clash(e *entry, op *Op) *use {
+func (w *Walker) clash(e *entry, op *Op) (overwriting *use) {
 	rule, mayWrite := &w.events[e.rule], op.class.events[e.rule]&isExcepted != 0
 	for i := range op.uses {
-		if u := &op.uses[i]; u.overlaps(e.at) && (u.written && !mayWrite || u.read && u.role != isa.Old && rule.holder.Writes) {
+		switch u := &op.uses[i]; {
+		case !u.overlaps(e.at):
+		case u.read && u.role != isa.Old && rule.holder.Writes:
 			return u
+		case u.written && !mayWrite && overwriting == nil:
+			overwriting = u
 		}
 	}
-	return nil
+	return overwriting
 }
 
 // clashesInLDS reports whether an instruction comes too early for an event, if their bytes are the same.

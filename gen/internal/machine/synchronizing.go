@@ -20,9 +20,11 @@ func (s *Site) CachePolicy() int64 {
 	return 0
 }
 
+// The bits of a cache policy. gfx942 calls glc sc0.
+const glc, slc, dlc, sc1, scope = 1, 2, 4, 16, 3 << 3
+
 // isCoherent reports whether a cache policy is one that compilers give atomic and volatile loads and stores.
 func isCoherent(p translate.Processor, policy int64) bool {
-	const glc, slc, sc1, scope = 1, 2, 16, 3 << 3 // gfx942 calls glc sc0
 	switch {
 	case p.Generation() >= 12:
 		return policy&scope != 0
@@ -30,6 +32,17 @@ func isCoherent(p translate.Processor, policy int64) bool {
 		return policy&(glc|sc1) != 0
 	}
 	return policy&(glc|slc) == glc // both mean nontemporal
+}
+
+// isVolatile reports whether a coherent cache policy is the one that compilers give volatile accesses, and atomic ones of the widest scope.
+func isVolatile(p translate.Processor, policy int64) bool {
+	switch {
+	case p.Generation() >= 12:
+		return policy&scope == scope
+	case p.HasFeature("gfx940-insts"):
+		return policy&(glc|sc1) == glc|sc1
+	}
+	return p.Generation() < 10 || policy&dlc != 0
 }
 
 // The longest loops, in instructions, that are taken to wait for another wave, and how far before one its first load may have been moved.
@@ -46,6 +59,7 @@ func (d *draft) markSynchronizing() {
 	for i := range sites {
 		if s := &sites[i]; s.accessesMemory && d.Unencoded == nil {
 			s.Synchronizes = isCoherent(d.Processor, s.CachePolicy())
+			s.SynchronizesInLDS = s.Synchronizes && !isVolatile(d.Processor, s.CachePolicy())
 		}
 	}
 	var predecessors [][]int
@@ -94,7 +108,7 @@ func reachable(from []int, next func(int) []int, isWanted func(int) bool) (found
 	return found
 }
 
-// pollsIn returns the loads of a loop that sleeps, and those from an unchanging address in a short one that stores nothing.
+// pollsIn returns the loads of a loop that sleeps, or that only waits, and those from an unchanging address in a short one that stores nothing.
 func (d *draft) pollsIn(loop []int) (polls []int) {
 	lanes, sleeps, stores := d.Processor.WaveSize(), false, false
 	written, changing := map[int32]bool{}, map[int32]bool{}
@@ -117,6 +131,7 @@ func (d *draft) pollsIn(loop []int) (polls []int) {
 			}
 		}
 	}
+	waits := sleeps || d.onlyWaits(loop)
 	for _, i := range loop {
 		loads, moves := false, false
 		for _, op := range d.opsOf(i) {
@@ -125,11 +140,53 @@ func (d *draft) pollsIn(loop []int) (polls []int) {
 				moves = moves || isRegister(r) && r != micro.Exec && r != micro.Exec.Plus(1) && changing[micro.Slot(r)] && !d.reloads(loop, i, r)
 			})
 		}
-		if loads && (sleeps || len(loop) <= longestPoll && !stores && !moves) {
+		if loads && (waits || len(loop) <= longestPoll && !stores && !moves) {
 			polls = append(polls, i)
 		}
 	}
 	return polls
+}
+
+// onlyWaits reports whether a loop can only be ended by another wave, since it neither stores a result of arithmetic nor
+// keeps one for its next turn. This is how unoptimised code polls, among its spills and its copies of what it has loaded.
+func (d *draft) onlyWaits(loop []int) bool {
+	lanes, waits := d.Processor.WaveSize(), true
+	keyOf := func(r micro.Ref) int64 {
+		if r.IsTemporary() || r.IsConstant() {
+			return -1 - int64(r)
+		}
+		return int64(micro.Slot(r))
+	}
+	computed, carried := map[int64]bool{}, map[int64]bool{} // the second has the registers that are read before they are written
+	for _, i := range loop {
+		for _, op := range d.opsOf(i) {
+			if d.results[i].Calls || op.Form == micro.Atomic || op.Form == micro.Native {
+				return false
+			}
+			isComputed := op.Form <= micro.Once && isArithmetic(op.Op)
+			op.Reads(lanes, func(r micro.Ref) {
+				from, isWritten := computed[keyOf(r)]
+				isComputed, carried[keyOf(r)] = isComputed || from, carried[keyOf(r)] || !isWritten && !r.IsTemporary()
+			})
+			for word := 0; (op.Form == micro.Store || op.Form == micro.StoreOnce) && word < op.Words(); word++ {
+				waits = waits && !computed[keyOf(op.Args[2].Lo.Plus(word))]
+			}
+			op.Writes(lanes, func(r micro.Ref) { computed[keyOf(r)] = isComputed && !op.AccessesMemory() && op.Result != lang.Bool })
+		}
+	}
+	for key, isCarried := range carried {
+		waits = waits && !(isCarried && computed[key])
+	}
+	return waits
+}
+
+// isArithmetic is false for what copies values, tests them, and combines masks of lanes.
+func isArithmetic(op lang.Op) bool {
+	switch op {
+	case lang.OpReinterpret, lang.OpResize, lang.OpSelect, lang.OpAnd, lang.OpAndNot, lang.OpOr, lang.OpXor, lang.OpNot, lang.OpBallot:
+		return false
+	}
+	return true
 }
 
 // reloads reports whether a constant is put in a register just before a site, as when a load overwrites its own address.
@@ -152,13 +209,15 @@ func (d *draft) reloads(loop []int, site int, r micro.Ref) (isConstant bool) {
 // markPoll marks a load in a loop, and a copy of it that is the last access before the loop.
 func (d *draft) markPoll(load int, loop []int, before func(int) []int) {
 	sites, visited := d.unit.sites, 0
-	sites[load].Synchronizes = true
+	sites[load].Synchronizes, sites[load].SynchronizesInLDS = true, true
 	reachable(loop, before, func(i int) bool {
 		switch {
 		case slices.Contains(loop, i):
 			return true
 		case sites[i].accessesMemory:
-			sites[i].Synchronizes = sites[i].Synchronizes || sites[i].Inst.Op() == sites[load].Inst.Op()
+			if sites[i].Inst.Op() == sites[load].Inst.Op() {
+				sites[i].Synchronizes, sites[i].SynchronizesInLDS = true, true
+			}
 			return false
 		}
 		visited++

@@ -45,6 +45,8 @@ type Site struct {
 	Inst    isa.Inst
 	// Synchronizes says that its load or store may be an atomic one of the source. It is set only for checkers.
 	Synchronizes bool
+	// SynchronizesInLDS is the same where it reaches LDS, whose volatile accesses are taken as plain ones.
+	SynchronizesInLDS bool
 	// WritesRegisters tells an atomic that returns a value from one that does not.
 	WritesRegisters bool
 

@@ -64,6 +64,7 @@ type Wave struct {
 	signalled, passed uint32 // the workgroup's barrier
 	released          release
 	acquired          atomic.Uint64
+	tallied           channel // of those, what only AcquireInTally gave
 }
 
 // NewGroup returns a workgroup that has done nothing.
@@ -102,7 +103,16 @@ func (w *Wave) releaseUpTo(clock, passed uint32, class int) {
 }
 
 // Acquire puts the wave's next accesses after those that were released to a place.
-func (w *Wave) Acquire(place uint64) {
+func (w *Wave) Acquire(place uint64) { w.tallied &^= w.acquire(place) }
+
+// AcquireInTally is Acquire for an atomic that counts in many places at once, as for a histogram.
+// What that returns does not say that the workgroup's other waves have finished counting.
+func (w *Wave) AcquireInTally(place uint64) {
+	had := channel(w.acquired.Load())
+	w.tallied |= w.acquire(place) &^ had
+}
+
+func (w *Wave) acquire(place uint64) channel {
 	g, class := w.Group, classOf(place)
 	channels := 1<<class | g.order.carried[class].Load()
 	addTo(&w.acquired, channels)
@@ -110,6 +120,7 @@ func (w *Wave) Acquire(place uint64) {
 		g.acquiringUntil = w.signalled
 	}
 	g.acquiring |= channel(channels) &^ g.acquired
+	return channel(channels)
 }
 
 // follows reports whether the wave's current access comes after another.
@@ -121,5 +132,8 @@ func (w *Wave) followsAfter(passed uint32, a *access) bool {
 		return true
 	}
 	acquired := channel(w.acquired.Load())
+	if a.kind == Count && a.by.Group == w.Group {
+		acquired &^= w.tallied
+	}
 	return acquired != 0 && (a.by.released.covers(a.clock, acquired) || a.by.Group.released.covers(a.phase, acquired))
 }

@@ -130,6 +130,49 @@ KERNEL(race_unless_flagged_in_lds) {
   }
 }
 
+// Within a workgroup these compile to plain loads and stores.
+KERNEL(race_unless_flagged_without_sleeping) {
+  SHARED int flag, message;
+  if (ITEM == 0)
+    flag = message = 0;
+  BARRIER;
+  if (ITEM == 64 * (GROUP % 2)) {
+    message = more[8 + GROUP] = ID + 1;
+    __scoped_atomic_store_n((int *)&flag, 1, __ATOMIC_RELEASE, WORKGROUP);
+    __scoped_atomic_store_n(&more[GROUP], 1, __ATOMIC_RELEASE, WORKGROUP);
+  } else if (ITEM % 64 == 0) {
+    if (!wrong)
+      while (!__scoped_atomic_load_n((int *)&flag, __ATOMIC_ACQUIRE, WORKGROUP)) {
+      }
+    out[GROUP] = message;
+    while (!__scoped_atomic_load_n(&more[GROUP], __ATOMIC_ACQUIRE, WORKGROUP)) {
+    }
+    out[8 + GROUP] = more[8 + GROUP];
+  }
+}
+
+// What the atomics return says nothing of the other waves.
+KERNEL(race_after_ranking) {
+  SHARED int bins[8];
+  if (ITEM < 8)
+    bins[ITEM] = 0;
+  BARRIER;
+  more[ID] = __scoped_atomic_fetch_add(&bins[ID % 8], 1, __ATOMIC_RELAXED, WORKGROUP);
+  BARRIER_IF_RIGHT;
+  if (ITEM / 8 == 8 * (GROUP % 2))
+    out[ID] = bins[ITEM % 8];
+}
+
+KERNEL(race_through_volatile_pointer) {
+  SHARED int s[128];
+  volatile int *p = (int *)s;
+  p[ITEM] = 0;
+  BARRIER;
+  p[ITEM] = ID + 1;
+  BARRIER_IF_RIGHT;
+  out[ID] = p[127 - ITEM];
+}
+
 // Compilers make a loop of compare-and-swap out of this.
 KERNEL(race_unless_atomic) {
   if (wrong)
@@ -203,6 +246,47 @@ KERNEL(undefined_unless_padding) {
   for (int i = 0; i < 4 - wrong; i++)
     own[i].a = i, own[i].b = ID;
   ((GLOBAL struct padded *)out)[ID] = own[(ITEM + more[0]) % 4];
+}
+
+// Here the compiler copies the padding with instructions of its own.
+struct gappy { char a; double b; short c; _Bool d; };
+
+__attribute__((noinline)) static struct gappy gappyOf(int n) {
+  struct gappy g;
+  g.a = n, g.b = n, g.c = -n, g.d = n & 1;
+  return g;
+}
+
+KERNEL(undefined_unless_padding_in_lds) {
+  SHARED struct gappy s[128];
+  if (!wrong || ITEM != 120)
+    s[ITEM] = gappyOf(ID);
+  BARRIER;
+  struct gappy g = s[127 - ITEM];
+  if (ITEM < 16)
+    ((GLOBAL struct gappy *)out)[GROUP * 16 + ITEM] = g;
+  more[ID] = g.a + g.b + g.c + g.d;
+}
+
+// A structure of eight bytes has no word of padding.
+KERNEL(undefined_field) {
+  SHARED struct pair { int a, b; } s[128];
+  s[ITEM].a = ID;
+  if (!wrong)
+    s[ITEM].b = 1;
+  BARRIER;
+  ((GLOBAL struct pair *)out)[ID] = s[127 - ITEM];
+}
+
+// The sum is a loop of compare-and-swap on the whole word.
+KERNEL(undefined_sum_of_half_a_word) {
+  SHARED short sums[2] __attribute__((aligned(4)));
+  if (ITEM == 0)
+    sums[wrong] = 0;
+  BARRIER;
+  __scoped_atomic_fetch_add(&sums[0], 1, __ATOMIC_RELAXED, WORKGROUP);
+  BARRIER;
+  out[ID] = sums[0];
 }
 
 static const int constants[4] = {1, 2, 3, 4};

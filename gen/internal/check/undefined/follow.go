@@ -131,6 +131,10 @@ func (r *Registers) resultIn(op *micro.Op, args *[3]argument, lane int) uint64 {
 	for i := range op.Arguments() {
 		values[i] = r.valueIn(&args[i], lane, op.Form == micro.Lanes)
 	}
+	// A loop of compare-and-swap ends when the word is as it was, whatever its other bytes are.
+	if (op.Op == lang.OpEq || op.Op == lang.OpNe) && values[0] == values[1] && (args[0].low.origin.Swapped || args[1].low.origin.Swapped) {
+		return 0
+	}
 	return undefinedBits(op, &r.wave.Env, &values) & op.Result.Mask()
 }
 

@@ -3,10 +3,36 @@ package undefined
 import "encoding/binary"
 
 // Bytes follows the bits of LDS or of a wave's scratch. The zero value has none defined, and it grows with what is stored.
-type Bytes struct{ defined []byte }
+type Bytes struct {
+	defined []byte
+	origins map[uint32]Origin // by word, of undefined bits that were stored there
+}
 
 // Reset makes every bit undefined.
-func (m *Bytes) Reset() { clear(m.defined) }
+func (m *Bytes) Reset() {
+	clear(m.defined)
+	clear(m.origins)
+}
+
+// Blame notes where the undefined bits that are stored at an offset come from, so that a spill
+// does not hide it. A register is not noted: functions save those without looking, and the place is then reused.
+func (m *Bytes) Blame(offset uint32, from Origin) {
+	if from.Source == Register {
+		delete(m.origins, offset/4)
+		return
+	}
+	if m.origins == nil {
+		m.origins = map[uint32]Origin{}
+	}
+	from.Computed = false // for the same reason: they may turn up as another variable's padding
+	m.origins[offset/4] = from
+}
+
+// Blamed returns what Blame has noted for an offset, if anything.
+func (m *Bytes) Blamed(offset uint32) (from Origin, ok bool) {
+	from, ok = m.origins[offset/4]
+	return from, ok
+}
 
 // Defined returns a bit for each, up to the last byte that has been stored. It lasts until one after that is.
 func (m *Bytes) Defined() []byte { return m.defined }

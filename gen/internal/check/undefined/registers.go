@@ -27,6 +27,9 @@ type Origin struct {
 	Where    uint32 // a register's micro.Ref, or an offset
 	Source   Source
 	Computed bool // they have since been more than moved about
+
+	FollowsDefined bool // in memory, they came soon after defined bytes, as padding does
+	Swapped        bool // they are the rest of a word, of which a compare-and-swap changes a part
 }
 
 // A detail is what is known of a register beyond which lanes are undefined.
