@@ -217,7 +217,7 @@ func (h *hazardCheck) reportUndecoded(in hazardio.Input, err error) error {
 		return err
 	}
 	if h.undecoded++; h.undecoded <= mostUndecoded {
-		fmt.Fprint(h.stderr, in.Locate(fault.Address).Say("error", fmt.Sprintf("%v, so what follows is not checked", fault.Err)))
+		fmt.Fprint(h.stderr, in.Say("error", fmt.Sprintf("%v, so what follows is not checked", fault.Err), fault.Address, ""))
 	}
 	return nil
 }

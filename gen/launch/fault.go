@@ -9,6 +9,7 @@ import (
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/engine"
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/diagnostic"
 )
 
 // A Fault is why a kernel stopped. Its kind, such as [engine.ErrAccess], is for errors.Is.
@@ -31,9 +32,9 @@ func (f *Fault) Format(file string) string {
 	} else if f.Exec != 0 {
 		lane = fmt.Sprint("first active lane ", bits.TrailingZeros64(f.Exec))
 	}
-	b := diagnostic{file: file}
-	b.say("error", f.Err.Error(), f.Location, textOf(f.Inst), fmt.Sprintf("workgroup %s, wave %d, %s", triple(f.Workgroup), f.Wave, lane))
-	b.sayCallers(f.Callers)
+	b := diagnostic.Text{File: file}
+	b.Say("error", f.Err.Error(), f.Location, textOf(f.Inst), fmt.Sprintf("workgroup %s, wave %d, %s", triple(f.Workgroup), f.Wave, lane))
+	b.SayCallers(f.Callers)
 	return b.String()
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/gen/internal/finding"
 	"github.com/tdgen/tdgen/gen/isa"
+	"github.com/tdgen/tdgen/internal/diagnostic"
 )
 
 // Findings are what the checks found in a run, in the order of their workgroups and then of time.
@@ -62,15 +63,15 @@ func (s *Site) who() string {
 
 // Format returns the finding as a compiler prints an error. The file is as for [Fault.Format].
 func (f Finding) Format(file string) string {
-	b := diagnostic{file: file}
-	b.say("error", fmt.Sprintf("%s [%v]", f.Message, f.Kind), f.At.Location, textOf(f.At.Inst), f.At.who())
+	b := diagnostic.Text{File: file}
+	b.Say("error", fmt.Sprintf("%s [%v]", f.Message, f.Kind), f.At.Location, textOf(f.At.Inst), f.At.who())
 	if f.Count > 1 {
 		fmt.Fprintf(&b, " (%d times in all)", f.Count)
 	}
-	b.sayCallers(f.At.Callers)
+	b.SayCallers(f.At.Callers)
 	if o := f.Other; o != nil {
-		b.say("note", f.Note, o.Location, textOf(o.Inst), o.who())
-		b.sayCallers(o.Callers)
+		b.Say("note", f.Note, o.Location, textOf(o.Inst), o.who())
+		b.SayCallers(o.Callers)
 	}
 	return b.String()
 }

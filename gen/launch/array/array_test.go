@@ -56,6 +56,16 @@ func TestAnotherReaderAndWriterAgree(t *testing.T) {
 	}
 }
 
+// NumPy 1.24 saves numpy.asfortranarray of the letters, in the shape (2, 3, 2), with this data.
+func TestFortransOrderAndVersion3(t *testing.T) {
+	file := saved("'|u1'", "True", "(2, 3, 2)", "agciekbhdjfl")
+	for _, file := range [][]byte{file, append([]byte("\x93NUMPY\x03\x00\x76\x00\x00\x00"), file[10:]...)} {
+		if a, err := array.ReadNPY(file); err != nil || string(a.Data) != "abcdefghijkl" || !cmp.Equal(a.Shape, []int{2, 3, 2}) {
+			t.Errorf("version %d is read as %v, with %v", file[6], a, err)
+		}
+	}
+}
+
 var refused = map[string][]byte{
 	"not a .npy file":       []byte("1,2,3\n"),
 	"damaged or cut short":  saved("'<f4'", "False", "(1,)", "abcd")[:40],
@@ -63,7 +73,6 @@ var refused = map[string][]byte{
 	"needs 8 bytes":         saved("'<f4'", "False", "(2,)", "abcd"),
 	"the shape [-1 -1]":     saved("'<f4'", "False", "(-1, -1)", ""),
 	"and there are 0":       saved("'<f4'", "False", "(4294967296, 4294967296)", ""),
-	"Fortran's order":       saved("'|u1'", "True", "(2, 2)", "abcd"),
 	`its type "|O" is not`:  saved("'|O'", "False", "(1,)", "a pickle"),
 	"is not an integer, a ": saved("[('a', '<f4')]", "False", "(1,)", "abcd"),
 }

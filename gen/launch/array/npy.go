@@ -36,7 +36,8 @@ func (a *Array) itemSize() int {
 	return a.element().Size()
 }
 
-// ReadNPY reads a file that numpy.save wrote. The array has its own copy of the data.
+// ReadNPY reads a file that numpy.save wrote. The array has its own
+// copy of the data, in C's order even if the file, as for a.T, is in Fortran's.
 func ReadNPY(file []byte) (*Array, error) {
 	header, data, err := splitNPY(file)
 	if err != nil {
@@ -56,8 +57,8 @@ func ReadNPY(file []byte) (*Array, error) {
 	if _, err := a.shape(); err != nil {
 		return nil, fmt.Errorf("malformed .npy file: %w", err)
 	}
-	if header.Descr.Fortran && len(slices.DeleteFunc(slices.Clone(a.Shape), func(n int) bool { return n == 1 })) > 1 {
-		return nil, errors.New("it is in Fortran's order; save numpy.ascontiguousarray(a), or a.T if the kernel expects columns")
+	if header.Descr.Fortran {
+		a.copyFromFortranOrder(data)
 	}
 	if strings.HasPrefix(descr, ">") {
 		for number := range slices.Chunk(a.Data, a.element().Size()) {
@@ -67,13 +68,25 @@ func ReadNPY(file []byte) (*Array, error) {
 	return a, nil
 }
 
+// copyFromFortranOrder fills the array from data in which the first index varies fastest.
+func (a *Array) copyFromFortranOrder(data []byte) {
+	size, shape := a.itemSize(), slices.DeleteFunc(slices.Clone(a.Shape), func(n int) bool { return n == 1 })
+	for from := 0; from < len(data); from += size {
+		to, rest := 0, from/size
+		for _, extent := range shape {
+			to, rest = to*extent+rest%extent, rest/extent
+		}
+		copy(a.Data[to*size:], data[from:][:size])
+	}
+}
+
 func splitNPY(file []byte) (header npy.Header, data []byte, err error) {
 	const versionAt, lengthAt = 6, 8
 	damaged := errors.New("malformed .npy file: its header is damaged or cut short")
 	switch {
 	case !bytes.HasPrefix(file, npy.Magic[:]):
 		return header, nil, errors.New("it is not a .npy file")
-	case len(file) < lengthAt+4, file[versionAt] == 2 && uint64(binary.LittleEndian.Uint32(file[lengthAt:])) > uint64(len(file)):
+	case len(file) < lengthAt+4, file[versionAt] >= 2 && uint64(binary.LittleEndian.Uint32(file[lengthAt:])) > uint64(len(file)):
 		return header, nil, damaged // the reader would allocate what the header claims
 	}
 	defer func() {
@@ -81,8 +94,11 @@ func splitNPY(file []byte) (header npy.Header, data []byte, err error) {
 			err = damaged
 		}
 	}()
-	rest := bytes.NewReader(file)
-	r, err := npy.NewReader(rest)
+	start, rest := slices.Clone(file[:lengthAt]), bytes.NewReader(file[lengthAt:])
+	if start[versionAt] == 3 { // the reader does not know it, and it only lets the names of fields be UTF-8
+		start[versionAt] = 2
+	}
+	r, err := npy.NewReader(io.MultiReader(bytes.NewReader(start), rest))
 	if err != nil {
 		return header, nil, fmt.Errorf("malformed .npy file: %w", err)
 	}
