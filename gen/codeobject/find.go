@@ -3,6 +3,7 @@ package codeobject
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,12 +23,16 @@ func Demangle(symbol string) string { return demangle.Filter(symbol, maxDemangle
 var spellings = []func(symbol string) string{
 	func(symbol string) string { return symbol },
 	Demangle,
-	func(symbol string) string { return strings.TrimPrefix(Demangle(symbol), "void ") }, // a template has its result
+	withoutResult,
+	func(symbol string) string { return strings.TrimPrefix(withoutResult(symbol), scopeOf(symbol)) },
 	withoutParameters,
 	func(symbol string) string { return strings.TrimPrefix(withoutParameters(symbol), scopeOf(symbol)) },
 	bareName,
 	func(symbol string) string { return bareName(symbol)[len(scopeOf(symbol)):] },
 }
+
+// withoutResult leaves out what only a template's name has.
+func withoutResult(symbol string) string { return strings.TrimPrefix(Demangle(symbol), "void ") }
 
 func withoutParameters(symbol string) string {
 	return demangle.Filter(symbol, maxDemangled, demangle.NoParams)
@@ -70,10 +75,9 @@ func FindKernel(name string, objects ...*Object) (*Kernel, error) {
 	case name == "":
 		return nil, fmt.Errorf("there are %d kernels, so name one with -kernel:%s", len(all), listOf(all))
 	}
-	withoutSpaces := strings.NewReplacer(" ", "").Replace
-	wanted := withoutSpaces(name)
+	wanted := canonical(name)
 	for _, spelling := range spellings {
-		matches := slices.DeleteFunc(slices.Clone(all), func(k *Kernel) bool { return withoutSpaces(spelling(k.Name)) != wanted })
+		matches := slices.DeleteFunc(slices.Clone(all), func(k *Kernel) bool { return canonical(spelling(k.Name)) != wanted })
 		if len(matches) == 1 {
 			return matches[0], nil
 		} else if len(matches) > 1 {
@@ -85,6 +89,13 @@ func FindKernel(name string, objects ...*Object) (*Kernel, error) {
 		names = append(names, bareName(k.Name))
 	}
 	return nil, fmt.Errorf("there is no kernel %q%s\nthe kernels are:%s", name, spell.Hint(name, slices.Values(names)), listOf(all))
+}
+
+var leadingConst = regexp.MustCompile(`\bconst\s+([\w:\s]+)`)
+
+// canonical makes "const float *" and "float const*" the same text.
+func canonical(name string) string {
+	return strings.ReplaceAll(leadingConst.ReplaceAllString(name, "${1}const"), " ", "")
 }
 
 func listOf(kernels []*Kernel) string {

@@ -89,6 +89,7 @@ func TestNamesOfKernels(t *testing.T) {
 		"ns::scale<int>":                      {"int*", "int"},
 		"scale<int>":                          {"int*", "int"},
 		"length":                              {"float const*", "float*"},
+		"length(const float *, float *)":      {"float const*", "float*"},
 		"plain":                               {"", ""},
 	} {
 		if diff := cmp.Diff(want, must(codeobject.FindKernel(name, o))(t).ParameterTypes()); diff != "" {

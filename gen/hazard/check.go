@@ -23,8 +23,9 @@ type checker struct {
 	marks   []mark      // for each word
 	jumps   map[int]int // from the word of a branch to that of its target
 	blocks  []block     // by address, counting in words
-	returns bool        // the function is one that is called
 	fault   error
+
+	subroutines subroutines
 }
 
 // A mark is what is known of a word.
@@ -38,10 +39,12 @@ const (
 	stops                      // which nothing follows in order
 	leaves                     // which goes to unknown code
 	returnsTo                  // which is a return by the calling convention
+	resumes                    // which comes after a call of a subroutine
+	isLink                     // which is a call of one, or a return, that paths go through
 )
 
 // lengthShift is where a mark has the number of its instruction's words.
-const lengthShift = 8
+const lengthShift = 10
 
 func newChecker(target *isa.Target) (*checker, error) {
 	w, err := depend.NewWalker(target, depend.Checking, finding.Wait|finding.Hazard)
@@ -55,8 +58,9 @@ func (c *checker) site(word int) Site {
 
 func (c *checker) check(code []byte, address uint64) ([]Finding, error) {
 	words := (len(code) + 3) / 4
-	c.code, c.address, c.returns, c.fault = code, address, false, nil
+	c.code, c.address, c.fault = code, address, nil
 	c.marks, c.jumps, c.blocks = slices.Grow(c.marks[:0], words)[:words], map[int]int{}, c.blocks[:0]
+	c.subroutines = subroutines{}
 	c.makeRoom(words)
 	clear(c.marks)
 	c.walker.ExpectNothing()
@@ -66,7 +70,9 @@ func (c *checker) check(code []byte, address uint64) ([]Finding, error) {
 			c.trace(word, 0)
 		}
 	}
-	c.divide()
+	c.linkSubroutines()
+	returns := slices.ContainsFunc(c.subroutines.returns, func(r link) bool { return c.marks[r.word]&(returnsTo|reached) == returnsTo|reached })
+	c.divide(returns)
 
 	byBlock := map[int][]*depend.Violation{}
 	var current int
@@ -144,27 +150,31 @@ func (c *checker) trace(first int, how mark) {
 func (c *checker) markJump(word int, in isa.Inst, far *farJump) (to int, ok bool) {
 	flow, address := in.Flow(), c.address+4*uint64(word)
 	target, known := in.BranchTarget(address)
-	if flow.Indirect && flow.Branch {
+	if flow.Indirect && (flow.Branch || flow.Call) {
 		target, known = far.target(in, address)
 	}
 	switch offset := target - c.address; {
 	case flow.End:
-	case flow.Branch && known && offset < uint64(len(c.code)) && offset%4 == 0:
+	case known && offset < uint64(len(c.code)) && offset%4 == 0 && (flow.Branch || flow.Call && offset != 0):
+		if flow.Call {
+			c.subroutines.addCall(word, in, int(offset/4))
+		}
 		c.jumps[word] = int(offset / 4)
 		return int(offset / 4), true
 	case flow.Call || !flow.Conditional:
 		c.marks[word] |= leaves
 		const returnAddress = 30
-		if o, _ := in.Operand(isa.Src0); flow.Branch && !known && o.File == isa.SGPR && o.Index == returnAddress {
-			c.marks[word] |= returnsTo
-			c.returns = c.returns || c.marks[word]&reached != 0
+		if o, _ := in.Operand(isa.Src0); flow.Branch && !known && o.File == isa.SGPR {
+			if c.subroutines.returns = append(c.subroutines.returns, link{word, o.Index}); o.Index == returnAddress {
+				c.marks[word] |= returnsTo
+			}
 		}
 	}
 	return 0, false
 }
 
-// divide makes the blocks.
-func (c *checker) divide() {
+// divide makes the blocks of a kernel, or of a function that returns.
+func (c *checker) divide(returns bool) {
 	for word, m := range c.marks {
 		if m&(starts|leads) == starts|leads {
 			c.blocks = append(c.blocks, block{start: word})
@@ -184,9 +194,9 @@ func (c *checker) divide() {
 		if c.marks[last]&stops == 0 {
 			b.next[1] = c.successor(b, b.end)
 		}
-		if b.start == 0 && c.returns {
+		if b.start == 0 && returns {
 			c.walker.Forget(&b.in)
-		} else if c.marks[b.start]&reached == 0 {
+		} else if c.marks[b.start]&(reached|resumes) != reached {
 			b.in.FillLDS()
 		}
 	}

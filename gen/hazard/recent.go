@@ -44,5 +44,6 @@ func (c *checker) describe(word int, s *depend.State) *depend.Op {
 		}
 	}
 	op.Address, op.Leaves, op.Returns = c.address+4*uint64(word), c.marks[word]&leaves != 0, c.marks[word]&returnsTo != 0
+	op.IsFollowed = c.marks[word]&isLink != 0
 	return op
 }

@@ -80,6 +80,7 @@ func TestPrintf(t *testing.T) {
 			} else {
 				file = llvmtest.Read(t, llvmtest.Compile(t, cpu, path, append(flags, "-cl-std=CL2.0", "-Xclang", "-mlink-builtin-bitcode-postopt")...))
 				prints(t, "1.5,2.0,3.0,4.0 -1,2,3 0xfa,0xfe 1.500000 -2\n", openCompiled(t, file, "vectors"), linear(1, 1), launch.Value[float32](1.5), launch.Value[int8](-2))
+				prints(t, "name=65 hello 12345678||last\nhello name=7\n", openCompiled(t, file, "strings"), linear(1, 1), launch.Value[int32](65))
 				testPartialWorkgroups(t, openCompiled(t, file, "sizes"))
 			}
 			prints(t, string(onHost), openCompiled(t, file, "formats"), linear(1, 1), launch.Value[int32](-42), launch.Value(1234.5678))

@@ -94,6 +94,7 @@ type Op struct {
 	// Leaves says that it goes to code that the walk will not follow, and Returns
 	// that the caller then counts on every load having finished.
 	Leaves, Returns bool
+	IsFollowed      bool // it leaves, but the walk goes on where it leads
 
 	class     *class
 	uses      []use

@@ -47,13 +47,13 @@ func (w *Walker) depart(s *State, op *Op) {
 		}
 	}
 	if op.Leaves {
-		w.leave(s)
+		w.leave(s, op.IsFollowed || w.purpose == Watching)
 	}
 }
 
 // leave goes to another function. That takes longer than any hazard lasts, and compilers rely on it.
-func (w *Walker) leave(s *State) {
-	if w.purpose != Watching {
+func (w *Walker) leave(s *State, isFollowed bool) {
+	if !isFollowed {
 		w.Forget(s)
 		return
 	}

@@ -9,6 +9,12 @@ kernel void vectors(float x, char c) {
   printf("%.1v4hlf %v3hld %#v2hhx %f %d\n", (float4)(x, 2, 3, 4), (int3)(-1, 2, 3), (uchar2)(0xfa, c), x, c);
 }
 
+// LLVM 22 stores no NUL after four or eight characters.
+kernel void strings(int n) {
+  printf("%s=%d %s %s|%s|%s\n", "name", n, "hello", "12345678", "", "last");
+  printf("%s %s=%d\n", "hello", "name", n - 58);
+}
+
 kernel void greet(global int *lengths) {
   if (get_local_id(0) % 50 == 1)
     printf("%d.%d\n", (int)get_group_id(0), (int)get_local_id(0));

@@ -97,6 +97,9 @@ var list = regexp.MustCompile(`(?s)^\s*(\w+)\[(.*)\]\s*$`)
 // parse returns the text of the argument's parts.
 func (p *parser) parse(a *Argument) (parts []string, err error) {
 	switch text := strings.TrimSpace(a.text); {
+	case text == "{}": // an empty struct, such as a functor, has one byte in C++
+		a.value = launch.Value[byte](0).As(launch.Raw)
+		return nil, nil
 	case strings.HasPrefix(text, "{"):
 		a.join = launch.Struct
 		return splitParts(text)

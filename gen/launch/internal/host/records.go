@@ -1,6 +1,7 @@
 package host
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strconv"
@@ -78,8 +79,13 @@ type Records struct {
 // NewRecords sets up an empty buffer.
 func NewRecords(memory engine.Memory, address uint64, formats *Formats) (*Records, error) {
 	r := &Records{cursor{memory: memory}, formats, address}
-	r.store(address, emptyRecords)
-	return r, r.err
+	return r, r.empty(RecordsSize - recordsHeaderSize)
+}
+
+func (r *Records) empty(used int) error {
+	r.err = r.memory.Store(r.address+recordsHeaderSize, bytes.Repeat([]byte(unwritten), used/len(unwritten)))
+	r.store(r.address, emptyRecords)
+	return r.err
 }
 
 // Drain prints the records, and empties the buffer. No wave may be running.
@@ -100,10 +106,7 @@ func (r *Records) Drain(emit func(Message)) error {
 		emit(m)
 		rest = rest[size:]
 	}
-	clear(data)
-	r.err = r.memory.Store(r.address+recordsHeaderSize, data)
-	r.store(r.address, emptyRecords)
-	return r.err
+	return r.empty(len(data))
 }
 
 // read returns the first record's message and its size, or 0 if it is no record.
@@ -115,23 +118,17 @@ func (f *Formats) read(data []byte) (m Message, size int) {
 		return f.readHashed(data)
 	}
 	sized, known := f.byID[le.Uint32(data)]
-	var args [][]byte
 	size = 4
 	for _, n := range sized.sizes {
 		if n > len(data)-size {
 			return m, 0
 		}
-		args, size = append(args, data[size:][:n]), size+n
+		size += n
 	}
 	if !known {
 		return m, 0
 	}
-	return Message{Text: format(sized.text, func(bool) (arg []byte) {
-		if len(args) > 0 {
-			arg, args = args[0], args[1:]
-		}
-		return arg
-	})}, size
+	return Message{Text: format(sized.text, sized.arguments(data[4:size]))}, size
 }
 
 func (f *Formats) readHashed(data []byte) (m Message, size int) {
