@@ -91,10 +91,10 @@ type wait struct {
 type Op struct {
 	Inst    isa.Inst
 	Address uint64
-	// Leaves says that it goes to code that the walk will not follow, and Returns
+	// Leaves says that it goes to another function, and Returns
 	// that the caller then counts on every load having finished.
 	Leaves, Returns bool
-	IsFollowed      bool // it leaves, but the walk goes on where it leads
+	IsFollowed      bool // the walk goes on in that function
 
 	class     *class
 	uses      []use

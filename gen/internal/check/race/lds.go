@@ -124,7 +124,7 @@ func (m *LDS) recallLoads(parts uint64) {
 	for i := range m.loads {
 		l := &m.loads[i]
 		if l.parts&parts != 0 {
-			EachRun(l.lanes, &l.offsets, l.size, func(r Run) { m.recall(l.access, uint64(r.Offset), r.Size) })
+			EachRun(l.lanes, &l.offsets, l.size, func(r Run) { m.recall(l.access, r.Offset, r.Size) })
 			l.parts, l.lanes = 0, 0
 		}
 		m.loaded |= l.parts
