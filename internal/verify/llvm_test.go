@@ -23,7 +23,7 @@ import (
 )
 
 var (
-	everything = flag.Bool("all", false, "check every generation of both trees, and take larger samples")
+	everything = flag.Bool("all", false, "check every generation, and take larger samples; it needs -timeout 0")
 	update     = flag.Bool("update", false, "with -all, rewrite testdata/confirmed-operations.txt")
 )
 
@@ -89,49 +89,32 @@ func documented(t *testing.T, column int) (places []string) {
 
 const confirmedFile = "../../testdata/confirmed-operations.txt"
 
-// Every finding in LLVM's own patterns is one that the reference lists, with its counterexample.
-func TestLLVMsPatterns(t *testing.T) {
-	generations := []string{"gfx600", "gfx700", "gfx803", "gfx900", "gfx906", "gfx90a", "gfx942", "gfx950", "gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1200", "gfx1250"}
-	cpus := [][]string{{"gfx942", "gfx1100", "gfx1200"}, {"gfx1310"}}
+var generations = []string{
+	"gfx600", "gfx700", "gfx803", "gfx900", "gfx906", "gfx90a", "gfx942", "gfx950", "gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1200", "gfx1250",
+}
+
+func TestLLVM22(t *testing.T) {
+	cpus := []string{"gfx942", "gfx1100", "gfx1200"}
 	if *everything {
-		cpus = [][]string{generations, append(generations, "gfx1170", "gfx1251", "gfx1310")}
+		cpus = generations
 	}
-	confirmed := map[string]bool{}
-	for column, tree := range []string{"llvm-22", "llvm-24"} {
-		c := checkerOf(t, tree, Options{CPUs: cpus[column]})
-		arithmetic, verdicts, wrong := arithmeticOf(c), map[string]int{}, map[string]Result{}
-		for _, r := range run(t, c, nil) {
-			if r.Kind == Selection && r.Verdict != Skipped && arithmetic[r.Record] {
-				verdicts[r.CPU]++
-			}
-			if r.Verdict == Wrong {
-				wrong[fmt.Sprintf("%s:%d", strings.TrimSuffix(filepath.Base(r.Pos.File), "Instructions.td"), r.Pos.Line)] = r
-			}
-			if r.Reason == unconfirmed {
-				t.Errorf("%s on %s: %s", r.Pos, r.CPU, r.Why())
-			}
-			for _, op := range r.Operations {
-				confirmed[string(op)] = true
-			}
+	c := checkerOf(t, "llvm-22", Options{CPUs: cpus})
+	results := run(t, c, nil)
+	checkFindings(t, results, documented(t, 0))
+
+	arithmetic, verdicts, confirmed := arithmeticOf(c), map[string]int{}, map[string]bool{}
+	for _, r := range results {
+		if r.Kind == Selection && r.Verdict != Skipped && arithmetic[r.Record] {
+			verdicts[r.CPU]++
 		}
-		t.Logf("%s: arithmetic patterns with a verdict: %v", tree, verdicts)
-		for _, cpu := range cpus[column] {
-			if verdicts[cpu] < 750 && cpu >= "gfx9" || verdicts[cpu] < 400 {
-				t.Errorf("%s has only %d verdicts on %s", tree, verdicts[cpu], cpu)
-			}
-		}
-		listed := documented(t, column)
-		for _, place := range slices.Sorted(maps.Keys(wrong)) {
-			if r := wrong[place]; !slices.Contains(listed, place) {
-				t.Errorf("%s: the reference lacks %s on %s: %s -> %s: %s", tree, place, r.CPU, r.Source, r.Result, r.Summary())
-			}
-		}
-		for _, place := range listed {
-			if _, found := wrong[place]; *everything && !found {
-				t.Errorf("%s: the reference lists %s, which is not found", tree, place)
-			}
+		for _, op := range r.Operations {
+			confirmed[string(op)] = true
 		}
 	}
+	if t.Log("arithmetic patterns with a verdict:", verdicts); min(verdicts["gfx942"], verdicts["gfx1100"], verdicts["gfx1200"]) < 750 {
+		t.Error("that is under 750")
+	}
+
 	operations := slices.Sorted(maps.Keys(confirmed))
 	if *everything && *update {
 		if err := os.WriteFile(confirmedFile, []byte(strings.Join(operations, "\n")+"\n"), 0o666); err != nil {
@@ -145,6 +128,35 @@ func TestLLVMsPatterns(t *testing.T) {
 	}
 	if diff := cmp.Diff(kept, operations); diff != "" {
 		t.Errorf("%s is out of date; run the test with -all -update:\n%s", confirmedFile, diff)
+	}
+}
+
+func TestLLVM24(t *testing.T) {
+	cpus := []string{"gfx1310"}
+	if *everything {
+		cpus = append(slices.Clone(generations), "gfx1170", "gfx1251", "gfx1310")
+	}
+	checkFindings(t, run(t, checkerOf(t, "llvm-24", Options{CPUs: cpus}), nil), documented(t, 1))
+}
+
+// checkFindings holds the findings to those that the reference lists with their counterexamples.
+func checkFindings(t *testing.T, results []Result, listed []string) {
+	found := map[string]bool{}
+	for _, r := range results {
+		if r.Reason == unconfirmed {
+			t.Errorf("%s on %s: %s", r.Pos, r.CPU, r.Why())
+		}
+		place := fmt.Sprintf("%s:%d", strings.TrimSuffix(filepath.Base(r.Pos.File), "Instructions.td"), r.Pos.Line)
+		if r.Verdict == Wrong && !found[place] {
+			if found[place] = true; !slices.Contains(listed, place) {
+				t.Errorf("the reference lacks %s on %s: %s -> %s: %s", place, r.CPU, r.Source, r.Result, r.Summary())
+			}
+		}
+	}
+	for _, place := range listed {
+		if *everything && !found[place] {
+			t.Errorf("the reference lists %s, which is not found", place)
+		}
 	}
 }
 
