@@ -171,9 +171,18 @@ func oracleOperations(t *testing.T) map[isa.Op]bool {
 	return ops
 }
 
+// confirmedOperations returns those that agree with a selection pattern. The test of package verify keeps the list.
+func confirmedOperations(t *testing.T) map[isa.Op]bool {
+	ops := map[isa.Op]bool{}
+	for line := range strings.Lines(string(llvmtest.Read(t, "../../../testdata/confirmed-operations.txt"))) {
+		ops[isa.Op(strings.TrimSpace(line))] = true
+	}
+	return ops
+}
+
 // coverageRow returns a processor's row of the manual's table.
-func coverageRow(t *testing.T, cpu string, ops, checked map[isa.Op]bool) string {
-	var compute, execute, documented, partly, assumed, compared int
+func coverageRow(t *testing.T, cpu string, ops, checked, confirmed map[isa.Op]bool) string {
+	var compute, execute, documented, partly, assumed, compared, agreed int
 	for op := range ops {
 		if outOfScope.MatchString(string(op)) {
 			continue
@@ -192,17 +201,20 @@ func coverageRow(t *testing.T, cpu string, ops, checked map[isa.Op]bool) string 
 		if execute++; checked[op] {
 			compared++
 		}
+		if confirmed[op] {
+			agreed++
+		}
 	}
 	if 100*execute < 97*compute {
 		t.Errorf("on %s only %d of %d compute operations execute", cpu, execute, compute)
 	}
-	return fmt.Sprintf("| %s | %d | %d | %d (%.1f%%) | %d | %d | %d | %d |\n",
-		cpu, len(ops), compute, execute, 100*float64(execute)/float64(compute), documented, partly, assumed, compared)
+	return fmt.Sprintf("| %s | %d | %d | %d (%.1f%%) | %d | %d | %d | %d | %d |\n",
+		cpu, len(ops), compute, execute, 100*float64(execute)/float64(compute), documented, partly, assumed, compared, agreed)
 }
 
 func TestCoverage(t *testing.T) {
-	const heading = "| Processor | Operations | Compute | Execute | Documented | Partly assumed | Assumed | Outside results |\n|---|---|---|---|---|---|---|---|\n"
-	table, checked := heading, oracleOperations(t)
+	const heading = "| Processor | Operations | Compute | Execute | Documented | Partly assumed | Assumed | Outside results | Confirmed |\n|---|---|---|---|---|---|---|---|---|\n"
+	table, checked, confirmed := heading, oracleOperations(t), confirmedOperations(t)
 	for cpu := range strings.FieldsSeq("gfx600 gfx704 gfx803 gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1150 gfx1201 gfx1250") {
 		names := []string{cpu}
 		if generation := goldenTarget(t, cpu).Generation(); generation >= 10 && cpu != "gfx1250" {
@@ -215,7 +227,7 @@ func TestCoverage(t *testing.T) {
 			t.Run(name, func(t *testing.T) { checkTranslations(t, target, encodings) })
 			maps.Copy(all, ops)
 		}
-		table += coverageRow(t, cpu, all, checked)
+		table += coverageRow(t, cpu, all, checked, confirmed)
 	}
 
 	const path = "../../../docs/reference/semantics.md"
