@@ -14,7 +14,7 @@ linters:
     depguard:
       rules:
         run-time:
-          files: ["**/gen/*/**", "**/generated/**", "**/internal/sem/lang/**", "**/internal/sem/irtype/**", "**/internal/asmfile/**", "**/internal/objfile/**", "**/internal/subtarget/**", "!**/machine/*/asm/**", "!$test"]
+          files: ["**/gen/*/**", "**/generated/**", "**/internal/sem/lang/**", "**/internal/sem/irtype/**", "**/internal/asmfile/**", "**/internal/objfile/**", "**/internal/diagnostic/**", "**/internal/subtarget/**", "!**/machine/*/asm/**", "!$test"]
           deny:
             - { pkg: "github.com/tdgen/tdgen/gen$", desc: the run time does not know the generator }
             - { pkg: github.com/tdgen/tdgen/tdparse, desc: the run time reads no TableGen }

@@ -14,7 +14,7 @@ import (
 func (c comparison) compareOtherTargets(e *env, inputs [2]*load.Input) (*diff.Report, error) {
 	var sets [2]*mcset.Set
 	for n, in := range inputs {
-		set, err := machineSet(in, model.NewFileSet(in.Files))
+		set, err := otherTargetSet(in, model.NewFileSet(in.Files))
 		if none, ok := errors.AsType[*mcset.NoEncodingsError](err); ok && c.choice.cpu == "" {
 			set = none.Set()
 		} else if err != nil {
@@ -46,8 +46,8 @@ func (c comparison) compareOtherTargets(e *env, inputs [2]*load.Input) (*diff.Re
 	return report, report.AddOtherTargets(versions[0], versions[1], c.choice.cpu, c.choice.attrList())
 }
 
-// machineSet returns the instructions from some files of a target other than AMDGPU, or nil.
-func machineSet(in *load.Input, files model.FileSet) (*mcset.Set, error) {
+// otherTargetSet returns the instructions from some files of a target other than AMDGPU, or nil.
+func otherTargetSet(in *load.Input, files model.FileSet) (*mcset.Set, error) {
 	recs, err := mcset.Find(in.Records)
 	if recs == nil {
 		return nil, err

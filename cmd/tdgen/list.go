@@ -33,7 +33,7 @@ tdgen list -mcpu gfx1310 instructions scan
 tdgen list -i ops.td -json Opcode`,
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			input, asJSON := inputFlags(flags), jsonFlag(flags)
-			cpu, attrs := flags.String("mcpu", "", "list only what `CPU` has"), machineAttrFlag(flags)
+			cpu, attrs := flags.String("mcpu", "", "list only what `CPU` has"), otherAttrFlag(flags)
 			return func(e *env, args []string) error {
 				if len(args) < 1 || len(args) > 2 {
 					return usagef("list takes one of %s or a class, and perhaps a pattern", strings.Join(listTopics, ", "))

@@ -22,8 +22,8 @@ func (e *env) otherTarget(req load.Request, choice targetChoice) (*mcset.Set, er
 		return nil, nil
 	}
 	req.Instructions = true
-	return cached(e, req, "machine", func(e *env, in *load.Input) (*mcset.Set, error) {
-		set, err := machineSet(in, nil)
+	return cached(e, req, "other target", func(e *env, in *load.Input) (*mcset.Set, error) {
+		set, err := otherTargetSet(in, nil)
 		if set != nil {
 			if err := model.Refuse(slices.Concat(set.Skipped, set.Collisions)); err != nil {
 				return nil, err

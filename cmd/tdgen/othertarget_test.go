@@ -13,7 +13,7 @@ import (
 // TestScriptsOnToyTarget runs the commands on a target other than AMDGPU, which each script finds in toy/.
 func TestScriptsOnToyTarget(t *testing.T) {
 	toy := os.DirFS(filepath.Join(testenv.Checkout(t), "testdata", "toy"))
-	params := scriptParams("testdata/machine")
+	params := scriptParams("testdata/othertarget")
 	setup := params.Setup
 	params.Setup = func(env *testscript.Env) error {
 		if err := os.CopyFS(filepath.Join(env.WorkDir, "toy"), toy); err != nil {

@@ -31,7 +31,7 @@ tdgen show -llvm 22.1.3 V_ADD_F32_e32.isCommutable
 tdgen show -llvm 22.1.3 -mcpu gfx942 llvm.amdgcn.ds.swizzle`,
 		setup: func(flags *flag.FlagSet) func(*env, []string) error {
 			input, asJSON := inputFlags(flags), jsonFlag(flags)
-			cpu, attrs := flags.String("mcpu", "", "show only what holds on `CPU`"), machineAttrFlag(flags)
+			cpu, attrs := flags.String("mcpu", "", "show only what holds on `CPU`"), otherAttrFlag(flags)
 			return func(e *env, args []string) error {
 				if len(args) != 1 {
 					return usagef("show takes one name")
@@ -60,14 +60,14 @@ func (e *env) index(req load.Request, attrs []string) (*show.Index, error) {
 	return cached(e, req, "show index "+list, func(e *env, in *load.Input) (*show.Index, error) { return newIndex(e, in, list) })
 }
 
-func machineAttrFlag(flags *flag.FlagSet) *[]string {
+func otherAttrFlag(flags *flag.FlagSet) *[]string {
 	attrs := new([]string)
 	commaFlag(flags, attrs, "mattr", "switch a `LIST` of features on or off, on a target other than AMDGPU")
 	return attrs
 }
 
 func newIndex(e *env, in *load.Input, attrs string) (*show.Index, error) {
-	other, err := machineSet(in, nil)
+	other, err := otherTargetSet(in, nil)
 	if _, none := errors.AsType[*mcset.NoEncodingsError](err); none {
 		fmt.Fprintln(e.stderr, "tdgen:", err)
 	} else if err != nil {

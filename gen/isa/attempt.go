@@ -7,9 +7,9 @@ import (
 	"github.com/tdgen/tdgen/internal/subtarget"
 )
 
-// An assembly is an attempt to put some operands into one form. Parse and
+// An attempt tries to put some operands into one form. Parse and
 // Build both go through it, so they refuse the same things.
-type assembly struct {
+type attempt struct {
 	symbolic.Scanner // holds the first fault
 	in               Inst
 	layout           *layout
@@ -45,20 +45,20 @@ type argument struct {
 }
 
 // begin starts over. The first token is the mnemonic, and the last is End.
-func (a *assembly) begin(f *form, tokens []symbolic.Token) {
-	*a = assembly{in: Inst{form: f, bits: words{f.Bits[0], f.Bits[1]}}, layout: f.layout, start: &tokens[0]}
+func (a *attempt) begin(f *form, tokens []symbolic.Token) {
+	*a = attempt{in: Inst{form: f, bits: words{f.Bits[0], f.Bits[1]}}, layout: f.layout, start: &tokens[0]}
 	a.Tokens = tokens[1:]
 }
 
-func (a *assembly) chip() *subtarget.Chip { return a.layout.target.chip }
+func (a *attempt) chip() *subtarget.Chip { return a.layout.target.chip }
 
 // put writes a slot's bits, and reports whether the encoding can hold them all.
-func (a *assembly) put(s *slot, raw uint64) bool {
+func (a *attempt) put(s *slot, raw uint64) bool {
 	s.bits.set(&a.in.bits, raw)
 	return s.raw(&a.in.bits) == raw
 }
 
-func (a *assembly) setNumber(s *slot, at *symbolic.Token, v int64) {
+func (a *attempt) setNumber(s *slot, at *symbolic.Token, v int64) {
 	if a.Fault != nil {
 		return
 	}
@@ -83,7 +83,7 @@ func (s *slot) describe(v int64) string {
 	return strings.TrimSpace(string(s.kind.Print(nil, s.params, v)))
 }
 
-func (a *assembly) setOperand(s *slot, at *symbolic.Token, arg *argument) {
+func (a *attempt) setOperand(s *slot, at *symbolic.Token, arg *argument) {
 	if a.Fault != nil || arg.File == 0 && s.coding == codedExport {
 		return
 	}
@@ -109,7 +109,7 @@ func (a *assembly) setOperand(s *slot, at *symbolic.Token, arg *argument) {
 	a.opSel.addIf(s, arg.OpSel && (arg.File != VGPR || s.regs == nil || !s.regs.highInIndex))
 }
 
-func (a *assembly) setRegister(s *slot, at *symbolic.Token, arg *argument) {
+func (a *attempt) setRegister(s *slot, at *symbolic.Token, arg *argument) {
 	r, o := s.regs, &arg.Operand
 	if r == nil {
 		a.mismatch(at, "%s must be a constant", s.Name)
@@ -132,7 +132,7 @@ func (a *assembly) setRegister(s *slot, at *symbolic.Token, arg *argument) {
 }
 
 // putCode writes a source code in the way that the slot has it.
-func (a *assembly) putCode(s *slot, code uint) bool {
+func (a *attempt) putCode(s *slot, code uint) bool {
 	a.codes[s.index] = uint16(code)
 	switch s.coding {
 	case codedExport:
@@ -155,7 +155,7 @@ func (a *assembly) putCode(s *slot, code uint) bool {
 }
 
 // finish fills in what was left out, and checks the whole.
-func (a *assembly) finish() {
+func (a *attempt) finish() {
 	end := a.Peek(0)
 	for i := range a.layout.slots {
 		switch s := &a.layout.slots[i]; {
@@ -186,7 +186,7 @@ func (a *assembly) finish() {
 
 // placeSelections sets the bits that the operands themselves ask for. They
 // come last because they are also elements of op_sel and the like.
-func (a *assembly) placeSelections() {
+func (a *attempt) placeSelections() {
 	w, opSel := &a.in.bits, a.layout.field(FieldOpSel)
 	explicit := opSel != nil && opSel.value(w) != 0
 	for _, s := range a.layout.operands {
@@ -214,7 +214,7 @@ func (a *assembly) placeSelections() {
 }
 
 // placeExports writes an export's sources, and which of them are on.
-func (a *assembly) placeExports() {
+func (a *attempt) placeExports() {
 	exports, enabled := a.layout.exports, uint64(0)
 	compressed := len(exports) > 0 && a.in.setting("compr") != 0
 	for i, s := range exports {
@@ -240,13 +240,13 @@ func (a *assembly) placeExports() {
 
 // mismatch records that an operand is of the wrong sort altogether, so that a
 // form which has a finer objection to it explains the failure.
-func (a *assembly) mismatch(at *symbolic.Token, format string, args ...any) {
+func (a *attempt) mismatch(at *symbolic.Token, format string, args ...any) {
 	a.Fail(at, format, args...)
 	a.Fault.Unread++
 }
 
 // blame records a fault at a slot, or at the mnemonic if the slot was not given.
-func (a *assembly) blame(s *slot, format string, args ...any) {
+func (a *attempt) blame(s *slot, format string, args ...any) {
 	at := a.start
 	if s != nil && a.places[s.index] != nil {
 		at = a.places[s.index]

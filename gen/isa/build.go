@@ -25,7 +25,7 @@ func (t *Target) BuildDual(x, y Op, operands []Operand, fields map[Field]int64) 
 
 // BuildAs is [Target.Build] in one encoding, which [Target.Instructions] gave.
 func (t *Target) BuildAs(encoding *Instruction, operands []Operand, fields map[Field]int64) (Inst, error) {
-	for _, f := range t.assembler().byOp[[2]Op{encoding.Op, encoding.SecondOp}] {
+	for _, f := range t.formIndex().byOp[[2]Op{encoding.Op, encoding.SecondOp}] {
 		if f.Instruction == encoding {
 			return buildFirst([]*form{f}, f.name, operands, fields)
 		}
@@ -38,7 +38,7 @@ func (t *Target) build(ops [2]Op, operands []Operand, fields map[Field]int64) (I
 	if ops[1] != "" {
 		name += " :: " + string(ops[1])
 	}
-	forms := t.assembler().byOp[ops]
+	forms := t.formIndex().byOp[ops]
 	if len(forms) == 0 {
 		return Inst{}, t.errNoOp(ops, name)
 	}
@@ -80,7 +80,7 @@ func (t *Target) errNoOp(ops [2]Op, name string) *Error {
 
 // A builder puts operands that are given as values into one form.
 type builder struct {
-	assembly
+	attempt
 	operands []Operand
 	fields   map[Field]int64
 	names    []Field

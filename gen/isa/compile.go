@@ -20,16 +20,16 @@ type layoutKey struct {
 
 // A compiler shares layouts and register sets among a target's forms.
 type compiler struct {
-	target  *Target
-	layouts map[layoutKey]*layout
-	regSets map[regSetKey]*regSet
-	numbers map[numberKey]*slot
-	probes  map[probeKey]*probe
-	fields  []bitField // for each of Tables.Operands, once it is used
+	target   *Target
+	layouts  map[layoutKey]*layout
+	codeSets map[regSetKey]*codeSet
+	numbers  map[numberKey]*slot
+	probes   map[probeKey]*probe
+	fields   []bitField // for each of Tables.Operands, once it is used
 }
 
 func newCompiler(t *Target) *compiler {
-	return &compiler{t, map[layoutKey]*layout{}, map[regSetKey]*regSet{}, map[numberKey]*slot{}, map[probeKey]*probe{}, make([]bitField, len(t.tables.Operands))}
+	return &compiler{t, map[layoutKey]*layout{}, map[regSetKey]*codeSet{}, map[numberKey]*slot{}, map[probeKey]*probe{}, make([]bitField, len(t.tables.Operands))}
 }
 
 func (c *compiler) layoutOf(inst *Instruction) (*layout, error) {
@@ -174,9 +174,9 @@ func (c *compiler) compileRegister(l *layout, s *slot) error {
 		key.literal = !hasFixed
 	}
 	key.noAGPRs = !chip.GFX90A && l.Format != FormatVOP3P
-	if s.regs = c.regSets[key]; s.regs == nil {
-		s.regs = c.target.newRegSet(key)
-		c.regSets[key] = s.regs
+	if s.regs = c.codeSets[key]; s.regs == nil {
+		s.regs = c.target.newCodeSet(key)
+		c.codeSets[key] = s.regs
 	}
 	if key.class.Dwords == 0 && s.holds == 0 { // a lane mask
 		s.holds = [...]Type{1: I32, 2: I64}[s.regs.dwords]

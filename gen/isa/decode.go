@@ -90,7 +90,7 @@ func (t *Target) whyUndecodable(w words, have int) error {
 	switch absent := t.foreign().matching(w.dword(0)); {
 	case absent == nil:
 		return errorf(ErrUnknown, "unknown instruction %#08x", w.dword(0))
-	case t.assembler().byMnemonic[absent.Mnemonic] != nil:
+	case t.formIndex().byMnemonic[absent.Mnemonic] != nil:
 		return errorf(ErrUnsupported, "this encoding of %s is not supported on %s", absent.Mnemonic, t.name)
 	default:
 		return t.errUnsupported(absent)

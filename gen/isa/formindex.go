@@ -8,8 +8,8 @@ import (
 	"github.com/tdgen/tdgen/internal/base/spell"
 )
 
-// An assembler lists the forms that a name may stand for, the preferred first.
-type assembler struct {
+// A formIndex lists the forms that a name may stand for, the preferred first.
+type formIndex struct {
 	byMnemonic map[string][]*form
 	byOp       map[[2]Op][]*form
 }
@@ -53,12 +53,12 @@ func cutVariant(name string) (mnemonic string, v variant) {
 	return name, anyVariant
 }
 
-func (t *Target) newAssembler() *assembler {
+func (t *Target) newFormIndex() *formIndex {
 	forms := slices.DeleteFunc(slices.Clone(t.forms), func(f *form) bool { return f.DecodeOnly })
 	slices.SortStableFunc(forms, func(a, b *form) int {
 		return (int(a.variant())-int(b.variant()))*maxSize + a.layout.Size - b.layout.Size
 	})
-	a := &assembler{byMnemonic: map[string][]*form{}, byOp: map[[2]Op][]*form{}}
+	a := &formIndex{byMnemonic: map[string][]*form{}, byOp: map[[2]Op][]*form{}}
 	for _, f := range forms {
 		ops := [2]Op{f.Op, f.SecondOp}
 		a.byMnemonic[f.Mnemonic] = append(a.byMnemonic[f.Mnemonic], f)
@@ -77,6 +77,6 @@ func (t *Target) errNoMnemonic(mnemonic string) *Error {
 	if absent := t.foreign().byMnemonic[mnemonic]; absent != nil {
 		return t.errUnsupported(absent)
 	}
-	known := slices.Values(slices.Sorted(maps.Keys(t.assembler().byMnemonic)))
+	known := slices.Values(slices.Sorted(maps.Keys(t.formIndex().byMnemonic)))
 	return errorf(ErrUnknown, "unknown instruction %q%s", mnemonic, spell.Hint(mnemonic, known))
 }

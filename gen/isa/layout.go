@@ -73,7 +73,7 @@ type slot struct {
 	constant    uint64 // the bits of its value that are not in the instruction
 	index       int    // in layout.slots
 	coding      coding
-	regs        *regSet
+	regs        *codeSet
 	kind        *symbolic.Kind
 	params      *symbolic.Params
 	partner     *slot           // for codedDualDst, the first destination

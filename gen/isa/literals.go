@@ -10,7 +10,7 @@ import (
 func fitsIn(v uint64, width int) bool { return v>>width == 0 || int64(v)>>(width-1) == -1 }
 
 // setConstant encodes a constant inline if it can, and else as the literal.
-func (a *assembly) setConstant(s *slot, at *symbolic.Token, arg *argument) {
+func (a *attempt) setConstant(s *slot, at *symbolic.Token, arg *argument) {
 	if arg.typ == 0 || s.regs != nil && !s.regs.inline && !s.regs.literal {
 		a.mismatch(at, "%s must be %v", s.Name, wanted{s})
 		return
@@ -53,14 +53,14 @@ func (a *assembly) setConstant(s *slot, at *symbolic.Token, arg *argument) {
 	}
 }
 
-func (a *assembly) isShortVector() bool {
+func (a *attempt) isShortVector() bool {
 	format := a.layout.Format
 	return format == FormatVOP1 || format == FormatVOP2 || format == FormatVOPC
 }
 
 // foldSigns applies neg and abs to a floating-point constant in a short
 // encoding, which has no bits for them.
-func (a *assembly) foldSigns(s *slot, arg *argument) {
+func (a *attempt) foldSigns(s *slot, arg *argument) {
 	if !arg.Neg && !arg.Abs || s.modified || !arg.typ.isFloat() || !a.isShortVector() ||
 		!arg.isFloat && (arg.typ == F64 || !fitsIn(arg.Value, arg.typ.width())) {
 		return
@@ -99,7 +99,7 @@ func constantBits(t Type, arg *argument) (pattern uint64, ok bool) {
 	return v & t.mask(), fitsIn(v, t.width())
 }
 
-func (a *assembly) setLiteral(s *slot, at *symbolic.Token, kind use, v uint64) {
+func (a *attempt) setLiteral(s *slot, at *symbolic.Token, kind use, v uint64) {
 	wide := kind == useLiteral64
 	if a.literal != useNone && (a.literal != kind || a.in.literal(wide) != v) {
 		a.Fail(at, "an instruction can have only one literal, and this is a second")

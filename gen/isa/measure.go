@@ -108,7 +108,7 @@ type probeKey struct {
 	pieces   [2]piece
 	constant uint64
 	coding   coding
-	regs     *regSet
+	regs     *codeSet
 	params   *symbolic.Params
 }
 

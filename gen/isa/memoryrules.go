@@ -6,7 +6,7 @@ import (
 	"github.com/tdgen/tdgen/gen/isa/internal/symbolic"
 )
 
-func (a *assembly) checkMemory() {
+func (a *attempt) checkMemory() {
 	for _, s := range a.layout.operands {
 		if a.places[s.index] != nil && s.coding == codedSource && s.code(&a.in.bits) != uint(a.codes[s.index]) {
 			a.blame(s, "the data must be all in VGPRs or all in AGPRs") // they share the bit that says which
@@ -23,7 +23,7 @@ func (a *assembly) checkMemory() {
 	}
 }
 
-func (a *assembly) checkImage() {
+func (a *attempt) checkImage() {
 	f, l := a.in.form, a.layout
 	if r128 := l.field("r128"); r128 != nil && a.isOp("tensor_") && r128.value(&a.in.bits) != 0 {
 		a.blame(r128, "%s does not take r128", f.Mnemonic)

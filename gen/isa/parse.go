@@ -42,7 +42,7 @@ func (t *Target) parseIn(text string, symbols scope) (Inst, *asmtext.Blank, *Err
 		return Inst{}, nil, errorf(ErrUnknown, "expected an instruction, found %v", first).at(first.Column)
 	}
 	mnemonic, wanted := cutVariant(strings.ToLower(first.Text))
-	forms := t.assembler().byMnemonic[mnemonic]
+	forms := t.formIndex().byMnemonic[mnemonic]
 	if len(forms) == 0 {
 		if symbols != nil && t.foreign().byMnemonic[mnemonic] == nil && !symbols.WantsHint() {
 			return Inst{}, nil, errorf(ErrUnknown, "unknown instruction %q", mnemonic).at(first.Column)
@@ -84,7 +84,7 @@ func (p *parser) tryForms(forms []*form, wanted variant, tokens []asmtext.Token,
 
 // A parser reads an instruction's operands as one form has them.
 type parser struct {
-	assembly
+	attempt
 	blank *asmtext.Blank
 
 	eitherHalf bool // v0 and v0.l stand for each other

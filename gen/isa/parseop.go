@@ -21,7 +21,7 @@ func (t *Target) ParseDual(x Op, xOperands string, y Op, yOperands string) (Inst
 }
 
 func (t *Target) parseOps(ops [2]Op, name string, operands func(*form) string) (Inst, error) {
-	forms := t.assembler().byOp[ops]
+	forms := t.formIndex().byOp[ops]
 	if len(forms) == 0 {
 		if err := t.errNoOp(ops, name); !errors.Is(err, ErrUnknown) {
 			return Inst{}, err

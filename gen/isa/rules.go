@@ -10,7 +10,7 @@ import (
 // The rules here limit which operands go together. An encoding can hold what
 // they forbid, so Decode accepts it, but the hardware does not run it properly.
 
-func (a *assembly) checkRules() {
+func (a *attempt) checkRules() {
 	switch a.layout.Format {
 	case FormatVOP1, FormatVOP2, FormatVOPC, FormatVOP3, FormatVOP3P:
 		a.checkConstantBus()
@@ -31,12 +31,12 @@ func (a *assembly) checkRules() {
 	}
 }
 
-func (a *assembly) isOp(prefixes ...string) bool {
+func (a *attempt) isOp(prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(string(a.in.form.Op), prefix) })
 }
 
 // operand returns the first operand with a role, and its slot, which is nil if there is none.
-func (a *assembly) operand(half int, role Role) (o Operand, s *slot) {
+func (a *attempt) operand(half int, role Role) (o Operand, s *slot) {
 	if s = a.layout.byRole[half][role]; s != nil {
 		a.in.resolve(s, &o)
 	}
@@ -54,7 +54,7 @@ func (o *Operand) overlaps(p *Operand) bool {
 }
 
 // checkConstantBus limits how many different scalar registers and literals a vector instruction reads.
-func (a *assembly) checkConstantBus() {
+func (a *attempt) checkConstantBus() {
 	limit := 2
 	if a.chip().Gen < 10 || !a.chip().GFX1250 && a.isOp("v_lshlrev_b64", "v_lshrrev_b64", "v_ashrrev_i64") {
 		limit = 1
@@ -89,7 +89,7 @@ func (a *assembly) checkConstantBus() {
 	}
 }
 
-func (a *assembly) checkVectorSources() {
+func (a *attempt) checkVectorSources() {
 	sdwa := a.in.form.Flags&SDWA != 0
 	for role := Src0; role <= Src2; role++ {
 		switch o, s := a.operand(0, role); {
@@ -105,11 +105,11 @@ func (a *assembly) checkVectorSources() {
 	}
 }
 
-func (a *assembly) isReversed() bool {
+func (a *attempt) isReversed() bool {
 	return a.isOp("v_subrev", "v_subbrev", "v_lshlrev", "v_lshrrev", "v_ashrrev", "v_pk_lshlrev", "v_pk_lshrrev", "v_pk_ashrrev")
 }
 
-func (a *assembly) checkDPP() {
+func (a *attempt) checkDPP() {
 	if a.in.form.Flags&(DPP16|DPP8) == 0 {
 		return
 	}
@@ -129,7 +129,7 @@ func (a *assembly) checkDPP() {
 }
 
 // checkSelections covers the instructions that have op_sel, but cannot use all of it.
-func (a *assembly) checkSelections() {
+func (a *attempt) checkSelections() {
 	opSel, opSelHi := a.layout.field(FieldOpSel), a.layout.field(FieldOpSelHi)
 	if opSel == nil {
 		return
@@ -148,7 +148,7 @@ func (a *assembly) checkSelections() {
 	}
 }
 
-func (a *assembly) checkMatrix() {
+func (a *attempt) checkMatrix() {
 	if f := a.in.form; f.family != nil {
 		for i, want := range a.in.wantedWidths() {
 			if _, s := a.operand(0, Src0+Role(i)); f.widths[i] != want {
@@ -170,7 +170,7 @@ func (a *assembly) checkMatrix() {
 }
 
 // checkBanks keeps the halves of a VOPD pair from using one bank of VGPRs at once.
-func (a *assembly) checkBanks() {
+func (a *attempt) checkBanks() {
 	x, _ := a.operand(0, Dst)
 	y, s := a.operand(1, Dst)
 	switch {
@@ -208,7 +208,7 @@ func bankSet(o *Operand, banks int) (set uint) {
 	return set
 }
 
-func (a *assembly) checkWaitRegister() {
+func (a *attempt) checkWaitRegister() {
 	if o, s := a.operand(0, Src0); a.chip().Gen >= 11 && a.isOp("s_waitcnt_") && s != nil && !o.isSpecial(Null) {
 		a.blame(s, "the register must be null on %s", a.layout.target.name)
 	}

@@ -23,8 +23,8 @@ type regSetKey struct {
 	noAGPRs, written           bool
 }
 
-// A regSet is a register class and its constants, as one processor has them.
-type regSet struct {
+// A codeSet is a register class and its constants, as one processor has them.
+type codeSet struct {
 	regSetKey
 	uses    [codeCount]use
 	scalars *scalarMap
@@ -35,9 +35,9 @@ type regSet struct {
 	highInIndex bool
 }
 
-func (t *Target) newRegSet(key regSetKey) *regSet {
+func (t *Target) newCodeSet(key regSetKey) *codeSet {
 	c := key.class
-	r := &regSet{regSetKey: key, scalars: t.scalars, dwords: c.Dwords, highInIndex: c.Half && c.VGPRs <= 128}
+	r := &codeSet{regSetKey: key, scalars: t.scalars, dwords: c.Dwords, highInIndex: c.Half && c.VGPRs <= 128}
 	if r.dwords == 0 {
 		r.dwords = t.WaveSize() / 32
 	}
@@ -86,7 +86,7 @@ func scalarAlignment(dwords int) int {
 	return max(dwords, 1)
 }
 
-func (r *regSet) takesScalar(reg scalarReg) bool {
+func (r *codeSet) takesScalar(reg scalarReg) bool {
 	index := int(reg.index)
 	aligned := index%scalarAlignment(r.dwords) == 0
 	switch reg.file {
@@ -106,7 +106,7 @@ func (r *regSet) takesScalar(reg scalarReg) bool {
 }
 
 // describe sets the register of o from its code.
-func (r *regSet) describe(code uint, o *Operand) {
+func (r *codeSet) describe(code uint, o *Operand) {
 	o.Dwords = r.dwords
 	switch {
 	case code < codeVector:
@@ -122,7 +122,7 @@ func (r *regSet) describe(code uint, o *Operand) {
 }
 
 // codeOf returns the code of a register, whether or not the set has it.
-func (r *regSet) codeOf(o *Operand) (uint, bool) {
+func (r *codeSet) codeOf(o *Operand) (uint, bool) {
 	if o.Index < 0 || o.Index > 255 {
 		return 0, false
 	}

@@ -28,7 +28,7 @@ type Target struct {
 
 	// Only some programs need these.
 	otherHalves func() *Target
-	assembler   func() *assembler
+	formIndex   func() *formIndex
 	foreign     func() *foreignIndex
 	transfers   func() map[Op]*Transfer
 	groups      func() *groupIndex
@@ -54,7 +54,7 @@ func NewTarget(tables *Tables, cpu, attrs string) (*Target, error) {
 	}
 	t.decoder = newDecoder(t.forms)
 	t.otherHalves = sync.OnceValue(t.newOtherHalves)
-	t.assembler = sync.OnceValue(t.newAssembler)
+	t.formIndex = sync.OnceValue(t.newFormIndex)
 	t.foreign = sync.OnceValue(t.newForeignIndex)
 	t.transfers = sync.OnceValue(t.indexTransfers)
 	t.groups = sync.OnceValue(t.indexGroups)

@@ -59,7 +59,7 @@ func Files(opts Options, set *mcset.Set, ops []*semantics.Operation, listings []
 		g.functions = append(g.functions, f)
 	}
 	parts := []output.Part{
-		{Name: "machine", Emit: g.emitMachine},
+		{Name: "machine", Emit: g.emitOtherTarget},
 		{Name: "operations", Emit: g.emitOperations},
 		{Name: "registers", Emit: g.emitRegisters},
 		{Name: "encodings", Emit: g.emitEncodings},
@@ -83,7 +83,7 @@ type generator struct {
 	functions []*functions.Function
 }
 
-func (g generator) emitMachine(f *jen.File) {
+func (g generator) emitOtherTarget(f *jen.File) {
 	f.Add(gosrc.Commentf("NewMachine returns the decoder, parser and encoder of a processor. " +
 		`attrs is a comma-separated list of features to switch on or off, as in "+a,-b".`))
 	f.Func().Id("NewMachine").Params(jen.List(jen.Id("cpu"), jen.Id("attrs")).String()).Params(jen.Op("*").Qual(mcPath, "Machine"), jen.Error()).Block(

@@ -96,7 +96,7 @@ func (x *extractor) bind(dag tdparse.Value) (*mc.Instruction, []mc.Binding) {
 		case r.Name() == "zero_reg":
 			bindings = append(bindings, mc.Binding{Omitted: true})
 		case r != nil && arg.Name != "":
-			bindings = append(bindings, mc.Binding{Var: arg.Name, Type: x.meaningOf(r).name})
+			bindings = append(bindings, mc.Binding{Var: arg.Name, Type: x.codingOf(r).name})
 		default:
 			return nil, nil
 		}

@@ -36,12 +36,12 @@ var arm = dialect{
 			}
 		}
 	},
-	methods: map[string]func(*extractor, *meaning, method){
+	methods: map[string]func(*extractor, *coding, method){
 		"printPredicateOperand": typed(mc.OperandType{
 			Names: append(numbered("", "eq ne hs lo mi pl vs vc hi ls ge lt gt le"), mc.ValueName{Bits: 14}), OnlyNames: true,
 		}),
 		"printPImmediate": typed(mc.OperandType{Names: numbered("p", "0 1 2 3 4 5 6 7 8 9 - - 12 13 14 15"), OnlyNames: true}),
-		"printSBitModifierOperand": func(_ *extractor, m *meaning, _ method) {
+		"printSBitModifierOperand": func(_ *extractor, m *coding, _ method) {
 			*m.usual(), m.whole = mc.OperandType{Names: []mc.ValueName{{Bits: 0}, {Bits: 1, Text: "s"}}, OnlyNames: true}, true
 		},
 	},

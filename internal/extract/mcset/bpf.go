@@ -17,10 +17,10 @@ var bpf = dialect{
 		{Size: 8, Units: bpfStruct},
 		{Size: 16, Units: slices.Concat(bpfStruct, []mc.Slice{{At: 64, Width: 32}, {At: 96, Width: 32}})},
 	},
-	methods: map[string]func(*extractor, *meaning, method){
-		"printBrTargetOperand": func(_ *extractor, m *meaning, _ method) { m.usual().Signed, m.usual().Plus = true, "+" },
-		"printImm64Operand":    func(*extractor, *meaning, method) {},
-		"printMemOperand":      func(_ *extractor, m *meaning, _ method) { m.format = "%s %s" },
+	methods: map[string]func(*extractor, *coding, method){
+		"printBrTargetOperand": func(_ *extractor, m *coding, _ method) { m.usual().Signed, m.usual().Plus = true, "+" },
+		"printImm64Operand":    func(*extractor, *coding, method) {},
+		"printMemOperand":      func(_ *extractor, m *coding, _ method) { m.format = "%s %s" },
 	},
 	instruction: func(x *extractor, _ *tdparse.Record, in *mc.Instruction) {
 		for i := range in.Fields {

@@ -23,8 +23,8 @@ type dialect struct {
 	regions          map[string]Region          // by mapping symbol
 	undescribed      func(*tdparse.Record) bool // C++ decides which instruction its bits are
 
-	methods     map[string]func(*extractor, *meaning, method) // by the name of a decoder or a printer
-	registers   func(*meaning)
+	methods     map[string]func(*extractor, *coding, method) // by the name of a decoder or a printer
+	registers   func(*coding)
 	instruction func(*extractor, *tdparse.Record, *mc.Instruction)
 	object      func(*Set, *elf.File, []byte) (cpu string, attrs []string)
 }
@@ -85,13 +85,13 @@ func highFirst(size int, requires string) []mc.Storage {
 func (s *Set) Comment() string { return cmp.Or(dialects[s.Tables.Name].comment, "#") }
 
 // typed stands for a method that gives an operand a type.
-func typed(t mc.OperandType) func(*extractor, *meaning, method) {
-	return func(_ *extractor, m *meaning, _ method) { *m.usual() = t }
+func typed(t mc.OperandType) func(*extractor, *coding, method) {
+	return func(_ *extractor, m *coding, _ method) { *m.usual() = t }
 }
 
 // named stands for a method that prints names.
-func named(only bool, names []mc.ValueName) func(*extractor, *meaning, method) {
-	return func(_ *extractor, m *meaning, _ method) {
+func named(only bool, names []mc.ValueName) func(*extractor, *coding, method) {
+	return func(_ *extractor, m *coding, _ method) {
 		for i := range m.variants {
 			m.variants[i].Names, m.variants[i].OnlyNames = names, only
 		}

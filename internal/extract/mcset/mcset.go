@@ -64,8 +64,8 @@ type extractor struct {
 
 	featureByField map[string]string
 	members        map[tdparse.Value][]*tdparse.Record
-	meanings       map[*tdparse.Record]*meaning
-	types          map[string]*meaning // by the name that fields use
+	codings        map[*tdparse.Record]*coding
+	types          map[string]*coding // by the name that fields use
 	described      map[*tdparse.Record]*mc.Instruction
 	cuts           map[*tdparse.Record]uint64
 }
@@ -89,8 +89,8 @@ func Extract(recs *tdparse.Records, keep func(*tdparse.Record) bool) (*Set, erro
 		Set:  &Set{Descriptions: map[string]string{}, Locations: map[mc.Op]string{}},
 		recs: recs, target: target, dialect: dialects[target.Name()],
 		members:   map[tdparse.Value][]*tdparse.Record{},
-		meanings:  map[*tdparse.Record]*meaning{},
-		types:     map[string]*meaning{},
+		codings:   map[*tdparse.Record]*coding{},
+		types:     map[string]*coding{},
 		described: map[*tdparse.Record]*mc.Instruction{},
 	}
 	x.Tables.Name, x.Tables.Storage, x.Tables.Lengths = target.Name(), x.dialect.storage, x.dialect.lengths

@@ -15,9 +15,9 @@ import (
 // An operand is one value that an instruction reads or writes, or an address made of several.
 type operand struct {
 	mc.Field
-	meaning *meaning
-	parts   []*operand
-	twin    *operand // the one that stands for it, if it is tied to one
+	coding *coding
+	parts  []*operand
+	twin   *operand // the one that stands for it, if it is tied to one
 }
 
 // An operandList is all of one instruction's.
@@ -50,21 +50,21 @@ func (x *extractor) operandsOf(r *tdparse.Record, e encoding) (*operandList, err
 	// Bits that belong to no operand are for C++ to fill in.
 	for _, name := range slices.Sorted(maps.Keys(e.slices)) {
 		if l.byName[name] == nil {
-			l.add(&operand{Field: mc.Field{Name: name, Slices: e.slices[name]}, meaning: x.define("other bits", mc.OperandType{Kind: mc.KindRaw})}, false)
+			l.add(&operand{Field: mc.Field{Name: name, Slices: e.slices[name]}, coding: x.define("other bits", mc.OperandType{Kind: mc.KindRaw})}, false)
 		}
 	}
 	l.tie(r.Value("Constraints").Text())
 
 	for _, o := range l.values {
-		if bits, isFixed := r.Value(o.Name).Int(); isFixed && len(o.Slices) == 0 && r.Value(o.Name).Kind() != tdparse.Int && !o.meaning.isConstant() {
+		if bits, isFixed := r.Value(o.Name).Int(); isFixed && len(o.Slices) == 0 && r.Value(o.Name).Kind() != tdparse.Int && !o.coding.isConstant() {
 			if len(r.Value(o.Name).Bits()) > 0 {
-				o.meaning = cmp.Or(x.constant(o.meaning, bits), o.meaning)
+				o.coding = cmp.Or(x.constant(o.coding, bits), o.coding)
 			}
 		} else if len(o.Slices) > 0 {
-			o.meaning = x.fitted(o.meaning, maskOf(o.Slices))
+			o.coding = x.fitted(o.coding, maskOf(o.Slices))
 		}
 		isOne := func(bit tdparse.BitValue) bool { return bit.Kind == tdparse.One }
-		if len(o.Slices) > 0 && o.meaning.usual().Kind != mc.KindRegister && slices.ContainsFunc(r.Value(o.Name).Bits(), isOne) {
+		if len(o.Slices) > 0 && o.coding.usual().Kind != mc.KindRegister && slices.ContainsFunc(r.Value(o.Name).Bits(), isOne) {
 			return nil, skip{"fixed operand bits", fmt.Sprintf("it fixes some bits of $%s to 1", o.Name)}
 		}
 	}
@@ -78,7 +78,7 @@ func (l *operandList) add(o *operand, isResult bool) {
 		l.values = append(l.values, o)
 		return
 	}
-	_, declared := o.meaning.record.Value("MIOperandInfo").Dag()
+	_, declared := o.coding.record.Value("MIOperandInfo").Dag()
 	for i, part := range o.parts {
 		l.add(part, isResult)
 		l.byName[o.Name+"."+declared[i].Name] = part
@@ -92,21 +92,21 @@ func (x *extractor) operand(arg tdparse.DagArg, e encoding) (*operand, error) {
 	if kind == nil {
 		return nil, fmt.Errorf("its operand $%s has no type", arg.Name)
 	}
-	o := &operand{Field: mc.Field{Name: arg.Name, Slices: e.slices[arg.Name]}, meaning: x.meaningOf(kind)}
+	o := &operand{Field: mc.Field{Name: arg.Name, Slices: e.slices[arg.Name]}, coding: x.codingOf(kind)}
 	_, declared := kind.Value("MIOperandInfo").Dag()
-	if o.meaning.whole || slices.ContainsFunc(declared, func(part tdparse.DagArg) bool { return part.Value.Record() == nil }) {
+	if o.coding.whole || slices.ContainsFunc(declared, func(part tdparse.DagArg) bool { return part.Value.Record() == nil }) {
 		return o, nil
 	}
 	switch {
 	case len(named) > 0 && len(named) == len(declared) && len(o.Slices) == 0:
 		for i, part := range named {
 			o.parts = append(o.parts, &operand{
-				Field:   mc.Field{Name: part.Name, Slices: e.slices[part.Name]},
-				meaning: x.orNone(x.meaningOf(declared[i].Value.Record())),
+				Field:  mc.Field{Name: part.Name, Slices: e.slices[part.Name]},
+				coding: x.orNone(x.codingOf(declared[i].Value.Record())),
 			})
 		}
-	case len(declared) == 1 && x.meaningOf(declared[0].Value.Record()).usual().Kind == mc.KindRegister:
-		o.parts = []*operand{{Field: o.Field, meaning: x.meaningOf(declared[0].Value.Record())}}
+	case len(declared) == 1 && x.codingOf(declared[0].Value.Record()).usual().Kind == mc.KindRegister:
+		o.parts = []*operand{{Field: o.Field, coding: x.codingOf(declared[0].Value.Record())}}
 		o.parts[0].Name += "_reg"
 	case len(declared) == 2:
 		o.parts = x.unpack(o, declared)
@@ -128,7 +128,7 @@ func (l *operandList) tie(constraints string) {
 			continue
 		}
 		if len(second.Slices) > 0 {
-			first.Name, first.Slices, first.meaning = second.Name, second.Slices, second.meaning
+			first.Name, first.Slices, first.coding = second.Name, second.Slices, second.coding
 		}
 		first.Read, first.Written = first.Read || second.Read, first.Written || second.Written
 		second.twin = first
@@ -136,13 +136,13 @@ func (l *operandList) tie(constraints string) {
 	}
 }
 
-func (o *operand) isKnown() bool { return len(o.Slices) > 0 || o.meaning.isConstant() }
+func (o *operand) isKnown() bool { return len(o.Slices) > 0 || o.coding.isConstant() }
 
 // fields leaves out the operands that have no bits, which the text cannot have used.
 func (l *operandList) fields() []mc.Field {
 	var fields []mc.Field
 	for _, o := range l.values {
-		if o.Type = o.meaning.name; o.isKnown() {
+		if o.Type = o.coding.name; o.isKnown() {
 			fields = append(fields, o.Field)
 		}
 	}
@@ -166,27 +166,27 @@ func (l *operandList) text(before, name string) (string, error) {
 			return "", skip{"operand without bits", fmt.Sprintf("Inst has no bits of its operand $%s", part.Name)}
 		}
 		text := "${" + part.Name + "}"
-		if part.meaning.usual().Kind == mc.KindRaw {
+		if part.coding.usual().Kind == mc.KindRaw {
 			text = "<" + text + ">" // so that nobody takes it for what LLVM would print, or the other way round
 		}
-		if texts = append(texts, text); part.meaning.usual().Kind == mc.KindRegister {
+		if texts = append(texts, text); part.coding.usual().Kind == mc.KindRegister {
 			registers = append(registers, text)
 		} else {
 			numbers = append(numbers, text)
 		}
 	}
-	if o.meaning.format != "" && strings.Count(o.meaning.format, "%") == len(texts) {
-		return fmt.Sprintf(o.meaning.format, texts...), nil
+	if o.coding.format != "" && strings.Count(o.coding.format, "%") == len(texts) {
+		return fmt.Sprintf(o.coding.format, texts...), nil
 	}
-	if len(o.parts) > 0 && o.meaning.unknown != "" && !o.meaning.reported {
-		o.meaning.unknown = "is printed by C++, so its text may differ from LLVM's"
+	if len(o.parts) > 0 && o.coding.unknown != "" && !o.coding.reported {
+		o.coding.unknown = "is printed by C++, so its text may differ from LLVM's"
 	}
 	if len(o.parts) > 0 {
-		l.x.reportUnknown(o.meaning)
+		l.x.reportUnknown(o.coding)
 	}
 	// A lone register with a printer of its own is an addressing mode, and must not read as the register.
-	if len(o.parts) == 1 && !plainPrinter.MatchString(methodOf(o.meaning.record, "PrintMethod").name) {
-		return fmt.Sprintf("%s<%s>", o.meaning.name, texts[0]), nil
+	if len(o.parts) == 1 && !plainPrinter.MatchString(methodOf(o.coding.record, "PrintMethod").name) {
+		return fmt.Sprintf("%s<%s>", o.coding.name, texts[0]), nil
 	}
 	return addressText(before, numbers, registers), nil
 }

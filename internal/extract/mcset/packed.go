@@ -26,7 +26,7 @@ func (x *extractor) findCuts(records []*tdparse.Record, encodings []encoding) {
 
 // unpack returns the two parts of an operand, or nil if it is not clear where each is.
 func (x *extractor) unpack(o *operand, declared []tdparse.DagArg) []*operand {
-	register, number := x.meaningOf(declared[0].Value.Record()), x.meaningOf(declared[1].Value.Record())
+	register, number := x.codingOf(declared[0].Value.Record()), x.codingOf(declared[1].Value.Record())
 	if register.usual().Kind != mc.KindRegister || number.usual().Kind == mc.KindRegister {
 		return nil
 	}
@@ -39,16 +39,16 @@ func (x *extractor) unpack(o *operand, declared []tdparse.DagArg) []*operand {
 	if width == 0 || width >= total || 2*len(register.usual().Regs) <= 1<<width {
 		return nil
 	}
-	cuts := x.cuts[o.meaning.record]
+	cuts := x.cuts[o.coding.record]
 	isLow, isHigh := cuts>>width&1 != 0, cuts>>(total-width)&1 != 0
 	if isLow == isHigh {
 		return nil
 	}
-	if o.meaning.record.Value("DecoderMethod").Text() != "" && !number.usual().Signed {
+	if o.coding.record.Value("DecoderMethod").Text() != "" && !number.usual().Signed {
 		number = x.define("other bits", mc.OperandType{Kind: mc.KindRaw}) // nothing says whether C++ extends or scales it
 	}
-	base := &operand{Field: mc.Field{Name: o.Name + "_base"}, meaning: register}
-	offset := &operand{Field: mc.Field{Name: o.Name + "_offset"}, meaning: number}
+	base := &operand{Field: mc.Field{Name: o.Name + "_base"}, coding: register}
+	offset := &operand{Field: mc.Field{Name: o.Name + "_offset"}, coding: number}
 	if isLow {
 		base.Slices, offset.Slices = window(o.Slices, 0, width), window(o.Slices, width, total)
 	} else {

@@ -19,16 +19,16 @@ var riscv = dialect{
 	littleEndianCode: always,
 
 	// The embedded base has only 16 integer registers.
-	registers: func(m *meaning) {
+	registers: func(m *coding) {
 		if regs := m.usual().Regs; regs[0][0] == 'X' && len(regs) > 8 {
 			m.when("e", func(t *mc.OperandType) { t.Limit = 16 })
 		}
 	},
 
-	methods: map[string]func(*extractor, *meaning, method){
-		"decodeUImmOperandGE":    func(_ *extractor, m *meaning, f method) { m.usual().Min = uint64(f.arg(1)) },
+	methods: map[string]func(*extractor, *coding, method){
+		"decodeUImmOperandGE":    func(_ *extractor, m *coding, f method) { m.usual().Min = uint64(f.arg(1)) },
 		"decodeUImmPlus1Operand": typed(mc.OperandType{Bias: 1}),
-		"decodeUImmPlus1OperandGE": func(_ *extractor, m *meaning, f method) {
+		"decodeUImmPlus1OperandGE": func(_ *extractor, m *coding, f method) {
 			m.usual().Bias, m.usual().Min = 1, uint64(f.arg(1)-1)
 		},
 		"decodeUImmLog2XLenOperand":        shiftAmount(0),
@@ -50,8 +50,8 @@ var riscv = dialect{
 		"printVTypeI":       named(false, vectorTypes()),
 
 		"printCSRSystemRegister": controlRegisters,
-		"printZeroOffsetMemOp":   func(_ *extractor, m *meaning, _ method) { m.format = "(%s)" },
-		"printRegReg":            func(_ *extractor, m *meaning, _ method) { m.format = "%[2]s(%[1]s)" },
+		"printZeroOffsetMemOp":   func(_ *extractor, m *coding, _ method) { m.format = "(%s)" },
+		"printRegReg":            func(_ *extractor, m *coding, _ method) { m.format = "%[2]s(%[1]s)" },
 
 		"decodeZcmpRlist":     savedRegisters(listOfRA),
 		"decodeXqccmpRlistS0": savedRegisters(listOfRA + 1),
@@ -68,8 +68,8 @@ func span(from, to int64) (values []int64) {
 	return values
 }
 
-func shiftAmount(least uint64) func(*extractor, *meaning, method) {
-	return func(_ *extractor, m *meaning, _ method) {
+func shiftAmount(least uint64) func(*extractor, *coding, method) {
+	return func(_ *extractor, m *coding, _ method) {
 		m.usual().Min = least
 		m.when("-64bit", func(t *mc.OperandType) { t.Limit = 32 })
 	}
@@ -110,7 +110,7 @@ func vectorTypes() (names []mc.ValueName) {
 var qualifiedFeature = regexp.MustCompile(`RISCV::(\w+)`)
 
 // controlRegisters names the CSRs. Old and other names come last, so that they are only parsed.
-func controlRegisters(x *extractor, m *meaning, _ method) {
+func controlRegisters(x *extractor, m *coding, _ method) {
 	var current, others []mc.ValueName
 	for _, r := range x.inSourceOrder("SysReg") {
 		var features []string
@@ -143,8 +143,8 @@ func savedCount(list int) int {
 	return max(list-listOfRA+1, 0)
 }
 
-func savedRegisters(least uint64) func(*extractor, *meaning, method) {
-	return func(_ *extractor, m *meaning, _ method) {
+func savedRegisters(least uint64) func(*extractor, *coding, method) {
+	return func(_ *extractor, m *coding, _ method) {
 		m.usual().Min = least
 		m.when("e", func(t *mc.OperandType) { t.Limit = listOfRA + 3 })
 	}
@@ -159,14 +159,14 @@ func registerLists() []mc.ValueName {
 }
 
 // stackAdjustment is the field plus the room that the list needs, in whole units of 16 bytes.
-func stackAdjustment(sign int64) func(*extractor, *meaning, method) {
+func stackAdjustment(sign int64) func(*extractor, *coding, method) {
 	room := func(registerSize int) (sizes []int64) {
 		for list := range listOfAll + 1 {
 			sizes = append(sizes, int64(savedCount(list)*registerSize+15)/16*16)
 		}
 		return sizes
 	}
-	return func(_ *extractor, m *meaning, _ method) {
+	return func(_ *extractor, m *coding, _ method) {
 		m.usual().Scale, m.usual().BiasByFirst = sign, room(4)
 		m.when("64bit", func(t *mc.OperandType) { t.BiasByFirst = room(8) })
 	}

@@ -18,7 +18,7 @@ var sparc = dialect{
 	comment:    "!",
 	machines:   []elf.Machine{elf.EM_SPARC, elf.EM_SPARC32PLUS, elf.EM_SPARCV9},
 	objectCPUs: map[elf.Class]string{elf.ELFCLASS64: "v9"},
-	methods: map[string]func(*extractor, *meaning, method){
+	methods: map[string]func(*extractor, *coding, method){
 		"printCTILabel":    typed(mc.OperandType{Kind: mc.KindOffset, Signed: true, Scale: 4, Plus: ".+", Minus: ".-"}),
 		"printASITag":      typed(mc.OperandType{}),
 		"printMembarTag":   typed(mc.OperandType{}),
@@ -26,7 +26,7 @@ var sparc = dialect{
 		"printCCOperand":   typed(mc.OperandType{}),
 		"DecodeDisp":       typed(mc.OperandType{}),
 		"DecodeCall":       typed(mc.OperandType{}),
-		"printMemOperand":  func(_ *extractor, m *meaning, _ method) { m.format = "%s%s" },
+		"printMemOperand":  func(_ *extractor, m *coding, _ method) { m.format = "%s%s" },
 	},
 	instruction: func(x *extractor, r *tdparse.Record, in *mc.Instruction) {
 		for i, f := range in.Fields {
@@ -50,7 +50,7 @@ var sparc = dialect{
 }
 
 // sparcAddend returns the type of an address's second part, which is left out if it is zero.
-func (x *extractor) sparcAddend(m *meaning) string {
+func (x *extractor) sparcAddend(m *coding) string {
 	name, t := m.name+" addend", *m.usual()
 	if x.types[name] == nil {
 		t.Names, t.OnlyNames, t.Plus, t.Minus = []mc.ValueName{{Bits: 0}}, t.Kind == mc.KindRegister, "+", "+-"

@@ -56,8 +56,8 @@ func (x *Index) add(src *Source, wanted func(record string) bool) error {
 		x.addProcessors(src.sets)
 	}
 	x.addModel(src, wanted)
-	if src.machine != nil {
-		if err := x.addMachine(src, wanted); err != nil {
+	if src.other != nil {
+		if err := x.addOtherTarget(src, wanted); err != nil {
 			return err
 		}
 	}

@@ -18,7 +18,7 @@ type Source struct {
 	sets     []*tdparse.Records
 	model    *model.Model
 	meanings map[string][]*semantics.Operation // by operation
-	machine  *mcset.Set                        // nil unless the target is not AMDGPU
+	other    *mcset.Set                        // nil unless the target is not AMDGPU
 	attrs    string
 	patterns *isel.Set // nil if there are no instructions
 	giving   map[string][]*isel.Pattern
@@ -26,14 +26,14 @@ type Source struct {
 	processors func() []*model.Processor
 }
 
-// NewSource reads the meaning of some records, whose model is m. machine holds the instructions
+// NewSource reads the meaning of some records, whose model is m. other holds the instructions
 // of a target other than AMDGPU, if there is one, and attrs switches features of its processors.
-func NewSource(ctx context.Context, sets []*tdparse.Records, m *model.Model, machine *mcset.Set, attrs string) (*Source, error) {
+func NewSource(ctx context.Context, sets []*tdparse.Records, m *model.Model, other *mcset.Set, attrs string) (*Source, error) {
 	behaviour, err := m.Behaviour(ctx, load.SharedBuiltin)
 	if err != nil {
 		return nil, err
 	}
-	src := &Source{sets: sets, model: m, meanings: semanticsByOp(behaviour), machine: machine, attrs: attrs, processors: sync.OnceValue(m.Processors)}
+	src := &Source{sets: sets, model: m, meanings: semanticsByOp(behaviour), other: other, attrs: attrs, processors: sync.OnceValue(m.Processors)}
 	if at := slices.IndexFunc(sets, func(recs *tdparse.Records) bool { return recs.Class("Instruction") != nil }); m.Target != nil {
 		src.readPatterns(m.Target)
 	} else if at >= 0 {

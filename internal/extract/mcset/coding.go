@@ -12,8 +12,8 @@ import (
 	"github.com/tdgen/tdgen/tdparse"
 )
 
-// A meaning is what the bits of one kind of operand stand for, and how it is written.
-type meaning struct {
+// A coding is what the bits of one kind of operand stand for, and how it is written.
+type coding struct {
 	name     string
 	record   *tdparse.Record
 	variants []mc.OperandType // the last applies to every processor
@@ -26,10 +26,10 @@ type meaning struct {
 }
 
 // usual returns the variant that applies unless the features choose another.
-func (m *meaning) usual() *mc.OperandType { return &m.variants[len(m.variants)-1] }
+func (m *coding) usual() *mc.OperandType { return &m.variants[len(m.variants)-1] }
 
 // when adds a variant of the usual type for some features.
-func (m *meaning) when(requires string, change func(*mc.OperandType)) {
+func (m *coding) when(requires string, change func(*mc.OperandType)) {
 	t := *m.usual()
 	t.Requires = requires
 	change(&t)
@@ -37,14 +37,14 @@ func (m *meaning) when(requires string, change func(*mc.OperandType)) {
 }
 
 // define makes a type that no record has, unless it has been made.
-func (x *extractor) define(name string, t mc.OperandType) *meaning {
+func (x *extractor) define(name string, t mc.OperandType) *coding {
 	if x.types[name] == nil {
-		x.types[name] = &meaning{name: name, variants: []mc.OperandType{t}}
+		x.types[name] = &coding{name: name, variants: []mc.OperandType{t}}
 	}
 	return x.types[name]
 }
 
-func (x *extractor) reportUnknown(m *meaning) {
+func (x *extractor) reportUnknown(m *coding) {
 	if m.unknown != "" && !m.reported {
 		m.reported = true
 		x.Inexact = append(x.Inexact, warning(m.record, "operand", fmt.Sprintf("the operand %s %s", m.record.Name(), m.unknown)))
@@ -84,13 +84,13 @@ var (
 	biasedName    = regexp.MustCompile(`(?i)plus|sub\d|minus`)
 )
 
-// meaningOf reads an operand's record, or that of a register class.
-func (x *extractor) meaningOf(r *tdparse.Record) *meaning {
-	if m := x.meanings[r]; m != nil {
+// codingOf reads an operand's record, or that of a register class.
+func (x *extractor) codingOf(r *tdparse.Record) *coding {
+	if m := x.codings[r]; m != nil {
 		return m
 	}
-	m := &meaning{name: r.Name(), record: r, variants: []mc.OperandType{{}}}
-	x.meanings[r] = m
+	m := &coding{name: r.Name(), record: r, variants: []mc.OperandType{{}}}
+	x.codings[r] = m
 	decoder, printer := methodOf(r, "DecoderMethod"), methodOf(r, "PrintMethod")
 	decode, print := x.dialect.methods[decoder.name], x.dialect.methods[printer.name]
 
@@ -98,8 +98,8 @@ func (x *extractor) meaningOf(r *tdparse.Record) *meaning {
 	isRegister := r.IsA("RegisterOperand") || r.IsA("RegisterClass") || r.IsA("RegClassByHwMode") || r.IsA("PointerLikeRegClass")
 	switch {
 	case isRegister && class != r && decode == nil && print == nil && plainPrinter.MatchString(printer.name):
-		m = x.meaningOf(class)
-		x.meanings[r] = m
+		m = x.codingOf(class)
+		x.codings[r] = m
 		return m
 	case isRegister:
 		x.readRegisters(m, class)
@@ -129,7 +129,7 @@ func (x *extractor) meaningOf(r *tdparse.Record) *meaning {
 	return m
 }
 
-func (x *extractor) readRegisters(m *meaning, class *tdparse.Record) {
+func (x *extractor) readRegisters(m *coding, class *tdparse.Record) {
 	variants, err := x.classVariants(class)
 	if err != nil {
 		m.usual().Kind, m.unknown = mc.KindRaw, fmt.Sprintf("is written as <N>, since %v", err)
@@ -146,7 +146,7 @@ func isOffset(r *tdparse.Record) bool {
 }
 
 // readNumber reads the name of a decoder, and reports whether it is one of the usual.
-func readNumber(m *meaning, decoder method) bool {
+func readNumber(m *coding, decoder method) bool {
 	parts := numberDecoder.FindStringSubmatch(decoder.name)
 	if parts == nil {
 		return false
@@ -179,7 +179,7 @@ func readNumber(m *meaning, decoder method) bool {
 
 // fitted returns the meaning for a field that has some bits. That is a raw
 // number if those bits of the registers' encodings do not tell them apart.
-func (x *extractor) fitted(m *meaning, mask uint64) *meaning {
+func (x *extractor) fitted(m *coding, mask uint64) *coding {
 	if m.usual().Kind != mc.KindRegister {
 		return m
 	}
@@ -201,7 +201,7 @@ func (x *extractor) fitted(m *meaning, mask uint64) *meaning {
 
 // orNone returns the meaning of a register in an address, where a 0 that is no
 // register stands for none.
-func (x *extractor) orNone(m *meaning) *meaning {
+func (x *extractor) orNone(m *coding) *coding {
 	t := *m.usual()
 	isZero := func(reg mc.Reg) bool { return encodingOf(x.recs.Def(string(reg))) == 0 }
 	if t.Kind != mc.KindRegister || len(m.variants) > 1 || len(t.Regs) < 2 || slices.ContainsFunc(t.Regs, isZero) {
@@ -214,7 +214,7 @@ func (x *extractor) orNone(m *meaning) *meaning {
 }
 
 // constant returns the meaning of an operand whose bits the record fixes, or nil.
-func (x *extractor) constant(m *meaning, bits int64) *meaning {
+func (x *extractor) constant(m *coding, bits int64) *coding {
 	name, t := fmt.Sprintf("%s %d", m.name, bits), m.usual()
 	if t.Kind == mc.KindImmediate && len(t.Values) == 0 && !t.Signed {
 		return x.define(name, mc.OperandType{Values: []int64{(bits + t.Bias) * cmp.Or(t.Scale, 1)}})
@@ -228,4 +228,4 @@ func (x *extractor) constant(m *meaning, bits int64) *meaning {
 }
 
 // isConstant reports whether an operand has one possible value, and so needs no bits.
-func (m *meaning) isConstant() bool { return len(m.usual().Regs) == 1 || len(m.usual().Values) == 1 }
+func (m *coding) isConstant() bool { return len(m.usual().Regs) == 1 || len(m.usual().Values) == 1 }

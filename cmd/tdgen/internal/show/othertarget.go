@@ -14,9 +14,9 @@ import (
 	"github.com/tdgen/tdgen/internal/subtarget/featureset"
 )
 
-// addMachine adds the instructions of a target other than AMDGPU, with a card for each mnemonic.
-func (x *Index) addMachine(src *Source, wanted func(record string) bool) error {
-	set, attrs := src.machine, src.attrs
+// addOtherTarget adds the instructions of a target other than AMDGPU, with a card for each mnemonic.
+func (x *Index) addOtherTarget(src *Source, wanted func(record string) bool) error {
+	set, attrs := src.other, src.attrs
 	implies := featureset.Implications{"big-endian": nil, "little-endian": nil}
 	for _, f := range set.Tables.Features {
 		implies[f.Name] = f.Implies
