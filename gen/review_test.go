@@ -58,7 +58,7 @@ defm AAA : VOP3Only_Real_Base_gfx13<0x2f0>;
 	t.Run("with many forms", func(t *testing.T) {
 		checkReviewable(t, before, tree.generate(t, map[string]string{"AMDGPU.td": `
 defm V_AAA_F16 : VOP1Inst_t16<"v_aaa_f16", VOP_F16_I16>;
-defm V_AAA_F16 : VOP1_Real_FULL_t16_and_fake16_gfx1250_gfx13<0x7d>;
+defm V_AAA_F16 : VOP1_Real_FULL_t16_and_fake16_gfx1250_gfx13<0x71>;
 `}), "V_AAA_F16_t16_e64_dpp8_gfx13")
 	})
 	t.Run("with a family", func(t *testing.T) {

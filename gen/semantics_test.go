@@ -55,7 +55,6 @@ func TestAddingAScanIsAnEditToDefsAlone(t *testing.T) {
 		"VOP3Instructions.td": "let SubtargetPredicate = HasExclusiveScanInsts in defm V_EXCLUSIVE_SCAN_MUL_I32 : Scan32;",
 		"Opcodes.td":          "defm V_EXCLUSIVE_SCAN_MUL_I32 : Encode<gfx13 = 0x24f>;",
 		"SemanticsScans.td":   "def v_exclusive_scan_mul_i32 : ExclusiveScan<Mul, I32, One>;",
-		"LoweringInteger.td":  `defm ScanMulI32 : ScanLowering<"mul_i32", "i32">;`,
 	})
 	got := runGenerated(t, recs, "gfx1310", `package main
 

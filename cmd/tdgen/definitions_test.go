@@ -18,7 +18,7 @@ func TestExtendingLLVM(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, section, _ := strings.Cut(string(page), "## Add an instruction to LLVM's target")
+	_, section, _ := strings.Cut(string(page), "## Extending LLVM's target")
 	_, example, _ := strings.Cut(section, "```tablegen\n")
 	example, _, _ = strings.Cut(example, "```")
 

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -11,6 +12,7 @@ import (
 	"github.com/tdgen/tdgen/internal/testkit/testenv"
 )
 
+// Its directives are indented here, or go generate would run them in this package.
 const migratedProgram = `package main
 
 import (
@@ -20,9 +22,9 @@ import (
 	"user/vm"
 )
 
-//go:generate go tool tdgen -i SOPInstructions.td -mcpu gfx1310 -o .
-//go:generate go tool tdgen -i ops.td -class Opcode -o vm
-//go:generate go tool tdgen -i Toy.td -o toy
+	//go:generate go tool tdgen -i SOPInstructions.td -mcpu gfx1310 -o .
+	//go:generate go tool tdgen -i ops.td -class Opcode -o vm
+	//go:generate go tool tdgen -i Toy.td -o toy
 
 func main() {
 	target, _ := NewTarget(ProcessorGfx1310, "")
@@ -48,7 +50,7 @@ func TestGenerateMigratesEachFormat(t *testing.T) {
 			}
 			m.Write(".", readDir(t, "../../testdata/toy"))
 			m.Write(".", map[string][]byte{
-				"main.go": []byte(migratedProgram),
+				"main.go": []byte(strings.ReplaceAll(migratedProgram, "\t//go:", "//go:")),
 				"ops.td":  []byte("class Opcode<int first> { int Code = first; }\ndef Push : Opcode<1>;\n"),
 			})
 			m.Go("mod", "edit", "-tool="+commandPath)

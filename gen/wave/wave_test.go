@@ -3,8 +3,10 @@ package wave_test
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
+	"weak"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -184,5 +186,25 @@ func TestLongProgram(t *testing.T) {
 		if diff := cmp.Diff(want, got); diff != "" || allocations != 0 {
 			t.Errorf("checked %t: %v allocations; (-want +got):\n%s", checked, allocations, diff)
 		}
+	}
+}
+
+func TestExecutingDoesNotKeepEveryTarget(t *testing.T) {
+	var first weak.Pointer[isa.Target]
+	for i := range 20 {
+		target, err := amdgpu.NewTarget("gfx1310", "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		inst, _ := target.Parse("v_mov_b32 v0, 1")
+		if err := amdgpu.NewWave(target).Execute(inst); err != nil {
+			t.Fatal(err)
+		}
+		if i == 0 {
+			first = weak.Make(target)
+		}
+	}
+	if runtime.GC(); first.Value() != nil {
+		t.Error("the first target is still in memory")
 	}
 }

@@ -115,8 +115,10 @@ func (w *Walker) separate(e *entry, op *Op) (repair []Op) {
 func (w *Walker) missingWait(m *shortfall, op *Op) *Violation {
 	rule := &w.events[m.rule]
 	v := &Violation{
-		Kind: finding.Wait, Producer: m.producer, Consumer: op.Address, Before: op.Address, Note: "the load is here", Source: rule.Source, Doubtful: rule.Certainty == isa.Doubtful,
-		Repair: instsOf(w.waitFor(map[isa.Counters]int{rule.Counter: m.count})),
+		Kind: finding.Wait, Producer: m.producer, Consumer: op.Address, Before: op.Address, Note: "the load is here", Source: rule.Source,
+		// Where paths join, LLVM lets a later access stand for the wait if it would on any of them.
+		Doubtful: rule.Certainty == isa.Doubtful || rule.ExceptWaits && m.count > 0,
+		Repair:   instsOf(w.waitFor(map[isa.Counters]int{rule.Counter: m.count})),
 	}
 	switch {
 	case rule.inLDS:

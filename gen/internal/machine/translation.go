@@ -19,14 +19,19 @@ type Translation struct {
 	OnlyExecAndMode bool
 }
 
-// mostShared is how many translations all Executors share.
-const mostShared = 1 << 16
+// How many translations all Executors share, and of how many targets. An
+// instruction keeps its target alive, which takes megabytes.
+const (
+	mostShared        = 1 << 16
+	mostSharedTargets = 8
+)
 
 // A simulator's waves run the same code, and translating takes far longer than executing.
 var shared = struct {
 	sync.RWMutex
 	translations map[sharedKey]*Translation
-}{translations: map[sharedKey]*Translation{}}
+	targets      map[*isa.Target]bool
+}{translations: map[sharedKey]*Translation{}, targets: map[*isa.Target]bool{}}
 
 type sharedKey struct {
 	processor translate.Processor
@@ -56,10 +61,11 @@ func (e *Executor) translateShared(inst isa.Inst) (*Translation, error) {
 	if err == nil {
 		shared.Lock()
 		defer shared.Unlock()
-		if len(shared.translations) >= mostShared {
+		if len(shared.translations) >= mostShared || len(shared.targets) >= mostSharedTargets && !shared.targets[inst.Target()] {
 			clear(shared.translations)
+			clear(shared.targets)
 		}
-		shared.translations[key] = t
+		shared.translations[key], shared.targets[inst.Target()] = t, true
 	}
 	return t, err
 }

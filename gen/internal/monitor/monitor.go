@@ -133,7 +133,11 @@ func (m *monitor) edge(from *node, key edgeKey) *edge {
 	}
 	last := key.block.Insts[len(key.block.Insts)-1]
 	e := &edge{edgeKey: key, pc: last.PC, endsFlat: last.Format() == isa.FormatFLAT}
-	m.walker.Report = func(v *depend.Violation) { e.violations = append(e.violations, v) }
+	m.walker.Report = func(v *depend.Violation) {
+		if !v.Doubtful {
+			e.violations = append(e.violations, v)
+		}
+	}
 	var s depend.State
 	s.Set(&from.State)
 	for i, in := range key.block.Insts {

@@ -33,7 +33,7 @@ func Files(opts Options, m *model.Model, behaviour *model.Behaviour) (map[string
 		return nil, err
 	}
 	g, set := newGenerator(m), functions.NewSet(functions.OwnPrefix)
-	g.functions = semantics.PureFunctions(set, behaviour.Own)
+	g.own, g.functions = behaviour.Own, semantics.PureFunctions(set, behaviour.Own)
 	for _, op := range behaviour.Semantics {
 		g.semantics[isa.Op(op.Op)] = op
 	}
@@ -77,7 +77,8 @@ type generator struct {
 	functionsOnly bool // the package has no Instruction for an intrinsic to link to
 
 	semantics map[isa.Op]*extracted.Operation
-	functions []*functions.Function // of the package's own semantics
+	own       []*extracted.Operation // those that are not built in
+	functions []*functions.Function  // of those
 
 	builtinIDs, intrinsicIDs map[string]string // the constants, by the names that they stand for
 }

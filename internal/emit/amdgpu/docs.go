@@ -30,6 +30,9 @@ func (g *generator) opDoc(name string, inst *model.Instruction) string {
 		return gosrc.Wrap(doc + ". It changes no register and no memory.")
 	case slices.ContainsFunc(g.functions, func(f *functions.Function) bool { return f.Op == op }):
 		doc += ", which [" + semantics.FunctionName(op.Op) + "] computes"
+	case slices.Contains(g.own, op) && op.Scan == nil:
+		_, why := functions.NewSet("").Add(name, op)
+		doc += fmt.Sprintf(". It has no Go function, because it %v. It computes", why)
 	}
 	return gosrc.Wrap(doc+":") + "\n\n" + functions.Indented(op.Statements)
 }

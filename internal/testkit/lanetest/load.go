@@ -43,13 +43,19 @@ func LLVMTarget(tb testing.TB, name string) *isa.Target {
 	if llvm.err != nil {
 		tb.Fatal(llvm.err)
 	}
+	if target, ok := llvmTargets.Load(name); ok {
+		return target.(*isa.Target)
+	}
 	cpu, attrs, _ := strings.Cut(name, " ")
 	target, err := isa.NewTarget(llvm.tables, cpu, attrs)
 	if err != nil {
 		tb.Fatal(err)
 	}
+	llvmTargets.Store(name, target)
 	return target
 }
+
+var llvmTargets sync.Map // by name
 
 func loadTables(dir, include string) (*isa.Tables, error) {
 	recs, err := tdparse.Load(context.Background(), dir+"/AMDGPU.td", tdparse.Options{IncludeDirs: []string{dir, include}})
