@@ -162,14 +162,15 @@ func TestAssembleErrors(t *testing.T) {
 		"k: / .amdhsa_kernel k / .amdhsa_next_free_vgpr 1" + counts:      "4:1: .amdhsa_next_free_vgpr is given twice",
 		"k: / .amdhsa_kernel k / .amdhsa_group_segment_size 1" + counts:  "3:1: .amdhsa_group_segment_size is not a setting",
 
-		".fill 200000000, 4":                   "1:1: directives may fill at most",
-		".long " + strings.Repeat("(", 100000): "1:507: nests deeper than",
-		".macro m / m / m / .endm / m":         "2:1: may nest at most 256 deep",
-		".macro m a / m \\a\\a / .endm / m x":  "2:1: this line is longer than",
-		".rept 4194304 / s_nop 0 / .endr":      "1:1: at most 4194304 statements",
-		strings.Repeat("x\n", 1<<22+1):         "4194305:1: at most 4194304 statements",
-		"a: .fill 1 - (b - a) / b:":            "1:10: has not settled",
-		doubling + " / .long a60":              "62:7: take too long to evaluate",
+		".fill 200000000, 4":                                "1:1: directives may fill at most",
+		".long " + strings.Repeat("(", 100000):              "1:507: nests deeper than",
+		".macro m / m / m / .endm / m":                      "2:1: may nest at most 256 deep",
+		".macro m a / m \\a\\a / .endm / m x":               "2:1: this line is longer than",
+		".rept 3000 / .rept 3000 / s_nop 0 / .endr / .endr": "1:1: at most 4194304 statements",
+		".rept 4194304 / s_nop 0 / .endr":                   "1:1: at most 4194304 statements",
+		strings.Repeat("x\n", 1<<22+1):                      "4194305:1: at most 4194304 statements",
+		"a: .fill 1 - (b - a) / b:":                         "1:10: has not settled",
+		doubling + " / .long a60":                           "62:7: take too long to evaluate",
 	} {
 		position, message, _ := strings.Cut(want, ": ")
 		if got := assemble(t, source).Errors(); len(got) != 1 || !strings.HasPrefix(got[0].Error(), position+":") || !strings.Contains(got[0].Error(), message) {

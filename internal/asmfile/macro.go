@@ -103,11 +103,36 @@ func (a *assembler) loop(s Statement, name string) {
 	e.body = a.readBody(s, []string{".rept", ".rep", ".irp", ".irpc"}, []string{".endr"})
 	switch {
 	case fault != nil || len(e.body) == 0:
-	case e.rounds > int64((maxStatements-a.statements)/len(e.body)):
+	case e.rounds > int64((maxStatements-a.statements)/leastStatements(e.body)):
 		a.stopAt(errTooLong(s.Line))
 	default:
 		a.push(s, e)
 	}
+}
+
+// leastStatements returns how many statements one round of a loop is sure to make,
+// so that nested loops with plain counts are refused before they are expanded.
+func leastStatements(body []Line) (least int) {
+	rounds := []int{1} // of each open loop, times those around it
+	for _, line := range body {
+		around := rounds[len(rounds)-1]
+		switch name := statementOf(line, span{text: line.Text}).directive(); {
+		case strings.HasPrefix(name, ".if"), name == ".exitm", name == ".macro", name == ".end":
+			return len(body)
+		case name == ".rept", name == ".rep", name == ".irp", name == ".irpc":
+			words := strings.Fields(line.Text)
+			count, err := strconv.ParseUint(words[len(words)-1], 0, 31)
+			if err != nil || len(words) != 2 || !strings.HasPrefix(name, ".rep") {
+				count = 0
+			}
+			rounds = append(rounds, int(min(uint64(around)*count, maxStatements)))
+		case name == ".endr" && len(rounds) > 1:
+			rounds = rounds[:len(rounds)-1]
+			around = rounds[len(rounds)-1]
+		}
+		least = min(least+max(around, 1), maxStatements+1)
+	}
+	return least
 }
 
 // exitMacro leaves the innermost macro or loop.
