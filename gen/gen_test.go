@@ -54,6 +54,7 @@ func checkFormatted(t *testing.T, pkg *gen.Package) {
 }
 
 func TestEveryBuiltInFileCompiles(t *testing.T) {
+	testenv.Slow(t)
 	module := testenv.NewModule(t)
 	paths, _ := filepath.Glob("../defs/*.td")
 	for _, path := range paths {

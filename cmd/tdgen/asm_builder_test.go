@@ -54,6 +54,17 @@ func TestSaxpyExample(t *testing.T) {
 	if got := m.Go("run", "./every"); got != "true\n" {
 		t.Errorf("some methods cannot be called:\n%s", got)
 	}
+	// The package also lowers from LLVM's patterns, to what llc selects.
+	m.Write("lowers", map[string][]byte{"main.go": []byte(`package main
+import ("saxpy/amdgpu"; "github.com/tdgen/tdgen/gen/lower")
+func main() {
+	target, _ := amdgpu.NewTarget("gfx942", "")
+	code, _ := amdgpu.Lower(target, "llvm.umax.i32(a, b)", lower.Options{})
+	print(code.Instructions[0].Mnemonic())
+}`)})
+	if got := m.Go("run", "./lowers"); got != "v_max_u32" {
+		t.Errorf("umax becomes %s", got)
+	}
 	// A program that only decodes links none of what writes files.
 	if packages := m.Go("list", "-deps", "./amdgpu"); strings.Contains(packages, "codeobject") || strings.Contains(packages, "yaml") {
 		t.Errorf("the generated package imports:\n%s", packages)

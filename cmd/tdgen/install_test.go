@@ -18,6 +18,7 @@ import (
 const commandPath = "github.com/tdgen/tdgen/cmd/tdgen"
 
 func TestInstalledAwayFromTheCheckout(t *testing.T) {
+	testenv.Slow(t)
 	bin := t.TempDir()
 	t.Setenv("GOBIN", bin)
 	testenv.ModuleAt(t, testenv.Checkout(t)).Go("install", "./cmd/tdgen")
@@ -49,6 +50,7 @@ func readDir(t *testing.T, dir string) map[string][]byte {
 }
 
 func TestAsAToolOfAnotherModule(t *testing.T) {
+	testenv.Slow(t)
 	m := testenv.NewModule(t)
 	m.Go("mod", "download")
 	t.Setenv("GOPROXY", "off") // or go get also asks whether the command is a module of its own
