@@ -175,7 +175,7 @@ func (d *draft) onlyWaits(loop []int) bool {
 		}
 	}
 	for key, isCarried := range carried {
-		waits = waits && !(isCarried && computed[key])
+		waits = waits && (!isCarried || !computed[key])
 	}
 	return waits
 }
