@@ -4,7 +4,7 @@ go 1.26.0
 
 tool github.com/tdgen/tdgen/cmd/tdgen
 
-require github.com/tdgen/tdgen v0.0.0 // indirect
+require github.com/tdgen/tdgen v0.0.0
 
 require (
 	codeberg.org/sbinet/npyio v0.14.0 // indirect
