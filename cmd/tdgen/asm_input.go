@@ -9,11 +9,12 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tdgen/tdgen/gen/codeobject"
 	"github.com/tdgen/tdgen/internal/asmfile"
 	"github.com/tdgen/tdgen/internal/load"
+	"github.com/tdgen/tdgen/internal/subtarget"
+	"github.com/tdgen/tdgen/internal/subtarget/featureset"
 )
 
 // assemblySources is what flags add to assembly. -I serves both it and TableGen.
@@ -91,7 +92,7 @@ func (e *env) openAssembly(args []string, choice *targetChoice, s *assemblySourc
 func (c targetChoice) forCode(processor string, waveSize int) targetChoice {
 	c.cpu = cmp.Or(c.cpu, processor)
 	// Wherever there is a choice, the default is 32.
-	if waveSize == 64 && !strings.Contains(c.attrList(), "wavefrontsize") {
+	if waveSize == 64 && !featureset.Switches(c.attrList(), subtarget.Wave32, subtarget.Wave64) {
 		c.attrs = append(slices.Clone(c.attrs), "+wavefrontsize64")
 	}
 	return c

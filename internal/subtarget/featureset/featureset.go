@@ -39,6 +39,16 @@ func (s Set) Apply(implies Implications, attrs string) error {
 	return nil
 }
 
+// Switches reports whether a list such as "+a,-b" switches one of some features, either way.
+func Switches(attrs string, features ...string) bool {
+	for attr := range strings.SplitSeq(attrs, ",") {
+		if slices.Contains(features, strings.ToLower(strings.TrimLeft(strings.TrimSpace(attr), "+-"))) {
+			return true
+		}
+	}
+	return false
+}
+
 // Enable switches on a feature and all that it implies.
 func (s Set) Enable(implies Implications, name string) {
 	if !s[name] {

@@ -12,6 +12,8 @@ import (
 	"github.com/tdgen/tdgen/gen/isa"
 	"github.com/tdgen/tdgen/internal/extract/isel"
 	"github.com/tdgen/tdgen/internal/extract/model"
+	"github.com/tdgen/tdgen/internal/subtarget"
+	"github.com/tdgen/tdgen/internal/subtarget/featureset"
 	"github.com/tdgen/tdgen/tdparse"
 )
 
@@ -63,14 +65,14 @@ func New(m *model.Model, cpu, attrs string) (*Suite, error) {
 type setting struct{ attr, suffix string }
 
 func waveSettings(t *isa.Target, given string) []setting {
-	if t.Generation() < 10 || strings.Contains(given, "wavefrontsize") || t.HasFeature("gfx1250-insts") && t.Generation() == 12 {
+	if t.Generation() < 10 || featureset.Switches(given, subtarget.Wave32, subtarget.Wave64) || t.HasFeature("gfx1250-insts") && t.Generation() == 12 {
 		return []setting{{}}
 	}
 	return []setting{{}, {",+wavefrontsize64", "-w64"}}
 }
 
 func halfSettings(t *isa.Target, given string) []setting {
-	if t.Generation() < 11 || strings.Contains(given, "real-true16") {
+	if t.Generation() < 11 || featureset.Switches(given, "real-true16") {
 		return []setting{{}}
 	}
 	return []setting{{",+real-true16", ""}, {",-real-true16", "-fake16"}}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/gen/catalog"
+	"github.com/tdgen/tdgen/internal/subtarget/featureset"
 )
 
 func (s *Suite) openCLTest(b *builtin) File {
@@ -16,7 +17,7 @@ func (s *Suite) openCLTest(b *builtin) File {
 	}
 	flags := ""
 	for attr := range strings.SplitSeq(s.modes[0].attrs, ",") {
-		if attr != "" && !strings.HasSuffix(attr, "real-true16") {
+		if attr != "" && !featureset.Switches(attr, "real-true16") {
 			flags += " -target-feature " + attr
 		}
 	}
