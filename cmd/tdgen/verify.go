@@ -10,6 +10,7 @@ import (
 
 	"github.com/tdgen/tdgen/cmd/tdgen/internal/verdicts"
 	"github.com/tdgen/tdgen/internal/extract/instset"
+	"github.com/tdgen/tdgen/internal/extract/model"
 	"github.com/tdgen/tdgen/internal/load"
 	"github.com/tdgen/tdgen/internal/verify"
 	"github.com/tdgen/tdgen/tdparse"
@@ -99,6 +100,9 @@ func (v *verifier) check(e *env, in *load.Input, recs *tdparse.Records, old *loa
 		return nil, err
 	}
 	defer checker.Close()
+	if err := model.RefuseFlawed(recs, checker.Instructions()); err != nil {
+		return nil, err
+	}
 	keep := checker.In(in.Files)
 	if mnemonics != nil {
 		giving, err := checker.Giving(mnemonics)

@@ -177,3 +177,6 @@ func (c *Checker) Pattern(ctx context.Context, cpu string, p *isel.Pattern) (res
 	result, err = c.patternSubject(p).run(ctx, on)
 	return result, result.Verdict != "", err
 }
+
+// Instructions returns the instruction set that results are encoded in.
+func (c *Checker) Instructions() *instset.Set { return c.set }
