@@ -44,9 +44,9 @@ type disassembler struct {
 	showEncoding *bool
 	labels, raw  bool
 
-	lister  *listing.Lister
-	targets map[string]*isa.Target
-	other   *mcset.Set // the target, if it is not AMDGPU
+	lister *listing.Lister
+	target func(targetChoice) (*isa.Target, error)
+	other  *mcset.Set // the target, if it is not AMDGPU
 }
 
 // A fileError is a fault of one file, which does not keep the next from being read.
@@ -59,7 +59,7 @@ func (d *disassembler) run(e *env, paths []string) (result error) {
 	} else if d.raw {
 		style = listing.Source
 	}
-	d.env, d.lister, d.targets = e, listing.New(e.stdout, style), map[string]*isa.Target{}
+	d.env, d.lister, d.target = e, listing.New(e.stdout, style), e.targetsOf(*d.req)
 	var err error
 	if d.other, err = e.otherTarget(*d.req, *d.choice); err != nil {
 		return err
@@ -166,12 +166,4 @@ func (d *disassembler) reportUndecoded(name string) {
 		fmt.Fprintf(d.stderr, "tdgen: %s: %d words are not among the built-in instructions: give -llvm 22.1.3, or LLVM's AMDGPU.td with -i\n", name, d.lister.Undecoded)
 	}
 	d.lister.Undecoded = 0
-}
-
-func (d *disassembler) target(choice targetChoice) (target *isa.Target, err error) {
-	key := choice.cpu + " " + choice.attrList()
-	if d.targets[key] == nil {
-		d.targets[key], err = d.loadTarget(*d.req, choice)
-	}
-	return d.targets[key], err
 }

@@ -111,10 +111,12 @@ func (g *generation) run(e *env, args []string) error {
 
 // apply writes a package, and names the files that it no longer has.
 func (e *env) apply(dir string, changes []output.Change) error {
-	for _, c := range changes {
-		if err := e.guard(c.Path); err != nil {
-			return err
-		}
+	paths := make([]string, len(changes))
+	for i, c := range changes {
+		paths[i] = c.Path
+	}
+	if err := e.guard(paths...); err != nil {
+		return err
 	}
 	if err := output.Apply(dir, changes); err != nil {
 		return err

@@ -45,7 +45,7 @@ type hazardCheck struct {
 	raw     bool
 
 	printer   *hazardio.Printer
-	targets   map[string]*isa.Target
+	target    func(targetChoice) (*isa.Target, error)
 	undecoded int  // functions that have a word which is no instruction
 	failed    bool // some code could not be checked
 }
@@ -60,7 +60,7 @@ func (h *hazardCheck) run(e *env, paths []string) error {
 	if len(paths) == 0 {
 		return usagef("name a file, or - for standard input")
 	}
-	h.env, h.printer, h.targets = e, hazardio.NewPrinter(e.stdout, *h.asJSON), map[string]*isa.Target{}
+	h.env, h.printer, h.target = e, hazardio.NewPrinter(e.stdout, *h.asJSON), e.targetsOf(*h.req)
 	for _, path := range paths {
 		err := h.checkFile(path)
 		if flushed := h.printer.Flush(); flushed != nil {
@@ -220,12 +220,4 @@ func (h *hazardCheck) reportUndecoded(in hazardio.Input, err error) error {
 		fmt.Fprint(h.stderr, in.Say("error", fmt.Sprintf("%v, so what follows is not checked", fault.Err), fault.Address, ""))
 	}
 	return nil
-}
-
-func (h *hazardCheck) target(choice targetChoice) (target *isa.Target, err error) {
-	key := choice.cpu + " " + choice.attrList()
-	if h.targets[key] == nil {
-		h.targets[key], err = h.loadTarget(*h.req, choice)
-	}
-	return h.targets[key], err
 }

@@ -58,6 +58,18 @@ func (e *env) loadTarget(req load.Request, choice targetChoice) (*isa.Target, er
 	return isa.NewTarget(tables, choice.cpu, choice.attrList())
 }
 
+// targetsOf returns loadTarget for a command that reads many files, so that each target is made once.
+func (e *env) targetsOf(req load.Request) func(targetChoice) (*isa.Target, error) {
+	made := map[string]*isa.Target{}
+	return func(choice targetChoice) (_ *isa.Target, err error) {
+		key := choice.cpu + " " + choice.attrList()
+		if made[key] == nil {
+			made[key], err = e.loadTarget(req, choice)
+		}
+		return made[key], err
+	}
+}
+
 func (e *env) extractTables(recs *tdparse.Records, choice targetChoice) (*isa.Tables, error) {
 	set, err := instset.Extract(recs, instset.Options{CPUs: []string{choice.cpu}, Attrs: choice.attrList(), Facts: load.Facts()})
 	if err != nil {

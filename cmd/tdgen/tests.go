@@ -4,7 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -87,10 +86,7 @@ func (e *env) writeTests(dir string, tests []littest.File) error {
 		case !littest.Untouched(old):
 			return fmt.Errorf("%s has been written or edited by someone: move it away, or choose another -o", path)
 		}
-		files = append(files, output.File{Path: path, IfChanged: true, Write: func(w io.Writer) error {
-			_, err := w.Write(test.Text)
-			return err
-		}})
+		files = append(files, output.File{Path: path, IfChanged: true, Write: writeBytes(test.Text)})
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err

@@ -89,8 +89,7 @@ func (p *problem) leaf(n *isel.Node) (value, error) {
 
 // subregister returns the halves that a SubRegIndex covers.
 func subregister(n *isel.Node) (first, end int, err error) {
-	offset, _ := n.Record.Value("Offset").Int()
-	size, _ := n.Record.Value("Size").Int()
+	offset, size := n.SubRegister()
 	if offset < 0 || size <= 0 || (offset|size)%16 != 0 || offset+size > lang.MaxArrayBits {
 		return 0, 0, &skip{about: n.String(), reason: "its result has an operand that is not modelled"}
 	}

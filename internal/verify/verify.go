@@ -12,7 +12,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -166,16 +165,6 @@ func (c *Checker) Run(ctx context.Context, keep func(*tdparse.Record) bool) ([]R
 		results = append(results, slices.DeleteFunc(some, func(r Result) bool { return r.Verdict == "" })...)
 	}
 	return results, nil
-}
-
-// Pattern checks one pattern on one of the checker's processors. It does not apply if its predicates fail there.
-func (c *Checker) Pattern(ctx context.Context, cpu string, p *isel.Pattern) (result Result, applies bool, err error) {
-	on := c.processor(cpu)
-	if on == nil {
-		return Result{}, false, fmt.Errorf("the checker is not for %s", cpu)
-	}
-	result, err = c.patternSubject(p).run(ctx, on)
-	return result, result.Verdict != "", err
 }
 
 // Instructions returns the instruction set that results are encoded in.

@@ -123,3 +123,10 @@ type Type struct {
 
 // ElementBits returns the size of an element, or of a scalar.
 func (t Type) ElementBits() int { return t.Bits / max(t.Count, 1) }
+
+// SubRegister returns the bits that a Symbol which is a SubRegIndex covers.
+func (n *Node) SubRegister() (offset, size int64) {
+	offset, _ = n.Record.Value("Offset").Int()
+	size, _ = n.Record.Value("Size").Int()
+	return offset, size
+}

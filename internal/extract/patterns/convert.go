@@ -266,17 +266,11 @@ func (c *conversion) build(n *isel.Node) (node lower.Node, words int, err error)
 	return c.instruction(n)
 }
 
-func subregister(index *isel.Node) (offset, size int64) {
-	offset, _ = index.Record.Value("Offset").Int()
-	size, _ = index.Record.Value("Size").Int()
-	return offset, size
-}
-
 const tooWide obstacle = "it has a value of more than 64 bits"
 
 func (c *conversion) extract(from, index *isel.Node) (lower.Node, int, error) {
 	part, words, err := c.build(from)
-	offset, size := subregister(index)
+	offset, size := index.SubRegister()
 	switch {
 	case err != nil:
 		return part, 0, err
@@ -295,7 +289,7 @@ func (c *conversion) extract(from, index *isel.Node) (lower.Node, int, error) {
 
 // join reads the pairs of a value and a subregister that make up two words or two halves.
 func (c *conversion) join(pairs []*isel.Node) (lower.Node, int, error) {
-	_, size := subregister(pairs[1])
+	_, size := pairs[1].SubRegister()
 	undefined := lower.Node{Form: lower.Undefined, Type: "i32"}
 	whole := lower.Node{Form: lower.JoinWords, Args: []lower.Node{undefined, undefined}}
 	for pair := range slices.Chunk(pairs, 2) {
@@ -303,7 +297,7 @@ func (c *conversion) join(pairs []*isel.Node) (lower.Node, int, error) {
 		if err != nil {
 			return whole, 0, err
 		}
-		offset, own := subregister(pair[1])
+		offset, own := pair[1].SubRegister()
 		if words != 1 || own != size || size != 16 && size != 32 || offset != 0 && offset != size {
 			return whole, 0, tooWide
 		}
